@@ -1,0 +1,53 @@
+format: 1
+
+protocol:
+  include: [proto]
+  sends: [PlatformCommand]
+  receives: [AgentReply]
+
+outputs:
+  typescript: generated/capabilities.ts
+  rust: generated/capabilities.rs
+
+words:
+  proxmox.lxc:
+    since: 1.4.0
+    means: The agent starts and stops containers through the container path.
+    why: >-
+      An older agent drops the flag and looks for a VM with the container's id,
+      so it answers "no such VM" for a container that is running.
+    covers:
+      - use: ProxmoxCommand.kind = RESOURCE_KIND_CONTAINER
+        with: [start, stop]
+
+  proxmox.lxc.reinstall:
+    since: 1.5.0
+    means: The agent reinstalls a container by replacing it.
+    why: An older agent drops the arm and complains about an empty command.
+    covers:
+      - ProxmoxCommand.reinstall
+      - use: ProxmoxCommand.kind = RESOURCE_KIND_CONTAINER
+        with: [reinstall]
+
+  # No .proto change came with this one: it sends an old flag with an old command.
+  proxmox.lxc.hardware:
+    since: 1.6.0
+    means: The agent reads a container's hardware with the container parser.
+    why: >-
+      An older agent answers from its VM parser, with a plausible wrong row: a
+      network card whose model is `name` and whose MAC is `ETH0`.
+    covers:
+      - use: ProxmoxCommand.kind = RESOURCE_KIND_CONTAINER
+        with: [get_hardware]
+
+harmless:
+  - use: ProxmoxCommand.kind = RESOURCE_KIND_VM
+    why: An agent that drops the flag assumes a VM.
+
+agents:
+  agent:
+    announces: [proxmox.lxc, proxmox.lxc.reinstall, proxmox.lxc.hardware]
+  simulator:
+    announces: [proxmox.lxc, proxmox.lxc.hardware]
+    declines:
+      proxmox.lxc.reinstall: It has no disk to replace.

@@ -1,0 +1,53 @@
+import type { Word } from "../model/contract.js";
+import type { Entry, Use } from "../model/uses.js";
+
+/** What differs between two contracts. Uses and entries are in the next contract's terms. */
+export type Change = WordChange | CoverageChange | WireChange;
+
+export type WordChange =
+  | { kind: "word-added"; word: string; adopted: boolean }
+  | { kind: "word-removed"; word: string; was: Word; renamedTo?: string }
+  | { kind: "word-retired"; word: string }
+  | { kind: "word-revived"; word: string }
+  | { kind: "provisional-set"; word: string }
+  | { kind: "means-changed"; word: string; was: string; provisional: boolean }
+  | { kind: "reworded"; word: string; was: string; reasons: string[] }
+  | { kind: "reworded-edited"; word: string; was: string[] };
+
+/** `source` is the registry's entry. `entry` is the part of it, or of a released one, at issue. */
+export type CoverageChange =
+  | { kind: "covers-grew"; word: string; source: Entry; entry: Entry; provisional: boolean }
+  | { kind: "covers-shrank"; word: string; entry: Entry; provisional: boolean }
+  | { kind: "harmless-changed"; source: Entry }
+  | { kind: "left-behind"; word: string; entry: Entry }
+  /** Nothing names it. `behind` is a released word, where only such words lead to it. */
+  | { kind: "addition"; use: Use; behind?: string }
+  /** Messages that were let through now need a new word. */
+  | { kind: "word-needed"; word: string; source: Entry; entry: Entry; newPattern: boolean }
+  /** Messages that were let through are now uncovered. */
+  | { kind: "closed"; word?: string; source: Entry; entry: Entry }
+  /** Messages that were uncovered now go through. `word` is one whose list kept them closed. */
+  | { kind: "opened"; word?: string; source?: Entry; entry: Entry; was: Entry[] };
+
+/** A message or an enum. */
+interface InType {
+  type: string;
+}
+
+export type WireChange =
+  | {
+      kind: "shape-changed";
+      use: Use;
+      /** Such as "its type, from string to bytes". */
+      aspects: string[];
+      /** A new word or `harmless` entry names it. */
+      excused: boolean;
+      /** A released word that covers something in a message that is no longer `embedded`. */
+      hides?: string;
+    }
+  | ({ kind: "name-moved"; name: string; from: number; to: number; use?: Use } & InType)
+  | ({ kind: "number-dropped"; name: string; number: number } & InType)
+  | ({ kind: "number-reused"; name: string; number: number; free: number; use?: Use } & InType)
+  | ({ kind: "reservation-dropped"; from: number; to: number } & InType)
+  | ({ kind: "renamed"; name: string; was: string; use?: Use } & InType)
+  | { kind: "root-dropped"; name: string };

@@ -1,0 +1,143 @@
+// Walks the paired types, for changes to what was released and for additions.
+import { ensure } from "../model/collections.js";
+import { namings, unwrapped } from "../model/contract.js";
+import { reachable } from "../model/reach.js";
+import { type Field, known, type MessageType, settingValues } from "../model/types.js";
+import { type Entry, entryKey, type FieldUse, isFieldUse, isPatternUse } from "../model/uses.js";
+import type { Change } from "./changes.js";
+import { type Comparison, having } from "./comparison.js";
+import { diffNumbers, type NumberDiff, type Numbering } from "./diff-numbers.js";
+import { changedAspects, pairOneofs } from "./diff-shapes.js";
+import { sameType, type TypePair } from "./pairs.js";
+import type { Held, Site } from "./sites.js";
+
+/** A new field or enum value of a type that the released contract reached. */
+export interface NewMember {
+  pair: TypePair;
+  use: FieldUse;
+}
+
+export function diffWire(comparison: Comparison): { changes: Change[]; members: NewMember[] } {
+  const changes: Change[] = [];
+  const members: NewMember[] = [];
+  const enumDiffs = new Map<string, NumberDiff>();
+  const renumbered = new Map<string, Set<number>>();
+
+  for (const pair of comparison.pairs) {
+    const type = pair.after.name;
+    const useOf = (field: number): FieldUse => ({ kind: "field", type, field });
+    const {
+      moved,
+      added,
+      changes: found,
+    } = diffNumbers(numbering(pair.before), numbering(pair.after), useOf);
+    changes.push(...found);
+    members.push(...added.map((field) => ({ pair, use: useOf(field) })));
+    const oneofs = pairOneofs(pair);
+    for (const [field, was] of pair.before.fields) {
+      const is = pair.after.fields.get(field);
+      if (!is || moved.has(field)) continue;
+      const aspects = changedAspects(comparison, was, is, oneofs);
+      if (aspects.length > 0)
+        changes.push(...reshaped(comparison, { pair, use: useOf(field) }, was, is, aspects));
+      if (is.kind !== "enum" || !sameType(was, is)) continue;
+      const values = ensure(enumDiffs, `${was.type} ${is.type}`, () => {
+        const diff = diffNumbers(
+          known(comparison.before.enums, was.type),
+          known(comparison.after.enums, is.type),
+          () => undefined,
+        );
+        changes.push(...diff.changes);
+        return diff;
+      });
+      if (values.moved.size > 0) moved.add(field);
+      const setting =
+        values.added.length > 0 && pair.sent
+          ? new Set(settingValues(comparison.after, is))
+          : undefined;
+      for (const value of values.added.filter((each) => setting?.has(each))) {
+        members.push({ pair, use: { kind: "value", type, field, value } });
+      }
+    }
+    if (moved.size > 0) renumbered.set(type, moved);
+  }
+  blameRenumbered(comparison, renumbered);
+  return { changes, members };
+}
+
+function numbering({ name, fields, reserved }: MessageType): Numbering {
+  return {
+    name,
+    reserved,
+    values: new Map([...fields].map(([number, field]) => [number, [field.name]])),
+  };
+}
+
+/** The registry names fields, so it follows a name to its new number. That is no second fault. */
+function blameRenumbered(
+  { sites, blamed }: Comparison,
+  renumbered: Map<string, Set<number>>,
+): void {
+  for (const site of renumbered.size > 0 ? sites.all : []) {
+    const follows = site.after.some(({ entry: { with: choice } }) => {
+      if (!choice || !("type" in choice)) return false;
+      const fields = choice.kind === "arms" ? choice.arms : [choice.field];
+      return fields.some((field) => renumbered.get(choice.type)?.has(field));
+    });
+    if (follows || (isFieldUse(site.use) && renumbered.get(site.use.type)?.has(site.use.field)))
+      blamed.add(site);
+  }
+}
+
+/** Whether a new word names the site, or a `harmless` entry that was not there before. */
+export function isNewlyNamed(comparison: Comparison, site: Site | undefined): boolean {
+  if (!site) return false;
+  const harmless = (entries: Held[]): number => {
+    const keys = having(comparison, entries, "harmless").map(({ entry }) => harmlessKey(entry));
+    return new Set(keys).size;
+  };
+  return (
+    having(comparison, site.after, "new").length > 0 || harmless(site.after) > harmless(site.before)
+  );
+}
+
+function harmlessKey(entry: Entry & { why?: string }): string {
+  return `${entryKey(entry)} ${unwrapped(entry.why ?? "")}`;
+}
+
+function reshaped(
+  comparison: Comparison,
+  { pair, use }: NewMember,
+  was: Field,
+  is: Field,
+  aspects: string[],
+): Change[] {
+  const site = comparison.sites.find(pair, use);
+  const change: Change = {
+    kind: "shape-changed",
+    use,
+    aspects,
+    excused: isNewlyNamed(comparison, site),
+  };
+  const hasNewWord = having(comparison, site?.after ?? [], "new").length > 0;
+  if (!pair.sent || hasNewWord || (was.embedded && is.embedded)) return [change];
+
+  // `embedded` shows or hides whole messages, and with them the words that those need.
+  const side = was.embedded ? "before" : "after";
+  const embedded = was.embedded ?? is.embedded;
+  if (embedded === undefined) return [change];
+  const inside = reachable(comparison[side], [embedded]);
+  const within = namings(comparison[side]).filter(
+    ({ entry }) => isFieldUse(entry.use) && inside.has(entry.use.type),
+  );
+  if (side === "before") {
+    const hides = within.find((naming) => comparison.standing(naming) === "frozen")?.word;
+    return [hides === undefined ? change : { ...change, excused: false, hides }];
+  }
+  const needed = within.flatMap(({ word, entry }): Change[] =>
+    word !== undefined && comparison.standing({ word }) === "new"
+      ? [{ kind: "word-needed", word, source: entry, entry, newPattern: isPatternUse(entry.use) }]
+      : [],
+  );
+  return [change, ...needed];
+}

@@ -1,0 +1,35 @@
+import type { Command } from "commander";
+import type { GenerateOptions, GenerateResult } from "../commands/generate.js";
+import { listed, visible } from "../model/phrases.js";
+import { formatFinding, summary } from "../report/text.js";
+import { againstOption, onlyOption, registryCommand } from "./options.js";
+import { finish } from "./output.js";
+
+export function addGenerate(program: Command): void {
+  registryCommand(
+    program,
+    "generate",
+    "write the lock and the outputs, unless the check fails",
+    "capword generate --only rust",
+  )
+    .addOption(againstOption())
+    .addOption(onlyOption())
+    .action(async (options: GenerateOptions) => {
+      const { generate } = await import("../commands/generate.js");
+      reportGenerated(await generate(options));
+    });
+}
+
+export function reportGenerated(result: GenerateResult): void {
+  const { ok, written, findings } = result;
+  const outcome =
+    written.length > 0
+      ? `Wrote ${listed(written, "and", 20)}.`
+      : ok
+        ? "Everything is up to date."
+        : "Nothing was written.";
+  finish(
+    `${[...findings.map(formatFinding), `${visible(outcome)}\n${summary(result)}`].join("\n\n")}\n`,
+    ok,
+  );
+}

@@ -1,0 +1,28 @@
+import { Command, CommanderError } from "commander";
+import { InputError } from "../model/problems.js";
+import { addCheck } from "./check.js";
+import { addGenerate } from "./generate.js";
+import { fail } from "./output.js";
+
+/** Set by the build. */
+declare const CAPWORD_VERSION: string;
+
+const program = new Command("capword")
+  .description(
+    "Capability words for a protobuf fleet: twin constants, and a check that no word is widened.",
+  )
+  .version(CAPWORD_VERSION)
+  .addHelpText("after", "\nExit codes: 0 no errors, 1 errors found, 2 could not judge.")
+  .exitOverride();
+
+for (const add of [addGenerate, addCheck]) add(program);
+
+program.parseAsync().catch((error: unknown) => {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
+  else if (error instanceof InputError) fail(error.message);
+  else if (process.env.CAPWORD_DEBUG && error instanceof Error) fail(error.stack ?? error.message);
+  else
+    fail(
+      `capword failed: ${error instanceof Error ? error.message : error}\nSet CAPWORD_DEBUG=1 to see where, and please report it.`,
+    );
+});

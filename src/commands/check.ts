@@ -1,0 +1,22 @@
+import { hasErrors } from "../model/findings.js";
+import type { CheckReport } from "../report/text.js";
+import { type CompareOptions, openProject, requireReleased } from "./open.js";
+import { plan, toReport } from "./plan.js";
+
+export interface CheckOptions extends CompareOptions {
+  /** The outputs to look at, by name. The lock always counts. */
+  only?: string[];
+}
+
+export interface CheckResult extends CheckReport {
+  /** Whether there are no errors. */
+  ok: boolean;
+}
+
+/** Judges the working tree and writes nothing. Rejects with an `InputError` if it cannot judge. */
+export async function check(options: CheckOptions = {}): Promise<CheckResult> {
+  const project = openProject(options);
+  const released = requireReleased(project, options.against);
+  const { findings } = plan(project, released, options.only);
+  return { ok: !hasErrors(findings), ...toReport(project, released, findings) };
+}

@@ -1,0 +1,58 @@
+import { findReleased, lockOnDisk } from "../git/released.js";
+import { relativePath } from "../load/text-file.js";
+import { hasErrors } from "../model/findings.js";
+import { failOn } from "../model/problems.js";
+import type { OutputFile, Project } from "../model/project.js";
+import type { CheckOptions, CheckResult } from "./check.js";
+import { type Available, openProject } from "./open.js";
+import { plan, toReport } from "./plan.js";
+import { writeFiles } from "./write-files.js";
+
+export type GenerateOptions = CheckOptions;
+
+export interface GenerateResult extends CheckResult {
+  /** The files that changed, relative to the working directory. */
+  written: string[];
+}
+
+/** Writes the lock and the outputs, unless the check has an error other than `stale`. */
+export async function generate(options: GenerateOptions = {}): Promise<GenerateResult> {
+  const project = openProject(options);
+  return apply(project, releasedOrOnDisk(project, options.against), options.only);
+}
+
+/** A build must work in a shallow clone. There, `check` is what refuses to pass. */
+export function releasedOrOnDisk(project: Project, against?: string): Available {
+  const released = findReleased(project, against);
+  return released.status === "unavailable"
+    ? lockOnDisk(project, "the released commit cannot be found")
+    : released;
+}
+
+/** Applies the plan. `also` is written with it, or not at all. */
+export function apply(
+  project: Project,
+  released: Available,
+  only?: string[],
+  also: OutputFile[] = [],
+): GenerateResult {
+  const { cwd } = project.paths;
+  const { findings: all, writes } = plan(project, released, only);
+  const findings = all.filter((finding) => finding.rule !== "stale");
+  failOn(
+    writes
+      .filter((write) => write.blocked)
+      .map(({ name, path }) => ({
+        ...project.sources.registry("outputs", name),
+        message: `${relativePath(cwd, path)} has no @generated mark from capword, so it will not be overwritten. Move it away, or choose another path.`,
+      })),
+  );
+  const ok = !hasErrors(findings);
+  const files = ok ? [...also, ...writes] : [];
+  writeFiles(files, cwd);
+  return {
+    ok,
+    ...toReport(project, released, findings),
+    written: files.map(({ path }) => relativePath(cwd, path)),
+  };
+}

@@ -1,0 +1,35 @@
+import { resolve } from "node:path";
+import { findReleased } from "../git/released.js";
+import { findRegistry } from "../load/paths.js";
+import { load } from "../load/project.js";
+import { InputError } from "../model/problems.js";
+import type { Project, Released } from "../model/project.js";
+
+export interface ProjectOptions {
+  /** Default: the nearest capabilities.yaml at or above `cwd`. */
+  registry?: string;
+  /** Default: the working directory. */
+  cwd?: string;
+}
+
+export interface CompareOptions extends ProjectOptions {
+  /** What counts as released: a git ref, the path of a lock, or `none`. */
+  against?: string;
+}
+
+export type Available = Exclude<Released, { status: "unavailable" }>;
+
+export function openProject(options: ProjectOptions): Project {
+  const cwd = resolve(options.cwd ?? ".");
+  return load(findRegistry(cwd, options.registry), { cwd });
+}
+
+/** Never passes for want of something to compare with. */
+export function available(released: Released): Available {
+  if (released.status === "unavailable") throw new InputError(released.reason);
+  return released;
+}
+
+export function requireReleased(project: Project, against?: string): Available {
+  return available(findReleased(project, against));
+}

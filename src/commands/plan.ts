@@ -1,0 +1,72 @@
+import { diff } from "../check/diff.js";
+import { judge, toFinding } from "../check/judge.js";
+import { draftStale, stale } from "../check/rules/stale.js";
+import { hasMark } from "../emit/mark.js";
+import { render } from "../emit/render.js";
+import { readText, relativePath } from "../load/text-file.js";
+import { liveWords, watchesWire } from "../model/contract.js";
+import { type Finding, hasErrors } from "../model/findings.js";
+import { refuseNewerLock } from "../model/lock-reader.js";
+import { suggestion } from "../model/phrases.js";
+import { InputError } from "../model/problems.js";
+import type { OutputFile, Project, Released } from "../model/project.js";
+import type { CheckReport } from "../report/text.js";
+import { type Available, available } from "./open.js";
+
+export interface Write extends OutputFile {
+  /** A file without the mark is in the way. */
+  blocked: boolean;
+}
+
+export interface Plan {
+  findings: Finding[];
+  /** The files that are missing or out of date. Empty while there is an error other than `stale`. */
+  writes: Write[];
+}
+
+/** `check` reports the plan, and `generate` applies it. `only` limits the outputs by name. */
+export function plan(project: Project, released: Released, only?: string[]): Plan {
+  const { cwd, lock } = project.paths;
+  const names = [...project.outputs.map((output) => output.name), "lock"];
+  const unknown = only?.find((name) => !names.includes(name));
+  if (unknown !== undefined) {
+    throw new InputError(
+      `--only ${unknown}: the registry has no such output.${suggestion(unknown, names)}`,
+    );
+  }
+  const currentLock = readText(lock, relativePath(cwd, lock));
+  refuseNewerLock(currentLock ?? "", relativePath(cwd, lock));
+
+  const base = available(released);
+  const findings = judge(
+    diff(base.status === "found" ? base.contract : undefined, project.contract),
+    project,
+  );
+  if (hasErrors(findings)) return { findings, writes: [] };
+
+  const writes: Write[] = [];
+  const outdated: Finding[] = [];
+  for (const output of render(project, only)) {
+    const file = relativePath(cwd, output.path);
+    const current = output.path === lock ? currentLock : readText(output.path, file);
+    if (current === output.text) continue;
+    // The lock's name is capword's own, and a merge may have left anything in it.
+    const isOurs = current === undefined || output.path === lock || hasMark(current);
+    writes.push({ ...output, blocked: !isOurs });
+    outdated.push(toFinding(stale, draftStale(file, current, output.text, isOurs), project));
+  }
+  return { findings: [...outdated, ...findings], writes };
+}
+
+export function toReport(
+  { contract }: Project,
+  released: Available,
+  findings: Finding[],
+): CheckReport {
+  return {
+    against: released.label,
+    findings,
+    provisional: liveWords(contract).filter((word) => word.provisional).length,
+    watchesWire: watchesWire(contract),
+  };
+}

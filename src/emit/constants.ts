@@ -1,0 +1,112 @@
+// What the templates for the twin constants are given.
+import {
+  agentConstant,
+  type Language,
+  liveWords,
+  unwrapped,
+  type Word,
+} from "../model/contract.js";
+import { visible } from "../model/phrases.js";
+import type { Project } from "../model/project.js";
+import { known } from "../model/types.js";
+import { MARK } from "./mark.js";
+import { codeSpan, labelled } from "./prose.js";
+import { isLongRust, rustAllowances, rustComment, rustNote } from "./rust.js";
+import { isLongTypescript, typescriptComment } from "./typescript.js";
+
+interface Item {
+  constant: string;
+  comment: string;
+  /** The Rust lints to allow, joined. */
+  allow?: string;
+}
+
+interface List extends Item {
+  members: string[];
+}
+
+export interface ConstantsView {
+  header: string;
+  words: (Item & { name: string; skipsFormat: boolean; note?: string })[];
+  /** `WORDS`, and then each agent's list. */
+  lists: List[];
+}
+
+/** One line, for the top of every generated file. */
+export function header(project: Project): string {
+  return `${MARK} from ${visible(unwrapped(project.cite))}. Do not edit.`;
+}
+
+export function constantsView(project: Project, language: Language): ConstantsView {
+  const { contract } = project;
+  const other = language === "rust" ? "typescript" : "rust";
+  const twin = project.outputs.find((output) => output.name === other);
+  const cite = (constant: string): string[] =>
+    twin
+      ? [
+          `${other === "rust" ? "Rust" : "TypeScript"} twin: \`${constant}\` in ${codeSpan(unwrapped(twin.cite))}.`,
+        ]
+      : [];
+
+  const item = (constant: string, texts: string[], lints: string[], retired?: string): Item => {
+    if (language === "typescript") return { constant, comment: typescriptComment(texts, retired) };
+    const comment = rustComment(texts);
+    return {
+      constant,
+      comment,
+      allow: [...lints, ...rustAllowances(constant, comment)].join(", "),
+    };
+  };
+  // A list that may go unused keeps its members from being dead code too.
+  const list = (constant: string, texts: string[], words: Word[]): List => {
+    const lints = words.some((word) => word.retired !== undefined)
+      ? ["dead_code", "deprecated"]
+      : ["dead_code"];
+    return {
+      ...item(constant, [...texts, ...cite(constant)], lints),
+      members: words.map((word) => word.constant[language]),
+    };
+  };
+
+  const words = [...contract.words.values()].map(
+    ({ name, means, why, since, retired, ...word }) => {
+      const constant = word.constant[language];
+      const rule =
+        retired === undefined
+          ? "Never widen this word: add a new one."
+          : "Never use this name again.";
+      const texts = [
+        means,
+        labelled("Why:", why),
+        since === undefined ? rule : `Since agent ${since}. ${rule}`,
+      ];
+      return {
+        ...item(
+          constant,
+          [...texts, ...cite(word.constant[other])],
+          retired === undefined ? [] : ["dead_code"],
+          retired,
+        ),
+        name,
+        skipsFormat:
+          language === "rust"
+            ? retired !== undefined || isLongRust(constant, name)
+            : isLongTypescript(constant, name),
+        note: retired && rustNote(retired),
+      };
+    },
+  );
+  const agents = [...contract.agents.values()].map(({ name, announces, declines }) => {
+    const declined = [...declines].map(([word, reason]) =>
+      labelled(`It declines \`${word}\`:`, reason),
+    );
+    const announced = announces.map((word) => known(contract.words, word));
+    return list(
+      agentConstant(name),
+      [`The words that \`${name}\` announces.`, ...declined],
+      announced,
+    );
+  });
+  const all = list("WORDS", ["Every word that is not retired."], liveWords(contract));
+  return { header: header(project), words, lists: [all, ...agents] };
+}

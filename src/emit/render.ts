@@ -1,0 +1,26 @@
+import rustTemplate from "../../templates/constants.rs.hbs";
+import typescriptTemplate from "../../templates/constants.ts.hbs";
+import { formatLock } from "../model/lock-writer.js";
+import type { Output, OutputFile, Project } from "../model/project.js";
+import { known } from "../model/types.js";
+import { constantsView } from "./constants.js";
+
+const RENDERERS = new Map<string, (project: Project, output: Output) => string>([
+  ["typescript", (project) => typescriptTemplate(constantsView(project, "typescript"))],
+  ["rust", (project) => rustTemplate(constantsView(project, "rust"))],
+]);
+
+/** The outputs and then the lock, in memory. `only` limits the outputs by name. */
+export function render(project: Project, only?: string[]): OutputFile[] {
+  const outputs = project.outputs
+    .filter(({ name }) => only?.includes(name) ?? true)
+    .map((output) => ({
+      name: output.name,
+      path: output.path,
+      text: known(RENDERERS, output.name)(project, output),
+    }));
+  return [
+    ...outputs,
+    { name: "lock", path: project.paths.lock, text: formatLock(project.contract) },
+  ];
+}

@@ -1,0 +1,85 @@
+// Finds a project's lock in a commit, following it through a move or a deletion.
+import { existsSync } from "node:fs";
+import { basename, join, posix } from "node:path";
+import { decodeText, relativePath } from "../load/text-file.js";
+import type { Contract } from "../model/contract.js";
+import { parseLock } from "../model/lock-reader.js";
+import { formatLock } from "../model/lock-writer.js";
+import { LOCK_NAME, type Project, REGISTRY_NAME } from "../model/project.js";
+import type { Commit, Repository } from "./repository.js";
+import { GitError, readObjects } from "./run.js";
+
+export function lockAt(
+  repository: Repository,
+  project: Project,
+  commit: Commit,
+): Contract | undefined {
+  const { git, root } = repository;
+  const own = relativePath(root, project.paths.lock);
+  const read = (path: string, revisions: string[]): Contract | undefined => {
+    const object = readObjects(
+      git,
+      revisions.map((revision) => `${revision}:${path}`),
+    ).find(Boolean);
+    if (!object) return undefined;
+    const text = decodeText(object.content);
+    return text === formatLock(project.contract)
+      ? project.contract
+      : parseLock(text, `${commit.name}:${path}`);
+  };
+  const present = read(own, [commit.id]);
+  if (present) return present;
+
+  const log = [
+    "log",
+    "-z",
+    "--format=",
+    "--name-only",
+    "--no-renames",
+    "--no-show-signature",
+    "--root",
+  ];
+  const everLocks = new Set(git.lines([...log, commit.id, "--", `:(glob)**/${LOCK_NAME}`]));
+  const orphans = [...everLocks].filter(
+    (path) => path !== own && !hasRegistry(root, path, project),
+  );
+  const lastOf = (path: string): Contract | undefined => {
+    const [last] = git.lines(["rev-list", "-1", commit.id, "--", `:(literal)${path}`]);
+    if (last === undefined) return undefined;
+    const contract = read(path, [last, `${last}^`, `${last}^2`]);
+    if (!contract)
+      throw new GitError(`${path} is in the history of ${commit.name}, but git cannot read it.`);
+    return contract;
+  };
+  return (
+    closest(
+      project.contract,
+      orphans.map((path) => read(path, [commit.id])),
+    ) ??
+    lastOf(own) ??
+    closest(project.contract, orphans.map(lastOf))
+  );
+}
+
+/** A lock whose registry is still beside it belongs to another project of the same repository. */
+function hasRegistry(root: string, lock: string, project: Project): boolean {
+  const names = [REGISTRY_NAME, basename(project.paths.registry)];
+  return names.some((name) => existsSync(join(root, posix.dirname(lock), name)));
+}
+
+/** The contract that has the most words and roots in common with ours, if any has one. */
+function closest(ours: Contract, others: (Contract | undefined)[]): Contract | undefined {
+  const names = (contract: Contract): string[] => [
+    ...contract.words.keys(),
+    ...contract.sends,
+    ...contract.calls,
+  ];
+  const wanted = new Set(names(ours));
+  return others
+    .map((other) => ({
+      other,
+      shared: other ? names(other).filter((name) => wanted.has(name)).length : 0,
+    }))
+    .filter(({ shared }) => shared > 0)
+    .sort((a, b) => b.shared - a.shared)[0]?.other;
+}

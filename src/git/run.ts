@@ -1,0 +1,61 @@
+import { spawnSync } from "node:child_process";
+
+/** Git could not answer. This is never taken for "nothing is released". */
+export class GitError extends Error {}
+
+/** A hook sets these for the repository's root, and they mislead git in any other folder. */
+const HOOK_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|\w+_PATHSPECS)$/;
+
+export interface Git {
+  /** Standard output. Throws a `GitError` for any exit code but 0 and those `allowed`. */
+  bytes(args: string[], options?: { input?: string; allowed?: number[] }): Buffer;
+  /** The same, split into lines, or at NUL where `-z` is among the arguments. */
+  lines(args: string[], options?: { input?: string; allowed?: number[] }): string[];
+}
+
+export function gitIn(cwd: string): Git {
+  const env = Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !HOOK_VARIABLES.test(name)),
+  );
+  const bytes: Git["bytes"] = (args, { input, allowed = [] } = {}) => {
+    const result = spawnSync("git", args, {
+      cwd,
+      input,
+      env: { ...env, GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" },
+      maxBuffer: 1024 ** 3,
+    });
+    if (result.status === 0 || allowed.includes(result.status ?? -1)) return result.stdout;
+    const cause = result.stderr?.toString().trim() || result.error?.message;
+    throw new GitError(
+      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== "-")} failed: ${cause}`,
+    );
+  };
+  const lines: Git["lines"] = (args, options) =>
+    bytes(args, options)
+      .toString()
+      .split(args.includes("-z") ? "\0" : "\n")
+      .filter(Boolean);
+  return { bytes, lines };
+}
+
+export interface GitObject {
+  id: string;
+  content: Buffer;
+}
+
+/** Reads many objects with one process. Names go in on standard input, so none is an option. */
+export function readObjects(git: Git, names: string[]): (GitObject | undefined)[] {
+  const input = names.map((name) => `${name.replace(/[\r\n]/g, " ")}\n`).join("");
+  const output = git.bytes(["cat-file", "--batch"], { input });
+  let offset = 0;
+  return names.map(() => {
+    const end = output.indexOf(10, offset);
+    const [, id, size] =
+      /^([0-9a-f]{40,}) \w+ (\d+)$/.exec(output.toString("utf8", offset, end)) ?? [];
+    offset = end + 1;
+    if (id === undefined) return undefined;
+    const content = output.subarray(offset, offset + Number(size));
+    offset += content.length + 1;
+    return { id, content };
+  });
+}

@@ -1,0 +1,36 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { InputError } from "../model/problems.js";
+import { REGISTRY_NAME } from "../model/project.js";
+import { isFile } from "./text-file.js";
+
+/** The nearest folder at or above `from` that holds `name`. */
+function folderWith(from: string, name: string): string | undefined {
+  for (let folder = from; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, name))) return folder;
+    if (folder === dirname(folder)) return undefined;
+  }
+}
+
+/** The root of the working tree that holds this folder. It needs no git program. */
+export function repositoryOf(folder: string): string | undefined {
+  return folderWith(folder, ".git");
+}
+
+/** The registry that was named, or else the nearest one. A folder stands for the one in it. */
+export function findRegistry(cwd: string, named?: string): string {
+  if (named !== undefined) {
+    const inside = resolve(cwd, named, REGISTRY_NAME);
+    return isFile(inside) ? inside : resolve(cwd, named);
+  }
+  const folder = folderWith(cwd, REGISTRY_NAME);
+  if (folder !== undefined) return join(folder, REGISTRY_NAME);
+  throw new InputError(
+    `There is no ${REGISTRY_NAME} in this folder or above it. Create one, or name it with --registry.`,
+  );
+}
+
+/** A path from the registry, where Windows users may write `\`. */
+export function withSlashes(path: string): string {
+  return path.replaceAll("\\", "/");
+}

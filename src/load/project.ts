@@ -1,0 +1,93 @@
+import { dirname, join, resolve } from "node:path";
+import type { Contract, Roots } from "../model/contract.js";
+import { failOn, InputError } from "../model/problems.js";
+import { LOCK_NAME, type Project, type Sources } from "../model/project.js";
+import type { Types } from "../model/types.js";
+import type { Entry } from "../model/uses.js";
+import { repositoryOf } from "./paths.js";
+import { resolveEntry } from "./registry/entries.js";
+import { citation, resolveOutputs } from "./registry/outputs.js";
+import { resolveProtocol } from "./registry/protocol.js";
+import { readSchema } from "./registry/protos.js";
+import { readRegistry } from "./registry/validate.js";
+import { type EntryResolver, resolveWords } from "./registry/words.js";
+import type { Path } from "./registry/yaml.js";
+import { MEGABYTE, readText, relativePath } from "./text-file.js";
+
+export const REGISTRY_LIMIT = 4 * MEGABYTE;
+
+export interface LoadOptions {
+  /** What `path` and the files in messages are relative to. Default: the working directory. */
+  cwd?: string;
+  /** The registry's text, in place of the file's. */
+  text?: string;
+}
+
+/** Reads a registry and its protos. Throws an `InputError` with every problem that it finds. */
+export function load(path: string, options: LoadOptions = {}): Project {
+  const cwd = resolve(options.cwd ?? ".");
+  const registryPath = resolve(cwd, path);
+  const folder = dirname(registryPath);
+  const file = relativePath(cwd, registryPath);
+  const text = options.text ?? readText(registryPath, file, REGISTRY_LIMIT);
+  if (text === undefined) throw new InputError([{ file, message: "There is no such registry." }]);
+  const paths: Project["paths"] = {
+    cwd,
+    registry: registryPath,
+    lock: join(folder, LOCK_NAME),
+    protos: [],
+    repository: repositoryOf(folder),
+  };
+
+  const registry = readRegistry(text, file);
+  const { protocol: data, released } = registry.data;
+  const isSound = !["include", "files"].some((key) => registry.lost(["protocol", key]));
+  const schema = data && isSound ? readSchema(registry, data, paths) : undefined;
+  const before = registry.problems.length;
+  const protocol = data && schema ? resolveProtocol(registry, data, schema) : noProtocol();
+  // Without all its roots, the protocol would make sound uses look wrong.
+  const hasRoots = registry.problems.length === before && !registry.lost(["protocol"]);
+  const contract: Contract = { ...protocol, words: new Map(), harmless: [], agents: new Map() };
+
+  const entryPaths = new Map<Entry, Path>();
+  const resolver: EntryResolver = (item, at) => {
+    if (!data && !registry.lost(["protocol"])) {
+      registry.reject(
+        at,
+        'A use needs "protocol" in the registry. Add that, or leave this list empty.',
+      );
+    }
+    if (!schema || !hasRoots) return undefined;
+    const entry = resolveEntry(registry, { types: contract, declared: schema }, item, at);
+    if (entry) entryPaths.set(entry, at);
+    return entry;
+  };
+  Object.assign(contract, resolveWords(registry, resolver));
+  const outputs = resolveOutputs(registry, paths);
+  failOn(registry.problems);
+
+  const sources: Sources = {
+    registry: (...at) => registry.place(at),
+    entry: (entry) => registry.place(entryPaths.get(entry) ?? []),
+    declaration: (name) => schema?.locate(name) ?? registry.place(["protocol"]),
+  };
+  return {
+    contract,
+    sources,
+    outputs,
+    released,
+    paths,
+    cite: citation(registryPath, registryPath),
+  };
+}
+
+function noProtocol(): Types & Roots {
+  return {
+    messages: new Map(),
+    enums: new Map(),
+    services: new Map(),
+    sends: [],
+    calls: [],
+    receives: [],
+  };
+}

@@ -1,0 +1,54 @@
+import type { Place } from "../../model/problems.js";
+import type { Field, Method, Range } from "../../model/types.js";
+
+/** A field whose `type` is still as it was written, and whose `default` is still its text. */
+export type DeclaredField = Omit<Field, "kind">;
+
+export interface DeclaredMessage {
+  name: string;
+  fields: DeclaredField[];
+  reserved: Range[];
+  reservedNames: string[];
+}
+
+export interface DeclaredEnum {
+  name: string;
+  values: { name: string; number: number }[];
+  reserved: Range[];
+  reservedNames: string[];
+  allowsAliases: boolean;
+}
+
+/** One file's declarations, under their full names, before any reference is resolved. */
+export interface Declarations {
+  package: string;
+  imports: string[];
+  publicImports: string[];
+  messages: DeclaredMessage[];
+  enums: DeclaredEnum[];
+  services: { name: string; methods: Method[] }[];
+  extensions: { scope: string; field: string; extendee: string }[];
+}
+
+export interface ProtoFile extends Declarations {
+  /** The name by which it is imported. */
+  name: string;
+  /** Finds a declaration by full name, or an import by `import <name>`. */
+  locate(name: string, occurrence?: number): Place;
+}
+
+export function noDeclarations(packageName: string): Declarations {
+  return {
+    package: packageName,
+    imports: [],
+    publicImports: [],
+    messages: [],
+    enums: [],
+    services: [],
+    extensions: [],
+  };
+}
+
+export function qualified(scope: string, name: string): string {
+  return scope ? `${scope}.${name}` : name;
+}

@@ -1,0 +1,183 @@
+import protobuf, {
+  type Enum,
+  type Field,
+  type ReflectionObject,
+  type Service,
+  type Type,
+} from "protobufjs";
+import { conflictLine, InputError } from "../../model/problems.js";
+import { derivedJsonName, type Label, type Method, type Range } from "../../model/types.js";
+import {
+  type Declarations,
+  type DeclaredField,
+  type DeclaredMessage,
+  noDeclarations,
+  type ProtoFile,
+  qualified,
+} from "./declarations.js";
+import { parseSyntax, prepare, type Syntax } from "./grammar.js";
+import { outline } from "./outline.js";
+
+/** The edition features that show on the wire. */
+interface Features {
+  field_presence: string;
+  message_encoding?: string;
+}
+
+/** Reads one `.proto` file. `name` is how it is imported, and `file` how messages give it. */
+export function parseProto(source: string, name: string, file: string): ProtoFile {
+  const prepared = prepare(source);
+  let syntax: Syntax;
+  try {
+    syntax = parseSyntax(prepared);
+  } catch (error) {
+    throw syntaxError(error, prepared, file);
+  }
+  const edition = /^\s*(?:syntax|edition)\s*=\s*["']([^"']*)/.exec(prepared)?.[1] ?? "proto2";
+  if (!/^(proto[23]|202[34])$/.test(edition)) {
+    const message = `capword does not know "${edition}". It reads proto2, proto3, and editions 2023 and 2024.`;
+    throw new InputError([{ file, line: outline(prepared).get("syntax")?.[0] ?? 1, message }]);
+  }
+  const declared = noDeclarations(syntax.package ?? "");
+  declared.imports = [...(syntax.imports ?? []), ...(syntax.weakImports ?? [])];
+  for (const [, path = ""] of prepared.matchAll(/\bimport\s+public\s*["']([^"']*)/g)) {
+    declared.publicImports.push(path);
+  }
+  const features = { field_presence: edition === "proto3" ? "IMPLICIT" : "EXPLICIT" };
+  declareAll({ syntax, declared }, syntax.root, declared.package, features);
+
+  let lines: Map<string, number[]> | undefined;
+  const locate: ProtoFile["locate"] = (wanted, occurrence = 0) => {
+    lines ??= outline(prepared);
+    const found = lines.get(wanted) ?? [];
+    return { file, line: found[occurrence] ?? found[0] ?? 1 };
+  };
+  return { ...declared, name, locate };
+}
+
+function syntaxError(error: unknown, prepared: string, file: string): InputError {
+  const conflict = conflictLine(prepared);
+  if (conflict) {
+    const message = "This is a merge conflict marker. Resolve the conflict.";
+    return new InputError([{ file, line: conflict, message }]);
+  }
+  const text = error instanceof Error ? error.message : String(error);
+  const line = Number(/line (\d+)\)$/.exec(text)?.[1] ?? 1);
+  const [, token, expected] =
+    /^illegal [^']*'(.*?)'(?:, '(.+)' expected)? \(line/s.exec(text) ?? [];
+  let message = `This is not valid protobuf: ${text.replace(/ \(line \d+\)$/, "")}.`;
+  if (token === "null")
+    message = 'The file ends in the middle of a declaration. Is a "}" or ";" missing?';
+  else if (expected)
+    message = `Expected "${expected}" but found "${token}". Check this line and the one before.`;
+  else if (token === "<")
+    message += " Write an option's value in { }, as capword does not read < >.";
+  else if (token === "package") message += " Put the one package line before every declaration.";
+  else if (text.includes("max depth")) message = "Declarations are nested too deeply.";
+  return new InputError([{ file, line, message }]);
+}
+
+interface Reader {
+  syntax: Syntax;
+  declared: Declarations;
+}
+
+function inherit(outer: Features, object: ReflectionObject): Features {
+  const own = object.options?.features;
+  return own ? { ...outer, ...own } : outer;
+}
+
+/** Declares what `parent` holds. Fields go to `message`, as arms if `parent` is a `oneof`. */
+function declareAll(
+  reader: Reader,
+  parent: object,
+  scope: string,
+  outer: Features,
+  message?: DeclaredMessage,
+): void {
+  const { syntax, declared } = reader;
+  let group: Type | undefined;
+  for (const member of syntax.members.get(parent) ?? []) {
+    const features = inherit(outer, member);
+    if (member instanceof protobuf.Field) {
+      const field = declareField(member, parent, features, group?.name === member.type);
+      if (member.extend)
+        declared.extensions.push({ scope, field: field.name, extendee: member.extend });
+      else message?.fields.push(field);
+    } else if (member instanceof protobuf.Type) {
+      const name = qualified(scope, member.name);
+      const inner: DeclaredMessage = { name, fields: [], ...reservations(member) };
+      declared.messages.push(inner);
+      declareAll(reader, member, name, features, inner);
+    } else if (member instanceof protobuf.Enum) {
+      declared.enums.push({
+        name: qualified(scope, member.name),
+        values: syntax.values.get(member) ?? [],
+        allowsAliases: member.options?.allow_alias === true,
+        ...reservations(member),
+      });
+    } else if (member instanceof protobuf.Service) {
+      declareService(reader, member, scope);
+    } else {
+      declareAll(reader, member, scope, features, message);
+    }
+    // The parser adds a group's type and then, at once, its field.
+    group =
+      member instanceof protobuf.Type && (member as { group?: true }).group ? member : undefined;
+  }
+}
+
+function declareField(
+  field: Field,
+  parent: object,
+  features: Features,
+  isGroup: boolean,
+): DeclaredField {
+  const { options } = field;
+  const name = isGroup ? field.name.toLowerCase() : field.name;
+  const declared: DeclaredField = {
+    number: field.id,
+    name,
+    label: labelOf(field, features),
+    type: field.type,
+  };
+  if (field instanceof protobuf.MapField) declared.key = field.keyType;
+  else if (isGroup || features.message_encoding === "DELIMITED") declared.group = true;
+  if (parent instanceof protobuf.OneOf) {
+    declared.label = "explicit";
+    if (!options?.proto3_optional) declared.oneof = parent.name;
+  }
+  const given = options?.default_token ?? options?.default;
+  if (given !== undefined) declared.default = String(given);
+  const json = options?.json_name;
+  if (json !== undefined && json !== derivedJsonName(name)) declared.json = String(json);
+  return declared;
+}
+
+function labelOf(field: Field, features: Features): Label {
+  if (field.map) return "map";
+  if (field.repeated) return "repeated";
+  const { rule } = field as { rule?: string };
+  if (rule === "required" || features.field_presence === "LEGACY_REQUIRED") return "required";
+  return features.field_presence === "IMPLICIT" ? "implicit" : "explicit";
+}
+
+function reservations(type: Type | Enum): { reserved: Range[]; reservedNames: string[] } {
+  const all = type.reserved ?? [];
+  return {
+    reserved: all.filter((item): item is Range => typeof item !== "string"),
+    reservedNames: all.filter((item) => typeof item === "string"),
+  };
+}
+
+function declareService({ syntax, declared }: Reader, service: Service, scope: string): void {
+  const methods: Method[] = [];
+  for (const rpc of syntax.members.get(service) ?? []) {
+    if (!(rpc instanceof protobuf.Method)) continue;
+    const method: Method = { name: rpc.name, request: rpc.requestType, response: rpc.responseType };
+    if (rpc.requestStream) method.streams = rpc.responseStream ? "both" : "request";
+    else if (rpc.responseStream) method.streams = "response";
+    methods.push(method);
+  }
+  declared.services.push({ name: qualified(scope, service.name), methods });
+}

@@ -1,0 +1,80 @@
+// What protoc rejects in a message or enum, and would otherwise be misread here.
+import { groupBy } from "../../model/collections.js";
+import { listed } from "../../model/phrases.js";
+import type { Problem } from "../../model/problems.js";
+import { inRanges, MAX_FIELD_NUMBER, nextFreeNumber, type Range } from "../../model/types.js";
+import type { ProtoFile } from "./declarations.js";
+
+interface Numbered {
+  name: string;
+  reserved: Range[];
+  reservedNames: string[];
+  members: { name: string; number: number }[];
+}
+
+export function validateFile(file: ProtoFile, problems: Problem[]): void {
+  for (const message of file.messages) {
+    const type = { ...message, members: message.fields };
+    validateNumbers(file, type, false, problems);
+    for (const { name, number } of message.fields) {
+      if (number >= 1 && number <= MAX_FIELD_NUMBER && (number < 19000 || number > 19999)) continue;
+      problems.push({
+        ...file.locate(`${message.name}.${name}`),
+        message: `${name} has the number ${number}. A field's number is from 1 to ${MAX_FIELD_NUMBER}, and not from 19000 to 19999.`,
+      });
+    }
+  }
+  for (const type of file.enums) {
+    validateNumbers(file, { ...type, members: type.values }, type.allowsAliases, problems);
+  }
+  for (const service of file.services) validateNames(file, service.name, service.methods, problems);
+}
+
+function validateNames(
+  file: ProtoFile,
+  owner: string,
+  members: { name: string }[],
+  problems: Problem[],
+): void {
+  const seen = new Set<string>();
+  for (const { name } of members) {
+    if (seen.has(name)) {
+      const first = file.locate(`${owner}.${name}`).line;
+      const message = `${owner} already has ${name}, on line ${first}. Rename or delete one.`;
+      problems.push({ ...file.locate(`${owner}.${name}`, 1), message });
+    }
+    seen.add(name);
+  }
+}
+
+function validateNumbers(
+  file: ProtoFile,
+  type: Numbered,
+  allowsAliases: boolean,
+  problems: Problem[],
+): void {
+  const { members, reserved } = type;
+  const at = (name: string): ReturnType<ProtoFile["locate"]> => file.locate(`${type.name}.${name}`);
+  const numbers = new Set(members.map((member) => member.number));
+  const free = (): string => `The next free number is ${nextFreeNumber(numbers, reserved)}.`;
+  validateNames(file, type.name, members, problems);
+  for (const { name, number } of members) {
+    if (inRanges(reserved, number)) {
+      const message = `${name} has the number ${number}, which ${type.name} reserves. ${free()}`;
+      problems.push({ ...at(name), message });
+    } else if (type.reservedNames.includes(name)) {
+      problems.push({
+        ...at(name),
+        message: `${type.name} reserves the name ${name}. Choose another.`,
+      });
+    }
+  }
+  if (allowsAliases || numbers.size === members.length) return;
+  for (const [number, sharing] of groupBy(members, (member) => member.number)) {
+    const second = sharing[1];
+    if (!second) continue;
+    const names = listed(sharing.map(({ name }) => `${name} (line ${at(name).line})`));
+    const message = `${names} share the number ${number} in ${type.name}. Renumber the one that is not released. ${free()}`;
+    problems.push({ ...at(second.name), message });
+  }
+}

@@ -1,0 +1,69 @@
+// The names that words and agents take in generated code.
+import { derived } from "../../model/collections.js";
+import { agentConstant, derivedConstant, type Language, type Word } from "../../model/contract.js";
+import type { WordData } from "./schema.js";
+import type { Registry } from "./validate.js";
+
+const LANGUAGES: Record<Language, { title: string; keywords: string }> = {
+  typescript: {
+    title: "TypeScript",
+    keywords: `arguments await break case catch class const continue debugger default delete do else
+      enum eval export exports extends false finally for function if implements import in instanceof
+      interface let new null package private protected public require return static super switch
+      this throw true try typeof undefined var void while with yield Object Word`,
+  },
+  rust: {
+    title: "Rust",
+    keywords: `_ abstract as async await become box break const continue crate do dyn else enum
+      extern false final fn for gen if impl in let loop macro match mod move mut override priv pub
+      ref return self Self static struct super trait true try type typeof unsafe unsized use
+      virtual where while yield`,
+  },
+};
+
+export function constantsOf(name: string, { constant }: WordData): Word["constant"] {
+  const given = typeof constant === "string" ? { typescript: constant, rust: constant } : constant;
+  const fallback = derivedConstant(name);
+  return { typescript: given?.typescript ?? fallback, rust: given?.rust ?? fallback };
+}
+
+export function isConstantName(name: string, language: Language): boolean {
+  return /^[A-Za-z_]\w*$/.test(name) && !keywords(LANGUAGES[language]).has(name);
+}
+
+const keywords = derived(({ keywords }: { keywords: string }) => new Set(keywords.split(/\s+/)));
+
+export function validateConstants(registry: Registry, words: Word[], agents: string[]): void {
+  for (const language of ["typescript", "rust"] as const) {
+    const owners = new Map([["WORDS", "the list of all words"]]);
+    const claim = (constant: string, owner: string, path: string[], fix: string): void => {
+      const other = owners.get(constant);
+      if (other)
+        registry.reject(
+          path,
+          `${constant} would be the constant of both ${other} and ${owner}. ${fix}`,
+        );
+      else owners.set(constant, owner);
+    };
+    for (const agent of agents) {
+      const path = ["agents", agent];
+      if (/^[A-Za-z][\w .:/-]*$/.test(agent))
+        claim(agentConstant(agent), `the agent ${agent}`, path, "Rename one.");
+      else
+        registry.reject(
+          path,
+          `"${agent}" cannot name an agent. Start with a letter, and go on with letters, digits, spaces and . _ : / -.`,
+        );
+    }
+    for (const { name, constant } of words) {
+      const path = ["words", name, "constant"];
+      if (isConstantName(constant[language], language))
+        claim(constant[language], name, path, 'Give one of them a "constant".');
+      else
+        registry.reject(
+          path,
+          `"${constant[language]}" cannot name a constant in ${LANGUAGES[language].title}. Use letters, digits and _, and no keyword.`,
+        );
+    }
+  }
+}

@@ -1,0 +1,150 @@
+// Resolves an entry of `covers` or `harmless`: a use, and its `with`.
+import { uniqueBy } from "../../model/collections.js";
+import { possibleWith } from "../../model/commands.js";
+import type { Contract } from "../../model/contract.js";
+import { listed } from "../../model/phrases.js";
+import { rootsOf } from "../../model/reach.js";
+import { shortName, spellChoice, spellShort, withSuffix } from "../../model/spelling.js";
+import { fieldOf, isSingular, type Types } from "../../model/types.js";
+import {
+  type Choice,
+  type Entry,
+  isFieldUse,
+  joinChoices,
+  ownerOf,
+  type Use,
+} from "../../model/uses.js";
+import { memberOf, NameError, resolveUse, type Scope } from "./spelling.js";
+import type { Registry } from "./validate.js";
+import type { Path } from "./yaml.js";
+
+export interface EntryData {
+  use?: string;
+  with?: "any" | (string | undefined)[];
+}
+
+export interface ContractScope extends Scope {
+  types: Contract;
+}
+
+/** Runs `resolve`, and reports a name that it cannot resolve at `path`. */
+export function attempt<T>(registry: Registry, path: Path, resolve: () => T): T | undefined {
+  try {
+    return resolve();
+  } catch (error) {
+    if (!(error instanceof NameError)) throw error;
+    registry.reject(path, error.message);
+    return undefined;
+  }
+}
+
+export function resolveEntry(
+  registry: Registry,
+  scope: ContractScope,
+  data: EntryData,
+  path: Path,
+): Entry | undefined {
+  const { use: spelling, with: list } = data;
+  if (spelling === undefined) return undefined;
+  const use = attempt(registry, [...path, "use"], () => {
+    const resolved = resolveUse(scope, spelling);
+    // Calling a zero harmless is true, if idle. A word or a list on one would guard nothing.
+    requireOnWire(scope.types, resolved, path[0] === "harmless" && !Array.isArray(list));
+    return resolved;
+  });
+  if (!use) return undefined;
+  if (list === undefined) return { use };
+  if (list === "any") return { use, deliberate: true };
+  const items = list.map((item, index) =>
+    item === undefined
+      ? undefined
+      : attempt(registry, [...path, "with", index], () => resolveAlternative(scope, use, item)),
+  );
+  const resolved = items.filter((item) => item !== undefined);
+  if (resolved.length < list.length) return undefined;
+  return attempt(registry, [...path, "with"], () => ({
+    use,
+    with: joinList(scope.types, use, resolved),
+  }));
+}
+
+function requireOnWire(contract: Contract, use: Use, allowsZero: boolean): void {
+  if (
+    use.kind === "root" &&
+    !rootsOf(contract).some((root) => !root.method && root.type === use.type)
+  ) {
+    throw new NameError(
+      `${spellShort(contract, use)} is not a root message under protocol.sends. Name one of its fields, or the field or method that carries it.`,
+    );
+  }
+  const isZero = use.kind === "value" ? use.value === 0 : use.kind === "string" && use.text === "";
+  if (isZero && !allowsZero && isFieldUse(use) && fieldOf(contract, use).label === "implicit") {
+    throw new NameError(
+      `${spellShort(contract, use)} is the zero of a field with implicit presence, so no message ever sets it. Name another value, or make the field optional.`,
+    );
+  }
+}
+
+function resolveAlternative(scope: Scope, use: Use, spelling: string): Choice {
+  const { types } = scope;
+  const item = resolveUse(scope, qualify(types, use, spelling.trim()));
+  if (item.kind === "service") return { kind: "methods", methods: [item.service] };
+  if (item.kind === "method")
+    return { kind: "methods", methods: [`${item.service}/${item.method}`] };
+  if (item.kind === "field" && fieldOf(types, item).oneof !== undefined) {
+    return { kind: "arms", type: item.type, arms: [item.field] };
+  }
+  if (item.kind === "value" && isSingular(fieldOf(types, item))) {
+    return { kind: "values", type: item.type, field: item.field, values: [item.value] };
+  }
+  throw new NameError(
+    `${spelling} is not a command. "with" lists arms of a oneof, values of a singular enum field, or methods and services.`,
+  );
+}
+
+/** A bare name belongs to the use's own message, unless only a service or a method has it. */
+function qualify(types: Types, use: Use, spelling: string): string {
+  const name = /^(\w+)\s*(?:=|$)/.exec(spelling)?.[1];
+  if (name === undefined) return spelling;
+  const owner = ownerOf(use);
+  const own =
+    use.kind === "method" ? types.services.get(owner)?.methods.get(use.method)?.request : owner;
+  if (own !== undefined && memberOf(types, own, name)) return `.${own}.${spelling}`;
+  if (withSuffix(types, name).length > 0) return spelling;
+  if (name === "any") throw new NameError('Write "with: any" without brackets.');
+  const elsewhere = [...types.messages.keys(), ...types.services.keys()].find((type) =>
+    memberOf(types, type, name),
+  );
+  const short = shortName(types, own ?? owner);
+  if (elsewhere === undefined) return `${short}.${spelling}`;
+  throw new NameError(
+    `${short} has no arm "${name}", and a bare name is an arm of the use's own message. Did you mean ${shortName(types, elsewhere)}.${spelling}?`,
+  );
+}
+
+function joinList(contract: Contract, use: Use, items: Choice[]): Choice {
+  const spelled = spellShort(contract, use);
+  if (use.kind === "field" && fieldOf(contract, use).kind === "enum") {
+    throw new NameError(
+      `${spelled} is a whole enum field, which takes no list. Name the value: ${spelled} = VALUE.`,
+    );
+  }
+  const choices = uniqueBy(items, (item) => {
+    if (item.kind === "arms")
+      return `${item.type} ${fieldOf(contract, { ...item, field: item.arms[0] ?? 0 }).oneof}`;
+    return item.kind === "values" ? `${item.type} ${item.field}` : item.kind;
+  });
+  if (choices.length > 1) {
+    const names = listed(choices.flatMap((choice) => spellChoice(contract, choice, use)));
+    throw new NameError(
+      `${names} are not alternatives of one choice. Give each choice an entry of its own.`,
+    );
+  }
+  const choice = joinChoices(items);
+  if (items.length > 0 && possibleWith(contract, use, choice).length === 0) {
+    throw new NameError(
+      `This list can never hold: no message has ${spelled} with ${listed(spellChoice(contract, choice, use), "or")}. The choice must be at or around the use.`,
+    );
+  }
+  return choice;
+}

@@ -1,0 +1,78 @@
+// Resolves the registry's `protocol`: from every declared type to those that the roots reach.
+import type { Roots } from "../../model/contract.js";
+import { reachable, rootsOf } from "../../model/reach.js";
+import { fieldOf, known, type Types } from "../../model/types.js";
+import type { Schema } from "../proto/link.js";
+import { attempt } from "./entries.js";
+import type { ProtocolData } from "./schema.js";
+import { NameError, resolveType, resolveUse } from "./spelling.js";
+import type { Registry } from "./validate.js";
+
+export function resolveProtocol(
+  registry: Registry,
+  data: ProtocolData,
+  schema: Schema,
+): Types & Roots {
+  const scope = { types: schema, declared: schema };
+  const resolve = (key: keyof Roots): string[] => {
+    const names = (data[key] ?? []).map((name, index) =>
+      attempt(registry, ["protocol", key, index], () => {
+        const found = name === undefined ? undefined : resolveType(scope, name);
+        const isService = schema.services.has(found ?? "");
+        if (key === "sends" && isService)
+          throw new NameError(`${name} is a service. List it under "calls".`);
+        if (key === "calls" && found && !isService)
+          throw new NameError(`${name} is a message. List it under "sends".`);
+        return found;
+      }),
+    );
+    return [...new Set(names)].filter((name) => name !== undefined).sort();
+  };
+  const roots = { sends: resolve("sends"), calls: resolve("calls"), receives: resolve("receives") };
+  if (
+    !(data.sends?.length || data.calls?.length || data.receives?.length) &&
+    !registry.lost(["protocol"])
+  ) {
+    registry.reject(
+      ["protocol"],
+      'protocol names no root. List the messages that the platform sends under "sends", or its services under "calls".',
+    );
+  }
+  for (const [name, held] of Object.entries(data.embedded ?? {})) {
+    attempt(registry, ["protocol", "embedded", name], () => {
+      const use = resolveUse(scope, name);
+      const field = use.kind === "field" ? fieldOf(schema, use) : undefined;
+      if (field?.type !== "bytes")
+        throw new NameError(`${name} is not a bytes field, so it cannot hold an encoded message.`);
+      const type = resolveType(scope, held ?? "");
+      if (!schema.messages.has(type)) throw new NameError(`${held} is a service, not a message.`);
+      field.embedded = type;
+    });
+  }
+  const types = reachedTypes(schema, roots);
+  for (const [name, place] of schema.extended) {
+    if (!types.messages.has(name)) continue;
+    const message = `This extends ${name}, which the roots reach, and capword does not follow extensions. Declare it as a field of ${name} with the same number, which is the same on the wire.`;
+    registry.problems.push({ ...place(), message });
+  }
+  return { ...types, ...roots };
+}
+
+export function reachedTypes(all: Types, roots: Roots): Types {
+  const types: Types = { messages: new Map(), enums: new Map(), services: new Map() };
+  for (const name of [...roots.calls, ...roots.receives]) {
+    const service = all.services.get(name);
+    if (service) types.services.set(name, service);
+  }
+  for (const name of reachable(
+    all,
+    rootsOf({ ...all, ...roots }).map((root) => root.type),
+  )) {
+    const message = known(all.messages, name);
+    types.messages.set(name, message);
+    for (const { kind, type } of message.fields.values()) {
+      if (kind === "enum") types.enums.set(type, known(all.enums, type));
+    }
+  }
+  return types;
+}

@@ -1,0 +1,144 @@
+// The registry's shape. The descriptions go into the JSON Schema that editors read.
+import * as z from "zod/mini";
+
+export const REGISTRY_FORMAT = 1;
+export const WORD_NAME = /^[A-Za-z][A-Za-z0-9._:/-]{0,127}$/;
+
+function about<T extends z.ZodMiniType>(description: string, schema: T): T {
+  return schema.check(z.describe(description));
+}
+
+function optional<T extends z.ZodMiniType>(description: string, schema: T): z.ZodMiniOptional<T> {
+  return z.optional(about(description, schema));
+}
+
+/** A section whose items are all commented out is empty, not wrong. */
+function section<T extends z.ZodMiniType>(
+  description: string,
+  schema: T,
+): z.ZodMiniOptional<z.ZodMiniNullable<T>> {
+  return optional(description, z.nullable(schema));
+}
+
+const text = z.string().check(z.regex(/\S/, "is empty"));
+const texts = z.array(text);
+const PLACEHOLDER = /^\W*$|^\W*(?:TODO|TBD|FIXME|XXX)\b|^\W*(?:todo|tbd|fixme|Todo)\W*$/;
+
+/** Whether the text is a stand-in such as `…` or `TODO`. Words in any script are not. */
+export function isPlaceholder(prose: string): boolean {
+  return PLACEHOLDER.test(prose.replace(/[^\P{L}\w]|\p{Extended_Pictographic}/gu, "a"));
+}
+
+const prose = text.check(
+  z.refine(
+    (value) => !/\S/.test(value) || !isPlaceholder(value),
+    "is a placeholder. Write the real text",
+  ),
+  z.refine(
+    (value) => !/^(yes|no|on|off|true|false)$/i.test(value),
+    "is a sentence, not a switch. Write the reason, or leave the key out",
+  ),
+);
+
+const use = about(
+  'One thing that a message does: Type.field, Type.field = VALUE, Type.field = "text*", Type.field["key*"], Service.Method, Service, or a root Type.',
+  text,
+);
+
+const limit = optional(
+  "The commands that the use is limited to: arms of one oneof, values of one enum field, or methods and services. `any` is no limit.",
+  z.union([z.literal("any"), texts]),
+);
+
+const word = z.strictObject({
+  means: about("The promise, in a sentence or two. Frozen once released.", prose),
+  why: about("What goes wrong without the word.", prose),
+  covers: optional(
+    "The uses that need the word, or [] for behaviour that the wire does not show. Required unless retired. Frozen once released.",
+    z.array(z.union([use, z.strictObject({ use, with: limit })])),
+  ),
+  since: optional(
+    "The first agent version that announces it. A hint for people.",
+    z.union([text, z.number()]),
+  ),
+  constant: optional(
+    "The constants' name, or a name for each language.",
+    z.union([text, z.strictObject({ typescript: z.optional(text), rust: z.optional(text) })]),
+  ),
+  reworded: optional("Reasons for editing `means`. Append one for each edit.", z.array(prose)),
+  tightens: optional("Why this new word must refuse messages that are sent today.", prose),
+  retired: optional("Why the word no longer counts. Final.", prose),
+  provisional: optional(
+    "For a word older than the registry, while its owners work out what it covers. Set only at first adoption.",
+    z.boolean(),
+  ),
+});
+
+const output = z.union([
+  text,
+  z.strictObject({
+    path: about("Where to write it, relative to the registry.", text),
+    cite: optional("How the other generated files refer to it.", text),
+  }),
+]);
+
+const protocol = z.strictObject({
+  include: optional("Import roots, as protoc's -I. Default: the registry's folder.", texts),
+  files: optional("The files to read. Default: every .proto under the first root.", texts),
+  sends: optional("Messages that the platform sends.", texts),
+  calls: optional("gRPC services that the platform calls.", texts),
+  receives: optional("Messages that come back. A service means its responses.", texts),
+  embedded: optional(
+    "bytes fields that hold an encoded message, as Type.field: Message.",
+    z.record(z.string(), text),
+  ),
+});
+
+const agent = z.strictObject({
+  announces: section("The words that this build announces.", texts),
+  declines: section(
+    "The words that it does not announce, each with the reason.",
+    z.record(z.string(), prose),
+  ),
+});
+
+export const registrySchema = z.strictObject({
+  format: about("The version of this file's format.", z.literal(REGISTRY_FORMAT)),
+  released: optional(
+    "A branch, or a tag pattern such as agent-v*, that holds the released lock.",
+    text,
+  ),
+  protocol: optional("The protobuf definitions, and which messages travel which way.", protocol),
+  outputs: section(
+    "The files to generate.",
+    z.strictObject({
+      typescript: optional("The TypeScript constants.", output),
+      rust: optional("The Rust constants.", output),
+    }),
+  ),
+  words: section(
+    "Each word is a promise that is never widened.",
+    z.record(z.string().check(z.regex(WORD_NAME)), word),
+  ),
+  harmless: section(
+    "Uses that every agent in the field gets right, even by dropping them.",
+    z.array(
+      z.strictObject({ use, with: limit, why: about("Why every agent gets it right.", prose) }),
+    ),
+  ),
+  agents: section(
+    "What each build announces. Each must announce or decline every word.",
+    z.record(z.string(), agent),
+  ),
+});
+
+/** Any part may be missing: what was invalid is reported and left out, and the rest is still read. */
+type Partly<T> = T extends (infer Item)[]
+  ? (Partly<Item> | undefined)[]
+  : T extends object
+    ? { [Key in keyof T]?: Partly<T[Key]> }
+    : T;
+
+export type RegistryData = Partly<z.infer<typeof registrySchema>>;
+export type WordData = Partly<z.infer<typeof word>>;
+export type ProtocolData = Partly<z.infer<typeof protocol>>;

@@ -1,0 +1,155 @@
+// Turns a use's spelling into a use.
+import { derived } from "../../model/collections.js";
+import { listed, nearest, suggestion } from "../../model/phrases.js";
+import { shortName, withSuffix } from "../../model/spelling.js";
+import { type Field, isWellKnown, known, lastName, type Types } from "../../model/types.js";
+import type { Pattern, Use } from "../../model/uses.js";
+
+/** A name that does not resolve. Whoever catches it knows the place. */
+export class NameError extends Error {}
+
+export interface Scope {
+  /** The types that a use may name. */
+  types: Types;
+  /** Every type that was read, to explain a name that no root reaches. */
+  declared: Types;
+}
+
+const QUOTED = `"(?:[^"\\\\]|\\\\.)*"|'[^']*'`;
+const SPELLING = new RegExp(
+  `^(\\.?\\w+(?:\\.\\w+)*)\\s*(?:=\\s*(?:(-?\\w+)|(${QUOTED}))|\\[\\s*(${QUOTED})\\s*\\])?$`,
+);
+
+export function resolveUse(scope: Scope, spelling: string): Use {
+  const [, name, value, string, key] = SPELLING.exec(spelling.trim()) ?? [];
+  if (name === undefined) {
+    const hint = /[‘’“”]/.test(spelling)
+      ? "It has curly quotes; use straight ones."
+      : 'Write Type.field, Type.field = VALUE, Type.field = "text", Type.field["key"], Service.Method, Service or Type.';
+    throw new NameError(`"${spelling}" is not a use. ${hint}`);
+  }
+  const use = resolveName(scope, name);
+  if (value === undefined && string === undefined && key === undefined) return use;
+  if (use.kind !== "field")
+    throw new NameError(`${name} is not a field, so it has no values or keys.`);
+  const field = known(known(scope.types.messages, use.type).fields, use.field);
+  if (value !== undefined)
+    return { ...use, kind: "value", value: enumValue(scope.types, name, field, value) };
+  if (string !== undefined) {
+    if (field.type === "string") return { ...use, kind: "string", ...pattern(name, string) };
+    const hint =
+      field.kind === "enum" ? "Write the value without quotes." : "Name the field alone.";
+    throw new NameError(`${name} is not a string field. ${hint}`);
+  }
+  if (field.key !== "string")
+    throw new NameError(`${name} is not a map with string keys. Name the field alone.`);
+  return { ...use, kind: "key", ...pattern(name, key ?? "") };
+}
+
+/** The one message or service that has this suffix. */
+export function resolveType({ types, declared }: Scope, name: string): string {
+  const [found, ...others] = withSuffix(types, name);
+  if (found !== undefined && others.length === 0) return found;
+  if (found !== undefined) {
+    throw new NameError(`${name} is ambiguous. Write ${listed([found, ...others].sort(), "or")}.`);
+  }
+  const unreached = withSuffix(declared, name)[0];
+  if (unreached !== undefined) {
+    throw new NameError(
+      `No root reaches ${unreached}. Add it, or a message that holds it, to sends, calls or receives under protocol, or delete this entry.`,
+    );
+  }
+  if ([...declared.enums.keys()].some((each) => `.${each}`.endsWith(`.${name}`))) {
+    throw new NameError(
+      `${name} is an enum. Name the field that carries it, as Type.field = VALUE.`,
+    );
+  }
+  const all = [...types.messages.keys(), ...types.services.keys()];
+  const near = nearest(lastName(name), all.map(lastName));
+  const meant = all.find((each) => lastName(each) === near);
+  const hint = meant
+    ? ` Did you mean ${name.includes(".") ? meant : shortName(types, meant)}?`
+    : suggestion(name, all);
+  throw new NameError(`There is no message or service "${name}".${hint}`);
+}
+
+function resolveName(scope: Scope, name: string): Use {
+  const { types } = scope;
+  const member = lastName(name);
+  const prefix = name.slice(0, -member.length - 1);
+  const owners = prefix ? withSuffix(types, prefix) : [];
+  const isMember = owners.some((owner) => memberOf(types, owner, member));
+  const isType =
+    withSuffix(types, name).length > 0 ||
+    (owners.length === 0 && withSuffix(scope.declared, name).length > 0);
+  if (!isMember && (isType || !prefix)) {
+    const type = resolveType(scope, name);
+    return types.services.has(type) ? { kind: "service", service: type } : { kind: "root", type };
+  }
+  const owner = resolveType(scope, prefix);
+  const use = memberOf(types, owner, member);
+  if (use) return use;
+  if (isWellKnown(owner))
+    throw new NameError(
+      `${owner} is a well-known type, and so a leaf. Name the field that holds it.`,
+    );
+  const methods = types.services.get(owner)?.methods;
+  if (methods)
+    throw new NameError(
+      `${prefix} has no method "${member}".${suggestion(member, methods.keys())}`,
+    );
+  const fields = [...known(types.messages, owner).fields.values()];
+  const arms = fields.filter((field) => field.oneof === member).map((field) => field.name);
+  if (arms.length > 0)
+    throw new NameError(`${name} is a oneof. Name an arm: ${listed(arms, "or")}.`);
+  throw new NameError(
+    `${prefix} has no field "${member}".${suggestion(
+      member,
+      fields.map((field) => field.name),
+    )}`,
+  );
+}
+
+const fieldsByName = derived(
+  (fields: Map<number, Field>) => new Map([...fields.values()].map((field) => [field.name, field])),
+);
+
+export function memberOf(types: Types, owner: string, member: string): Use | undefined {
+  if (types.services.get(owner)?.methods.has(member))
+    return { kind: "method", service: owner, method: member };
+  const fields = types.messages.get(owner)?.fields;
+  const field = fields && fieldsByName(fields).get(member);
+  return field && { kind: "field", type: owner, field: field.number };
+}
+
+function enumValue(types: Types, name: string, field: Field, value: string): number {
+  if (field.kind !== "enum") {
+    const hint =
+      field.type === "string"
+        ? `Put the string in quotes: ${name} = "${value}".`
+        : `Name the field alone: ${name}.`;
+    throw new NameError(`${name} is not an enum field. ${hint}`);
+  }
+  const { values } = known(types.enums, field.type);
+  for (const [number, names] of values) if (names.includes(value)) return number;
+  throw new NameError(
+    `${lastName(field.type)} has no value "${value}".${suggestion(value, [...values.values()].flat())}`,
+  );
+}
+
+function pattern(name: string, quoted: string): Pattern {
+  const prefix = quoted.at(-2) === "*";
+  let text = quoted.slice(1, prefix ? -2 : -1);
+  if (prefix && text === "")
+    throw new NameError(`A bare "*" is every string. Name the field alone: ${name}.`);
+  try {
+    if (quoted.startsWith('"')) text = JSON.parse(`"${text}"`);
+  } catch {
+    throw new NameError(
+      `${quoted} has a bad escape. Strings are written as in JSON, with \\\\ for a backslash.`,
+    );
+  }
+  if (/\p{Cs}/u.test(text))
+    throw new NameError(`${quoted} has half of a surrogate pair, which no message can hold.`);
+  return { text, prefix };
+}

@@ -1,0 +1,138 @@
+import type * as z from "zod/mini";
+import { suggestion } from "../../model/phrases.js";
+import { InputError, type Place, type Problem } from "../../model/problems.js";
+import { REGISTRY_FORMAT, type RegistryData, registrySchema } from "./schema.js";
+import { type Path, parseYaml } from "./yaml.js";
+
+/** A registry being read. Every stage adds to `problems`, so that one run reports them all. */
+export interface Registry {
+  data: RegistryData;
+  problems: Problem[];
+  place(path: Path): Place;
+  reject(path: Path, message: string): void;
+  /** Whether this part was written, but was invalid. */
+  lost(path: Path): boolean;
+}
+
+type Issue = z.core.$ZodIssue;
+type Container = Record<PropertyKey, unknown>;
+
+const SHAPES: Record<string, string> = {
+  string: "text",
+  array: "a list, such as [a, b]",
+  object: "a mapping of keys to values",
+  record: "a mapping of names to values",
+  boolean: "true or false",
+};
+
+export function readRegistry(text: string, file: string): Registry {
+  const problems: Problem[] = [];
+  const { data, place } = parseYaml(text, file, problems);
+  const reject = (path: Path, message: string): void =>
+    void problems.push({ ...place(path), message });
+  if (typeof data !== "object" || data === null || Array.isArray(data)) {
+    const message = `A registry is a mapping that starts with "format: ${REGISTRY_FORMAT}".`;
+    throw new InputError([{ file, line: 1, message }]);
+  }
+  const top = data as Container;
+  if (typeof top.format === "string") top.format = Number(top.format);
+  if (Number(top.format) > REGISTRY_FORMAT) {
+    const message = `This registry has format ${top.format}, which is newer than this capword reads (${REGISTRY_FORMAT}). Upgrade capword.`;
+    throw new InputError([{ ...place(["format"]), message }]);
+  }
+
+  const issues = flatten(registrySchema.safeParse(data).error?.issues ?? [], []);
+  for (const issue of issues) {
+    if (issue.code !== "unrecognized_keys") {
+      reject(issue.path, explain(issue, valueAt(data, issue.path)));
+      continue;
+    }
+    for (const key of issue.keys) {
+      const hint = key.includes(" ")
+        ? ` If it is part of a text, put that text in quotes.`
+        : suggestion(key, keysAt(issue.path));
+      reject([...issue.path, key], `Unknown key "${key}".${hint}`);
+    }
+  }
+  const lost = new Set<string>();
+  for (const issue of issues) {
+    const paths =
+      issue.code === "unrecognized_keys"
+        ? issue.keys.map((key) => [...issue.path, key])
+        : [issue.path];
+    for (const path of paths) {
+      delete (valueAt(data, path.slice(0, -1)) as Container | undefined)?.[path.at(-1) ?? ""];
+      for (let length = 1; length <= path.length; length++)
+        lost.add(JSON.stringify(path.slice(0, length)));
+    }
+  }
+  return { data, problems, place, reject, lost: (path) => lost.has(JSON.stringify(path)) };
+}
+
+/** Replaces a union's issue by those of the branch that the author meant. */
+function flatten(issues: Issue[], base: PropertyKey[]): Issue[] {
+  return issues.flatMap((issue) => {
+    const path = [...base, ...issue.path];
+    if (issue.code !== "invalid_union") return [{ ...issue, path }];
+    const isMismatch = (inner: Issue): boolean =>
+      inner.path.length === 0 && (inner.code === "invalid_type" || inner.code === "invalid_value");
+    const meant = issue.errors.find((branch) => !branch.some(isMismatch));
+    return meant ? flatten(meant, path) : [{ ...issue, path }];
+  });
+}
+
+function valueAt(data: unknown, path: Path): unknown {
+  return path.reduce((value, key) => (value as Container | null | undefined)?.[key], data);
+}
+
+function explain(issue: Issue, value: unknown): string {
+  const key = String(issue.path.findLast((step) => typeof step === "string"));
+  const subject = typeof issue.path.at(-1) === "number" ? `An item of "${key}"` : `"${key}"`;
+  if (key === "format" && issue.path.length === 1)
+    return `The registry needs "format: ${REGISTRY_FORMAT}".`;
+  if (issue.code === "invalid_key") {
+    return `${subject} cannot be a word. A word starts with a letter, goes on with letters, digits and . _ : / -, and has at most 128 characters.`;
+  }
+  if (value === undefined) {
+    const owner = issue.path.at(-2);
+    return `${typeof owner === "string" ? owner : "This entry"} has no "${key}", which is required.`;
+  }
+  if (issue.code === "invalid_union" && key === "with")
+    return `"with" must be a list, such as [start, stop], or any.`;
+  if (issue.code === "invalid_union")
+    return `${subject} must be text${key === "since" ? "" : " or a mapping"}.`;
+  if (issue.code !== "invalid_type") return `${subject} ${issue.message}.`;
+  const shape = SHAPES[issue.expected] ?? issue.expected;
+  if (value === null) return `${subject} is empty. It must be ${shape}.`;
+  const quote =
+    issue.expected === "string" && typeof value === "object"
+      ? ' Put quotes around text that has ": " or starts with "[".'
+      : "";
+  return `${subject} must be ${shape}.${quote}`;
+}
+
+/** The keys that the schema allows in the mapping at this path. */
+function keysAt(path: Path): string[] {
+  let schema = unwrap(registrySchema);
+  for (const step of path) {
+    const inner =
+      schema.shape?.[String(step)] ?? schema.valueType ?? schema.element ?? schema.catchall;
+    if (inner) schema = unwrap(inner);
+  }
+  return Object.keys(schema.shape ?? {});
+}
+
+interface Definition {
+  shape?: Record<string, z.ZodMiniType>;
+  catchall?: z.ZodMiniType;
+  innerType?: z.ZodMiniType;
+  valueType?: z.ZodMiniType;
+  element?: z.ZodMiniType;
+  options?: z.ZodMiniType[];
+}
+
+function unwrap(schema: z.ZodMiniType): Definition {
+  const definition = schema.def as Definition;
+  const inner = definition.innerType ?? definition.options?.at(-1);
+  return inner ? unwrap(inner) : definition;
+}

@@ -1,0 +1,92 @@
+// Resolves the registry's words, harmless entries and agents.
+import { byName, sortedBy } from "../../model/collections.js";
+import type { Agent, Contract, Harmless, Word } from "../../model/contract.js";
+import { suggestion } from "../../model/phrases.js";
+import type { Entry } from "../../model/uses.js";
+import { constantsOf, validateConstants } from "./constants.js";
+import type { EntryData } from "./entries.js";
+import type { WordData } from "./schema.js";
+import type { Registry } from "./validate.js";
+import type { Path } from "./yaml.js";
+
+export type EntryResolver = (data: EntryData, path: Path) => Entry | undefined;
+
+export function resolveWords(
+  registry: Registry,
+  resolve: EntryResolver,
+): Pick<Contract, "words" | "harmless" | "agents"> {
+  const { data } = registry;
+  const words = Object.entries(data.words ?? {}).map(([name, word = {}]) =>
+    resolveWord(registry, name, word, resolve),
+  );
+  const harmless = (data.harmless ?? []).flatMap((item, index): Harmless[] => {
+    const entry = item && resolve(item, ["harmless", index]);
+    return entry ? [Object.assign(entry, { why: item.why ?? "" })] : [];
+  });
+  validateConstants(registry, words, Object.keys(data.agents ?? {}));
+  const sorted = byName(words);
+  return { words: sorted, harmless, agents: byName(resolveAgents(registry, sorted)) };
+}
+
+function resolveWord(
+  registry: Registry,
+  name: string,
+  data: WordData,
+  resolve: EntryResolver,
+): Word {
+  const path = ["words", name, "covers"];
+  const word: Word = {
+    name,
+    means: data.means ?? "",
+    why: data.why ?? "",
+    covers: [],
+    constant: constantsOf(name, data),
+    reworded: (data.reworded ?? []).filter((reason) => reason !== undefined),
+  };
+  if (data.since !== undefined) word.since = String(data.since);
+  if (data.tightens !== undefined) word.tightens = data.tightens;
+  if (data.provisional) word.provisional = true;
+  if (data.retired !== undefined) return { ...word, retired: data.retired };
+  if (!data.covers && !registry.lost(path) && !registry.lost(["words", name, "retired"])) {
+    registry.reject(
+      path,
+      `${name} has no "covers". List the uses that need it, or write [] for behaviour that the wire does not show.`,
+    );
+  }
+  word.covers = (data.covers ?? []).flatMap((item, index) => {
+    const entry =
+      item && resolve(typeof item === "string" ? { use: item } : item, [...path, index]);
+    return entry ? [entry] : [];
+  });
+  return word;
+}
+
+function resolveAgents(registry: Registry, words: Map<string, Word>): Agent[] {
+  const exists = (word: string | undefined, path: Path): word is string => {
+    if (word === undefined || registry.lost(["words", word])) return false;
+    if (!words.has(word))
+      registry.reject(path, `There is no word "${word}".${suggestion(word, words.keys())}`);
+    return words.has(word);
+  };
+  return Object.entries(registry.data.agents ?? {}).map(([name, data]) => {
+    const path = ["agents", name];
+    const announces = new Set(
+      (data?.announces ?? []).filter((word, index) => exists(word, [...path, "announces", index])),
+    );
+    const declines = new Map<string, string>();
+    for (const [word, why = ""] of sortedBy(
+      Object.entries(data?.declines ?? {}),
+      ([word]) => word,
+    )) {
+      const at = [...path, "declines", word];
+      if (announces.has(word))
+        registry.reject(at, `${name} both announces and declines ${word}. Keep one.`);
+      else if (exists(word, at)) declines.set(word, why);
+    }
+    return {
+      name,
+      announces: [...announces].filter((word) => word !== undefined).sort(),
+      declines,
+    };
+  });
+}

@@ -1,0 +1,175 @@
+import {
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  type Scalar,
+  type YAMLError,
+} from "yaml";
+import {
+  conflictLine,
+  failOn,
+  InputError,
+  lineAt,
+  type Place,
+  type Problem,
+} from "../../model/problems.js";
+
+export type Path = readonly PropertyKey[];
+
+export interface YamlFile {
+  /** Plain data. A number stays as it was typed, and so does any key or item of a list. */
+  data: unknown;
+  /** The deepest part of this path that the file has: a key, or an item of a list. */
+  place(path: Path): Place;
+}
+
+const MAX_NODES = 1_000_000;
+const MAX_DEPTH = 32;
+
+/** Faults that leave the rest readable, such as a repeated key, are added to `problems`. */
+export function parseYaml(text: string, file: string, problems: Problem[]): YamlFile {
+  const lineCounter = new LineCounter();
+  const placeAt = (offset: number): Place => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
+  };
+  const fail = (offset: number, message: string): never => {
+    throw new InputError([{ file, line: lineAt(text, offset), message }]);
+  };
+  const conflict = conflictLine(text);
+  if (conflict) {
+    failOn([
+      { file, line: conflict, message: "This is a merge conflict marker. Resolve the conflict." },
+    ]);
+  }
+  if (text.includes("\ufffd")) {
+    fail(
+      text.indexOf("\ufffd"),
+      "This line has a character that is not valid UTF-8. Save the file as UTF-8.",
+    );
+  }
+  // The library's own check for repeated keys takes quadratic time.
+  const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false });
+  failOn(syntaxProblems(document.errors, text, placeAt));
+
+  const offsets = new WeakMap<object, Map<string, number>>();
+  const anchors = new Map<string, unknown>();
+  const sizes = new WeakMap<object, number>();
+  let nodes = 0;
+
+  const convert = (node: unknown, depth: number, asText: boolean): unknown => {
+    const offset = (node as Node | null)?.range?.[0] ?? 0;
+    if (depth > MAX_DEPTH) fail(offset, `This is nested more than ${MAX_DEPTH} levels deep.`);
+    if (isAlias(node)) {
+      const value = anchors.get(node.source);
+      if (!anchors.has(node.source)) {
+        fail(
+          offset,
+          `No anchor &${node.source} ends before this alias. If this is text, put it in quotes.`,
+        );
+      }
+      nodes += typeof value === "object" && value ? (sizes.get(value) ?? 0) : 1;
+      if (nodes > MAX_NODES) fail(offset, "Aliases expand this file past a million values.");
+      return value;
+    }
+    const before = nodes++;
+    const value = isScalar(node) ? scalar(node, asText) : collection(node, depth);
+    if (typeof value === "object" && value) sizes.set(value, nodes - before);
+    const anchor = (node as Node | null)?.anchor;
+    if (anchor) anchors.set(anchor, value);
+    return value;
+  };
+
+  const collection = (node: unknown, depth: number): object | null => {
+    const starts = new Map<string, number>();
+    if (isSeq(node)) {
+      const list = node.items.map((item, index) => {
+        starts.set(String(index), (item as Node | null)?.range?.[0] ?? node.range?.[0] ?? 0);
+        return convert(item, depth + 1, true);
+      });
+      offsets.set(list, starts);
+      return list;
+    }
+    if (!isMap(node)) return null;
+    const record: Record<string, unknown> = Object.create(null);
+    const merged: unknown[] = [];
+    for (const pair of node.items) {
+      const offset = (pair.key as Node | null)?.range?.[0] ?? node.range?.[0] ?? 0;
+      const key = convert(pair.key, depth + 1, true);
+      const value = convert(pair.value, depth + 1, false);
+      const reject = (message: string): number => problems.push({ ...placeAt(offset), message });
+      if (key === "<<") merged.push(...[value].flat());
+      else if (typeof key !== "string") reject("A key must be plain text.");
+      else if (key === "__proto__") reject("__proto__ cannot be a name here. Choose another.");
+      else if (starts.has(key)) {
+        reject(
+          `"${key}" is already given on line ${placeAt(starts.get(key) ?? 0).line}. Keep one.`,
+        );
+      } else {
+        starts.set(key, offset);
+        record[key] = value;
+      }
+    }
+    for (const source of merged) {
+      if (typeof source !== "object" || !source) fail(node.range?.[0] ?? 0, "<< needs a mapping.");
+      for (const [key, offset] of offsets.get(source as object) ?? []) {
+        if (starts.has(key)) continue;
+        starts.set(key, offset);
+        record[key] = (source as Record<string, unknown>)[key];
+      }
+    }
+    offsets.set(record, starts);
+    return record;
+  };
+
+  const data = convert(document.contents, 0, false);
+  const place = (path: Path): Place => {
+    let [value, offset] = [data, 0];
+    for (const step of path.map(String)) {
+      const start = offsets.get(value as object)?.get(step);
+      if (start === undefined) break;
+      [value, offset] = [(value as Record<string, unknown>)[step], start];
+    }
+    return placeAt(offset);
+  };
+  return { data, place };
+}
+
+function scalar({ value, source }: Scalar, asText: boolean): unknown {
+  if (typeof value === "string") return value;
+  const keepsType = value === null || typeof value === "boolean";
+  return keepsType && (!asText || source === "") ? value : source;
+}
+
+/** One problem a line: after its first fault, the parser's view of a line is no help. */
+function syntaxProblems(
+  errors: YAMLError[],
+  text: string,
+  placeAt: (offset: number) => Place,
+): Problem[] {
+  if (errors.length === 0) return [];
+  const lines = text.split("\n");
+  const tabbed = errors.filter((error) => error.code === "TAB_AS_INDENT");
+  const byLine = new Map<number, Problem>();
+  for (const error of tabbed.length > 0 ? tabbed : errors) {
+    const place = placeAt(error.pos[0]);
+    const message = explain(error, lines[place.line - 1] ?? "");
+    if (!byLine.has(place.line)) byLine.set(place.line, { ...place, message });
+  }
+  return [...byLine.values()].slice(0, 50);
+}
+
+function explain(error: YAMLError, line: string): string {
+  if (error.code === "TAB_AS_INDENT") return "This line is indented with a tab. YAML needs spaces.";
+  if (error.code === "MULTIPLE_DOCS") return "A second YAML document starts here. Remove the ---.";
+  if (error.code === "RESOURCE_EXHAUSTION") return "This is nested too deeply.";
+  const start = `This is not valid YAML: ${error.message}.`;
+  if (/[‘’“”]/.test(line)) return `${start} Curly quotes do not quote; use straight ones.`;
+  if (/^ *\u00a0/.test(line)) return `${start} The line is indented with a no-break space.`;
+  if (error.code === "BAD_DQ_ESCAPE") return `${start} Write a path with /, or in single quotes.`;
+  return `${start} Check the indentation, and put quotes around text that has ": ", "[" or "#".`;
+}

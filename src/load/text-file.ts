@@ -1,0 +1,60 @@
+import { readFileSync, statSync } from "node:fs";
+import { relative, sep } from "node:path";
+import { InputError } from "../model/problems.js";
+
+export const MEGABYTE = 1024 * 1024;
+
+/** A path as messages and generated files give it: relative, with `/`. */
+export function relativePath(from: string, path: string): string {
+  return relative(from, path).split(sep).join("/") || ".";
+}
+
+export function errorCode(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** The system's words for a failed call, without the call and the absolute path. */
+export function systemCause(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  return /^[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
+}
+
+export function isFile(path: string): boolean {
+  try {
+    return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+  } catch {
+    return false;
+  }
+}
+
+/** The encoding that these first bytes show. UTF-16 is known by its mark, or by its zero bytes. */
+export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
+  return "utf-8";
+}
+
+/** Text as editors save it, without a byte-order mark and with LF line ends. */
+export function decodeText(bytes: Buffer): string {
+  const encoding = encodingOf(bytes);
+  const text = encoding === "utf-8" ? bytes.toString() : new TextDecoder(encoding).decode(bytes);
+  return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+}
+
+/** Returns nothing for a file that does not exist. `file` is its name in messages. */
+export function readBytes(path: string, file: string, limit: number): Buffer | undefined {
+  let message: string;
+  try {
+    if (statSync(path).size <= limit) return readFileSync(path);
+    message = `This file is over the limit of ${limit / MEGABYTE} MB.`;
+  } catch (error) {
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
+    message = `Cannot read this file: ${systemCause(error)}.`;
+  }
+  throw new InputError([{ file, message }]);
+}
+
+export function readText(path: string, file: string, limit = 64 * MEGABYTE): string | undefined {
+  const bytes = readBytes(path, file, limit);
+  return bytes && decodeText(bytes);
+}

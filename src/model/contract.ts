@@ -1,0 +1,100 @@
+import type { Types } from "./types.js";
+import { type Choice, type Entry, isFieldUse, type Use } from "./uses.js";
+
+export type Language = "typescript" | "rust";
+
+export interface Word {
+  name: string;
+  means: string;
+  why: string;
+  /** Empty for a retired word. */
+  covers: Entry[];
+  constant: Record<Language, string>;
+  reworded: string[];
+  since?: string;
+  tightens?: string;
+  retired?: string;
+  provisional?: true;
+}
+
+export interface Harmless extends Entry {
+  why: string;
+}
+
+export interface Agent {
+  name: string;
+  announces: string[];
+  /** Word → reason. */
+  declines: Map<string, string>;
+}
+
+/** Full names. `receives` holds both messages and services. */
+export interface Roots {
+  sends: string[];
+  calls: string[];
+  receives: string[];
+}
+
+/** The resolved registry, and every type reachable from its roots. Words and agents are sorted. */
+export interface Contract extends Types, Roots {
+  words: Map<string, Word>;
+  harmless: Harmless[];
+  agents: Map<string, Agent>;
+}
+
+/** An entry of `covers` with its word, or an entry of `harmless` with none. */
+export interface Naming {
+  word?: string;
+  entry: Entry;
+}
+
+export function namings(contract: Contract): Naming[] {
+  return [
+    ...liveWords(contract).flatMap(({ name, covers }) =>
+      covers.map((entry) => ({ word: name, entry })),
+    ),
+    ...contract.harmless.map((entry) => ({ entry })),
+  ];
+}
+
+export function liveWords(contract: Contract): Word[] {
+  return [...contract.words.values()].filter((word) => word.retired === undefined);
+}
+
+export function watchesWire(contract: Contract): boolean {
+  return contract.sends.length + contract.calls.length + contract.receives.length > 0;
+}
+
+export function derivedConstant(name: string): string {
+  return name.replace(/[^A-Za-z0-9]+/g, "_").toUpperCase();
+}
+
+export function agentConstant(name: string): string {
+  return `${derivedConstant(name)}_WORDS`;
+}
+
+/** Prose without its layout, so that re-wrapping is no change. */
+export function unwrapped(text: string): string {
+  return text.trim().replace(/\s+/g, " ");
+}
+
+/** A use that the entry or its list names, and that the contract does not have. */
+export function missingUse(contract: Contract, entry: Entry): Use | undefined {
+  return [entry.use, ...usesIn(entry.with)].find((use) => !exists(contract, use));
+}
+
+function usesIn(choice: Choice | undefined): Use[] {
+  if (choice?.kind === "arms") {
+    return choice.arms.map((field) => ({ kind: "field", type: choice.type, field }));
+  }
+  if (choice?.kind !== "values") return [];
+  return choice.values.map((value) => ({ ...choice, kind: "value", value }));
+}
+
+function exists(contract: Contract, use: Use): boolean {
+  if (use.kind === "root") return contract.messages.has(use.type);
+  if (!isFieldUse(use)) return contract.services.has(use.service);
+  const field = contract.messages.get(use.type)?.fields.get(use.field);
+  if (!field) return false;
+  return use.kind !== "value" || contract.enums.get(field.type)?.values.has(use.value) === true;
+}

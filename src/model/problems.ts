@@ -1,0 +1,50 @@
+export interface Place {
+  /** Relative to the working directory. */
+  file: string;
+  line: number;
+  column?: number;
+}
+
+/** Something that keeps capword from judging. Bad usage has no place. */
+export interface Problem extends Partial<Place> {
+  message: string;
+}
+
+/** Bad input: the command line prints its message and exits 2. */
+export class InputError extends Error {
+  override readonly name = "InputError";
+  readonly problems: Problem[];
+
+  constructor(problems: Problem[] | string) {
+    const list = typeof problems === "string" ? [{ message: problems }] : problems;
+    super(list.map(formatProblem).join("\n"));
+    this.problems = list;
+  }
+}
+
+function formatProblem({ file, line, column, message }: Problem): string {
+  const place = [file, line, column].filter((part) => part !== undefined).join(":");
+  return place ? `${place}: ${message}` : message;
+}
+
+/** Throws the problems, if there are any, by file and line. */
+export function failOn(problems: Problem[]): void {
+  if (problems.length === 0) return;
+  const files = [...new Set(problems.map((problem) => problem.file))];
+  const unique = [...new Map(problems.map((p) => [formatProblem(p), p])).values()];
+  throw new InputError(
+    unique.sort(
+      (a, b) => files.indexOf(a.file) - files.indexOf(b.file) || (a.line ?? 0) - (b.line ?? 0),
+    ),
+  );
+}
+
+/** The line, counted from 1, that holds this offset. */
+export function lineAt(text: string, offset: number): number {
+  return text.slice(0, Math.max(0, offset)).split("\n").length;
+}
+
+export function conflictLine(text: string): number | undefined {
+  const marker = /^(?:<{7}|>{7})(?: |$)/m.exec(text);
+  return marker ? lineAt(text, marker.index) : undefined;
+}

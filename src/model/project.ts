@@ -1,0 +1,49 @@
+import type { Contract } from "./contract.js";
+import type { Place } from "./problems.js";
+import type { Entry } from "./uses.js";
+
+export const REGISTRY_NAME = "capabilities.yaml";
+export const LOCK_NAME = "capabilities.lock";
+
+/** Where things are written. A proto's lines are worked out only when they are asked for. */
+export interface Sources {
+  /** The deepest part of this path that the registry has. */
+  registry(...path: (string | number)[]): Place;
+  entry(entry: Entry): Place;
+  /** A type, or a member written as `pkg.Type.member`. */
+  declaration(fullName: string): Place;
+}
+
+export interface Output {
+  /** Its key under `outputs`. */
+  name: string;
+  /** Absolute. */
+  path: string;
+  /** How other generated files refer to it. */
+  cite: string;
+}
+
+export interface Project {
+  contract: Contract;
+  sources: Sources;
+  outputs: Output[];
+  /** The registry's `released` key. */
+  released?: string;
+  /** Absolute paths. */
+  paths: { cwd: string; registry: string; lock: string; protos: string[]; repository?: string };
+  /** How generated files refer to the registry. */
+  cite: string;
+}
+
+export type Released =
+  | { status: "found"; contract: Contract; label: string }
+  /** A first adoption. */
+  | { status: "none"; label: string }
+  | { status: "unavailable"; reason: string };
+
+export interface OutputFile {
+  /** An output's name, or `lock`. */
+  name: string;
+  path: string;
+  text: string;
+}

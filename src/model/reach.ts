@@ -1,0 +1,91 @@
+import { derived, ensure } from "./collections.js";
+import type { Contract, Roots } from "./contract.js";
+import { childOf, type Field, known, type Types } from "./types.js";
+
+/** A message that travels on its own. */
+export interface Root {
+  type: string;
+  sent: boolean;
+  /** `pkg.Service/Name`, for a method's request or response. */
+  method?: string;
+}
+
+export function rootsOf(protocol: Types & Roots): Root[] {
+  const expand = (name: string, sent: boolean): Root[] => {
+    const service = protocol.services.get(name);
+    if (!service) return [{ type: name, sent }];
+    return [...service.methods.values()].map((method) => ({
+      type: sent ? method.request : method.response,
+      sent,
+      method: `${name}/${method.name}`,
+    }));
+  };
+  return [
+    ...[...protocol.sends, ...protocol.calls].flatMap((name) => expand(name, true)),
+    ...protocol.receives.flatMap((name) => expand(name, false)),
+  ];
+}
+
+/** The name by which the gate knows a sent root: a full name, or a gRPC path. */
+export function rootName(root: Root): string {
+  return root.method ? `/${root.method}` : root.type;
+}
+
+/** These messages, and all that they contain at any depth. */
+export function reachable(types: Types, from: Iterable<string>): Set<string> {
+  const found = new Set(from);
+  for (const name of found) {
+    for (const field of known(types.messages, name).fields.values()) {
+      const child = childOf(field);
+      if (child !== undefined) found.add(child);
+    }
+  }
+  return found;
+}
+
+export const sentTypes = derived((contract: Contract) =>
+  reachable(
+    contract,
+    rootsOf(contract).flatMap((root) => (root.sent ? [root.type] : [])),
+  ),
+);
+
+/** A field that leads to a message. */
+export interface Holder {
+  type: string;
+  field: Field;
+}
+
+const holdersByType = derived((types: Types) => {
+  const holders = new Map<string, Holder[]>();
+  for (const { name, fields } of types.messages.values()) {
+    for (const field of fields.values()) {
+      const child = childOf(field);
+      if (child !== undefined) ensure(holders, child, () => []).push({ type: name, field });
+    }
+  }
+  return holders;
+});
+
+export function holdersOf(types: Types, type: string): Holder[] {
+  return holdersByType(types).get(type) ?? [];
+}
+
+/** `type` and the messages around it, nearest first. Nothing beyond `stop` is looked at. */
+export function surrounding(types: Types, type: string, stop?: string): Set<string> {
+  const found = new Set([type]);
+  for (const name of found) {
+    if (name !== stop) for (const holder of holdersOf(types, name)) found.add(holder.type);
+  }
+  return found;
+}
+
+/** The fields of `outer` that lead to `inner`, with no other `outer` on the way. */
+export function fieldsLeading(types: Types, outer: string, inner: string): Field[] {
+  const below = surrounding(types, inner, outer);
+  if (!below.has(outer)) return [];
+  return [...known(types.messages, outer).fields.values()].filter((field) => {
+    const child = childOf(field);
+    return child !== undefined && child !== outer && below.has(child);
+  });
+}

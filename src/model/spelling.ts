@@ -1,0 +1,105 @@
+import { derived, groupBy } from "./collections.js";
+import { listed } from "./phrases.js";
+import { fieldOf, lastName, type Types, valueName } from "./types.js";
+import {
+  type Choice,
+  type Entry,
+  type FieldUse,
+  isFieldUse,
+  ownerOf,
+  type Pattern,
+  type Use,
+} from "./uses.js";
+
+const byLastName = derived((types: Types) =>
+  groupBy([...types.messages.keys(), ...types.services.keys()], lastName),
+);
+
+/** The messages and services that `suffix` could name. A full name names only its own. */
+export function withSuffix(types: Types, suffix: string): string[] {
+  const namesakes = byLastName(types).get(lastName(suffix)) ?? [];
+  const exact = suffix.replace(/^\./, "");
+  return namesakes.includes(exact) ? [exact] : namesakes.filter((n) => n.endsWith(`.${suffix}`));
+}
+
+/** The shortest unambiguous suffix of a full name. */
+export function shortName(types: Types, name: string): string {
+  const parts = name.split(".");
+  for (let count = 1; count < parts.length; count++) {
+    const suffix = parts.slice(-count).join(".");
+    const found = withSuffix(types, suffix);
+    if (found.length === 1 && found[0] === name) return suffix;
+  }
+  return name;
+}
+
+/** A use with its type's full name. */
+export function spell(types: Types, use: Use): string {
+  return ownerOf(use) + spellMember(types, use);
+}
+
+/** A use as a person would write it in the registry. */
+export function spellShort(types: Types, use: Use): string {
+  return shortName(types, ownerOf(use)) + spellMember(types, use);
+}
+
+function spellMember(types: Types, use: Use): string {
+  if (isFieldUse(use)) return `.${spellField(types, use)}`;
+  return use.kind === "method" ? `.${use.method}` : "";
+}
+
+/** A use without its type. */
+export function spellField(types: Types, use: FieldUse): string {
+  const field = fieldOf(types, use);
+  switch (use.kind) {
+    case "field":
+      return field.name;
+    case "value":
+      return `${field.name} = ${valueName(types, field, use.value)}`;
+    case "string":
+      return `${field.name} = ${spellPattern(use)}`;
+    case "key":
+      return `${field.name}[${spellPattern(use)}]`;
+  }
+}
+
+function spellPattern({ text, prefix }: Pattern): string {
+  return prefix ? JSON.stringify(`${text}*`) : JSON.stringify(text).replace(/\*"$/, '\\u002a"');
+}
+
+/** The items of a `with` list, as they are written beside `use`. */
+export function spellChoice(types: Types, choice: Choice, use?: Use): string[] {
+  switch (choice.kind) {
+    case "arms":
+      return choice.arms.map((field) => {
+        const arm: FieldUse = { kind: "field", type: choice.type, field };
+        return use && ownerOf(use) === arm.type ? spellField(types, arm) : spellShort(types, arm);
+      });
+    case "values":
+      return choice.values.map((value) =>
+        spellShort(types, { kind: "value", type: choice.type, field: choice.field, value }),
+      );
+    case "methods":
+      return choice.methods.map((listedMethod) => {
+        const [service = "", method] = listedMethod.split("/");
+        return shortName(types, service) + (method ? `.${method}` : "");
+      });
+    case "none":
+      return [];
+  }
+}
+
+/** An entry within a sentence: `Command.force with start or stop`. */
+export function describe(types: Types, entry: Entry): string {
+  const use = spellShort(types, entry.use);
+  if (!entry.with) return use;
+  return `${use} with ${listed(spellChoice(types, entry.with, entry.use), "or") || "no command"}`;
+}
+
+/** The name under which `Sources.declaration` finds the use. */
+export function declarationOf(types: Types, use: Use): string {
+  if (!isFieldUse(use)) return spell(types, use);
+  const field = fieldOf(types, use);
+  if (use.kind !== "value") return `${use.type}.${field.name}`;
+  return `${field.type}.${valueName(types, field, use.value)}`;
+}

@@ -1,0 +1,151 @@
+export const SCALARS = [
+  "double",
+  "float",
+  "int32",
+  "int64",
+  "uint32",
+  "uint64",
+  "sint32",
+  "sint64",
+  "fixed32",
+  "fixed64",
+  "sfixed32",
+  "sfixed64",
+  "bool",
+  "string",
+  "bytes",
+] as const;
+
+/** Cardinality and presence in one: the first three are singular. */
+export const LABELS = ["implicit", "explicit", "required", "repeated", "map"] as const;
+export type Label = (typeof LABELS)[number];
+
+export const MAX_FIELD_NUMBER = 2 ** 29 - 1;
+
+export interface Field {
+  number: number;
+  name: string;
+  label: Label;
+  /** For a map, `kind` and `type` describe its values. */
+  kind: "scalar" | "enum" | "message";
+  /** A scalar's keyword, or a full name. */
+  type: string;
+  /** A map's key type. */
+  key?: string;
+  oneof?: string;
+  /** Present where it is not the type's zero. An enum's default is its number. */
+  default?: string;
+  /** A proto2 group, or a delimited message in an edition. */
+  group?: true;
+  /** The full name of the message that this `bytes` field holds. */
+  embedded?: string;
+  /** The JSON name, where it is not the derived one. */
+  json?: string;
+}
+
+/** Both ends are included. */
+export type Range = [from: number, to: number];
+
+export interface MessageType {
+  name: string;
+  fields: Map<number, Field>;
+  reserved: Range[];
+}
+
+export interface EnumType {
+  name: string;
+  /** Each number's names: the first declared, then its aliases. */
+  values: Map<number, string[]>;
+  reserved: Range[];
+}
+
+export interface Method {
+  name: string;
+  request: string;
+  response: string;
+  streams?: "request" | "response" | "both";
+}
+
+export interface Service {
+  name: string;
+  methods: Map<string, Method>;
+}
+
+/** Types by full name, without a leading dot. */
+export interface Types {
+  messages: Map<string, MessageType>;
+  enums: Map<string, EnumType>;
+  services: Map<string, Service>;
+}
+
+/** Well-known types are leaves: they have no fields here, and nothing looks inside them. */
+export function isWellKnown(name: string): boolean {
+  return name.startsWith("google.protobuf.");
+}
+
+export function lastName(name: string): string {
+  return name.slice(name.lastIndexOf(".") + 1);
+}
+
+/** Looks up what loading has already shown to exist. */
+export function known<K, V>(map: ReadonlyMap<K, V>, key: K): V {
+  const value = map.get(key);
+  if (value === undefined) throw new Error(`${String(key)} is missing from the contract`);
+  return value;
+}
+
+export function fieldOf(types: Types, at: { type: string; field: number }): Field {
+  return known(known(types.messages, at.type).fields, at.field);
+}
+
+/** The message that a walk enters through this field. */
+export function childOf(field: Field): string | undefined {
+  return field.kind === "message" ? field.type : field.embedded;
+}
+
+export function isSingular(field: Field): boolean {
+  return field.label !== "repeated" && field.label !== "map";
+}
+
+/** The enum numbers that put this field on the wire. */
+export function settingValues(types: Types, field: Field): number[] {
+  const values = [...known(types.enums, field.type).values.keys()];
+  return field.label === "implicit" ? values.filter((value) => value !== 0) : values;
+}
+
+export function valueName(types: Types, field: Field, value: number): string {
+  return types.enums.get(field.type)?.values.get(value)?.[0] ?? String(value);
+}
+
+export function armsOf(message: MessageType, oneof: string): Field[] {
+  return [...message.fields.values()].filter((field) => field.oneof === oneof);
+}
+
+export function inRanges(ranges: Range[], number: number): boolean {
+  return ranges.some(([from, to]) => from <= number && number <= to);
+}
+
+/** Sorts ranges and joins those that touch, so that equal sets are written alike. */
+export function joinRanges(ranges: Range[]): Range[] {
+  const joined: Range[] = [];
+  for (const [from, to] of ranges.toSorted((a, b) => a[0] - b[0])) {
+    const last = joined.at(-1);
+    if (last && from <= last[1] + 1) last[1] = Math.max(last[1], to);
+    else joined.push([from, to]);
+  }
+  return joined;
+}
+
+/** The first number above those in use that is neither reserved nor protobuf's own. */
+export function nextFreeNumber(used: Iterable<number>, reserved: Range[]): number {
+  let next = 1;
+  for (const number of used) next = Math.max(next, number + 1);
+  for (const [from, to] of joinRanges([...reserved, [19000, 19999]])) {
+    if (from <= next && next <= to) next = to + 1;
+  }
+  return next;
+}
+
+export function derivedJsonName(name: string): string {
+  return name.replace(/_+(.?)/g, (_, letter: string) => letter.toUpperCase());
+}

@@ -1,0 +1,16 @@
+// The tests must not depend on the CI, the hook or the git settings that they run under.
+import { devNull } from "node:os";
+import { TARGET_VARIABLES } from "../../src/git/released.js";
+
+for (const name of Object.keys(process.env)) {
+  if (/^(GIT_|GITHUB_|NO_COLOR|FORCE_COLOR)/.test(name) || TARGET_VARIABLES.includes(name))
+    delete process.env[name];
+}
+Object.assign(process.env, {
+  GIT_CONFIG_GLOBAL: devNull,
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_AUTHOR_NAME: "test",
+  GIT_AUTHOR_EMAIL: "test@example.com",
+  GIT_COMMITTER_NAME: "test",
+  GIT_COMMITTER_EMAIL: "test@example.com",
+});

@@ -1,0 +1,19 @@
+import { defineConfig } from "vitest/config";
+import { templateModule } from "./scripts/precompile.js";
+
+export default defineConfig({
+  plugins: [
+    {
+      name: "templates",
+      transform: (source, path) =>
+        path.endsWith(".hbs") ? templateModule(source, path) : undefined,
+    },
+  ],
+  test: {
+    include: ["test/**/*.test.ts"],
+    globalSetup: "test/support/global-setup.ts",
+    setupFiles: "test/support/environment.ts",
+    testTimeout: 300_000,
+    hookTimeout: 600_000,
+  },
+});
