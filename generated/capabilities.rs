@@ -8,7 +8,6 @@
 /// Since agent 1.4.0. Never widen this word: add a new one.
 ///
 /// TypeScript twin: `PROXMOX_LXC` in `generated/capabilities.ts`.
-#[allow(clippy::doc_markdown)]
 pub const PROXMOX_LXC: &str = "proxmox.lxc";
 
 /// The agent reads a container's hardware with the container parser.
@@ -19,7 +18,6 @@ pub const PROXMOX_LXC: &str = "proxmox.lxc";
 /// Since agent 1.6.0. Never widen this word: add a new one.
 ///
 /// TypeScript twin: `PROXMOX_LXC_HARDWARE` in `generated/capabilities.ts`.
-#[allow(clippy::doc_markdown)]
 pub const PROXMOX_LXC_HARDWARE: &str = "proxmox.lxc.hardware";
 
 /// The agent reinstalls a container by replacing it.
@@ -29,13 +27,12 @@ pub const PROXMOX_LXC_HARDWARE: &str = "proxmox.lxc.hardware";
 /// Since agent 1.5.0. Never widen this word: add a new one.
 ///
 /// TypeScript twin: `PROXMOX_LXC_REINSTALL` in `generated/capabilities.ts`.
-#[allow(clippy::doc_markdown)]
 pub const PROXMOX_LXC_REINSTALL: &str = "proxmox.lxc.reinstall";
 
 /// Every word that is not retired.
 ///
 /// TypeScript twin: `WORDS` in `generated/capabilities.ts`.
-#[allow(dead_code, clippy::doc_markdown)]
+#[allow(dead_code)]
 #[rustfmt::skip]
 pub const WORDS: &[&str] = &[
     PROXMOX_LXC,
@@ -46,7 +43,7 @@ pub const WORDS: &[&str] = &[
 /// The words that `agent` announces.
 ///
 /// TypeScript twin: `AGENT_WORDS` in `generated/capabilities.ts`.
-#[allow(dead_code, clippy::doc_markdown)]
+#[allow(dead_code)]
 #[rustfmt::skip]
 pub const AGENT_WORDS: &[&str] = &[
     PROXMOX_LXC,
@@ -59,7 +56,7 @@ pub const AGENT_WORDS: &[&str] = &[
 /// It declines `proxmox.lxc.reinstall`: It has no disk to replace.
 ///
 /// TypeScript twin: `SIMULATOR_WORDS` in `generated/capabilities.ts`.
-#[allow(dead_code, clippy::doc_markdown)]
+#[allow(dead_code)]
 #[rustfmt::skip]
 pub const SIMULATOR_WORDS: &[&str] = &[
     PROXMOX_LXC,

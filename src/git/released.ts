@@ -18,18 +18,7 @@ import {
   resolveCommits,
 } from "./repository.js";
 import { GitError, readObjects } from "./run.js";
-
-/** Where CI systems name a pull request's target branch. */
-export const TARGET_VARIABLES = [
-  "GITHUB_BASE_REF",
-  "CI_MERGE_REQUEST_TARGET_BRANCH_NAME",
-  "BITBUCKET_PR_DESTINATION_BRANCH",
-  "BUILDKITE_PULL_REQUEST_BASE_BRANCH",
-  "SYSTEM_PULLREQUEST_TARGETBRANCH",
-  "CHANGE_TARGET",
-];
-
-const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+import { namedTarget, targetBranch } from "./target.js";
 
 const FETCH =
   "Fetch the full history: `fetch-depth: 0` for GitHub's actions/checkout, `GIT_DEPTH: 0` on GitLab, or `git fetch --unshallow --tags origin '+refs/heads/*:refs/remotes/origin/*'`. Or name the released lock with --against.";
@@ -117,22 +106,6 @@ function byDefault(repository: Repository, project: Project): Released {
   if (id !== undefined) return atCommit(repository, project, { id, name: named });
   const message = `There is no branch ${named}.${refHint(repository, named)}`;
   throw new InputError([{ ...project.sources.registry("released"), message }]);
-}
-
-function namedTarget({ released }: Project): string | undefined {
-  if (released !== undefined && !isTagPattern(released)) return released;
-  return TARGET_VARIABLES.map((name) => process.env[name])
-    .find(Boolean)
-    ?.replace(/^refs\/heads\//, "");
-}
-
-/** The tip of the branch that this work will be merged into. */
-export function targetBranch(repository: Repository, project: Project): Commit | undefined {
-  const named = namedTarget(project);
-  return firstBranch(
-    repository,
-    named === undefined ? DEFAULT_BRANCHES : [`origin/${named}`, named],
-  );
 }
 
 function byTag(repository: Repository, project: Project, pattern: string): Released | undefined {

@@ -1,0 +1,31 @@
+import type { Project } from "../model/project.js";
+import { type Commit, firstBranch, isTagPattern, type Repository } from "./repository.js";
+
+/** Where CI systems name a pull request's target branch. */
+export const TARGET_VARIABLES = [
+  "GITHUB_BASE_REF",
+  "CI_MERGE_REQUEST_TARGET_BRANCH_NAME",
+  "BITBUCKET_PR_DESTINATION_BRANCH",
+  "BUILDKITE_PULL_REQUEST_BASE_BRANCH",
+  "SYSTEM_PULLREQUEST_TARGETBRANCH",
+  "CHANGE_TARGET",
+];
+
+const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main", "master"];
+
+/** The branch that the registry or the CI names. */
+export function namedTarget({ released }: Project): string | undefined {
+  if (released !== undefined && !isTagPattern(released)) return released;
+  return TARGET_VARIABLES.map((name) => process.env[name])
+    .find(Boolean)
+    ?.replace(/^refs\/heads\//, "");
+}
+
+/** The tip of the branch that this work will be merged into. */
+export function targetBranch(repository: Repository, project: Project): Commit | undefined {
+  const named = namedTarget(project);
+  return firstBranch(
+    repository,
+    named === undefined ? DEFAULT_BRANCHES : [`origin/${named}`, named],
+  );
+}

@@ -1,0 +1,57 @@
+import { describe, expect, test } from "vitest";
+import { RULES } from "../../src/check/rules/index.js";
+import { findingsBetween, project } from "../support/projects.js";
+import { SCENARIOS } from "./scenarios.js";
+
+const brief = ({ rule, word, use }) => [rule, word, use].filter(Boolean).join(" ");
+
+describe.each(Object.entries(SCENARIOS))("%s", (_, scenarios) => {
+  test.each(scenarios)("%s", (_, before, after, expected) => {
+    const sides = [project(before), project({ ...before, ...after })];
+    const findings = findingsBetween(...sides);
+    expect(findings.map(brief).sort()).toEqual(expected.toSorted());
+    for (const finding of findings) {
+      expect(finding.line).toBeGreaterThan(0);
+      expect(`${finding.message} ${finding.fix}`).not.toMatch(/undefined|\[object/);
+    }
+    for (const side of sides) {
+      expect(findingsBetween(side, side).filter(({ rule }) => rule !== "undecided")).toEqual([]);
+    }
+  });
+});
+
+test("every rule that compares contracts has a scenario that it finds, and a near miss", () => {
+  for (const { id } of RULES.filter((rule) => rule.onChange || rule.onProject)) {
+    const hits = SCENARIOS[id].map(([, , , expected]) =>
+      expected.some((finding) => finding.startsWith(id)),
+    );
+    expect(new Set(hits), id).toEqual(new Set([true, false]));
+  }
+});
+
+test("silent faults come before loud ones, and errors before notes", () => {
+  const before = project({ proto: "message Cmd { oneof o { int32 a = 1; } }" });
+  const after = project({
+    proto: "message Cmd { oneof o { int32 b = 1;\nint32 arm = 2; }\nint32 field = 3; }",
+  });
+  expect(
+    findingsBetween(before, after).map(({ use, line, message }) => [
+      use,
+      line,
+      message.split("\n")[1]?.split(":")[0],
+    ]),
+  ).toEqual([
+    ["t.Cmd.field", 3, "Silent"],
+    ["t.Cmd.arm", 2, "Loud"],
+    ["t.Cmd.b", 1, undefined],
+  ]);
+});
+
+test("a first adoption takes provisional words and harmless entries, but no unqualified flag", () => {
+  const proto = "message Cmd { bool f = 1; oneof o { int32 a = 2; int32 b = 3; } }";
+  const adopt = (spec) => findingsBetween(undefined, project({ proto, ...spec })).map(brief);
+  expect(
+    adopt({ words: { p: { covers: ["Cmd.a"], provisional: true } }, harmless: ["Cmd.b"] }),
+  ).toEqual([]);
+  expect(adopt({ words: { f: ["Cmd.f"] } })).toEqual(["unqualified f t.Cmd.f"]);
+});

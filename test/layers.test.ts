@@ -1,0 +1,44 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join, posix } from "node:path";
+import { expect, test } from "vitest";
+import { ROOT } from "./support/folder.js";
+
+const LAYERS = [
+  "model",
+  "load",
+  "git",
+  "gate",
+  "check",
+  "emit",
+  "fleet",
+  "adopt",
+  "report",
+  "commands",
+  "index",
+  "cli",
+];
+const PURE = ["model", "gate", "check", "emit", "report"];
+const OWNERS = { protobufjs: "load", yaml: "load", "ts-morph": "adopt", commander: "cli" };
+
+const layerOf = (path) => path.split(/[/.]/)[0];
+const sources = readdirSync(join(ROOT, "src"), { recursive: true })
+  .filter((path) => path.endsWith(".ts"))
+  .map((path) => ({
+    path: path.replaceAll("\\", "/"),
+    text: readFileSync(join(ROOT, "src", path), "utf8"),
+  }));
+
+test.each(sources)("$path imports only what its layer may", ({ path, text }) => {
+  const layer = layerOf(path);
+  expect(LAYERS).toContain(layer);
+  for (const [, name] of text.matchAll(/(?:from |import\()"([^"$]+)"[;)]/g)) {
+    if (name.startsWith(".") && !/\.hbs$|\?raw$/.test(name)) {
+      const target = layerOf(posix.join(posix.dirname(path), name));
+      expect(LAYERS.indexOf(target), name).toBeLessThanOrEqual(LAYERS.indexOf(layer));
+      if (PURE.includes(layer)) expect(["load", "git"], name).not.toContain(target);
+    }
+    if (name.startsWith("node:")) expect(PURE, name).not.toContain(layer);
+    if (Object.hasOwn(OWNERS, name)) expect(layer, name).toBe(OWNERS[name]);
+  }
+  if (layer !== "cli") expect(text).not.toMatch(/console\.|process\.(exit|stdout|stderr)/);
+});
