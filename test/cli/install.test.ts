@@ -5,10 +5,10 @@ import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
 import { at, example, folder, ROOT, tool } from "../support/folder.js";
 
-let source;
+const source = folder();
 
 beforeAll(() => {
-  source = folder().init();
+  source.init();
   const listing = [
     "--git-dir",
     join(source.path, ".git"),

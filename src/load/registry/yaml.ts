@@ -169,7 +169,8 @@ function explain(error: YAMLError, line: string): string {
   if (error.code === "RESOURCE_EXHAUSTION") return "This is nested too deeply.";
   const start = `This is not valid YAML: ${error.message}.`;
   if (/[‘’“”]/.test(line)) return `${start} Curly quotes do not quote; use straight ones.`;
-  if (/^ *\u00a0/.test(line)) return `${start} The line is indented with a no-break space.`;
+  if (line.includes("\u00a0")) return `${start} The line has a no-break space; use a plain one.`;
+  if (line.startsWith("```")) return `${start} Delete the Markdown fence around the file.`;
   if (error.code === "BAD_DQ_ESCAPE") return `${start} Write a path with /, or in single quotes.`;
   return `${start} Check the indentation, and put quotes around text that has ": ", "[" or "#".`;
 }
