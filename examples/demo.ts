@@ -1,0 +1,23 @@
+// Sends the same commands to four releases of a Rust agent and a simulator, gate off and gate on.
+// `--export FILE` also writes each agent's announcement, as JSON Lines.
+import { writeFileSync } from "node:fs";
+import { parseArgs } from "node:util";
+import { buildAgents } from "./demo/agents.js";
+import { report } from "./demo/report.js";
+import { run } from "./demo/run.js";
+
+try {
+  const { values } = parseArgs({ options: { export: { type: "string" } } });
+  const agents = buildAgents();
+  const ungated = await Promise.all(agents.map((agent) => run(agent, { gate: false })));
+  const gated = await Promise.all(agents.map((agent) => run(agent, { gate: true })));
+  console.log(report(ungated, gated));
+
+  if (values.export !== undefined) {
+    const lines = gated.map(({ announcement }) => `${JSON.stringify(announcement)}\n`);
+    writeFileSync(values.export, lines.join(""));
+  }
+} catch (error) {
+  console.error(error instanceof Error ? error.message : error);
+  process.exitCode = 1;
+}

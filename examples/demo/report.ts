@@ -1,0 +1,43 @@
+import { COMMANDS } from "./commands.js";
+import type { Outcome, Run } from "./run.js";
+
+export function report(ungated: Run[], gated: Run[]): string {
+  const buttons = gated.map((run) => [run.announcement.version, run.buttons.join(", ") || "none"]);
+  const sections = [
+    `Gate off:\n\n${outcomeTable(ungated)}`,
+    `Gate on:\n\n${outcomeTable(gated)}`,
+    `From peer.supports:\n\n${table(["Agent", "Container buttons"], buttons)}`,
+  ];
+  const refusal = preventedWrongAnswer(ungated, gated);
+  if (refusal) sections.push(`A refusal in full:\n\n${refusal.text}`);
+  return sections.join("\n\n");
+}
+
+/** The refusal that matters most is of a command that would have failed silently. */
+function preventedWrongAnswer(ungated: Run[], gated: Run[]): Outcome | undefined {
+  const before = ungated.flatMap((run) => run.outcomes);
+  return gated
+    .flatMap((run) => run.outcomes)
+    .findLast(({ status }, index) => status === "refused" && before[index]?.status === "wrong");
+}
+
+function outcomeTable(runs: Run[]): string {
+  return table(
+    ["Agent", ...COMMANDS.map(({ title }) => title)],
+    runs.map((run) => [run.announcement.version, ...run.outcomes.map(cell)]),
+  );
+}
+
+function cell({ status, text }: Outcome): string {
+  if (status === "failed") return `error: ${text}`;
+  return status === "wrong" ? text : status;
+}
+
+function table(head: string[], rows: string[][]): string {
+  const widths = head.map((title, column) =>
+    Math.max(title.length, ...rows.map((row) => row[column]?.length ?? 0)),
+  );
+  return [head, widths.map((width) => "-".repeat(width)), ...rows]
+    .map((row) => `| ${widths.map((width, column) => row[column]?.padEnd(width)).join(" | ")} |`)
+    .join("\n");
+}
