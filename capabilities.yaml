@@ -8,6 +8,7 @@ protocol:
 outputs:
   typescript: generated/capabilities.ts
   rust: generated/capabilities.rs
+  gate: generated/gate.ts
 
 words:
   proxmox.lxc:

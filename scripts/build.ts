@@ -10,6 +10,9 @@ const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const templates: Plugin = {
   name: "templates",
   setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, ({ path, suffix }) =>
+      suffix === "?raw" ? { contents: readFileSync(path), loader: "text" } : undefined,
+    );
     bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({
       contents: templateModule(readFileSync(path, "utf8"), path),
     }));

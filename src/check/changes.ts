@@ -40,6 +40,8 @@ export type WireChange =
       use: Use;
       /** Such as "its type, from string to bytes". */
       aspects: string[];
+      /** The lists that an excuse must keep to, if it has any. */
+      limits: Entry[];
       /** A new word or `harmless` entry names it. */
       excused: boolean;
       /** A released word that covers something in a message that is no longer `embedded`. */

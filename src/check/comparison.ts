@@ -1,7 +1,8 @@
 // What the parts of `diff` share: the paired types, their sites, and each word's standing.
 import { derived, uniqueBy } from "../model/collections.js";
-import { wholeChoice } from "../model/commands.js";
-import type { Contract, Word } from "../model/contract.js";
+import { possibleWith, wholeChoice } from "../model/commands.js";
+import { type Contract, missingUse, type Word } from "../model/contract.js";
+import { fieldOf } from "../model/types.js";
 import {
   alternatives,
   type Choice,
@@ -102,37 +103,28 @@ export function goalAt(comparison: Comparison, site: Site, guard: Guard, clauses
   return { pair: site.pair, root: site.root, settings, clauses };
 }
 
-/** A released list under the next contract's names, without the commands that are gone. */
+/** A released list under the next contract's names, with only the commands that can still hold. */
 export function translate(
   comparison: Comparison,
   site: Site,
   choice: Choice | undefined,
 ): Choice | undefined {
-  if (!choice || choice.kind === "none") return choice;
-  const { after } = comparison;
-  if (choice.kind === "methods") {
-    const exists = (listed: string): boolean => {
-      const [service = "", method] = listed.split("/");
-      return (
-        after.calls.includes(service) &&
-        (!method || after.services.get(service)?.methods.has(method) === true)
-      );
-    };
-    return joinChoices(alternatives({ ...choice, methods: choice.methods.filter(exists) }));
+  if (!choice) return choice;
+  const { after, of } = comparison;
+  const { pair, use } = site;
+  let renamed: Choice[] = [choice];
+  if ("type" in choice) {
+    const pairs = choice.type === pair.before.name ? [pair] : (of.before.get(choice.type) ?? []);
+    renamed = pairs.map((each) => ({ ...choice, type: each.after.name }));
   }
-  const pair =
-    choice.type === site.pair.before.name ? site.pair : comparison.of.before.get(choice.type)?.[0];
-  if (!pair) return { kind: "none" };
-  const { name: type, fields } = pair.after;
-  if (choice.kind === "arms") {
-    return joinChoices(
-      alternatives({ ...choice, type, arms: choice.arms.filter((arm) => fields.get(arm)?.oneof) }),
-    );
-  }
-  const values = after.enums.get(fields.get(choice.field)?.type ?? "")?.values;
-  return joinChoices(
-    alternatives({ ...choice, type, values: choice.values.filter((value) => values?.has(value)) }),
+  const isStillCommand = (command: Choice): boolean =>
+    !missingUse(after, { use, with: command }) &&
+    (command.kind !== "arms" ||
+      fieldOf(after, { ...command, field: command.arms[0] ?? 0 }).oneof !== undefined);
+  const lists = renamed.map((list) =>
+    possibleWith(after, use, joinChoices(alternatives(list).filter(isStillCommand))),
   );
+  return joinChoices(lists.find((list) => list.length > 0) ?? []);
 }
 
 export function releasedEntries(comparison: Comparison, site: Site, entries: Held[]): Entry[] {

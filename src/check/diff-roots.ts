@@ -3,10 +3,10 @@ import { uniqueBy } from "../model/collections.js";
 import { namings } from "../model/contract.js";
 import { type Root, rootsOf } from "../model/reach.js";
 import type { Method, Types } from "../model/types.js";
-import { type Use, useKey } from "../model/uses.js";
+import { methodUse, type Use, useKey } from "../model/uses.js";
 import type { Change } from "./changes.js";
 import type { Comparison } from "./comparison.js";
-import { isNewlyNamed } from "./diff-wire.js";
+import { isNewlyNamed, releasedLimits } from "./diff-wire.js";
 import { comparable, type RootPair, type Side } from "./pairs.js";
 
 export function diffRoots(comparison: Comparison): Change[] {
@@ -29,11 +29,6 @@ export function diffRoots(comparison: Comparison): Change[] {
   ];
 }
 
-function methodUse(path: string): Use & { kind: "method" } {
-  const [service = "", method = ""] = path.split("/");
-  return { kind: "method", service, method };
-}
-
 function reshaped(comparison: Comparison, root: RootPair): Change[] {
   const { before, after } = root;
   const use: Use = after.method ? methodUse(after.method) : { kind: "root", type: after.type };
@@ -49,7 +44,15 @@ function reshaped(comparison: Comparison, root: RootPair): Change[] {
   ];
   if (aspects.length === 0) return [];
   const site = comparison.sites.ofRoot(root).find((each) => each.use.kind === use.kind);
-  return [{ kind: "shape-changed", use, aspects, excused: isNewlyNamed(comparison, site) }];
+  return [
+    {
+      kind: "shape-changed",
+      use,
+      aspects,
+      limits: releasedLimits(comparison, site),
+      excused: isNewlyNamed(comparison, site),
+    },
+  ];
 }
 
 /** A new service is one addition, unless some of its methods are named and others are not. */

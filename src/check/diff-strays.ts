@@ -42,14 +42,15 @@ export function diffStrays(comparison: Comparison): Change[] {
   return [...gained, ...lost];
 }
 
-/** One key for each command, without packages, which change when a protocol gets a new version. */
+/** One key for each command. A message's package is not on the wire, but a service's is. */
 function keysOf({ word, entry }: Naming): string[] {
   const commands = entry.with ? alternatives(entry.with) : [undefined];
+  const owner = isFieldUse(entry.use) ? lastName(entry.use.type) : ownerOf(entry.use);
   return commands.map((command) => {
     const loose =
       command?.kind === "methods"
         ? { ...command, methods: command.methods.map(lastName) }
         : command;
-    return `${word ?? ""} ${lastName(ownerOf(entry.use))} ${localKey(entry.use)} ${choiceKey(loose, lastName)}`;
+    return `${word ?? ""} ${owner} ${localKey(entry.use)} ${choiceKey(loose, lastName)}`;
   });
 }

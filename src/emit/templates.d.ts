@@ -3,3 +3,9 @@ declare module "*.hbs" {
   const template: (view: object) => string;
   export default template;
 }
+
+/** A source file as text. */
+declare module "*?raw" {
+  const text: string;
+  export default text;
+}

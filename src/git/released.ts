@@ -86,11 +86,17 @@ function byDefault(repository: Repository, project: Project): Released {
     if (branch) return atCommit(repository, project, branch);
     return { status: "none", label: "nothing (first adoption: there are no commits)" };
   }
-  if (released !== undefined && isTagPattern(released)) {
-    const tagged = byTag(repository, project, released);
-    if (tagged) return tagged;
-    if (repository.shallow) return shallowClone(`a tag ${released} with a lock`);
-  }
+  if (released === undefined || !isTagPattern(released)) return byBranch(repository, project, head);
+  const tagged = byTag(repository, project, released);
+  if (tagged) return tagged;
+  if (repository.shallow) return shallowClone(`a tag ${released} with a lock`);
+  const fallback = byBranch(repository, project, head);
+  if (fallback.status === "unavailable") return fallback;
+  return { ...fallback, label: `${fallback.label}, as no earlier tag ${released} has a lock` };
+}
+
+function byBranch(repository: Repository, project: Project, head: string): Released {
+  const { released } = project;
   const branch = targetBranch(repository, project);
   if (branch) return atMergeBase(repository, project, branch);
   const named = namedTarget(project);
@@ -102,7 +108,7 @@ function byDefault(repository: Repository, project: Project): Released {
       reason: `The target branch ${named} is not in this clone. Run \`git fetch origin ${named}:refs/remotes/origin/${named}\`.`,
     };
   }
-  const [id] = resolveCommits(repository.git, [named]);
+  const [id] = resolveCommits(repository.git, [`refs/tags/${named}`]);
   if (id !== undefined) return atCommit(repository, project, { id, name: named });
   const message = `There is no branch ${named}.${refHint(repository, named)}`;
   throw new InputError([{ ...project.sources.registry("released"), message }]);

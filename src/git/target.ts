@@ -24,6 +24,7 @@ export function namedTarget({ released }: Project): string | undefined {
 /** The tip of the branch that this work will be merged into. */
 export function targetBranch(repository: Repository, project: Project): Commit | undefined {
   const named = namedTarget(project);
+  if (named === "HEAD") return undefined;
   return firstBranch(
     repository,
     named === undefined ? DEFAULT_BRANCHES : [`origin/${named}`, named],

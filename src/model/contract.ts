@@ -1,5 +1,5 @@
 import type { Types } from "./types.js";
-import { type Choice, type Entry, isFieldUse, type Use } from "./uses.js";
+import { type Choice, type Entry, methodUse, type Use } from "./uses.js";
 
 export type Language = "typescript" | "rust";
 
@@ -87,13 +87,16 @@ function usesIn(choice: Choice | undefined): Use[] {
   if (choice?.kind === "arms") {
     return choice.arms.map((field) => ({ kind: "field", type: choice.type, field }));
   }
+  if (choice?.kind === "methods") return choice.methods.map(methodUse);
   if (choice?.kind !== "values") return [];
   return choice.values.map((value) => ({ ...choice, kind: "value", value }));
 }
 
 function exists(contract: Contract, use: Use): boolean {
   if (use.kind === "root") return contract.messages.has(use.type);
-  if (!isFieldUse(use)) return contract.services.has(use.service);
+  if (use.kind === "service") return contract.services.has(use.service);
+  if (use.kind === "method")
+    return contract.services.get(use.service)?.methods.has(use.method) === true;
   const field = contract.messages.get(use.type)?.fields.get(use.field);
   if (!field) return false;
   return use.kind !== "value" || contract.enums.get(field.type)?.values.has(use.value) === true;

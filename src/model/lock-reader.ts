@@ -32,6 +32,7 @@ export function parseLock(text: string, file: string): Contract {
     const offset = /position (\d+)/.exec(String(error))?.[1];
     fail(lineAt(text, Number(offset ?? 0)), "The lock is not valid JSON.");
   }
+  if (!text.includes('"format"')) fail(1, "This is not a capword lock.");
   const parsed = lockSchema.safeParse(json);
   if (!parsed.success) {
     const path = (parsed.error.issues[0]?.path ?? []).map(String);

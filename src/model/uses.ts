@@ -129,3 +129,9 @@ export function entryKey(entry: Entry): string {
 export function listsMethod(methods: string[], method: string): boolean {
   return methods.some((listed) => method === listed || method.startsWith(`${listed}/`));
 }
+
+/** The use that an item of a `methods` list stands for. */
+export function methodUse(listed: string): RootUse & { service: string } {
+  const [service = "", method] = listed.split("/");
+  return method === undefined ? { kind: "service", service } : { kind: "method", service, method };
+}

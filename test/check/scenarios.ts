@@ -49,6 +49,7 @@ export const SCENARIOS = {
     ["a value is added to a field that a word covers whole", { proto: cmd(), words: { kinds: [any("Cmd.kind")] } }, { proto: cmd("", "", "POD = 3;") }, ["widened kinds t.Cmd.kind = POD"]],
     ["a method joins a service that a word covers", { proto: rpc(), protocol: calls, words: { api: ["Api"] } }, { proto: rpc("rpc Del(Req) returns (Res);") }, ["widened api t.Api.Del"]],
     ["a field is added behind a root that a word covers", { ...one("int32 a = 1;"), words: { all: ["Cmd"] } }, one("int32 a = 1; int32 b = 2;"), ["widened all t.Cmd.b"]],
+    ["a covered method moves to another package", { proto: rpc(), protocol: calls, words: { put: ["Api.Put"] } }, { proto: `syntax = "proto3"; package u; ${rpc()}`, words: { put: ["Api.Put"], get: ["Api.Get"] } }, ["widened put u.Api.Put", "exception"]],
     ["a prefix gets shorter", { proto: strings, words: { oci: ['Cmd.url = "oci://*"'] } }, { words: { oci: ['Cmd.url = "oci://*"', 'Cmd.url = "oci*"'] } }, ['widened oci t.Cmd.url = "oci*"']],
     ["harmless opens what a word's list keeps closed", base, { harmless: [only(CT, "read")] }, ["widened lxc t.Cmd.kind = CT", "exception t.Cmd.kind = CT"]],
     ["harmless opens it while the word retires", base, { words: { lxc: retired }, harmless: [CT] }, ["widened lxc t.Cmd.kind = CT", "exception lxc", "exception t.Cmd.kind = CT"]],
@@ -100,6 +101,7 @@ export const SCENARIOS = {
     ["a use moves to a new word", base, { words: { lxc: [], other: lxc } }, ["narrowed lxc t.Cmd.kind = CT"]],
     ["no limit becomes a list", { proto: cmd(), words: { lxc: [any(CT)] } }, base, ["narrowed lxc t.Cmd.kind = CT"]],
     ["a split leaves one copy out", { proto: shared, words: { x: [any("Opts.x")] } }, { proto: split }, ["narrowed x t.B.x"]],
+    ["a renamed service leaves the list", { proto: rpc(), protocol: calls, words: { dry: [only("Req.dry", "Api.Put")] } }, { proto: rpc().replace("Api", "Disk"), protocol: { calls: ["Disk"] }, words: { dry: [], disk: ["Disk"] } }, ["exception"]],
     ["a removed arm leaves the list", base, { proto: cmd("reserved 11;").replace("Nil stop = 11;", ""), words: { lxc: [only(CT, "start")] } }, []],
     ["a split shares out the list", { proto: shared, words: { x: [only("Opts.x", "Cmd.a", "Cmd.b")] } }, { proto: split, words: { x: [only("Opts.x", "Cmd.a"), "B.x"] } }, []],
   ],
@@ -140,6 +142,7 @@ export const SCENARIOS = {
   "wire-changed": [
     ["type", one("string a = 1;"), one("bytes a = 1;"), ["wire-changed t.Cmd.a"]],
     ["presence", one("int32 a = 1;"), one("optional int32 a = 1;"), ["wire-changed t.Cmd.a"]],
+    ["presence of a flag that has a list", { proto: cmd(), words: { force: [only("Cmd.force", "stop")] } }, { proto: cmd().replace("bool force", "optional bool force") }, ["wire-changed t.Cmd.force"]],
     ["cardinality", one("int32 a = 1;"), one("repeated int32 a = 1;"), ["wire-changed t.Cmd.a"]],
     ["a map's key", one("map<int32, string> a = 1;"), one("map<string, string> a = 1;"), ["wire-changed t.Cmd.a"]],
     ["default", two("optional int64 a = 1 [default = 9007199254740992];"), two("optional int64 a = 1 [default = 9007199254740993];"), ["wire-changed t.Cmd.a"]],

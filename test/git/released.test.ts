@@ -147,6 +147,14 @@ describe("branches", () => {
     );
   });
 
+  test("a branch cannot name its own commit as released", () => {
+    expectCheck(
+      adopted().edit(REGISTRY, "format: 1", "format: 1\nreleased: HEAD").capword("check"),
+      2,
+      /There is no branch HEAD/,
+    );
+  });
+
   test("with no main, HEAD is released", () => {
     const repo = adopted();
     repo.git("branch", "-m", "trunk");
@@ -220,7 +228,7 @@ describe.each([
 
   test("the highest version behind HEAD is released, and a word merged since is free", () => {
     const { repo, tag } = tagged();
-    expectCheck(repo.capword("check"), 0, /Compared with main/);
+    expectCheck(repo.capword("check"), 0, /Compared with main .*no earlier tag agent-v/);
     for (const name of ["agent-v1.10.0", "agent-v1.10.0-rc.1", "agent-v1.9.0", "other-v9"])
       tag(name);
     repo.git("switch", "-qc", "aside");

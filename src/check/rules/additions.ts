@@ -2,7 +2,7 @@
 import type { Contract } from "../../model/contract.js";
 import type { Project } from "../../model/project.js";
 import { sentTypes } from "../../model/reach.js";
-import { declarationOf, spellShort } from "../../model/spelling.js";
+import { declarationOf, spell, spellShort } from "../../model/spelling.js";
 import { fieldOf } from "../../model/types.js";
 import { isFieldUse, type Use } from "../../model/uses.js";
 import { withYaml, wordYaml } from "../fixes.js";
@@ -27,7 +27,8 @@ function nounOf(contract: Contract, use: Use): keyof typeof CONSEQUENCES {
 
 export function draftAddition({ contract, sources }: Project, use: Use, behind?: string): Draft {
   const noun = nounOf(contract, use);
-  const subject = `${spellShort(contract, use)} is a new ${noun}`;
+  // A service's package is on the wire, and may be all that changed.
+  const subject = `${(isFieldUse(use) ? spellShort : spell)(contract, use)} is a new ${noun}`;
   const canBeOptional =
     noun === "reply field" && isFieldUse(use) && fieldOf(contract, use).label === "implicit";
   const otherwise = canBeOptional

@@ -128,6 +128,6 @@ function ofWire(change: Change, { contract, sources }: Project): Draft | undefin
   return {
     place: sources.registry("protocol"),
     what: `${change.name} has left the protocol, and is no longer watched.`,
-    fix: "Confirm that the platform no longer uses it.",
+    fix: "Confirm that the platform no longer uses it. To rename a root message, do so in a change that adds and renames no other root.",
   };
 }

@@ -62,7 +62,7 @@ Nothing excuses these, in a message or an enum:
 };
 
 function draftShape(
-  { use, aspects, hides }: Change & { kind: "shape-changed" },
+  { use, aspects, limits, hides }: Change & { kind: "shape-changed" },
   { contract, sources }: Project,
 ): Draft {
   return {
@@ -76,8 +76,10 @@ function draftShape(
     fix: hides
       ? "List it under protocol.embedded again."
       : withYaml(
-          "Undo that and use a new number, or cover it with a new word, or add it to harmless if every agent reads it rightly:",
-          entryYaml(contract, { use }, PLACEHOLDER),
+          "Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every agent reads it rightly:",
+          (limits.length > 0 ? limits : [{ use }]).flatMap((entry) =>
+            entryYaml(contract, entry, PLACEHOLDER),
+          ),
         ),
   };
 }

@@ -73,7 +73,11 @@ export function outerScope(name: string): string {
 
 const byLastName = derived(
   (symbols: Symbols) =>
-    new Map([...symbols.values()].map((symbol) => [lastName(symbol.name), symbol])),
+    new Map(
+      [...symbols.values()]
+        .filter((symbol) => symbol.kind !== "service")
+        .map((symbol) => [lastName(symbol.name), symbol]),
+    ),
 );
 
 export function unknownType(written: string, file: ProtoFile, symbols: Symbols): string {

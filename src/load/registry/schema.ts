@@ -114,6 +114,7 @@ export const registrySchema = z.strictObject({
     z.strictObject({
       typescript: optional("The TypeScript constants.", output),
       rust: optional("The Rust constants.", output),
+      gate: optional("The TypeScript gate, which refuses before sending.", output),
     }),
   ),
   words: section(

@@ -151,5 +151,7 @@ function pattern(name: string, quoted: string): Pattern {
   }
   if (/\p{Cs}/u.test(text))
     throw new NameError(`${quoted} has half of a surrogate pair, which no message can hold.`);
+  if (text.length > 500)
+    throw new NameError("A string in a use has at most 500 characters. Use a prefix.");
   return { text, prefix };
 }

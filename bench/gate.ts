@@ -1,0 +1,147 @@
+// The generated gate, beside two libraries that decode the same bytes.
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { getHeapStatistics } from "node:v8";
+import { createFileRegistry, fromBinary } from "@bufbuild/protobuf";
+import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
+import { buildSync } from "esbuild";
+import protobuf from "protobufjs";
+import type { Peer } from "../generated/gate.js";
+import { interleaved, median, printTable } from "./measure.js";
+import { BUF, generate, scratch } from "./scratch.js";
+
+// The example's protocol, with a command that carries settings, and a batch.
+const PROTO = `${readFileSync("proto/fleet/v1/agent.proto", "utf8")
+  .replace("ProxmoxCommand proxmox = 3;", "$& Batch batch = 4;")
+  .replace(
+    "string template = 1;",
+    "$& string hostname = 2; map<string, string> options = 3; repeated Disk disks = 4;",
+  )}
+  message Batch { repeated PlatformCommand commands = 1; }
+  message Disk { string volume = 1; uint64 bytes = 2; bool backup = 3; string mount = 4; }`;
+
+const ROOT = "fleet.v1.PlatformCommand";
+
+async function peerWith(extraWords: number): Promise<Peer> {
+  const word = (i: number): string =>
+    `  option${i}: { means: It does., why: It did not., covers: ['Reinstall.options["opt${i}.*"]'] }\n`;
+  const registry = readFileSync("capabilities.yaml", "utf8")
+    .replace(/^agents:.*/ms, "")
+    .replace("words:\n", `$&${Array.from({ length: extraWords }, (_, i) => word(i)).join("")}`);
+  const folder = scratch({ "capabilities.yaml": registry, "proto/agent.proto": PROTO });
+  generate(folder);
+  const outfile = join(folder, "gate.mjs");
+  const contents = 'export { createPeer } from "./gate"; export { WORDS } from "./capabilities";';
+  buildSync({
+    stdin: { contents, resolveDir: join(folder, "generated") },
+    bundle: true,
+    format: "esm",
+    outfile,
+  });
+  const { createPeer, WORDS } = await import(pathToFileURL(outfile).href);
+  return createPeer({ version: "1.6.0", words: WORDS });
+}
+
+function reinstall(id: number, disks = 0, options = 0): object {
+  return {
+    requestId: 1_000_000 + id,
+    proxmox: {
+      vmid: 100 + id,
+      kind: 2,
+      reinstall: {
+        template: "local:vztmpl/debian-12-standard.tar.zst",
+        hostname: `web-${id}`,
+        options: Object.fromEntries(
+          Array.from({ length: options }, (_, i) => [
+            `${i % 4 ? "net" : "opt"}${i}.mode`,
+            `bridge=vmbr${i},tag=20`,
+          ]),
+        ),
+        disks: Array.from({ length: disks }, (_, i) => ({
+          volume: `local-lvm:vm-100-disk-${i}`,
+          bytes: 2 ** 33,
+          backup: true,
+          mount: `/srv/${i}`,
+        })),
+      },
+    },
+  };
+}
+
+/** Nanoseconds for each call, over about 20 MB. */
+function timer(bytes: Uint8Array, call: (bytes: Uint8Array) => unknown, share = 1): () => number {
+  const count = Math.ceil(2e7 / share / bytes.length);
+  return () => {
+    const start = process.hrtime.bigint();
+    for (let i = 0; i < count; i++) call(bytes);
+    return Number(process.hrtime.bigint() - start) / count;
+  };
+}
+
+/** Heap bytes for each call. The median leaves out rounds in which the collector ran. */
+function allocation(bytes: Uint8Array, call: (bytes: Uint8Array) => unknown): number {
+  const round = (): number => {
+    const before = getHeapStatistics().used_heap_size;
+    for (let i = 0; i < 2000; i++) call(bytes);
+    return Math.trunc((getHeapStatistics().used_heap_size - before) / 2000);
+  };
+  return median(Array.from({ length: 5 }, round));
+}
+
+const type = protobuf.parse(PROTO).root.lookupType(ROOT);
+const descriptors = execFileSync(BUF, ["build", "-o", "-", "--as-file-descriptor-set"], {
+  cwd: scratch({ "agent.proto": PROTO }),
+});
+const schema = createFileRegistry(fromBinary(FileDescriptorSetSchema, descriptors)).getMessage(
+  ROOT,
+);
+if (!schema) throw new Error(`buf did not build ${ROOT}`);
+const [few, many] = [await peerWith(10), await peerWith(1000)];
+
+const batch = (count: number): object => ({
+  batch: { commands: Array.from({ length: count }, (_, id) => reinstall(id)) },
+});
+const MESSAGES = {
+  "one command": reinstall(1),
+  "one with settings": reinstall(1, 10, 15),
+  "batch of 1,000": batch(1000),
+  "batch of 10,000": batch(10_000),
+};
+
+const rows = Object.entries(MESSAGES).map(([name, message]) => {
+  const bytes = type.encode(type.fromObject(message)).finish();
+  for (const peer of [few, many]) peer.assert(ROOT, bytes);
+  const gate = (input: Uint8Array): unknown => few.refusal(ROOT, input);
+  const [ours = 0, large = 0, js = 0, es = 0] = interleaved(11, [
+    timer(bytes, gate),
+    timer(bytes, (input) => many.refusal(ROOT, input)),
+    timer(bytes, (input) => type.decode(input), 4),
+    timer(bytes, (input) => fromBinary(schema, input), 20),
+  ]).map(median);
+  const shown = (time: number): string => Math.round(time).toLocaleString("en-US");
+  const beside = (time: number): string => `${shown(time)} (${(time / ours).toFixed(1)}×)`;
+  return [
+    name,
+    shown(bytes.length),
+    shown(ours),
+    shown(large),
+    beside(js),
+    beside(es),
+    allocation(bytes, gate),
+  ];
+});
+printTable(
+  "The gate: nanoseconds for a message that is allowed, median of 11 rounds",
+  [
+    "Message",
+    "Bytes",
+    "Gate, 13 words",
+    "Gate, 1,003 words",
+    "protobufjs",
+    "@bufbuild/protobuf",
+    "Gate's heap bytes",
+  ],
+  rows,
+);

@@ -1,0 +1,25 @@
+import { cpus } from "node:os";
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+}
+
+/** Runs the contenders in turn, `rounds` times, and returns each one's results. */
+export function interleaved<T>(rounds: number, contenders: (() => T)[]): T[][] {
+  const results = contenders.map((): T[] => []);
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, run] of contenders.entries()) results[index]?.push(run());
+  }
+  return results;
+}
+
+export function printTable(title: string, head: string[], rows: (string | number)[][]): void {
+  const line = (cells: (string | number)[]): string => `| ${cells.join(" | ")} |`;
+  console.log(
+    [`\n${title}\n`, line(head), line(head.map(() => "---")), ...rows.map(line)].join("\n"),
+  );
+}
+
+export function machine(): string {
+  return `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`;
+}

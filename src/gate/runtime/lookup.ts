@@ -1,0 +1,27 @@
+/** A map from integers that reads an array for keys near the lowest. */
+export interface Lookup<T> {
+  first: number;
+  near: (T | undefined)[];
+  far: Map<number, T> | undefined;
+}
+
+export function lookupOf<T>(pairs: [number, T][]): Lookup<T> {
+  const first = pairs.reduce((low, [key]) => Math.min(low, key), 1 << 29);
+  const lookup: Lookup<T> = { first, near: [], far: undefined };
+  for (const [key, value] of pairs) {
+    if (key - first < 128 + 4 * pairs.length) {
+      while (lookup.near.length <= key - first) lookup.near.push(undefined);
+      lookup.near[key - first] = value;
+    } else {
+      lookup.far ??= new Map();
+      lookup.far.set(key, value);
+    }
+  }
+  return lookup;
+}
+
+export function look<T>(lookup: Lookup<T>, key: number): T | undefined {
+  const index = key - lookup.first;
+  if (index >= 0 && index < lookup.near.length) return lookup.near[index];
+  return lookup.far?.get(key);
+}

@@ -1,0 +1,93 @@
+import { type Announcement, type Peer, RefusalError } from "./api.js";
+import { decide, type Report, type Scan } from "./decide.js";
+import { explain, malformed } from "./explain.js";
+import { link, type RootNode, type UseNode } from "./link.js";
+import type { Tables } from "./tables.js";
+import { openChoices, walk } from "./walk.js";
+import { MAX_DEPTH } from "./wire.js";
+
+const NO_BYTES = new Uint8Array(0);
+
+function createScan(tables: Tables): Scan {
+  let width = tables.choices.reduce((most, c) => Math.max(most, c.cell + 1), 0);
+  for (const { fields } of tables.messages) {
+    for (const { slot = 0 } of fields) width = Math.max(width, slot + 1);
+  }
+  return {
+    bytes: NO_BYTES,
+    low: 0,
+    high: false,
+    fault: "",
+    root: 0,
+    lacks: NO_BYTES,
+    refused: false,
+    serial: 0,
+    width,
+    stamps: new Int32Array((MAX_DEPTH + 1) * width),
+    answers: new Int32Array((MAX_DEPTH + 1) * width),
+    report: undefined,
+  };
+}
+
+/** Returns whether the bytes are well formed. `scan.refused` says the rest. */
+function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
+  if (scan.serial > 1 << 28) {
+    scan.serial = 0;
+    scan.stamps.fill(0);
+  }
+  scan.bytes = bytes;
+  scan.root = root.index;
+  scan.refused = false;
+  const { message, uses } = root;
+  if (uses.length > 0) {
+    openChoices(scan, message, 0, bytes.length, 0);
+    for (let at = 0; at < uses.length; at++) decide(scan, uses[at] as UseNode);
+    message.depth = -1;
+  }
+  const end = walk(scan, message, 0, bytes.length, 0, 0);
+  scan.bytes = NO_BYTES;
+  return end >= 0;
+}
+
+export function createGate<W extends string>(
+  tables: Tables<W>,
+): (announcement: Announcement) => Peer<W> {
+  const roots = link(tables);
+  const scan = createScan(tables);
+  const known = new Set<string>(tables.words.map(([name]) => name));
+
+  return ({ version, words = [] }) => {
+    const announced = new Set(Array.from(words).filter((w) => known.has(w)));
+    const isLacked = tables.words.map(([name]) => !announced.has(name));
+    const lacks = Uint8Array.from(tables.outcomes, (needed) =>
+      needed.some((word) => isLacked[word]) ? 1 : 0,
+    );
+
+    const refusal: Peer<W>["refusal"] = (name, bytes) => {
+      if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
+        return malformed("it is not a Uint8Array", version);
+      }
+      const root = roots.get(name);
+      if (root) {
+        scan.lacks = lacks;
+        if (!pass(scan, root, bytes)) return malformed(scan.fault, version);
+        if (!scan.refused) return undefined;
+      }
+      const report: Report = { uncovered: new Map(), lacking: new Map() };
+      scan.report = report;
+      if (root) pass(scan, root, bytes);
+      else report.uncovered.set(`the unknown root ${name}`, name);
+      scan.report = undefined;
+      return explain(tables, report, announced, version);
+    };
+
+    return {
+      supports: (word) => announced.has(word),
+      refusal,
+      assert(name, bytes) {
+        const refused = refusal(name, bytes);
+        if (refused) throw new RefusalError(refused);
+      },
+    };
+  };
+}

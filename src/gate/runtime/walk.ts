@@ -1,0 +1,238 @@
+import { decide, matchString, type Scan } from "./decide.js";
+import {
+  ENTER,
+  type FieldNode,
+  INSPECT,
+  type MessageNode,
+  SKIP_VARINT,
+} from "./link.js";
+import { look } from "./lookup.js";
+import {
+  DELIMITED,
+  FIXED32,
+  fail,
+  GROUP,
+  MAX_DEPTH,
+  readLength,
+  readTag,
+  readVarint,
+  skip,
+  TOO_DEEP,
+  TRUNCATED,
+  VARINT,
+} from "./wire.js";
+
+const TWICE = "it sets a oneof, or a field that must be single, twice";
+
+/**
+ * Decides every use in one message. A group ends at the tag `closer`, and any
+ * other message, whose `closer` is 0, at `end`.
+ */
+export function walk(
+  scan: Scan,
+  type: MessageNode,
+  at: number,
+  end: number,
+  depth: number,
+  closer: number,
+): number {
+  if (depth > MAX_DEPTH) return fail(scan, TOO_DEEP);
+  if (!type.chooses) return walkFields(scan, type, at, end, depth, closer);
+  const { start: outerStart, end: outerEnd, depth: outerDepth, serial } = type;
+  openChoices(scan, type, at, end, depth);
+  const pos = walkFields(scan, type, at, end, depth, closer);
+  type.start = outerStart;
+  type.end = outerEnd;
+  type.depth = outerDepth;
+  type.serial = serial;
+  return pos;
+}
+
+/** Makes this the nearest message of its type. */
+export function openChoices(
+  scan: Scan,
+  type: MessageNode,
+  at: number,
+  end: number,
+  depth: number,
+): void {
+  type.start = at;
+  type.end = end;
+  type.depth = depth;
+  type.serial = ++scan.serial;
+}
+
+function walkFields(
+  scan: Scan,
+  type: MessageNode,
+  at: number,
+  end: number,
+  depth: number,
+  closer: number,
+): number {
+  const { bytes } = scan;
+  const { steps } = type;
+  const serial = ++scan.serial;
+  let pos = at;
+  while (pos < end) {
+    let tag = bytes[pos++] as number;
+    if (tag > 127 || tag < 8) {
+      pos = readTag(scan, pos - 1, end);
+      if (pos < 0) return -1;
+      tag = scan.low;
+    }
+    const step = tag >= 0 && tag < steps.length ? steps[tag] : INSPECT;
+    if (step === INSPECT) {
+      if (tag === closer) return pos;
+      pos = inspect(scan, type, tag, pos, end, depth, serial);
+      if (pos < 0) return -1;
+      continue;
+    }
+    if (pos === end) return fail(scan, TRUNCATED);
+    let size = bytes[pos++] as number;
+    if (size > 127) {
+      pos = (step === SKIP_VARINT ? readVarint : readLength)(
+        scan,
+        pos - 1,
+        end,
+      );
+      if (pos < 0) return -1;
+      size = scan.low;
+    }
+    if (step === SKIP_VARINT) continue;
+    if (size > end - pos) return fail(scan, TRUNCATED);
+    if (step === ENTER) {
+      const field = look(type.fields, tag >>> 3) as FieldNode;
+      if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
+      if (field.use && (size > 0 || !field.implicit)) decide(scan, field.use);
+      const inner = field.message as MessageNode;
+      if (walk(scan, inner, pos, pos + size, depth + 1, 0) < 0) return -1;
+    }
+    pos += size;
+  }
+  if (type.defaults) applyDefaults(scan, type.defaults, depth, serial);
+  return closer === 0 ? pos : fail(scan, TRUNCATED);
+}
+
+/** Agents merge such repeats, each in its own way, so none is let through. */
+function isRepeat(
+  scan: Scan,
+  field: FieldNode,
+  depth: number,
+  serial: number,
+): boolean {
+  if (field.slot < 0) return false;
+  const cell = depth * scan.width + field.slot;
+  if (scan.stamps[cell] === serial) return true;
+  scan.stamps[cell] = serial;
+  return false;
+}
+
+function applyDefaults(
+  scan: Scan,
+  fields: FieldNode[],
+  depth: number,
+  serial: number,
+): void {
+  for (let index = 0; index < fields.length; index++) {
+    const field = fields[index] as FieldNode;
+    if (isRepeat(scan, field, depth, serial)) continue;
+    if (field.trie) matchString(scan, field.trie, 0, 0);
+    else decideValue(scan, field, 0);
+  }
+}
+
+/** Reads a field that `steps` has no short cut for. */
+function inspect(
+  scan: Scan,
+  type: MessageNode,
+  tag: number,
+  at: number,
+  end: number,
+  depth: number,
+  serial: number,
+): number {
+  const field = look(type.fields, tag >>> 3);
+  if (!field) {
+    if (!type.row.leaf) unknown(scan, type.row.name, ".#", tag >>> 3);
+    return skip(scan, tag, at, end, depth);
+  }
+  if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
+  const wire = tag & 7;
+  if (wire !== field.wire) {
+    const isPacked = wire === DELIMITED && field.repeated && !field.message;
+    if (isPacked) return readPacked(scan, field, at, end);
+    return fail(scan, "a field has the wrong wire type");
+  }
+  if (wire !== GROUP && wire !== DELIMITED) {
+    return readNumber(scan, field, at, end);
+  }
+  const { use, message, trie } = field;
+  if (wire === GROUP) {
+    if (use) decide(scan, use);
+    return walk(scan, message as MessageNode, at, end, depth + 1, tag + 1);
+  }
+  const pos = readLength(scan, at, end);
+  if (pos < 0) return -1;
+  const stop = pos + scan.low;
+  if (stop === pos && field.implicit) return stop;
+  if (use) decide(scan, use);
+  if (trie) matchString(scan, trie, pos, stop);
+  return message ? walk(scan, message, pos, stop, depth + 1, 0) : stop;
+}
+
+function readPacked(
+  scan: Scan,
+  field: FieldNode,
+  at: number,
+  end: number,
+): number {
+  let pos = readLength(scan, at, end);
+  const stop = pos + scan.low;
+  while (pos >= 0 && pos < stop) pos = readNumber(scan, field, pos, stop);
+  return pos;
+}
+
+function readNumber(
+  scan: Scan,
+  field: FieldNode,
+  at: number,
+  end: number,
+): number {
+  let pos = at;
+  let value = 0;
+  let isZero: boolean;
+  if (field.wire === VARINT) {
+    pos = readVarint(scan, at, end);
+    if (pos < 0) return -1;
+    value = scan.low;
+    isZero = value === 0 && !scan.high;
+  } else {
+    const stop = at + (field.wire === FIXED32 ? 4 : 8);
+    if (stop > end) return fail(scan, TRUNCATED);
+    while (pos < stop) value |= scan.bytes[pos++] as number;
+    isZero = value === 0;
+  }
+  if (isZero && field.implicit) return pos;
+  if (field.use) decide(scan, field.use);
+  if (field.values) decideValue(scan, field, value);
+  return pos;
+}
+
+function decideValue(scan: Scan, field: FieldNode, value: number): void {
+  const use = field.values && look(field.values, value);
+  if (use) decide(scan, use);
+  else if (use === undefined) unknown(scan, field.name, " = ", value);
+}
+
+function unknown(
+  scan: Scan,
+  name: string,
+  joint: string,
+  number: number,
+): void {
+  scan.refused = true;
+  if (!scan.report) return;
+  const use = name + joint + number;
+  scan.report.uncovered.set(`the unknown ${use}`, use);
+}

@@ -1,0 +1,127 @@
+// Turns a contract into the tables that the gate's runtime reads.
+import { ensure, groupBy, sortedBy, uniqueBy } from "../model/collections.js";
+import { type Contract, liveWords, namings, unwrapped } from "../model/contract.js";
+import { rootName, rootsOf, sentTypes } from "../model/reach.js";
+import { childOf, type Field, isSingular, isWellKnown, known } from "../model/types.js";
+import { isPatternUse, useKey } from "../model/uses.js";
+import { rootUses } from "./evaluate.js";
+import { numbered } from "./numbering.js";
+import type { FieldRow, MessageRow, Tables } from "./runtime/tables.js";
+import { DELIMITED, FIXED32, FIXED64, GROUP, VARINT } from "./runtime/wire.js";
+import { useRows } from "./use-rows.js";
+
+export function buildTables(contract: Contract): Tables {
+  const roots = sortedBy(
+    rootsOf(contract).filter((root) => root.sent),
+    rootName,
+  );
+  const names = [...sentTypes(contract)].sort();
+  const indexes = new Map(names.map((name, index) => [name, index]));
+  const cells = new Map<string, Map<string, number>>();
+  const cellIn = (type: string, key: string): number => {
+    const taken = ensure(cells, type, () => new Map());
+    return ensure(taken, key, () => taken.size);
+  };
+  const rows = useRows(contract, roots, (type) => ({
+    message: known(indexes, type),
+    cell: cellIn(type, `choice ${cells.get(type)?.size}`),
+  }));
+  const entries = namings(contract).map(({ entry }) => entry);
+  const chosen = new Set(
+    entries.flatMap(({ with: list }) =>
+      list?.kind === "values" ? [`${list.type} ${list.field}`] : [],
+    ),
+  );
+  const patterns = groupBy(
+    sortedBy(uniqueBy(entries.map(({ use }) => use).filter(isPatternUse), useKey), useKey),
+    (use) => `${use.type} ${use.field} ${use.kind}`,
+  );
+  const enums = numbered<Tables["enums"][number]>();
+  const mapEntries: MessageRow[] = [];
+
+  const patternRows = (type: string, field: Field, kind: "string" | "key"): FieldRow["patterns"] =>
+    patterns
+      .get(`${type} ${field.number} ${kind}`)
+      ?.map((use) => [utf8(use.text), use.prefix, rows.indexOf(use) ?? -1]);
+
+  /** What each element of the field is. */
+  const elementRow = (type: string, field: Field): Omit<FieldRow, "number"> => {
+    const child = childOf(field);
+    const row = {
+      wire: wireOf(field),
+      message: indexes.get(child ?? ""),
+      patterns: patternRows(type, field, "string"),
+    };
+    if (field.kind !== "enum") return row;
+    const values = [...known(contract.enums, field.type).values.keys()]
+      .sort((a, b) => a - b)
+      .map((value): [number, number] => [
+        value,
+        rows.indexOf({ kind: "value", type, field: field.number, value }) ?? -1,
+      ]);
+    return {
+      ...row,
+      values: [enums.indexOf(values.join(" "), () => values), `${type}.${field.name}`],
+    };
+  };
+
+  const fieldRow = (type: string, field: Field): FieldRow => {
+    const { number, oneof } = field;
+    const use = rows.indexOf({ kind: "field", type, field: number });
+    const element = elementRow(type, field);
+    if (field.key !== undefined) {
+      const key: FieldRow = {
+        number: 1,
+        wire: wireOf({ kind: "scalar", type: field.key }),
+        patterns: patternRows(type, field, "key"),
+      };
+      const fields = [key, { number: 2, ...element }].map((row, slot) =>
+        (row.message ?? row.values ?? row.patterns) === undefined ? row : { ...row, slot },
+      );
+      const message =
+        names.length + mapEntries.push({ name: `${type}.${field.name}`, entry: true, fields }) - 1;
+      return { number, wire: DELIMITED, message, use };
+    }
+    if (!isSingular(field)) return { number, ...element, repeated: true, use };
+    const isSingle =
+      oneof !== undefined || element.message !== undefined || chosen.has(`${type} ${number}`);
+    const slot = isSingle ? cellIn(type, oneof ?? String(number)) : undefined;
+    return { number, ...element, implicit: field.label === "implicit" || undefined, slot, use };
+  };
+
+  const messages = names.map((name): MessageRow => {
+    const fields = [...known(contract.messages, name).fields.values()].sort(
+      (a, b) => a.number - b.number,
+    );
+    return {
+      name,
+      leaf: isWellKnown(name) || undefined,
+      fields: fields.map((field) => fieldRow(name, field)),
+    };
+  });
+  return {
+    words: liveWords(contract).map(({ name, since }) => [name, unwrapped(since ?? "")]),
+    roots: roots.map((root) => ({
+      name: rootName(root),
+      message: known(indexes, root.type),
+      uses: rootUses(root).flatMap((use) => rows.indexOf(use) ?? []),
+    })),
+    outcomes: rows.outcomes,
+    choices: rows.choices,
+    uses: rows.uses,
+    enums: enums.rows,
+    messages: [...messages, ...mapEntries],
+  };
+}
+
+export function wireOf({ kind, type, group }: Pick<Field, "kind" | "type" | "group">): number {
+  if (kind === "message") return group ? GROUP : DELIMITED;
+  if (kind === "enum") return VARINT;
+  if (type === "string" || type === "bytes") return DELIMITED;
+  if (/^(double|s?fixed64)$/.test(type)) return FIXED64;
+  return /^(float|s?fixed32)$/.test(type) ? FIXED32 : VARINT;
+}
+
+function utf8(text: string): string {
+  return String.fromCharCode(...new TextEncoder().encode(text));
+}

@@ -1,0 +1,130 @@
+// The gate's rows for uses: which words each needs, with which command.
+import { derived, ensure, groupBy, sortedBy } from "../model/collections.js";
+import { wholeChoice } from "../model/commands.js";
+import { type Contract, liveWords, namings } from "../model/contract.js";
+import { type Root, sentTypes } from "../model/reach.js";
+import { spell, spellChoice, spellField, spellShort } from "../model/spelling.js";
+import { fieldOf, known } from "../model/types.js";
+import {
+  type Choice,
+  entryKey,
+  type FieldUse,
+  isFieldUse,
+  listsMethod,
+  type Use,
+  useKey,
+} from "../model/uses.js";
+import { numbered } from "./numbering.js";
+import type { ChoiceRow, Tables, UseRow } from "./runtime/tables.js";
+
+export interface UseRows extends Pick<Tables, "outcomes" | "choices" | "uses"> {
+  /** The row of a use that some entry names. */
+  indexOf(use: Use): number | undefined;
+}
+
+/** `place` gives a sent message's row, and a free cell in it. */
+export function useRows(
+  contract: Contract,
+  roots: Root[],
+  place: (type: string) => { message: number; cell: number },
+): UseRows {
+  const words = new Map(liveWords(contract).map((word, index) => [word.name, index]));
+  const named = groupBy(
+    sortedBy(namings(contract), ({ entry }) => entryKey(entry)),
+    ({ entry }) => useKey(entry.use),
+  );
+  const [outcomes, choices, uses] = [
+    numbered<number[]>(),
+    numbered<ChoiceRow>(),
+    numbered<UseRow>(),
+  ];
+
+  const outcomeOf = (owners: (string | undefined)[]): number => {
+    const needed = [...new Set(owners.flatMap((word) => words.get(word ?? "") ?? []))].sort(
+      (a, b) => a - b,
+    );
+    return outcomes.indexOf(needed.join(), () => needed);
+  };
+
+  const choiceRow = (list: Choice): ChoiceRow => {
+    if (!("type" in list)) {
+      const name = ({ method }: Root): string =>
+        method ? spellChoice(contract, { kind: "methods", methods: [method] }).join() : "";
+      return { cell: 0, alternatives: roots.map((root, index) => [index, name(root)]) };
+    }
+    const at = place(list.type);
+    const whole = wholeChoice(contract, list);
+    const keys = ("arms" in whole ? whole.arms : "values" in whole ? whole.values : []).toSorted(
+      (a, b) => a - b,
+    );
+    const { type } = list;
+    const useOf = (key: number): FieldUse =>
+      list.kind === "arms"
+        ? { kind: "field", type, field: key }
+        : { kind: "value", type, field: list.field, value: key };
+    const alternatives = keys.map((key): [number, string] => [
+      key,
+      spellField(contract, useOf(key)),
+    ]);
+    if (list.kind === "arms") return { ...at, alternatives };
+    const absent = fieldOf(contract, list).label === "implicit" ? keys.indexOf(0) : undefined;
+    return { ...at, field: list.field, absent, alternatives };
+  };
+
+  const positionsIn = derived(
+    (row: ChoiceRow) => new Map(row.alternatives.map(([key], position) => [key, position])),
+  );
+
+  /** The choice's row, and the positions in it that the list names. */
+  const locate = (list: Choice): [number, number[]] | undefined => {
+    if (list.kind === "none" || ("type" in list && !sentTypes(contract).has(list.type)))
+      return undefined;
+    const key =
+      list.kind === "methods"
+        ? ""
+        : `${list.type} ${list.kind === "arms" ? fieldOf(contract, { ...list, field: list.arms[0] ?? 0 }).oneof : list.field}`;
+    const index = choices.indexOf(key, () => choiceRow(list));
+    if (list.kind === "methods")
+      return [
+        index,
+        roots.flatMap(({ method = "" }, at) => (listsMethod(list.methods, method) ? [at] : [])),
+      ];
+    const positions = positionsIn(choices.rows[index] as ChoiceRow);
+    return [
+      index,
+      (list.kind === "arms" ? list.arms : list.values).map((each) => known(positions, each)),
+    ];
+  };
+
+  const useRow = (use: Use): UseRow => {
+    const entries = known(named, useKey(use));
+    const limits = new Map<number, Map<number, (string | undefined)[]>>();
+    for (const { word, entry } of entries) {
+      const [choice = -1, positions = []] = (entry.with && locate(entry.with)) ?? [];
+      for (const position of positions)
+        ensure(
+          ensure(limits, choice, () => new Map()),
+          position,
+          () => [],
+        ).push(word);
+    }
+    const always = entries.filter(({ entry }) => !entry.with).map(({ word }) => word);
+    return {
+      name: spell(contract, use),
+      short: isFieldUse(use) ? spellField(contract, use) : spellShort(contract, use),
+      always: always.length > 0 ? outcomeOf(always) : undefined,
+      limits: [...limits].map(([choice, owners]) => [
+        choice,
+        [...owners].map(([position, each]) => [position, outcomeOf(each)]),
+      ]),
+    };
+  };
+
+  return {
+    outcomes: outcomes.rows,
+    choices: choices.rows,
+    uses: uses.rows,
+    indexOf: (use) =>
+      named.has(useKey(use)) ? uses.indexOf(useKey(use), () => useRow(use)) : undefined,
+  };
+}
