@@ -9,7 +9,7 @@ import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import { buildSync } from "esbuild";
 import protobuf from "protobufjs";
 import type { Peer } from "../generated/gate.js";
-import { interleaved, median, printTable } from "./measure.js";
+import { interleaved, median, medianRatio, printTable } from "./measure.js";
 import { BUF, generate, scratch } from "./scratch.js";
 
 // The example's protocol, with a command that carries settings, and a batch.
@@ -70,9 +70,9 @@ function reinstall(id: number, disks = 0, options = 0): object {
   };
 }
 
-/** Nanoseconds for each call, over about 20 MB. */
+/** Nanoseconds for each call, over about 5 MB. */
 function timer(bytes: Uint8Array, call: (bytes: Uint8Array) => unknown, share = 1): () => number {
-  const count = Math.ceil(2e7 / share / bytes.length);
+  const count = Math.ceil(5e6 / share / bytes.length);
   return () => {
     const start = process.hrtime.bigint();
     for (let i = 0; i < count; i++) call(bytes);
@@ -114,26 +114,27 @@ const rows = Object.entries(MESSAGES).map(([name, message]) => {
   const bytes = type.encode(type.fromObject(message)).finish();
   for (const peer of [few, many]) peer.assert(ROOT, bytes);
   const gate = (input: Uint8Array): unknown => few.refusal(ROOT, input);
-  const [ours = 0, large = 0, js = 0, es = 0] = interleaved(11, [
+  const [ours = [], large = [], js = [], es = []] = interleaved(41, [
     timer(bytes, gate),
     timer(bytes, (input) => many.refusal(ROOT, input)),
     timer(bytes, (input) => type.decode(input), 4),
     timer(bytes, (input) => fromBinary(schema, input), 20),
-  ]).map(median);
+  ]);
   const shown = (time: number): string => Math.round(time).toLocaleString("en-US");
-  const beside = (time: number): string => `${shown(time)} (${(time / ours).toFixed(1)}×)`;
+  const beside = (times: number[]): string =>
+    `${shown(median(times))} (${medianRatio(times, ours).toFixed(1)}×)`;
   return [
     name,
     shown(bytes.length),
-    shown(ours),
-    shown(large),
+    shown(median(ours)),
+    shown(median(large)),
     beside(js),
     beside(es),
     allocation(bytes, gate),
   ];
 });
 printTable(
-  "The gate: nanoseconds for a message that is allowed, median of 11 rounds",
+  "The gate: nanoseconds for a message that is allowed, median of 41 rounds",
   [
     "Message",
     "Bytes",

@@ -23,3 +23,8 @@ export function printTable(title: string, head: string[], rows: (string | number
 export function machine(): string {
   return `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`;
 }
+
+/** Ratios within a round are steadier than times, on a machine whose speed drifts. */
+export function medianRatio(theirs: number[], ours: number[]): number {
+  return median(theirs.map((value, round) => value / (ours[round] ?? Number.NaN)));
+}

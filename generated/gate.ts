@@ -125,7 +125,8 @@ interface Lookup<T> {
 
 function lookupOf<T>(pairs: [number, T][]): Lookup<T> {
   const first = pairs.reduce((low, [key]) => Math.min(low, key), 1 << 29);
-  const lookup: Lookup<T> = { first, near: [], far: undefined };
+  // Starting with undefined gives every `near` one layout in the engine.
+  const lookup: Lookup<T> = { first, near: [undefined], far: undefined };
   for (const [key, value] of pairs) {
     if (key - first < 128 + 4 * pairs.length) {
       while (lookup.near.length <= key - first) lookup.near.push(undefined);
@@ -244,6 +245,8 @@ interface MessageNode {
   /** By tag: what the walk can do without looking at the field. */
   steps: Uint8Array;
   fields: Lookup<FieldNode>;
+  /** The fields that `steps` reaches, by number. */
+  byNumber: (FieldNode | undefined)[];
   /** A map entry's fields that matter even when absent. */
   defaults: FieldNode[] | undefined;
   /** Whether a `with` list reads a choice in it. */
@@ -299,7 +302,8 @@ interface RootNode {
 const INSPECT = 0;
 const SKIP_VARINT = 1;
 const SKIP_DELIMITED = 2;
-const ENTER = 3;
+const READ_DELIMITED = 3;
+const READ_VARINT = 4;
 
 function link(tables: Tables): Map<string, RootNode> {
   const messages = tables.messages.map(emptyNode);
@@ -342,6 +346,9 @@ function link(tables: Tables): Map<string, RootNode> {
       },
     ]);
     message.fields = lookupOf(fields);
+    for (const [number, field] of fields) {
+      if (number < 2048) message.byNumber[number] = field;
+    }
     const watched = fields.map(([, f]) => f).filter((f) => f.values ?? f.trie);
     if (message.row.entry && watched.length > 0) message.defaults = watched;
   }
@@ -358,7 +365,7 @@ function link(tables: Tables): Map<string, RootNode> {
 
 function emptyNode(row: MessageRow): MessageNode {
   const last = row.fields.reduce((high, f) => Math.max(high, f.number), 0);
-  const steps = new Uint8Array(8 * Math.min(last + 1, 2048));
+  const steps = new Uint8Array(8 * Math.max(32, Math.min(last + 1, 2048)));
   for (const field of row.fields) {
     if (field.number < 2048) steps[8 * field.number + field.wire] = step(field);
   }
@@ -366,6 +373,7 @@ function emptyNode(row: MessageRow): MessageNode {
     row,
     steps,
     fields: lookupOf([]),
+    byNumber: Array.from({ length: Math.min(last + 1, 2048) }, () => undefined),
     defaults: undefined,
     chooses: false,
     start: 0,
@@ -376,13 +384,11 @@ function emptyNode(row: MessageRow): MessageNode {
 }
 
 function step(field: FieldRow): number {
-  if (field.message !== undefined) {
-    return field.wire === DELIMITED ? ENTER : INSPECT;
-  }
-  const watch = field.slot ?? field.use ?? field.values ?? field.patterns;
-  if (watch !== undefined) return INSPECT;
-  if (field.wire === VARINT) return SKIP_VARINT;
-  return field.wire === DELIMITED ? SKIP_DELIMITED : INSPECT;
+  const { slot, use, message, values, patterns, wire } = field;
+  const isPlain = (slot ?? use ?? message ?? values ?? patterns) === undefined;
+  if (wire === DELIMITED) return isPlain ? SKIP_DELIMITED : READ_DELIMITED;
+  if (wire !== VARINT) return INSPECT;
+  return isPlain ? SKIP_VARINT : READ_VARINT;
 }
 
 function trieOf(
@@ -562,6 +568,7 @@ function openChoices(
   type.serial = ++scan.serial;
 }
 
+/** The hot loop: common fields of one byte's length cost it no call. */
 function walkFields(
   scan: Scan,
   type: MessageNode,
@@ -576,12 +583,13 @@ function walkFields(
   let pos = at;
   while (pos < end) {
     let tag = bytes[pos++] as number;
+    let step = steps[tag] as number;
     if (tag > 127 || tag < 8) {
       pos = readTag(scan, pos - 1, end);
       if (pos < 0) return -1;
       tag = scan.low;
+      step = tag >= 0 && tag < steps.length ? (steps[tag] as number) : INSPECT;
     }
-    const step = tag >= 0 && tag < steps.length ? steps[tag] : INSPECT;
     if (step === INSPECT) {
       if (tag === closer) return pos;
       pos = inspect(scan, type, tag, pos, end, depth, serial);
@@ -590,25 +598,43 @@ function walkFields(
     }
     if (pos === end) return fail(scan, TRUNCATED);
     let size = bytes[pos++] as number;
+    if (step === SKIP_VARINT) {
+      if (size < 128) continue;
+      const first = pos - 1;
+      while (size > 127 && pos < end) size = bytes[pos++] as number;
+      if (size > 127 || pos - first > 9) pos = readVarint(scan, first, end);
+      if (pos < 0) return -1;
+      continue;
+    }
+    if (step === READ_VARINT) {
+      const field = type.byNumber[tag >> 3] as FieldNode;
+      if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
+      if (size > 127) pos = readNumber(scan, field, pos - 1, end);
+      else if (size > 0 || !field.implicit) decideNumber(scan, field, size);
+      if (pos < 0) return -1;
+      continue;
+    }
     if (size > 127) {
-      pos = (step === SKIP_VARINT ? readVarint : readLength)(
-        scan,
-        pos - 1,
-        end,
-      );
+      pos = readLength(scan, pos - 1, end);
       if (pos < 0) return -1;
       size = scan.low;
     }
-    if (step === SKIP_VARINT) continue;
     if (size > end - pos) return fail(scan, TRUNCATED);
-    if (step === ENTER) {
-      const field = look(type.fields, tag >>> 3) as FieldNode;
-      if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
-      if (field.use && (size > 0 || !field.implicit)) decide(scan, field.use);
-      const inner = field.message as MessageNode;
-      if (walk(scan, inner, pos, pos + size, depth + 1, 0) < 0) return -1;
-    }
+    const start = pos;
     pos += size;
+    if (step === SKIP_DELIMITED) continue;
+    const field = type.byNumber[tag >> 3] as FieldNode;
+    if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
+    if (size === 0 && field.implicit) continue;
+    const { use, trie, message } = field;
+    if (use !== undefined) decide(scan, use);
+    if (trie !== undefined) matchString(scan, trie, start, pos);
+    if (message === undefined) continue;
+    if (depth === MAX_DEPTH) return fail(scan, TOO_DEEP);
+    const stop = message.chooses
+      ? walk(scan, message, start, pos, depth + 1, 0)
+      : walkFields(scan, message, start, pos, depth + 1, 0);
+    if (stop < 0) return -1;
   }
   if (type.defaults) applyDefaults(scan, type.defaults, depth, serial);
   return closer === 0 ? pos : fail(scan, TRUNCATED);
@@ -638,7 +664,7 @@ function applyDefaults(
     const field = fields[index] as FieldNode;
     if (isRepeat(scan, field, depth, serial)) continue;
     if (field.trie) matchString(scan, field.trie, 0, 0);
-    else decideValue(scan, field, 0);
+    else decideNumber(scan, field, 0);
   }
 }
 
@@ -713,14 +739,14 @@ function readNumber(
     while (pos < stop) value |= scan.bytes[pos++] as number;
     isZero = value === 0;
   }
-  if (isZero && field.implicit) return pos;
-  if (field.use) decide(scan, field.use);
-  if (field.values) decideValue(scan, field, value);
+  if (!isZero || !field.implicit) decideNumber(scan, field, value);
   return pos;
 }
 
-function decideValue(scan: Scan, field: FieldNode, value: number): void {
-  const use = field.values && look(field.values, value);
+function decideNumber(scan: Scan, field: FieldNode, value: number): void {
+  if (field.use !== undefined) decide(scan, field.use);
+  if (field.values === undefined) return;
+  const use = look(field.values, value);
   if (use) decide(scan, use);
   else if (use === undefined) unknown(scan, field.name, " = ", value);
 }
@@ -846,6 +872,8 @@ function createGate<W extends string>(
 ): (announcement: Announcement) => Peer<W> {
   const roots = link(tables);
   const scan = createScan(tables);
+  let lastName = "";
+  let lastRoot: RootNode | undefined;
   const known = new Set<string>(tables.words.map(([name]) => name));
 
   return ({ version, words = [] }) => {
@@ -859,7 +887,11 @@ function createGate<W extends string>(
       if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
         return malformed("it is not a Uint8Array", version);
       }
-      const root = roots.get(name);
+      if (name !== lastName) {
+        lastName = name;
+        lastRoot = roots.get(name);
+      }
+      const root = lastRoot;
       if (root) {
         scan.lacks = lacks;
         if (!pass(scan, root, bytes)) return malformed(scan.fault, version);

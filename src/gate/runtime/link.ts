@@ -9,6 +9,8 @@ export interface MessageNode {
   /** By tag: what the walk can do without looking at the field. */
   steps: Uint8Array;
   fields: Lookup<FieldNode>;
+  /** The fields that `steps` reaches, by number. */
+  byNumber: (FieldNode | undefined)[];
   /** A map entry's fields that matter even when absent. */
   defaults: FieldNode[] | undefined;
   /** Whether a `with` list reads a choice in it. */
@@ -64,7 +66,8 @@ export interface RootNode {
 export const INSPECT = 0;
 export const SKIP_VARINT = 1;
 export const SKIP_DELIMITED = 2;
-export const ENTER = 3;
+export const READ_DELIMITED = 3;
+export const READ_VARINT = 4;
 
 export function link(tables: Tables): Map<string, RootNode> {
   const messages = tables.messages.map(emptyNode);
@@ -107,6 +110,9 @@ export function link(tables: Tables): Map<string, RootNode> {
       },
     ]);
     message.fields = lookupOf(fields);
+    for (const [number, field] of fields) {
+      if (number < 2048) message.byNumber[number] = field;
+    }
     const watched = fields.map(([, f]) => f).filter((f) => f.values ?? f.trie);
     if (message.row.entry && watched.length > 0) message.defaults = watched;
   }
@@ -123,7 +129,7 @@ export function link(tables: Tables): Map<string, RootNode> {
 
 function emptyNode(row: MessageRow): MessageNode {
   const last = row.fields.reduce((high, f) => Math.max(high, f.number), 0);
-  const steps = new Uint8Array(8 * Math.min(last + 1, 2048));
+  const steps = new Uint8Array(8 * Math.max(32, Math.min(last + 1, 2048)));
   for (const field of row.fields) {
     if (field.number < 2048) steps[8 * field.number + field.wire] = step(field);
   }
@@ -131,6 +137,7 @@ function emptyNode(row: MessageRow): MessageNode {
     row,
     steps,
     fields: lookupOf([]),
+    byNumber: Array.from({ length: Math.min(last + 1, 2048) }, () => undefined),
     defaults: undefined,
     chooses: false,
     start: 0,
@@ -141,13 +148,11 @@ function emptyNode(row: MessageRow): MessageNode {
 }
 
 function step(field: FieldRow): number {
-  if (field.message !== undefined) {
-    return field.wire === DELIMITED ? ENTER : INSPECT;
-  }
-  const watch = field.slot ?? field.use ?? field.values ?? field.patterns;
-  if (watch !== undefined) return INSPECT;
-  if (field.wire === VARINT) return SKIP_VARINT;
-  return field.wire === DELIMITED ? SKIP_DELIMITED : INSPECT;
+  const { slot, use, message, values, patterns, wire } = field;
+  const isPlain = (slot ?? use ?? message ?? values ?? patterns) === undefined;
+  if (wire === DELIMITED) return isPlain ? SKIP_DELIMITED : READ_DELIMITED;
+  if (wire !== VARINT) return INSPECT;
+  return isPlain ? SKIP_VARINT : READ_VARINT;
 }
 
 function trieOf(

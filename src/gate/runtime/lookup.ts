@@ -7,7 +7,8 @@ export interface Lookup<T> {
 
 export function lookupOf<T>(pairs: [number, T][]): Lookup<T> {
   const first = pairs.reduce((low, [key]) => Math.min(low, key), 1 << 29);
-  const lookup: Lookup<T> = { first, near: [], far: undefined };
+  // Starting with undefined gives every `near` one layout in the engine.
+  const lookup: Lookup<T> = { first, near: [undefined], far: undefined };
   for (const [key, value] of pairs) {
     if (key - first < 128 + 4 * pairs.length) {
       while (lookup.near.length <= key - first) lookup.near.push(undefined);

@@ -54,6 +54,8 @@ export function createGate<W extends string>(
 ): (announcement: Announcement) => Peer<W> {
   const roots = link(tables);
   const scan = createScan(tables);
+  let lastName = "";
+  let lastRoot: RootNode | undefined;
   const known = new Set<string>(tables.words.map(([name]) => name));
 
   return ({ version, words = [] }) => {
@@ -67,7 +69,11 @@ export function createGate<W extends string>(
       if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
         return malformed("it is not a Uint8Array", version);
       }
-      const root = roots.get(name);
+      if (name !== lastName) {
+        lastName = name;
+        lastRoot = roots.get(name);
+      }
+      const root = lastRoot;
       if (root) {
         scan.lacks = lacks;
         if (!pass(scan, root, bytes)) return malformed(scan.fault, version);

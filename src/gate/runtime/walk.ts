@@ -1,9 +1,10 @@
 import { decide, matchString, type Scan } from "./decide.js";
 import {
-  ENTER,
   type FieldNode,
   INSPECT,
   type MessageNode,
+  READ_VARINT,
+  SKIP_DELIMITED,
   SKIP_VARINT,
 } from "./link.js";
 import { look } from "./lookup.js";
@@ -62,6 +63,7 @@ export function openChoices(
   type.serial = ++scan.serial;
 }
 
+/** The hot loop: common fields of one byte's length cost it no call. */
 function walkFields(
   scan: Scan,
   type: MessageNode,
@@ -76,12 +78,13 @@ function walkFields(
   let pos = at;
   while (pos < end) {
     let tag = bytes[pos++] as number;
+    let step = steps[tag] as number;
     if (tag > 127 || tag < 8) {
       pos = readTag(scan, pos - 1, end);
       if (pos < 0) return -1;
       tag = scan.low;
+      step = tag >= 0 && tag < steps.length ? (steps[tag] as number) : INSPECT;
     }
-    const step = tag >= 0 && tag < steps.length ? steps[tag] : INSPECT;
     if (step === INSPECT) {
       if (tag === closer) return pos;
       pos = inspect(scan, type, tag, pos, end, depth, serial);
@@ -90,25 +93,43 @@ function walkFields(
     }
     if (pos === end) return fail(scan, TRUNCATED);
     let size = bytes[pos++] as number;
+    if (step === SKIP_VARINT) {
+      if (size < 128) continue;
+      const first = pos - 1;
+      while (size > 127 && pos < end) size = bytes[pos++] as number;
+      if (size > 127 || pos - first > 9) pos = readVarint(scan, first, end);
+      if (pos < 0) return -1;
+      continue;
+    }
+    if (step === READ_VARINT) {
+      const field = type.byNumber[tag >> 3] as FieldNode;
+      if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
+      if (size > 127) pos = readNumber(scan, field, pos - 1, end);
+      else if (size > 0 || !field.implicit) decideNumber(scan, field, size);
+      if (pos < 0) return -1;
+      continue;
+    }
     if (size > 127) {
-      pos = (step === SKIP_VARINT ? readVarint : readLength)(
-        scan,
-        pos - 1,
-        end,
-      );
+      pos = readLength(scan, pos - 1, end);
       if (pos < 0) return -1;
       size = scan.low;
     }
-    if (step === SKIP_VARINT) continue;
     if (size > end - pos) return fail(scan, TRUNCATED);
-    if (step === ENTER) {
-      const field = look(type.fields, tag >>> 3) as FieldNode;
-      if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
-      if (field.use && (size > 0 || !field.implicit)) decide(scan, field.use);
-      const inner = field.message as MessageNode;
-      if (walk(scan, inner, pos, pos + size, depth + 1, 0) < 0) return -1;
-    }
+    const start = pos;
     pos += size;
+    if (step === SKIP_DELIMITED) continue;
+    const field = type.byNumber[tag >> 3] as FieldNode;
+    if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
+    if (size === 0 && field.implicit) continue;
+    const { use, trie, message } = field;
+    if (use !== undefined) decide(scan, use);
+    if (trie !== undefined) matchString(scan, trie, start, pos);
+    if (message === undefined) continue;
+    if (depth === MAX_DEPTH) return fail(scan, TOO_DEEP);
+    const stop = message.chooses
+      ? walk(scan, message, start, pos, depth + 1, 0)
+      : walkFields(scan, message, start, pos, depth + 1, 0);
+    if (stop < 0) return -1;
   }
   if (type.defaults) applyDefaults(scan, type.defaults, depth, serial);
   return closer === 0 ? pos : fail(scan, TRUNCATED);
@@ -138,7 +159,7 @@ function applyDefaults(
     const field = fields[index] as FieldNode;
     if (isRepeat(scan, field, depth, serial)) continue;
     if (field.trie) matchString(scan, field.trie, 0, 0);
-    else decideValue(scan, field, 0);
+    else decideNumber(scan, field, 0);
   }
 }
 
@@ -213,14 +234,14 @@ function readNumber(
     while (pos < stop) value |= scan.bytes[pos++] as number;
     isZero = value === 0;
   }
-  if (isZero && field.implicit) return pos;
-  if (field.use) decide(scan, field.use);
-  if (field.values) decideValue(scan, field, value);
+  if (!isZero || !field.implicit) decideNumber(scan, field, value);
   return pos;
 }
 
-function decideValue(scan: Scan, field: FieldNode, value: number): void {
-  const use = field.values && look(field.values, value);
+function decideNumber(scan: Scan, field: FieldNode, value: number): void {
+  if (field.use !== undefined) decide(scan, field.use);
+  if (field.values === undefined) return;
+  const use = look(field.values, value);
   if (use) decide(scan, use);
   else if (use === undefined) unknown(scan, field.name, " = ", value);
 }
