@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=./capabilities.schema.json
 format: 1
 
 protocol:
@@ -9,6 +10,7 @@ outputs:
   typescript: generated/capabilities.ts
   rust: generated/capabilities.rs
   gate: generated/gate.ts
+  markdown: generated/CAPABILITIES.md
 
 words:
   proxmox.lxc:

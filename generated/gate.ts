@@ -35,8 +35,8 @@ export interface Peer<W extends string = Word> {
 
 /** What an agent says on connecting. Unknown words are ignored. */
 export interface Announcement {
-  version: string;
-  words: Iterable<string> | undefined;
+  version: string | null | undefined;
+  words: (Iterable<string> & object) | null | undefined;
 }
 
 export class RefusalError<W extends string = Word> extends Error {
@@ -227,6 +227,7 @@ function skip(
     const pos = at + (wire === FIXED32 ? 4 : 8);
     return pos <= end ? pos : fail(cursor, TRUNCATED);
   }
+  if (wire === GROUP_END) return fail(cursor, "a group ends that is not open");
   if (wire !== GROUP) return fail(cursor, "a tag has an invalid wire type");
   if (depth >= MAX_DEPTH) return fail(cursor, TOO_DEEP);
   let pos = readTag(cursor, at, end);
@@ -417,6 +418,8 @@ function trieOf(
 
 /** One pass over a message. It is made once, so a pass allocates nothing. */
 interface Scan extends Cursor {
+  /** The innermost message that holds the fault, unless that is the root. */
+  faultIn: MessageNode | undefined;
   root: number;
   /** For each outcome, whether the peer lacks one of its words. */
   lacks: Uint8Array;
@@ -465,7 +468,7 @@ function uncover(scan: Scan, use: UseNode): void {
   scan.refused = true;
   if (!scan.report) return;
   const names = use.limits.map((l) => l.choice.names[choose(scan, l.choice)]);
-  const command = names.find(Boolean) ?? "none of its commands";
+  const command = names.find(Boolean) ?? "no command";
   scan.report.uncovered.set(`${use.short} with ${command}`, use.name);
 }
 
@@ -634,7 +637,10 @@ function walkFields(
     const stop = message.chooses
       ? walk(scan, message, start, pos, depth + 1, 0)
       : walkFields(scan, message, start, pos, depth + 1, 0);
-    if (stop < 0) return -1;
+    if (stop < 0) {
+      scan.faultIn ??= message;
+      return -1;
+    }
   }
   if (type.defaults) applyDefaults(scan, type.defaults, depth, serial);
   return closer === 0 ? pos : fail(scan, TRUNCATED);
@@ -779,7 +785,7 @@ function firstFew(uses: Map<string, string>): string {
 
 function malformed(fault: string, agentVersion: string): Refusal<never> {
   const start = `Not sent to agent ${agentName(agentVersion)}`;
-  const message = `${start}: the message is malformed, as ${fault}.`;
+  const message = `${start}: the message is malformed: ${fault}.`;
   return { reason: "malformed", missing: [], uses: [], agentVersion, message };
 }
 
@@ -812,7 +818,7 @@ function explain<W extends string>(
   const { uncovered } = report;
   const isOurs = uncovered.size > 0;
   const atFault = isOurs ? Array.from(uncovered.values()) : names;
-  const why = `the registry lets nobody have ${firstFew(uncovered)}`;
+  const why = `the registry does not cover ${firstFew(uncovered)}`;
   return {
     reason: isOurs ? "uncovered" : "missing",
     missing,
@@ -824,6 +830,7 @@ function explain<W extends string>(
   };
 }
 
+const NO_ROOT = "no sent message's full name and no gRPC path";
 const NO_BYTES = new Uint8Array(0);
 
 function createScan(tables: Tables): Scan {
@@ -836,6 +843,7 @@ function createScan(tables: Tables): Scan {
     low: 0,
     high: false,
     fault: "",
+    faultIn: undefined,
     root: 0,
     lacks: NO_BYTES,
     refused: false,
@@ -867,6 +875,12 @@ function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
   return end >= 0;
 }
 
+/** A Uint8Array from another frame or test sandbox fails `instanceof`. */
+function isForeignBytes(value: unknown): boolean {
+  const tag = Object.prototype.toString.call(value);
+  return ArrayBuffer.isView(value) && tag === "[object Uint8Array]";
+}
+
 function createGate<W extends string>(
   tables: Tables<W>,
 ): (announcement: Announcement) => Peer<W> {
@@ -876,31 +890,40 @@ function createGate<W extends string>(
   let lastRoot: RootNode | undefined;
   const known = new Set<string>(tables.words.map(([name]) => name));
 
-  return ({ version, words = [] }) => {
-    const announced = new Set(Array.from(words).filter((w) => known.has(w)));
+  return (announcement) => {
+    const version = announcement.version ?? "";
+    const words = Array.from(announcement.words ?? []);
+    const announced = new Set(words.filter((word) => known.has(word)));
     const isLacked = tables.words.map(([name]) => !announced.has(name));
     const lacks = Uint8Array.from(tables.outcomes, (needed) =>
       needed.some((word) => isLacked[word]) ? 1 : 0,
     );
 
     const refusal: Peer<W>["refusal"] = (name, bytes) => {
-      if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
+      if (!(bytes instanceof Uint8Array) && !isForeignBytes(bytes)) {
         return malformed("it is not a Uint8Array", version);
       }
       if (name !== lastName) {
         lastName = name;
-        lastRoot = roots.get(name);
+        // protobufjs gives full names a leading dot.
+        lastRoot =
+          roots.get(name) ??
+          roots.get(String(name).slice(name?.[0] === "." ? 1 : 0));
       }
       const root = lastRoot;
       if (root) {
         scan.lacks = lacks;
-        if (!pass(scan, root, bytes)) return malformed(scan.fault, version);
+        if (!pass(scan, root, bytes)) {
+          const { row } = scan.faultIn ?? root.message;
+          scan.faultIn = undefined;
+          return malformed(`in ${row.name}, ${scan.fault}`, version);
+        }
         if (!scan.refused) return undefined;
       }
       const report: Report = { uncovered: new Map(), lacking: new Map() };
       scan.report = report;
       if (root) pass(scan, root, bytes);
-      else report.uncovered.set(`the unknown root ${name}`, name);
+      else report.uncovered.set(`the root ${name}, which is ${NO_ROOT}`, name);
       scan.report = undefined;
       return explain(tables, report, announced, version);
     };

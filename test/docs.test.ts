@@ -4,19 +4,12 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import * as grpc from "@grpc/grpc-js";
 import { expect, test } from "vitest";
-import { rulesPage } from "../scripts/rules-page.js";
+import { rulesPage } from "../scripts/docs.js";
 import { createGate } from "../src/gate/runtime/peer.js";
 import { buildTables } from "../src/gate/tables.js";
 import { blocks, follow, page } from "./support/docs.js";
-import { example, ROOT, tool } from "./support/folder.js";
+import { example, folder, ROOT, releasedExample, tool } from "./support/folder.js";
 import { project } from "./support/projects.js";
-
-function releasedExample() {
-  const repo = example().init();
-  repo.generate();
-  repo.commit();
-  return repo;
-}
 
 test("the rules page is current", () => {
   expect(page("docs/rules.md")).toBe(rulesPage());
@@ -102,5 +95,22 @@ test("the gate's examples compile, and its gRPC client refuses", async () => {
   } finally {
     client.close();
     server.forceShutdown();
+  }
+});
+
+test("reviewing works as its page says", () => {
+  follow("docs/reviewing.md", releasedExample());
+});
+
+test("each command is in the reference with all its flags, and its help has an example", () => {
+  const help = (...args) => folder().capword(...args, "--help").out;
+  const commands = [...help().matchAll(/^ {2}(\w+) \[options\]/gm)].map(([, name]) => name);
+  expect(commands).toContain("check");
+  for (const command of commands) {
+    const text = help(command);
+    expect(text).toMatch(new RegExp(`Example:\n.*capword ${command}`, "s"));
+    const usage = new RegExp(`^\`capword ${command} .*`, "m").exec(page("docs/commands.md"))?.[0];
+    for (const [, flag] of text.matchAll(/^ {2}(--(?!registry)[\w-]+)/gm))
+      expect(usage).toContain(flag);
   }
 });

@@ -16,7 +16,14 @@ export type WordChange =
 
 /** `source` is the registry's entry. `entry` is the part of it, or of a released one, at issue. */
 export type CoverageChange =
-  | { kind: "covers-grew"; word: string; source: Entry; entry: Entry; provisional: boolean }
+  | {
+      kind: "covers-grew";
+      word: string;
+      source: Entry;
+      entry: Entry;
+      provisional: boolean;
+      byMerge?: boolean;
+    }
   | { kind: "covers-shrank"; word: string; entry: Entry; provisional: boolean }
   | { kind: "harmless-changed"; source: Entry }
   | { kind: "left-behind"; word: string; entry: Entry }
@@ -25,7 +32,7 @@ export type CoverageChange =
   /** Messages that were let through now need a new word. */
   | { kind: "word-needed"; word: string; source: Entry; entry: Entry; newPattern: boolean }
   /** Messages that were let through are now uncovered. */
-  | { kind: "closed"; word?: string; source: Entry; entry: Entry }
+  | { kind: "closed"; word?: string; source: Entry; entry: Entry; was: Entry[] }
   /** Messages that were uncovered now go through. `word` is one whose list kept them closed. */
   | { kind: "opened"; word?: string; source?: Entry; entry: Entry; was: Entry[] };
 

@@ -156,3 +156,10 @@ export function commandsMeeting(
   );
   return { use: site.use, with: joinChoices(meeting) };
 }
+
+/** The released entries of a site that is open only to some commands. */
+export function releasedLimits(comparison: Comparison, site: Site | undefined): Entry[] {
+  return site?.before.every(({ entry }) => entry.with)
+    ? releasedEntries(comparison, site, site.before)
+    : [];
+}

@@ -1,6 +1,13 @@
 // Compares each released word's `covers`, and `harmless`, site by site.
 import { ensure, groupBy } from "../model/collections.js";
-import { alternatives, type Choice, type Entry, joinChoices, listsMethod } from "../model/uses.js";
+import {
+  alternatives,
+  type Choice,
+  type Entry,
+  entryKey,
+  joinChoices,
+  listsMethod,
+} from "../model/uses.js";
 import type { Change } from "./changes.js";
 import {
   areAlike,
@@ -83,6 +90,7 @@ function diffClaim(claim: Claim, word: string | undefined): Change[] {
             source: held.entry,
             entry: gained.entry,
             provisional: isEdited && !gained.isNew,
+            byMerge: isReleasedText(claim.comparison, word, held.entry),
           },
         ]
       : [];
@@ -92,6 +100,11 @@ function diffClaim(claim: Claim, word: string | undefined): Change[] {
     return entry ? [{ kind: "covers-shrank", word, entry, provisional: isEdited }] : [];
   });
   return [...grew, ...shrank];
+}
+
+/** Whether the word had this very entry, so that only the types can have changed. */
+function isReleasedText({ before }: Comparison, word: string, entry: Entry): boolean {
+  return before.words.get(word)?.covers.some((was) => entryKey(was) === entryKey(entry)) === true;
 }
 
 /** An entry's commands one by one. No limit counts as one, which is `undefined`. */
@@ -157,7 +170,7 @@ function gain(claim: Claim, held: Held): { entry: Entry; isNew: boolean } | unde
   return { entry, isNew: gained.some((command) => isNewCommand(comparison, command)) };
 }
 
-function isNewCommand({ before, of }: Comparison, command: Choice | undefined): boolean {
+export function isNewCommand({ before, of }: Comparison, command: Choice | undefined): boolean {
   if (!command || command.kind === "none") return false;
   if (command.kind === "methods") {
     const [service = "", method] = command.methods[0]?.split("/") ?? [];

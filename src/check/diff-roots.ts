@@ -5,8 +5,8 @@ import { type Root, rootsOf } from "../model/reach.js";
 import type { Method, Types } from "../model/types.js";
 import { methodUse, type Use, useKey } from "../model/uses.js";
 import type { Change } from "./changes.js";
-import type { Comparison } from "./comparison.js";
-import { isNewlyNamed, releasedLimits } from "./diff-wire.js";
+import { type Comparison, releasedLimits } from "./comparison.js";
+import { isNewlyNamed } from "./diff-wire.js";
 import { comparable, type RootPair, type Side } from "./pairs.js";
 
 export function diffRoots(comparison: Comparison): Change[] {

@@ -8,6 +8,7 @@ import {
   goalAt,
   having,
   releasedEntries,
+  releasedLimits,
   unsettledSites,
 } from "./comparison.js";
 import { choiceHolds, covered, noneHolds, someHolds } from "./conditions.js";
@@ -150,6 +151,7 @@ function closed({ comparison, passing }: Context, site: Site): Change[] {
       word: cause.word,
       source: cause.entry,
       entry: commandsMeeting(comparison, site, passing, goal),
+      was: releasedLimits(comparison, site),
     },
   ];
 }

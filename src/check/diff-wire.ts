@@ -5,7 +5,7 @@ import { reachable } from "../model/reach.js";
 import { type Field, known, type MessageType, settingValues } from "../model/types.js";
 import { type Entry, entryKey, type FieldUse, isFieldUse, isPatternUse } from "../model/uses.js";
 import type { Change } from "./changes.js";
-import { type Comparison, having, releasedEntries } from "./comparison.js";
+import { type Comparison, having, releasedLimits } from "./comparison.js";
 import { diffNumbers, type NumberDiff, type Numbering } from "./diff-numbers.js";
 import { changedAspects, pairOneofs } from "./diff-shapes.js";
 import { sameType, type TypePair } from "./pairs.js";
@@ -99,13 +99,6 @@ export function isNewlyNamed(comparison: Comparison, site: Site | undefined): bo
   return (
     having(comparison, site.after, "new").length > 0 || harmless(site.after) > harmless(site.before)
   );
-}
-
-/** The released entries of a site that is open only to some commands. */
-export function releasedLimits(comparison: Comparison, site: Site | undefined): Entry[] {
-  return site?.before.every(({ entry }) => entry.with)
-    ? releasedEntries(comparison, site, site.before)
-    : [];
 }
 
 function harmlessKey(entry: Entry & { why?: string }): string {

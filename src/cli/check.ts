@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import type { CheckOptions } from "../commands/check.js";
 import { formatJson } from "../report/json.js";
-import { formatText } from "../report/text.js";
+import { formatText, summary } from "../report/text.js";
 import { againstOption, formatOption, onlyOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
+import { terminal } from "./terminal.js";
 
 export function addCheck(program: Command): void {
   registryCommand(
@@ -14,14 +15,16 @@ export function addCheck(program: Command): void {
   )
     .addOption(againstOption())
     .addOption(onlyOption())
-    .addOption(formatOption("json"))
+    .addOption(formatOption("json", "markdown", "github"))
     .action(async (options: CheckOptions & { format: string }) => {
       const { check } = await import("../commands/check.js");
       const result = await check(options);
-      const { against, findings } = result;
-      finish(
-        options.format === "json" ? formatJson({ against, findings }) : formatText(result),
-        result.ok,
-      );
+      const { against, findings, ok } = result;
+      const { format } = options;
+      if (format === "json") return finish(formatJson({ against, findings }), ok);
+      if (format === "text") return finish(formatText(result, terminal()), ok);
+      const markdown = (await import("../report/markdown.js")).checkMarkdown(result);
+      if (format === "markdown") return finish(markdown, ok);
+      (await import("./github.js")).finishOnGithub(result, summary(result), markdown);
     });
 }

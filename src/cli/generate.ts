@@ -1,9 +1,10 @@
 import type { Command } from "commander";
 import type { GenerateOptions, GenerateResult } from "../commands/generate.js";
 import { listed, visible } from "../model/phrases.js";
-import { formatFinding, summary } from "../report/text.js";
+import { blocks, type Display, formatFinding, summary } from "../report/text.js";
 import { againstOption, onlyOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
+import { terminal } from "./terminal.js";
 
 export function addGenerate(program: Command): void {
   registryCommand(
@@ -20,7 +21,7 @@ export function addGenerate(program: Command): void {
     });
 }
 
-export function reportGenerated(result: GenerateResult): void {
+export function reportGenerated(result: GenerateResult, display: Display = terminal()): void {
   const { ok, written, findings } = result;
   const outcome =
     written.length > 0
@@ -28,8 +29,6 @@ export function reportGenerated(result: GenerateResult): void {
       : ok
         ? "Everything is up to date."
         : "Nothing was written.";
-  finish(
-    `${[...findings.map(formatFinding), `${visible(outcome)}\n${summary(result)}`].join("\n\n")}\n`,
-    ok,
-  );
+  const shown = findings.map((finding) => formatFinding(finding, display));
+  finish(blocks([...shown, `${visible(outcome)}\n${summary(result)}`]), ok);
 }

@@ -1,7 +1,11 @@
 import { Command, CommanderError } from "commander";
 import { InputError } from "../model/problems.js";
+import { addAdd } from "./add.js";
 import { addCheck } from "./check.js";
+import { addDiff } from "./diff.js";
+import { addExplain } from "./explain.js";
 import { addGenerate } from "./generate.js";
+import { addNeeds } from "./needs.js";
 import { fail } from "./output.js";
 
 /** Set by the build. */
@@ -15,7 +19,7 @@ const program = new Command("capword")
   .addHelpText("after", "\nExit codes: 0 no errors, 1 errors found, 2 could not judge.")
   .exitOverride();
 
-for (const add of [addGenerate, addCheck]) add(program);
+for (const add of [addGenerate, addCheck, addAdd, addDiff, addExplain, addNeeds]) add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -41,3 +41,8 @@ export function commaList(value: string, earlier: string[] = []): string[] {
       .filter(Boolean),
   ];
 }
+
+/** Gathers an option that may be repeated, and whose values may hold commas. */
+export function repeated(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

@@ -2,11 +2,11 @@ import { findReleased, lockOnDisk } from "../git/released.js";
 import { relativePath } from "../load/text-file.js";
 import { hasErrors } from "../model/findings.js";
 import { failOn } from "../model/problems.js";
-import type { OutputFile, Project } from "../model/project.js";
+import type { Project } from "../model/project.js";
 import type { CheckOptions, CheckResult } from "./check.js";
 import { type Available, openProject } from "./open.js";
 import { plan, toReport } from "./plan.js";
-import { writeFiles } from "./write-files.js";
+import { type NewFile, writeFiles } from "./write-files.js";
 
 export type GenerateOptions = CheckOptions;
 
@@ -34,7 +34,7 @@ export function apply(
   project: Project,
   released: Available,
   only?: string[],
-  also: OutputFile[] = [],
+  also: NewFile[] = [],
 ): GenerateResult {
   const { cwd } = project.paths;
   const { findings: all, writes } = plan(project, released, only);

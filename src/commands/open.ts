@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { findReleased } from "../git/released.js";
 import { findRegistry } from "../load/paths.js";
 import { load } from "../load/project.js";
+import type { Contract } from "../model/contract.js";
 import { InputError } from "../model/problems.js";
 import type { Project, Released } from "../model/project.js";
 
@@ -32,4 +33,8 @@ export function available(released: Released): Available {
 
 export function requireReleased(project: Project, against?: string): Available {
   return available(findReleased(project, against));
+}
+
+export function releasedContract(released: Available): Contract | undefined {
+  return released.status === "found" ? released.contract : undefined;
 }

@@ -11,7 +11,7 @@ import { suggestion } from "../model/phrases.js";
 import { InputError } from "../model/problems.js";
 import type { OutputFile, Project, Released } from "../model/project.js";
 import type { CheckReport } from "../report/text.js";
-import { type Available, available } from "./open.js";
+import { type Available, available, releasedContract } from "./open.js";
 
 export interface Write extends OutputFile {
   /** A file without the mark is in the way. */
@@ -37,11 +37,7 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
   const currentLock = readText(lock, relativePath(cwd, lock));
   refuseNewerLock(currentLock ?? "", relativePath(cwd, lock));
 
-  const base = available(released);
-  const findings = judge(
-    diff(base.status === "found" ? base.contract : undefined, project.contract),
-    project,
-  );
+  const findings = judge(diff(releasedContract(available(released)), project.contract), project);
   if (hasErrors(findings)) return { findings, writes: [] };
 
   const writes: Write[] = [];
@@ -59,12 +55,13 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
 }
 
 export function toReport(
-  { contract }: Project,
+  { contract, paths }: Project,
   released: Available,
   findings: Finding[],
 ): CheckReport {
   return {
     against: released.label,
+    repository: paths.repository,
     findings,
     provisional: liveWords(contract).filter((word) => word.provisional).length,
     watchesWire: watchesWire(contract),

@@ -1,16 +1,19 @@
 import rustTemplate from "../../templates/constants.rs.hbs";
 import typescriptTemplate from "../../templates/constants.ts.hbs";
 import gateTemplate from "../../templates/gate.ts.hbs";
+import referenceTemplate from "../../templates/reference.md.hbs";
 import { formatLock } from "../model/lock-writer.js";
 import type { Output, OutputFile, Project } from "../model/project.js";
 import { known } from "../model/types.js";
 import { constantsView } from "./constants.js";
 import { gateView } from "./gate.js";
+import { referenceView } from "./reference.js";
 
 const RENDERERS = new Map<string, (project: Project, output: Output) => string>([
   ["typescript", (project) => typescriptTemplate(constantsView(project, "typescript"))],
   ["rust", (project) => rustTemplate(constantsView(project, "rust"))],
   ["gate", (project) => gateTemplate(gateView(project))],
+  ["markdown", (project) => referenceTemplate(referenceView(project))],
 ]);
 
 /** The outputs and then the lock, in memory. `only` limits the outputs by name. */

@@ -2,12 +2,12 @@
 import { ensure, groupBy, sortedBy, uniqueBy } from "../model/collections.js";
 import { type Contract, liveWords, namings, unwrapped } from "../model/contract.js";
 import { rootName, rootsOf, sentTypes } from "../model/reach.js";
-import { childOf, type Field, isSingular, isWellKnown, known } from "../model/types.js";
+import { childOf, type Field, isSingular, isWellKnown, known, wireOf } from "../model/types.js";
 import { isPatternUse, useKey } from "../model/uses.js";
 import { rootUses } from "./evaluate.js";
 import { numbered } from "./numbering.js";
 import type { FieldRow, MessageRow, Tables } from "./runtime/tables.js";
-import { DELIMITED, FIXED32, FIXED64, GROUP, VARINT } from "./runtime/wire.js";
+import { DELIMITED } from "./runtime/wire.js";
 import { useRows } from "./use-rows.js";
 
 export function buildTables(contract: Contract): Tables {
@@ -112,14 +112,6 @@ export function buildTables(contract: Contract): Tables {
     enums: enums.rows,
     messages: [...messages, ...mapEntries],
   };
-}
-
-export function wireOf({ kind, type, group }: Pick<Field, "kind" | "type" | "group">): number {
-  if (kind === "message") return group ? GROUP : DELIMITED;
-  if (kind === "enum") return VARINT;
-  if (type === "string" || type === "bytes") return DELIMITED;
-  if (/^(double|s?fixed64)$/.test(type)) return FIXED64;
-  return /^(float|s?fixed32)$/.test(type) ? FIXED32 : VARINT;
 }
 
 function utf8(text: string): string {

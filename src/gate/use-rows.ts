@@ -1,6 +1,6 @@
 // The gate's rows for uses: which words each needs, with which command.
 import { derived, ensure, groupBy, sortedBy } from "../model/collections.js";
-import { wholeChoice } from "../model/commands.js";
+import { choiceId, wholeChoice } from "../model/commands.js";
 import { type Contract, liveWords, namings } from "../model/contract.js";
 import { type Root, sentTypes } from "../model/reach.js";
 import { spell, spellChoice, spellField, spellShort } from "../model/spelling.js";
@@ -79,11 +79,7 @@ export function useRows(
   const locate = (list: Choice): [number, number[]] | undefined => {
     if (list.kind === "none" || ("type" in list && !sentTypes(contract).has(list.type)))
       return undefined;
-    const key =
-      list.kind === "methods"
-        ? ""
-        : `${list.type} ${list.kind === "arms" ? fieldOf(contract, { ...list, field: list.arms[0] ?? 0 }).oneof : list.field}`;
-    const index = choices.indexOf(key, () => choiceRow(list));
+    const index = choices.indexOf(choiceId(contract, list), () => choiceRow(list));
     if (list.kind === "methods")
       return [
         index,

@@ -36,9 +36,23 @@ export function encodingOf([first, second]: Uint8Array): "utf-8" | "utf-16le" | 
 
 /** Text as editors save it, without a byte-order mark and with LF line ends. */
 export function decodeText(bytes: Buffer): string {
+  return decodeExactly(bytes)
+    .replace(/^\ufeff/, "")
+    .replace(/\r\n?/g, "\n");
+}
+
+/** The text with its mark and its line ends, so that `encodeLike` gives the same bytes back. */
+export function decodeExactly(bytes: Buffer): string {
   const encoding = encodingOf(bytes);
-  const text = encoding === "utf-8" ? bytes.toString() : new TextDecoder(encoding).decode(bytes);
-  return text.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
+  return encoding === "utf-8"
+    ? bytes.toString()
+    : new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
+}
+
+export function encodeLike(original: Buffer, text: string): Buffer {
+  const encoding = encodingOf(original);
+  const bytes = Buffer.from(text, encoding === "utf-8" ? "utf8" : "utf16le");
+  return encoding === "utf-16be" ? bytes.swap16() : bytes;
 }
 
 /** Returns nothing for a file that does not exist. `file` is its name in messages. */

@@ -2,7 +2,7 @@
 import { derived, ensure, groupBy } from "./collections.js";
 import type { Contract } from "./contract.js";
 import { fieldsLeading, holdersOf, rootsOf, sentTypes, surrounding } from "./reach.js";
-import { armsOf, type Field, fieldOf, known } from "./types.js";
+import { armsOf, type Field, fieldOf, known, type Types } from "./types.js";
 import { alternatives, type Choice, isFieldUse, listsMethod, type Use } from "./uses.js";
 
 /** A use of a `bool` or enum field, or a string value. */
@@ -123,4 +123,11 @@ function severalArms(contract: Contract, type: string, ways: Field[]): Choice | 
     if (possible.length > 1) return { kind: "arms", type, arms: possible.map((arm) => arm.number) };
   }
   return undefined;
+}
+
+/** Equal for lists that draw on one choice. */
+export function choiceId(types: Types, choice: Choice): string {
+  if (choice.kind === "values") return `${choice.type} ${choice.field}`;
+  if (choice.kind !== "arms") return choice.kind;
+  return `${choice.type} ${fieldOf(types, { type: choice.type, field: choice.arms[0] ?? 0 }).oneof}`;
 }

@@ -1,3 +1,4 @@
+import { derived } from "./collections.js";
 import type { Types } from "./types.js";
 import { type Choice, type Entry, methodUse, type Use } from "./uses.js";
 
@@ -83,13 +84,19 @@ export function missingUse(contract: Contract, entry: Entry): Use | undefined {
   return [entry.use, ...usesIn(entry.with)].find((use) => !exists(contract, use));
 }
 
-function usesIn(choice: Choice | undefined): Use[] {
+/** The uses that the items of a list stand for. */
+export function usesIn(choice: Choice | undefined): Use[] {
   if (choice?.kind === "arms") {
     return choice.arms.map((field) => ({ kind: "field", type: choice.type, field }));
   }
   if (choice?.kind === "methods") return choice.methods.map(methodUse);
   if (choice?.kind !== "values") return [];
-  return choice.values.map((value) => ({ ...choice, kind: "value", value }));
+  return choice.values.map((value) => ({
+    kind: "value",
+    type: choice.type,
+    field: choice.field,
+    value,
+  }));
 }
 
 function exists(contract: Contract, use: Use): boolean {
@@ -100,4 +107,11 @@ function exists(contract: Contract, use: Use): boolean {
   const field = contract.messages.get(use.type)?.fields.get(use.field);
   if (!field) return false;
   return use.kind !== "value" || contract.enums.get(field.type)?.values.has(use.value) === true;
+}
+
+const announcedBy = derived((agent: Agent) => new Set(agent.announces));
+
+export function stanceOf(agent: Agent, word: string): "announces" | "declines" | "undecided" {
+  if (announcedBy(agent).has(word)) return "announces";
+  return agent.declines.has(word) ? "declines" : "undecided";
 }

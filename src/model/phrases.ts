@@ -10,10 +10,16 @@ export function nearest(typed: string, candidates: Iterable<string>): string | u
     // An enum value is often typed without its prefix.
     const isSuffix = wanted !== "" && lower.endsWith(`_${wanted}`);
     if (!isSuffix && Math.abs(lower.length - wanted.length) >= limit) continue;
-    const cost = isSuffix ? 1 : distance(wanted, lower);
+    // Swapped letters are two edits, but a likelier slip than any other two.
+    const isSwapped = lower.length === wanted.length && letters(lower) === letters(wanted);
+    const cost = isSuffix ? 1 : distance(wanted, lower) - (isSwapped ? 0.5 : 0);
     if (cost < limit) [best, limit] = [candidate, cost];
   }
   return best;
+}
+
+function letters(text: string): string {
+  return [...text].sort().join("");
 }
 
 /** A sentence to append to an error: the nearest candidate, or else a few of them. */

@@ -90,10 +90,10 @@ export function spellChoice(types: Types, choice: Choice, use?: Use): string[] {
 }
 
 /** An entry within a sentence: `Command.force with start or stop`. */
-export function describe(types: Types, entry: Entry): string {
+export function describe(types: Types, entry: Entry, most?: number): string {
   const use = spellShort(types, entry.use);
   if (!entry.with) return use;
-  return `${use} with ${listed(spellChoice(types, entry.with, entry.use), "or") || "no command"}`;
+  return `${use} with ${listed(spellChoice(types, entry.with, entry.use), "or", most) || "no command"}`;
 }
 
 /** The name under which `Sources.declaration` finds the use. */

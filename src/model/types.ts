@@ -149,3 +149,12 @@ export function nextFreeNumber(used: Iterable<number>, reserved: Range[]): numbe
 export function derivedJsonName(name: string): string {
   return name.replace(/_+(.?)/g, (_, letter: string) => letter.toUpperCase());
 }
+
+/** The wire type of one element, when it is not packed. */
+export function wireOf({ kind, type, group }: Pick<Field, "kind" | "type" | "group">): number {
+  if (kind === "message") return group ? 3 : 2;
+  if (kind === "enum") return 0;
+  if (type === "string" || type === "bytes") return 2;
+  if (/^(double|s?fixed64)$/.test(type)) return 1;
+  return /^(float|s?fixed32)$/.test(type) ? 5 : 0;
+}

@@ -9,13 +9,40 @@ export interface CheckReport {
   provisional: number;
   /** False where the registry has no `protocol`. */
   watchesWire: boolean;
+  /** The root of the git working tree, where there is one. */
+  repository?: string;
 }
 
-export function formatFinding({ severity, rule, file, line, message, fix }: Finding): string {
+/** How text is shown: the command line knows the terminal, and can read the files. */
+export interface Display {
+  colour: boolean;
+  sourceLine(file: string, line: number): string | undefined;
+}
+
+const STYLES = { error: "1;31", note: "1;36", bold: "1", dim: "2" };
+
+/** Anyone's text, made safe for a terminal, and coloured where that is wanted. */
+export function paint(display: Display, style: keyof typeof STYLES, text: string): string {
+  return display.colour ? `\u001b[${STYLES[style]}m${visible(text)}\u001b[0m` : visible(text);
+}
+
+export function formatFinding(
+  { severity, rule, file, line, message, fix }: Finding,
+  display: Display,
+): string {
   const [sentence = "", ...yaml] = fix.split("\n");
-  const body = [...message.split("\n"), sentence].map((text) => `  ${text}`);
-  const pasted = yaml.map((text) => text && `    ${text}`);
-  return visible([`${severity}[${rule}] ${file}:${line}`, ...body, ...pasted].join("\n"));
+  const source = display.sourceLine(file, line)?.trim().slice(0, 160);
+  return [
+    `${paint(display, severity, `${severity}[${rule}]`)} ${paint(display, "bold", `${file}:${line}`)}`,
+    ...(source ? [paint(display, "dim", `  ${line} | ${source}`)] : []),
+    ...[...message.split("\n"), sentence].map((text) => `  ${visible(text)}`),
+    ...yaml.map((text) => text && `    ${visible(text)}`),
+  ].join("\n");
+}
+
+/** Blocks of text, with an empty line between them and a line end after. */
+export function blocks(parts: string[]): string {
+  return `${parts.join("\n\n")}\n`;
 }
 
 export function tally(findings: Finding[]): string {
@@ -33,6 +60,9 @@ export function summary({ against, findings, provisional, watchesWire }: CheckRe
   ].join(" ");
 }
 
-export function formatText(report: CheckReport): string {
-  return `${[...report.findings.map(formatFinding), summary(report)].join("\n\n")}\n`;
+export function formatText(report: CheckReport, display: Display): string {
+  return blocks([
+    ...report.findings.map((finding) => formatFinding(finding, display)),
+    summary(report),
+  ]);
 }

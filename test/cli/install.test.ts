@@ -30,6 +30,7 @@ function installed(specifier) {
   const user = example().write({ "package.json": '{ "type": "module" }' });
   user.must("npm", ["install", "--prefer-offline", specifier]);
   const capword = (...args) => user.run("npx", ["--no", "capword", ...args]);
+  expect(user.has("node_modules/capword/capabilities.schema.json")).toBe(true);
   expect(capword("generate").code).toBe(0);
   expect(capword("check").code).toBe(0);
   user.edit("capabilities.yaml", "[start, stop]", "any");
@@ -47,7 +48,14 @@ test("from a git URL", () => {
 test("from a tarball, where it is also a typed library that neither prints nor exits", () => {
   const target = folder();
   const packed = folder();
-  for (const name of ["package.json", "README.md", "LICENSE", "dist", "docs"])
+  for (const name of [
+    "package.json",
+    "README.md",
+    "LICENSE",
+    "dist",
+    "docs",
+    "capabilities.schema.json",
+  ])
     cpSync(join(ROOT, name), join(packed.path, name), { recursive: true });
   packed.edit("package.json", /"prepare"/, '"built"');
   const tarball = packed

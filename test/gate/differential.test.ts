@@ -157,7 +157,7 @@ describe.skipIf(!hasCorpus())("real protocols", () => {
       });
     const loaded = loadRelease(release, { words: Object.fromEntries(words) });
     const seen = {};
-    compare(d, loaded.contract, encodersOf(loaded, release.protocol.include), 1500, seen);
+    compare(d, loaded.contract, encodersOf(loaded, release.protocol.include), 2500, seen);
     expectVariety(seen);
   });
 });

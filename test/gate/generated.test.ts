@@ -1,4 +1,5 @@
 // The generated file, as a platform uses it.
+import { runInNewContext } from "node:vm";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { createPeer, RefusalError } from "../../generated/gate.js";
@@ -41,6 +42,17 @@ test("a refusal names the word, the version, since and the use", () => {
   ]);
 });
 
+test("a malformed refusal says where, and an empty announcement is one of no words", () => {
+  const blank = createPeer({ version: undefined, words: null });
+  expect(blank.refusal(`.${ROOT}`, proxmox(CONTAINER + START)).message).toMatch(
+    /^Agent \(no version\) lacks proxmox.lxc /,
+  );
+  expect(blank.refusal(ROOT, proxmox(START + HARDWARE)).message).toContain(
+    "in fleet.v1.ProxmoxCommand, it sets a oneof",
+  );
+  expect(blank.refusal(ROOT, hex("08")).message).toContain(`in ${ROOT}, it ends`);
+});
+
 test("an uncovered refusal blames the platform", () => {
   expect(old.refusal(ROOT, proxmox(CONTAINER)).message).toMatch(
     /fault is the platform's, and no agent update will help/,
@@ -68,6 +80,8 @@ test.each([
   ["a length of 2^32", hex("1a8080808010"), "malformed"],
   ["groups without end", Buffer.alloc(1e6, 0x7b), "malformed"],
   ["an ArrayBuffer", new ArrayBuffer(4), "malformed"],
+  ["signed bytes", Int8Array.of(0x1a, -2), "malformed"],
+  ["bytes from another realm", runInNewContext("Uint8Array.of(8, 1)"), undefined],
   ["nothing", undefined, "malformed"],
   ["no bytes", hex(""), undefined],
 ])("%s", (_, bytes, reason) => {

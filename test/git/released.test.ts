@@ -2,17 +2,9 @@
 import { chmodSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
-import { BIN, EXAMPLE_PROTO, example, folder } from "../support/folder.js";
+import { BIN, EXAMPLE_PROTO, example, folder, releasedExample } from "../support/folder.js";
 
 const REGISTRY = "capabilities.yaml";
-
-/** A repository whose main has the example, generated. */
-function adopted(subfolder = ".") {
-  const repo = folder().init();
-  example(repo.sub(subfolder)).generate();
-  repo.commit("Adopt");
-  return repo;
-}
 
 function widen(project) {
   return project.edit(REGISTRY, "with: [start, stop]", "with: [start, stop, get_hardware]");
@@ -63,20 +55,20 @@ describe("first adoption", () => {
   });
 
   test("of a second project in a monorepo", () => {
-    const repo = adopted("first");
+    const repo = releasedExample("first");
     const second = widen(example(repo.sub("second")));
     expectCheck(second.capword("generate"), 0, /first adoption/);
   });
 
   test.each(["check", "generate"])("is never what a missing ref means to %s", (command) => {
     expectCheck(
-      adopted().capword(command, "--against", "mian"),
+      releasedExample().capword(command, "--against", "mian"),
       2,
       /no such git ref.*Did you mean main/,
     );
     expectCheck(example().init().capword(command, "--against", "v1"), 2, /no such git ref/);
     expectCheck(
-      adopted().edit(REGISTRY, "format: 1", "format: 1\nreleased: mian").capword(command),
+      releasedExample().edit(REGISTRY, "format: 1", "format: 1\nreleased: mian").capword(command),
       2,
       /yaml:\d+:1: There is no branch mian/,
     );
@@ -85,7 +77,7 @@ describe("first adoption", () => {
 
 describe("branches", () => {
   test("a pull request gains nothing by regenerating or deleting the lock", () => {
-    const repo = adopted();
+    const repo = releasedExample();
     repo.git("switch", "-qc", "feature");
     widenWithLock(repo);
     repo.commit();
@@ -96,7 +88,7 @@ describe("branches", () => {
   });
 
   test("a widening that was merged leaves main red, even once the lock is deleted", () => {
-    const repo = widen(adopted());
+    const repo = widen(releasedExample());
     repo.commit();
     expectCheck(repo.capword("check"), 1, /widened/);
     repo.remove("capabilities.lock");
@@ -106,7 +98,7 @@ describe("branches", () => {
   });
 
   test("a branch behind main is compared with its merge base", () => {
-    const repo = adopted();
+    const repo = releasedExample();
     const base = repo.git("rev-parse", "--short=7", "HEAD");
     repo.git("branch", "feature");
     addWord(repo, "later");
@@ -118,7 +110,7 @@ describe("branches", () => {
   });
 
   test("a detached CI checkout uses the target that the CI names", () => {
-    const repo = adopted();
+    const repo = releasedExample();
     repo.git("switch", "-qc", "release");
     addWord(repo, "later");
     repo.commit();
@@ -149,20 +141,20 @@ describe("branches", () => {
 
   test("a branch cannot name its own commit as released", () => {
     expectCheck(
-      adopted().edit(REGISTRY, "format: 1", "format: 1\nreleased: HEAD").capword("check"),
+      releasedExample().edit(REGISTRY, "format: 1", "format: 1\nreleased: HEAD").capword("check"),
       2,
       /There is no branch HEAD/,
     );
   });
 
   test("with no main, HEAD is released", () => {
-    const repo = adopted();
+    const repo = releasedExample();
     repo.git("branch", "-m", "trunk");
     expectCheck(widen(repo).capword("check"), 1, /Compared with HEAD/);
   });
 
   test("mid-merge, both sides are released and the lock's conflict is mended by generating", () => {
-    const repo = adopted();
+    const repo = releasedExample();
     repo.git("switch", "-qc", "feature");
     addWord(repo, "ours");
     repo.commit();
@@ -183,7 +175,7 @@ describe("branches", () => {
 
 describe("a shallow clone", () => {
   const shallow = () => {
-    const repo = adopted();
+    const repo = releasedExample();
     repo.git("switch", "-qc", "feature");
     repo.commit();
     repo.git("switch", "-q", "main");
@@ -218,7 +210,7 @@ describe.each([
   ["lightweight", []],
 ])("%s tags", (_, options) => {
   const tagged = () => {
-    const repo = adopted().edit(REGISTRY, "format: 1", "format: 1\nreleased: agent-v*");
+    const repo = releasedExample().edit(REGISTRY, "format: 1", "format: 1\nreleased: agent-v*");
     const tag = (name) => {
       repo.commit();
       repo.git("tag", ...options, name);
@@ -258,7 +250,7 @@ describe.each([
 
 describe("layouts", () => {
   test("a subfolder of a monorepo, from any folder below it", () => {
-    const repo = adopted("services/agent é");
+    const repo = releasedExample("services/agent é");
     const project = repo.sub("services/agent é");
     expect(project.read("generated/capabilities.ts")).toContain(
       "`services/agent é/generated/capabilities.rs`",
@@ -273,7 +265,7 @@ describe("layouts", () => {
   });
 
   test("a registry that moved keeps its released lock", () => {
-    const repo = adopted("old");
+    const repo = releasedExample("old");
     repo.git("switch", "-qc", "move");
     repo.git("mv", "old", "new");
     expectCheck(repo.sub("new").capword("generate"), 0, /Compared with main \(\w+\);/);
@@ -283,14 +275,14 @@ describe("layouts", () => {
   });
 
   test("a worktree", () => {
-    const [repo, tree] = [adopted(), folder()];
+    const [repo, tree] = [releasedExample(), folder()];
     repo.git("worktree", "add", "-qb", "feature", tree.path);
     widenWithLock(tree);
     expectCheck(tree.capword("check"), 1, /widened/);
   });
 
   test("a hook of a worktree, which points GIT_DIR elsewhere", () => {
-    const [repo, tree] = [adopted("agent"), folder()];
+    const [repo, tree] = [releasedExample("agent"), folder()];
     repo.write({
       ".git/hooks/pre-commit": `#!/bin/sh\ncd agent && "${process.execPath}" "${BIN}" check\n`,
     });
@@ -317,14 +309,14 @@ describe("layouts", () => {
 
   test("a repository without a git program is not taken for no repository", () => {
     expectCheck(
-      adopted().capwordWith({ env: { PATH: "" } }, "check"),
+      releasedExample().capwordWith({ env: { PATH: "" } }, "check"),
       2,
       /Cannot read the released lock/,
     );
   });
 
   test("a ref or pattern that starts with - is no option", () => {
-    const repo = adopted();
+    const repo = releasedExample();
     expectCheck(repo.capword("check", "--against=--output=made"), 2, /no such git ref/);
     expectCheck(
       repo.edit(REGISTRY, "format: 1", "format: 1\nreleased: --delete*").capword("check"),

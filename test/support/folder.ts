@@ -86,3 +86,11 @@ export function replaced(text, from, to) {
   if (result === text) throw new Error(`Nothing matches ${from} in:\n${text}`);
   return result;
 }
+
+/** A repository whose main has the example, generated. */
+export function releasedExample(subfolder = ".") {
+  const repo = folder().init();
+  example(repo.sub(subfolder)).generate();
+  repo.commit();
+  return repo;
+}

@@ -17,14 +17,14 @@ If refusing is the point, say why in the new word's \`tightens\`. A new word may
     const subject = `${describe(contract, entry)} is let through today`;
     if (change.kind === "closed") {
       const kept =
-        entry.with?.kind === "none" ? { use: entry.use, deliberate: true as const } : entry;
+        change.was.length > 0 ? change.was : [{ use: entry.use, deliberate: true as const }];
       return {
         ...common,
         what: `${subject}, and would be uncovered, since its entries now name only other commands.`,
         consequence: "Loud: the gate would refuse it for every agent, old or new.",
         fix: withYaml(
           "If every agent gets it right, add it to harmless:",
-          entryYaml(contract, kept, PLACEHOLDER),
+          kept.flatMap((each) => entryYaml(contract, each, PLACEHOLDER)),
         ),
       };
     }

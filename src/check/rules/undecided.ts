@@ -1,4 +1,4 @@
-import { liveWords } from "../../model/contract.js";
+import { liveWords, stanceOf } from "../../model/contract.js";
 import { indented, PLACEHOLDER, withYaml } from "../fixes.js";
 import type { Rule } from "./rule.js";
 
@@ -9,10 +9,10 @@ export const undecided: Rule = {
   explanation: `Each build under \`agents\` must list every word that is not retired, in \`announces\` or, with a reason, in \`declines\`. There is no "all", because a word must not be announced before its handler exists.`,
 
   onProject({ contract, sources }) {
-    return [...contract.agents.values()].flatMap(({ name, announces, declines }) => {
-      const announced = new Set(announces);
+    return [...contract.agents.values()].flatMap((agent) => {
+      const { name } = agent;
       return liveWords(contract)
-        .filter((word) => !announced.has(word.name) && !declines.has(word.name))
+        .filter((word) => stanceOf(agent, word.name) === "undecided")
         .map(({ name: word }) => ({
           place: sources.registry("agents", name),
           word,

@@ -31,7 +31,9 @@ Put the released word back as it was, and give the new ability a new word.`,
       what: `${word} is released, and now also covers ${describe(contract, entry)}.`,
       consequence:
         "Silent: agents that already announce it would be sent this, and would answer wrongly.",
-      fix: withYaml(`Take it out of ${word} and add a word:`, wordYaml(contract, entry, word)),
+      fix: change.byMerge
+        ? 'The entry now reaches messages that had another type. Keep the two types apart, or use "with" to limit it to the commands that it had.'
+        : withYaml(`Take it out of ${word} and add a word:`, wordYaml(contract, entry, word)),
     };
   },
 };

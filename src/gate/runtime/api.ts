@@ -22,8 +22,8 @@ export interface Peer<W extends string = string> {
 
 /** What an agent says on connecting. Unknown words are ignored. */
 export interface Announcement {
-  version: string;
-  words: Iterable<string> | undefined;
+  version: string | null | undefined;
+  words: (Iterable<string> & object) | null | undefined;
 }
 
 export class RefusalError<W extends string = string> extends Error {

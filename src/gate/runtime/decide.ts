@@ -4,6 +4,8 @@ import { type Cursor, GROUP_END, readTag, readVarint, skip } from "./wire.js";
 
 /** One pass over a message. It is made once, so a pass allocates nothing. */
 export interface Scan extends Cursor {
+  /** The innermost message that holds the fault, unless that is the root. */
+  faultIn: MessageNode | undefined;
   root: number;
   /** For each outcome, whether the peer lacks one of its words. */
   lacks: Uint8Array;
@@ -52,7 +54,7 @@ function uncover(scan: Scan, use: UseNode): void {
   scan.refused = true;
   if (!scan.report) return;
   const names = use.limits.map((l) => l.choice.names[choose(scan, l.choice)]);
-  const command = names.find(Boolean) ?? "none of its commands";
+  const command = names.find(Boolean) ?? "no command";
   scan.report.uncovered.set(`${use.short} with ${command}`, use.name);
 }
 

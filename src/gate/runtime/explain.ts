@@ -18,7 +18,7 @@ function firstFew(uses: Map<string, string>): string {
 
 export function malformed(fault: string, agentVersion: string): Refusal<never> {
   const start = `Not sent to agent ${agentName(agentVersion)}`;
-  const message = `${start}: the message is malformed, as ${fault}.`;
+  const message = `${start}: the message is malformed: ${fault}.`;
   return { reason: "malformed", missing: [], uses: [], agentVersion, message };
 }
 
@@ -51,7 +51,7 @@ export function explain<W extends string>(
   const { uncovered } = report;
   const isOurs = uncovered.size > 0;
   const atFault = isOurs ? Array.from(uncovered.values()) : names;
-  const why = `the registry lets nobody have ${firstFew(uncovered)}`;
+  const why = `the registry does not cover ${firstFew(uncovered)}`;
   return {
     reason: isOurs ? "uncovered" : "missing",
     missing,

@@ -6,6 +6,7 @@ import type { Tables } from "./tables.js";
 import { openChoices, walk } from "./walk.js";
 import { MAX_DEPTH } from "./wire.js";
 
+const NO_ROOT = "no sent message's full name and no gRPC path";
 const NO_BYTES = new Uint8Array(0);
 
 function createScan(tables: Tables): Scan {
@@ -18,6 +19,7 @@ function createScan(tables: Tables): Scan {
     low: 0,
     high: false,
     fault: "",
+    faultIn: undefined,
     root: 0,
     lacks: NO_BYTES,
     refused: false,
@@ -49,6 +51,12 @@ function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
   return end >= 0;
 }
 
+/** A Uint8Array from another frame or test sandbox fails `instanceof`. */
+function isForeignBytes(value: unknown): boolean {
+  const tag = Object.prototype.toString.call(value);
+  return ArrayBuffer.isView(value) && tag === "[object Uint8Array]";
+}
+
 export function createGate<W extends string>(
   tables: Tables<W>,
 ): (announcement: Announcement) => Peer<W> {
@@ -58,31 +66,40 @@ export function createGate<W extends string>(
   let lastRoot: RootNode | undefined;
   const known = new Set<string>(tables.words.map(([name]) => name));
 
-  return ({ version, words = [] }) => {
-    const announced = new Set(Array.from(words).filter((w) => known.has(w)));
+  return (announcement) => {
+    const version = announcement.version ?? "";
+    const words = Array.from(announcement.words ?? []);
+    const announced = new Set(words.filter((word) => known.has(word)));
     const isLacked = tables.words.map(([name]) => !announced.has(name));
     const lacks = Uint8Array.from(tables.outcomes, (needed) =>
       needed.some((word) => isLacked[word]) ? 1 : 0,
     );
 
     const refusal: Peer<W>["refusal"] = (name, bytes) => {
-      if (!ArrayBuffer.isView(bytes) || bytes.BYTES_PER_ELEMENT !== 1) {
+      if (!(bytes instanceof Uint8Array) && !isForeignBytes(bytes)) {
         return malformed("it is not a Uint8Array", version);
       }
       if (name !== lastName) {
         lastName = name;
-        lastRoot = roots.get(name);
+        // protobufjs gives full names a leading dot.
+        lastRoot =
+          roots.get(name) ??
+          roots.get(String(name).slice(name?.[0] === "." ? 1 : 0));
       }
       const root = lastRoot;
       if (root) {
         scan.lacks = lacks;
-        if (!pass(scan, root, bytes)) return malformed(scan.fault, version);
+        if (!pass(scan, root, bytes)) {
+          const { row } = scan.faultIn ?? root.message;
+          scan.faultIn = undefined;
+          return malformed(`in ${row.name}, ${scan.fault}`, version);
+        }
         if (!scan.refused) return undefined;
       }
       const report: Report = { uncovered: new Map(), lacking: new Map() };
       scan.report = report;
       if (root) pass(scan, root, bytes);
-      else report.uncovered.set(`the unknown root ${name}`, name);
+      else report.uncovered.set(`the root ${name}, which is ${NO_ROOT}`, name);
       scan.report = undefined;
       return explain(tables, report, announced, version);
     };

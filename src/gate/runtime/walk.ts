@@ -129,7 +129,10 @@ function walkFields(
     const stop = message.chooses
       ? walk(scan, message, start, pos, depth + 1, 0)
       : walkFields(scan, message, start, pos, depth + 1, 0);
-    if (stop < 0) return -1;
+    if (stop < 0) {
+      scan.faultIn ??= message;
+      return -1;
+    }
   }
   if (type.defaults) applyDefaults(scan, type.defaults, depth, serial);
   return closer === 0 ? pos : fail(scan, TRUNCATED);

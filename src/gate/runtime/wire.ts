@@ -80,6 +80,7 @@ export function skip(
     const pos = at + (wire === FIXED32 ? 4 : 8);
     return pos <= end ? pos : fail(cursor, TRUNCATED);
   }
+  if (wire === GROUP_END) return fail(cursor, "a group ends that is not open");
   if (wire !== GROUP) return fail(cursor, "a tag has an invalid wire type");
   if (depth >= MAX_DEPTH) return fail(cursor, TOO_DEEP);
   let pos = readTag(cursor, at, end);

@@ -1,6 +1,6 @@
 // Resolves an entry of `covers` or `harmless`: a use, and its `with`.
 import { uniqueBy } from "../../model/collections.js";
-import { possibleWith } from "../../model/commands.js";
+import { choiceId, possibleWith } from "../../model/commands.js";
 import type { Contract } from "../../model/contract.js";
 import { listed } from "../../model/phrases.js";
 import { rootsOf } from "../../model/reach.js";
@@ -129,11 +129,7 @@ function joinList(contract: Contract, use: Use, items: Choice[]): Choice {
       `${spelled} is a whole enum field, which takes no list. Name the value: ${spelled} = VALUE.`,
     );
   }
-  const choices = uniqueBy(items, (item) => {
-    if (item.kind === "arms")
-      return `${item.type} ${fieldOf(contract, { ...item, field: item.arms[0] ?? 0 }).oneof}`;
-    return item.kind === "values" ? `${item.type} ${item.field}` : item.kind;
-  });
+  const choices = uniqueBy(items, (item) => choiceId(contract, item));
   if (choices.length > 1) {
     const names = listed(choices.flatMap((choice) => spellChoice(contract, choice, use)));
     throw new NameError(

@@ -4,6 +4,9 @@ import * as z from "zod/mini";
 export const REGISTRY_FORMAT = 1;
 export const WORD_NAME = /^[A-Za-z][A-Za-z0-9._:/-]{0,127}$/;
 
+export const WORD_NAME_RULE =
+  "A word starts with a letter, goes on with letters, digits and . _ : / -, and has at most 128 characters.";
+
 function about<T extends z.ZodMiniType>(description: string, schema: T): T {
   return schema.check(z.describe(description));
 }
@@ -50,29 +53,37 @@ const limit = optional(
   z.union([z.literal("any"), texts]),
 );
 
-const word = z.strictObject({
-  means: about("The promise, in a sentence or two. Frozen once released.", prose),
-  why: about("What goes wrong without the word.", prose),
-  covers: optional(
-    "The uses that need the word, or [] for behaviour that the wire does not show. Required unless retired. Frozen once released.",
-    z.array(z.union([use, z.strictObject({ use, with: limit })])),
-  ),
-  since: optional(
-    "The first agent version that announces it. A hint for people.",
-    z.union([text, z.number()]),
-  ),
-  constant: optional(
-    "The constants' name, or a name for each language.",
-    z.union([text, z.strictObject({ typescript: z.optional(text), rust: z.optional(text) })]),
-  ),
-  reworded: optional("Reasons for editing `means`. Append one for each edit.", z.array(prose)),
-  tightens: optional("Why this new word must refuse messages that are sent today.", prose),
-  retired: optional("Why the word no longer counts. Final.", prose),
-  provisional: optional(
-    "For a word older than the registry, while its owners work out what it covers. Set only at first adoption.",
-    z.boolean(),
-  ),
-});
+const word = z
+  .strictObject({
+    means: about("The promise, in a sentence or two. Frozen once released.", prose),
+    why: about("What goes wrong without the word.", prose),
+    covers: optional(
+      "The uses that need the word, or [] for behaviour that the wire does not show. Required unless retired. Frozen once released.",
+      z.array(z.union([use, z.strictObject({ use, with: limit })])),
+    ),
+    since: optional(
+      "The first agent version that announces it. A hint for people.",
+      z.union([text, z.number()]),
+    ),
+    constant: optional(
+      "The constants' name, or a name for each language.",
+      z.union([
+        text,
+        z.strictObject({
+          typescript: optional("Its name in TypeScript.", text),
+          rust: optional("Its name in Rust.", text),
+        }),
+      ]),
+    ),
+    reworded: optional("Reasons for editing `means`. Append one for each edit.", z.array(prose)),
+    tightens: optional("Why this new word must refuse messages that are sent today.", prose),
+    retired: optional("Why the word no longer counts. Final.", prose),
+    provisional: optional(
+      "For a word older than the registry, while its owners work out what it covers. Set only at first adoption.",
+      z.boolean(),
+    ),
+  })
+  .check(z.meta({ anyOf: [{ required: ["covers"] }, { required: ["retired"] }] }));
 
 const output = z.union([
   text,
@@ -115,6 +126,7 @@ export const registrySchema = z.strictObject({
       typescript: optional("The TypeScript constants.", output),
       rust: optional("The Rust constants.", output),
       gate: optional("The TypeScript gate, which refuses before sending.", output),
+      markdown: optional("The reference for reviewers.", output),
     }),
   ),
   words: section(
@@ -129,7 +141,7 @@ export const registrySchema = z.strictObject({
   ),
   agents: section(
     "What each build announces. Each must announce or decline every word.",
-    z.record(z.string(), agent),
+    z.record(z.string(), z.nullable(agent)),
   ),
 });
 

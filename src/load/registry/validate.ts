@@ -1,7 +1,7 @@
 import type * as z from "zod/mini";
 import { suggestion } from "../../model/phrases.js";
 import { InputError, type Place, type Problem } from "../../model/problems.js";
-import { REGISTRY_FORMAT, type RegistryData, registrySchema } from "./schema.js";
+import { REGISTRY_FORMAT, type RegistryData, registrySchema, WORD_NAME_RULE } from "./schema.js";
 import { type Path, parseYaml } from "./yaml.js";
 
 /** A registry being read. Every stage adds to `problems`, so that one run reports them all. */
@@ -91,7 +91,7 @@ function explain(issue: Issue, value: unknown): string {
   if (key === "format" && issue.path.length === 1)
     return `The registry needs "format: ${REGISTRY_FORMAT}".`;
   if (issue.code === "invalid_key") {
-    return `${subject} cannot be a word. A word starts with a letter, goes on with letters, digits and . _ : / -, and has at most 128 characters.`;
+    return `${subject} cannot be a word. ${WORD_NAME_RULE}`;
   }
   if (value === undefined) {
     const owner = issue.path.at(-2);

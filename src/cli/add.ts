@@ -1,0 +1,44 @@
+import type { Command } from "commander";
+import type { AddOptions } from "../commands/add.js";
+import { reportGenerated } from "./generate.js";
+import { againstOption, commaList, registryCommand, repeated } from "./options.js";
+import { terminal } from "./terminal.js";
+
+const EXAMPLE = `capword add proxmox.snapshot --since 1.7.0 \\
+  --means "The agent takes a named snapshot of a VM." \\
+  --why "An older agent complains about an empty command." \\
+  --announce agent --decline "simulator=It has no disk."`;
+
+export function addAdd(program: Command): void {
+  registryCommand(program, "add", "add a word to the registry, and generate", EXAMPLE)
+    .argument("<word>", "the new word")
+    .option("--means <text>", "the promise")
+    .option("--why <text>", "what goes wrong without the word")
+    .option("--since <version>", "the first agent version that announces it")
+    .option(
+      "--covers <use>",
+      'a use that needs it, or "[]" (default: the additions that nothing names)',
+      repeated,
+    )
+    .option(
+      "--with <commands>",
+      "the commands that its flags go with, such as start,stop, or any",
+      commaList,
+    )
+    .option("--tightens <text>", "why it must refuse messages that are sent today")
+    .option("--announce <agent>", "an agent that announces it", commaList)
+    .option("--decline <agent=reason>", "an agent that does not, and why", repeated)
+    .addOption(againstOption())
+    .action(async (word: string, options: AddOptions) => {
+      const [{ add }, { withPrompt }] = await Promise.all([
+        import("../commands/add.js"),
+        import("./prompt.js"),
+      ]);
+      const result = await withPrompt((ask) => add(word, { ...options, ask }));
+      // After a failure, the findings' lines are those of a registry that was not written.
+      reportGenerated(
+        result,
+        result.ok ? terminal() : { ...terminal(), sourceLine: () => undefined },
+      );
+    });
+}

@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import type { CompareOptions } from "../commands/open.js";
+import { formatJson } from "../report/json.js";
+import { againstOption, formatOption, registryCommand } from "./options.js";
+import { finish } from "./output.js";
+import { terminal } from "./terminal.js";
+
+export function addDiff(program: Command): void {
+  registryCommand(
+    program,
+    "diff",
+    "show what this branch changes, for a reviewer",
+    "capword diff --format markdown > comment.md",
+  )
+    .addOption(againstOption())
+    .addOption(formatOption("markdown", "json"))
+    .action(async ({ format, ...options }: CompareOptions & { format: string }) => {
+      const result = (await import("../commands/diff.js")).review(options);
+      const { reviewMarkdown, reviewText } = await import("../report/review.js");
+      if (format === "json") finish(formatJson(result));
+      else finish(format === "markdown" ? reviewMarkdown(result) : reviewText(result, terminal()));
+    });
+}

@@ -1,0 +1,25 @@
+import { appendFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { relativePath, systemCause } from "../load/text-file.js";
+import { type Finding, hasErrors } from "../model/findings.js";
+import { annotation, withinSummaryLimit } from "../report/github.js";
+import { finish } from "./output.js";
+
+/** GitHub shows only ten annotations of a level for a step, so the summary gets the whole report. */
+export function finishOnGithub(
+  { findings, repository = "." }: { findings: Finding[]; repository?: string },
+  lastLine: string,
+  markdown: string,
+  ok = !hasErrors(findings),
+): void {
+  const annotations = findings.map((finding) =>
+    annotation(finding, relativePath(repository, resolve(finding.file))),
+  );
+  const summary = process.env.GITHUB_STEP_SUMMARY;
+  try {
+    if (summary) appendFileSync(summary, `\n${withinSummaryLimit(markdown)}`);
+  } catch (error) {
+    process.stderr.write(`Cannot write $GITHUB_STEP_SUMMARY: ${systemCause(error)}.\n`);
+  }
+  finish(`${[...annotations, lastLine].join("\n")}\n`, ok);
+}

@@ -1,0 +1,161 @@
+import { load, REGISTRY_LIMIT } from "../load/project.js";
+import { isPlaceholder, WORD_NAME, WORD_NAME_RULE } from "../load/registry/schema.js";
+import { splice } from "../load/registry/splice.js";
+import {
+  decodeExactly,
+  decodeText,
+  encodeLike,
+  readBytes,
+  relativePath,
+} from "../load/text-file.js";
+import { type Contract, stanceOf } from "../model/contract.js";
+import { suggestion } from "../model/phrases.js";
+import { InputError } from "../model/problems.js";
+import type { Project } from "../model/project.js";
+import { known } from "../model/types.js";
+import { type CoversOptions, coversFor } from "./add-covers.js";
+import { required } from "./ask.js";
+import { apply, type GenerateResult, releasedOrOnDisk } from "./generate.js";
+import { type CompareOptions, openProject, releasedContract } from "./open.js";
+
+export interface AddOptions extends CompareOptions, CoversOptions {
+  means?: string;
+  why?: string;
+  since?: string;
+  tightens?: string;
+  announce?: string[];
+  /** Each is `AGENT=REASON`. */
+  decline?: string[];
+}
+
+/** Adds a word and generates. If the result would not pass, no file changes. */
+export async function add(word: string, options: AddOptions): Promise<GenerateResult> {
+  const project = openProject(options);
+  const { contract, paths } = project;
+  const file = relativePath(paths.cwd, paths.registry);
+  if (!WORD_NAME.test(word)) throw new InputError(`"${word}" cannot be a word. ${WORD_NAME_RULE}`);
+  if (contract.words.has(word)) {
+    throw new InputError([
+      {
+        ...project.sources.registry("words", word),
+        message: `${word} is already a word. A new ability needs a new name.`,
+      },
+    ]);
+  }
+  const released = releasedOrOnDisk(project, options.against);
+  const prose = async (key: "means" | "why", question: string): Promise<string> => {
+    const text =
+      options[key] ??
+      (await required(
+        options.ask,
+        question,
+        `Give --${key}. ${question}`,
+        (answer) => !isPlaceholder(answer),
+      ));
+    if (isPlaceholder(text)) throw new InputError(`--${key} is a placeholder. ${question}`);
+    return text;
+  };
+  const entry = {
+    since: options.since,
+    means: await prose("means", "What does an agent that announces the word promise?"),
+    why: await prose("why", "What goes wrong with an agent that lacks it?"),
+    tightens: options.tightens,
+    covers: await coversFor(contract, releasedContract(released), options),
+  };
+  const reasons = await decisions(contract, word, options);
+
+  // Read last, so that an edit made while a question was open is kept.
+  const original = readBytes(paths.registry, file, REGISTRY_LIMIT) ?? Buffer.of();
+  let text = splice(decodeExactly(original), ["words"], { [word]: entry });
+  let edited = reload(project, text);
+  // Agents that share a list are edited once, at its anchor, which comes first in the file.
+  const lineOf = (agent: string): number => project.sources.registry("agents", agent).line;
+  for (const [agent, reason] of [...reasons].sort(([a], [b]) => lineOf(a) - lineOf(b))) {
+    if (stanceOf(known(edited.contract.agents, agent), word) !== "undecided") continue;
+    text = splice(
+      text,
+      ["agents", agent, reason === undefined ? "announces" : "declines"],
+      reason === undefined ? [word] : { [word]: reason },
+    );
+    edited = reload(project, text);
+  }
+  requireAsAsked(contract, edited.contract, word, reasons);
+  return apply(edited, released, undefined, [
+    { path: paths.registry, text: encodeLike(original, text) },
+  ]);
+}
+
+/** Each agent's reason for declining, or nothing where it announces. */
+async function decisions(
+  contract: Contract,
+  word: string,
+  { announce = [], decline = [], ask }: AddOptions,
+): Promise<Map<string, string | undefined>> {
+  const reasons = new Map<string, string | undefined>();
+  const decide = (flag: string, agent: string, reason?: string): void => {
+    if (!contract.agents.has(agent))
+      throw new InputError(
+        `${flag} ${agent}: the registry has no such agent.${suggestion(agent, contract.agents.keys())}`,
+      );
+    if (reasons.has(agent)) throw new InputError(`${flag} ${agent}: that agent is named twice.`);
+    reasons.set(agent, reason);
+  };
+  for (const agent of announce) decide("--announce", agent);
+  for (const item of decline) {
+    const [, agent = "", reason] = /^([^=]*)=(.*\S.*)$/s.exec(item) ?? [];
+    if (reason === undefined) throw new InputError(`--decline ${item}: write AGENT=REASON.`);
+    decide("--decline", agent.trim(), reason.trim());
+  }
+  for (const agent of [...contract.agents.keys()].filter((name) => !reasons.has(name))) {
+    const otherwise = `Say whether ${agent} announces ${word}, with --announce ${agent} or --decline "${agent}=REASON".`;
+    const answer = await required(
+      ask,
+      `Does ${agent} have the handler, and announce it? (y/n)`,
+      otherwise,
+      (each) => /^(y|yes|n|no)$/i.test(each),
+    );
+    reasons.set(
+      agent,
+      /^y/i.test(answer)
+        ? undefined
+        : await required(
+            ask,
+            `Why does ${agent} decline it?`,
+            otherwise,
+            (each) => !isPlaceholder(each),
+          ),
+    );
+  }
+  return reasons;
+}
+
+function reload({ paths }: Project, text: string): Project {
+  try {
+    return load(paths.registry, { cwd: paths.cwd, text: decodeText(Buffer.from(text)) });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    // Their lines are those of a file that will not be written.
+    throw new InputError(
+      error.problems.map(({ message }) => ({ message: `The word was not added. ${message}` })),
+    );
+  }
+}
+
+/** Through an anchor, an insertion can reach more than it was meant to. */
+function requireAsAsked(
+  before: Contract,
+  after: Contract,
+  word: string,
+  reasons: Map<string, string | undefined>,
+): void {
+  const isAsAsked = [...reasons].every(([agent, reason]) => {
+    const [was, is] = [known(before.agents, agent), known(after.agents, agent)];
+    const count = was.announces.length + was.declines.size + 1;
+    return is.declines.get(word) === reason && is.announces.length + is.declines.size === count;
+  });
+  if (!isAsAsked || after.words.size !== before.words.size + 1) {
+    throw new InputError(
+      "The word was not added, because anchors in the registry share what would have to differ. Edit it by hand.",
+    );
+  }
+}

@@ -1,0 +1,38 @@
+import { diff } from "../check/diff.js";
+import { judge } from "../check/judge.js";
+import { verdictChanges } from "../check/verdict-changes.js";
+import { stanceOf } from "../model/contract.js";
+import { describe, spell, spellChoice } from "../model/spelling.js";
+import type { Review } from "../report/review.js";
+import { summarise } from "../report/word.js";
+import { type CompareOptions, openProject, releasedContract, requireReleased } from "./open.js";
+
+/** What the working tree changes, for a reviewer. */
+export function review(options: CompareOptions = {}): Review {
+  const project = openProject(options);
+  const released = requireReleased(project, options.against);
+  const [before, after] = [releasedContract(released), project.contract];
+  const findings = judge(diff(before, after), project);
+  const isNew = (word: string): boolean => !before?.words.has(word);
+  return {
+    against: released.label,
+    exceptions: findings.filter((finding) => finding.severity === "note"),
+    errors: findings.filter((finding) => finding.severity === "error"),
+    words: [...after.words.values()]
+      .filter(({ name }) => isNew(name))
+      .map((word) => summarise(after, word)),
+    verdicts: verdictChanges(before, after).map(({ entry, before: was, after: is }) => ({
+      use: spell(after, entry.use),
+      with: entry.with && spellChoice(after, entry.with, entry.use).join(),
+      command: describe(after, entry),
+      before: was ?? null,
+      after: is,
+      refused: [...after.agents.values()]
+        .filter(
+          (agent) => is.uncovered || is.words.some((word) => stanceOf(agent, word) !== "announces"),
+        )
+        .map((agent) => agent.name),
+      needsNewWord: before !== undefined && is.words.some(isNew),
+    })),
+  };
+}

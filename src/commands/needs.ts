@@ -1,0 +1,86 @@
+import type { Refusal } from "../gate/runtime/api.js";
+import { createGate } from "../gate/runtime/peer.js";
+import { buildTables } from "../gate/tables.js";
+import { encodeJson } from "../load/message-json.js";
+import { decodeText } from "../load/text-file.js";
+import type { Contract } from "../model/contract.js";
+import { listed, suggestion } from "../model/phrases.js";
+import { InputError } from "../model/problems.js";
+import { type Root, rootName, rootsOf } from "../model/reach.js";
+import { openProject, type ProjectOptions } from "./open.js";
+
+export interface NeedsOptions extends ProjectOptions {
+  /** The input is encoded bytes, not protobuf JSON. */
+  binary?: boolean;
+  /** A sent message or a method. Not needed where there is only one. */
+  root?: string;
+  agent?: string;
+  words?: string[];
+}
+
+export interface Needs {
+  needs: string[];
+  /** Empty where neither `agent` nor `words` is given. */
+  missing: string[];
+  uncovered: string[];
+  /** The gate's sentence, where it would refuse. */
+  refusal?: string;
+}
+
+/** The generated gate's verdict on one message. `file` is the input's name in messages. */
+export async function needs(
+  read: () => Promise<Buffer>,
+  file: string,
+  options: NeedsOptions,
+): Promise<Needs> {
+  const { contract } = openProject(options);
+  const root = findRoot(contract, options.root);
+  const agent = options.agent === undefined ? undefined : contract.agents.get(options.agent);
+  if (options.agent !== undefined && !agent) {
+    throw new InputError(
+      `--agent ${options.agent}: the registry has no such agent.${suggestion(options.agent, contract.agents.keys())}`,
+    );
+  }
+  const input = await read();
+  const bytes = options.binary ? input : encodeJson(contract, root.type, decodeText(input), file);
+  const createPeer = createGate(buildTables(contract));
+  const judge = (words: Iterable<string>): Refusal | undefined =>
+    createPeer({ version: agent?.name ?? "with those words", words }).refusal(
+      rootName(root),
+      bytes,
+    );
+  const bare = judge([]);
+  if (bare?.reason === "malformed")
+    throw new InputError([{ file, message: bare.message.replace(/^.*?: the/, "The") }]);
+  const refusal = judge(agent?.announces ?? options.words ?? contract.words.keys());
+  return {
+    needs: bare?.missing ?? [],
+    missing: refusal?.missing ?? [],
+    uncovered: bare?.reason === "uncovered" ? bare.uses : [],
+    refusal: refusal?.message.replace(/^Not sent to .*?: the/, "The"),
+  };
+}
+
+function findRoot(contract: Contract, wanted: string | undefined): Root {
+  const roots = rootsOf(contract).filter((root) => root.sent);
+  const dotted = (name: string): string => `.${name.replace(/^[./]/, "").replace("/", ".")}`;
+  const exact = roots.filter((root) => dotted(rootName(root)) === dotted(wanted ?? ""));
+  const found =
+    exact.length > 0
+      ? exact
+      : roots.filter(
+          (root) => wanted === undefined || dotted(rootName(root)).endsWith(dotted(wanted)),
+        );
+  if (found[0] && found.length === 1) return found[0];
+  if (roots.length === 0)
+    throw new InputError(
+      'The registry has no "sends" or "calls" under "protocol", so there is no message to judge.',
+    );
+  if (found.length > 1)
+    throw new InputError(
+      `Say which message this is with --root: ${listed(found.map(rootName), "or")}.`,
+    );
+  throw new InputError(
+    `--root ${wanted}: the platform sends no such message or method.${suggestion(wanted ?? "", roots.map(rootName))}`,
+  );
+}

@@ -1,0 +1,72 @@
+import { derived, groupBy, sortedBy, uniqueBy } from "../model/collections.js";
+import { type Contract, type Naming, namings } from "../model/contract.js";
+import { spell, spellChoice, spellField, spellShort } from "../model/spelling.js";
+import { fieldOf, known, valueName } from "../model/types.js";
+import { isFieldUse, isPatternUse, type Use, useKey } from "../model/uses.js";
+import { commandsOf, entriesOn, type Need, needOf } from "./verdicts.js";
+
+/** What one field needs, by command and by value. */
+export interface Matrix {
+  title: string;
+  /** Absent for the one column of a field that is only set or not. */
+  columns: (string | undefined)[];
+  /** `command` is absent where no list bears on the field. */
+  rows: { command?: string; cells: Need[] }[];
+}
+
+/** The field, method or root that a use belongs to. */
+function wholeOf(use: Use): Use {
+  return isFieldUse(use) ? { kind: "field", type: use.type, field: use.field } : use;
+}
+
+/** A matrix for each choice that bears on the use. A whole field stands for all its values. */
+export function matricesOf(contract: Contract, use: Use): Matrix[] {
+  const whole = wholeOf(use);
+  const columns = use.kind === "field" ? valuesOf(contract, use) : [use];
+  const choices = commandsOf(
+    contract,
+    whole,
+    columns.flatMap((column) => entriesOn(contract, column)),
+  );
+  const label = (column: Use): string | undefined => {
+    if (column.kind === "value")
+      return valueName(contract, fieldOf(contract, column), column.value);
+    return isFieldUse(column) && column.kind !== "field" ? spellField(contract, column) : undefined;
+  };
+  return (choices.length > 0 ? choices : [[undefined]]).map((commands) => ({
+    title: spellShort(contract, whole),
+    columns: columns.map(label),
+    rows: commands.map((command) => ({
+      command: command && spellChoice(contract, command, whole).join(),
+      cells: columns.map((column) => needOf(contract, column, command)),
+    })),
+  }));
+}
+
+const namedByWhole = derived((contract: Contract) =>
+  groupBy(namings(contract), ({ entry }) => useKey(wholeOf(entry.use))),
+);
+
+/** The entries that name a field, or any of its values. */
+export function entriesOfField(contract: Contract, use: Use): Naming[] {
+  return namedByWhole(contract).get(useKey(use)) ?? [];
+}
+
+function valuesOf(contract: Contract, use: Use & { kind: "field" }): Use[] {
+  const field = fieldOf(contract, use);
+  const named = entriesOfField(contract, use).map(({ entry }) => entry.use);
+  const patterns = sortedBy(uniqueBy(named.filter(isPatternUse), useKey), useKey);
+  if (field.kind !== "enum") return [use, ...patterns];
+  const values = [...known(contract.enums, field.type).values.keys()].sort((a, b) => a - b);
+  return [...values.map((value): Use => ({ ...use, kind: "value", value })), ...patterns];
+}
+
+/** The matrices of everything that has a `with` list. */
+export function allMatrices(contract: Contract): Matrix[] {
+  const limited = namings(contract).flatMap(({ entry }) =>
+    entry.with ? [wholeOf(entry.use)] : [],
+  );
+  return sortedBy(uniqueBy(limited, useKey), (use) => spell(contract, use)).flatMap((use) =>
+    matricesOf(contract, use),
+  );
+}

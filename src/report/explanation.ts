@@ -1,0 +1,44 @@
+import type { Rule } from "../check/rules/rule.js";
+import type { Matrix } from "../gate/matrix.js";
+import { describeNeed } from "../gate/verdicts.js";
+import { visible } from "../model/phrases.js";
+import { columns } from "./columns.js";
+import { blocks, type Display, paint } from "./text.js";
+import { formatWord, type WordSummary } from "./word.js";
+
+export type Explanation =
+  | { kind: "rule"; rule: Rule }
+  | { kind: "word"; word: WordSummary }
+  /** `notes` are sentences on what names the use, and on the fields around it. */
+  | { kind: "use"; use: string; matrices: Matrix[]; notes: string[] };
+
+export function formatExplanations(explanations: Explanation[], display: Display): string {
+  return blocks(
+    explanations.flatMap((explanation) => {
+      if (explanation.kind === "word") return [formatWord(explanation.word, display)];
+      if (explanation.kind === "rule") {
+        const { id, severity, title, explanation: text } = explanation.rule;
+        return [`${paint(display, severity, `${severity}[${id}]`)} ${title}`, text];
+      }
+      return [
+        paint(display, "bold", explanation.use),
+        ...explanation.matrices.map(formatMatrix),
+        ...explanation.notes.map(visible),
+      ];
+    }),
+  );
+}
+
+function formatMatrix(matrix: Matrix): string {
+  const head = [
+    "With",
+    ...matrix.columns.map((column) => (matrix.columns.length === 1 ? "Needs" : (column ?? "set"))),
+  ];
+  return columns([
+    head,
+    ...matrix.rows.map(({ command = "any command", cells }) => [
+      command,
+      ...cells.map((need) => describeNeed(need)),
+    ]),
+  ]);
+}

@@ -1,0 +1,107 @@
+// What `capword diff` prints.
+import { markdownCode as code, markdownTable, markdownText as text } from "../emit/markdown.js";
+import { describeNeed, type Need } from "../gate/verdicts.js";
+import type { Finding } from "../model/findings.js";
+import { columns } from "./columns.js";
+import { findingMarkdown } from "./markdown.js";
+import { blocks, type Display, formatFinding, paint } from "./text.js";
+import { formatWord, type WordSummary, wordFacts } from "./word.js";
+
+export interface ChangedVerdict {
+  /** Spelled with the type's full name. */
+  use: string;
+  with?: string;
+  /** The use and its command, as a person would write them. */
+  command: string;
+  /** Null where the released protocol does not have it. */
+  before: Need | null;
+  after: Need;
+  /** The builds under `agents` that would be refused it. */
+  refused: string[];
+  /** Whether it needs a new word, which no released agent announces. */
+  needsNewWord: boolean;
+}
+
+/** The shape that `--format json` prints. */
+export interface Review {
+  against: string;
+  exceptions: Finding[];
+  errors: Finding[];
+  words: WordSummary[];
+  verdicts: ChangedVerdict[];
+}
+
+const HEAD = ["Command", "Before", "Now", "Refused for"];
+
+function verdictRow(
+  { command, before, after, refused, needsNewWord }: ChangedVerdict,
+  spell: (text: string) => string,
+): string[] {
+  const who = [...refused.map(spell), ...(needsNewWord ? ["every released agent"] : [])].join(", ");
+  const was = before ? describeNeed(before, spell) : "not in the protocol";
+  const others = after.words.length > 0 ? "agents that lack the word" : "nobody";
+  return [
+    spell(command),
+    was,
+    describeNeed(after, spell),
+    after.uncovered ? "every agent" : who || others,
+  ];
+}
+
+function sections(
+  parts: [title: string, items: string[]][],
+  heading: (title: string) => string,
+): string[] {
+  const filled = parts.flatMap(([title, items]) =>
+    items.length > 0 ? [heading(title), ...items] : [],
+  );
+  return filled.length > 0 ? filled : ["No new word, no exception, and no verdict changed."];
+}
+
+function layOut(
+  review: Review,
+  finding: (finding: Finding) => string,
+  word: (word: WordSummary) => string,
+  table: () => string,
+): [string, string[]][] {
+  return [
+    ["Exceptions to confirm", review.exceptions.map(finding)],
+    ["Errors", review.errors.map(finding)],
+    ["New words", review.words.map(word)],
+    ["Changed verdicts", review.verdicts.length > 0 ? [table()] : []],
+  ];
+}
+
+export function reviewText(review: Review, display: Display): string {
+  const table = (): string =>
+    columns([HEAD, ...review.verdicts.map((verdict) => verdictRow(verdict, String))]);
+  const parts = layOut(
+    review,
+    (finding) => formatFinding(finding, display),
+    (word) => formatWord(word, display),
+    table,
+  );
+  return blocks([
+    ...sections(parts, (title) => paint(display, "bold", `${title}:`)),
+    paint(display, "dim", `Compared with ${review.against}.`),
+  ]);
+}
+
+export function reviewMarkdown(review: Review): string {
+  const table = (): string =>
+    markdownTable(
+      HEAD,
+      review.verdicts.map((verdict) => verdictRow(verdict, code)),
+    );
+  const word = (summary: WordSummary): string =>
+    [
+      `**${code(summary.word)}**\n`,
+      ...wordFacts(summary, code, text).map(([label, value]) => `- **${label}:** ${value}`),
+    ].join("\n");
+  const parts = layOut(review, findingMarkdown, word, table);
+  return blocks([
+    "## capword diff",
+    ...sections(parts, (title) => `### ${title}`),
+    text(`Compared with ${review.against}.`),
+  ]);
+}

@@ -1,0 +1,69 @@
+import { type Contract, stanceOf, unwrapped, type Word } from "../model/contract.js";
+import { describe } from "../model/spelling.js";
+import { columns } from "./columns.js";
+import { type Display, paint } from "./text.js";
+
+export interface WordSummary
+  extends Pick<
+    Word,
+    "means" | "why" | "since" | "constant" | "tightens" | "retired" | "provisional"
+  > {
+  word: string;
+  covers: string[];
+  announcedBy: string[];
+  declinedBy: { agent: string; why: string }[];
+}
+
+export function summarise(contract: Contract, word: Word): WordSummary {
+  const { name, means, why, since, constant, tightens, retired, provisional } = word;
+  const agents = [...contract.agents.values()];
+  return {
+    word: name,
+    means,
+    why,
+    since,
+    constant,
+    tightens,
+    retired,
+    provisional,
+    covers: word.covers.map((entry) => describe(contract, entry, Number.POSITIVE_INFINITY)),
+    announcedBy: agents
+      .filter((agent) => stanceOf(agent, name) === "announces")
+      .map((agent) => agent.name),
+    declinedBy: agents.flatMap((agent) =>
+      agent.declines.has(name) ? [{ agent: agent.name, why: agent.declines.get(name) ?? "" }] : [],
+    ),
+  };
+}
+
+type Format = (text: string) => string;
+
+/** Labels and values. `code` and `text` make a name and a sentence safe to show. */
+export function wordFacts(word: WordSummary, code: Format, text: Format): [string, string][] {
+  const { typescript, rust } = word.constant;
+  const covers =
+    word.covers.length > 0 || word.retired ? word.covers.map(code) : ["nothing on the wire"];
+  const facts: [string, string | undefined][] = [
+    ["Means", text(word.means)],
+    ["Why", text(word.why)],
+    ["Since", word.since && text(word.since)],
+    ["Retired", word.retired && text(word.retired)],
+    ["Tightens", word.tightens && text(word.tightens)],
+    ["Provisional", word.provisional && "yes"],
+    ...covers.map((entry): [string, string] => ["Covers", entry]),
+    [
+      "Constant",
+      typescript === rust ? code(rust) : `${code(typescript)} in TypeScript, ${code(rust)} in Rust`,
+    ],
+    ["Announced by", word.announcedBy.map(text).join(", ")],
+    ...word.declinedBy.map(({ agent, why }): [string, string] => [
+      "Declined by",
+      text(`${agent}: ${why}`),
+    ]),
+  ];
+  return facts.filter((fact): fact is [string, string] => Boolean(fact[1]));
+}
+
+export function formatWord(word: WordSummary, display: Display): string {
+  return `${paint(display, "bold", word.word)}\n${columns(wordFacts(word, String, unwrapped))}`;
+}

@@ -1,0 +1,32 @@
+import { Ajv } from "ajv";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { jsonSchema } from "../../scripts/docs.js";
+import { page } from "../support/docs.js";
+import { replaced } from "../support/folder.js";
+
+const registry = page("capabilities.yaml");
+const named = /^# yaml-language-server: \$schema=(.*)/.exec(registry)[1];
+const validate = new Ajv({ strict: false }).compile(JSON.parse(page(named)));
+
+test("the schema that the example names is current, and describes every key", () => {
+  expect(page(named)).toBe(jsonSchema());
+  JSON.parse(jsonSchema(), (key, value) => {
+    if (key === "properties")
+      for (const [name, schema] of Object.entries(value))
+        expect(schema.description, name).toBeTruthy();
+    return value;
+  });
+});
+
+test.each([
+  ["1.4.0", "1.10", true],
+  [/ {4}covers:\n.*\n.*\[get_hardware\]/, "    retired: All have it.", true],
+  [/ {4}covers:\n.*\n.*\[get_hardware\]/, "", false],
+  ["since: 1.4.0", "snice: 1.4.0", false],
+  ["[start, stop]", "start", false],
+  ["  proxmox.lxc:", "  9lives:", false],
+  ["format: 1", "format: 2", false],
+])("with %s as %j, an editor finds it valid: %s", (from, to, isValid) => {
+  expect(validate(parse(replaced(registry, from, to)))).toBe(isValid);
+});
