@@ -2,7 +2,13 @@ import type { Word } from "../model/contract.js";
 import type { Entry, Use } from "../model/uses.js";
 
 /** What differs between two contracts. Uses and entries are in the next contract's terms. */
-export type Change = WordChange | CoverageChange | WireChange;
+export type Change = WordChange | CoverageChange | WireChange | Collision;
+
+/** `where` is another line of history, and `meaning` what the word or number has there. */
+export type Collision = { where: string; meaning: string } & (
+  | { kind: "word-taken"; word: string }
+  | { kind: "number-taken"; type: string; name: string; number: number; free: number }
+);
 
 export type WordChange =
   | { kind: "word-added"; word: string; adopted: boolean }

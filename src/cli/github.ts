@@ -10,7 +10,6 @@ export function finishOnGithub(
   { findings, repository = "." }: { findings: Finding[]; repository?: string },
   lastLine: string,
   markdown: string,
-  ok = !hasErrors(findings),
 ): void {
   const annotations = findings.map((finding) =>
     annotation(finding, relativePath(repository, resolve(finding.file))),
@@ -21,5 +20,5 @@ export function finishOnGithub(
   } catch (error) {
     process.stderr.write(`Cannot write $GITHUB_STEP_SUMMARY: ${systemCause(error)}.\n`);
   }
-  finish(`${[...annotations, lastLine].join("\n")}\n`, ok);
+  finish(`${[...annotations, lastLine].join("\n")}\n`, !hasErrors(findings));
 }

@@ -3,6 +3,7 @@ import { InputError } from "../model/problems.js";
 import { addAdd } from "./add.js";
 import { addCheck } from "./check.js";
 import { addDiff } from "./diff.js";
+import { addDrift } from "./drift.js";
 import { addExplain } from "./explain.js";
 import { addGenerate } from "./generate.js";
 import { addNeeds } from "./needs.js";
@@ -19,7 +20,8 @@ const program = new Command("capword")
   .addHelpText("after", "\nExit codes: 0 no errors, 1 errors found, 2 could not judge.")
   .exitOverride();
 
-for (const add of [addGenerate, addCheck, addAdd, addDiff, addExplain, addNeeds]) add(program);
+for (const add of [addGenerate, addCheck, addAdd, addDiff, addExplain, addNeeds, addDrift])
+  add(program);
 
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;

@@ -1,18 +1,17 @@
-import { diff } from "../check/diff.js";
-import { judge } from "../check/judge.js";
 import { verdictChanges } from "../check/verdict-changes.js";
 import { stanceOf } from "../model/contract.js";
 import { describe, spell, spellChoice } from "../model/spelling.js";
 import type { Review } from "../report/review.js";
 import { summarise } from "../report/word.js";
 import { type CompareOptions, openProject, releasedContract, requireReleased } from "./open.js";
+import { judgeAgainst } from "./plan.js";
 
 /** What the working tree changes, for a reviewer. */
 export function review(options: CompareOptions = {}): Review {
   const project = openProject(options);
   const released = requireReleased(project, options.against);
   const [before, after] = [releasedContract(released), project.contract];
-  const findings = judge(diff(before, after), project);
+  const findings = judgeAgainst(project, released);
   const isNew = (word: string): boolean => !before?.words.has(word);
   return {
     against: released.label,

@@ -1,4 +1,5 @@
-import { RULES } from "../check/rules/index.js";
+import { RULES as CHECK_RULES } from "../check/rules/index.js";
+import { DRIFT_RULES } from "../fleet/rules.js";
 import { rootUses } from "../gate/evaluate.js";
 import { entriesOfField, matricesOf } from "../gate/matrix.js";
 import { entriesOn } from "../gate/verdicts.js";
@@ -19,6 +20,8 @@ import { isFieldUse, type Use, useKey } from "../model/uses.js";
 import type { Explanation } from "../report/explanation.js";
 import { summarise } from "../report/word.js";
 import { openProject, type ProjectOptions } from "./open.js";
+
+const RULES = [...CHECK_RULES, ...Object.values(DRIFT_RULES)];
 
 /** `subject` is a word, a constant, a use or a rule's id. A rule needs no registry. */
 export function explain(subject: string, options: ProjectOptions = {}): Explanation[] {

@@ -1,3 +1,4 @@
+import { findCollisions } from "../check/collisions.js";
 import { diff } from "../check/diff.js";
 import { judge, toFinding } from "../check/judge.js";
 import { draftStale, stale } from "../check/rules/stale.js";
@@ -37,7 +38,7 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
   const currentLock = readText(lock, relativePath(cwd, lock));
   refuseNewerLock(currentLock ?? "", relativePath(cwd, lock));
 
-  const findings = judge(diff(releasedContract(available(released)), project.contract), project);
+  const findings = judgeAgainst(project, available(released));
   if (hasErrors(findings)) return { findings, writes: [] };
 
   const writes: Write[] = [];
@@ -52,6 +53,16 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
     outdated.push(toFinding(stale, draftStale(file, current, output.text, isOurs), project));
   }
   return { findings: [...outdated, ...findings], writes };
+}
+
+/** Every finding that comes of comparing contracts. */
+export function judgeAgainst(project: Project, released: Available): Finding[] {
+  const [before, after] = [releasedContract(released), project.contract];
+  const sidelines = released.status === "found" ? released.sidelines : undefined;
+  return judge(
+    [...diff(before, after), ...(sidelines ? findCollisions(before, after, sidelines) : [])],
+    project,
+  );
 }
 
 export function toReport(

@@ -2,7 +2,7 @@ import rustTemplate from "../../templates/constants.rs.hbs";
 import typescriptTemplate from "../../templates/constants.ts.hbs";
 import gateTemplate from "../../templates/gate.ts.hbs";
 import referenceTemplate from "../../templates/reference.md.hbs";
-import { formatLock } from "../model/lock-writer.js";
+import { lockText } from "../model/lock-writer.js";
 import type { Output, OutputFile, Project } from "../model/project.js";
 import { known } from "../model/types.js";
 import { constantsView } from "./constants.js";
@@ -25,8 +25,5 @@ export function render(project: Project, only?: string[]): OutputFile[] {
       path: output.path,
       text: known(RENDERERS, output.name)(project, output),
     }));
-  return [
-    ...outputs,
-    { name: "lock", path: project.paths.lock, text: formatLock(project.contract) },
-  ];
+  return [...outputs, { name: "lock", path: project.paths.lock, text: lockText(project.contract) }];
 }

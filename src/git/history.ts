@@ -2,12 +2,13 @@
 import { existsSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import { decodeText, relativePath } from "../load/text-file.js";
+import { derived, ensure } from "../model/collections.js";
 import type { Contract } from "../model/contract.js";
 import { parseLock } from "../model/lock-reader.js";
-import { formatLock } from "../model/lock-writer.js";
+import { lockText } from "../model/lock-writer.js";
 import { LOCK_NAME, type Project, REGISTRY_NAME } from "../model/project.js";
 import type { Commit, Repository } from "./repository.js";
-import { GitError, readObjects } from "./run.js";
+import { GitError, type GitObject, readObjects } from "./run.js";
 
 export function lockAt(
   repository: Repository,
@@ -21,11 +22,7 @@ export function lockAt(
       git,
       revisions.map((revision) => `${revision}:${path}`),
     ).find(Boolean);
-    if (!object) return undefined;
-    const text = decodeText(object.content);
-    return text === formatLock(project.contract)
-      ? project.contract
-      : parseLock(text, `${commit.name}:${path}`);
+    return object && toContract(object, project, `${commit.name}:${path}`);
   };
   const present = read(own, [commit.id]);
   if (present) return present;
@@ -59,6 +56,16 @@ export function lockAt(
     lastOf(own) ??
     closest(project.contract, orphans.map(lastOf))
   );
+}
+
+const parsed = derived((_: Project) => new Map<string, Contract>());
+
+/** A lock that matches the working tree is not parsed: it is the project's own contract. */
+export function toContract({ id, content }: GitObject, project: Project, file: string): Contract {
+  return ensure(parsed(project), id, () => {
+    const text = decodeText(content);
+    return text === lockText(project.contract) ? project.contract : parseLock(text, file);
+  });
 }
 
 /** A lock whose registry is still beside it belongs to another project of the same repository. */

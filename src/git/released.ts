@@ -18,6 +18,7 @@ import {
   resolveCommits,
 } from "./repository.js";
 import { GitError, readObjects } from "./run.js";
+import { findSidelines } from "./sidelines.js";
 import { namedTarget, targetBranch } from "./target.js";
 
 const FETCH =
@@ -39,9 +40,12 @@ export function findReleased(project: Project, against?: string): Released {
   }
   try {
     const repository = openRepository(root);
-    return against === undefined
-      ? byDefault(repository, project)
-      : byRef(repository, project, against);
+    const released =
+      against === undefined ? byDefault(repository, project) : byRef(repository, project, against);
+    if (released.status !== "found") return released;
+    const target = (): Commit | undefined =>
+      against === undefined ? targetBranch(repository, project) : namedBranch(repository, against);
+    return { ...released, sidelines: () => findSidelines(repository, project, target) };
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     if (against !== undefined) throw new InputError(`--against ${against}: ${error.message}`);
@@ -59,9 +63,13 @@ export function lockOnDisk(
   return { status: "found", contract, label: `the lock on disk (${because})` };
 }
 
+/** A revision such as main~2 is one commit, not a branch. */
+function namedBranch(repository: Repository, ref: string): Commit | undefined {
+  return /[~^:]|@\{/.test(ref) ? undefined : firstBranch(repository, [ref]);
+}
+
 function byRef(repository: Repository, project: Project, ref: string): Released {
-  // A revision such as main~2 is one commit, not a branch.
-  const branch = /[~^:]|@\{/.test(ref) ? undefined : firstBranch(repository, [ref]);
+  const branch = namedBranch(repository, ref);
   if (branch) return atMergeBase(repository, project, branch);
   const [id] = resolveCommits(repository.git, [ref]);
   if (id !== undefined) return atCommit(repository, project, { id, name: ref });

@@ -1,4 +1,5 @@
 import { spawnSync } from "node:child_process";
+import { ensure } from "../model/collections.js";
 
 /** Git could not answer. This is never taken for "nothing is released". */
 export class GitError extends Error {}
@@ -17,7 +18,7 @@ export function gitIn(cwd: string): Git {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !HOOK_VARIABLES.test(name)),
   );
-  const bytes: Git["bytes"] = (args, { input, allowed = [] } = {}) => {
+  const run: Git["bytes"] = (args, { input, allowed = [] } = {}) => {
     const result = spawnSync("git", args, {
       cwd,
       input,
@@ -30,6 +31,10 @@ export function gitIn(cwd: string): Git {
       `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== "-")} failed: ${cause}`,
     );
   };
+  // Every command here only reads, and a process is the dearest step of a small check.
+  const answers = new Map<string, Buffer>();
+  const bytes: Git["bytes"] = (args, options) =>
+    ensure(answers, JSON.stringify([args, options?.input]), () => run(args, options));
   const lines: Git["lines"] = (args, options) =>
     bytes(args, options)
       .toString()

@@ -1,4 +1,4 @@
-import { sortedBy, uniqueBy } from "./collections.js";
+import { derived, sortedBy, uniqueBy } from "./collections.js";
 import { type Contract, derivedConstant, unwrapped, type Word } from "./contract.js";
 import type { Field, Range } from "./types.js";
 import { type Entry, entryKey } from "./uses.js";
@@ -47,6 +47,9 @@ export function formatLock(contract: Contract): string {
   };
   return `${layOut(lock, "")}\n`;
 }
+
+/** The same, worked out once for a contract that no longer changes. */
+export const lockText: (contract: Contract) => string = derived(formatLock);
 
 function unlessEmpty<T>(items: T[]): T[] | undefined {
   return items.length > 0 ? items : undefined;

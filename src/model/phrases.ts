@@ -38,8 +38,13 @@ export function listed(items: string[], conjunction = "and", most = 8): string {
   return `${shown.slice(0, -1).join(", ")} ${conjunction} ${shown.at(-1)}`;
 }
 
+/** 1,000,000. Intl would take longer to load than a small check takes to run. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function counted(count: number, noun: string): string {
-  return `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** Control characters, and those that reorder or hide text. Line feeds and tabs are not here. */

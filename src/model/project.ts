@@ -35,8 +35,16 @@ export interface Project {
   cite: string;
 }
 
+/** A lock on a line of history that HEAD does not have. */
+export interface Sideline {
+  label: string;
+  contract: Contract;
+  /** What that line and this one both started from, where that is not released. */
+  inherited?: Contract;
+}
+
 export type Released =
-  | { status: "found"; contract: Contract; label: string }
+  | { status: "found"; contract: Contract; label: string; sidelines?(): Sideline[] }
   /** A first adoption. */
   | { status: "none"; label: string }
   | { status: "unavailable"; reason: string };

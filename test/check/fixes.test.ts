@@ -6,14 +6,17 @@ import { SCENARIOS } from "./scenarios.js";
 
 const keysOf = (word) => (Array.isArray(word) ? { covers: word } : word);
 
-function paste(before, after, { rule, word, fix }) {
+function paste(before, after, { rule, word, use, fix }) {
   const [sentence, yaml] = fix.split("\n\n");
   const pasted = parse(yaml.replaceAll("…", "A real reason."));
   const spec = structuredClone({ words: {}, harmless: [], ...after });
   const patch = (keys) => {
     spec.words[word] = { ...keysOf(spec.words[word]), ...keys };
   };
-  if (sentence.startsWith(`Take it out of ${word} `)) spec.words[word] = before.words[word];
+  if (sentence.startsWith(`Take it out of ${word} `)) {
+    const { covers, ...keys } = keysOf(before.words[word]);
+    spec.words[word] = { ...keys, covers: covers.filter((entry) => !use.endsWith(entry)) };
+  }
   if (sentence.startsWith("Take it out of this harmless")) spec.harmless.pop();
   if (rule === "undecided") Object.assign(spec.agents.sim, pasted);
   else if (rule === "unqualified") patch({ covers: pasted });

@@ -1,3 +1,4 @@
+import { collision } from "./collision.js";
 import { exception } from "./exception.js";
 import { narrowed } from "./narrowed.js";
 import { redefined } from "./redefined.js";
@@ -21,6 +22,7 @@ export const RULES: Rule[] = [
   removed,
   revived,
   wireChanged,
+  collision,
   unqualified,
   undecided,
   stale,

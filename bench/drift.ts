@@ -1,0 +1,44 @@
+// `capword drift` on a million agents, beside a program that only parses the lines.
+import { appendFileSync, cpSync } from "node:fs";
+import { join } from "node:path";
+import { interleaved, median, medianRatio, printTable } from "./measure.js";
+import { peak, timed, times } from "./process.js";
+import { CAPWORD, generate, scratch } from "./scratch.js";
+
+const PARSE_ONLY = `
+  const input = require("node:fs").createReadStream("fleet.jsonl");
+  require("node:readline").createInterface({ input }).on("line", (line) => JSON.parse(line));`;
+
+const WORDS = ["proxmox.lxc", "proxmox.lxc.reinstall", "proxmox.lxc.hardware"];
+
+const folder = scratch({});
+for (const name of ["capabilities.yaml", "proto"])
+  cpSync(name, join(folder, name), { recursive: true });
+generate(folder);
+for (let block = 0; block < 100; block++) {
+  const lines = Array.from({ length: 10_000 }, (_, index) => {
+    const n = block * 10_000 + index;
+    const id = `${(Math.imul(n, 2654435761) >>> 0).toString(16).padStart(8, "0")}-7c1e-4b6a-9f3d-${String(n).padStart(12, "0")}`;
+    const seen = new Date(Date.now() - (n % 40) * 86_400_000 - n).toISOString();
+    return `${JSON.stringify({ id, version: `1.${3 + (n % 4)}.${n % 7}`, words: WORDS.slice(0, n % 4), seen })}\n`;
+  });
+  appendFileSync(join(folder, "fleet.jsonl"), lines.join(""));
+}
+
+const [ours = [], floor = []] = interleaved(5, [
+  () => timed(folder, [process.execPath, CAPWORD, "drift", "fleet.jsonl"]),
+  () => timed(folder, [process.execPath, "-e", PARSE_ONLY]),
+]);
+const seconds = (runs: typeof ours): string => `${(median(times(runs)) / 1000).toFixed(2)} s`;
+printTable(
+  "Drift: one million agents in JSON Lines, median of 5 rounds",
+  ["capword drift", "readline and JSON.parse", "Ratio", "capword's peak memory"],
+  [
+    [
+      seconds(ours),
+      seconds(floor),
+      `${medianRatio(times(ours), times(floor)).toFixed(2)}×`,
+      peak(ours),
+    ],
+  ],
+);

@@ -1,0 +1,67 @@
+import { measureDrift } from "../fleet/drift.js";
+import { exportName, type ReadOptions, readExports } from "../fleet/read/exports.js";
+import { headcount } from "../fleet/roster.js";
+import { relativePath } from "../load/text-file.js";
+import { hasErrors } from "../model/findings.js";
+import { suggestion } from "../model/phrases.js";
+import { InputError } from "../model/problems.js";
+import type { DriftReport } from "../report/drift.js";
+import { type CompareOptions, openProject, releasedContract, requireReleased } from "./open.js";
+
+export interface DriftOptions extends CompareOptions, ReadOptions {
+  /** Such as `30d`, the default. An agent not seen within it is silent. */
+  maxAge?: string;
+  /** A word that every agent must announce. */
+  retire?: string;
+}
+
+const MINUTES: Record<string, number> = { m: 1, h: 60, d: 1440, w: 10_080 };
+
+function milliseconds(age: string): number {
+  const [, count, unit = ""] = /^(\d+(?:\.\d+)?) ?([mhdw])$/.exec(age) ?? [];
+  const minutes = Number(count) * (MINUTES[unit] ?? 0);
+  if (!(minutes > 0))
+    throw new InputError(`--max-age ${age}: write a number and m, h, d or w, such as 30d.`);
+  return minutes * 60_000;
+}
+
+/** Compares the registry, the released lock and the fleet. It rejects if it cannot read all three. */
+export async function drift(
+  paths: string[],
+  options: DriftOptions = {},
+): Promise<{ ok: boolean; report: DriftReport; repository?: string }> {
+  const { maxAge = "30d", retire, against } = options;
+  const age = milliseconds(maxAge);
+  const project = openProject(options);
+  const { cwd, registry, repository } = project.paths;
+  const released = requireReleased(project, against);
+  if (released.status === "none" && against !== "none") {
+    throw new InputError(
+      `There is no released lock to read: found ${released.label}. Name one with --against, or pass --against none.`,
+    );
+  }
+  if (retire !== undefined && !project.contract.words.has(retire)) {
+    throw new InputError(
+      `--retire ${retire}: the registry has no such word.${suggestion(retire, project.contract.words.keys())}`,
+    );
+  }
+  const now = Date.now();
+  const fleet = (await readExports(paths, cwd, options)).close(now - age);
+  const newest = fleet.newest === undefined ? undefined : new Date(fleet.newest).toISOString();
+  if (headcount(fleet.builds, "recent") === 0) {
+    throw new InputError(
+      `Every record is older than --max-age ${maxAge}: the newest is from ${newest}. Export the fleet again, or raise --max-age.`,
+    );
+  }
+  const report: DriftReport = {
+    against: released.label,
+    registry: relativePath(cwd, registry),
+    exports: paths.map((path) => exportName(path, cwd)),
+    readAt: new Date(now).toISOString(),
+    newest,
+    maxAge,
+    undated: fleet.undated,
+    ...measureDrift(project, releasedContract(released), fleet, retire),
+  };
+  return { ok: !hasErrors(report.findings), report, repository };
+}

@@ -1,0 +1,78 @@
+import { groupBy } from "../model/collections.js";
+import type { Contract } from "../model/contract.js";
+import type { Finding } from "../model/findings.js";
+import type { Project } from "../model/project.js";
+import { judgeFleet } from "./judge.js";
+import { type Fleet, headcount, type Member } from "./roster.js";
+import { sortVersions } from "./versions.js";
+import { type Behind, behind, wordViews } from "./views.js";
+
+export interface WordRow {
+  word: string;
+  registry: boolean;
+  released: boolean;
+  /** How many agents announce it, silent ones included. */
+  live: number;
+  /** How many of those are silent. */
+  silent: number;
+  behind?: Behind;
+  /** In the registry. */
+  retired?: true;
+  changed?: "means" | "covers";
+}
+
+export interface VersionRow {
+  version: string;
+  agents: number;
+  silent: number;
+  /** How many of its agents announce each word. */
+  words: { word: string; live: number }[];
+}
+
+export interface Drift {
+  /** Every agent in the exports, silent ones included. */
+  agents: number;
+  silent: number;
+  words: WordRow[];
+  versions: VersionRow[];
+  findings: Finding[];
+  retire?: { word: string; lacking: Member[] };
+}
+
+export function measureDrift(
+  project: Project,
+  released: Contract | undefined,
+  fleet: Fleet,
+  retire?: string,
+): Drift {
+  const views = wordViews(project.contract, released, fleet);
+  const byVersion = groupBy(fleet.builds, ({ version }) => version);
+  return {
+    agents: headcount(fleet.builds),
+    silent: headcount(fleet.builds, "silent"),
+    words: views.map((view) => ({
+      word: view.name,
+      registry: view.registry !== undefined,
+      released: view.released !== undefined,
+      live: headcount(view.holders),
+      silent: headcount(view.holders, "silent"),
+      behind: behind(view, fleet),
+      retired: view.registry?.retired !== undefined || undefined,
+      changed: view.changed,
+    })),
+    versions: sortVersions(byVersion.keys()).map((version) => {
+      const builds = byVersion.get(version) ?? [];
+      const held = groupBy(
+        builds.flatMap((build) => [...build.words].map((word) => ({ word, build }))),
+        ({ word }) => word,
+      );
+      const words = [...held].map(([word, all]) => ({
+        word,
+        live: headcount(all.map(({ build }) => build)),
+      }));
+      return { version, agents: headcount(builds), silent: headcount(builds, "silent"), words };
+    }),
+    findings: judgeFleet(project, views, fleet, retire),
+    retire: retire === undefined ? undefined : { word: retire, lacking: fleet.lacking(retire) },
+  };
+}

@@ -1,0 +1,113 @@
+import { createReadStream } from "node:fs";
+import { resolve } from "node:path";
+import { errorCode, relativePath, systemCause } from "../../load/text-file.js";
+import { failOn, InputError, type Problem } from "../../model/problems.js";
+import { createRoster, type Roster } from "../roster.js";
+import { readCsv } from "./csv.js";
+import { type DateOrder, parseSeen } from "./dates.js";
+import { readJson } from "./json.js";
+import { type Columns, RecordError, type Sink } from "./record.js";
+import { peek, textOf } from "./stream.js";
+import { isNull, parseWords } from "./words.js";
+
+export interface ReadOptions {
+  columns?: Columns;
+  /** The order of a date such as 01/02/2026. Without it, such a date is an error. */
+  dates?: DateOrder;
+  /** What `-` reads. */
+  stdin?: AsyncIterable<Buffer>;
+  /** Called now and then with the number of records read. */
+  onProgress?(records: number): void;
+}
+
+const MAX_PROBLEMS = 20;
+const MAX_VARIETY = 50_000;
+
+export function exportName(path: string, cwd: string): string {
+  return path === "-" ? "(standard input)" : relativePath(cwd, resolve(cwd, path));
+}
+
+/** Reads every export into one roster. An export with no record, or a broken one, is an error. */
+export async function readExports(
+  paths: string[],
+  cwd: string,
+  options: ReadOptions,
+): Promise<Roster> {
+  const roster = createRoster();
+  const problems: Problem[] = [];
+  let records = 0;
+  for (const path of paths) {
+    const file = exportName(path, cwd);
+    const before = records + problems.length;
+    const sink: Sink = {
+      broken(line, message) {
+        if (problems.push({ file, line, message }) >= MAX_PROBLEMS) failOn(problems);
+      },
+      record(id, version, words, seen, line) {
+        try {
+          const name = nameOf("id", id);
+          if (name === "") throw new RecordError("This record's id is empty.");
+          const time = isNull(seen) ? Number.POSITIVE_INFINITY : parseSeen(seen, options.dates);
+          roster.add(name, nameOf("version", version), parseWords(words), time, file, line);
+        } catch (error) {
+          if (!(error instanceof RecordError)) throw error;
+          sink.broken(line, error.message);
+        }
+        if (roster.variety() > MAX_VARIETY) {
+          failOn([
+            {
+              file,
+              line,
+              message:
+                "There are over 50,000 different announcements. Is the right column read as the version?",
+            },
+          ]);
+        }
+        if (++records % 20_000 === 0) options.onProgress?.(records);
+      },
+    };
+    try {
+      await readOne(
+        path === "-" && options.stdin ? options.stdin : createReadStream(resolve(cwd, path)),
+        options.columns ?? {},
+        sink,
+      );
+    } catch (error) {
+      if (error instanceof InputError || errorCode(error) === undefined) throw error;
+      const cause = errorCode(error)?.startsWith("Z_")
+        ? "its gzip data is damaged or cut short"
+        : systemCause(error);
+      problems.push({ file, message: `Cannot read this export: ${cause}.` });
+    }
+    if (records + problems.length === before)
+      problems.push({
+        file,
+        message: "This export has no records, so it says nothing about the fleet.",
+      });
+  }
+  failOn(problems);
+  return roster;
+}
+
+function nameOf(key: string, value: unknown): string {
+  if (typeof value === "string") return value.trim();
+  if (value === null) return "";
+  // JSON.parse has already rounded a larger number, which could make two agents one.
+  if (typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
+  throw new RecordError(`"${key}" must be text. Put it in quotes.`);
+}
+
+async function readOne(source: AsyncIterable<Buffer>, columns: Columns, sink: Sink): Promise<void> {
+  const [read, chunks] = await peek(
+    textOf(source),
+    (pieces) => pieces.reduce((length, piece) => length + piece.length, 0) > 1 << 16,
+  );
+  const start = read.join("");
+  const first = start.trimStart().split("\n", 1)[0]?.trim() ?? "";
+  if (first === "" && start.length <= 1 << 16) return;
+  if (start.startsWith("PK\u0003\u0004"))
+    return sink.broken(1, "This is a workbook or a zip file. Save it as CSV.");
+  if (first === "" || first.startsWith("{") || /^\[\s*($|[{\]"\d[])/.test(first))
+    await readJson(chunks, /^\{.*\}$/.test(first), columns, sink);
+  else await readCsv(start, chunks, columns, sink);
+}

@@ -1,0 +1,105 @@
+// JSON Lines, a JSON array, or objects one after another, without holding the file in memory.
+import {
+  type Columns,
+  describeMissing,
+  KEYS,
+  locateKeys,
+  missingKeys,
+  type Sink,
+} from "./record.js";
+import { MAX_RECORD } from "./stream.js";
+
+type Take = (text: string, line: number) => void;
+
+const TOO_LONG = "This record is over the limit of 1 MB. Each agent must be an object of its own.";
+
+export async function readJson(
+  chunks: AsyncIterable<string>,
+  isLines: boolean,
+  columns: Columns,
+  sink: Sink,
+): Promise<void> {
+  let layout: string[] = [];
+  let names: string[] = [];
+  let complaint: string | undefined =
+    `This record ${describeMissing(["id", "version", "words"], columns)}`;
+  const take: Take = (text, line) => {
+    if (text.length > MAX_RECORD) return sink.broken(line, TOO_LONG);
+    let record: Record<string, unknown>;
+    try {
+      record = JSON.parse(text);
+    } catch (error) {
+      if (text.trim() !== "")
+        sink.broken(
+          line,
+          `This is not valid JSON: ${error instanceof Error ? error.message : error}.`,
+        );
+      return;
+    }
+    if (typeof record !== "object" || record === null || Array.isArray(record))
+      return sink.broken(line, "A record must be a JSON object.");
+    const keys = Object.keys(record);
+    if (keys.length !== layout.length || keys.some((key, index) => key !== layout[index])) {
+      const at = locateKeys(keys, columns);
+      const missing = missingKeys(at, columns);
+      layout = keys;
+      names = KEYS.map((key) => keys[at[key]] ?? "\0");
+      complaint =
+        missing.length > 0 ? `This record ${describeMissing(missing, columns)}` : undefined;
+    }
+    if (complaint) return sink.broken(line, complaint);
+    const [id = "", version = "", words = "", seen = ""] = names;
+    sink.record(record[id], record[version], record[words], record[seen], line);
+  };
+  await (isLines ? splitLines : splitObjects)(chunks, take, sink);
+}
+
+async function splitLines(chunks: AsyncIterable<string>, take: Take, sink: Sink): Promise<void> {
+  let rest = "";
+  let line = 1;
+  for await (const chunk of chunks) {
+    let start = 0;
+    for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n", start)) {
+      if (end > start || rest) take(rest + chunk.slice(start, end), line);
+      [rest, start] = ["", end + 1];
+      line++;
+    }
+    rest += chunk.slice(start);
+    if (rest.length > MAX_RECORD) return sink.broken(line, TOO_LONG);
+  }
+  take(rest, line);
+}
+
+/** Finds where each object ends, and leaves what is inside to `JSON.parse`. */
+async function splitObjects(chunks: AsyncIterable<string>, take: Take, sink: Sink): Promise<void> {
+  let [rest, line, firstLine, depth] = ["", 1, 1, 0];
+  let [inArray, inString, isEscaped] = [false, false, false];
+  for await (const chunk of chunks) {
+    let start = 0;
+    for (let at = 0; at < chunk.length; at++) {
+      const character = chunk[at];
+      if (character === "\n") {
+        if (inString)
+          return sink.broken(line, "This is not valid JSON: a string does not end on its line.");
+        line++;
+      } else if (inString) {
+        inString = isEscaped || character !== '"';
+        isEscaped = !isEscaped && character === "\\";
+      } else if (character === "{") {
+        if (depth++ === 0) [start, firstLine] = [at, line];
+      } else if (depth > 0) {
+        inString = character === '"';
+        if (character !== "}" || --depth > 0) continue;
+        take(rest + chunk.slice(start, at + 1), firstLine);
+        rest = "";
+      } else if (character === (inArray ? "]" : "[")) inArray = !inArray;
+      else if (character !== "," && character !== " " && character !== "\t") {
+        return sink.broken(line, `Expected a JSON object for each agent, but found ${character}.`);
+      }
+    }
+    if (depth > 0) rest += chunk.slice(start);
+    if (rest.length > MAX_RECORD) return sink.broken(firstLine, TOO_LONG);
+  }
+  if (depth > 0 || inArray)
+    sink.broken(depth > 0 ? firstLine : line, "The JSON ends early. Is the export cut short?");
+}

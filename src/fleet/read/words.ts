@@ -1,0 +1,42 @@
+import { RecordError } from "./record.js";
+
+export function isNull(value: unknown): boolean {
+  return (
+    value === undefined ||
+    value === null ||
+    value === "" ||
+    value === "NULL" ||
+    value === "null" ||
+    value === "\\N"
+  );
+}
+
+/** An array, or the text of a JSON array, a PostgreSQL array or a separated list. */
+export function parseWords(value: unknown): string[] {
+  if (isNull(value)) return [];
+  if (Array.isArray(value) && value.every((word) => typeof word === "string")) return value;
+  if (typeof value !== "string") throw new RecordError('"words" must be a list of strings.');
+  const text = value.trim();
+  const closer = { "[": "]", "{": "}" }[text.charAt(0)];
+  if (closer === undefined)
+    return text
+      .split(/[\s,;|]+/)
+      .map((word) => word.replace(/^(["'])(.*)\1$/, "$2"))
+      .filter(Boolean);
+  const items = /\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|([^\s,"'[\]{}]+))\s*(?:,|$)/gy;
+  const inner = text.slice(1, -1).trim();
+  const found = [...inner.matchAll(items)];
+  if (
+    !text.endsWith(closer) ||
+    found.reduce((length, [match]) => length + match.length, 0) < inner.length
+  ) {
+    throw new RecordError(`The list of words is cut short or broken: ${text.slice(0, 60)}`);
+  }
+  return found.flatMap(([, double, single, bare]) => {
+    if (double === undefined) return bare === "NULL" ? [] : [single ?? bare ?? ""];
+    return double.replace(
+      /\\(?:u([\da-f]{4})|(.))/gi,
+      (_, code, character) => character ?? String.fromCharCode(Number.parseInt(code, 16)),
+    );
+  });
+}

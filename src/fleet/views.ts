@@ -1,0 +1,55 @@
+// The registry, the released lock and the fleet, side by side for each word.
+import { diff } from "../check/diff.js";
+import { ensure } from "../model/collections.js";
+import type { Contract, Word } from "../model/contract.js";
+import type { Build, Fleet } from "./roster.js";
+
+export interface WordViews {
+  name: string;
+  registry?: Word;
+  released?: Word;
+  /** What the registry changed of the released promise, with no exception that allows it. */
+  changed?: "means" | "covers";
+  /** The builds that announce it. */
+  holders: Build[];
+}
+
+export function wordViews(
+  contract: Contract,
+  released: Contract | undefined,
+  { builds }: Fleet,
+): WordViews[] {
+  const holders = new Map<string, Build[]>();
+  for (const build of builds)
+    for (const word of build.words) ensure(holders, word, () => []).push(build);
+  const changed = new Map<string, WordViews["changed"]>();
+  for (const change of diff(released, contract)) {
+    if ("provisional" in change && !change.provisional)
+      changed.set(change.word, change.kind === "means-changed" ? "means" : "covers");
+  }
+  const names = new Set([
+    ...contract.words.keys(),
+    ...(released?.words.keys() ?? []),
+    ...holders.keys(),
+  ]);
+  return [...names].sort().map((name) => ({
+    name,
+    registry: contract.words.get(name),
+    released: released?.words.get(name),
+    changed: changed.get(name),
+    holders: holders.get(name) ?? [],
+  }));
+}
+
+/** The view that has to catch up, if one has. `both` is the registry and the release. */
+export type Behind = "registry" | "release" | "both" | "fleet";
+
+export function behind(
+  { registry, released, changed, holders }: WordViews,
+  { builds }: Fleet,
+): Behind | undefined {
+  if (holders.length > 0 && !released) return registry ? "release" : "both";
+  if (!released) return undefined;
+  if (!registry || changed) return "registry";
+  return registry.retired === undefined && holders.length < builds.length ? "fleet" : undefined;
+}
