@@ -468,8 +468,9 @@ function uncover(scan: Scan, use: UseNode): void {
   scan.refused = true;
   if (!scan.report) return;
   const names = use.limits.map((l) => l.choice.names[choose(scan, l.choice)]);
-  const command = names.find(Boolean) ?? "no command";
-  scan.report.uncovered.set(`${use.short} with ${command}`, use.name);
+  const command = names.find(Boolean);
+  const where = command ? `with ${command}` : "outside the commands it lists";
+  scan.report.uncovered.set(`${use.short} ${where}`, use.name);
 }
 
 /** The position of the alternative that holds here, or -1. */

@@ -114,3 +114,10 @@ test("each command is in the reference with all its flags, and its help has an e
       expect(usage).toContain(flag);
   }
 });
+
+test("drift works as its page says", () => {
+  follow(
+    "docs/drift.md",
+    releasedExample().write({ "examples/fleet.csv": page("examples/fleet.csv") }),
+  );
+});

@@ -28,7 +28,10 @@ export type CoverageChange =
       source: Entry;
       entry: Entry;
       provisional: boolean;
+      /** Only the types changed. */
       byMerge?: boolean;
+      /** The released contract lets some of it through, so a new word would refuse that. */
+      isSent?: boolean;
     }
   | { kind: "covers-shrank"; word: string; entry: Entry; provisional: boolean }
   | { kind: "harmless-changed"; source: Entry }

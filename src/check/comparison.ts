@@ -33,6 +33,8 @@ export interface Comparison extends Pairing {
   standing(held: Pick<Held, "word">): Standing;
   /** Sites where an error was found. What follows from it there is not reported again. */
   blamed: Set<Site>;
+  /** Those of them whose entries only followed a name to another number. */
+  renumbered: Set<Site>;
 }
 
 export function compare(before: Contract, after: Contract): Comparison {
@@ -47,7 +49,14 @@ export function compare(before: Contract, after: Contract): Comparison {
   const blamed = new Set(
     sites.all.filter((site) => site.before.some(isFaulty) || site.after.some(isFaulty)),
   );
-  return { ...pairing, sites, search: createSearch(pairing, sites), standing, blamed };
+  return {
+    ...pairing,
+    sites,
+    search: createSearch(pairing, sites),
+    standing,
+    blamed,
+    renumbered: new Set(),
+  };
 }
 
 function standingOf(was: Word | undefined, is: Word | undefined): Standing {

@@ -23,7 +23,7 @@ import {
 } from "./comparison.js";
 import { choiceHolds, noneHolds, someHolds } from "./conditions.js";
 import { type Side, solePair } from "./pairs.js";
-import { type Goal, type Guard, UNGUARDED } from "./search.js";
+import { type Goal, type Guard, PASSING, UNGUARDED } from "./search.js";
 import { existsIn, type Held, type Site } from "./sites.js";
 
 /** One owner's entries at one site. The owner is a word, or `harmless`. */
@@ -44,7 +44,7 @@ export function diffCovers(comparison: Comparison): Change[] {
     }));
 
   return unsettledSites(comparison).flatMap((site) => {
-    if (comparison.blamed.has(site) || !existsIn(comparison, "after", site)) return [];
+    if (comparison.renumbered.has(site) || !existsIn(comparison, "after", site)) return [];
     const changes = [...groupBy([...site.before, ...site.after], (held) => held.word)].flatMap(
       ([word, entries]) => {
         const [before, after] = [
@@ -78,7 +78,7 @@ function diffClaim(claim: Claim, word: string | undefined): Change[] {
   const standing = claim.comparison.standing({ word });
   if (standing === "retiring")
     return leftBehind(claim).map((entry) => ({ kind: "left-behind", word, entry }));
-  if (standing === "new") return [];
+  if (standing === "new" || standing === "faulty") return [];
   const isEdited = standing === "edited";
   const grew = claim.after.flatMap((held): Change[] => {
     const gained = gain(claim, held);
@@ -90,6 +90,7 @@ function diffClaim(claim: Claim, word: string | undefined): Change[] {
             source: held.entry,
             entry: gained.entry,
             provisional: isEdited && !gained.isNew,
+            isSent: !gained.isNew && isLetThrough(claim, gained.entry),
             byMerge: isReleasedText(claim.comparison, word, held.entry),
           },
         ]
@@ -100,6 +101,13 @@ function diffClaim(claim: Claim, word: string | undefined): Change[] {
     return entry ? [{ kind: "covers-shrank", word, entry, provisional: isEdited }] : [];
   });
   return [...grew, ...shrank];
+}
+
+function isLetThrough({ comparison, site }: Claim, entry: Entry): boolean {
+  return comparison.search(
+    PASSING,
+    goalAt(comparison, site, PASSING, choiceHolds("after", entry.with)),
+  );
 }
 
 /** Whether the word had this very entry, so that only the types can have changed. */

@@ -12,21 +12,18 @@ import {
   unsettledSites,
 } from "./comparison.js";
 import { choiceHolds, covered, noneHolds, someHolds } from "./conditions.js";
-import type { Goal, Guard } from "./search.js";
+import { type Goal, type Guard, PASSING } from "./search.js";
 import { existsIn, type Held, type Setting, type Site, settingsAt } from "./sites.js";
 
 interface Context {
   comparison: Comparison;
-  /** Admits the messages that the released contract let through. */
-  passing: Guard;
-  /** The same, without those for which `word` takes the place of a retired word. */
+  /** `PASSING`, without those for which `word` takes the place of a retired word. */
   passingBeside(word: string): Guard;
   /** Admits the messages that the next contract lets through with no new word. */
   open: Guard;
 }
 
 export function diffVerdicts(comparison: Comparison): Change[] {
-  const passing: Guard = { clauses: (site) => covered(site.before) };
   const isRetiring = (site: Site): boolean =>
     having(comparison, site.before, "retiring").length > 0;
   const heirs = new Set(
@@ -37,7 +34,6 @@ export function diffVerdicts(comparison: Comparison): Change[] {
   const guards = new Map<string, Guard>();
   const context: Context = {
     comparison,
-    passing,
     passingBeside: (word) =>
       heirs.has(word)
         ? ensure(guards, word, () => ({
@@ -49,7 +45,7 @@ export function diffVerdicts(comparison: Comparison): Change[] {
               ];
             },
           }))
-        : passing,
+        : PASSING,
     open: {
       clauses: (site) => [
         ...covered(site.after),
@@ -65,7 +61,7 @@ export function diffVerdicts(comparison: Comparison): Change[] {
     const isExplained = needed.some(
       (change) => !change.newPattern && !tightens(comparison, change),
     );
-    return [...needed, ...(isExplained ? [] : closed(context, site)), ...opened(context, site)];
+    return [...needed, ...(isExplained ? [] : closed(comparison, site)), ...opened(context, site)];
   });
 }
 
@@ -130,9 +126,9 @@ function limitedTo(comparison: Comparison, { entry }: Held, guard: Guard, goal: 
 }
 
 /** Nothing goes dark: a message that was let through is not uncovered. */
-function closed({ comparison, passing }: Context, site: Site): Change[] {
+function closed(comparison: Comparison, site: Site): Change[] {
   const retired = having(comparison, site.before, "retiring");
-  const goal = goalAt(comparison, site, passing, [
+  const goal = goalAt(comparison, site, PASSING, [
     ...noneHolds([...site.after, ...retired]),
     ...covered(baseline(comparison, site)),
   ]);
@@ -144,13 +140,13 @@ function closed({ comparison, passing }: Context, site: Site): Change[] {
   if (explain(fresh)) goal.settings = releasedPatterns(comparison, site) ?? goal.settings;
   const cause =
     (explain(fresh) ? fresh[0] : having(comparison, site.after, "harmless")[0]) ?? site.after[0];
-  if (!cause || !comparison.search(passing, goal)) return [];
+  if (!cause || !comparison.search(PASSING, goal)) return [];
   return [
     {
       kind: "closed",
       word: cause.word,
       source: cause.entry,
-      entry: commandsMeeting(comparison, site, passing, goal),
+      entry: commandsMeeting(comparison, site, PASSING, goal),
       was: releasedLimits(comparison, site),
     },
   ];

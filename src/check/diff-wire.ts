@@ -75,7 +75,7 @@ function numbering({ name, fields, reserved }: MessageType): Numbering {
 
 /** The registry names fields, so it follows a name to its new number. That is no second fault. */
 function blameRenumbered(
-  { sites, blamed }: Comparison,
+  { sites, blamed, renumbered: followers }: Comparison,
   renumbered: Map<string, Set<number>>,
 ): void {
   for (const site of renumbered.size > 0 ? sites.all : []) {
@@ -84,8 +84,10 @@ function blameRenumbered(
       const fields = choice.kind === "arms" ? choice.arms : [choice.field];
       return fields.some((field) => renumbered.get(choice.type)?.has(field));
     });
-    if (follows || (isFieldUse(site.use) && renumbered.get(site.use.type)?.has(site.use.field)))
+    if (follows || (isFieldUse(site.use) && renumbered.get(site.use.type)?.has(site.use.field))) {
       blamed.add(site);
+      followers.add(site);
+    }
   }
 }
 

@@ -7,7 +7,7 @@
 import { derived } from "../model/collections.js";
 import { InputError } from "../model/problems.js";
 import { choiceKey } from "../model/uses.js";
-import type { Clause, Literal } from "./conditions.js";
+import { type Clause, covered, type Literal } from "./conditions.js";
 import type { Pairing, RootPair, TypePair } from "./pairs.js";
 import { type Setting, type Site, type Sites, settingsOf } from "./sites.js";
 import { type Puzzle, solve } from "./solve.js";
@@ -35,6 +35,9 @@ export type Search = (guard: Guard, goal: Goal) => boolean;
 
 /** Any message of the next protocol. */
 export const UNGUARDED: Guard = { clauses: () => [], admitsNew: true, admitsReceived: true };
+
+/** The messages that the released contract lets through. */
+export const PASSING: Guard = { clauses: (site) => covered(site.before) };
 
 /** `with` lists can encode any puzzle, so the work for one question is bounded. */
 const MAX_STEPS = 1_000_000;

@@ -25,6 +25,7 @@ export function addAdd(program: Command): void {
       "the commands that its flags go with, such as start,stop, or any",
       commaList,
     )
+    .option("--constant <name>", "the constants' name, where the derived one is taken")
     .option("--tightens <text>", "why it must refuse messages that are sent today")
     .option("--announce <agent>", "an agent that announces it", commaList)
     .option("--decline <agent=reason>", "an agent that does not, and why", repeated)
@@ -35,10 +36,10 @@ export function addAdd(program: Command): void {
         import("./prompt.js"),
       ]);
       const result = await withPrompt((ask) => add(word, { ...options, ask }));
+      const { formatWord } = await import("../report/word.js");
       // After a failure, the findings' lines are those of a registry that was not written.
-      reportGenerated(
-        result,
-        result.ok ? terminal() : { ...terminal(), sourceLine: () => undefined },
-      );
+      if (!result.ok)
+        return reportGenerated(result, { ...terminal(), sourceLine: () => undefined });
+      reportGenerated(result, terminal(), [formatWord(result.word, terminal())]);
     });
 }

@@ -21,7 +21,11 @@ export function addGenerate(program: Command): void {
     });
 }
 
-export function reportGenerated(result: GenerateResult, display: Display = terminal()): void {
+export function reportGenerated(
+  result: GenerateResult,
+  display: Display = terminal(),
+  before: string[] = [],
+): void {
   const { ok, written, findings } = result;
   const outcome =
     written.length > 0
@@ -30,5 +34,5 @@ export function reportGenerated(result: GenerateResult, display: Display = termi
         ? "Everything is up to date."
         : "Nothing was written.";
   const shown = findings.map((finding) => formatFinding(finding, display));
-  finish(blocks([...shown, `${visible(outcome)}\n${summary(result)}`]), ok);
+  finish(blocks([...before, ...shown, `${visible(outcome)}\n${summary(result)}`]), ok);
 }

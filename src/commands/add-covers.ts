@@ -27,6 +27,8 @@ export async function coversFor(
   options: CoversOptions,
 ): Promise<Item[]> {
   const uses = uniqueBy(await usesFor(contract, released, options), useKey);
+  if (uses.length === 0 && options.with)
+    throw new InputError("--with limits a use, and this word covers none.");
   const flags = uses.filter((use) => isFlag(contract, use));
   const items: Item[] = [];
   for (const use of uses) {
@@ -80,15 +82,16 @@ async function askCommands(
   const commands = severalCommands(contract, use);
   if (!commands) return undefined;
   const facts = `${spellShort(contract, use)} is a flag that can travel with ${listed(spellChoice(contract, commands, use), "and", 30)}.`;
+  const spelled = spellChoice(contract, commands, use);
+  const itemsOf = (answer: string): string[] => answer.split(/\s*,\s*/).filter(Boolean);
   const answer = await required(
     ask,
-    `${facts} With which does the agent handle it? (a list, or any)`,
+    `${facts} With which does the agent handle it? (some of those, with commas, or any)`,
     `${facts} Name those that the agent handles with --with, or pass --with any.`,
+    (each) =>
+      each === "any" || (each !== "" && itemsOf(each).every((item) => spelled.includes(item))),
   );
-  return answer
-    .split(",")
-    .map((command) => command.trim())
-    .filter(Boolean);
+  return itemsOf(answer);
 }
 
 /** A whole enum field takes no list, so each of its values does. */

@@ -13,6 +13,7 @@ import { suggestion } from "../model/phrases.js";
 import { InputError } from "../model/problems.js";
 import type { Project } from "../model/project.js";
 import { known } from "../model/types.js";
+import { summarise, type WordSummary } from "../report/word.js";
 import { type CoversOptions, coversFor } from "./add-covers.js";
 import { required } from "./ask.js";
 import { apply, type GenerateResult, releasedOrOnDisk } from "./generate.js";
@@ -22,6 +23,7 @@ export interface AddOptions extends CompareOptions, CoversOptions {
   means?: string;
   why?: string;
   since?: string;
+  constant?: string;
   tightens?: string;
   announce?: string[];
   /** Each is `AGENT=REASON`. */
@@ -29,7 +31,10 @@ export interface AddOptions extends CompareOptions, CoversOptions {
 }
 
 /** Adds a word and generates. If the result would not pass, no file changes. */
-export async function add(word: string, options: AddOptions): Promise<GenerateResult> {
+export async function add(
+  word: string,
+  options: AddOptions,
+): Promise<GenerateResult & { word: WordSummary }> {
   const project = openProject(options);
   const { contract, paths } = project;
   const file = relativePath(paths.cwd, paths.registry);
@@ -59,6 +64,7 @@ export async function add(word: string, options: AddOptions): Promise<GenerateRe
     since: options.since,
     means: await prose("means", "What does an agent that announces the word promise?"),
     why: await prose("why", "What goes wrong with an agent that lacks it?"),
+    constant: options.constant,
     tightens: options.tightens,
     covers: await coversFor(contract, releasedContract(released), options),
   };
@@ -80,9 +86,10 @@ export async function add(word: string, options: AddOptions): Promise<GenerateRe
     edited = reload(project, text);
   }
   requireAsAsked(contract, edited.contract, word, reasons);
-  return apply(edited, released, undefined, [
+  const result = apply(edited, released, undefined, [
     { path: paths.registry, text: encodeLike(original, text) },
   ]);
+  return { ...result, word: summarise(edited.contract, known(edited.contract.words, word)) };
 }
 
 /** Each agent's reason for declining, or nothing where it announces. */

@@ -1,7 +1,7 @@
 import { RULES as CHECK_RULES } from "../check/rules/index.js";
 import { DRIFT_RULES } from "../fleet/rules.js";
 import { rootUses } from "../gate/evaluate.js";
-import { entriesOfField, matricesOf } from "../gate/matrix.js";
+import { entriesOfField, matrixOf } from "../gate/matrix.js";
 import { entriesOn } from "../gate/verdicts.js";
 import { NameError, resolveUse } from "../load/registry/spelling.js";
 import {
@@ -52,7 +52,7 @@ export function explain(subject: string, options: ProjectOptions = {}): Explanat
     {
       kind: "use",
       use: spell(contract, use),
-      matrices: matricesOf(contract, use),
+      matrix: matrixOf(contract, use),
       notes: notesOn(contract, use),
     },
   ];

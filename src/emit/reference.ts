@@ -92,12 +92,15 @@ export function referenceView({ contract, cite, outputs }: Project): ReferenceVi
   };
 }
 
-function matrixMarkdown({ columns, rows }: Matrix): string {
-  return table(
-    ["Command", ...columns.map((column) => (column === undefined ? "set" : code(column)))],
-    rows.map(({ command, cells }) => [
-      command === undefined ? "any" : code(command),
-      ...cells.map((need) => describeNeed(need, code)),
-    ]),
+function matrixMarkdown({ columns, rows, otherwise, remark }: Matrix): string {
+  return (
+    (remark ? `${remark}\n\n` : "") +
+    table(
+      ["Command", ...columns.map((column) => (column === undefined ? "set" : code(column)))],
+      rows.map(({ command, cells }) => [
+        command === undefined ? otherwise : code(command),
+        ...cells.map((need) => describeNeed(need, code)),
+      ]),
+    )
   );
 }

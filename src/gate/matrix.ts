@@ -1,8 +1,9 @@
 import { derived, groupBy, sortedBy, uniqueBy } from "../model/collections.js";
+import { travelsOutside } from "../model/commands.js";
 import { type Contract, type Naming, namings } from "../model/contract.js";
 import { spell, spellChoice, spellField, spellShort } from "../model/spelling.js";
 import { fieldOf, known, valueName } from "../model/types.js";
-import { isFieldUse, isPatternUse, type Use, useKey } from "../model/uses.js";
+import { type Choice, isFieldUse, isPatternUse, type Use, useKey } from "../model/uses.js";
 import { commandsOf, entriesOn, type Need, needOf } from "./verdicts.js";
 
 /** What one field needs, by command and by value. */
@@ -10,7 +11,9 @@ export interface Matrix {
   title: string;
   /** Absent for the one column of a field that is only set or not. */
   columns: (string | undefined)[];
-  /** `command` is absent where no list bears on the field. */
+  /** What to call the row that has no `command`. */
+  otherwise: string;
+  remark?: string;
   rows: { command?: string; cells: Need[] }[];
 }
 
@@ -19,8 +22,8 @@ function wholeOf(use: Use): Use {
   return isFieldUse(use) ? { kind: "field", type: use.type, field: use.field } : use;
 }
 
-/** A matrix for each choice that bears on the use. A whole field stands for all its values. */
-export function matricesOf(contract: Contract, use: Use): Matrix[] {
+/** A whole field stands for all its values. */
+export function matrixOf(contract: Contract, use: Use): Matrix {
   const whole = wholeOf(use);
   const columns = use.kind === "field" ? valuesOf(contract, use) : [use];
   const choices = commandsOf(
@@ -33,14 +36,21 @@ export function matricesOf(contract: Contract, use: Use): Matrix[] {
       return valueName(contract, fieldOf(contract, column), column.value);
     return isFieldUse(column) && column.kind !== "field" ? spellField(contract, column) : undefined;
   };
-  return (choices.length > 0 ? choices : [[undefined]]).map((commands) => ({
+  const commands: (Choice | undefined)[] = choices.flat();
+  const hasOthers = choices.every(([first]) => !first || travelsOutside(contract, whole, first));
+  return {
     title: spellShort(contract, whole),
     columns: columns.map(label),
-    rows: commands.map((command) => ({
+    rows: [...commands, ...(hasOthers ? [undefined] : [])].map((command) => ({
       command: command && spellChoice(contract, command, whole).join(),
       cells: columns.map((column) => needOf(contract, column, command)),
     })),
-  }));
+    otherwise: commands.length > 0 ? "anything else" : "any command",
+    remark:
+      choices.length > 1
+        ? "A message can match several rows. It needs the words of each, and is refused only if each is."
+        : undefined,
+  };
 }
 
 const namedByWhole = derived((contract: Contract) =>
@@ -66,7 +76,7 @@ export function allMatrices(contract: Contract): Matrix[] {
   const limited = namings(contract).flatMap(({ entry }) =>
     entry.with ? [wholeOf(entry.use)] : [],
   );
-  return sortedBy(uniqueBy(limited, useKey), (use) => spell(contract, use)).flatMap((use) =>
-    matricesOf(contract, use),
+  return sortedBy(uniqueBy(limited, useKey), (use) => spell(contract, use)).map((use) =>
+    matrixOf(contract, use),
   );
 }

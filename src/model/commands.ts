@@ -98,6 +98,7 @@ function severalAround(contract: Contract, use: Use & { type: string }): Choice 
     [...around].flatMap((name) => holdersOf(contract, name)),
     (h) => h.type,
   );
+  let partial: Choice | undefined;
   for (const [type, ways] of holders) {
     if (type === use.type || !sentTypes(contract).has(type)) continue;
     // The first test is quick, but also counts ways through a nearer message of the same type.
@@ -110,10 +111,21 @@ function severalAround(contract: Contract, use: Use & { type: string }): Choice 
     )
       continue;
     const choice = severalArms(contract, type, fieldsLeading(contract, type, use.type));
-    if (choice) return choice;
+    if (choice && !travelsOutside(contract, use, choice)) return choice;
+    partial ??= choice;
   }
   const methods = methodsOf(contract, use).map(({ method }) => method);
-  return methods.length > 1 ? { kind: "methods", methods } : { kind: "none" };
+  return methods.length > 1 ? { kind: "methods", methods } : (partial ?? { kind: "none" });
+}
+
+/** Whether the use can also be sent where this choice is not made at all. */
+export function travelsOutside(contract: Contract, use: Use, choice: Choice): boolean {
+  if (!isFieldUse(use) || choice.kind === "none") return false;
+  const holder = choice.kind === "methods" ? undefined : choice.type;
+  const around = surrounding(contract, use.type, holder);
+  return rootsOf(contract).some(
+    ({ sent, type, method }) => sent && around.has(type) && (holder ? type !== holder : !method),
+  );
 }
 
 function severalArms(contract: Contract, type: string, ways: Field[]): Choice | undefined {

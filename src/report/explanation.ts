@@ -10,7 +10,7 @@ export type Explanation =
   | { kind: "rule"; rule: Rule }
   | { kind: "word"; word: WordSummary }
   /** `notes` are sentences on what names the use, and on the fields around it. */
-  | { kind: "use"; use: string; matrices: Matrix[]; notes: string[] };
+  | { kind: "use"; use: string; matrix: Matrix; notes: string[] };
 
 export function formatExplanations(explanations: Explanation[], display: Display): string {
   return blocks(
@@ -22,7 +22,8 @@ export function formatExplanations(explanations: Explanation[], display: Display
       }
       return [
         paint(display, "bold", explanation.use),
-        ...explanation.matrices.map(formatMatrix),
+        formatMatrix(explanation.matrix),
+        ...(explanation.matrix.remark ? [explanation.matrix.remark] : []),
         ...explanation.notes.map(visible),
       ];
     }),
@@ -36,7 +37,7 @@ function formatMatrix(matrix: Matrix): string {
   ];
   return columns([
     head,
-    ...matrix.rows.map(({ command = "any command", cells }) => [
+    ...matrix.rows.map(({ command = matrix.otherwise, cells }) => [
       command,
       ...cells.map((need) => describeNeed(need)),
     ]),

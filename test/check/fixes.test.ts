@@ -13,7 +13,7 @@ function paste(before, after, { rule, word, use, fix }) {
   const patch = (keys) => {
     spec.words[word] = { ...keysOf(spec.words[word]), ...keys };
   };
-  if (sentence.startsWith(`Take it out of ${word} `)) {
+  if (sentence.startsWith(`Take it out of ${word}`)) {
     const { covers, ...keys } = keysOf(before.words[word]);
     spec.words[word] = { ...keys, covers: covers.filter((entry) => !use.endsWith(entry)) };
   }

@@ -129,6 +129,7 @@ export const SCENARIOS = {
   ],
   removed: [
     ["a word is deleted", base, { words: {} }, ["removed lxc"]],
+    ["one word is deleted, and another narrowed at the same use", { ...base, words: { lxc, read: [only(CT, "read")] } }, { words: { lxc: [only(CT, "start")] } }, ["removed read", "narrowed lxc t.Cmd.kind = CT"]],
     ["a word is renamed", base, { words: { ct: { covers: lxc, means: "It does lxc." } } }, ["removed lxc"]],
     ["a retired word is deleted", { proto: cmd(), words: { lxc: retired } }, { words: {} }, ["removed lxc"]],
     ["a retired word's covers name what is gone", { proto: cmd(), words: { lxc: retired } }, { words: { lxc: { ...retired, covers: ["Gone.field"] } } }, []],

@@ -48,7 +48,7 @@ test.each([
   expect(isSubsequence(Buffer.from(text), bytes)).toBe(true);
   const result = bytes.toString(Buffer.isBuffer(text) ? "utf16le" : "utf8");
   if (text.includes("\r\n")) expect(result).not.toMatch(/[^\r]\n/);
-  const { words, agents } = parse(result);
+  const { words, agents } = result.startsWith("{") ? JSON.parse(result) : parse(result);
   expect(words.on).toEqual({
     since: "1.10",
     means: MEANS,
@@ -112,7 +112,7 @@ test.skipIf(!hasTerminal())("on a terminal, it asks for what is missing, and has
   const { code, out } = onTerminal(
     repo,
     ["add", "w"],
-    ["TODO", "It does.", "It did not.", "start, stop", "y", "n", "No disk."],
+    ["TODO", "It does.", "It did not.", "strat", "start, stop", "y", "n", "No disk."],
   );
   expect(code, out).toBe(0);
   const { words, agents } = parse(repo.read(REGISTRY));

@@ -143,6 +143,23 @@ describe("explain", () => {
     expect(project.capword("explain", subject).out).toMatch(expected);
   });
 
+  test("a flag that can also travel outside its list's choice gets a row for that", () => {
+    const api = folder(
+      filesOf({
+        proto:
+          "message Opt { bool f = 1; } message Job { oneof c { Opt a = 1; Opt b = 2; } } service S { rpc Run(Job) returns (Opt); rpc Put(Opt) returns (Opt); }",
+        protocol: { calls: ["S"] },
+        words: { f: [only("Opt.f", "Job.a")] },
+      }),
+    );
+    expect(api.capword("explain", "Opt.f").out).toMatch(
+      /Job.a +f\n +Job.b +refused\n +anything else +refused/,
+    );
+    expect(
+      api.edit("capabilities.yaml", /,\s*"with": \[[^\]]*\]/, "").capword("check").out,
+    ).toContain("with: [S.Run, S.Put]");
+  });
+
   test("a rule needs no registry, and a typo gets a suggestion", () => {
     expect(folder().capword("explain", "stale").code).toBe(0);
     expect(project.capword("explain", "proxmox.lcx")).toMatchObject({

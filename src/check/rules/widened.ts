@@ -1,5 +1,9 @@
+import { needOf } from "../../gate/verdicts.js";
+import type { Contract } from "../../model/contract.js";
+import { listed } from "../../model/phrases.js";
 import type { Project } from "../../model/project.js";
 import { declarationOf, describe } from "../../model/spelling.js";
+import { alternatives } from "../../model/uses.js";
 import type { Change } from "../changes.js";
 import { entryYaml, PLACEHOLDER, withYaml, wordYaml } from "../fixes.js";
 import { draftAddition } from "./additions.js";
@@ -31,12 +35,32 @@ Put the released word back as it was, and give the new ability a new word.`,
       what: `${word} is released, and now also covers ${describe(contract, entry)}.`,
       consequence:
         "Silent: agents that already announce it would be sent this, and would answer wrongly.",
-      fix: change.byMerge
-        ? 'The entry now reaches messages that had another type. Keep the two types apart, or use "with" to limit it to the commands that it had.'
-        : withYaml(`Take it out of ${word} and add a word:`, wordYaml(contract, entry, word)),
+      fix: fixForGrowth(change, contract),
     };
   },
 };
+
+function fixForGrowth(
+  { word, entry, byMerge, isSent }: Change & { kind: "covers-grew" },
+  contract: Contract,
+): string {
+  if (byMerge) {
+    return 'The entry now reaches messages that had another type. Keep the two types apart, or use "with" to limit it to the commands that it had.';
+  }
+  const yaml = wordYaml(contract, entry, word);
+  if (!isSent) return withYaml(`Take it out of ${word} and add a word:`, yaml);
+  const others = needOf(
+    contract,
+    entry.use,
+    entry.with && alternatives(entry.with)[0],
+  ).words.filter((other) => other !== word);
+  const today =
+    others.length > 0 ? `${listed(others)} already covers it` : "it is sent today with no word";
+  return withYaml(`Take it out of ${word}: ${today}. If it must be refused even so, add a word:`, [
+    ...yaml,
+    `  tightens: ${PLACEHOLDER}`,
+  ]);
+}
 
 function draftOpened(
   { word, source, entry, was }: Change & { kind: "opened" },

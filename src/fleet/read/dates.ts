@@ -1,9 +1,10 @@
 // Date.parse guesses at what it does not know, so only the forms here are read.
+import { ensure } from "../../model/collections.js";
 import { RecordError } from "./record.js";
 
 export type DateOrder = "dmy" | "mdy";
 
-const COMMON = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d+)?Z$/;
+const COMMON = /^\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3}\d*)?(?:Z|\+00)$/;
 const TIME =
   /(?:^|[T\s,]+)(\d{1,2}):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?\s*([AP]M)?\s*(?:Z|UTC|GMT)?\s*(?:([+-])(\d\d?):?(\d\d)?)?(?:\s*UTC)?$/i;
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
@@ -11,7 +12,7 @@ const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "
 /** Milliseconds since 1970. A time without a zone is UTC. */
 export function parseSeen(value: unknown, order?: DateOrder): number {
   if (typeof value === "string" && COMMON.test(value)) {
-    const time = Date.parse(value);
+    const time = fromCommon(value);
     if (!Number.isNaN(time)) return time;
   }
   const text = typeof value === "string" || typeof value === "number" ? String(value).trim() : "";
@@ -25,6 +26,17 @@ export function parseSeen(value: unknown, order?: DateOrder): number {
   throw new RecordError(
     `${JSON.stringify(value).slice(0, 60)} is not a time. Write it as 2026-01-31T09:30:00Z, or as seconds since 1970.`,
   );
+}
+
+const midnights = new Map<number, number>();
+
+/** The form that nearly every record has, read by position. */
+function fromCommon(text: string): number {
+  const pair = (at: number): number => text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 528;
+  const date = ((pair(0) * 100 + pair(2)) * 100 + pair(5)) * 100 + pair(8);
+  const midnight = ensure(midnights, date, () => fromText(text.slice(0, 10)));
+  const milliseconds = text[19] === "." ? pair(20) * 10 + text.charCodeAt(22) - 48 : 0;
+  return midnight + ((pair(11) * 60 + pair(14)) * 60 + pair(17)) * 1000 + milliseconds;
 }
 
 /** The unit is the one that puts it between 1973 and 5138. */
@@ -58,7 +70,8 @@ function fromText(text: string, order?: DateOrder): number {
   const zone = (sign === "-" ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
   return isReal
     ? midnight.getTime() +
-        ((hour * 60 + Number(minutes) - zone) * 60 + Number(`${seconds}.${fraction}`)) * 1000
+        ((hour * 60 + Number(minutes) - zone) * 60 + Number(seconds)) * 1000 +
+        Number(fraction.padEnd(3, "0").slice(0, 3))
     : Number.NaN;
 }
 

@@ -107,7 +107,10 @@ async function readOne(source: AsyncIterable<Buffer>, columns: Columns, sink: Si
   if (first === "" && start.length <= 1 << 16) return;
   if (start.startsWith("PK\u0003\u0004"))
     return sink.broken(1, "This is a workbook or a zip file. Save it as CSV.");
-  if (first === "" || first.startsWith("{") || /^\[\s*($|[{\]"\d[])/.test(first))
+  // Below a title or a comment, JSON Lines still get JSON's own errors.
+  if (/^(?:[^\n,;\t]*\n){1,5}\{".*\}$/m.exec(start)?.index === 0 && !/^[{[]/.test(first))
+    await readJson(chunks, true, columns, sink);
+  else if (first === "" || first.startsWith("{") || /^\[\s*($|[{\]"\d[])/.test(first))
     await readJson(chunks, /^\{.*\}$/.test(first), columns, sink);
   else await readCsv(start, chunks, columns, sink);
 }

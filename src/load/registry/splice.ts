@@ -40,7 +40,9 @@ export function splice(text: string, path: string[], addition: object): string {
 
   const append = (node: YAMLMap | YAMLSeq, value: object): string => {
     if (node.flow) {
-      const items = flow(value).slice(1, -1).trim();
+      const items = (text.trimStart().startsWith("{") ? JSON.stringify(value) : flow(value))
+        .slice(1, -1)
+        .trim();
       return node.items.length > 0
         ? insert(endOfLast(node), `, ${items}`)
         : insert(start(node) + 1, items);
@@ -106,6 +108,8 @@ function block(value: object): string[] {
 
 /** Names that need no quotes go without. */
 function flow(value: object): string {
-  const isNames = Array.isArray(value) && value.every((item) => /^[A-Za-z][\w./-]*$/.test(item));
+  const isNames =
+    Array.isArray(value) &&
+    value.every((item) => /^(?!(?:null|true|false)$)[a-z][\w./-]*$/.test(item));
   return isNames ? `[${value.join(", ")}]` : JSON.stringify(value);
 }

@@ -101,6 +101,8 @@ function explain(issue: Issue, value: unknown): string {
     return `"with" must be a list, such as [start, stop], or any.`;
   if (issue.code === "invalid_union")
     return `${subject} must be text${key === "since" ? "" : " or a mapping"}.`;
+  if (issue.code === "custom" && issue.path.at(-2) === "declines")
+    return `The reason for declining ${key} ${issue.message}.`;
   if (issue.code !== "invalid_type") return `${subject} ${issue.message}.`;
   const shape = SHAPES[issue.expected] ?? issue.expected;
   if (value === null) return `${subject} is empty. It must be ${shape}.`;
