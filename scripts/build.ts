@@ -1,6 +1,6 @@
 // Builds dist/: the command line as one bundle, the library, and its types.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
 import { templateModule } from "./precompile.js";
@@ -27,12 +27,12 @@ const common: BuildOptions = {
   logLevel: "warning",
 };
 
-/** The licences of the packages that a bundle holds. */
+/** The licences of the packages that dist/ holds. */
 function licences({ inputs }: Metafile): string {
   const folders = Object.keys(inputs).flatMap(
     (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
   );
-  return [...new Set(folders)]
+  return [...new Set([...folders, "node_modules/tree-sitter-rust"])]
     .sort()
     .flatMap((folder) =>
       readdirSync(folder)
@@ -52,20 +52,28 @@ const { metafile } = await build({
   entryPoints: ["src/cli/main.ts"],
   outfile: "dist/capword.cjs",
   format: "cjs",
-  banner: { js: "#!/usr/bin/env node" },
-  define: { CAPWORD_VERSION: JSON.stringify(version) },
+  banner: {
+    js: '#!/usr/bin/env node\n"use strict";const importMetaUrl = require("node:url").pathToFileURL(__filename).href;',
+  },
+  external: ["ts-morph", "web-tree-sitter"],
+  // Loading a large CommonJS package through import() would scan it for its exports first.
+  supported: { "dynamic-import": false },
+  define: { CAPWORD_VERSION: JSON.stringify(version), "import.meta.url": "importMetaUrl" },
   minify: true,
   metafile: true,
 });
 chmodSync("dist/capword.cjs", 0o755);
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences(metafile));
+copyFileSync("node_modules/tree-sitter-rust/tree-sitter-rust.wasm", "dist/tree-sitter-rust.wasm");
 
 await build({
   ...common,
   entryPoints: ["src/index.ts"],
-  outfile: "dist/index.js",
+  outdir: "dist",
   format: "esm",
+  splitting: true,
   packages: "external",
+  supported: { "import-attributes": true },
 });
 
 const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");

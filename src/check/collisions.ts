@@ -12,7 +12,6 @@ import {
   type MessageType,
   nextFreeNumber,
 } from "../model/types.js";
-import { entryKey } from "../model/uses.js";
 import type { Change, Collision } from "./changes.js";
 import { diff } from "./diff.js";
 import { changedAspects, pairOneofs } from "./diff-shapes.js";
@@ -89,30 +88,36 @@ function wordCollisions(
   next: Contract,
   words: Word[],
 ): Collision[] {
-  let reshaped: Set<string> | undefined;
-  const keys = (word: Word): string => word.covers.map(entryKey).sort().join();
-  const coversDiffer = (ours: Word, theirs: Word): boolean => {
-    if (theirs.retired !== undefined || ours.retired !== undefined || keys(ours) === keys(theirs))
-      return false;
-    // Each direction passes over what only its first contract has.
-    reshaped ??= new Set(
-      [...diff(contract, next), ...diff(next, contract)].flatMap((change) =>
-        change.kind === "covers-grew" || change.kind === "covers-shrank" ? [change.word] : [],
-      ),
+  // Each direction passes over what only its first contract has.
+  let changes: Change[] | undefined;
+  const differences = (): Change[] => {
+    changes ??= [...diff(contract, next), ...diff(next, contract)];
+    return changes;
+  };
+  const otherMeaningOf = (ours: Word, theirs: Word): string | undefined => {
+    const means = unwrapped(theirs.means);
+    if (means !== unwrapped(ours.means) && theirs.reworded.length === ours.reworded.length)
+      return `means "${means}"`;
+    if (theirs.retired !== undefined || ours.retired !== undefined) return undefined;
+    if (
+      differences().some(
+        (change) =>
+          (change.kind === "covers-grew" || change.kind === "covers-shrank") &&
+          change.word === ours.name,
+      )
+    ) {
+      return `covers ${listed(theirs.covers.map((entry) => describe(contract, entry))) || "nothing"}`;
+    }
+    const isBehind = differences().some(
+      (change) => change.kind === "addition" && change.behind === ours.name,
     );
-    return reshaped.has(ours.name);
+    return isBehind ? "covers a message whose fields or values differ from these" : undefined;
   };
   return words.flatMap((ours): Collision[] => {
     const theirs = contract.words.get(ours.name);
-    if (!theirs || (theirs.provisional && ours.provisional)) return [];
-    const meansDiffer =
-      unwrapped(theirs.means) !== unwrapped(ours.means) &&
-      theirs.reworded.length === ours.reworded.length;
-    if (!meansDiffer && !coversDiffer(ours, theirs)) return [];
-    const meaning = meansDiffer
-      ? `means "${unwrapped(theirs.means)}"`
-      : `covers ${listed(theirs.covers.map((entry) => describe(contract, entry))) || "nothing"}`;
-    return [{ kind: "word-taken", word: ours.name, where, meaning }];
+    const meaning =
+      theirs && !(theirs.provisional && ours.provisional) && otherMeaningOf(ours, theirs);
+    return meaning ? [{ kind: "word-taken", word: ours.name, where, meaning }] : [];
   });
 }
 

@@ -1,5 +1,5 @@
 import { compareText, uniqueBy } from "../model/collections.js";
-import type { Finding } from "../model/findings.js";
+import { type Finding, isSilent } from "../model/findings.js";
 import type { Project } from "../model/project.js";
 import { spell } from "../model/spelling.js";
 import { useKey } from "../model/uses.js";
@@ -25,7 +25,7 @@ export function toFinding(rule: Rule, draft: Draft, { contract }: Project): Find
   const { place, word, use, what, consequence, fix } = draft;
   return {
     rule: rule.id,
-    severity: rule.severity,
+    severity: draft.severity ?? rule.severity,
     ...(word !== undefined && { word }),
     ...(use && { use: spell(contract, use) }),
     file: place.file,
@@ -37,8 +37,8 @@ export function toFinding(rule: Rule, draft: Draft, { contract }: Project): Find
 
 /** Errors come before notes, and silent faults before loud ones. Repeats are dropped. */
 export function inOrder(findings: Finding[]): Finding[] {
-  const rank = ({ severity, message }: Finding): number =>
-    severity === "note" ? 2 : message.includes("\nSilent:") ? 0 : 1;
+  const rank = (finding: Finding): number =>
+    finding.severity === "note" ? 2 : isSilent(finding) ? 0 : 1;
   return uniqueBy(
     findings,
     ({ rule, file, line, message }) => `${rule} ${file}:${line} ${message}`,

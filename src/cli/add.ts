@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { AddOptions } from "../commands/add.js";
 import { reportGenerated } from "./generate.js";
-import { againstOption, commaList, registryCommand, repeated } from "./options.js";
+import { againstOption, commaList, onlyOption, registryCommand, repeated } from "./options.js";
 import { terminal } from "./terminal.js";
 
 const EXAMPLE = `capword add proxmox.snapshot --since 1.7.0 \\
@@ -30,6 +30,7 @@ export function addAdd(program: Command): void {
     .option("--announce <agent>", "an agent that announces it", commaList)
     .option("--decline <agent=reason>", "an agent that does not, and why", repeated)
     .addOption(againstOption())
+    .addOption(onlyOption())
     .action(async (word: string, options: AddOptions) => {
       const [{ add }, { withPrompt }] = await Promise.all([
         import("../commands/add.js"),

@@ -16,6 +16,11 @@ function column(value: string, earlier: Columns = {}): Columns {
   return { ...earlier, [key]: value.slice(key.length + 1) };
 }
 
+function once(value: string, earlier?: string): string {
+  if (earlier !== undefined) throw new InvalidArgumentError("Give one word in each run.");
+  return value;
+}
+
 export function addDrift(program: Command): void {
   registryCommand(
     program,
@@ -29,7 +34,11 @@ export function addDrift(program: Command): void {
     )
     .addOption(againstOption())
     .option("--max-age <age>", "an agent not seen within this is silent", "30d")
-    .option("--retire <word>", "list the agents that lack this word, and fail if there are any")
+    .option(
+      "--retire <word>",
+      "list the agents that lack this word, and fail if there are any",
+      once,
+    )
     .option("--column <key=name>", "the export's name for id, version, words or seen", column)
     .addOption(
       new Option("--dates <order>", "how to read a date such as 01/02/2026").choices([

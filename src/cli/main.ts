@@ -1,11 +1,13 @@
 import { Command, CommanderError } from "commander";
 import { InputError } from "../model/problems.js";
 import { addAdd } from "./add.js";
+import { addAudit } from "./audit.js";
 import { addCheck } from "./check.js";
 import { addDiff } from "./diff.js";
 import { addDrift } from "./drift.js";
 import { addExplain } from "./explain.js";
 import { addGenerate } from "./generate.js";
+import { addInit } from "./init.js";
 import { addNeeds } from "./needs.js";
 import { fail } from "./output.js";
 
@@ -20,7 +22,17 @@ const program = new Command("capword")
   .addHelpText("after", "\nExit codes: 0 no errors, 1 errors found, 2 could not judge.")
   .exitOverride();
 
-for (const add of [addGenerate, addCheck, addAdd, addDiff, addExplain, addNeeds, addDrift])
+for (const add of [
+  addGenerate,
+  addCheck,
+  addAdd,
+  addDiff,
+  addExplain,
+  addNeeds,
+  addDrift,
+  addInit,
+  addAudit,
+])
   add(program);
 
 program.parseAsync().catch((error: unknown) => {

@@ -46,3 +46,11 @@ export function commaList(value: string, earlier: string[] = []): string[] {
 export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+/** The flags that stand in for a registry's `protocol`. */
+export function withRootOptions(command: Command): Command {
+  return command
+    .option("--proto <folder>", "the folder of the protos (default: found by looking)")
+    .option("--sends <type>", "a message that the platform sends (default: proposed)", commaList)
+    .option("--calls <service>", "a gRPC service that the platform calls", commaList);
+}

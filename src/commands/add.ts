@@ -1,4 +1,4 @@
-import { load, REGISTRY_LIMIT } from "../load/project.js";
+import { REGISTRY_LIMIT } from "../load/project.js";
 import { isPlaceholder, WORD_NAME, WORD_NAME_RULE } from "../load/registry/schema.js";
 import { splice } from "../load/registry/splice.js";
 import {
@@ -17,7 +17,7 @@ import { summarise, type WordSummary } from "../report/word.js";
 import { type CoversOptions, coversFor } from "./add-covers.js";
 import { required } from "./ask.js";
 import { apply, type GenerateResult, releasedOrOnDisk } from "./generate.js";
-import { type CompareOptions, openProject, releasedContract } from "./open.js";
+import { type CompareOptions, loadDraft, openProject, releasedContract } from "./open.js";
 
 export interface AddOptions extends CompareOptions, CoversOptions {
   means?: string;
@@ -25,6 +25,7 @@ export interface AddOptions extends CompareOptions, CoversOptions {
   since?: string;
   constant?: string;
   tightens?: string;
+  only?: string[];
   announce?: string[];
   /** Each is `AGENT=REASON`. */
   decline?: string[];
@@ -86,7 +87,7 @@ export async function add(
     edited = reload(project, text);
   }
   requireAsAsked(contract, edited.contract, word, reasons);
-  const result = apply(edited, released, undefined, [
+  const result = apply(edited, released, options.only, [
     { path: paths.registry, text: encodeLike(original, text) },
   ]);
   return { ...result, word: summarise(edited.contract, known(edited.contract.words, word)) };
@@ -137,15 +138,12 @@ async function decisions(
 }
 
 function reload({ paths }: Project, text: string): Project {
-  try {
-    return load(paths.registry, { cwd: paths.cwd, text: decodeText(Buffer.from(text)) });
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    // Their lines are those of a file that will not be written.
-    throw new InputError(
-      error.problems.map(({ message }) => ({ message: `The word was not added. ${message}` })),
-    );
-  }
+  return loadDraft(
+    paths.registry,
+    paths.cwd,
+    decodeText(Buffer.from(text)),
+    "The word was not added. ",
+  );
 }
 
 /** Through an anchor, an insertion can reach more than it was meant to. */

@@ -1,3 +1,4 @@
+import { inOrder } from "../check/judge.js";
 import { hasErrors } from "../model/findings.js";
 import type { CheckReport } from "../report/text.js";
 import { type CompareOptions, openProject, requireReleased } from "./open.js";
@@ -17,6 +18,13 @@ export interface CheckResult extends CheckReport {
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   const project = openProject(options);
   const released = requireReleased(project, options.against);
-  const { findings } = plan(project, released, options.only);
+  let { findings } = plan(project, released, options.only);
+  if (project.sourceGlobs.length > 0) {
+    const { scanSources } = await import("../adopt/source/scan.js");
+    findings = inOrder([
+      ...findings,
+      ...(await scanSources(project, project.sourceGlobs, options.only)),
+    ]);
+  }
   return { ok: !hasErrors(findings), ...toReport(project, released, findings) };
 }

@@ -53,6 +53,8 @@ export async function drift(
       `Every record is older than --max-age ${maxAge}: the newest is from ${newest}. Export the fleet again, or raise --max-age.`,
     );
   }
+  const sidelines = (released.status === "found" && released.sidelines?.()) || [];
+  const hotfixes = sidelines.filter(({ isTag }) => isTag).map(({ contract }) => contract);
   const report: DriftReport = {
     against: released.label,
     registry: relativePath(cwd, registry),
@@ -61,7 +63,8 @@ export async function drift(
     newest,
     maxAge,
     undated: fleet.undated,
-    ...measureDrift(project, releasedContract(released), fleet, retire),
+    superseded: fleet.superseded,
+    ...measureDrift(project, releasedContract(released), hotfixes, fleet, retire),
   };
   return { ok: !hasErrors(report.findings), report, repository };
 }

@@ -38,3 +38,19 @@ export function requireReleased(project: Project, against?: string): Available {
 export function releasedContract(released: Available): Contract | undefined {
   return released.status === "found" ? released.contract : undefined;
 }
+
+/** Loads a registry that is not on disk. A problem in it is given without its line. */
+export function loadDraft(registry: string, cwd: string, text: string, preface = ""): Project {
+  try {
+    return load(registry, { cwd, text });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      error.problems.map((problem) =>
+        resolve(cwd, problem.file ?? "") === registry
+          ? { message: preface + problem.message }
+          : problem,
+      ),
+    );
+  }
+}

@@ -9,6 +9,7 @@ import {
 import { visible } from "../model/phrases.js";
 import type { Project } from "../model/project.js";
 import { known } from "../model/types.js";
+import { type AliasView, aliasViews } from "./aliases.js";
 import { MARK } from "./mark.js";
 import { codeSpan, labelled } from "./prose.js";
 import { isLongRust, rustAllowances, rustComment, rustNote } from "./rust.js";
@@ -30,11 +31,23 @@ export interface ConstantsView {
   words: (Item & { name: string; skipsFormat: boolean; note?: string })[];
   /** `WORDS`, and then each agent's list. */
   lists: List[];
+  aliases: AliasView[];
 }
 
 /** One line, for the top of every generated file. */
 export function header(project: Project): string {
   return `${MARK} from ${visible(unwrapped(project.cite))}. Do not edit.`;
+}
+
+/** The paragraphs of a constant's comment. */
+export function wordTexts({ means, why, since, retired }: Word): string[] {
+  const rule =
+    retired === undefined ? "Never widen this word: add a new one." : "Never use this name again.";
+  return [
+    means,
+    labelled("Why:", why),
+    since === undefined ? rule : `Since agent ${since}. ${rule}`,
+  ];
 }
 
 export function constantsView(project: Project, language: Language): ConstantsView {
@@ -68,34 +81,24 @@ export function constantsView(project: Project, language: Language): ConstantsVi
     };
   };
 
-  const words = [...contract.words.values()].map(
-    ({ name, means, why, since, retired, ...word }) => {
-      const constant = word.constant[language];
-      const rule =
-        retired === undefined
-          ? "Never widen this word: add a new one."
-          : "Never use this name again.";
-      const texts = [
-        means,
-        labelled("Why:", why),
-        since === undefined ? rule : `Since agent ${since}. ${rule}`,
-      ];
-      return {
-        ...item(
-          constant,
-          [...texts, ...cite(word.constant[other])],
-          retired === undefined ? [] : ["dead_code"],
-          retired,
-        ),
-        name,
-        skipsFormat:
-          language === "rust"
-            ? retired !== undefined || isLongRust(constant, name)
-            : isLongTypescript(constant, name),
-        note: retired && rustNote(retired),
-      };
-    },
-  );
+  const words = [...contract.words.values()].map((word) => {
+    const { name, retired } = word;
+    const constant = word.constant[language];
+    return {
+      ...item(
+        constant,
+        [...wordTexts(word), ...cite(word.constant[other])],
+        retired === undefined ? [] : ["dead_code"],
+        retired,
+      ),
+      name,
+      skipsFormat:
+        language === "rust"
+          ? retired !== undefined || isLongRust(constant, name)
+          : isLongTypescript(constant, name),
+      note: retired && rustNote(retired),
+    };
+  });
   const agents = [...contract.agents.values()].map(({ name, announces, declines }) => {
     const declined = [...declines].map(([word, reason]) =>
       labelled(`It declines \`${word}\`:`, reason),
@@ -108,5 +111,10 @@ export function constantsView(project: Project, language: Language): ConstantsVi
     );
   });
   const all = list("WORDS", ["Every word that is not retired."], liveWords(contract));
-  return { header: header(project), words, lists: [all, ...agents] };
+  return {
+    header: header(project),
+    words,
+    lists: [all, ...agents],
+    aliases: aliasViews(contract, language),
+  };
 }

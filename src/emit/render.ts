@@ -3,13 +3,14 @@ import typescriptTemplate from "../../templates/constants.ts.hbs";
 import gateTemplate from "../../templates/gate.ts.hbs";
 import referenceTemplate from "../../templates/reference.md.hbs";
 import { lockText } from "../model/lock-writer.js";
-import type { Output, OutputFile, Project } from "../model/project.js";
+import type { OutputFile, Project } from "../model/project.js";
 import { known } from "../model/types.js";
 import { constantsView } from "./constants.js";
+import { renderCustom } from "./custom.js";
 import { gateView } from "./gate.js";
 import { referenceView } from "./reference.js";
 
-const RENDERERS = new Map<string, (project: Project, output: Output) => string>([
+const RENDERERS = new Map<string, (project: Project) => string>([
   ["typescript", (project) => typescriptTemplate(constantsView(project, "typescript"))],
   ["rust", (project) => rustTemplate(constantsView(project, "rust"))],
   ["gate", (project) => gateTemplate(gateView(project))],
@@ -23,7 +24,9 @@ export function render(project: Project, only?: string[]): OutputFile[] {
     .map((output) => ({
       name: output.name,
       path: output.path,
-      text: known(RENDERERS, output.name)(project, output),
+      text: output.template
+        ? renderCustom(project, output, output.template)
+        : known(RENDERERS, output.name)(project),
     }));
   return [...outputs, { name: "lock", path: project.paths.lock, text: lockText(project.contract) }];
 }

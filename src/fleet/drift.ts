@@ -42,10 +42,11 @@ export interface Drift {
 export function measureDrift(
   project: Project,
   released: Contract | undefined,
+  hotfixes: Contract[],
   fleet: Fleet,
   retire?: string,
 ): Drift {
-  const views = wordViews(project.contract, released, fleet);
+  const views = wordViews(project.contract, released, fleet, hotfixes);
   const byVersion = groupBy(fleet.builds, ({ version }) => version);
   return {
     agents: headcount(fleet.builds),

@@ -111,20 +111,20 @@ function rollout(
       : [];
   if (lacking.length === 0) return [];
   const refused = listed((registry?.covers ?? []).map((entry) => describe(contract, entry)));
-  const rule: Rule =
-    word === retiring ? { ...DRIFT_RULES.fleetBehind, severity: "error" } : DRIFT_RULES.fleetBehind;
+
   return [
     [
-      rule,
+      DRIFT_RULES.fleetBehind,
       {
+        severity: word === retiring ? "error" : "note",
         place: sources.registry("words", word),
         word,
-        what: `${word} is lacked by ${agentsOn(lacking)}.`,
+        what: `${word} is lacked by ${agentsOn(lacking)}, such as ${listed(lacking.slice(0, 3).map(({ example }) => shown(example.id)))}.`,
         consequence: `They are refused ${refused || "whatever the platform ties to the word"}.`,
         fix:
           word === retiring
             ? "Keep the word until they have updated, or are gone for good."
-            : "Nothing is wrong: they get it when they update.",
+            : "They can be sent that once they run a build that announces it.",
       },
     ],
   ];

@@ -26,6 +26,8 @@ export interface Fleet {
   builds: Build[];
   /** How many records have no time. */
   undated: number;
+  /** How many records gave way to a later one of the same id. */
+  superseded: number;
   /** The latest time in any record. */
   newest?: number;
   lacking(word: string): Member[];
@@ -47,22 +49,20 @@ export function createRoster(): Roster {
   const { ids, indexOf } = createIdTable();
   const [kindOf, seenAt, fileOf, lineOf]: [Kind[], number[], string[], number[]] = [[], [], [], []];
 
+  let records = 0;
+
   const kindFor = (version: string, list: string[]): Kind => {
     const last = latest.get(version);
     if (last?.list.length === list.length && last.list.every((word, index) => word === list[index]))
       return last.kind;
-    const words = new Set(
-      list
-        .map((word) => word.trim())
-        .filter(Boolean)
-        .sort(),
-    );
+    const words = new Set(list.filter(Boolean).sort());
     const kind = ensure(kinds, JSON.stringify([version, ...words]), () => ({ version, words }));
     latest.set(version, { list, kind });
     return kind;
   };
 
   const add: Roster["add"] = (id, version, words, seen, file, line) => {
+    records++;
     const slot = indexOf(id);
     if (slot < seenAt.length && seen < (seenAt[slot] as number)) return;
     kindOf[slot] = kindFor(version, words);
@@ -101,7 +101,13 @@ export function createRoster(): Roster {
       });
       return members;
     };
-    return { builds: [...builds.values()], undated, newest, lacking };
+    return {
+      builds: [...builds.values()],
+      undated,
+      superseded: records - ids.length,
+      newest,
+      lacking,
+    };
   };
 
   return { add, variety: () => kinds.size, close };

@@ -14,10 +14,12 @@ export interface WordViews {
   holders: Build[];
 }
 
+/** `hotfixes` are the locks of release tags off to one side, whose words are released too. */
 export function wordViews(
   contract: Contract,
   released: Contract | undefined,
   { builds }: Fleet,
+  hotfixes: Contract[],
 ): WordViews[] {
   const holders = new Map<string, Build[]>();
   for (const build of builds)
@@ -35,7 +37,8 @@ export function wordViews(
   return [...names].sort().map((name) => ({
     name,
     registry: contract.words.get(name),
-    released: released?.words.get(name),
+    released:
+      released?.words.get(name) ?? hotfixes.find(({ words }) => words.has(name))?.words.get(name),
     changed: changed.get(name),
     holders: holders.get(name) ?? [],
   }));

@@ -42,10 +42,11 @@ export function findReleased(project: Project, against?: string): Released {
     const repository = openRepository(root);
     const released =
       against === undefined ? byDefault(repository, project) : byRef(repository, project, against);
-    if (released.status !== "found") return released;
+    if (released.status !== "found" || released.commit === undefined) return released;
+    const { commit } = released;
     const target = (): Commit | undefined =>
       against === undefined ? targetBranch(repository, project) : namedBranch(repository, against);
-    return { ...released, sidelines: () => findSidelines(repository, project, target) };
+    return { ...released, sidelines: () => findSidelines(repository, project, commit, target()) };
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     if (against !== undefined) throw new InputError(`--against ${against}: ${error.message}`);
@@ -157,8 +158,13 @@ function differsFromHead({ git, root }: Repository, { paths }: Project): boolean
     ...status,
     "--",
     "*.proto",
-    `:(literal)${relativePath(root, paths.registry)}`,
+    ...[paths.registry, paths.descriptors ?? paths.registry]
+      .map((path) => relativePath(root, path))
+      .filter((path) => !path.startsWith("../"))
+      .map((path) => `:(literal)${path}`),
   ]);
+  // A descriptor set is often not committed, and does not say where its protos are.
+  if (paths.descriptors !== undefined) return changed.length > 0;
   return changed.some((line) => inputs.has(line.slice(3)) || line.slice(0, 2).includes("D"));
 }
 
@@ -174,7 +180,8 @@ function atMergeBase(repository: Repository, project: Project, branch: Commit): 
 
 function atCommit(repository: Repository, project: Project, commit: Commit): Released {
   const contract = lockAt(repository, project, commit);
-  if (contract) return { status: "found", contract, label: describeCommit(commit) };
+  if (contract)
+    return { status: "found", contract, label: describeCommit(commit), commit: commit.id };
   if (repository.shallow) return shallowClone(`a lock in ${commit.name} or its history`);
   return {
     status: "none",

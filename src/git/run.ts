@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { ensure } from "../model/collections.js";
+import { InputError } from "../model/problems.js";
 
 /** Git could not answer. This is never taken for "nothing is released". */
-export class GitError extends Error {}
+export class GitError extends InputError {}
 
 /** A hook sets these for the repository's root, and they mislead git in any other folder. */
 const HOOK_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|\w+_PATHSPECS)$/;

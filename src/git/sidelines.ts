@@ -1,7 +1,6 @@
 // Locks that the merge base does not show: at the target branch's tip, and at tags off to one side.
 import { relativePath } from "../load/text-file.js";
 import { uniqueBy } from "../model/collections.js";
-import { InputError } from "../model/problems.js";
 import type { Project, Sideline } from "../model/project.js";
 import { toContract } from "./history.js";
 import {
@@ -12,20 +11,16 @@ import {
   mergeBase,
   type Repository,
 } from "./repository.js";
-import { GitError, readObjects } from "./run.js";
+import { readObjects } from "./run.js";
 
+/** `released` is the released commit. */
 export function findSidelines(
   repository: Repository,
   project: Project,
-  target: () => Commit | undefined,
+  released: string,
+  target: Commit | undefined,
 ): Sideline[] {
-  try {
-    return [...atTip(repository, project, target()), ...atTags(repository, project)];
-  } catch (error) {
-    throw error instanceof GitError
-      ? new InputError(`Cannot look for collisions. ${error.message}`)
-      : error;
-  }
+  return [...atTip(repository, project, target), ...atTags(repository, project, released)];
 }
 
 function atTip(repository: Repository, project: Project, tip: Commit | undefined): Sideline[] {
@@ -44,14 +39,11 @@ function atTip(repository: Repository, project: Project, tip: Commit | undefined
   ];
 }
 
-function atTags(repository: Repository, project: Project): Sideline[] {
+/** Also those merged since the released commit, whose words would otherwise be new again. */
+function atTags(repository: Repository, project: Project, commit: string): Sideline[] {
   const { released } = project;
-  if (released === undefined || !isTagPattern(released) || repository.heads.length === 0) return [];
-  const tags = listTags(
-    repository,
-    released,
-    repository.heads.map((head) => `--no-merged=${head}`),
-  ).reverse();
+  if (released === undefined || !isTagPattern(released)) return [];
+  const tags = listTags(repository, released, [`--no-merged=${commit}`]).reverse();
   const path = relativePath(repository.root, project.paths.lock);
   const locks =
     tags.length > 0
@@ -66,6 +58,7 @@ function atTags(repository: Repository, project: Project): Sideline[] {
   });
   return uniqueBy(found, ({ lock }) => lock.id).map(({ tag, lock }) => ({
     label: describeCommit(tag),
+    isTag: true,
     contract: toContract(lock, project, `${tag.name}:${path}`),
   }));
 }

@@ -17,16 +17,21 @@ export function repositoryOf(folder: string): string | undefined {
   return folderWith(folder, ".git");
 }
 
+export function nearestRegistry(cwd: string): string | undefined {
+  const folder = folderWith(cwd, REGISTRY_NAME);
+  return folder && join(folder, REGISTRY_NAME);
+}
+
 /** The registry that was named, or else the nearest one. A folder stands for the one in it. */
 export function findRegistry(cwd: string, named?: string): string {
   if (named !== undefined) {
     const inside = resolve(cwd, named, REGISTRY_NAME);
     return isFile(inside) ? inside : resolve(cwd, named);
   }
-  const folder = folderWith(cwd, REGISTRY_NAME);
-  if (folder !== undefined) return join(folder, REGISTRY_NAME);
+  const nearest = nearestRegistry(cwd);
+  if (nearest !== undefined) return nearest;
   throw new InputError(
-    `There is no ${REGISTRY_NAME} in this folder or above it. Create one, or name it with --registry.`,
+    `There is no ${REGISTRY_NAME} in this folder or above it. Run \`capword init\`, or name one with --registry.`,
   );
 }
 

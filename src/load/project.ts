@@ -35,13 +35,16 @@ export function load(path: string, options: LoadOptions = {}): Project {
     cwd,
     registry: registryPath,
     lock: join(folder, LOCK_NAME),
+    include: [],
     protos: [],
     repository: repositoryOf(folder),
   };
 
   const registry = readRegistry(text, file);
   const { protocol: data, released } = registry.data;
-  const isSound = !["include", "files"].some((key) => registry.lost(["protocol", key]));
+  const isSound = !["include", "files", "descriptors"].some((key) =>
+    registry.lost(["protocol", key]),
+  );
   const schema = data && isSound ? readSchema(registry, data, paths) : undefined;
   const before = registry.problems.length;
   const protocol = data && schema ? resolveProtocol(registry, data, schema) : noProtocol();
@@ -71,13 +74,15 @@ export function load(path: string, options: LoadOptions = {}): Project {
     entry: (entry) => registry.place(entryPaths.get(entry) ?? []),
     declaration: (name) => schema?.locate(name) ?? registry.place(["protocol"]),
   };
+  const sourceGlobs = (registry.data.sources ?? []).filter((glob) => glob !== undefined);
   return {
     contract,
     sources,
     outputs,
     released,
+    sourceGlobs,
     paths,
-    cite: citation(registryPath, registryPath),
+    cite: citation(registryPath, paths),
   };
 }
 

@@ -1,8 +1,11 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync, type Stats, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { InputError } from "../model/problems.js";
 
 export const MEGABYTE = 1024 * 1024;
+
+/** For a proto, a lock, and any other file that has no limit of its own. */
+export const FILE_LIMIT = 64 * MEGABYTE;
 
 /** A path as messages and generated files give it: relative, with `/`. */
 export function relativePath(from: string, path: string): string {
@@ -19,12 +22,20 @@ export function systemCause(error: unknown): string {
   return /^[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message;
 }
 
-export function isFile(path: string): boolean {
+function statsOf(path: string): Stats | undefined {
   try {
-    return statSync(path, { throwIfNoEntry: false })?.isFile() === true;
+    return statSync(path, { throwIfNoEntry: false });
   } catch {
-    return false;
+    return undefined;
   }
+}
+
+export function isFile(path: string): boolean {
+  return statsOf(path)?.isFile() === true;
+}
+
+export function isFolder(path: string): boolean {
+  return statsOf(path)?.isDirectory() === true;
 }
 
 /** The encoding that these first bytes show. UTF-16 is known by its mark, or by its zero bytes. */
@@ -68,7 +79,7 @@ export function readBytes(path: string, file: string, limit: number): Buffer | u
   throw new InputError([{ file, message }]);
 }
 
-export function readText(path: string, file: string, limit = 64 * MEGABYTE): string | undefined {
+export function readText(path: string, file: string, limit = FILE_LIMIT): string | undefined {
   const bytes = readBytes(path, file, limit);
   return bytes && decodeText(bytes);
 }

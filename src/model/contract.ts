@@ -2,7 +2,8 @@ import { derived } from "./collections.js";
 import type { Types } from "./types.js";
 import { type Choice, type Entry, methodUse, type Use } from "./uses.js";
 
-export type Language = "typescript" | "rust";
+export const LANGUAGES = ["typescript", "rust"] as const;
+export type Language = (typeof LANGUAGES)[number];
 
 export interface Word {
   name: string;
@@ -11,6 +12,8 @@ export interface Word {
   /** Empty for a retired word. */
   covers: Entry[];
   constant: Record<Language, string>;
+  /** Other names for the constants, each a path. They decide nothing, so the lock leaves them out. */
+  aliases?: Record<Language, string[][]>;
   reworded: string[];
   since?: string;
   tightens?: string;

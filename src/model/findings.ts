@@ -19,3 +19,7 @@ export interface Finding {
 export function hasErrors(findings: Finding[]): boolean {
   return findings.some((finding) => finding.severity === "error");
 }
+
+export function isSilent({ message }: Finding): boolean {
+  return message.includes("\nSilent:");
+}

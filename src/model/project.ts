@@ -21,7 +21,14 @@ export interface Output {
   path: string;
   /** How other generated files refer to it. */
   cite: string;
+  /** The user's own, in place of a built-in one. */
+  template?: Template;
 }
+
+export type Template = (
+  view: object,
+  helpers: Record<string, (...args: unknown[]) => string>,
+) => string;
 
 export interface Project {
   contract: Contract;
@@ -29,8 +36,18 @@ export interface Project {
   outputs: Output[];
   /** The registry's `released` key. */
   released?: string;
+  /** The registry's `sources` key. */
+  sourceGlobs: string[];
   /** Absolute paths. */
-  paths: { cwd: string; registry: string; lock: string; protos: string[]; repository?: string };
+  paths: {
+    cwd: string;
+    registry: string;
+    lock: string;
+    include: string[];
+    protos: string[];
+    descriptors?: string;
+    repository?: string;
+  };
   /** How generated files refer to the registry. */
   cite: string;
 }
@@ -41,10 +58,17 @@ export interface Sideline {
   contract: Contract;
   /** What that line and this one both started from, where that is not released. */
   inherited?: Contract;
+  isTag?: true;
 }
 
 export type Released =
-  | { status: "found"; contract: Contract; label: string; sidelines?(): Sideline[] }
+  | {
+      status: "found";
+      contract: Contract;
+      label: string;
+      commit?: string;
+      sidelines?(): Sideline[];
+    }
   /** A first adoption. */
   | { status: "none"; label: string }
   | { status: "unavailable"; reason: string };

@@ -18,6 +18,7 @@ export interface DriftReport extends Drift {
   maxAge: string;
   /** How many agents' records have no time. */
   undated: number;
+  superseded: number;
 }
 
 type Format = (text: string) => string;
@@ -27,10 +28,11 @@ function minute(time: string): string {
 }
 
 export function viewsRead(report: DriftReport): [string, string][] {
-  const { agents, silent, newest, undated, maxAge } = report;
+  const { agents, silent, newest, undated, superseded, maxAge } = report;
   const ages = [
     newest && `last seen ${minute(newest)}`,
     undated > 0 && `${grouped(undated)} with no time, taken as recent`,
+    superseded > 0 && `${counted(superseded, "earlier record")} of the same ids left out`,
   ];
   return [
     ["Registry", `${report.registry}, as it is in the working tree`],

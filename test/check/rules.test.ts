@@ -21,7 +21,9 @@ describe.each(Object.entries(SCENARIOS))("%s", (_, scenarios) => {
 });
 
 test("every rule that needs no files and no git has a scenario that it finds, and a near miss", () => {
-  for (const { id } of RULES.filter((rule) => !["stale", "collision"].includes(rule.id))) {
+  for (const { id } of RULES.filter(
+    (rule) => !["stale", "collision", "bare-word"].includes(rule.id),
+  )) {
     const hits = SCENARIOS[id].map(([, , , expected]) =>
       expected.some((finding) => finding.startsWith(id)),
     );

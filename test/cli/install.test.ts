@@ -33,6 +33,12 @@ function installed(specifier) {
   expect(user.has("node_modules/capword/capabilities.schema.json")).toBe(true);
   expect(capword("generate").code).toBe(0);
   expect(capword("check").code).toBe(0);
+  user.write({ "src/a.ts": 'f("proxmox.lxc");', "src/a.rs": 'const A: &str = "proxmox.lxc";' });
+  const go =
+    "  go: { path: a.go, template: node_modules/capword/templates/examples/capabilities.go.hbs }";
+  user.edit("capabilities.yaml", "outputs:", `sources: [src/*]\noutputs:\n${go}`);
+  expect(capword("generate").out).toContain("Wrote a.go.");
+  expect(capword("check").out.match(/error\[bare-word\]/g)).toHaveLength(2);
   user.edit("capabilities.yaml", "[start, stop]", "any");
   expect(capword("check")).toMatchObject({
     code: 1,
@@ -55,6 +61,7 @@ test("from a tarball, where it is also a typed library that neither prints nor e
     "dist",
     "docs",
     "capabilities.schema.json",
+    "templates",
   ])
     cpSync(join(ROOT, name), join(packed.path, name), { recursive: true });
   packed.edit("package.json", /"prepare"/, '"built"');

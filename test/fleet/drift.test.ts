@@ -135,6 +135,13 @@ test.each([
     `Did you mean ${LXC}?`,
   ],
   [
+    "two words to retire",
+    released,
+    [agent("a", "1", [])],
+    ["--retire", LXC, "--retire", HARDWARE],
+    "Give one word",
+  ],
+  [
     "a missing file",
     released,
     [agent("a", "1", [])],

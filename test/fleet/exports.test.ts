@@ -77,6 +77,9 @@ test("other names and ambiguous dates are read once they are explained", async (
 test.each([
   ["", "has no records"],
   ["[]", "has no records"],
+  [`{"agents": ${JSON.stringify(RECORDS)}}`, 'wrapped in "agents"'],
+  [Buffer.from(CSV, "latin1"), ":2: The id \ufffd1 has lost characters"],
+  [`${CSV}1.23457E+17,1,,`, ":4: The id 1.23457E+17 has lost"],
   [`# exported\n${LINES}`, ":1: This is not valid JSON"],
   ["id,version,words\n", "has no records"],
   [`${LINES}\n{"id": "3", "vers`, ":3: This is not valid JSON"],

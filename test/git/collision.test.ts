@@ -40,6 +40,7 @@ describe.each([
     ["a reserved number", spec("reserved 2;"), a, /is reserved/],
     ["a number above unlike types", spec("A a = 2;", { a: ["Cmd.a"] }, "", "message A { int32 x = 1; }"), spec("B b = 2;", { b: ["Cmd.b"] }, "", "message B { int32 y = 1; }"), /Cmd.b/],
     ["an enum's number", spec("", { x: ["Cmd.e = X"] }, "X = 1;"), spec("", { y: ["Cmd.e = Y"] }, "Y = 1;"), /E.Y takes the number 1, which in .* is X/],
+    ["what lies behind a word", spec("A a = 2;", { a: ["Cmd.a"] }, "", "message A {}"), spec("A a = 2;", { a: ["Cmd.a"] }, "", "message A { int32 more = 1; }"), /fields or values differ/],
     ["a word's promise", spec("", { w: { covers: [], means: "It is theirs." } }), spec("", { w: [] }), /already means "It is theirs."/],
     ["a word's covers", spec("int32 a = 2; int32 z = 3;", { a: ["Cmd.a", "Cmd.z"] }), a, /already covers Cmd.a and Cmd.z/],
   ])("%s collides", (_, theirs, ours, expected) => {
@@ -70,4 +71,25 @@ test("a word that main has not released yet can be mended on a branch", () => {
   repo.git("switch", "-q", "mend");
   commit({ monday: { covers: [], means: "It is mended." } });
   expect(repo.capword("check").code).toBe(0);
+});
+
+test("a hotfix's word is released for drift, and stays frozen once it is merged under a higher tag", () => {
+  const repo = folder().init();
+  const write = (words) => repo.write(filesOf({ ...spec("", words), released: "v*" }));
+  write({}).generate();
+  repo.commit();
+  repo.git("switch", "-qc", "hotfix");
+  write({ hot: [] }).generate();
+  repo.git("tag", "v1.0.1", repo.commit());
+  repo.git("switch", "-q", "main");
+  repo.git("tag", "v1.1.0", repo.commit());
+  repo.commit();
+  expect(repo.capwordWith({ input: "id,version,words\na,1.0.1,hot" }, "drift", "-").out).toContain(
+    "error[registry-behind]",
+  );
+  repo.git("merge", "-q", "hotfix");
+  expect(repo.capword("check").code).toBe(0);
+  expect(write({ hot: { covers: [], means: "It is more." } }).capword("check").out).toMatch(
+    /collision.*v1\.0\.1/s,
+  );
 });

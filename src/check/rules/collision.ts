@@ -5,7 +5,7 @@ export const collision: Rule = {
   id: "collision",
   severity: "error",
   title: "A new word or number is already taken on another line",
-  explanation: `Two places hold promises that the merge base does not: the target branch's tip, and release tags that are not behind HEAD, such as a hotfix on an old line. A word, field number or enum number that is new here must not have another meaning there.
+  explanation: `Two places hold promises that the merge base does not: the target branch's tip, and release tags that are not behind the released commit, such as a hotfix on an old line. A word, field number or enum number that is new here must not have another meaning there.
 
 A faithful backport passes, and so does a word that only the other side has. Tags count where \`released\` is a pattern. Only a lock at the registry's present path is read.`,
 

@@ -1,3 +1,4 @@
+import { bareWord } from "./bare-word.js";
 import { collision } from "./collision.js";
 import { exception } from "./exception.js";
 import { narrowed } from "./narrowed.js";
@@ -26,5 +27,6 @@ export const RULES: Rule[] = [
   unqualified,
   undecided,
   stale,
+  bareWord,
   exception,
 ];

@@ -6,6 +6,8 @@ import type { Change } from "../changes.js";
 
 /** A finding, before it is given its rule and put in order. */
 export interface Draft extends Pick<Finding, "word" | "fix"> {
+  /** Where it is not the rule's own. */
+  severity?: Severity;
   place: Place;
   use?: Use;
   /** One sentence on what changed. */

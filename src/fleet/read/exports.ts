@@ -20,6 +20,8 @@ export interface ReadOptions {
   onProgress?(records: number): void;
 }
 
+/** Bytes that were not UTF-8, or a long number as a spreadsheet rounds it. */
+const MANGLED = /\ufffd|^\d[.,]\d+E\+\d\d$/;
 const MAX_PROBLEMS = 20;
 const MAX_VARIETY = 50_000;
 
@@ -46,7 +48,11 @@ export async function readExports(
       record(id, version, words, seen, line) {
         try {
           const name = nameOf("id", id);
-          if (name === "") throw new RecordError("This record's id is empty.");
+          if (isNull(name)) throw new RecordError("This record's id is empty.");
+          if (MANGLED.test(name))
+            throw new RecordError(
+              `The id ${name} has lost characters, so agents could be taken for one. Export ids as text, in UTF-8.`,
+            );
           const time = isNull(seen) ? Number.POSITIVE_INFINITY : parseSeen(seen, options.dates);
           roster.add(name, nameOf("version", version), parseWords(words), time, file, line);
         } catch (error) {

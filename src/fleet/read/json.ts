@@ -42,10 +42,18 @@ export async function readJson(
     if (keys.length !== layout.length || keys.some((key, index) => key !== layout[index])) {
       const at = locateKeys(keys, columns);
       const missing = missingKeys(at, columns);
+      const wrapper =
+        missing.length > 1
+          ? keys.find((key) => Array.isArray(record[key]) && typeof record[key][0] === "object")
+          : undefined;
       layout = keys;
       names = KEYS.map((key) => keys[at[key]] ?? "\0");
       complaint =
         missing.length > 0 ? `This record ${describeMissing(missing, columns)}` : undefined;
+      if (wrapper !== undefined)
+        complaint = `The records are wrapped in "${wrapper}". Export that array alone.`;
+      else if (missing.join() === "words")
+        complaint += " An agent with no words needs an empty list.";
     }
     if (complaint) return sink.broken(line, complaint);
     const [id = "", version = "", words = "", seen = ""] = names;

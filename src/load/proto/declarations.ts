@@ -1,5 +1,5 @@
 import type { Place } from "../../model/problems.js";
-import type { Field, Method, Range } from "../../model/types.js";
+import type { Field, Label, Method, Range } from "../../model/types.js";
 
 /** A field whose `type` is still as it was written, and whose `default` is still its text. */
 export type DeclaredField = Omit<Field, "kind">;
@@ -51,4 +51,23 @@ export function noDeclarations(packageName: string): Declarations {
 
 export function qualified(scope: string, name: string): string {
   return scope ? `${scope}.${name}` : name;
+}
+
+/** The label that the `field_presence` feature gives a singular field outside a `oneof`. */
+export function singularLabel(presence: string | undefined): Label {
+  if (presence === "LEGACY_REQUIRED") return "required";
+  return presence === "IMPLICIT" ? "implicit" : "explicit";
+}
+
+export function declareMethod(
+  name: string,
+  request: string,
+  response: string,
+  streamsRequest = false,
+  streamsResponse = false,
+): Method {
+  const method: Method = { name, request, response };
+  if (streamsRequest) method.streams = streamsResponse ? "both" : "request";
+  else if (streamsResponse) method.streams = "response";
+  return method;
 }

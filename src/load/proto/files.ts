@@ -78,7 +78,7 @@ export function readProtos(
   return { files, paths: [...byPath.keys()] };
 }
 
-function firstFound(roots: ImportRoot[], name: string): ReturnType<ImportRoot["read"]> {
+export function firstFound(roots: ImportRoot[], name: string): ReturnType<ImportRoot["read"]> {
   for (const root of roots) {
     const found = root.read(name);
     if (found) return found;

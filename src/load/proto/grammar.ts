@@ -1,5 +1,6 @@
 import protobuf, { type IParserResult, type ReflectionObject } from "protobufjs";
 import { ensure } from "../../model/collections.js";
+import { unescapeBytes } from "./escapes.js";
 
 export interface EnumValue {
   name: string;
@@ -12,19 +13,37 @@ export interface Syntax extends IParserResult {
   values: Map<object, EnumValue[]>;
 }
 
-const COMMENT_OR_LITERAL =
-  /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\/\/.*|\/\*[\s\S]*?(\*\/|$)|\b0X|[[,](\s*)default(\s*=\s*)([-+\w.]+)/g;
+const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
+const COMMENT = new RegExp(`${STRING.source}|//[^\\n]*|/\\*[^]*?(\\*/|$)`, "g");
+const LITERAL = new RegExp(
+  `${STRING.source}|\\b0X|([[,]\\s*)default(\\s*=\\s*)(?:((?:-\\s*)?[-+\\w.]+)|((?:(?:${STRING.source})\\s*)+))`,
+  "g",
+);
+
+function lineEnds(text: string): string {
+  return text.replace(/[^\n]+/g, "");
+}
 
 /**
  * Rewrites, line for line, what protobufjs misreads: a comment that touches a token, `0XFF`, and
- * an unquoted default (it rounds 64-bit numbers), which becomes the option `default_token`.
+ * defaults (it rounds 64-bit numbers, and knows only some escapes). A default becomes the option
+ * `default_token` or `default_hex`.
  */
 export function prepare(source: string): string {
-  return source.replace(COMMENT_OR_LITERAL, (text, closed, before, equals, token) => {
+  const bare = source.replace(COMMENT, (text, closed) => {
     if (text.startsWith("//")) return "";
-    if (text.startsWith("/*")) return closed ? ` ${text.replace(/[^\n]+/g, "")}` : "/* ";
-    if (token !== undefined) return `${text[0]}${before}default_token${equals}"${token}"`;
-    return text === "0X" ? "0x" : text;
+    if (text.startsWith("/*")) return closed ? ` ${lineEnds(text)}` : "/* ";
+    return text;
+  });
+  if (!/\b0X|\bdefault\s*=/.test(bare)) return bare;
+  return bare.replace(LITERAL, (text, before, equals, token?: string, strings?: string) => {
+    if (token !== undefined)
+      return `${before}default_token${equals}"${token.replace(/\s/g, "")}"${lineEnds(token)}`;
+    if (strings === undefined) return text === "0X" ? "0x" : text;
+    const bytes = Buffer.concat(
+      (strings.match(STRING) ?? []).map((quoted) => unescapeBytes(quoted.slice(1, -1))),
+    );
+    return `${before}default_hex${equals}"${bytes.toString("hex")}"${lineEnds(strings)}`;
   });
 }
 

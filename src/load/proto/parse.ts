@@ -11,10 +11,13 @@ import {
   type Declarations,
   type DeclaredField,
   type DeclaredMessage,
+  declareMethod,
   noDeclarations,
   type ProtoFile,
   qualified,
+  singularLabel,
 } from "./declarations.js";
+import { defaultText } from "./escapes.js";
 import { parseSyntax, prepare, type Syntax } from "./grammar.js";
 import { outline } from "./outline.js";
 
@@ -147,8 +150,9 @@ function declareField(
     declared.label = "explicit";
     if (!options?.proto3_optional) declared.oneof = parent.name;
   }
-  const given = options?.default_token ?? options?.default;
-  if (given !== undefined) declared.default = String(given);
+  if (options?.default_token !== undefined) declared.default = options.default_token;
+  if (options?.default_hex !== undefined)
+    declared.default = defaultText(field.type, Buffer.from(options.default_hex, "hex"));
   const json = options?.json_name;
   if (json !== undefined && json !== derivedJsonName(name)) declared.json = String(json);
   return declared;
@@ -158,8 +162,7 @@ function labelOf(field: Field, features: Features): Label {
   if (field.map) return "map";
   if (field.repeated) return "repeated";
   const { rule } = field as { rule?: string };
-  if (rule === "required" || features.field_presence === "LEGACY_REQUIRED") return "required";
-  return features.field_presence === "IMPLICIT" ? "implicit" : "explicit";
+  return rule === "required" ? "required" : singularLabel(features.field_presence);
 }
 
 function reservations(type: Type | Enum): { reserved: Range[]; reservedNames: string[] } {
@@ -174,10 +177,15 @@ function declareService({ syntax, declared }: Reader, service: Service, scope: s
   const methods: Method[] = [];
   for (const rpc of syntax.members.get(service) ?? []) {
     if (!(rpc instanceof protobuf.Method)) continue;
-    const method: Method = { name: rpc.name, request: rpc.requestType, response: rpc.responseType };
-    if (rpc.requestStream) method.streams = rpc.responseStream ? "both" : "request";
-    else if (rpc.responseStream) method.streams = "response";
-    methods.push(method);
+    methods.push(
+      declareMethod(
+        rpc.name,
+        rpc.requestType,
+        rpc.responseType,
+        rpc.requestStream,
+        rpc.responseStream,
+      ),
+    );
   }
   declared.services.push({ name: qualified(scope, service.name), methods });
 }

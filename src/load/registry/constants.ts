@@ -1,10 +1,16 @@
 // The names that words and agents take in generated code.
 import { derived } from "../../model/collections.js";
-import { agentConstant, derivedConstant, type Language, type Word } from "../../model/contract.js";
+import {
+  agentConstant,
+  derivedConstant,
+  LANGUAGES,
+  type Language,
+  type Word,
+} from "../../model/contract.js";
 import type { WordData } from "./schema.js";
 import type { Registry } from "./validate.js";
 
-const LANGUAGES: Record<Language, { title: string; keywords: string }> = {
+const SYNTAX: Record<Language, { title: string; keywords: string }> = {
   typescript: {
     title: "TypeScript",
     keywords: `arguments await break case catch class const continue debugger default delete do else
@@ -27,14 +33,29 @@ export function constantsOf(name: string, { constant }: WordData): Word["constan
   return { typescript: given?.typescript ?? fallback, rust: given?.rust ?? fallback };
 }
 
+export function aliasesOf({ aliases }: WordData): Word["aliases"] {
+  const paths = (language: Language): string[][] =>
+    (aliases?.[language] ?? []).flatMap((alias) => (alias ? [alias.split(/\.|::/)] : []));
+  return { typescript: paths("typescript"), rust: paths("rust") };
+}
+
+/** In TypeScript, a member of an object may be a keyword. */
+export function isAliasPath(path: string[], language: Language): boolean {
+  return path.every((name, index) =>
+    index > 0 && language === "typescript"
+      ? /^(?!__proto__$)[A-Za-z_]\w*$/.test(name)
+      : isConstantName(name, language),
+  );
+}
+
 export function isConstantName(name: string, language: Language): boolean {
-  return /^[A-Za-z_]\w*$/.test(name) && !keywords(LANGUAGES[language]).has(name);
+  return /^[A-Za-z_]\w*$/.test(name) && !keywords(SYNTAX[language]).has(name);
 }
 
 const keywords = derived(({ keywords }: { keywords: string }) => new Set(keywords.split(/\s+/)));
 
 export function validateConstants(registry: Registry, words: Word[], agents: string[]): void {
-  for (const language of ["typescript", "rust"] as const) {
+  for (const language of LANGUAGES) {
     const owners = new Map([["WORDS", "the list of all words"]]);
     const claim = (constant: string, owner: string, path: string[], fix: string): void => {
       const other = owners.get(constant);
@@ -62,8 +83,26 @@ export function validateConstants(registry: Registry, words: Word[], agents: str
       else
         registry.reject(
           path,
-          `"${constant[language]}" cannot name a constant in ${LANGUAGES[language].title}. Use letters, digits and _, and no keyword.`,
+          `"${constant[language]}" cannot name a constant in ${SYNTAX[language].title}. Use letters, digits and _, and no keyword.`,
         );
+    }
+    const groups = new Set<string>();
+    for (const { name, aliases } of words) {
+      for (const alias of aliases?.[language] ?? []) {
+        const path = ["words", name, "aliases", language];
+        if (!isAliasPath(alias, language))
+          registry.reject(
+            path,
+            `"${alias.join(".")}" cannot be a name in ${SYNTAX[language].title}.`,
+          );
+        for (const length of alias.keys()) {
+          const part = alias.slice(0, length + 1).join(".");
+          const isGroup = length + 1 < alias.length;
+          if (!isGroup || !groups.has(part))
+            claim(part, `an alias of ${name}`, path, "Rename one.");
+          if (isGroup) groups.add(part);
+        }
+      }
     }
   }
 }

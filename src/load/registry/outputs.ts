@@ -1,14 +1,19 @@
 import { dirname, resolve } from "node:path";
+import { suggestion } from "../../model/phrases.js";
 import type { Output, Project } from "../../model/project.js";
-import { repositoryOf, withSlashes } from "../paths.js";
-import { relativePath } from "../text-file.js";
+import { withSlashes } from "../paths.js";
+import { compileTemplate } from "../template.js";
+import { readText, relativePath } from "../text-file.js";
 import type { Registry } from "./validate.js";
 
-/** A path from the root of its repository or, outside git, from the registry's folder. */
-export function citation(path: string, registry: string): string {
-  const folder = dirname(registry);
-  const root = repositoryOf(dirname(path)) ?? repositoryOf(folder) ?? folder;
-  return relativePath(root, path);
+const BUILT_IN = ["typescript", "rust", "gate", "markdown"];
+
+/**
+ * A path from the root of the registry's repository or, outside git, from the registry's folder. It
+ * is the same whether or not another repository is checked out beside it.
+ */
+export function citation(path: string, { repository, registry }: Project["paths"]): string {
+  return relativePath(repository ?? dirname(registry), path);
 }
 
 export function resolveOutputs(registry: Registry, paths: Project["paths"]): Output[] {
@@ -27,6 +32,26 @@ export function resolveOutputs(registry: Registry, paths: Project["paths"]): Out
         `${given.path} is already the path of ${owner}. Choose another.`,
       );
     owners.set(path, `the ${name} output`);
-    return [{ name, path, cite: given.cite ?? citation(path, paths.registry) }];
+    const output: Output = { name, path, cite: given.cite ?? citation(path, paths) };
+    const at = ["outputs", name];
+    if (name === "lock") registry.reject(at, '"lock" is the name of the lock. Choose another.');
+    if (given.template !== undefined) {
+      const template = resolve(dirname(paths.registry), withSlashes(given.template));
+      const file = relativePath(paths.cwd, template);
+      const source = readText(template, file);
+      if (source === undefined)
+        registry.reject(
+          [...at, "template"],
+          `There is no template ${given.template}. Paths are relative to the registry.`,
+        );
+      else if (template === path) registry.reject(at, "An output cannot be its own template.");
+      else output.template = compileTemplate(source, file);
+    } else if (!BUILT_IN.includes(name) && !registry.lost(at)) {
+      registry.reject(
+        at,
+        `Unknown key "${name}".${suggestion(name, BUILT_IN)} An output of your own needs { path, template }.`,
+      );
+    }
+    return [output];
   });
 }

@@ -1,12 +1,12 @@
 // Reads the protos that the registry's `protocol` points to.
-import { statSync } from "node:fs";
 import { dirname, posix, resolve } from "node:path";
 import type { Problem } from "../../model/problems.js";
 import type { Project } from "../../model/project.js";
 import { withSlashes } from "../paths.js";
 import { folderRoot, readProtos } from "../proto/files.js";
 import { link, type Schema } from "../proto/link.js";
-import { isFile, relativePath } from "../text-file.js";
+import { isFile, isFolder, relativePath } from "../text-file.js";
+import { descriptorFiles } from "./descriptors.js";
 import type { ProtocolData } from "./schema.js";
 import type { Registry } from "./validate.js";
 
@@ -37,7 +37,10 @@ export function readSchema(
   };
 
   let schema: Schema | undefined;
-  if (problems.length === 0) {
+  paths.include = folders;
+  if (data.descriptors !== undefined) {
+    schema = link(descriptorFiles(registry, data.descriptors, roots, paths, problems), problems);
+  } else if (problems.length === 0) {
     const names = data.files?.map(importName) ?? roots[0]?.list() ?? [];
     const wanted = names.map((name, index) => ({
       name,
@@ -54,12 +57,4 @@ export function readSchema(
   }
   registry.problems.push(...problems);
   return problems.length === 0 ? schema : undefined;
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }

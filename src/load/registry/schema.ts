@@ -43,6 +43,10 @@ const prose = text.check(
   ),
 );
 
+export function isProse(value: string): boolean {
+  return prose.safeParse(value).success;
+}
+
 const use = about(
   'One thing that a message does: Type.field, Type.field = VALUE, Type.field = "text*", Type.field["key*"], Service.Method, Service, or a root Type.',
   text,
@@ -75,6 +79,13 @@ const word = z
         }),
       ]),
     ),
+    aliases: optional(
+      "Other names for the constants, so that older call sites compile.",
+      z.strictObject({
+        typescript: optional("Such as OLD_NAME or Group.Member.", texts),
+        rust: optional("Such as OLD_NAME or module::NAME.", texts),
+      }),
+    ),
     reworded: optional("Reasons for editing `means`. Append one for each edit.", z.array(prose)),
     tightens: optional("Why this new word must refuse messages that are sent today.", prose),
     retired: optional("Why the word no longer counts. Final.", prose),
@@ -90,12 +101,14 @@ const output = z.union([
   z.strictObject({
     path: about("Where to write it, relative to the registry.", text),
     cite: optional("How the other generated files refer to it.", text),
+    template: optional("Your own Handlebars file, relative to the registry.", text),
   }),
 ]);
 
 const protocol = z.strictObject({
   include: optional("Import roots, as protoc's -I. Default: the registry's folder.", texts),
   files: optional("The files to read. Default: every .proto under the first root.", texts),
+  descriptors: optional("A binary FileDescriptorSet to read in place of .proto files.", text),
   sends: optional("Messages that the platform sends.", texts),
   calls: optional("gRPC services that the platform calls.", texts),
   receives: optional("Messages that come back. A service means its responses.", texts),
@@ -121,13 +134,20 @@ export const registrySchema = z.strictObject({
   ),
   protocol: optional("The protobuf definitions, and which messages travel which way.", protocol),
   outputs: section(
-    "The files to generate.",
-    z.strictObject({
-      typescript: optional("The TypeScript constants.", output),
-      rust: optional("The Rust constants.", output),
-      gate: optional("The TypeScript gate, which refuses before sending.", output),
-      markdown: optional("The reference for reviewers.", output),
-    }),
+    "The files to generate. One of your own has any other name, and a template.",
+    z.catchall(
+      z.object({
+        typescript: optional("The TypeScript constants.", output),
+        rust: optional("The Rust constants.", output),
+        gate: optional("The TypeScript gate, which refuses before sending.", output),
+        markdown: optional("The reference for reviewers.", output),
+      }),
+      output,
+    ),
+  ),
+  sources: section(
+    "Globs of TypeScript and Rust files to search for words that are spelled out.",
+    texts,
   ),
   words: section(
     "Each word is a promise that is never widened.",

@@ -113,3 +113,12 @@ function flow(value: object): string {
     value.every((item) => /^(?!(?:null|true|false)$)[a-z][\w./-]*$/.test(item));
   return isNames ? `[${value.join(", ")}]` : JSON.stringify(value);
 }
+
+/** Any text as the value of a key that is indented by `indent`. */
+export function yamlScalar(text: string, indent: number): string {
+  const yaml = new Document({ k: text }).toString({ lineWidth: indent > 0 ? 76 - indent : 0 });
+  return yaml
+    .trimEnd()
+    .slice("k: ".length)
+    .replace(/\n(?=.)/g, `\n${" ".repeat(indent)}`);
+}

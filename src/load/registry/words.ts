@@ -3,7 +3,7 @@ import { byName, sortedBy } from "../../model/collections.js";
 import type { Agent, Contract, Harmless, Word } from "../../model/contract.js";
 import { suggestion } from "../../model/phrases.js";
 import type { Entry } from "../../model/uses.js";
-import { constantsOf, validateConstants } from "./constants.js";
+import { aliasesOf, constantsOf, validateConstants } from "./constants.js";
 import type { EntryData } from "./entries.js";
 import type { WordData } from "./schema.js";
 import type { Registry } from "./validate.js";
@@ -45,6 +45,7 @@ function resolveWord(
   };
   if (data.since !== undefined) word.since = String(data.since);
   if (data.tightens !== undefined) word.tightens = data.tightens;
+  if (data.aliases) word.aliases = aliasesOf(data);
   if (data.provisional) word.provisional = true;
   if (data.retired !== undefined) return { ...word, retired: data.retired };
   if (!data.covers && !registry.lost(path) && !registry.lost(["words", name, "retired"])) {

@@ -1,0 +1,159 @@
+// Finds today's roots among the protos of an old release, wherever they were and whatever their package.
+import { resolve } from "node:path";
+import { folderRoot, type ImportRoot, readProtos } from "../../load/proto/files.js";
+import { link, type Schema } from "../../load/proto/link.js";
+import { wellKnownFile } from "../../load/proto/well-known.js";
+import { reachedTypes } from "../../load/registry/protocol.js";
+import { relativePath } from "../../load/text-file.js";
+import type { Contract, Roots } from "../../model/contract.js";
+import { listed } from "../../model/phrases.js";
+import { failOn, InputError, type Problem } from "../../model/problems.js";
+import type { Project } from "../../model/project.js";
+import { lastName } from "../../model/types.js";
+import { outermost } from "../init/roots.js";
+import { closestPath, type Tree, treeRoot } from "./tree.js";
+
+export interface Release {
+  /** It has no words. */
+  contract: Contract;
+  schema: Schema;
+}
+
+/** Throws an `InputError` that says why, where the release cannot be read. */
+export function readRelease(project: Project, root: string, tree: Tree): Release {
+  const { contract, sources, paths } = project;
+  if (tree.protos.size === 0) throw new InputError("It has no .proto file.");
+  const names = [...new Set([...contract.sends, ...contract.calls, ...contract.receives])];
+  const homes = new Map(
+    names.map((name) => [
+      name,
+      homeOf(
+        contract,
+        name,
+        relativePath(root, resolve(paths.cwd, sources.declaration(name).file)),
+        tree,
+      ),
+    ]),
+  );
+  const wanted = [...new Set(homes.values())].filter((path) => path !== undefined);
+
+  const problems: Problem[] = [];
+  // An import that was never committed comes from the working tree. One that nobody has is taken
+  // as empty, which does no harm where it held only options.
+  const absent: ImportRoot = {
+    read: (name) => (wellKnownFile(name) ? undefined : { path: name, file: name, text: "" }),
+    list: () => [],
+  };
+  const roots = [
+    treeRoot(tree, wanted[0] ?? "", root, paths.cwd),
+    ...paths.include.map((folder) => folderRoot(folder, paths.cwd)),
+    absent,
+  ];
+  const { files } = readProtos(
+    roots,
+    wanted.map((path) => ({ name: `/${path}`, place: () => ({ file: path, line: 1 }) })),
+    problems,
+  );
+  const schema = link(files, problems);
+  failOn(problems);
+
+  const counterparts = (today: string[]): string[] =>
+    today.flatMap((name) => {
+      const file = files.get(`/${homes.get(name)}`);
+      const declared =
+        (contract.services.has(name) ? file?.services : file?.messages)?.map((type) => type.name) ??
+        [];
+      const namesake =
+        declared.find((each) => each === name) ??
+        declared.find((each) => lastName(each) === lastName(name));
+      if (namesake !== undefined || today.length > 1 || contract.services.has(name))
+        return namesake ?? [];
+      return renamedRoot(contract, name, schema, declared) ?? [];
+    });
+  const found: Roots = {
+    sends: counterparts(contract.sends),
+    calls: counterparts(contract.calls),
+    receives: counterparts(contract.receives),
+  };
+  if (found.sends.length + found.calls.length === 0) {
+    throw new InputError(
+      `None of its protos declares ${listed([...contract.sends, ...contract.calls].map(lastName), "or")}.`,
+    );
+  }
+  embedLikeToday(contract, schema);
+  return {
+    schema,
+    contract: {
+      ...reachedTypes(schema, found),
+      ...found,
+      words: new Map(),
+      harmless: [],
+      agents: new Map(),
+    },
+  };
+}
+
+/** The file that declares this type, or else one that declares fields of its own. */
+function homeOf(
+  contract: Contract,
+  name: string,
+  today: string,
+  { protos }: Tree,
+): string | undefined {
+  const declaration = new RegExp(
+    `^[^/\\n]*\\b(?:message|service)\\s+${lastName(name)}\\s*\\{`,
+    "m",
+  );
+  const declaring = [...protos].filter(([, text]) => declaration.test(text));
+  const inPackage = declaring.filter(([, text]) =>
+    name.startsWith(`${/\bpackage\s+([\w.]+)\s*;/.exec(text)?.[1]}.`),
+  );
+  const fields = [...(contract.messages.get(name)?.fields.values() ?? [])].map(
+    (field) => new RegExp(`\\b${field.name}\\s*=\\s*${field.number}\\b`),
+  );
+  const scored =
+    declaring.length > 0
+      ? []
+      : [...protos].map((file) => ({
+          file,
+          score: fields.filter((field) => field.test(file[1])).length,
+        }));
+  const best = scored.reduce((most, { score }) => Math.max(most, score), 1);
+  const alike = scored.flatMap(({ file, score }) => (score === best ? [file] : []));
+  return closestPath(
+    [inPackage, declaring, alike].find((group) => group.length > 0)?.map(([path]) => path) ?? [],
+    today,
+  );
+}
+
+/** The outermost message that has most of the root's fields, by number and name. */
+function renamedRoot(
+  today: Contract,
+  name: string,
+  schema: Schema,
+  declared: string[],
+): string | undefined {
+  const fields = today.messages.get(name)?.fields;
+  return outermost(schema, declared).find((each) => {
+    const own = [...(schema.messages.get(each)?.fields.values() ?? [])];
+    return (
+      own.filter((field) => fields?.get(field.number)?.name === field.name).length * 2 > own.length
+    );
+  });
+}
+
+function embedLikeToday(today: Contract, schema: Schema): void {
+  const embedding = [...today.messages.values()].flatMap(({ name, fields }) =>
+    [...fields.values()].flatMap(({ number, embedded }) =>
+      embedded ? [{ name, number, embedded }] : [],
+    ),
+  );
+  const namesake = (name: string): string | undefined =>
+    schema.messages.has(name)
+      ? name
+      : [...schema.messages.keys()].find((each) => lastName(each) === lastName(name));
+  for (const { name, number, embedded } of embedding) {
+    const field = schema.messages.get(namesake(name) ?? "")?.fields.get(number);
+    if (field?.type === "bytes") field.embedded = namesake(embedded);
+  }
+}

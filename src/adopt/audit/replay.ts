@@ -1,0 +1,59 @@
+import { diff } from "../../check/diff.js";
+import { judge } from "../../check/judge.js";
+import type { Commit, Repository } from "../../git/repository.js";
+import type { Contract } from "../../model/contract.js";
+import type { Finding } from "../../model/findings.js";
+import { InputError } from "../../model/problems.js";
+import type { Project } from "../../model/project.js";
+import { overlay, withServicesOf } from "./overlay.js";
+import { readRelease } from "./release.js";
+import { treeAt } from "./tree.js";
+
+/** The shape that `--format json` prints. */
+export interface Audit {
+  /** Oldest first. The first has no findings, since there is nothing to compare it with. */
+  releases: { tag: string; findings: Finding[] }[];
+  skipped: { tag: string; reason: string }[];
+}
+
+/** `tags` are oldest first. */
+export function replay(
+  project: Project,
+  repository: Repository,
+  tags: Commit[],
+  onTag?: (tag: string, index: number) => void,
+): Audit {
+  const audit: Audit = { releases: [], skipped: [] };
+  const texts = new Map<string, string>();
+  let previous: { key: string; contract: Contract } | undefined;
+  for (const [index, commit] of tags.entries()) {
+    const tag = commit.name;
+    onTag?.(tag, index);
+    try {
+      const tree = treeAt(repository, commit, texts);
+      if (tree.key === previous?.key) {
+        audit.releases.push({ tag, findings: [] });
+        continue;
+      }
+      const { contract: bare, schema } = readRelease(project, repository.root, tree);
+      const contract = overlay(project.contract, bare);
+      const changes = previous
+        ? diff(overlay(project.contract, withServicesOf(bare, previous.contract)), contract)
+        : [];
+      const sources = {
+        ...project.sources,
+        declaration: (name: string) => schema.locate(name) ?? project.sources.registry("protocol"),
+      };
+      const findings = judge(
+        changes.filter(({ kind }) => kind === "addition"),
+        { ...project, contract, sources },
+      );
+      audit.releases.push({ tag, findings });
+      previous = { key: tree.key, contract: bare };
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      audit.skipped.push({ tag, reason: error.message.split("\n")[0] ?? "" });
+    }
+  }
+  return audit;
+}

@@ -1,0 +1,185 @@
+// Turns the constants that a team wrote by hand into provisional words.
+import { isAliasPath, isConstantName } from "../../load/registry/constants.js";
+import { isProse, WORD_NAME } from "../../load/registry/schema.js";
+import { groupBy, uniqueBy } from "../../model/collections.js";
+import { derivedConstant, LANGUAGES, type Language, unwrapped } from "../../model/contract.js";
+import type { Finding } from "../../model/findings.js";
+import { nearest } from "../../model/phrases.js";
+import { known } from "../../model/types.js";
+import type { FoundConstant } from "../source/found.js";
+
+export interface Source {
+  language: Language;
+  /** From the working directory, and from the registry. */
+  file: string;
+  cite: string;
+  constants: FoundConstant[];
+}
+
+export interface ImportedWord {
+  name: string;
+  means: string;
+  why: string;
+  constant: Record<Language, string>;
+  aliases: Record<Language, string[]>;
+}
+
+type Origin = FoundConstant & { value: string; source: Source };
+
+const SEPARATORS = { typescript: ".", rust: "::" };
+
+export function importWords(sources: Source[]): { words: ImportedWord[]; findings: Finding[] } {
+  const all = sources.flatMap((source) => source.constants.map((found) => ({ ...found, source })));
+  const origins = all.filter((each): each is Origin => WORD_NAME.test(each.value ?? ""));
+  const skipped = all
+    .filter((each) => !WORD_NAME.test(each.value ?? ""))
+    .map(
+      ({ path, value, line, source }): Finding => ({
+        rule: "skipped",
+        severity: "note",
+        file: source.file,
+        line,
+        message: `${path.join(SEPARATORS[source.language])} ${value === undefined ? "is not a plain string" : "cannot be a word"}, so it was not imported.`,
+        fix: "If it is a capability, add it by hand.",
+      }),
+    );
+  const byWord = groupBy(origins, ({ value }) => value);
+  const names = {
+    typescript: nameConstants(byWord, "typescript"),
+    rust: nameConstants(byWord, "rust"),
+  };
+  const words = [...byWord].map(([name, group]): ImportedWord => {
+    const [typescript, rust] = [known(names.typescript, name), known(names.rust, name)];
+    return {
+      name,
+      ...proseOf(group),
+      constant: { typescript: typescript.constant, rust: rust.constant },
+      aliases: { typescript: typescript.aliases, rust: rust.aliases },
+    };
+  });
+  return {
+    words,
+    findings: [...(sources.length > 1 ? mismatches(sources, byWord) : []), ...skipped],
+  };
+}
+
+/** A comment's first paragraph is the promise. What else either language says is the reason. */
+function proseOf(origins: Origin[]): Pick<ImportedWord, "means" | "why"> {
+  const paragraphs = uniqueBy(
+    origins.flatMap(({ doc }) => doc.split(/\n\s*\n/)).filter(isProse),
+    unwrapped,
+  );
+  const { path, source } = origins[0] as Origin;
+  const origin = `${path.join(SEPARATORS[source.language])} in ${source.cite}`;
+  const [means, ...rest] = paragraphs;
+  if (means === undefined) {
+    return {
+      means: `The agent has the ability that ${origin} stood for.`,
+      why: `It was imported from ${origin}, which gave no reason.`,
+    };
+  }
+  return { means, why: rest.join("\n\n") || means };
+}
+
+/** Each word keeps a name that it had, where that is free. Its other names become aliases. */
+function nameConstants(
+  byWord: Map<string, Origin[]>,
+  language: Language,
+): Map<string, { constant: string; aliases: string[] }> {
+  const own = (origins: Origin[]): string[][] =>
+    origins.filter(({ source }) => source.language === language).map(({ path }) => path);
+  const groups = [...byWord.values()]
+    .flatMap(own)
+    .flatMap((path) => (path.length > 1 ? [path[0] ?? ""] : []));
+  const taken = new Set(["WORDS", ...groups]);
+  const constants = new Map<string, string>();
+  const offers: ((word: string, origins: Origin[]) => (string | undefined)[])[] = [
+    (_, origins) => own(origins).flatMap((path) => (path.length === 1 ? path : [])),
+    (_, origins) => own(origins).map((path) => path.at(-1)),
+    (word) => [
+      derivedConstant(word),
+      ...Array.from({ length: 99 }, (_, count) => `${derivedConstant(word)}_${count + 2}`),
+    ],
+  ];
+  const isFree = (name: string | undefined): name is string =>
+    name !== undefined && isConstantName(name, language) && !taken.has(name);
+  const flat = new Map<string, string[]>();
+  for (const offer of offers) {
+    for (const [word, origins] of byWord) {
+      const free = constants.has(word) ? [] : [...new Set(offer(word, origins))].filter(isFree);
+      const kept = offer === offers[0] ? free : free.slice(0, 1);
+      for (const name of kept) taken.add(name);
+      if (kept[0] !== undefined) constants.set(word, kept[0]);
+      if (kept.length > 1) flat.set(word, kept.slice(1));
+    }
+  }
+  const paths = new Set<string>();
+  return new Map(
+    [...byWord].map(([word, origins]) => {
+      const nested = own(origins)
+        .filter((path) => path.length > 1 && path[0] !== "WORDS" && isAliasPath(path, language))
+        .map((path) => path.join(SEPARATORS[language]))
+        // Under `cfg`, one path may stand for two strings. The first keeps it.
+        .filter((path) => !paths.has(path) && paths.add(path));
+      return [
+        word,
+        { constant: known(constants, word), aliases: [...(flat.get(word) ?? []), ...nested] },
+      ];
+    }),
+  );
+}
+
+function mismatches(sources: Source[], byWord: Map<string, Origin[]>): Finding[] {
+  const lonely = [...byWord.values()].filter((group) =>
+    LANGUAGES.some((language) => group.every(({ source }) => source.language !== language)),
+  );
+  const plainName = ({ path }: Origin): string =>
+    (path.at(-1) ?? "").replaceAll("_", "").toLowerCase();
+  const byName = groupBy([...byWord.values()].flat(), plainName);
+  const at = ({ source, line }: Origin): string => `${source.file}:${line}`;
+  const findings: Finding[] = [];
+  const explained = new Set<string>();
+  const report = (origin: Origin, what: string, fix: string): number =>
+    findings.push({
+      rule: "mismatch",
+      severity: "error",
+      word: origin.value,
+      file: origin.source.file,
+      line: origin.line,
+      message: what,
+      fix,
+    });
+
+  for (const namesakes of byName.values()) {
+    const side = (language: Language): Origin[] =>
+      namesakes.filter(({ source }) => source.language === language);
+    const unmatched = (language: Language, other: Language): Origin[] =>
+      side(language).filter(({ value }) => side(other).every((twin) => twin.value !== value));
+    const [[ours], [theirs]] = [unmatched("typescript", "rust"), unmatched("rust", "typescript")];
+    if (!ours || !theirs) continue;
+    explained.add(ours.value).add(theirs.value);
+    report(
+      ours,
+      `${ours.path.at(-1)} is "${ours.value}" at ${at(ours)}, but "${theirs.value}" at ${at(theirs)}.`,
+      "Both are in the registry. Keep the one that agents announce, and correct the other side.",
+    );
+  }
+  for (const [origin] of lonely) {
+    if (!origin || explained.has(origin.value)) continue;
+    const other = sources.find((source) => source !== origin.source);
+    const near = nearest(
+      origin.value,
+      other?.constants.flatMap(({ value }) =>
+        value && lonely.some(([each]) => each?.value === value) ? [value] : [],
+      ) ?? [],
+    );
+    const twin = byWord.get(near ?? "")?.[0];
+    const hint = twin ? ` The nearest there is "${twin.value}" at ${at(twin)}.` : "";
+    report(
+      origin,
+      `"${origin.value}" is at ${at(origin)}, but nowhere in ${other?.file}.${hint}`,
+      "It is in the registry. Delete it there if it is no capability.",
+    );
+  }
+  return findings;
+}

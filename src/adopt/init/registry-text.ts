@@ -1,0 +1,92 @@
+// What the template for a new registry is given. Every value is YAML already.
+import template from "../../../templates/registry.yaml.hbs";
+import { entryYaml, qualify } from "../../check/fixes.js";
+import { yamlScalar } from "../../load/registry/splice.js";
+import { isFlag, severalCommands } from "../../model/commands.js";
+import { type Contract, derivedConstant, LANGUAGES } from "../../model/contract.js";
+import { sentTypes } from "../../model/reach.js";
+import { known } from "../../model/types.js";
+import type { Use } from "../../model/uses.js";
+import type { ImportedWord } from "./imports.js";
+import type { Layout } from "./layout.js";
+
+export interface ProtocolDraft extends Layout {
+  sends: string[];
+  calls: string[];
+  receives: string[];
+  /** Streaming methods that are watched both ways, since nobody said which side calls. */
+  undecided: string[];
+}
+
+export interface RegistryDraft {
+  released?: string;
+  protocol?: ProtocolDraft;
+  /** The folder for the outputs. */
+  generated: string;
+  words: ImportedWord[];
+  /** The protocol's contract, for the flags that it has. */
+  contract?: Contract;
+}
+
+/** The flags that can already travel with several arms of a `oneof`. */
+export function flagsBesideOneofs(contract: Contract): Use[] {
+  return [...sentTypes(contract)]
+    .flatMap((type) =>
+      [...known(contract.messages, type).fields.keys()].map(
+        (field): Use => ({ kind: "field", type, field }),
+      ),
+    )
+    .filter((use) => isFlag(contract, use) && severalCommands(contract, use)?.kind === "arms");
+}
+
+function list(items: string[] | undefined): string | undefined {
+  return items?.length
+    ? `[${items.map((item) => (/^[A-Za-z.][\w./-]*(::\w+)*$/.test(item) ? item : JSON.stringify(item))).join(", ")}]`
+    : undefined;
+}
+
+export function registryText({
+  released,
+  protocol,
+  generated,
+  words,
+  contract,
+}: RegistryDraft): string {
+  const entries = contract
+    ? flagsBesideOneofs(contract).flatMap((use) => qualify(contract, { use }))
+    : [];
+  return template({
+    released: released && yamlScalar(released, 0),
+    protocol: protocol && {
+      include: list(protocol.include),
+      files: list(protocol.files),
+      sends: list(protocol.sends),
+      calls: list(protocol.calls),
+      receives: list(protocol.receives),
+      undecided: protocol.undecided,
+    },
+    generated,
+    words: words.map(({ name, means, why, constant, aliases }) => {
+      const { typescript, rust } = constant;
+      const perLanguage = LANGUAGES.flatMap((language) =>
+        aliases[language].length > 0 ? [`${language}: ${list(aliases[language])}`] : [],
+      );
+      const shared = rust === derivedConstant(name) ? undefined : yamlScalar(rust, 0);
+      return {
+        name: yamlScalar(name, 0),
+        means: yamlScalar(means, 4),
+        why: yamlScalar(why, 4),
+        constant:
+          typescript === rust
+            ? shared
+            : `{ typescript: ${yamlScalar(typescript, 0)}, rust: ${yamlScalar(rust, 0)} }`,
+        aliases: perLanguage.length > 0 && `{ ${perLanguage.join(", ")} }`,
+      };
+    }),
+    flags: entries.flatMap((entry) =>
+      contract
+        ? entryYaml(contract, entry, "Every agent in the field handles it with these commands.")
+        : [],
+    ),
+  });
+}

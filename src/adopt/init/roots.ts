@@ -1,0 +1,75 @@
+// Proposes which messages travel which way.
+import type { Roots } from "../../model/contract.js";
+import { holdersOf, reachable, surrounding } from "../../model/reach.js";
+import { isWellKnown, lastName, type Method, type Types } from "../../model/types.js";
+
+/** A method whose responses stream, so that either side could be the one that gives commands. */
+export interface Stream {
+  service: string;
+  method: Method;
+}
+
+/** `platform`: it calls the method. `agent`: the agent dials out. `both`: nobody has said. */
+export type Caller = "platform" | "agent" | "both";
+
+const FROM_AGENT =
+  /(Reply|Response|Result|Event|Hello|Report|Heartbeat|Ack)$|^Agent(To|Message)|To(Server|Platform)$/;
+
+export function streamsOf(types: Types): Stream[] {
+  return [...types.services.values()].flatMap(({ name, methods }) =>
+    [...methods.values()]
+      .filter(({ streams }) => streams === "both" || streams === "response")
+      .map((method) => ({ service: name, method })),
+  );
+}
+
+/** The messages that no other holds. Of those that hold each other, the first declared. */
+export function outermost(types: Types, names: string[]): string[] {
+  const tops = names.filter((name) => holdersOf(types, name).every(({ type }) => type === name));
+  const reached = reachable(types, tops);
+  for (const name of names) {
+    if (reached.has(name)) continue;
+    const inside = reachable(types, [name]);
+    if ([...surrounding(types, name)].some((outer) => !inside.has(outer))) continue;
+    tops.push(name);
+    for (const each of inside) reached.add(each);
+  }
+  return tops;
+}
+
+/** `isOwn` tells the project's types from those of its imports. */
+export function proposeRoots(
+  types: Types,
+  isOwn: (name: string) => boolean,
+  callers: Map<Stream, Caller>,
+): Roots {
+  const services = [...types.services.keys()].filter(isOwn);
+  if (services.length === 0) {
+    const names = [...types.messages.keys()].filter((name) => !isWellKnown(name) && isOwn(name));
+    const tops = outermost(types, names);
+    const receives = tops.filter((name) => FROM_AGENT.test(lastName(name)));
+    const sends = tops.filter((name) => !receives.includes(name));
+    return sends.length > 0
+      ? { sends, calls: [], receives }
+      : { sends: receives, calls: [], receives: [] };
+  }
+  const dialled = [...callers].filter(([, caller]) => caller !== "platform");
+  // One side serves a whole service, so where the agent dials one method, it calls them all.
+  const served = new Set(
+    dialled.flatMap(([{ service }, caller]) => (caller === "agent" ? [service] : [])),
+  );
+  const calls = services.filter((name) => !served.has(name));
+  const methods = [...served].flatMap((name) => [
+    ...(types.services.get(name)?.methods.values() ?? []),
+  ]);
+  const own = (names: string[]): string[] =>
+    [...new Set(names)].filter((name) => !isWellKnown(name));
+  return {
+    sends: own([
+      ...dialled.map(([{ method }]) => method.response),
+      ...methods.map(({ response }) => response),
+    ]),
+    calls,
+    receives: [...calls, ...own(methods.map(({ request }) => request))],
+  };
+}

@@ -1,0 +1,32 @@
+import type { Command } from "commander";
+import type { AuditOptions } from "../commands/audit.js";
+import { formatJson } from "../report/json.js";
+import { formatOption, registryCommand, withRootOptions } from "./options.js";
+import { finish } from "./output.js";
+import { withProgress } from "./progress.js";
+import { terminal } from "./terminal.js";
+
+export function addAudit(program: Command): void {
+  withRootOptions(
+    registryCommand(
+      program,
+      "audit",
+      "list what each past release added that no word names",
+      'capword audit --tags "agent-v*"',
+    ),
+  )
+    .option("--tags <pattern>", "the release tags (default: the registry's released, or a guess)")
+    .addOption(formatOption("json", "markdown"))
+    .action(async ({ format, ...options }: AuditOptions & { format: string }) => {
+      const { audit } = await import("../commands/audit.js");
+      const result = await withProgress((show) =>
+        audit({
+          ...options,
+          onProgress: (tag, done, all) => show(`Reading ${tag} (${done + 1} of ${all})`),
+        }),
+      );
+      const { auditMarkdown, auditText } = await import("../report/audit.js");
+      if (format === "json") finish(formatJson(result));
+      else finish(format === "markdown" ? auditMarkdown(result) : auditText(result, terminal()));
+    });
+}

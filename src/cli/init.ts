@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import type { InitOptions, InitResult } from "../commands/init.js";
+import { counted, listed, visible } from "../model/phrases.js";
+import { blocks, formatFinding } from "../report/text.js";
+import { registryCommand, withRootOptions } from "./options.js";
+import { finish } from "./output.js";
+import { terminal } from "./terminal.js";
+
+const NEXT = `Next, read it through, run \`npx capword generate\`, and commit the result.
+Then add this step to CI, in a checkout with full history (\`fetch-depth: 0\` on GitHub, \`GIT_DEPTH: 0\` on GitLab):
+
+  - run: npx capword check`;
+
+export function addInit(program: Command): void {
+  const command = registryCommand(
+    program,
+    "init",
+    "write a registry for a project that has none",
+    "capword init --from-typescript src/capabilities.ts --from-rust agent/src/caps.rs",
+  );
+  withRootOptions(command)
+    .option("--from-typescript <file>", "import this file's string constants as provisional words")
+    .option("--from-rust <file>", "the same, from Rust")
+    .action(async (options: InitOptions) => {
+      const [{ init }, { withPrompt }] = await Promise.all([
+        import("../commands/init.js"),
+        import("./prompt.js"),
+      ]);
+      const result = await withPrompt((ask) => init({ ...options, ask }));
+      const display = terminal();
+      finish(
+        blocks([
+          ...result.findings.map((finding) => formatFinding(finding, display)),
+          visible(outcome(result)),
+          NEXT,
+        ]),
+        result.ok,
+      );
+    });
+}
+
+function outcome({ file, protocol, released, words, flags }: InitResult): string {
+  const facts = [
+    !protocol && "No .proto file was found, so the wire is not watched yet.",
+    protocol?.sends.length && `The platform sends ${listed(protocol.sends)}.`,
+    protocol?.calls.length && `The platform calls ${listed(protocol.calls)}.`,
+    protocol?.undecided.length &&
+      `Which side sends on the streaming ${listed(protocol.undecided)}? Both are watched until you say, in the registry.`,
+    released && `Releases are the tags ${released}.`,
+    words && `Imported ${counted(words, "provisional word")}, with empty covers.`,
+    flags &&
+      `Under harmless, prune the commands of ${counted(flags, "flag")} that can travel beside a oneof.`,
+  ];
+  return [`Wrote ${file}.`, ...facts.filter(Boolean).map((fact) => `  ${fact}`)].join("\n");
+}

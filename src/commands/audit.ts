@@ -1,0 +1,65 @@
+import { join, resolve } from "node:path";
+import { type Audit, replay } from "../adopt/audit/replay.js";
+import { registryText } from "../adopt/init/registry-text.js";
+import { guessTagPattern } from "../adopt/init/tags.js";
+import { isTagPattern, listTags, openRepository } from "../git/repository.js";
+import { nearestRegistry } from "../load/paths.js";
+import { InputError } from "../model/problems.js";
+import { type Project, REGISTRY_NAME } from "../model/project.js";
+import { loadDraft, openProject, type ProjectOptions } from "./open.js";
+import { type ProposeOptions, proposeProtocol } from "./propose.js";
+
+export interface AuditOptions extends ProjectOptions, ProposeOptions {
+  /** Default: the registry's `released`, or the pattern that most tags follow. */
+  tags?: string;
+  onProgress?(tag: string, done: number, all: number): void;
+}
+
+/** What each release added that no word or `harmless` entry of today's registry names. */
+export async function audit(options: AuditOptions = {}): Promise<Audit> {
+  const project = await projectFor(options);
+  const { contract, paths, released } = project;
+  if (contract.sends.length + contract.calls.length === 0) {
+    throw new InputError([
+      {
+        ...project.sources.registry("protocol"),
+        message: 'audit needs "sends" or "calls" under "protocol".',
+      },
+    ]);
+  }
+  if (paths.repository === undefined)
+    throw new InputError("audit replays git tags, and this is not a git repository.");
+  const repository = openRepository(paths.repository);
+  const pattern =
+    options.tags ??
+    (released !== undefined && isTagPattern(released) ? released : guessTagPattern(repository));
+  const tags = pattern === undefined ? [] : listTags(repository, pattern).reverse();
+  if (tags.length === 0) {
+    const what = pattern === undefined ? "looks like a release" : `matches ${pattern}`;
+    throw new InputError(
+      `No tag ${what}. Run \`git fetch --tags\`, or give a pattern with --tags.`,
+    );
+  }
+  const result = replay(project, repository, tags, (tag, index) =>
+    options.onProgress?.(tag, index, tags.length),
+  );
+  if (result.releases.length > 0) return result;
+  throw new InputError([
+    { message: "No release could be read." },
+    ...result.skipped.map(({ tag, reason }) => ({ message: `${tag}: ${reason}` })),
+  ]);
+}
+
+async function projectFor(options: AuditOptions): Promise<Project> {
+  const cwd = resolve(options.cwd ?? ".");
+  const namesRoots = options.proto ?? options.sends ?? options.calls;
+  if (options.registry !== undefined || (namesRoots === undefined && nearestRegistry(cwd)))
+    return openProject(options);
+  const path = join(cwd, REGISTRY_NAME);
+  const protocol = await proposeProtocol(path, cwd, options);
+  if (!protocol)
+    throw new InputError(
+      "There is no registry here, and no .proto file. Name their folder with --proto.",
+    );
+  return loadDraft(path, cwd, registryText({ protocol, words: [], generated: "generated" }));
+}

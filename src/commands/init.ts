@@ -1,0 +1,104 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { importWords, type Source } from "../adopt/init/imports.js";
+import {
+  flagsBesideOneofs,
+  type ProtocolDraft,
+  type RegistryDraft,
+  registryText,
+} from "../adopt/init/registry-text.js";
+import { guessTagPattern } from "../adopt/init/tags.js";
+import { hasMark } from "../emit/mark.js";
+import { openRepository } from "../git/repository.js";
+import { repositoryOf } from "../load/paths.js";
+import { isFile, isFolder, readText, relativePath } from "../load/text-file.js";
+import type { Language } from "../model/contract.js";
+import { type Finding, hasErrors } from "../model/findings.js";
+import { InputError } from "../model/problems.js";
+import { REGISTRY_NAME } from "../model/project.js";
+import { loadDraft, type ProjectOptions } from "./open.js";
+import { type ProposeOptions, proposeProtocol } from "./propose.js";
+import { writeFiles } from "./write-files.js";
+
+export interface InitOptions extends ProjectOptions, ProposeOptions {
+  fromTypescript?: string;
+  fromRust?: string;
+}
+
+export interface InitResult {
+  /** False where the two languages disagree. The registry is written all the same. */
+  ok: boolean;
+  file: string;
+  protocol?: ProtocolDraft;
+  released?: string;
+  words: number;
+  flags: number;
+  findings: Finding[];
+}
+
+export async function init(options: InitOptions = {}): Promise<InitResult> {
+  const cwd = resolve(options.cwd ?? ".");
+  const named = resolve(cwd, options.registry ?? ".");
+  const path = isFolder(named) ? join(named, REGISTRY_NAME) : named;
+  const [folder, file] = [dirname(path), relativePath(cwd, path)];
+  const refuseToOverwrite = (): void => {
+    if (existsSync(path))
+      throw new InputError([
+        { file, message: "This registry already exists, and init never overwrites one." },
+      ]);
+  };
+  refuseToOverwrite();
+  if (!isFolder(folder))
+    throw new InputError(
+      `--registry ${options.registry}: there is no folder ${relativePath(cwd, folder)}.`,
+    );
+
+  const read = async (language: Language, given: string | undefined): Promise<Source[]> => {
+    if (given === undefined) return [];
+    const source = resolve(cwd, given);
+    const [name, cite] = [relativePath(cwd, source), relativePath(folder, source)];
+    const text = readText(source, name);
+    if (text === undefined)
+      throw new InputError(`--from-${language} ${given}: there is no such file.`);
+    const constants =
+      language === "rust"
+        ? await (await import("../adopt/source/rust.js")).rustConstants(text, name)
+        : (await import("../adopt/source/typescript.js")).typescriptConstants(text, name);
+    if (constants.length === 0)
+      throw new InputError([
+        { file: name, message: "This file has no string constant to import." },
+      ]);
+    return [{ language, file: name, cite, constants }];
+  };
+  const { words, findings } = importWords([
+    ...(await read("typescript", options.fromTypescript)),
+    ...(await read("rust", options.fromRust)),
+  ]);
+  const protocol = await proposeProtocol(path, cwd, options);
+  const root = repositoryOf(folder);
+  const released = root === undefined ? undefined : guessTagPattern(openRepository(root));
+
+  const draft: RegistryDraft = { released, protocol, words, generated: outputFolder(folder) };
+  const { contract } = loadDraft(path, cwd, registryText(draft));
+  refuseToOverwrite();
+  writeFiles([{ path, text: registryText({ ...draft, contract }) }], cwd);
+  return {
+    ok: !hasErrors(findings),
+    file,
+    protocol,
+    released,
+    words: words.length,
+    flags: flagsBesideOneofs(contract).length,
+    findings,
+  };
+}
+
+/** `generated`, unless someone else's file there has the name of an output. */
+function outputFolder(folder: string): string {
+  const paths = ["capabilities.ts", "capabilities.rs", "gate.ts", "CAPABILITIES.md"].map((name) =>
+    join(folder, "generated", name),
+  );
+  return paths.some((path) => isFile(path) && !hasMark(readText(path, path) ?? ""))
+    ? "generated/capword"
+    : "generated";
+}

@@ -1,0 +1,35 @@
+// A word's other names, nested as the templates lay them out.
+import { groupBy, sortedBy } from "../model/collections.js";
+import type { Contract, Language } from "../model/contract.js";
+
+export interface AliasView {
+  name: string;
+  /** The constant that it stands for, or else `members`. */
+  constant?: string;
+  members?: AliasView[];
+  /** Leads from a Rust module back to the constants. */
+  up: string;
+  /** Whether its members are all constants, which then make a type, as an enum's do. */
+  isFlat?: boolean;
+}
+
+export function aliasViews(contract: Contract, language: Language): AliasView[] {
+  const all = [...contract.words.values()].flatMap((word) =>
+    (word.aliases?.[language] ?? []).map((path) => ({ path, constant: word.constant[language] })),
+  );
+  const nest = (items: typeof all, depth: number): AliasView[] =>
+    [...groupBy(items, ({ path }) => path[depth] ?? "")].map(([name, group]) => {
+      const up = "super::".repeat(depth);
+      if (group[0]?.path.length === depth + 1) return { name, up, constant: group[0].constant };
+      return {
+        name,
+        up,
+        members: nest(group, depth + 1),
+        isFlat: group.every(({ path }) => path.length === depth + 2),
+      };
+    });
+  return nest(
+    sortedBy(all, ({ path }) => path.join(" ")),
+    0,
+  );
+}

@@ -1,0 +1,89 @@
+// The view and the helpers that users' own templates are given. Both are a promise to users.
+import { agentConstant, derivedConstant, liveWords, type Word } from "../model/contract.js";
+import { InputError } from "../model/problems.js";
+import type { Output, Project, Template } from "../model/project.js";
+import { describe } from "../model/spelling.js";
+import { known } from "../model/types.js";
+import { header, wordTexts } from "./constants.js";
+import { hasMark } from "./mark.js";
+import { markdownText } from "./markdown.js";
+import { layOut, paragraphs } from "./prose.js";
+import { rustComment } from "./rust.js";
+import { typescriptComment } from "./typescript.js";
+
+/** Handlebars adds its options after a helper's arguments. An absent text is left out. */
+function textsOf(args: unknown[]): string[] {
+  return args
+    .slice(0, -1)
+    .flat()
+    .filter((text) => typeof text === "string");
+}
+
+function pascal(name: unknown): string {
+  const parts =
+    String(name)
+      .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+      .toLowerCase()
+      .match(/[a-z\d]+/g) ?? [];
+  return parts.map((part) => part.charAt(0).toUpperCase() + part.slice(1)).join("");
+}
+
+const HELPERS: Parameters<Template>[1] = {
+  comment: (prefix, ...args) =>
+    paragraphs(textsOf(args).map((text) => layOut(text, 80 - String(prefix).length)))
+      // In C and its heirs, a backslash at the end would join the next line to the comment.
+      .map((line) => `${prefix}${line}`.trimEnd().replace(/\\$/, "\\."))
+      .join("\n"),
+  typescriptComment: (...args) => typescriptComment(textsOf(args)),
+  rustComment: (...args) => rustComment(textsOf(args)),
+  markdown: (text) => markdownText(String(text ?? "")),
+  json: (value) => JSON.stringify(value),
+  concat: (...args) => textsOf(args).join(""),
+  pascal,
+  camel: (name) => pascal(name).replace(/^./, (first) => first.toLowerCase()),
+};
+
+export function renderCustom(project: Project, output: Output, template: Template): string {
+  const { contract } = project;
+  const wordView = (word: Word): object => {
+    const { name, means, why, constant } = word;
+    const twins = project.outputs.flatMap(({ name: language, cite }) =>
+      language !== output.name && (language === "typescript" || language === "rust")
+        ? [{ language, constant: constant[language], file: cite }]
+        : [],
+    );
+    return {
+      name,
+      means,
+      why,
+      twins,
+      constant: constant.typescript === constant.rust ? constant.rust : derivedConstant(name),
+      since: word.since ?? null,
+      retired: word.retired ?? null,
+      provisional: word.provisional === true,
+      covers: word.covers
+        .map((entry) => describe(contract, entry, Number.POSITIVE_INFINITY))
+        .sort(),
+      doc: [...wordTexts(word), ...twins.map((twin) => `Twin: ${twin.constant} in ${twin.file}.`)],
+    };
+  };
+  const view = {
+    mark: header(project),
+    registry: project.cite,
+    words: [...contract.words.values()].map(wordView),
+    liveWords: liveWords(contract).map(wordView),
+    agents: [...contract.agents.values()].map(({ name, announces, declines }) => ({
+      name,
+      constant: agentConstant(name),
+      announces: announces.map((word) => wordView(known(contract.words, word))),
+      declines: [...declines].map(([word, why]) => ({ word, why })),
+    })),
+  };
+  const text = template(view, HELPERS);
+  if (hasMark(text)) return text;
+  const message =
+    "This template must put {{mark}} in a comment near its top, so that capword may overwrite what it generates.";
+  throw new InputError([
+    { ...project.sources.registry("outputs", output.name, "template"), message },
+  ]);
+}

@@ -1,0 +1,199 @@
+// Reads a binary FileDescriptorSet into the same declarations that `.proto` files give.
+import protobuf, { type INamespace } from "protobufjs";
+import descriptorJson from "protobufjs/google/protobuf/descriptor.json" with { type: "json" };
+import { InputError, type Place } from "../../model/problems.js";
+import { derivedJsonName, type Label, type Method, type Range } from "../../model/types.js";
+import {
+  type DeclaredField,
+  declareMethod,
+  noDeclarations,
+  type ProtoFile,
+  qualified,
+  singularLabel,
+} from "./declarations.js";
+import type {
+  EnumDescriptor,
+  Features,
+  FieldDescriptor,
+  FileDescriptor,
+  MessageDescriptor,
+} from "./descriptor-shapes.js";
+import { defaultText, unescapeBytes } from "./escapes.js";
+import { wellKnownFile } from "./well-known.js";
+
+/** Finds a declaration in the `.proto` file of this import name, given its line if the set has it. */
+export type Locate = (file: string, declaration: string, line: number | undefined) => Place;
+
+export function readDescriptors(
+  bytes: Buffer,
+  file: string,
+  locate: Locate,
+): Map<string, ProtoFile> {
+  const type = protobuf.Root.fromJSON(descriptorJson as INamespace).lookupType(
+    "google.protobuf.FileDescriptorSet",
+  );
+  let descriptors: FileDescriptor[] = [];
+  try {
+    descriptors = type.toObject(type.decode(bytes), { arrays: true, enums: String }).file;
+  } catch {
+    // Reported below, with the file that decodes to nothing.
+  }
+  if (descriptors.length === 0 || descriptors.some(({ name }) => !name)) {
+    const message =
+      "This is not a binary FileDescriptorSet. Make one with `buf build -o FILE.binpb`, or `protoc --include_imports -o FILE`.";
+    throw new InputError([{ file, message }]);
+  }
+  const unknown = descriptors.find(
+    ({ syntax, edition }) => syntax === "editions" && !/^EDITION_202[34]$/.test(String(edition)),
+  );
+  if (unknown)
+    throw new InputError([
+      {
+        file,
+        message: `${unknown.name} is of an edition after 2024, which capword does not read.`,
+      },
+    ]);
+
+  const files = new Map(descriptors.map((each) => [each.name, declareFile(each, locate)]));
+  for (const each of [...files.values()]) {
+    for (const name of each.imports) {
+      const standIn = files.has(name) ? undefined : wellKnownFile(name);
+      if (standIn) files.set(name, standIn);
+    }
+    // A set made without its imports is sound as long as no field needs them.
+    each.imports = each.imports.filter((name) => files.has(name));
+  }
+  return files;
+}
+
+function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
+  const declared = noDeclarations(file.package ?? "");
+  declared.imports = file.dependency;
+  declared.publicImports = file.publicDependency.map((index) => file.dependency[index] ?? "");
+  /** Each declaration's path of field numbers and indexes, by which the set gives its lines. */
+  const paths = new Map<string, string>();
+  const named = (scope: string, name: string, path: string): string => {
+    paths.set(qualified(scope, name), path);
+    return qualified(scope, name);
+  };
+
+  const declareEnum = (type: EnumDescriptor, scope: string, path: string): void => {
+    const name = named(scope, type.name, path);
+    for (const [index, value] of type.value.entries())
+      named(name, value.name, `${path},2,${index}`);
+    declared.enums.push({
+      name,
+      values: type.value.map(({ name, number = 0 }) => ({ name, number })),
+      reserved: type.reservedRange.map(({ start = 0, end = 0 }): Range => [start, end]),
+      reservedNames: type.reservedName,
+      allowsAliases: type.options?.allowAlias === true,
+    });
+  };
+  const declareExtensions = (fields: FieldDescriptor[], scope: string, path: string): void => {
+    for (const [index, { name, extendee = "" }] of fields.entries()) {
+      named(scope, name, `${path},${index}`);
+      // Options extend descriptor.proto, which the set need not hold.
+      if (!extendee.startsWith(".google.protobuf."))
+        declared.extensions.push({ scope, field: name, extendee });
+    }
+  };
+  const declareMessage = (
+    type: MessageDescriptor,
+    scope: string,
+    path: string,
+    outer: Features,
+  ): void => {
+    if (type.options?.mapEntry) return;
+    const name = named(scope, type.name, path);
+    const features = { ...outer, ...type.options?.features };
+    const entries = new Map(
+      type.nestedType
+        .filter((each) => each.options?.mapEntry)
+        .map((each) => [`.${name}.${each.name}`, each]),
+    );
+    for (const [index, field] of type.field.entries())
+      named(name, field.name, `${path},2,${index}`);
+    declared.messages.push({
+      name,
+      fields: type.field.map((field) =>
+        declareField(field, type, entries.get(field.typeName ?? ""), features),
+      ),
+      reserved: type.reservedRange.map(({ start = 0, end = 0 }): Range => [start, end - 1]),
+      reservedNames: type.reservedName,
+    });
+    for (const [index, inner] of type.nestedType.entries())
+      declareMessage(inner, name, `${path},3,${index}`, features);
+    for (const [index, inner] of type.enumType.entries())
+      declareEnum(inner, name, `${path},4,${index}`);
+    declareExtensions(type.extension, name, `${path},6`);
+  };
+
+  const features = {
+    fieldPresence: file.syntax === "proto3" ? "IMPLICIT" : "EXPLICIT",
+    ...file.options?.features,
+  };
+  for (const [index, type] of file.messageType.entries())
+    declareMessage(type, declared.package, `4,${index}`, features);
+  for (const [index, type] of file.enumType.entries())
+    declareEnum(type, declared.package, `5,${index}`);
+  for (const [index, service] of file.service.entries()) {
+    const name = named(declared.package, service.name, `6,${index}`);
+    const methods = service.method.map((method, at): Method => {
+      named(name, method.name, `6,${index},2,${at}`);
+      return declareMethod(
+        method.name,
+        method.inputType,
+        method.outputType,
+        method.clientStreaming,
+        method.serverStreaming,
+      );
+    });
+    declared.services.push({ name, methods });
+  }
+  declareExtensions(file.extension, declared.package, "7");
+
+  let lines: Map<string, number> | undefined;
+  return {
+    ...declared,
+    name: file.name,
+    locate(name) {
+      lines ??= new Map(
+        file.sourceCodeInfo?.location.map(({ path, span }) => [path.join(), (span[0] ?? 0) + 1]),
+      );
+      return locate(file.name, name, lines.get(paths.get(name) ?? "none"));
+    },
+  };
+}
+
+function typeOf(field: FieldDescriptor | undefined): string {
+  return field?.typeName ?? String(field?.type).replace("TYPE_", "").toLowerCase();
+}
+
+function declareField(
+  field: FieldDescriptor,
+  owner: MessageDescriptor,
+  entry: MessageDescriptor | undefined,
+  outer: Features,
+): DeclaredField {
+  const { name, number, oneofIndex, jsonName, defaultValue } = field;
+  const oneof = owner.oneofDecl[oneofIndex ?? -1];
+  const features = { ...outer, ...oneof?.options?.features, ...field.options?.features };
+  const part = (wanted: number): string =>
+    typeOf(entry?.field.find((each) => each.number === wanted));
+  const declared: DeclaredField = entry
+    ? { number, name, label: "map", type: part(2), key: part(1) }
+    : { number, name, label: oneof ? "explicit" : labelOf(field, features), type: typeOf(field) };
+  if (!entry && (field.type === "TYPE_GROUP" || features.messageEncoding === "DELIMITED"))
+    declared.group = true;
+  if (oneof && !field.proto3Optional) declared.oneof = oneof.name;
+  if (defaultValue !== undefined)
+    declared.default =
+      declared.type === "bytes" ? defaultText("bytes", unescapeBytes(defaultValue)) : defaultValue;
+  if (jsonName !== undefined && jsonName !== derivedJsonName(name)) declared.json = jsonName;
+  return declared;
+}
+
+function labelOf({ label }: FieldDescriptor, { fieldPresence }: Features): Label {
+  if (label === "LABEL_REPEATED") return "repeated";
+  return label === "LABEL_REQUIRED" ? "required" : singularLabel(fieldPresence);
+}

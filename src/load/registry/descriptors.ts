@@ -1,0 +1,50 @@
+// Reads the descriptor set that the registry's `protocol.descriptors` points to.
+import { dirname, resolve } from "node:path";
+import { ensure } from "../../model/collections.js";
+import { InputError, type Problem } from "../../model/problems.js";
+import type { Project } from "../../model/project.js";
+import { withSlashes } from "../paths.js";
+import type { ProtoFile } from "../proto/declarations.js";
+import { type Locate, readDescriptors } from "../proto/descriptors.js";
+import { firstFound, type ImportRoot } from "../proto/files.js";
+import { prepare } from "../proto/grammar.js";
+import { outline } from "../proto/outline.js";
+import { FILE_LIMIT, readBytes, relativePath } from "../text-file.js";
+import type { Registry } from "./validate.js";
+
+/** `roots` only serve to point findings at the `.proto` files, where those are at hand. */
+export function descriptorFiles(
+  registry: Registry,
+  written: string,
+  roots: ImportRoot[],
+  paths: Project["paths"],
+  problems: Problem[],
+): Map<string, ProtoFile> {
+  const path = resolve(dirname(paths.registry), withSlashes(written));
+  const file = relativePath(paths.cwd, path);
+  paths.descriptors = path;
+  const sources = new Map<string, { file?: string; lines?: () => Map<string, number[]> }>();
+  const locate: Locate = (name, declaration, line) => {
+    const source = ensure(sources, name, () => {
+      const found = firstFound(roots, name);
+      let lines: Map<string, number[]> | undefined;
+      return found
+        ? { file: found.file, lines: () => (lines ??= outline(prepare(found.text))) }
+        : {};
+    });
+    if (line !== undefined) return { file: source.file ?? name, line };
+    return { file: source.file ?? file, line: source.lines?.().get(declaration)?.[0] ?? 1 };
+  };
+  try {
+    const bytes = readBytes(path, file, FILE_LIMIT);
+    if (bytes) return readDescriptors(bytes, file, locate);
+    problems.push({
+      ...registry.place(["protocol", "descriptors"]),
+      message: `There is no file ${written}. Build the descriptor set first.`,
+    });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problems.push(...error.problems);
+  }
+  return new Map();
+}

@@ -1,0 +1,48 @@
+import type { Audit } from "../adopt/audit/replay.js";
+import { markdownCode, markdownTable, markdownText } from "../emit/markdown.js";
+import { type Finding, isSilent } from "../model/findings.js";
+import { counted } from "../model/phrases.js";
+import { columns } from "./columns.js";
+import { blocks, type Display, paint } from "./text.js";
+
+function cells(finding: Finding, code: (text: string) => string): string[] {
+  const { rule, use = "", word, file, line } = finding;
+  return [
+    isSilent(finding) ? "silent" : "loud",
+    word ? `${rule} ${code(word)}` : rule,
+    code(use),
+    code(`${file}:${line}`),
+  ];
+}
+
+function summary({ releases, skipped }: Audit): string {
+  const all = releases.flatMap(({ findings }) => findings);
+  const read = `Read ${counted(releases.length, "release")} from ${releases[0]?.tag}${skipped.length > 0 ? `, and skipped ${skipped.length}` : ""}.`;
+  return `${read} They made ${counted(all.length, "addition")} that nothing names; older agents drop ${all.filter(isSilent).length} of them silently.`;
+}
+
+export function auditText(audit: Audit, display: Display): string {
+  const releases = audit.releases.filter(({ findings }) => findings.length > 0);
+  return blocks([
+    ...releases.map(
+      ({ tag, findings }) =>
+        `${paint(display, "bold", tag)}\n${columns(findings.map((finding) => cells(finding, String)))}`,
+    ),
+    ...audit.skipped.map(({ tag, reason }) => paint(display, "note", `Skipped ${tag}: ${reason}`)),
+    paint(display, "bold", summary(audit)),
+  ]);
+}
+
+export function auditMarkdown(audit: Audit): string {
+  const rows = audit.releases.flatMap(({ tag, findings }) =>
+    findings.map((finding) => [markdownCode(tag), ...cells(finding, markdownCode)]),
+  );
+  return blocks([
+    "## capword audit",
+    ...(rows.length > 0
+      ? [markdownTable(["Release", "Fails", "Rule", "Addition", "Where"], rows)]
+      : []),
+    ...audit.skipped.map(({ tag, reason }) => markdownText(`Skipped ${tag}: ${reason}`)),
+    markdownText(summary(audit)),
+  ]);
+}

@@ -1,0 +1,86 @@
+// The contract from `.proto` files must equal the contract from buf's descriptors of them.
+import { cpSync } from "node:fs";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { formatLock } from "../../src/model/lock-writer.js";
+import { loadRelease, PROTOCOLS, releasesOf } from "../support/corpus.js";
+import { EXAMPLE_PROTO, example, folder, tool } from "../support/folder.js";
+import { hasCorpus } from "../support/needs.js";
+import { errorOf, loadFiles } from "../support/projects.js";
+import { dice } from "../support/random-projects.js";
+import { randomFiles } from "../support/random-protos.js";
+import { descriptorsOf } from "../support/wire.js";
+
+const registry = (protocol) => ({ "capabilities.yaml": JSON.stringify({ format: 1, protocol }) });
+
+function fromDescriptors(bytes, { include: _, files: __, ...roots }) {
+  return loadFiles({ ...registry({ ...roots, descriptors: "set.binpb" }), "set.binpb": bytes });
+}
+
+function expectSame(fromText, fromSet) {
+  expect(formatLock(fromText.contract)).toBe(formatLock(fromSet.contract));
+  const names = [...fromText.contract.messages.values()].flatMap(({ name, fields }) =>
+    [...fields.values()].map((field) => `${name}.${field.name}`),
+  );
+  const lines = ({ sources }) => names.map((name) => `${name} ${sources.declaration(name).line}`);
+  expect(lines(fromText)).toEqual(lines(fromSet));
+}
+
+test("on generated schemas, in every syntax", () => {
+  let accepted = 0;
+  fc.assert(
+    fc.property(fc.gen(), (gen) => {
+      const { files, sends } = randomFiles(dice(gen));
+      const built = folder(files).run(
+        tool("buf"),
+        ["build", "-o", "-", "--as-file-descriptor-set"],
+        { encoding: "buffer" },
+      );
+      if (built.code !== 0) return;
+      accepted++;
+      expectSame(
+        loadFiles({ ...files, ...registry({ sends }) }),
+        fromDescriptors(built.out, { sends }),
+      );
+    }),
+    { seed: Number(process.env.CAPWORD_SEED ?? 1), numRuns: 80, endOnFailure: true },
+  );
+  expect(accepted).toBeGreaterThan(35);
+});
+
+describe.skipIf(!hasCorpus())("on every release of", () => {
+  test.each(PROTOCOLS)("%s", (name) => {
+    for (const release of releasesOf(name)) {
+      const copy = folder();
+      for (const root of release.protocol.include) {
+        cpSync(root, copy.path, { recursive: true });
+        copy.must("chmod", ["-R", "u+w", "."]);
+      }
+      expectSame(loadRelease(release), fromDescriptors(descriptorsOf(copy), release.protocol));
+    }
+  });
+});
+
+test.each([[[]], [["--exclude-source-info", "--exclude-imports"]]])(
+  "switching to a set built with %j leaves the lock, and findings point into the proto",
+  (flags) => {
+    const project = example();
+    project.generate();
+    const build = () =>
+      project.write({ "set.binpb": descriptorsOf(project.sub("proto"), ...flags) });
+    build().edit("capabilities.yaml", "  sends:", "  descriptors: set.binpb\n  sends:");
+    expect(project.capword("check").code).toBe(0);
+    project.edit(EXAMPLE_PROTO, "request_id = 1;", "request_id = 1;\n  int32 more = 9;");
+    expect(build().capword("check").out).toContain(`error[undeclared] ${EXAMPLE_PROTO}:9`);
+  },
+);
+
+test.each([
+  [{}, "There is no file set.binpb"],
+  [{ "set.binpb": "" }, "not a binary FileDescriptorSet"],
+  [{ "set.binpb": '{"file": []}' }, "not a binary"],
+])("%j is refused", (files, expected) => {
+  expect(errorOf({ ...registry({ descriptors: "set.binpb", sends: ["A"] }), ...files })).toContain(
+    expected,
+  );
+});
