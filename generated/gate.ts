@@ -943,12 +943,12 @@ function createGate<W extends string>(
 // prettier-ignore
 const TABLES: Tables<Word> = {
   words: [
-    ["proxmox.lxc", "1.4.0"],
-    ["proxmox.lxc.hardware", "1.6.0"],
-    ["proxmox.lxc.reinstall", "1.5.0"],
+    ["proxmox.lxc","1.4.0"],
+    ["proxmox.lxc.hardware","1.6.0"],
+    ["proxmox.lxc.reinstall","1.5.0"],
   ],
   roots: [
-    { name: "fleet.v1.PlatformCommand", message: 2, uses: [] },
+    {"name":"fleet.v1.PlatformCommand","message":2,"uses":[]},
   ],
   outcomes: [
     [],
@@ -957,24 +957,24 @@ const TABLES: Tables<Word> = {
     [2],
   ],
   choices: [
-    { message: 3, cell: 0, alternatives: [[10, "start"], [11, "stop"], [12, "get_hardware"], [13, "reinstall"]] },
+    {"message":3,"cell":0,"alternatives":[[10,"start"],[11,"stop"],[12,"get_hardware"],[13,"reinstall"]]},
   ],
   uses: [
-    { name: "fleet.v1.ProxmoxCommand.kind = RESOURCE_KIND_VM", short: "kind = RESOURCE_KIND_VM", always: 0, limits: [] },
-    { name: "fleet.v1.ProxmoxCommand.kind = RESOURCE_KIND_CONTAINER", short: "kind = RESOURCE_KIND_CONTAINER", limits: [[0, [[0, 1], [1, 1], [2, 2], [3, 3]]]] },
-    { name: "fleet.v1.ProxmoxCommand.reinstall", short: "reinstall", always: 3, limits: [] },
+    {"name":"fleet.v1.ProxmoxCommand.kind = RESOURCE_KIND_VM","short":"kind = RESOURCE_KIND_VM","always":0,"limits":[]},
+    {"name":"fleet.v1.ProxmoxCommand.kind = RESOURCE_KIND_CONTAINER","short":"kind = RESOURCE_KIND_CONTAINER","limits":[[0,[[0,1],[1,1],[2,2],[3,3]]]]},
+    {"name":"fleet.v1.ProxmoxCommand.reinstall","short":"reinstall","always":3,"limits":[]},
   ],
   enums: [
-    [[0, -1], [1, 0], [2, 1]],
+    [[0,-1],[1,0],[2,1]],
   ],
   messages: [
-    { name: "fleet.v1.GetHardware", fields: [] },
-    { name: "fleet.v1.Ping", fields: [] },
-    { name: "fleet.v1.PlatformCommand", fields: [{ number: 1, wire: 0, implicit: true }, { number: 2, wire: 2, message: 1, slot: 0 }, { number: 3, wire: 2, message: 3, slot: 0 }] },
-    { name: "fleet.v1.ProxmoxCommand", fields: [{ number: 1, wire: 0, implicit: true }, { number: 2, wire: 0, values: [0, "fleet.v1.ProxmoxCommand.kind"], implicit: true }, { number: 10, wire: 2, message: 5, slot: 1 }, { number: 11, wire: 2, message: 6, slot: 1 }, { number: 12, wire: 2, message: 0, slot: 1 }, { number: 13, wire: 2, message: 4, slot: 1, use: 2 }] },
-    { name: "fleet.v1.Reinstall", fields: [{ number: 1, wire: 2, implicit: true }] },
-    { name: "fleet.v1.Start", fields: [] },
-    { name: "fleet.v1.Stop", fields: [{ number: 1, wire: 0, implicit: true }] },
+    {"name":"fleet.v1.GetHardware","fields":[]},
+    {"name":"fleet.v1.Ping","fields":[]},
+    {"name":"fleet.v1.PlatformCommand","fields":[{"number":1,"wire":0,"implicit":true},{"number":2,"wire":2,"message":1,"slot":0},{"number":3,"wire":2,"message":3,"slot":0}]},
+    {"name":"fleet.v1.ProxmoxCommand","fields":[{"number":1,"wire":0,"implicit":true},{"number":2,"wire":0,"values":[0,"fleet.v1.ProxmoxCommand.kind"],"implicit":true},{"number":10,"wire":2,"message":5,"slot":1},{"number":11,"wire":2,"message":6,"slot":1},{"number":12,"wire":2,"message":0,"slot":1},{"number":13,"wire":2,"message":4,"use":2,"slot":1}]},
+    {"name":"fleet.v1.Reinstall","fields":[{"number":1,"wire":2,"implicit":true}]},
+    {"name":"fleet.v1.Start","fields":[]},
+    {"name":"fleet.v1.Stop","fields":[{"number":1,"wire":0,"implicit":true}]},
   ],
 };
 

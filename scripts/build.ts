@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
+import { writeBytecode } from "./bytecode.js";
 import { templateModule } from "./precompile.js";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -50,11 +51,11 @@ rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   ...common,
   entryPoints: ["src/cli/main.ts"],
-  outfile: "dist/capword.cjs",
+  outfile: "dist/cli.cjs",
   format: "cjs",
-  banner: {
-    js: '#!/usr/bin/env node\n"use strict";const importMetaUrl = require("node:url").pathToFileURL(__filename).href;',
-  },
+  banner: { js: '"use strict";' },
+  // yaml's build for Node reads process.env for every token, which is most of its time.
+  alias: { yaml: "./node_modules/yaml/browser/index.js" },
   external: ["ts-morph", "web-tree-sitter"],
   // Loading a large CommonJS package through import() would scan it for its exports first.
   supported: { "dynamic-import": false },
@@ -62,7 +63,15 @@ const { metafile } = await build({
   minify: true,
   metafile: true,
 });
+await build({
+  ...common,
+  entryPoints: ["src/cli/launch.ts"],
+  outfile: "dist/capword.cjs",
+  format: "cjs",
+  banner: { js: "#!/usr/bin/env node" },
+});
 chmodSync("dist/capword.cjs", 0o755);
+writeBytecode();
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences(metafile));
 copyFileSync("node_modules/tree-sitter-rust/tree-sitter-rust.wasm", "dist/tree-sitter-rust.wasm");
 

@@ -24,6 +24,7 @@ export function diffWire(comparison: Comparison): { changes: Change[]; members: 
   const renumbered = new Map<string, Set<number>>();
 
   for (const pair of comparison.pairs) {
+    if (isUntouched(comparison, pair)) continue;
     const type = pair.after.name;
     const useOf = (field: number): FieldUse => ({ kind: "field", type, field });
     const {
@@ -63,6 +64,15 @@ export function diffWire(comparison: Comparison): { changes: Change[]; members: 
   }
   blameRenumbered(comparison, renumbered);
   return { changes, members };
+}
+
+/** Reading the lock shares the types that did not change. */
+function isUntouched({ before, after }: Comparison, pair: TypePair): boolean {
+  if (pair.before !== pair.after) return false;
+  for (const { kind, type } of pair.after.fields.values()) {
+    if (kind === "enum" && before.enums.get(type) !== after.enums.get(type)) return false;
+  }
+  return true;
 }
 
 function numbering({ name, fields, reserved }: MessageType): Numbering {

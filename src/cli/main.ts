@@ -9,7 +9,7 @@ import { addExplain } from "./explain.js";
 import { addGenerate } from "./generate.js";
 import { addInit } from "./init.js";
 import { addNeeds } from "./needs.js";
-import { fail } from "./output.js";
+import { fail, tolerateClosedPipes } from "./output.js";
 
 /** Set by the build. */
 declare const CAPWORD_VERSION: string;
@@ -35,6 +35,7 @@ for (const add of [
 ])
   add(program);
 
+tolerateClosedPipes();
 program.parseAsync().catch((error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else if (error instanceof InputError) fail(error.message);

@@ -1,17 +1,21 @@
+import { systemCause } from "../load/text-file.js";
 import { visible } from "../model/phrases.js";
 
 /** Prints a result and sets the exit code. The process ends by itself, so a pipe gets all of it. */
 export function finish(text: string, ok = true): void {
   process.exitCode = ok ? 0 : 1;
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    // A reader such as `head` may leave early, which changes nothing about the result.
-    if (error.code !== "EPIPE") fail(`Cannot write the output: ${error.message}.`);
-  });
   process.stdout.write(text);
 }
 
 export function fail(message: string): void {
   process.exitCode = 2;
-  process.stderr.on("error", () => {});
   process.stderr.write(`${visible(message)}\n`);
+}
+
+/** A reader such as `head` may leave early, which changes nothing about the result. */
+export function tolerateClosedPipes(): void {
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") fail(`Cannot write the output: ${systemCause(error)}.`);
+  });
 }

@@ -46,13 +46,22 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
   for (const output of render(project, only)) {
     const file = relativePath(cwd, output.path);
     const current = output.path === lock ? currentLock : readText(output.path, file);
-    if (current === output.text) continue;
+    if (
+      current === output.text ||
+      (output.path === lock && isSameButForSpaces(current, output.text))
+    )
+      continue;
     // The lock's name is capword's own, and a merge may have left anything in it.
     const isOurs = current === undefined || output.path === lock || hasMark(current);
     writes.push({ ...output, blocked: !isOurs });
     outdated.push(toFinding(stale, draftStale(file, current, output.text, isOurs), project));
   }
   return { findings: [...outdated, ...findings], writes };
+}
+
+function isSameButForSpaces(current: string | undefined, wanted: string): boolean {
+  const trimmed = current?.split("\n").map((line) => line.trimEnd());
+  return trimmed?.join("\n").trimEnd() === wanted.trimEnd();
 }
 
 /** Every finding that comes of comparing contracts. */

@@ -7,7 +7,7 @@ import { folderRoot, readProtos } from "../load/proto/files.js";
 import { link } from "../load/proto/link.js";
 import { listed } from "../model/phrases.js";
 import { failOn, InputError, type Problem } from "../model/problems.js";
-import { shortName } from "../model/spelling.js";
+import { shortName, withSuffix } from "../model/spelling.js";
 import { lastName } from "../model/types.js";
 import { type Ask, required } from "./ask.js";
 
@@ -67,10 +67,18 @@ export async function proposeProtocol(
   const confirm = async (question: string, types: string[]): Promise<string[]> => {
     const short = types.map((name) => shortName(schema, name));
     if (!ask || short.length === 0) return short;
-    const answer = (
-      await ask(`${question} Enter keeps ${listed(short, "and", 30)}. Or list them, or type none.`)
-    ).trim();
-    return answer === "" ? short : answer === "none" ? [] : answer.split(/[\s,]+/).filter(Boolean);
+    const namesIn = (answer: string): string[] =>
+      answer === "" ? short : answer === "none" ? [] : answer.split(/[\s,]+/).filter(Boolean);
+    const isSound = (answer: string): boolean =>
+      namesIn(answer).every((name) => withSuffix(schema, name).length === 1);
+    return namesIn(
+      await required(
+        ask,
+        `${question} Enter keeps ${listed(short, "and", 30)}. Or list them, or type none.`,
+        "",
+        isSound,
+      ),
+    );
   };
   return {
     ...layout,

@@ -18,7 +18,8 @@ export function aliasViews(contract: Contract, language: Language): AliasView[] 
     (word.aliases?.[language] ?? []).map((path) => ({ path, constant: word.constant[language] })),
   );
   const nest = (items: typeof all, depth: number): AliasView[] =>
-    [...groupBy(items, ({ path }) => path[depth] ?? "")].map(([name, group]) => {
+    [...groupBy(items, ({ path }) => path[depth] ?? "")].map(([key, group]) => {
+      const name = /^[A-Za-z_]\w*$/.test(key) ? key : `"${key}"`;
       const up = "super::".repeat(depth);
       if (group[0]?.path.length === depth + 1) return { name, up, constant: group[0].constant };
       return {

@@ -28,16 +28,11 @@ function withoutImports(source: string): string {
 }
 
 /** A row as a TypeScript literal, in ASCII so that no editor or bundler changes it. */
-function literal(value: unknown): string {
-  if (Array.isArray(value)) return `[${value.map(literal).join(", ")}]`;
-  if (typeof value !== "object" || value === null) {
-    return JSON.stringify(value).replace(
-      /[^ -~]/g,
-      (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    );
-  }
-  const keys = Object.entries(value).filter(([, item]) => item !== undefined);
-  return `{ ${keys.map(([key, item]) => `${key}: ${literal(item)}`).join(", ")} }`;
+function literal(row: unknown): string {
+  return JSON.stringify(row).replace(
+    /[^ -~]/g,
+    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 export function gateView(project: Project): GateView {

@@ -17,7 +17,7 @@ export function layOut(text: string, width: number): string[] {
     const isProse = !inFence && !own.some((line) => STRUCTURED.test(line));
     for (const line of own) if (/^\s*(```|~~~)/.test(line)) inFence = !inFence;
     const laidOut = isProse
-      ? wrap(own.join(" "), width)
+      ? wrap(own.join(" ").replace(/ {2,}/g, " "), width)
       : own.length === 1 && !inFence
         ? wrap(paragraph, width)
         : own;

@@ -2,7 +2,7 @@ import rustTemplate from "../../templates/constants.rs.hbs";
 import typescriptTemplate from "../../templates/constants.ts.hbs";
 import gateTemplate from "../../templates/gate.ts.hbs";
 import referenceTemplate from "../../templates/reference.md.hbs";
-import { lockText } from "../model/lock-writer.js";
+import { formatLock } from "../model/lock-writer.js";
 import type { OutputFile, Project } from "../model/project.js";
 import { known } from "../model/types.js";
 import { constantsView } from "./constants.js";
@@ -28,5 +28,8 @@ export function render(project: Project, only?: string[]): OutputFile[] {
         ? renderCustom(project, output, output.template)
         : known(RENDERERS, output.name)(project),
     }));
-  return [...outputs, { name: "lock", path: project.paths.lock, text: lockText(project.contract) }];
+  return [
+    ...outputs,
+    { name: "lock", path: project.paths.lock, text: formatLock(project.contract) },
+  ];
 }

@@ -2,7 +2,7 @@
 import { ensure, groupBy, sortedBy, uniqueBy } from "../model/collections.js";
 import { type Contract, liveWords, namings, unwrapped } from "../model/contract.js";
 import { rootName, rootsOf, sentTypes } from "../model/reach.js";
-import { childOf, type Field, isSingular, isWellKnown, known, wireOf } from "../model/types.js";
+import { childOf, type Field, isWellKnown, known, wireOf } from "../model/types.js";
 import { isPatternUse, useKey } from "../model/uses.js";
 import { rootUses } from "./evaluate.js";
 import { numbered } from "./numbering.js";
@@ -34,24 +34,26 @@ export function buildTables(contract: Contract): Tables {
   );
   const patterns = groupBy(
     sortedBy(uniqueBy(entries.map(({ use }) => use).filter(isPatternUse), useKey), useKey),
-    (use) => `${use.type} ${use.field} ${use.kind}`,
+    (use) => use.type,
   );
   const enums = numbered<Tables["enums"][number]>();
   const mapEntries: MessageRow[] = [];
 
   const patternRows = (type: string, field: Field, kind: "string" | "key"): FieldRow["patterns"] =>
     patterns
-      .get(`${type} ${field.number} ${kind}`)
-      ?.map((use) => [utf8(use.text), use.prefix, rows.indexOf(use) ?? -1]);
+      .get(type)
+      ?.filter((use) => use.field === field.number && use.kind === kind)
+      .map((use) => [utf8(use.text), use.prefix, rows.indexOf(use) ?? -1]);
 
   /** What each element of the field is. */
-  const elementRow = (type: string, field: Field): Omit<FieldRow, "number"> => {
-    const child = childOf(field);
-    const row = {
+  const elementRow = (type: string, field: Field, number: number): FieldRow => {
+    const row: FieldRow = {
+      number,
       wire: wireOf(field),
-      message: indexes.get(child ?? ""),
-      patterns: patternRows(type, field, "string"),
+      message: indexes.get(childOf(field) ?? ""),
     };
+    const strings = patternRows(type, field, "string");
+    if (strings?.length) row.patterns = strings;
     if (field.kind !== "enum") return row;
     const values = [...known(contract.enums, field.type).values.keys()]
       .sort((a, b) => a - b)
@@ -59,34 +61,43 @@ export function buildTables(contract: Contract): Tables {
         value,
         rows.indexOf({ kind: "value", type, field: field.number, value }) ?? -1,
       ]);
-    return {
-      ...row,
-      values: [enums.indexOf(values.join(" "), () => values), `${type}.${field.name}`],
-    };
+    row.values = [enums.indexOf(values.join(" "), () => values), `${type}.${field.name}`];
+    return row;
+  };
+
+  const entryRow = (type: string, field: Field, keyType: string): MessageRow => {
+    const key: FieldRow = { number: 1, wire: wireOf({ kind: "scalar", type: keyType }) };
+    const keys = patternRows(type, field, "key");
+    if (keys?.length) key.patterns = keys;
+    const fields = [key, elementRow(type, field, 2)];
+    for (const row of fields)
+      if ((row.message ?? row.values ?? row.patterns) !== undefined) row.slot = row.number - 1;
+    return { name: `${type}.${field.name}`, entry: true, fields };
   };
 
   const fieldRow = (type: string, field: Field): FieldRow => {
-    const { number, oneof } = field;
+    const { number, oneof, label } = field;
     const use = rows.indexOf({ kind: "field", type, field: number });
-    const element = elementRow(type, field);
     if (field.key !== undefined) {
-      const key: FieldRow = {
-        number: 1,
-        wire: wireOf({ kind: "scalar", type: field.key }),
-        patterns: patternRows(type, field, "key"),
+      return {
+        number,
+        wire: DELIMITED,
+        message: names.length + mapEntries.push(entryRow(type, field, field.key)) - 1,
+        use,
       };
-      const fields = [key, { number: 2, ...element }].map((row, slot) =>
-        (row.message ?? row.values ?? row.patterns) === undefined ? row : { ...row, slot },
-      );
-      const message =
-        names.length + mapEntries.push({ name: `${type}.${field.name}`, entry: true, fields }) - 1;
-      return { number, wire: DELIMITED, message, use };
     }
-    if (!isSingular(field)) return { number, ...element, repeated: true, use };
-    const isSingle =
-      oneof !== undefined || element.message !== undefined || chosen.has(`${type} ${number}`);
-    const slot = isSingle ? cellIn(type, oneof ?? String(number)) : undefined;
-    return { number, ...element, implicit: field.label === "implicit" || undefined, slot, use };
+    const row = elementRow(type, field, number);
+    row.use = use;
+    if (label === "repeated") row.repeated = true;
+    else if (
+      oneof !== undefined ||
+      row.message !== undefined ||
+      (row.values && chosen.has(`${type} ${number}`))
+    ) {
+      row.slot = cellIn(type, oneof ?? String(number));
+    }
+    if (label === "implicit") row.implicit = true;
+    return row;
   };
 
   const messages = names.map((name): MessageRow => {

@@ -11,6 +11,7 @@ import {
   type FieldUse,
   isFieldUse,
   listsMethod,
+  ownerOf,
   type Use,
   useKey,
 } from "../model/uses.js";
@@ -39,8 +40,10 @@ export function useRows(
     numbered<UseRow>(),
   ];
 
-  const outcomeOf = (owners: (string | undefined)[]): number => {
-    const needed = [...new Set(owners.flatMap((word) => words.get(word ?? "") ?? []))].sort(
+  const owners = new Set(namings(contract).map(({ entry }) => ownerOf(entry.use)));
+
+  const outcomeOf = (naming: (string | undefined)[]): number => {
+    const needed = [...new Set(naming.flatMap((word) => words.get(word ?? "") ?? []))].sort(
       (a, b) => a - b,
     );
     return outcomes.indexOf(needed.join(), () => needed);
@@ -109,9 +112,9 @@ export function useRows(
       name: spell(contract, use),
       short: isFieldUse(use) ? spellField(contract, use) : spellShort(contract, use),
       always: always.length > 0 ? outcomeOf(always) : undefined,
-      limits: [...limits].map(([choice, owners]) => [
+      limits: [...limits].map(([choice, byPosition]) => [
         choice,
-        [...owners].map(([position, each]) => [position, outcomeOf(each)]),
+        [...byPosition].map(([position, each]) => [position, outcomeOf(each)]),
       ]),
     };
   };
@@ -121,6 +124,8 @@ export function useRows(
     choices: choices.rows,
     uses: uses.rows,
     indexOf: (use) =>
-      named.has(useKey(use)) ? uses.indexOf(useKey(use), () => useRow(use)) : undefined,
+      owners.has(ownerOf(use)) && named.has(useKey(use))
+        ? uses.indexOf(useKey(use), () => useRow(use))
+        : undefined,
   };
 }

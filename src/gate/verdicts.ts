@@ -56,11 +56,13 @@ const commandKeys = derived(
   (list: Choice) => new Set(alternatives(list).map((command) => choiceKey(command))),
 );
 
+const keyOf = derived((command: Choice) => choiceKey(command));
+
 function lists(list: Choice | undefined, command: Choice | undefined): boolean {
   if (!list || !command) return !list;
   if (list.kind === "methods" && command.kind === "methods")
     return listsMethod(list.methods, command.methods[0] ?? "");
-  return commandKeys(list).has(choiceKey(command));
+  return commandKeys(list).has(keyOf(command));
 }
 
 /** What a message needs for this use and this one command. The fields around them are left out. */

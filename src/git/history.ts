@@ -4,8 +4,7 @@ import { basename, join, posix } from "node:path";
 import { decodeText, relativePath } from "../load/text-file.js";
 import { derived, ensure } from "../model/collections.js";
 import type { Contract } from "../model/contract.js";
-import { parseLock } from "../model/lock-reader.js";
-import { lockText } from "../model/lock-writer.js";
+import { parseLockLike } from "../model/lock-reader.js";
 import { LOCK_NAME, type Project, REGISTRY_NAME } from "../model/project.js";
 import type { Commit, Repository } from "./repository.js";
 import { GitError, type GitObject, readObjects } from "./run.js";
@@ -60,11 +59,9 @@ export function lockAt(
 
 const parsed = derived((_: Project) => new Map<string, Contract>());
 
-/** A lock that matches the working tree is not parsed: it is the project's own contract. */
 export function toContract({ id, content }: GitObject, project: Project, file: string): Contract {
   return ensure(parsed(project), id, () => {
-    const text = decodeText(content);
-    return text === lockText(project.contract) ? project.contract : parseLock(text, file);
+    return parseLockLike(project.contract, decodeText(content), file);
   });
 }
 

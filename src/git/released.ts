@@ -19,7 +19,7 @@ import {
 } from "./repository.js";
 import { GitError, readObjects } from "./run.js";
 import { findSidelines } from "./sidelines.js";
-import { namedTarget, targetBranch } from "./target.js";
+import { namedTarget, targetBranch, targetNames } from "./target.js";
 
 const FETCH =
   "Fetch the full history: `fetch-depth: 0` for GitHub's actions/checkout, `GIT_DEPTH: 0` on GitLab, or `git fetch --unshallow --tags origin '+refs/heads/*:refs/remotes/origin/*'`. Or name the released lock with --against.";
@@ -29,7 +29,7 @@ export function findReleased(project: Project, against?: string): Released {
   const { cwd, repository: root } = project.paths;
   if (against === "none") return { status: "none", label: "nothing (--against none)" };
   if (against !== undefined && isFile(resolve(cwd, against))) {
-    const contract = readLock(resolve(cwd, against), cwd);
+    const contract = readLock(resolve(cwd, against), project);
     if (contract) return { status: "found", contract, label: against };
   }
   if (root === undefined) {
@@ -39,13 +39,18 @@ export function findReleased(project: Project, against?: string): Released {
     );
   }
   try {
-    const repository = openRepository(root);
+    const repository = openRepository(
+      root,
+      against === undefined ? targetNames(project) : [against],
+    );
     const released =
       against === undefined ? byDefault(repository, project) : byRef(repository, project, against);
     if (released.status !== "found" || released.commit === undefined) return released;
     const { commit } = released;
     const target = (): Commit | undefined =>
-      against === undefined ? targetBranch(repository, project) : namedBranch(repository, against);
+      against === undefined
+        ? targetBranch(repository, project)
+        : firstBranch(repository, [against]);
     return { ...released, sidelines: () => findSidelines(repository, project, commit, target()) };
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
@@ -55,22 +60,17 @@ export function findReleased(project: Project, against?: string): Released {
 }
 
 export function lockOnDisk(
-  { paths }: Project,
+  project: Project,
   because: string,
 ): Exclude<Released, { status: "unavailable" }> {
-  const contract = readLock(paths.lock, paths.cwd);
+  const contract = readLock(project.paths.lock, project);
   if (!contract)
     return { status: "none", label: `nothing (${because}, and there is no lock on disk)` };
   return { status: "found", contract, label: `the lock on disk (${because})` };
 }
 
-/** A revision such as main~2 is one commit, not a branch. */
-function namedBranch(repository: Repository, ref: string): Commit | undefined {
-  return /[~^:]|@\{/.test(ref) ? undefined : firstBranch(repository, [ref]);
-}
-
 function byRef(repository: Repository, project: Project, ref: string): Released {
-  const branch = namedBranch(repository, ref);
+  const branch = firstBranch(repository, [ref]);
   if (branch) return atMergeBase(repository, project, branch);
   const [id] = resolveCommits(repository.git, [ref]);
   if (id !== undefined) return atCommit(repository, project, { id, name: ref });

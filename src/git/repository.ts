@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+import { derived } from "../model/collections.js";
 import { type Git, gitIn, readObjects } from "./run.js";
 
 export interface Repository {
@@ -17,40 +16,50 @@ export interface Commit {
   name: string;
 }
 
-export function openRepository(root: string): Repository {
+/** `branches` are looked up along with HEAD, which saves a process if they are asked for later. */
+export function openRepository(root: string, branches: string[] = []): Repository {
   const git = gitIn(root);
-  const [shallow, mergeHead = "", head] = git.lines(
-    [
-      "rev-parse",
-      "--is-shallow-repository",
-      "--git-path",
-      "MERGE_HEAD",
-      "--quiet",
-      "--verify",
-      "HEAD",
-    ],
-    { allowed: [1] },
+  const heads = resolveCommits(git, ["HEAD", "MERGE_HEAD", ...branches.flatMap(refsOf)]).slice(
+    0,
+    2,
   );
-  const merging = existsSync(resolve(root, mergeHead)) ? resolveCommits(git, ["MERGE_HEAD"]) : [];
-  const heads = [head, ...merging].filter((id) => id !== undefined);
-  return { git, root, shallow: shallow === "true", heads };
+  return {
+    git,
+    root,
+    heads: heads.filter((id) => id !== undefined),
+    get shallow() {
+      return git.lines(["rev-parse", "--is-shallow-repository"])[0] === "true";
+    },
+  };
 }
 
+const resolved = derived((_: Git) => new Map<string, string | undefined>());
+
 export function resolveCommits(git: Git, names: string[]): (string | undefined)[] {
-  return readObjects(
-    git,
-    names.map((name) => `${name}^{commit}`),
-  ).map((object) => object?.id);
+  const ids = resolved(git);
+  const unknown = names.filter((name) => !ids.has(name));
+  const objects =
+    unknown.length > 0
+      ? readObjects(
+          git,
+          unknown.map((name) => `${name}^{commit}`),
+        )
+      : [];
+  for (const [index, name] of unknown.entries()) ids.set(name, objects[index]?.id);
+  return names.map((name) => ids.get(name));
+}
+
+/** A revision such as main~2 is one commit, not a branch. */
+function refsOf(branch: string): string[] {
+  if (/[~^:]|@\{/.test(branch)) return [];
+  return /^refs\/(heads|remotes)\//.test(branch)
+    ? [branch]
+    : [`refs/heads/${branch}`, `refs/remotes/${branch}`];
 }
 
 /** The tip of the first of these branches that exists. Each may be local or remote. */
 export function firstBranch({ git }: Repository, names: string[]): Commit | undefined {
-  const refs = names.flatMap((name) =>
-    (/^refs\/(heads|remotes)\//.test(name)
-      ? [name]
-      : [`refs/heads/${name}`, `refs/remotes/${name}`]
-    ).map((ref) => ({ ref, name })),
-  );
+  const refs = names.flatMap((name) => refsOf(name).map((ref) => ({ ref, name })));
   const ids = resolveCommits(
     git,
     refs.map(({ ref }) => ref),

@@ -21,12 +21,13 @@ export function namedTarget({ released }: Project): string | undefined {
     ?.replace(/^refs\/heads\//, "");
 }
 
-/** The tip of the branch that this work will be merged into. */
-export function targetBranch(repository: Repository, project: Project): Commit | undefined {
+/** The names under which to look for the branch that this work will be merged into. */
+export function targetNames(project: Project): string[] {
   const named = namedTarget(project);
-  if (named === "HEAD") return undefined;
-  return firstBranch(
-    repository,
-    named === undefined ? DEFAULT_BRANCHES : [`origin/${named}`, named],
-  );
+  if (named === undefined) return DEFAULT_BRANCHES;
+  return named === "HEAD" ? [] : [`origin/${named}`, named];
+}
+
+export function targetBranch(repository: Repository, project: Project): Commit | undefined {
+  return firstBranch(repository, targetNames(project));
 }

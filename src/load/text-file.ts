@@ -1,10 +1,10 @@
-import { readFileSync, type Stats, statSync } from "node:fs";
+import { closeSync, openSync, readFileSync, readSync, type Stats, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { InputError } from "../model/problems.js";
 
 export const MEGABYTE = 1024 * 1024;
 
-/** For a proto, a lock, and any other file that has no limit of its own. */
+/** For a lock, and any other file that has no limit of its own. */
 export const FILE_LIMIT = 64 * MEGABYTE;
 
 /** A path as messages and generated files give it: relative, with `/`. */
@@ -70,13 +70,34 @@ export function encodeLike(original: Buffer, text: string): Buffer {
 export function readBytes(path: string, file: string, limit: number): Buffer | undefined {
   let message: string;
   try {
-    if (statSync(path).size <= limit) return readFileSync(path);
+    const stats = statSync(path);
+    // A pipe or a device has no size to go by.
+    const bytes =
+      stats.size > limit
+        ? undefined
+        : stats.isFile()
+          ? readFileSync(path)
+          : readAtMost(path, limit + 1);
+    if (bytes && bytes.length <= limit) return bytes;
     message = `This file is over the limit of ${limit / MEGABYTE} MB.`;
   } catch (error) {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     message = `Cannot read this file: ${systemCause(error)}.`;
   }
   throw new InputError([{ file, message }]);
+}
+
+function readAtMost(path: string, most: number): Buffer {
+  const bytes = Buffer.allocUnsafe(most);
+  const descriptor = openSync(path, "r");
+  try {
+    let length = 0;
+    for (let read = 1; read > 0 && length < most; length += read)
+      read = readSync(descriptor, bytes, length, most - length, null);
+    return bytes.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
 }
 
 export function readText(path: string, file: string, limit = FILE_LIMIT): string | undefined {

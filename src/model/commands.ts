@@ -1,7 +1,7 @@
 // Which commands a use can travel with.
 import { derived, ensure, groupBy } from "./collections.js";
 import type { Contract } from "./contract.js";
-import { fieldsLeading, holdersOf, rootsOf, sentTypes, surrounding } from "./reach.js";
+import { anchorOf, fieldsLeading, holdersOf, rootsOf, sentTypes, surrounding } from "./reach.js";
 import { armsOf, type Field, fieldOf, known, type Types } from "./types.js";
 import { alternatives, type Choice, isFieldUse, listsMethod, type Use } from "./uses.js";
 
@@ -41,7 +41,7 @@ function methodsOf(contract: Contract, use: Use): { method: string; type: string
   const all = calledMethods(contract);
   if (use.kind === "root" || all.length === 0) return [];
   if (isFieldUse(use)) {
-    const around = surrounding(contract, use.type);
+    const around = surrounding(contract, anchorOf(contract, use.type));
     return all.filter(({ type }) => around.has(type));
   }
   const name = use.kind === "method" ? `${use.service}/${use.method}` : use.service;
@@ -86,9 +86,10 @@ const outerCommands = derived((_: Contract) => new Map<string, Choice>());
 /** The nearest choice of which several alternatives can travel with this use of a sent message. */
 export function severalCommands(contract: Contract, use: Use): Choice | undefined {
   if (!isFieldUse(use) || !sentTypes(contract).has(use.type)) return undefined;
+  const type = anchorOf(contract, use.type);
   const choice =
     severalArms(contract, use.type, [fieldOf(contract, use)]) ??
-    ensure(outerCommands(contract), use.type, () => severalAround(contract, use));
+    ensure(outerCommands(contract), type, () => severalAround(contract, { ...use, type }));
   return choice.kind === "none" ? undefined : choice;
 }
 
@@ -122,7 +123,7 @@ function severalAround(contract: Contract, use: Use & { type: string }): Choice 
 export function travelsOutside(contract: Contract, use: Use, choice: Choice): boolean {
   if (!isFieldUse(use) || choice.kind === "none") return false;
   const holder = choice.kind === "methods" ? undefined : choice.type;
-  const around = surrounding(contract, use.type, holder);
+  const around = surrounding(contract, anchorOf(contract, use.type, holder), holder);
   return rootsOf(contract).some(
     ({ sent, type, method }) => sent && around.has(type) && (holder ? type !== holder : !method),
   );

@@ -1,55 +1,97 @@
-import { derived, sortedBy, uniqueBy } from "./collections.js";
+import { byName, derived, sortedBy, uniqueBy } from "./collections.js";
 import { type Contract, derivedConstant, unwrapped, type Word } from "./contract.js";
-import type { Field, Range } from "./types.js";
+import { type Field, known, type Range } from "./types.js";
 import { type Entry, entryKey } from "./uses.js";
 
 export const LOCK_FORMAT = 1;
 
+/** The text of each word, message and enum, in the lock's order. */
+export const lockItems = derived((contract: Contract) => ({
+  words: itemsOf(contract.words, (word) => layOut(wordRecord(word), "    ")),
+  messages: itemsOf(contract.messages, ({ name, fields, reserved }) =>
+    typeText(
+      name,
+      "fields",
+      [...fields.values()].sort((a, b) => a.number - b.number).map(fieldText),
+      reserved,
+    ),
+  ),
+  enums: itemsOf(contract.enums, ({ name, values, reserved }) =>
+    typeText(
+      name,
+      "values",
+      [...values]
+        .sort(([a], [b]) => a - b)
+        .map(([number, names]) => JSON.stringify({ number, names })),
+      reserved,
+    ),
+  ),
+}));
+
+function itemsOf<T>(items: Map<string, T>, text: (item: T) => string): Map<string, T> {
+  return new Map(
+    [...items.keys()].sort().map((name) => [text(known(items, name)), known(items, name)]),
+  );
+}
+
 /** The contract as sorted JSON, one fact a line. */
-export function formatLock(contract: Contract): string {
-  const named = <T extends { name: string }>(items: Map<string, T>): T[] =>
-    sortedBy(items.values(), (item) => item.name);
-  const lock = {
-    "@generated": "by capword. After a merge conflict here, run `capword generate`.",
-    format: LOCK_FORMAT,
-    sends: contract.sends.toSorted(),
-    calls: contract.calls.toSorted(),
-    receives: contract.receives.toSorted(),
-    words: named(contract.words).map(wordRecord),
-    harmless: entryRecords(contract.harmless),
-    agents: named(contract.agents).map(({ name, announces, declines }) => ({
+export const formatLock = derived((contract: Contract): string => {
+  const { words, messages, enums } = lockItems(contract);
+  const records = (items: unknown[]): string => layOut(items, "  ");
+  const agents = [...byName(contract.agents.values()).values()].map(
+    ({ name, announces, declines }) => ({
       name,
       announces: announces.toSorted(),
       declines: sortedBy(declines, ([word]) => word).map(([word, why]) => ({
         word,
         why: unwrapped(why),
       })),
-    })),
-    services: named(contract.services).map(({ name, methods }) => ({
+    }),
+  );
+  const services = [...byName(contract.services.values()).values()].map(({ name, methods }) => ({
+    name,
+    methods: [...byName(methods.values()).values()].map(({ name, request, response, streams }) => ({
       name,
-      methods: named(methods).map(({ name, request, response, streams }) => ({
-        name,
-        request,
-        response,
-        streams,
-      })),
+      request,
+      response,
+      streams,
     })),
-    messages: named(contract.messages).map(({ name, fields, reserved }) => ({
-      name,
-      fields: [...fields.values()].sort((a, b) => a.number - b.number).map(fieldRecord),
-      reserved: unlessEmpty<Range>(reserved),
-    })),
-    enums: named(contract.enums).map(({ name, values, reserved }) => ({
-      name,
-      values: [...values].sort(([a], [b]) => a - b).map(([number, names]) => ({ number, names })),
-      reserved: unlessEmpty<Range>(reserved),
-    })),
+  }));
+  const sections = {
+    "@generated": '"by capword. After a merge conflict here, run `capword generate`."',
+    format: LOCK_FORMAT,
+    sends: records(contract.sends.toSorted()),
+    calls: records(contract.calls.toSorted()),
+    receives: records(contract.receives.toSorted()),
+    words: list([...words.keys()], "  "),
+    harmless: records(entryRecords(contract.harmless)),
+    agents: records(agents),
+    services: records(services),
+    messages: list([...messages.keys()], "  "),
+    enums: list([...enums.keys()], "  "),
   };
-  return `${layOut(lock, "")}\n`;
+  return `{\n${Object.entries(sections)
+    .map(([key, text]) => `  "${key}": ${text}`)
+    .join(",\n")}\n}\n`;
+});
+
+function list(items: string[], indent: string): string {
+  return items.length === 0 ? "[]" : `[\n${indent}  ${items.join(`,\n${indent}  `)}\n${indent}]`;
 }
 
-/** The same, worked out once for a contract that no longer changes. */
-export const lockText: (contract: Contract) => string = derived(formatLock);
+function typeText(name: string, key: string, members: string[], reserved: Range[]): string {
+  const ranges = reserved.length > 0 ? `,\n      "reserved": ${layOut(reserved, "      ")}` : "";
+  return `{\n      "name": "${name}",\n      "${key}": ${list(members, "      ")}${ranges}\n    }`;
+}
+
+/** Nearly all of a lock is these lines, and nearly all of those have only the first five keys. */
+function fieldText(field: Field): string {
+  const { number, name, label, kind, type, key, oneof, group, embedded, json } = field;
+  const start = `{"number":${number},"name":"${name}","label":"${label}","kind":"${kind}","type":"${type}"`;
+  if ((key ?? oneof ?? field.default ?? group ?? embedded ?? json) === undefined)
+    return `${start}}`;
+  return `${start},${JSON.stringify({ key, oneof, default: field.default, group, embedded, json }).slice(1)}`;
+}
 
 function unlessEmpty<T>(items: T[]): T[] | undefined {
   return items.length > 0 ? items : undefined;
@@ -82,34 +124,15 @@ function entryRecords(entries: (Entry & { why?: string })[]): object[] {
   return sortedBy(uniqueBy(records, key), key);
 }
 
-/** Fixes the order of keys, which must not depend on how the field was read. */
-function fieldRecord(field: Field): Field {
-  const { number, name, label, kind, type, key, oneof, group, embedded, json } = field;
-  return {
-    number,
-    name,
-    label,
-    kind,
-    type,
-    key,
-    oneof,
-    default: field.default,
-    group,
-    embedded,
-    json,
-  };
-}
-
 /** The lock and its sections' items take a line for each key. Anything deeper takes one line. */
 function layOut(value: unknown, indent: string): string {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   const inner = `${indent}  `;
   if (Array.isArray(value)) {
-    if (value.length === 0) return "[]";
-    const items = value.map((item) =>
-      indent.length > 2 ? JSON.stringify(item) : layOut(item, inner),
+    return list(
+      value.map((item) => (indent.length > 2 ? JSON.stringify(item) : layOut(item, inner))),
+      indent,
     );
-    return `[\n${inner}${items.join(`,\n${inner}`)}\n${indent}]`;
   }
   if (indent.length > 4) return JSON.stringify(value);
   const lines = Object.entries(value)

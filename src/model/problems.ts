@@ -39,6 +39,14 @@ export function failOn(problems: Problem[]): void {
   );
 }
 
+const MAX_PROBLEMS = 200;
+
+/** Adds a problem. A suggestion takes time, so with too many to read, it throws those that it has. */
+export function report(problems: Problem[], problem: Problem): void {
+  if (problems.push(problem) < MAX_PROBLEMS) return;
+  failOn([...problems, { message: `capword stopped after ${MAX_PROBLEMS} problems.` }]);
+}
+
 /** The line, counted from 1, that holds this offset. */
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, Math.max(0, offset)).split("\n").length;

@@ -1,6 +1,6 @@
 import { derived, ensure } from "./collections.js";
 import type { Contract, Roots } from "./contract.js";
-import { childOf, type Field, known, type Types } from "./types.js";
+import { childOf, type Field, known, type MessageType, type Types } from "./types.js";
 
 /** A message that travels on its own. */
 export interface Root {
@@ -80,12 +80,40 @@ export function surrounding(types: Types, type: string, stop?: string): Set<stri
   return found;
 }
 
+const rootTypes = derived(
+  (contract: Contract) => new Set(rootsOf(contract).map(({ type }) => type)),
+);
+const anchors = derived((_: Contract) => new Map<string, Map<string, string>>());
+
+/**
+ * The outermost message that leads to `type` with no root, no `oneof`, no `stop` and no second way
+ * in between. What is around the one is around the other, so a long chain is climbed only once.
+ */
+export function anchorOf(contract: Contract, type: string, stop = ""): string {
+  const found = ensure(anchors(contract), stop, () => new Map());
+  const chain: string[] = [];
+  let at = type;
+  while (!found.has(at)) {
+    chain.push(at);
+    const [holder, another] = holdersOf(contract, at);
+    const isEnd =
+      !holder || another || at === stop || holder.type === stop || rootTypes(contract).has(at);
+    if (isEnd || hasOneof(known(contract.messages, holder.type))) found.set(at, at);
+    else at = holder.type;
+  }
+  const anchor = known(found, at);
+  for (const name of chain) found.set(name, anchor);
+  return anchor;
+}
+
+const hasOneof = derived(({ fields }: MessageType) =>
+  [...fields.values()].some(({ oneof }) => oneof !== undefined),
+);
+
 /** The fields of `outer` that lead to `inner`, with no other `outer` on the way. */
-export function fieldsLeading(types: Types, outer: string, inner: string): Field[] {
-  const below = surrounding(types, inner, outer);
-  if (!below.has(outer)) return [];
-  return [...known(types.messages, outer).fields.values()].filter((field) => {
-    const child = childOf(field);
-    return child !== undefined && child !== outer && below.has(child);
-  });
+export function fieldsLeading(contract: Contract, outer: string, inner: string): Field[] {
+  return [...surrounding(contract, anchorOf(contract, inner, outer), outer)]
+    .flatMap((name) => (name === outer ? [] : holdersOf(contract, name)))
+    .flatMap(({ type, field }) => (type === outer ? [field] : []))
+    .sort((a, b) => a.number - b.number);
 }

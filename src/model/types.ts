@@ -127,6 +127,7 @@ export function inRanges(ranges: Range[], number: number): boolean {
 
 /** Sorts ranges and joins those that touch, so that equal sets are written alike. */
 export function joinRanges(ranges: Range[]): Range[] {
+  if (ranges.length < 2) return ranges;
   const joined: Range[] = [];
   for (const [from, to] of ranges.toSorted((a, b) => a[0] - b[0])) {
     const last = joined.at(-1);
@@ -150,11 +151,21 @@ export function derivedJsonName(name: string): string {
   return name.replace(/_+(.?)/g, (_, letter: string) => letter.toUpperCase());
 }
 
+const WIRE_TYPES = new Map(
+  Object.entries({
+    double: 1,
+    fixed64: 1,
+    sfixed64: 1,
+    string: 2,
+    bytes: 2,
+    float: 5,
+    fixed32: 5,
+    sfixed32: 5,
+  }),
+);
+
 /** The wire type of one element, when it is not packed. */
 export function wireOf({ kind, type, group }: Pick<Field, "kind" | "type" | "group">): number {
   if (kind === "message") return group ? 3 : 2;
-  if (kind === "enum") return 0;
-  if (type === "string" || type === "bytes") return 2;
-  if (/^(double|s?fixed64)$/.test(type)) return 1;
-  return /^(float|s?fixed32)$/.test(type) ? 5 : 0;
+  return kind === "enum" ? 0 : (WIRE_TYPES.get(type) ?? 0);
 }

@@ -81,6 +81,10 @@ export enum Power {
   Reboot = "on",
   Count = 3,
 }
+export class Legacy { static readonly EXEC = "on"; }
+const hidden = "lxc";
+export { hidden as SHOWN };
+export const Quoted = { "disk-grow": "disk.grow" } as const;
 export const GREETING = "Hello, world";
 `;
   const RUST = `//! The words.
@@ -121,7 +125,8 @@ mod tests { const SAMPLE: &str = "sample"; }
 
   test("TypeScript call sites compile against the output", () => {
     project.write({
-      "use.ts": `import { capLxc, Disk, LEGACY_LXC, Power } from "./generated/capabilities";
+      "use.ts": `import { capLxc, Disk, LEGACY_LXC, Legacy, Power, Quoted, SHOWN } from "./generated/capabilities";
+        export const more: ["on", "lxc", "disk.grow"] = [Legacy.EXEC, SHOWN, Quoted["disk-grow"]];
         const power: Power = Power.Reboot;
         export const all: ["lxc", "lxc", "disk.grow", "net.grow", "on"] = [capLxc, LEGACY_LXC, Disk.Grow, Disk.Net.Grow, power];`,
     });
@@ -152,6 +157,21 @@ mod tests { const SAMPLE: &str = "sample"; }
     );
   });
 
+  test("what is left out is said", () => {
+    const source =
+      '/** It does.\n * @since 1.10 */\nexport const C = { a: { id: "a", description: "Things" } };\nexport const ALL = ["a", "b"];\n/** It is.\n * @since 1.10 */\nexport const D = "d";';
+    const other = folder({ "caps.ts": source });
+    expect(other.capword("init", "--from-typescript", "caps.ts").out).toMatch(
+      /C.a.description describes a word.*ALL lists "b"/s,
+    );
+    expect(
+      Object.entries(registryOf(other).words).map(([name, { since }]) => [name, since]),
+    ).toEqual([
+      ["a", undefined],
+      ["d", "1.10"],
+    ]);
+  });
+
   test("where the languages disagree, it gives both positions, exits 1, and still writes", () => {
     const other = folder({
       "caps.ts": 'export const LXC = "lxc";\nexport const ONLY = "only";',
@@ -161,7 +181,7 @@ mod tests { const SAMPLE: &str = "sample"; }
     expect(code).toBe(1);
     expect(out.match(/^error.*\n.*\n.*/gm)).toEqual([
       expect.stringContaining('LXC is "lxc" at caps.ts:1, but "lcx" at caps.rs:3.'),
-      expect.stringContaining('"only" is at caps.ts:2, but nowhere in caps.rs.'),
+      expect.stringContaining('"only" is at caps.ts:2, but no constant in caps.rs has it.'),
     ]);
     expect(other.generate()).toContain("3 words are provisional");
   });

@@ -45,7 +45,7 @@ test("Rust: the same, without attributes", () => {
     "fn f<'a>(x: &'a str) { g(\"a.b\");",
     'assert!(has(r#"a.b"#)); /* "a.b" */',
     'g("a.b"); // capword-ignore',
-    "}",
+    'if cfg!(feature = "a.b") {} }',
   ];
   expect(scanned({ ...USES_IT, "src/a.rs": lines.join("\n") })).toEqual(
     [3, 4].map((line) => `bare-word error a.b src/a.rs:${line}`),

@@ -50,7 +50,7 @@ test.skipIf(!hasProgram("cargo"))(
       "--announce",
       "agent,simulator",
     ];
-    expect(platform.capword("add", ...word, "--only", "typescript").code).toBe(0);
+    expect(platform.capword("add", ...word, "--only", "typescript,gate").code).toBe(0);
     platform.must("npm", ["run", "lint:words"], { env });
     platform.commit();
     agent.sub("platform").git("pull", "-q");

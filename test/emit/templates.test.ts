@@ -65,6 +65,7 @@ test.each([
     /^t.hbs:3: This template fails: "nmae" not defined/,
   ],
   ["{{mark}}\n{{#each words}\n", /^t.hbs:2: This template fails/],
+  ["{{mark}}\n{{#each wrds}}x{{/each}}", /^t.hbs:2: This template fails: "wrds" not defined/],
   ["No mark.", /^capabilities.yaml:\d+:\d+: This template must put \{\{mark\}\}/],
 ])("%j is an error, and nothing is written", (template, expected) => {
   const project = folder(withTemplate(template));

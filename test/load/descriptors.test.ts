@@ -48,6 +48,24 @@ test("on generated schemas, in every syntax", () => {
   expect(accepted).toBeGreaterThan(35);
 });
 
+// biome-ignore format: one case a row
+test.each([
+  ['syntax = "proto3"; message A { int32 a = 1; }\npackage p;', "refused"],
+  ['syntax = "proto2"; message A { optional group G = 1 {\noneof o { int32 a = 2; } } }', "refused"],
+  ['syntax = "proto3"; message A { E e = 1; } enum E { Z = 0;\nM = - 1; }', "refused"],
+  ['syntax = "proto3"; message group {} message A {\n.group g = 1; }', "read"],
+  ['syntax = "proto3"; message A {\n. A a = 2; }', "refused"],
+  ['syntax = "proto3"; message A { int32 option = 1; int32 default = 2; map <string, A> map = 3; ; reserved 4, 5; }', "read"],
+  ['syntax = "proto2"; message A { optional E e = 1 [default = TRUE]; optional sint32 n = 2 [default = - 5]; } enum E { inf = 1; TRUE = 2; }', "read"],
+  ['edition = "2023"; option features = { field_presence: IMPLICIT }; message A { int32 a = 1; reserved b; }', "read"],
+  ["message A { optional string s = 1 [default = '/*', json_name = 'x']; /* '\" */ }", "read"],
+])("%j, which buf accepts, is %s", (text, outcome) => {
+  const files = { "a.proto": text, ...registry({ sends: ["A"] }) };
+  const fromSet = fromDescriptors(descriptorsOf(folder(files)), { sends: ["A"] });
+  if (outcome === "read") expectSame(loadFiles(files), fromSet);
+  else expect(errorOf(files)).toMatch(/^a.proto:2: /);
+});
+
 describe.skipIf(!hasCorpus())("on every release of", () => {
   test.each(PROTOCOLS)("%s", (name) => {
     for (const release of releasesOf(name)) {

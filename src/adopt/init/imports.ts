@@ -18,6 +18,7 @@ export interface Source {
 
 export interface ImportedWord {
   name: string;
+  since?: string;
   means: string;
   why: string;
   constant: Record<Language, string>;
@@ -26,20 +27,31 @@ export interface ImportedWord {
 
 type Origin = FoundConstant & { value: string; source: Source };
 
+const SINCE = /^@since +(\S+) *$/m;
 const SEPARATORS = { typescript: ".", rust: "::" };
+
+/** Why a constant is not taken for a word. */
+function objection({ path, value, listed }: Omit<FoundConstant, "line">): string | undefined {
+  if (listed !== undefined) return `lists "${listed}", which no constant has`;
+  if (value === undefined) return "is not a plain string";
+  if (path.length > 2 && /^(description|label|title|doc|summary|help)$/.test(path.at(-1) ?? ""))
+    return "describes a word";
+  return WORD_NAME.test(value) ? undefined : "cannot be a word";
+}
 
 export function importWords(sources: Source[]): { words: ImportedWord[]; findings: Finding[] } {
   const all = sources.flatMap((source) => source.constants.map((found) => ({ ...found, source })));
-  const origins = all.filter((each): each is Origin => WORD_NAME.test(each.value ?? ""));
+  const origins = all.filter((each): each is Origin => objection(each) === undefined);
+  const imported = new Set(origins.map(({ value }) => value));
   const skipped = all
-    .filter((each) => !WORD_NAME.test(each.value ?? ""))
+    .filter((each) => objection(each) !== undefined && !imported.has(each.listed ?? ""))
     .map(
-      ({ path, value, line, source }): Finding => ({
+      ({ source, line, ...found }): Finding => ({
         rule: "skipped",
         severity: "note",
         file: source.file,
         line,
-        message: `${path.join(SEPARATORS[source.language])} ${value === undefined ? "is not a plain string" : "cannot be a word"}, so it was not imported.`,
+        message: `${found.path.join(SEPARATORS[source.language])} ${objection(found)}, so that was not imported.`,
         fix: "If it is a capability, add it by hand.",
       }),
     );
@@ -52,6 +64,7 @@ export function importWords(sources: Source[]): { words: ImportedWord[]; finding
     const [typescript, rust] = [known(names.typescript, name), known(names.rust, name)];
     return {
       name,
+      since: group.flatMap(({ doc }) => SINCE.exec(doc)?.[1] ?? [])[0],
       ...proseOf(group),
       constant: { typescript: typescript.constant, rust: rust.constant },
       aliases: { typescript: typescript.aliases, rust: rust.aliases },
@@ -66,7 +79,7 @@ export function importWords(sources: Source[]): { words: ImportedWord[]; finding
 /** A comment's first paragraph is the promise. What else either language says is the reason. */
 function proseOf(origins: Origin[]): Pick<ImportedWord, "means" | "why"> {
   const paragraphs = uniqueBy(
-    origins.flatMap(({ doc }) => doc.split(/\n\s*\n/)).filter(isProse),
+    origins.flatMap(({ doc }) => doc.replace(SINCE, "").split(/\n\s*\n/)).filter(isProse),
     unwrapped,
   );
   const { path, source } = origins[0] as Origin;
@@ -161,7 +174,7 @@ function mismatches(sources: Source[], byWord: Map<string, Origin[]>): Finding[]
     report(
       ours,
       `${ours.path.at(-1)} is "${ours.value}" at ${at(ours)}, but "${theirs.value}" at ${at(theirs)}.`,
-      "Both are in the registry. Keep the one that agents announce, and correct the other side.",
+      "Both are in the registry. Delete the one that agents do not announce, and give the other this name as its constant in both languages.",
     );
   }
   for (const [origin] of lonely) {
@@ -177,7 +190,7 @@ function mismatches(sources: Source[], byWord: Map<string, Origin[]>): Finding[]
     const hint = twin ? ` The nearest there is "${twin.value}" at ${at(twin)}.` : "";
     report(
       origin,
-      `"${origin.value}" is at ${at(origin)}, but nowhere in ${other?.file}.${hint}`,
+      `"${origin.value}" is at ${at(origin)}, but no constant in ${other?.file} has it.${hint}`,
       "It is in the registry. Delete it there if it is no capability.",
     );
   }

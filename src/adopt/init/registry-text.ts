@@ -66,7 +66,7 @@ export function registryText({
       undecided: protocol.undecided,
     },
     generated,
-    words: words.map(({ name, means, why, constant, aliases }) => {
+    words: words.map(({ name, since, means, why, constant, aliases }) => {
       const { typescript, rust } = constant;
       const perLanguage = LANGUAGES.flatMap((language) =>
         aliases[language].length > 0 ? [`${language}: ${list(aliases[language])}`] : [],
@@ -74,6 +74,7 @@ export function registryText({
       const shared = rust === derivedConstant(name) ? undefined : yamlScalar(rust, 0);
       return {
         name: yamlScalar(name, 0),
+        since: since && yamlScalar(since, 0),
         means: yamlScalar(means, 4),
         why: yamlScalar(why, 4),
         constant:

@@ -4,6 +4,8 @@ export interface FoundConstant {
   path: string[];
   /** Absent where only running the code would tell. */
   value?: string;
+  /** In place of `value`, a string in a list, which has no name of its own. */
+  listed?: string;
   /** Its comment, without the comment marks. */
   doc: string;
   line: number;

@@ -59,7 +59,15 @@ export function rustConstants(text: string, file: string): Promise<FoundConstant
       }
       if (item.type !== "const_item" && item.type !== "static_item") return [];
       const written = item.childForFieldName("value");
-      // A list of the words holds none of its own. A wrapper such as `Word("a")` does.
+      if (field("type").includes("[")) {
+        return (written?.descendantsOfType(STRINGS) ?? []).map((each) => ({
+          path: [...path, field("name")],
+          listed: contentOf(each),
+          doc: "",
+          line: lineOf(each),
+        }));
+      }
+      // A wrapper such as `Word("a")` holds a word too.
       const wrapped =
         written?.type === "call_expression"
           ? written.childForFieldName("arguments")?.namedChildren
@@ -122,8 +130,10 @@ function docOf(item: Node): string {
 
 export function scanRust(text: string): Promise<Scanned> {
   return parsed(text, (root) => {
-    // An attribute, such as a feature's name or serde's `rename`, cannot take a constant.
-    const attributes = root.descendantsOfType(["attribute_item", "inner_attribute_item"]);
+    // An attribute, such as serde's `rename`, or `cfg!`, cannot take a constant.
+    const attributes = root
+      .descendantsOfType(["attribute_item", "inner_attribute_item", "macro_invocation"])
+      .filter((node) => node.type !== "macro_invocation" || node.firstChild?.text === "cfg");
     const isInAttribute = (node: Node): boolean =>
       attributes.some(
         ({ startIndex, endIndex }) => startIndex <= node.startIndex && node.startIndex < endIndex,

@@ -16,8 +16,10 @@ import type { Finding } from "../../model/findings.js";
 import type { Project } from "../../model/project.js";
 import type { Scanned } from "./found.js";
 
-/** Looks ahead for the closing quote, which may also open the next string. */
-const QUOTED = /["'`]([A-Za-z][\w.:/-]{0,127})(?=["'`])/g;
+/** Finds any of the words between quotes. Of a word's characters, only the dot needs escaping. */
+function quotedWords(words: Iterable<string>): RegExp {
+  return new RegExp(`["'\`](?:${[...words].join("|").replaceAll(".", "\\.") || "(?!)"})["'\`]`);
+}
 
 function languageOf(path: string): Language | undefined {
   return path.endsWith(".rs") ? "rust" : /\.[cm]?tsx?$/.test(path) ? "typescript" : undefined;
@@ -53,15 +55,14 @@ export async function scanSources(
     unmentioned.size > 0
       ? new RegExp(`\\b(?:${[...unmentioned].flatMap(namesOf).join("|")})\\b`)
       : undefined;
+  const anyWord = quotedWords(contract.words.keys());
   let wantedName = anyName();
 
   for (const path of files) {
     const file = relativePath(paths.cwd, path);
     const text = readText(path, file) ?? "";
     const language = languageOf(path) ?? "typescript";
-    const mayMatter =
-      (language === "typescript" && wantedName?.test(text)) ||
-      [...text.matchAll(QUOTED)].some(([, word = ""]) => contract.words.has(word));
+    const mayMatter = (language === "typescript" && wantedName?.test(text)) || anyWord.test(text);
     if (!mayMatter || /^\s*(?:\/\/|\/?\*).*@generated/m.test(text.slice(0, 2000))) continue;
     const { strings, identifiers, excused } = await scan(language, text, file);
     for (const { value, line } of strings) {

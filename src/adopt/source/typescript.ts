@@ -20,6 +20,17 @@ export function typescriptConstants(text: string, file: string): FoundConstant[]
   ): FoundConstant[] => {
     const value = written && unwrap(written);
     if (!value) return [];
+    if (Node.isArrayLiteralExpression(value)) {
+      return value
+        .getElements()
+        .filter(Node.isStringLiteral)
+        .map((item) => ({
+          path,
+          listed: item.getLiteralText(),
+          doc: "",
+          line: item.getStartLineNumber(),
+        }));
+    }
     if (Node.isObjectLiteralExpression(value)) {
       return value.getProperties().flatMap((property) => {
         if (Node.isShorthandPropertyAssignment(property))
@@ -42,6 +53,20 @@ export function typescriptConstants(text: string, file: string): FoundConstant[]
     (Node.isStatemented(parent) ? parent.getStatements() : []).flatMap((statement) => {
       if (Node.isModuleDeclaration(statement))
         return within(statement, [...path, ...statement.getName().split(".")]);
+      if (Node.isExportAssignment(statement))
+        return ofValue(["default"], statement.getExpression(), statement);
+      if (Node.isClassDeclaration(statement)) {
+        return statement
+          .getProperties()
+          .filter((member) => member.isStatic())
+          .flatMap((member) =>
+            ofValue(
+              [...path, statement.getName() ?? "default", unquoted(member.getName())],
+              member.getInitializer(),
+              member,
+            ),
+          );
+      }
       if (Node.isEnumDeclaration(statement)) {
         return statement
           .getMembers()
@@ -61,7 +86,18 @@ export function typescriptConstants(text: string, file: string): FoundConstant[]
           ofValue([...path, each.getName()], each.getInitializer(), index === 0 ? statement : each),
         );
     });
-  return within(source, []);
+  // Call sites know a constant by the name under which it is exported.
+  const exported = source
+    .getExportDeclarations()
+    .filter((each) => !each.hasModuleSpecifier())
+    .flatMap((each) => each.getNamedExports());
+  return within(source, []).flatMap((found) => {
+    const [first, ...rest] = found.path;
+    const names = exported
+      .filter((each) => each.getName() === first)
+      .map((each) => each.getAliasNode()?.getText() ?? each.getName());
+    return names.length > 0 ? names.map((name) => ({ ...found, path: [name, ...rest] })) : [found];
+  });
 }
 
 function unquoted(name: string): string {

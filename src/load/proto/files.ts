@@ -2,10 +2,12 @@ import { readdirSync } from "node:fs";
 import { join, posix } from "node:path";
 import { nearest } from "../../model/phrases.js";
 import { InputError, type Place, type Problem } from "../../model/problems.js";
-import { readText, relativePath } from "../text-file.js";
+import { MEGABYTE, readText, relativePath } from "../text-file.js";
 import type { ProtoFile } from "./declarations.js";
 import { parseProto } from "./parse.js";
 import { wellKnownFile } from "./well-known.js";
+
+const PROTO_LIMIT = 16 * MEGABYTE;
 
 /** An import root: a folder on disk, or one in a commit. */
 export interface ImportRoot {
@@ -38,7 +40,7 @@ export function folderRoot(folder: string, cwd: string): ImportRoot {
     read(name) {
       const path = join(folder, name);
       const file = relativePath(cwd, path);
-      const text = readText(path, file);
+      const text = readText(path, file, PROTO_LIMIT);
       return text === undefined ? undefined : { path, file, text };
     },
     list: () => list("").sort(),
@@ -90,6 +92,8 @@ function notFound(roots: ImportRoot[], name: string): string {
   const all = roots.flatMap((root) => root.list());
   const namesake = all.find((other) => posix.basename(other) === posix.basename(name));
   const near = namesake ?? nearest(name, all);
-  const hint = near ? ` Did you mean ${near}?` : " Add the folder that holds it there.";
+  const hint = near
+    ? ` Did you mean ${near}?`
+    : " Add the folder that holds it there. With buf, `buf export . -o FOLDER` writes your dependencies too.";
   return `Cannot find "${name}" under any folder of protocol.include.${hint}`;
 }

@@ -30,7 +30,11 @@ function lineEnds(text: string): string {
  * `default_token` or `default_hex`.
  */
 export function prepare(source: string): string {
-  const bare = source.replace(COMMENT, (text, closed) => {
+  // Whole-line comments and indentation are most of a file, and need no callback.
+  const trimmed = source.includes("/*")
+    ? source
+    : source.replace(/(^|\n)[ \t]*(?:\/\/[^\n]*)?/g, "$1");
+  const bare = trimmed.replace(COMMENT, (text, closed) => {
     if (text.startsWith("//")) return "";
     if (text.startsWith("/*")) return closed ? ` ${lineEnds(text)}` : "/* ";
     return text;

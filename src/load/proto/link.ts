@@ -1,5 +1,5 @@
 import { groupBy } from "../../model/collections.js";
-import type { Place, Problem } from "../../model/problems.js";
+import { type Place, type Problem, report } from "../../model/problems.js";
 import {
   type Field,
   isWellKnown,
@@ -56,7 +56,7 @@ export function link(files: Map<string, ProtoFile>, problems: Problem[]): Schema
       // An import that could not be read is already reported, and explains any missing type.
       if (file.imports.every((name) => files.has(name))) {
         const message = unknownType(written, file, symbols);
-        problems.push({ ...file.locate(qualified(scope, member)), message });
+        report(problems, { ...file.locate(qualified(scope, member)), message });
       }
       return undefined;
     };
@@ -85,7 +85,7 @@ export function link(files: Map<string, ProtoFile>, problems: Problem[]): Schema
           const symbol = resolve(written, name, method.name);
           if (symbol?.kind === "enum") {
             const message = `${written} is an enum. A method takes and returns messages.`;
-            problems.push({ ...file.locate(`${name}.${method.name}`), message });
+            report(problems, { ...file.locate(`${name}.${method.name}`), message });
           }
           return symbol?.name;
         });
@@ -103,14 +103,27 @@ export function link(files: Map<string, ProtoFile>, problems: Problem[]): Schema
 }
 
 function linkField(declared: DeclaredField, symbol?: TypeSymbol, values?: DeclaredEnum): Field {
-  const field: Field = { ...declared, kind: "scalar" };
+  // One shape for every field keeps each later pass over them fast.
+  const { number, name, label, type, key, oneof, group, json } = declared;
+  const field: Field = {
+    number,
+    name,
+    label,
+    kind: "scalar",
+    type,
+    key,
+    oneof,
+    default: declared.default,
+    group,
+    json,
+  };
   if (symbol?.kind === "message") {
     field.kind = "message";
     field.type = symbol.name;
     if (field.label === "implicit") field.label = "explicit";
     return field;
   }
-  if (field.group) delete field.group;
+  field.group = undefined;
   if (symbol && isWellKnown(symbol.name)) {
     // A leaf among enums: any number is accepted.
     field.type = "int32";
@@ -118,9 +131,7 @@ function linkField(declared: DeclaredField, symbol?: TypeSymbol, values?: Declar
     field.kind = "enum";
     field.type = symbol.name;
   }
-  const value = values ? enumDefault(field, values) : scalarDefault(field);
-  if (value !== undefined) field.default = value;
-  else if (field.default !== undefined) delete field.default;
+  field.default = values ? enumDefault(field, values) : scalarDefault(field);
   return field;
 }
 

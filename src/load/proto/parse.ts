@@ -5,7 +5,7 @@ import protobuf, {
   type Service,
   type Type,
 } from "protobufjs";
-import { conflictLine, InputError } from "../../model/problems.js";
+import { conflictLine, InputError, lineAt } from "../../model/problems.js";
 import { derivedJsonName, type Label, type Method, type Range } from "../../model/types.js";
 import {
   type Declarations,
@@ -76,8 +76,21 @@ function syntaxError(error: unknown, prepared: string, file: string): InputError
   else if (token === "<")
     message += " Write an option's value in { }, as capword does not read < >.";
   else if (token === "package") message += " Put the one package line before every declaration.";
-  else if (text.includes("max depth")) message = "Declarations are nested too deeply.";
+  else if (text.includes("max depth")) {
+    return new InputError([
+      { file, line: deepestLine(prepared), message: "This is nested more than 32 levels deep." },
+    ]);
+  }
   return new InputError([{ file, line, message }]);
+}
+
+function deepestLine(prepared: string): number {
+  let depth = 0;
+  for (const { 0: brace, index } of prepared.matchAll(/[{}]/g)) {
+    depth += brace === "{" ? 1 : -1;
+    if (depth > 32) return lineAt(prepared, index);
+  }
+  return 1;
 }
 
 interface Reader {

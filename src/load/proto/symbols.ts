@@ -1,7 +1,7 @@
 // Type names are resolved here by protobuf's scoping rule, which protobufjs gets wrong.
 import { derived } from "../../model/collections.js";
 import { nearest } from "../../model/phrases.js";
-import type { Problem } from "../../model/problems.js";
+import { type Problem, report } from "../../model/problems.js";
 import { lastName } from "../../model/types.js";
 import { type ProtoFile, qualified } from "./declarations.js";
 
@@ -23,7 +23,7 @@ export function collectSymbols(files: Iterable<ProtoFile>, problems: Problem[]):
         if (!other) symbols.set(name, { kind, name, file });
         else {
           const message = `${name} is already declared at ${other.file}:${other.line}. Rename one, or choose between their files with protocol.files.`;
-          problems.push({ ...file.locate(name, 1), message });
+          report(problems, { ...file.locate(name, 1), message });
         }
       }
     }

@@ -1,7 +1,7 @@
 // What protoc rejects in a message or enum, and would otherwise be misread here.
 import { groupBy } from "../../model/collections.js";
 import { listed } from "../../model/phrases.js";
-import type { Problem } from "../../model/problems.js";
+import { type Problem, report } from "../../model/problems.js";
 import { inRanges, MAX_FIELD_NUMBER, nextFreeNumber, type Range } from "../../model/types.js";
 import type { ProtoFile } from "./declarations.js";
 
@@ -9,23 +9,21 @@ interface Numbered {
   name: string;
   reserved: Range[];
   reservedNames: string[];
-  members: { name: string; number: number }[];
 }
 
 export function validateFile(file: ProtoFile, problems: Problem[]): void {
   for (const message of file.messages) {
-    const type = { ...message, members: message.fields };
-    validateNumbers(file, type, false, problems);
+    validateNumbers(file, message, message.fields, false, problems);
     for (const { name, number } of message.fields) {
       if (number >= 1 && number <= MAX_FIELD_NUMBER && (number < 19000 || number > 19999)) continue;
-      problems.push({
+      report(problems, {
         ...file.locate(`${message.name}.${name}`),
         message: `${name} has the number ${number}. A field's number is from 1 to ${MAX_FIELD_NUMBER}, and not from 19000 to 19999.`,
       });
     }
   }
   for (const type of file.enums) {
-    validateNumbers(file, { ...type, members: type.values }, type.allowsAliases, problems);
+    validateNumbers(file, type, type.values, type.allowsAliases, problems);
   }
   for (const service of file.services) validateNames(file, service.name, service.methods, problems);
 }
@@ -41,7 +39,7 @@ function validateNames(
     if (seen.has(name)) {
       const first = file.locate(`${owner}.${name}`).line;
       const message = `${owner} already has ${name}, on line ${first}. Rename or delete one.`;
-      problems.push({ ...file.locate(`${owner}.${name}`, 1), message });
+      report(problems, { ...file.locate(`${owner}.${name}`, 1), message });
     }
     seen.add(name);
   }
@@ -50,10 +48,11 @@ function validateNames(
 function validateNumbers(
   file: ProtoFile,
   type: Numbered,
+  members: { name: string; number: number }[],
   allowsAliases: boolean,
   problems: Problem[],
 ): void {
-  const { members, reserved } = type;
+  const { reserved } = type;
   const at = (name: string): ReturnType<ProtoFile["locate"]> => file.locate(`${type.name}.${name}`);
   const numbers = new Set(members.map((member) => member.number));
   const free = (): string => `The next free number is ${nextFreeNumber(numbers, reserved)}.`;
@@ -61,9 +60,9 @@ function validateNumbers(
   for (const { name, number } of members) {
     if (inRanges(reserved, number)) {
       const message = `${name} has the number ${number}, which ${type.name} reserves. ${free()}`;
-      problems.push({ ...at(name), message });
+      report(problems, { ...at(name), message });
     } else if (type.reservedNames.includes(name)) {
-      problems.push({
+      report(problems, {
         ...at(name),
         message: `${type.name} reserves the name ${name}. Choose another.`,
       });
@@ -75,6 +74,6 @@ function validateNumbers(
     if (!second) continue;
     const names = listed(sharing.map(({ name }) => `${name} (line ${at(name).line})`));
     const message = `${names} share the number ${number} in ${type.name}. Renumber the one that is not released. ${free()}`;
-    problems.push({ ...at(second.name), message });
+    report(problems, { ...at(second.name), message });
   }
 }

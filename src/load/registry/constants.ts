@@ -39,11 +39,11 @@ export function aliasesOf({ aliases }: WordData): Word["aliases"] {
   return { typescript: paths("typescript"), rust: paths("rust") };
 }
 
-/** In TypeScript, a member of an object may be a keyword. */
+/** In TypeScript, a member of an object may be a keyword, or need quotes. */
 export function isAliasPath(path: string[], language: Language): boolean {
   return path.every((name, index) =>
     index > 0 && language === "typescript"
-      ? /^(?!__proto__$)[A-Za-z_]\w*$/.test(name)
+      ? /^(?!__proto__$)[\w:/-]+$/.test(name)
       : isConstantName(name, language),
   );
 }

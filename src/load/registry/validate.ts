@@ -1,6 +1,6 @@
 import type * as z from "zod/mini";
 import { suggestion } from "../../model/phrases.js";
-import { InputError, type Place, type Problem } from "../../model/problems.js";
+import { failOn, InputError, type Place, type Problem, report } from "../../model/problems.js";
 import { REGISTRY_FORMAT, type RegistryData, registrySchema, WORD_NAME_RULE } from "./schema.js";
 import { type Path, parseYaml } from "./yaml.js";
 
@@ -17,6 +17,8 @@ export interface Registry {
 type Issue = z.core.$ZodIssue;
 type Container = Record<PropertyKey, unknown>;
 
+const MAX_WORDS = 10_000;
+
 const SHAPES: Record<string, string> = {
   string: "text",
   array: "a list, such as [a, b]",
@@ -29,16 +31,24 @@ export function readRegistry(text: string, file: string): Registry {
   const problems: Problem[] = [];
   const { data, place } = parseYaml(text, file, problems);
   const reject = (path: Path, message: string): void =>
-    void problems.push({ ...place(path), message });
+    report(problems, { ...place(path), message });
   if (typeof data !== "object" || data === null || Array.isArray(data)) {
     const message = `A registry is a mapping that starts with "format: ${REGISTRY_FORMAT}".`;
     throw new InputError([{ file, line: 1, message }]);
   }
+  const curly = "This is in curly quotes, which do not quote in YAML. Use straight ones, or none.";
+  failOn(curlyQuoted(data, []).map((path) => ({ ...place(path), message: curly })));
   const top = data as Container;
   if (typeof top.format === "string") top.format = Number(top.format);
   if (Number(top.format) > REGISTRY_FORMAT) {
     const message = `This registry has format ${top.format}, which is newer than this capword reads (${REGISTRY_FORMAT}). Upgrade capword.`;
     throw new InputError([{ ...place(["format"]), message }]);
+  }
+
+  if (Object.keys(top.words ?? {}).length > MAX_WORDS) {
+    throw new InputError([
+      { ...place(["words"]), message: "There are more words than the limit of 10,000." },
+    ]);
   }
 
   const issues = flatten(registrySchema.safeParse(data).error?.issues ?? [], []);
@@ -67,6 +77,19 @@ export function readRegistry(text: string, file: string): Registry {
     }
   }
   return { data, problems, place, reject, lost: (path) => lost.has(JSON.stringify(path)) };
+}
+
+const PROSE_KEYS = ["means", "why", "reworded", "tightens", "retired"];
+
+/** The names and paths that a word processor has put in its own quotes. Prose may have them. */
+function curlyQuoted(value: unknown, path: Path): Path[] {
+  const isCurly = (text: unknown): boolean => typeof text === "string" && /^[‘’“”„]/.test(text);
+  if (typeof value !== "object" || value === null) return isCurly(value) ? [path] : [];
+  return Object.entries(value).flatMap(([key, inner]) => {
+    if (isCurly(key)) return [[...path, key]];
+    const isProse = (path.length === 2 && PROSE_KEYS.includes(key)) || path.at(-1) === "declines";
+    return isProse ? [] : curlyQuoted(inner, [...path, key]);
+  });
 }
 
 /** Replaces a union's issue by those of the branch that the author meant. */

@@ -28,6 +28,8 @@ export interface YamlFile {
 }
 
 const MAX_NODES = 1_000_000;
+/** The parser takes about a kilobyte of memory for each. */
+const MAX_PIECES = 250_000;
 const MAX_DEPTH = 32;
 
 /** Faults that leave the rest readable, such as a repeated key, are added to `problems`. */
@@ -51,6 +53,9 @@ export function parseYaml(text: string, file: string, problems: Problem[]): Yaml
       text.indexOf("\ufffd"),
       "This line has a character that is not valid UTF-8. Save the file as UTF-8.",
     );
+  }
+  if (text.split(/[,[{\n]|[-?:] /, MAX_PIECES + 1).length > MAX_PIECES) {
+    fail(0, "This file is over the limit of 250,000 lines, keys and items.");
   }
   // The library's own check for repeated keys takes quadratic time.
   const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false });
