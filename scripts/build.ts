@@ -63,6 +63,14 @@ const { metafile } = await build({
   minify: true,
   metafile: true,
 });
+// esbuild escapes what is not ASCII everywhere but in regular expressions.
+const escapeUnit = (unit: string): string =>
+  `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync(
+  "dist/cli.cjs",
+  readFileSync("dist/cli.cjs", "utf8").replace(/[\u0080-\uffff]/g, escapeUnit),
+);
+
 await build({
   ...common,
   entryPoints: ["src/cli/launch.ts"],

@@ -17,11 +17,46 @@ export function writeBytecode(): void {
   try {
     for (const name of ["capabilities.yaml", "proto"])
       cpSync(name, join(cwd, name), { recursive: true });
+    const edit = (name: string, from: string, to: string): void =>
+      writeFileSync(join(cwd, name), readFileSync(join(cwd, name), "utf8").replace(from, to));
+    const git = (...args: string[]): unknown =>
+      spawnSync(
+        "git",
+        [
+          "-c",
+          "user.name=build",
+          "-c",
+          "user.email=build@example.com",
+          "-c",
+          "commit.gpgSign=false",
+          "-c",
+          "core.hooksPath=none",
+          ...args,
+        ],
+        { cwd, env },
+      );
     capword("generate");
-    const registry = join(cwd, "capabilities.yaml");
-    const word =
-      "words:\n  more: { means: It does., why: It did not., tightens: It must., covers: [Stop.timeout_seconds] }";
-    writeFileSync(registry, readFileSync(registry, "utf8").replace("words:", word));
+    git("init", "--initial-branch=main");
+    git("add", "--all");
+    git("commit", "--message=Release");
+    edit(
+      "proto/fleet/v1/agent.proto",
+      "vmid = 1;",
+      "vmid = 1; map<string, string> a = 3; optional bool b = 4; reserved 5;",
+    );
+    const covers = "[ProxmoxCommand.a, { use: ProxmoxCommand.b, with: [stop] }]";
+    edit(
+      "capabilities.yaml",
+      "words:",
+      `words:\n  more: { means: It does., why: It did not., covers: ${covers} }`,
+    );
+    capword("check", "--against", "main");
+    edit(
+      "capabilities.yaml",
+      "announces: [proxmox.lxc, proxmox.lxc.r",
+      "announces: [more, proxmox.lxc, proxmox.lxc.r",
+    );
+    edit("capabilities.yaml", "declines:", "declines:\n      more: It cannot.");
     capword("check");
   } finally {
     rmSync(cwd, { recursive: true, force: true });

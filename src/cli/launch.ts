@@ -13,10 +13,11 @@ if (process.versions.v8.startsWith("11.")) {
   setFlagsFromString("--interrupt-budget=3000000");
 }
 
+// The build leaves only ASCII in it, which is the quickest to read.
 const filename = join(__dirname, "cli.cjs");
 const cache = `${filename}.v8`;
 const script = new Script(
-  `(function (require, importMetaUrl) {${readFileSync(filename, "utf8")}\n})`,
+  `(function (require, importMetaUrl) {${readFileSync(filename, "latin1")}\n})`,
   {
     filename,
     cachedData: existsSync(cache) ? readFileSync(cache) : undefined,

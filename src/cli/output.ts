@@ -1,10 +1,11 @@
 import { systemCause } from "../load/text-file.js";
 import { visible } from "../model/phrases.js";
 
-/** Prints a result and sets the exit code. The process ends by itself, so a pipe gets all of it. */
+/** Prints a result and exits, but only once a pipe has taken all of it. */
 export function finish(text: string, ok = true): void {
   process.exitCode = ok ? 0 : 1;
-  process.stdout.write(text);
+  // Exiting outright spares the time that Node would take to free its heap.
+  process.stdout.write(text, (error) => error ?? process.exit());
 }
 
 export function fail(message: string): void {

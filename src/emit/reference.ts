@@ -20,7 +20,7 @@ export interface ReferenceView {
   retired: string;
 }
 
-export function entryMarkdown(contract: Contract, { use, with: list }: Entry): string {
+function entryMarkdown(contract: Contract, { use, with: list }: Entry): string {
   const commands = list && (spellChoice(contract, list, use).map(code).join(", ") || "no command");
   return code(spellShort(contract, use)) + (commands ? ` with ${commands}` : "");
 }

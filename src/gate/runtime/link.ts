@@ -66,7 +66,7 @@ export interface RootNode {
 export const INSPECT = 0;
 export const SKIP_VARINT = 1;
 export const SKIP_DELIMITED = 2;
-export const READ_DELIMITED = 3;
+const READ_DELIMITED = 3;
 export const READ_VARINT = 4;
 
 export function link(tables: Tables): Map<string, RootNode> {

@@ -2,7 +2,7 @@
 // -1 with the reason in `fault`.
 
 export const VARINT = 0;
-export const FIXED64 = 1;
+const FIXED64 = 1;
 export const DELIMITED = 2;
 export const GROUP = 3;
 export const GROUP_END = 4;
