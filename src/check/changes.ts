@@ -60,12 +60,13 @@ export type WireChange =
       limits: Entry[];
       /** A new word or `harmless` entry names it. */
       excused: boolean;
-      /** A released word that covers something in a message that is no longer `embedded`. */
-      hides?: string;
+      /** A released word that it would get round, so that `harmless` cannot excuse it. */
+      evades?: string;
     }
   | ({ kind: "name-moved"; name: string; from: number; to: number; use?: Use } & InType)
   | ({ kind: "number-dropped"; name: string; number: number } & InType)
   | ({ kind: "number-reused"; name: string; number: number; free: number; use?: Use } & InType)
   | ({ kind: "reservation-dropped"; from: number; to: number } & InType)
   | ({ kind: "renamed"; name: string; was: string; use?: Use } & InType)
-  | { kind: "root-dropped"; name: string };
+  /** `words` are the released words that covered something which only it reached. */
+  | { kind: "root-dropped"; name: string; words: string[] };

@@ -1,9 +1,9 @@
 // Roots and methods that were dropped, reshaped or added.
-import { uniqueBy } from "../model/collections.js";
+import { groupBy, uniqueBy } from "../model/collections.js";
 import { namings } from "../model/contract.js";
-import { type Root, rootsOf } from "../model/reach.js";
+import { type Root, reachable, rootsOf } from "../model/reach.js";
 import type { Method, Types } from "../model/types.js";
-import { methodUse, type Use, useKey } from "../model/uses.js";
+import { methodUse, ownerOf, type Use, useKey } from "../model/uses.js";
 import type { Change } from "./changes.js";
 import { type Comparison, releasedLimits } from "./comparison.js";
 import { isNewlyNamed } from "./diff-wire.js";
@@ -16,14 +16,34 @@ export function diffRoots(comparison: Comparison): Change[] {
     return rootsOf(comparison[side]).filter((root) => !paired.has(key(root)));
   };
   const { calls, receives } = comparison.after;
-  const dropped = unpaired("before").map((root): Change => {
+  const gone = unpaired("before");
+  const lost =
+    gone.length === 0
+      ? []
+      : namings(comparison.before).filter(
+          ({ word, entry }) =>
+            word &&
+            !comparison.of.before.has(ownerOf(entry.use)) &&
+            !comparison.after.services.has(ownerOf(entry.use)),
+        );
+  const dropped = groupBy(gone, (root) => {
     const [service = root.type] = root.method?.split("/") ?? [];
     const isKept = root.method && (root.sent ? calls : receives).includes(service);
-    return { kind: "root-dropped", name: isKept ? (root.method ?? "").replace("/", ".") : service };
+    return isKept ? (root.method ?? "").replace("/", ".") : service;
+  });
+  const drops = [...dropped].map(([name, roots]): Change => {
+    const inside = reachable(
+      comparison.before,
+      roots.map(({ type }) => type),
+    ).add(name);
+    const words = lost.flatMap(({ word, entry }) =>
+      word && inside.has(ownerOf(entry.use)) ? [word] : [],
+    );
+    return { kind: "root-dropped", name, words: [...new Set(words)] };
   });
   const added = unpaired("after").filter((root) => root.sent);
   return [
-    ...dropped,
+    ...drops,
     ...comparison.roots.flatMap((root) => reshaped(comparison, root)),
     ...additions(comparison, added),
   ];

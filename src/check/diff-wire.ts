@@ -1,5 +1,6 @@
 // Walks the paired types, for changes to what was released and for additions.
 import { ensure } from "../model/collections.js";
+import { choiceId } from "../model/commands.js";
 import { namings, unwrapped } from "../model/contract.js";
 import { reachable } from "../model/reach.js";
 import { type Field, known, type MessageType, settingValues } from "../model/types.js";
@@ -117,6 +118,21 @@ function harmlessKey(entry: Entry & { why?: string }): string {
   return `${entryKey(entry)} ${unwrapped(entry.why ?? "")}`;
 }
 
+function leavesOneof(was: Field, aspects: string[]): boolean {
+  return was.oneof !== undefined && aspects.some((aspect) => aspect.startsWith("its oneof"));
+}
+
+/** A released word with a list that draws on this arm's `oneof`. */
+function listerOf(comparison: Comparison, { before }: TypePair, arm: Field): string | undefined {
+  const id = choiceId(comparison.before, { kind: "arms", type: before.name, arms: [arm.number] });
+  return namings(comparison.before).find(
+    (naming) =>
+      naming.entry.with &&
+      comparison.standing(naming) === "frozen" &&
+      choiceId(comparison.before, naming.entry.with) === id,
+  )?.word;
+}
+
 function reshaped(
   comparison: Comparison,
   { pair, use }: NewMember,
@@ -135,6 +151,10 @@ function reshaped(
   const hasNewWord = having(comparison, site?.after ?? [], "new").length > 0;
   if (!pair.sent || hasNewWord || (was.embedded && is.embedded)) return [change];
 
+  // An old agent keeps only the last arm, so one that leaves its oneof could replace a listed one.
+  const lister = leavesOneof(was, aspects) ? listerOf(comparison, pair, was) : undefined;
+  if (lister !== undefined) return [{ ...change, excused: false, evades: lister }];
+
   // `embedded` shows or hides whole messages, and with them the words that those need.
   const side = was.embedded ? "before" : "after";
   const embedded = was.embedded ?? is.embedded;
@@ -144,8 +164,8 @@ function reshaped(
     ({ entry }) => isFieldUse(entry.use) && inside.has(entry.use.type),
   );
   if (side === "before") {
-    const hides = within.find((naming) => comparison.standing(naming) === "frozen")?.word;
-    return [hides === undefined ? change : { ...change, excused: false, hides }];
+    const evades = within.find((naming) => comparison.standing(naming) === "frozen")?.word;
+    return [evades === undefined ? change : { ...change, excused: false, evades }];
   }
   const needed = within.flatMap(({ word, entry }): Change[] =>
     word !== undefined && comparison.standing({ word }) === "new"

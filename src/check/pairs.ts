@@ -1,14 +1,8 @@
 import { ensure, groupBy } from "../model/collections.js";
 import type { Contract } from "../model/contract.js";
 import { type Root, rootsOf } from "../model/reach.js";
-import {
-  childOf,
-  type Field,
-  isWellKnown,
-  known,
-  lastName,
-  type MessageType,
-} from "../model/types.js";
+import { childOf, type Field, known, lastName, type MessageType } from "../model/types.js";
+import { isWellKnown } from "../model/well-known.js";
 
 /** `before` is the released contract, and `after` the next one. */
 export type Side = "before" | "after";

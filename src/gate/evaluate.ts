@@ -3,7 +3,7 @@
 import { type Contract, namings } from "../model/contract.js";
 import { type Root, rootName, rootsOf } from "../model/reach.js";
 import { spell } from "../model/spelling.js";
-import { childOf, type Field, fieldOf, isWellKnown, known } from "../model/types.js";
+import { childOf, type Field, fieldOf, known } from "../model/types.js";
 import {
   type Choice,
   isPatternUse,
@@ -12,6 +12,7 @@ import {
   type Use,
   useKey,
 } from "../model/uses.js";
+import { isWellKnown } from "../model/well-known.js";
 
 /** An enum is its number. A field that is `embedded` holds the decoded message. */
 export type Value = number | bigint | boolean | string | Uint8Array | Message;

@@ -2,8 +2,9 @@
 import { ensure, groupBy, sortedBy, uniqueBy } from "../model/collections.js";
 import { type Contract, liveWords, namings, unwrapped } from "../model/contract.js";
 import { rootName, rootsOf, sentTypes } from "../model/reach.js";
-import { childOf, type Field, isWellKnown, known, wireOf } from "../model/types.js";
+import { childOf, type Field, known, wireOf } from "../model/types.js";
 import { isPatternUse, useKey } from "../model/uses.js";
+import { isWellKnown } from "../model/well-known.js";
 import { rootUses } from "./evaluate.js";
 import { numbered } from "./numbering.js";
 import type { FieldRow, MessageRow, Tables } from "./runtime/tables.js";

@@ -6,12 +6,12 @@ import {
   derivedJsonName,
   type Field,
   isSingular,
-  isWellKnown,
   known,
   lastName,
   type Types,
   wireOf,
 } from "../model/types.js";
+import { isWellKnown } from "../model/well-known.js";
 
 type Scalar = Pick<Field, "number" | "kind" | "type" | "group" | "embedded">;
 type Step = string | number;

@@ -78,11 +78,6 @@ export interface Types {
   services: Map<string, Service>;
 }
 
-/** Well-known types are leaves: they have no fields here, and nothing looks inside them. */
-export function isWellKnown(name: string): boolean {
-  return name.startsWith("google.protobuf.");
-}
-
 export function lastName(name: string): string {
   return name.slice(name.lastIndexOf(".") + 1);
 }

@@ -57,3 +57,19 @@ test("a first adoption takes provisional words and harmless entries, but no unqu
   ).toEqual([]);
   expect(adopt({ words: { f: ["Cmd.f"] } })).toEqual(["unqualified f t.Cmd.f"]);
 });
+
+test("the note on a dropped root names the words that lose their hold", () => {
+  const proto = "message Cmd {} message Other { int32 a = 1; }";
+  const before = project({
+    proto,
+    protocol: { sends: ["Cmd", "Other"] },
+    words: { w: ["Other.a"] },
+  });
+  expect(findingsBetween(before, project({ proto, words: { w: [] } }))).toMatchObject([
+    {
+      severity: "note",
+      message:
+        "t.Other has left the protocol, and is no longer watched, nor is what w covered there.",
+    },
+  ]);
+});

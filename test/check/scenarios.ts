@@ -152,6 +152,7 @@ export const SCENARIOS = {
     ["two oneofs are joined", one("oneof o { int32 a = 1; int32 b = 2; } oneof p { int32 c = 3; }"), one("oneof o { int32 a = 1; int32 b = 2; int32 c = 3; }"), ["wire-changed t.Cmd.c"]],
     ["embedded", { proto: envelope() }, { protocol: embedding }, ["wire-changed t.Cmd.def"]],
     ["harmless cannot hide a word's use", { proto: envelope(), protocol: embedding, words: { x: ["Op.x"] } }, { protocol: { sends: ["Cmd"] }, words: { x: [] }, harmless: ["Cmd.def"] }, ["wire-changed x t.Cmd.def", "exception t.Cmd.def"]],
+    ["harmless cannot free an arm that a word's list shuts out", base, { proto: cmd("Nil read = 12;").replace("stop = 11; Nil read = 12;", "stop = 11;"), harmless: ["Cmd.read"] }, ["wire-changed lxc t.Cmd.read", "exception t.Cmd.read"]],
     ["streaming", { proto: rpc(), protocol: calls }, { proto: rpc().replace("Put(Req)", "Put(stream Req)") }, ["wire-changed t.Api.Put"]],
     ["an old harmless entry is no excuse", { ...one("string a = 1;"), harmless: ["Cmd.a"] }, one("bytes a = 1;"), ["wire-changed t.Cmd.a"]],
     ["a covered name moves", { ...one("int32 a = 1;"), words: { a: ["Cmd.a"] } }, one("int32 a = 2;"), ["wire-changed t.Cmd.a"]],

@@ -23,6 +23,7 @@ function isSubsequence(part, whole) {
 test.each([
   ["the example", plain],
   ["CRLF, a mark and no last line end", `\ufeff${plain.trimEnd().replaceAll("\n", "\r\n")}`],
+  ["only CR", plain.replaceAll("\n", "\r")],
   ["UTF-16", Buffer.from(`\ufeff${plain}`, "utf16le")],
   ["four spaces and block lists", stringify(parse(plain), { indent: 4 })],
   ["lists that are not indented", stringify(parse(plain), { indentSeq: false })],
@@ -48,7 +49,9 @@ test.each([
   expect(isSubsequence(Buffer.from(text), bytes)).toBe(true);
   const result = bytes.toString(Buffer.isBuffer(text) ? "utf16le" : "utf8");
   if (text.includes("\r\n")) expect(result).not.toMatch(/[^\r]\n/);
-  const { words, agents } = result.startsWith("{") ? JSON.parse(result) : parse(result);
+  const { words, agents } = result.startsWith("{")
+    ? JSON.parse(result)
+    : parse(result.replace(/\r(?!\n)/g, "\n"));
   expect(words.on).toEqual({
     since: "1.10",
     means: MEANS,

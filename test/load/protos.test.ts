@@ -69,6 +69,13 @@ test("well-known types need no files, and are leaves", () => {
   expect(fieldsOf(loaded, "google.protobuf.Api")).toEqual([]);
 });
 
+test("a type of one's own is no leaf, even under google.protobuf", () => {
+  const loaded = project({
+    proto: 'syntax = "proto3"; package google.protobuf.mine; message Cmd { bool x = 1; }',
+  });
+  expect(brief(loaded, "google.protobuf.mine.Cmd")).toEqual(["implicit bool x"]);
+});
+
 test("with files given, no other proto is read", () => {
   const files = {
     ...filesOf({ proto: "message Cmd {}", protocol: { files: ["t.proto"], sends: ["Cmd"] } }),
@@ -108,7 +115,7 @@ test.each([
   ["message Cmd {\nint32 a = 0;\nint32 b = 19000;\nint32 c = 536870912; }", /:2: a has the number 0.*\n.*:3: b has.*\n.*:4: c has/],
   ["message Cmd {\nint32 a = 1\n}", 't.proto:3: Expected ";" but found "}"'],
   ["message Cmd {\nint32 a = 1;", "t.proto:2: The file ends in the middle"],
-  ["message Cmd {}\n/* open", "t.proto:2: This is not valid protobuf: illegal comment"],
+  ["message Cmd {}\n/* open", "t.proto:2: capword cannot parse this: illegal comment"],
   ["message Cmd {\n<<<<<<< HEAD\n}", "t.proto:2: This is a merge conflict marker"],
   ["message Cmd {\noption (a) = <b: 1>; }", /t.proto:2: .*Write an option's value in \{ \}/],
   ['\nimport "gone/x.proto"; message Cmd { X x = 1; }', /^t.proto:2: Cannot find "gone\/x.proto" under any folder of protocol.include[^\n]*$/],

@@ -28,6 +28,7 @@ test.each([
   ["__proto__", yaml("format: 1\nagents:\n  __proto__: {}"), ":3:3: __proto__ cannot be a name"],
   ["an unknown word", yaml(`${word("")["capabilities.yaml"]}agents:\n  a: { announces: [ww] }`), 'There is no word "ww". Did you mean w?'],
   ["two outputs on one path", yaml("format: 1\noutputs: { rust: a, typescript: ./a }"), "already the path of the rust output"],
+  ["one output inside another", yaml("format: 1\noutputs: { rust: g/a, typescript: g }"), "cannot both be files"],
   ["two words with one constant", filesOf({ proto: "message Cmd {}", words: { "a.b": [], "a-b": [] } }), "A_B would be the constant of both a.b and a-b"],
 ])("%s", (_, files, expected) => {
   expect(errorOf(files)).toMatch(expected);

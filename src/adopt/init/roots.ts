@@ -1,7 +1,8 @@
 // Proposes which messages travel which way.
 import type { Roots } from "../../model/contract.js";
 import { holdersOf, reachable, surrounding } from "../../model/reach.js";
-import { isWellKnown, lastName, type Method, type Types } from "../../model/types.js";
+import { lastName, type Method, type Types } from "../../model/types.js";
+import { isWellKnown } from "../../model/well-known.js";
 
 /** A method whose responses stream, so that either side could be the one that gives commands. */
 export interface Stream {

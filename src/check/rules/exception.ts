@@ -127,7 +127,7 @@ function ofWire(change: Change, { contract, sources }: Project): Draft | undefin
   if (change.kind !== "root-dropped") return undefined;
   return {
     place: sources.registry("protocol"),
-    what: `${change.name} has left the protocol, and is no longer watched.`,
+    what: `${change.name} has left the protocol, and is no longer watched${change.words.length > 0 ? `, nor is what ${listed(change.words)} covered there` : ""}.`,
     fix: "Confirm that the platform no longer uses it. To rename a root message, do so in a change that adds and renames no other root.",
   };
 }

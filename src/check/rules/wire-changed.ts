@@ -9,7 +9,7 @@ export const wireChanged: Rule = {
   id: "wire-changed",
   severity: "error",
   title: "A released field or number means something else",
-  explanation: `Old agents read a number as they always did. A released field's type, presence, default, cardinality, \`oneof\` or \`embedded\`, or a method's streaming, may change only where a new word or a new \`harmless\` entry names it. A new word also needs \`tightens\`, unless the type changed. \`harmless\` cannot excuse dropping \`embedded\` from a field in whose contents a released word covers something.
+  explanation: `Old agents read a number as they always did. A released field's type, presence, default, cardinality, \`oneof\` or \`embedded\`, or a method's streaming, may change only where a new word or a new \`harmless\` entry names it. A new word also needs \`tightens\`, unless the type changed. \`harmless\` cannot excuse dropping \`embedded\` from a field in whose contents a released word covers something, or taking an arm out of a \`oneof\` that a released word's list draws on.
 
 Nothing excuses these, in a message or an enum:
 
@@ -62,19 +62,19 @@ Nothing excuses these, in a message or an enum:
 };
 
 function draftShape(
-  { use, aspects, limits, hides }: Change & { kind: "shape-changed" },
+  { use, aspects, limits, evades }: Change & { kind: "shape-changed" },
   { contract, sources }: Project,
 ): Draft {
   return {
     place: sources.declaration(declarationOf(contract, use)),
-    word: hides,
+    word: evades,
     use,
     what: `${spellShort(contract, use)} is released, and changed ${listed(aspects)}.`,
-    consequence: hides
-      ? `Silent: what it holds would be sent to agents that lack ${hides}.`
+    consequence: evades
+      ? `Silent: messages would get round what the released word ${evades} keeps from old agents.`
       : "Silent: old agents would go on reading it the old way.",
-    fix: hides
-      ? "List it under protocol.embedded again."
+    fix: evades
+      ? "Undo that, or cover it with a new word that has tightens."
       : withYaml(
           "Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every agent reads it rightly:",
           (limits.length > 0 ? limits : [{ use }]).flatMap((entry) =>

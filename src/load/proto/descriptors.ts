@@ -3,6 +3,7 @@ import protobuf, { type INamespace } from "protobufjs";
 import descriptorJson from "protobufjs/google/protobuf/descriptor.json" with { type: "json" };
 import { InputError, type Place } from "../../model/problems.js";
 import { derivedJsonName, type Label, type Method, type Range } from "../../model/types.js";
+import { isWellKnown } from "../../model/well-known.js";
 import {
   type DeclaredField,
   declareMethod,
@@ -93,7 +94,7 @@ function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
     for (const [index, { name, extendee = "" }] of fields.entries()) {
       named(scope, name, `${path},${index}`);
       // Options extend descriptor.proto, which the set need not hold.
-      if (!extendee.startsWith(".google.protobuf."))
+      if (!isWellKnown(extendee.slice(1)))
         declared.extensions.push({ scope, field: name, extendee });
     }
   };

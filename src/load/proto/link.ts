@@ -1,13 +1,7 @@
 import { groupBy } from "../../model/collections.js";
 import { type Place, type Problem, report } from "../../model/problems.js";
-import {
-  type Field,
-  isWellKnown,
-  joinRanges,
-  type Method,
-  SCALARS,
-  type Types,
-} from "../../model/types.js";
+import { type Field, joinRanges, type Method, SCALARS, type Types } from "../../model/types.js";
+import { isWellKnown } from "../../model/well-known.js";
 import {
   type DeclaredEnum,
   type DeclaredField,

@@ -21,6 +21,8 @@ import { defaultText } from "./escapes.js";
 import { parseSyntax, prepare, type Syntax } from "./grammar.js";
 import { outline } from "./outline.js";
 
+const OTHER_WAY = "If protoc accepts the file, protocol.descriptors can read it.";
+
 /** The edition features that show on the wire. */
 interface Features {
   field_presence: string;
@@ -38,7 +40,7 @@ export function parseProto(source: string, name: string, file: string): ProtoFil
   }
   const edition = /^\s*(?:syntax|edition)\s*=\s*["']([^"']*)/.exec(prepared)?.[1] ?? "proto2";
   if (!/^(proto[23]|202[34])$/.test(edition)) {
-    const message = `capword does not know "${edition}". It reads proto2, proto3, and editions 2023 and 2024.`;
+    const message = `capword does not know "${edition}". It reads proto2, proto3, and editions 2023 and 2024, written as one plain string.`;
     throw new InputError([{ file, line: outline(prepared).get("syntax")?.[0] ?? 1, message }]);
   }
   const declared = noDeclarations(syntax.package ?? "");
@@ -68,7 +70,7 @@ function syntaxError(error: unknown, prepared: string, file: string): InputError
   const line = Number(/line (\d+)\)$/.exec(text)?.[1] ?? 1);
   const [, token, expected] =
     /^illegal [^']*'(.*?)'(?:, '(.+)' expected)? \(line/s.exec(text) ?? [];
-  let message = `This is not valid protobuf: ${text.replace(/ \(line \d+\)$/, "")}.`;
+  let message = `capword cannot parse this: ${text.replace(/ \(line \d+\)$/, "")}.`;
   if (token === "null")
     message = 'The file ends in the middle of a declaration. Is a "}" or ";" missing?';
   else if (expected)
@@ -81,7 +83,7 @@ function syntaxError(error: unknown, prepared: string, file: string): InputError
       { file, line: deepestLine(prepared), message: "This is nested more than 32 levels deep." },
     ]);
   }
-  return new InputError([{ file, line, message }]);
+  return new InputError([{ file, line, message: `${message} ${OTHER_WAY}` }]);
 }
 
 function deepestLine(prepared: string): number {

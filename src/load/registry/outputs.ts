@@ -1,4 +1,4 @@
-import { dirname, resolve } from "node:path";
+import { dirname, resolve, sep } from "node:path";
 import { suggestion } from "../../model/phrases.js";
 import type { Output, Project } from "../../model/project.js";
 import { withSlashes } from "../paths.js";
@@ -30,6 +30,14 @@ export function resolveOutputs(registry: Registry, paths: Project["paths"]): Out
       registry.reject(
         ["outputs", name],
         `${given.path} is already the path of ${owner}. Choose another.`,
+      );
+    const nested = [...owners.keys()].find(
+      (other) => other.startsWith(path + sep) || path.startsWith(other + sep),
+    );
+    if (nested !== undefined)
+      registry.reject(
+        ["outputs", name],
+        `${given.path} and the path of ${owners.get(nested)} cannot both be files, as one is inside the other.`,
       );
     owners.set(path, `the ${name} output`);
     const output: Output = { name, path, cite: given.cite ?? citation(path, paths) };

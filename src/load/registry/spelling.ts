@@ -2,8 +2,9 @@
 import { derived } from "../../model/collections.js";
 import { listed, nearest, suggestion } from "../../model/phrases.js";
 import { shortName, withSuffix } from "../../model/spelling.js";
-import { type Field, isWellKnown, known, lastName, type Types } from "../../model/types.js";
+import { type Field, known, lastName, type Types } from "../../model/types.js";
 import type { Pattern, Use } from "../../model/uses.js";
+import { isWellKnown } from "../../model/well-known.js";
 
 /** A name that does not resolve. Whoever catches it knows the place. */
 export class NameError extends Error {}

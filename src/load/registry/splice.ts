@@ -21,6 +21,8 @@ import { InputError } from "../../model/problems.js";
 export function splice(text: string, path: string[], addition: object): string {
   // A byte-order mark would shift the first line's columns.
   if (text.startsWith("\ufeff")) return `\ufeff${splice(text.slice(1), path, addition)}`;
+  if (text.includes("\r") && !text.includes("\n"))
+    return splice(text.replaceAll("\r", "\n"), path, addition).replaceAll("\n", "\r");
   const eol = text.includes("\r\n") ? "\r\n" : "\n";
   const nested = (from: number): object =>
     path.slice(from).reduceRight((value, key) => ({ [key]: value }), addition);

@@ -1,0 +1,36 @@
+/** The types in the files that ship with protoc. A `*` marks an enum. */
+export const WELL_KNOWN: Record<string, string> = {
+  any: "Any",
+  api: "Api Method Mixin",
+  descriptor: `FileDescriptorSet FileDescriptorProto DescriptorProto ExtensionRangeOptions
+    FieldDescriptorProto OneofDescriptorProto EnumDescriptorProto EnumValueDescriptorProto
+    ServiceDescriptorProto MethodDescriptorProto FileOptions MessageOptions FieldOptions
+    OneofOptions EnumOptions EnumValueOptions ServiceOptions MethodOptions UninterpretedOption
+    FeatureSet FeatureSetDefaults SourceCodeInfo GeneratedCodeInfo *Edition *SymbolVisibility
+    *FieldDescriptorProto.Type *FieldDescriptorProto.Label *MethodOptions.IdempotencyLevel`,
+  duration: "Duration",
+  empty: "Empty",
+  field_mask: "FieldMask",
+  source_context: "SourceContext",
+  struct: "Struct Value ListValue *NullValue",
+  timestamp: "Timestamp",
+  type: "Type Field Enum EnumValue Option *Syntax *Field.Kind *Field.Cardinality",
+  wrappers: `DoubleValue FloatValue Int64Value UInt64Value Int32Value UInt32Value BoolValue
+    StringValue BytesValue`,
+  cpp_features: "",
+  go_features: "",
+  java_features: "",
+};
+
+const PREFIX = "google.protobuf.";
+const NAMES = new Set(
+  Object.values(WELL_KNOWN).flatMap((names) => names.match(/\w+(?=\s|$)/g) ?? []),
+);
+
+/**
+ * Well-known types are leaves: they have no fields here, and nothing looks inside them. A type of
+ * the user's own is not one, whatever its package.
+ */
+export function isWellKnown(name: string): boolean {
+  return name.startsWith(PREFIX) && NAMES.has(name.slice(PREFIX.length).split(".", 1)[0] ?? "");
+}
