@@ -25,13 +25,13 @@ for (let block = 0; block < 100; block++) {
   appendFileSync(join(folder, "fleet.jsonl"), lines.join(""));
 }
 
-const [ours = [], floor = []] = interleaved(5, [
+const [ours = [], floor = []] = interleaved(9, [
   () => timed(folder, [process.execPath, CAPWORD, "drift", "fleet.jsonl"]),
   () => timed(folder, [process.execPath, "-e", PARSE_ONLY]),
 ]);
 const seconds = (runs: typeof ours): string => `${(median(times(runs)) / 1000).toFixed(2)} s`;
 printTable(
-  "Drift: one million agents in JSON Lines, median of 5 rounds",
+  "Drift: one million agents in JSON Lines, median of 9 rounds",
   ["capword drift", "readline and JSON.parse", "Ratio", "capword's peak memory"],
   [
     [

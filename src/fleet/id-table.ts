@@ -4,7 +4,7 @@ export interface IdTable {
   indexOf(id: string): number;
 }
 
-/** At a million keys, a `Map` took as long as parsing the export. This takes a third of that. */
+/** At a million keys, a `Map` takes about as long as parsing the export does. */
 export function createIdTable(): IdTable {
   const ids: string[] = [];
   // Agents choose their ids, so they must not be able to predict which ones share a cell.
@@ -36,8 +36,11 @@ export function createIdTable(): IdTable {
 
   const indexOf = (id: string): number => {
     let hash = seed;
-    for (let at = 0; at < id.length; at++) {
-      hash = Math.imul(hash ^ id.charCodeAt(at), 0x9e3779b1);
+    for (let at = id.length - 1; at >= 0; at -= 2) {
+      hash = Math.imul(
+        hash ^ id.charCodeAt(at) ^ (at > 0 ? id.charCodeAt(at - 1) << 16 : 0),
+        0x9e3779b1,
+      );
       hash ^= hash >>> 15;
     }
     if (ids.length * 4 > cells.length) grow();

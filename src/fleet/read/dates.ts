@@ -1,5 +1,4 @@
 // Date.parse guesses at what it does not know, so only the forms here are read.
-import { ensure } from "../../model/collections.js";
 import { RecordError } from "./record.js";
 
 export type DateOrder = "dmy" | "mdy";
@@ -30,13 +29,23 @@ export function parseSeen(value: unknown, order?: DateOrder): number {
 
 const midnights = new Map<number, number>();
 
+function twoDigits(text: string, at: number): number {
+  return (text.charCodeAt(at) - 48) * 10 + text.charCodeAt(at + 1) - 48;
+}
+
 /** The form that nearly every record has, read by position. */
 function fromCommon(text: string): number {
-  const pair = (at: number): number => text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 528;
-  const date = ((pair(0) * 100 + pair(2)) * 100 + pair(5)) * 100 + pair(8);
-  const midnight = ensure(midnights, date, () => fromText(text.slice(0, 10)));
-  const milliseconds = text[19] === "." ? pair(20) * 10 + text.charCodeAt(22) - 48 : 0;
-  return midnight + ((pair(11) * 60 + pair(14)) * 60 + pair(17)) * 1000 + milliseconds;
+  const date =
+    ((twoDigits(text, 0) * 100 + twoDigits(text, 2)) * 100 + twoDigits(text, 5)) * 100 +
+    twoDigits(text, 8);
+  let midnight = midnights.get(date);
+  if (midnight === undefined) {
+    midnight = fromText(text.slice(0, 10));
+    midnights.set(date, midnight);
+  }
+  const seconds = (twoDigits(text, 11) * 60 + twoDigits(text, 14)) * 60 + twoDigits(text, 17);
+  const milliseconds = text[19] === "." ? twoDigits(text, 20) * 10 + text.charCodeAt(22) - 48 : 0;
+  return midnight + seconds * 1000 + milliseconds;
 }
 
 /** The unit is the one that puts it between 1973 and 5138. */

@@ -20,8 +20,6 @@ export interface ReadOptions {
   onProgress?(records: number): void;
 }
 
-/** Bytes that were not UTF-8, or a long number as a spreadsheet rounds it. */
-const MANGLED = /\ufffd|^\d[.,]\d+E\+\d\d$/;
 const MAX_PROBLEMS = 20;
 const MAX_VARIETY = 50_000;
 
@@ -49,7 +47,7 @@ export async function readExports(
         try {
           const name = nameOf("id", id);
           if (isNull(name)) throw new RecordError("This record's id is empty.");
-          if (MANGLED.test(name))
+          if (isMangled(name))
             throw new RecordError(
               `The id ${name} has lost characters, so agents could be taken for one. Export ids as text, in UTF-8.`,
             );
@@ -93,6 +91,11 @@ export async function readExports(
   }
   failOn(problems);
   return roster;
+}
+
+/** Bytes that were not UTF-8, or a long number as a spreadsheet rounds it. */
+function isMangled(id: string): boolean {
+  return id.includes("\ufffd") || (id.at(-3) === "+" && /^\d[.,]\d+E\+\d\d$/.test(id));
 }
 
 function nameOf(key: string, value: unknown): string {

@@ -2,7 +2,7 @@
 import {
   type Columns,
   describeMissing,
-  KEYS,
+  type Key,
   locateKeys,
   missingKeys,
   type Sink,
@@ -20,7 +20,7 @@ export async function readJson(
   sink: Sink,
 ): Promise<void> {
   let layout: string[] = [];
-  let names: string[] = [];
+  let names = { id: "", version: "", words: "", seen: "" };
   let complaint: string | undefined =
     `This record ${describeMissing(["id", "version", "words"], columns)}`;
   const take: Take = (text, line) => {
@@ -38,8 +38,8 @@ export async function readJson(
     }
     if (typeof record !== "object" || record === null || Array.isArray(record))
       return sink.broken(line, "A record must be a JSON object.");
-    const keys = Object.keys(record);
-    if (keys.length !== layout.length || keys.some((key, index) => key !== layout[index])) {
+    if (!hasKeys(record, layout)) {
+      const keys = Object.keys(record);
       const at = locateKeys(keys, columns);
       const missing = missingKeys(at, columns);
       const wrapper =
@@ -47,7 +47,13 @@ export async function readJson(
           ? keys.find((key) => Array.isArray(record[key]) && typeof record[key][0] === "object")
           : undefined;
       layout = keys;
-      names = KEYS.map((key) => keys[at[key]] ?? "\0");
+      const name = (key: Key): string => keys[at[key]] ?? "\0";
+      names = {
+        id: name("id"),
+        version: name("version"),
+        words: name("words"),
+        seen: name("seen"),
+      };
       complaint =
         missing.length > 0 ? `This record ${describeMissing(missing, columns)}` : undefined;
       if (wrapper !== undefined)
@@ -56,10 +62,17 @@ export async function readJson(
         complaint += " An agent with no words needs an empty list.";
     }
     if (complaint) return sink.broken(line, complaint);
-    const [id = "", version = "", words = "", seen = ""] = names;
+    const { id, version, words, seen } = names;
     sink.record(record[id], record[version], record[words], record[seen], line);
   };
   await (isLines ? splitLines : splitObjects)(chunks, take, sink);
+}
+
+/** Whether the record has just these keys, in this order, as nearly every record does. */
+function hasKeys(record: object, keys: string[]): boolean {
+  let count = 0;
+  for (const key in record) if (key !== keys[count++]) return false;
+  return count === keys.length;
 }
 
 async function splitLines(chunks: AsyncIterable<string>, take: Take, sink: Sink): Promise<void> {
@@ -69,7 +82,8 @@ async function splitLines(chunks: AsyncIterable<string>, take: Take, sink: Sink)
     let start = 0;
     for (let end = chunk.indexOf("\n"); end >= 0; end = chunk.indexOf("\n", start)) {
       if (end > start || rest) take(rest + chunk.slice(start, end), line);
-      [rest, start] = ["", end + 1];
+      rest = "";
+      start = end + 1;
       line++;
     }
     rest += chunk.slice(start);
