@@ -13,6 +13,7 @@ test.each([
   ["no format", yaml("words: {}"), 'The registry needs "format: 1".'],
   ["a newer format", yaml("\nformat: 2\nnew: key"), /^capabilities.yaml:2:1: .*Upgrade capword.$/],
   ["broken YAML", yaml("format: 1\nwords:\n  a: b: c"), /:3:\d+: This is not valid YAML/],
+  ["a pasted fence", yaml("```yaml\nformat: 1\n```"), ":1:1: This is a Markdown fence"],
   ["a tab", yaml("format: 1\nwords:\n\ta: {}"), ":3:1: This line is indented with a tab"],
   ["an unknown key", word("snice: 1"), ':7:5: Unknown key "snice". Did you mean since?'],
   ["a repeated key", word("why: Again."), ':7:5: "why" is already given on line 5'],

@@ -157,6 +157,9 @@ function syntaxProblems(
   placeAt: (offset: number) => Place,
 ): Problem[] {
   if (errors.length === 0) return [];
+  const fence = /^```/m.exec(text);
+  if (fence)
+    return [{ ...placeAt(fence.index), message: "This is a Markdown fence, not YAML. Delete it." }];
   const lines = text.split("\n");
   const tabbed = errors.filter((error) => error.code === "TAB_AS_INDENT");
   const byLine = new Map<number, Problem>();
@@ -175,7 +178,6 @@ function explain(error: YAMLError, line: string): string {
   const start = `This is not valid YAML: ${error.message}.`;
   if (/[‘’“”]/.test(line)) return `${start} Curly quotes do not quote; use straight ones.`;
   if (line.includes("\u00a0")) return `${start} The line has a no-break space; use a plain one.`;
-  if (line.startsWith("```")) return `${start} Delete the Markdown fence around the file.`;
   if (error.code === "BAD_DQ_ESCAPE") return `${start} Write a path with /, or in single quotes.`;
   return `${start} Check the indentation, and put quotes around text that has ": ", "[" or "#".`;
 }
