@@ -172,3 +172,7 @@ export function releasedLimits(comparison: Comparison, site: Site | undefined): 
     ? releasedEntries(comparison, site, site.before)
     : [];
 }
+
+export function tightens({ after }: Comparison, { word }: Pick<Held, "word">): boolean {
+  return after.words.get(word ?? "")?.tightens !== undefined;
+}

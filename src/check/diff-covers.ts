@@ -18,6 +18,7 @@ import {
   having,
   isStable,
   releasedEntries,
+  tightens,
   translate,
   unsettledSites,
 } from "./comparison.js";
@@ -222,8 +223,7 @@ const RELEASED_MESSAGES: Guard = { clauses: () => [], admitsReceived: true };
 function leftBehind({ comparison, site, before }: Claim): Entry[] {
   const heirs = having(comparison, site.after, "new", "harmless");
   const isMeant = heirs.some(
-    ({ word, entry }) =>
-      entry.with?.kind === "none" || comparison.after.words.get(word ?? "")?.tightens !== undefined,
+    ({ word, entry }) => entry.with?.kind === "none" || tightens(comparison, { word }),
   );
   const limited = before.filter(({ entry }) => entry.with);
   const goal = goalAt(comparison, site, UNGUARDED, [

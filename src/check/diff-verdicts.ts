@@ -9,6 +9,7 @@ import {
   having,
   releasedEntries,
   releasedLimits,
+  tightens,
   unsettledSites,
 } from "./comparison.js";
 import { choiceHolds, covered, noneHolds, someHolds } from "./conditions.js";
@@ -63,10 +64,6 @@ export function diffVerdicts(comparison: Comparison): Change[] {
     );
     return [...needed, ...(isExplained ? [] : closed(comparison, site)), ...opened(context, site)];
   });
-}
-
-function tightens({ after }: Comparison, { word }: Pick<Held, "word">): boolean {
-  return after.words.get(word ?? "")?.tightens !== undefined;
 }
 
 /** The released entries as they would be after the edits to provisional words, and no others. */

@@ -6,7 +6,13 @@ import { hasErrors } from "../model/findings.js";
 import { suggestion } from "../model/phrases.js";
 import { InputError } from "../model/problems.js";
 import type { DriftReport } from "../report/drift.js";
-import { type CompareOptions, openProject, releasedContract, requireReleased } from "./open.js";
+import {
+  type CompareOptions,
+  openProject,
+  releasedContract,
+  requireReleased,
+  sidelinesOf,
+} from "./open.js";
 
 export interface DriftOptions extends CompareOptions, ReadOptions {
   /** Such as `30d`, the default. An agent not seen within it is silent. */
@@ -53,8 +59,9 @@ export async function drift(
       `Every record is older than --max-age ${maxAge}: the newest is from ${newest}. Export the fleet again, or raise --max-age.`,
     );
   }
-  const sidelines = (released.status === "found" && released.sidelines?.()) || [];
-  const hotfixes = sidelines.filter(({ isTag }) => isTag).map(({ contract }) => contract);
+  const hotfixes = sidelinesOf(released)
+    .filter(({ isTag }) => isTag)
+    .map(({ contract }) => contract);
   const report: DriftReport = {
     against: released.label,
     registry: relativePath(cwd, registry),

@@ -4,7 +4,7 @@ import { findRegistry } from "../load/paths.js";
 import { load } from "../load/project.js";
 import type { Contract } from "../model/contract.js";
 import { InputError } from "../model/problems.js";
-import type { Project, Released } from "../model/project.js";
+import type { Project, Released, Sideline } from "../model/project.js";
 
 export interface ProjectOptions {
   /** Default: the nearest capabilities.yaml at or above `cwd`. */
@@ -37,6 +37,10 @@ export function requireReleased(project: Project, against?: string): Available {
 
 export function releasedContract(released: Available): Contract | undefined {
   return released.status === "found" ? released.contract : undefined;
+}
+
+export function sidelinesOf(released: Available): Sideline[] {
+  return released.status === "found" ? (released.sidelines?.() ?? []) : [];
 }
 
 /** Loads a registry that is not on disk. A problem in it is given without its line. */

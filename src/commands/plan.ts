@@ -12,7 +12,7 @@ import { suggestion } from "../model/phrases.js";
 import { InputError } from "../model/problems.js";
 import type { OutputFile, Project, Released } from "../model/project.js";
 import type { CheckReport } from "../report/text.js";
-import { type Available, available, releasedContract } from "./open.js";
+import { type Available, available, releasedContract, sidelinesOf } from "./open.js";
 
 export interface Write extends OutputFile {
   /** A file without the mark is in the way. */
@@ -67,11 +67,8 @@ function isSameButForSpaces(current: string | undefined, wanted: string): boolea
 /** Every finding that comes of comparing contracts. */
 export function judgeAgainst(project: Project, released: Available): Finding[] {
   const [before, after] = [releasedContract(released), project.contract];
-  const sidelines = released.status === "found" ? released.sidelines : undefined;
-  return judge(
-    [...diff(before, after), ...(sidelines ? findCollisions(before, after, sidelines) : [])],
-    project,
-  );
+  const collisions = findCollisions(before, after, () => sidelinesOf(released));
+  return judge([...diff(before, after), ...collisions], project);
 }
 
 export function toReport(

@@ -9,6 +9,7 @@ import {
   isPatternUse,
   listsMethod,
   matches,
+  methodUse,
   type Use,
   useKey,
 } from "../model/uses.js";
@@ -83,11 +84,8 @@ export function evaluate(contract: Contract, root: string, message: Message): Ve
 
 export function rootUses(root: Root): Use[] {
   if (!root.method) return [{ kind: "root", type: root.type }];
-  const [service = "", method = ""] = root.method.split("/");
-  return [
-    { kind: "service", service },
-    { kind: "method", service, method },
-  ];
+  const use = methodUse(root.method);
+  return [{ kind: "service", service: use.service }, use];
 }
 
 /** What the field holds. There is nothing where it is not set. */

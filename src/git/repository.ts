@@ -38,13 +38,10 @@ const resolved = derived((_: Git) => new Map<string, string | undefined>());
 export function resolveCommits(git: Git, names: string[]): (string | undefined)[] {
   const ids = resolved(git);
   const unknown = names.filter((name) => !ids.has(name));
-  const objects =
-    unknown.length > 0
-      ? readObjects(
-          git,
-          unknown.map((name) => `${name}^{commit}`),
-        )
-      : [];
+  const objects = readObjects(
+    git,
+    unknown.map((name) => `${name}^{commit}`),
+  );
   for (const [index, name] of unknown.entries()) ids.set(name, objects[index]?.id);
   return names.map((name) => ids.get(name));
 }

@@ -51,6 +51,7 @@ export interface GitObject {
 
 /** Reads many objects with one process. Names go in on standard input, so none is an option. */
 export function readObjects(git: Git, names: string[]): (GitObject | undefined)[] {
+  if (names.length === 0) return [];
   const input = names.map((name) => `${name.replace(/[\r\n]/g, " ")}\n`).join("");
   const output = git.bytes(["cat-file", "--batch"], { input });
   let offset = 0;

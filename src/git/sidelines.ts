@@ -45,13 +45,10 @@ function atTags(repository: Repository, project: Project, commit: string): Sidel
   if (released === undefined || !isTagPattern(released)) return [];
   const tags = listTags(repository, released, [`--no-merged=${commit}`]).reverse();
   const path = relativePath(repository.root, project.paths.lock);
-  const locks =
-    tags.length > 0
-      ? readObjects(
-          repository.git,
-          tags.map(({ id }) => `${id}:${path}`),
-        )
-      : [];
+  const locks = readObjects(
+    repository.git,
+    tags.map(({ id }) => `${id}:${path}`),
+  );
   const found = tags.flatMap((tag, index) => {
     const lock = locks[index];
     return lock ? [{ tag, lock }] : [];

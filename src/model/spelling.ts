@@ -6,6 +6,7 @@ import {
   type Entry,
   type FieldUse,
   isFieldUse,
+  methodUse,
   ownerOf,
   type Pattern,
   type Use,
@@ -80,10 +81,7 @@ export function spellChoice(types: Types, choice: Choice, use?: Use): string[] {
         spellShort(types, { kind: "value", type: choice.type, field: choice.field, value }),
       );
     case "methods":
-      return choice.methods.map((listedMethod) => {
-        const [service = "", method] = listedMethod.split("/");
-        return shortName(types, service) + (method ? `.${method}` : "");
-      });
+      return choice.methods.map((method) => spellShort(types, methodUse(method)));
     case "none":
       return [];
   }

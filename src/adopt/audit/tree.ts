@@ -19,7 +19,7 @@ export function treeAt({ git }: Repository, commit: Commit, texts: Map<string, s
     return id && path && !path.split("/").some(isForeign) ? [{ id, path }] : [];
   });
   const unread = blobs.map(({ id }) => id).filter((id) => !texts.has(id));
-  for (const object of unread.length > 0 ? readObjects(git, unread) : [])
+  for (const object of readObjects(git, unread))
     if (object) texts.set(object.id, decodeText(object.content));
   return {
     key: JSON.stringify(blobs),
