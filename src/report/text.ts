@@ -56,7 +56,9 @@ export function summary({ against, findings, provisional, watchesWire }: CheckRe
     tally(findings),
     ...(watchesWire ? [] : ["The registry has no protocol, so capword is not watching the wire."]),
     `Compared with ${visible(against)}; the fleet was not consulted.`,
-    `${counted(provisional, "word")} ${provisional === 1 ? "is" : "are"} provisional.`,
+    ...(provisional > 0
+      ? [`${counted(provisional, "word")} ${provisional === 1 ? "is" : "are"} provisional.`]
+      : []),
   ].join(" ");
 }
 

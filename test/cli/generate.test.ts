@@ -164,3 +164,9 @@ test.each([
   expect({ code, out }).toEqual({ code: 2, out: "" });
   expect(err).not.toMatch(/^\s+at |^$/);
 });
+
+test("the last line does not count provisional words where there are none", () => {
+  const project = folder({ "capabilities.yaml": "format: 1\n" });
+  expect(project.generate()).not.toContain("provisional");
+  expect(project.capword("check").out).not.toContain("provisional");
+});
