@@ -25,8 +25,8 @@ export function addAdd(program: Command): void {
       "the commands that its flags go with, such as start,stop, or any",
       commaList,
     )
-    .option("--constant <name>", "the constants' name, where the derived one is taken")
-    .option("--tightens <text>", "why it must refuse messages that are sent today")
+    .option("--constant <name>", "the constants' name (default: named as the others are)")
+    .option("--tightens <text>", "why it may cover messages that are sent today")
     .option("--announce <agent>", "an agent that announces it", commaList)
     .option("--decline <agent=reason>", "an agent that does not, and why", repeated)
     .addOption(againstOption())

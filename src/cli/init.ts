@@ -32,6 +32,7 @@ export function addInit(program: Command): void {
         blocks([
           ...result.findings.map((finding) => formatFinding(finding, display)),
           visible(outcome(result)),
+          ...(result.offers.length > 0 ? [visible(offer(result, options))] : []),
           NEXT,
         ]),
         result.ok,
@@ -39,7 +40,36 @@ export function addInit(program: Command): void {
     });
 }
 
-function outcome({ file, protocol, released, words, flags }: InitResult): string {
+/** `init` never overwrites, so the command starts by deleting what this run wrote. */
+function offer({ file, offers }: InitResult, options: InitOptions): string {
+  const best = (language: string): string | undefined =>
+    offers.find((each) => each.language === language)?.file;
+  const flags = Object.entries({
+    registry: options.registry,
+    proto: options.proto,
+    sends: options.sends,
+    calls: options.calls,
+    "from-typescript": options.fromTypescript ?? best("typescript"),
+    "from-rust": options.fromRust ?? best("rust"),
+  }).flatMap(([flag, values]) =>
+    [values ?? []].flat().map((value) => `--${flag} ${quoted(value)}`),
+  );
+  return [
+    "These files seem to hold words that your agents already announce:",
+    ...offers.map(({ file, words }) => `  ${file}: ${listed(words, "and", 5)}`),
+    "Import them before you commit a lock, since a word can be provisional only until then:",
+    "",
+    `  rm ${quoted(file)} && npx capword init ${flags.join(" ")}`,
+  ].join("\n");
+}
+
+/** As one argument of a POSIX shell, which no program takes for an option. */
+function quoted(text: string): string {
+  const argument = text.replace(/^-/, "./-");
+  return /^[\w./,-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", "'\\''")}'`;
+}
+
+function outcome({ file, protocol, released, words, flags, lateFlags }: InitResult): string {
   const facts = [
     !protocol && "No .proto file was found, so the wire is not watched yet.",
     protocol?.sends.length && `The platform sends ${listed(protocol.sends)}.`,
@@ -50,6 +80,9 @@ function outcome({ file, protocol, released, words, flags }: InitResult): string
     words && `Imported ${counted(words, "provisional word")}, with empty covers.`,
     flags &&
       `Under harmless, prune the commands of ${counted(flags, "flag")} that can travel beside a oneof.`,
+    ...lateFlags.slice(0, 5),
+    lateFlags.length &&
+      `Older agents lack ${counted(lateFlags.length, "flag")}. The comments under harmless say what to do.`,
   ];
   return [`Wrote ${file}.`, ...facts.filter(Boolean).map((fact) => `  ${fact}`)].join("\n");
 }

@@ -15,9 +15,11 @@ import type { Project } from "../model/project.js";
 import { known } from "../model/types.js";
 import { summarise, type WordSummary } from "../report/word.js";
 import { type CoversOptions, coversFor } from "./add-covers.js";
-import { required } from "./ask.js";
-import { apply, type GenerateResult, releasedOrOnDisk } from "./generate.js";
+import { namesFor } from "./add-names.js";
+import { type Ask, required } from "./ask.js";
+import { type GenerateResult, prepare, releasedOrOnDisk } from "./generate.js";
 import { type CompareOptions, loadDraft, openProject, releasedContract } from "./open.js";
+import { type Prepared, writeInTurn } from "./take-turns.js";
 
 export interface AddOptions extends CompareOptions, CoversOptions {
   means?: string;
@@ -31,11 +33,29 @@ export interface AddOptions extends CompareOptions, CoversOptions {
   decline?: string[];
 }
 
+type AddResult = GenerateResult & { word: WordSummary };
+
 /** Adds a word and generates. If the result would not pass, no file changes. */
-export async function add(
-  word: string,
-  options: AddOptions,
-): Promise<GenerateResult & { word: WordSummary }> {
+export function add(word: string, options: AddOptions): Promise<AddResult> {
+  const answers = new Map<string, string[]>();
+  return writeInTurn(options, () =>
+    prepareWord(word, { ...options, ask: options.ask && remembering(options.ask, answers) }),
+  );
+}
+
+/** Gives the `answers` of an earlier attempt before it asks, and records new ones there. */
+function remembering(ask: Ask, answers: Map<string, string[]>): Ask {
+  const earlier = structuredClone(answers);
+  return async (question) => {
+    const remembered = earlier.get(question)?.shift();
+    if (remembered !== undefined) return remembered;
+    const answer = await ask(question);
+    answers.set(question, [...(answers.get(question) ?? []), answer]);
+    return answer;
+  };
+}
+
+async function prepareWord(word: string, options: AddOptions): Promise<Prepared<AddResult>> {
   const project = openProject(options);
   const { contract, paths } = project;
   const file = relativePath(paths.cwd, paths.registry);
@@ -65,13 +85,12 @@ export async function add(
     since: options.since,
     means: await prose("means", "What does an agent that announces the word promise?"),
     why: await prose("why", "What goes wrong with an agent that lacks it?"),
-    constant: options.constant,
+    ...namesFor(contract, word, options.constant),
     tightens: options.tightens,
     covers: await coversFor(contract, releasedContract(released), options),
   };
   const reasons = await decisions(contract, word, options);
 
-  // Read last, so that an edit made while a question was open is kept.
   const original = readBytes(paths.registry, file, REGISTRY_LIMIT) ?? Buffer.of();
   let text = splice(decodeExactly(original), ["words"], { [word]: entry });
   let edited = reload(project, text);
@@ -87,10 +106,11 @@ export async function add(
     edited = reload(project, text);
   }
   requireAsAsked(contract, edited.contract, word, reasons);
-  const result = apply(edited, released, options.only, [
+  const { result, files } = prepare(edited, released, options.only, [
     { path: paths.registry, text: encodeLike(original, text) },
   ]);
-  return { ...result, word: summarise(edited.contract, known(edited.contract.words, word)) };
+  const summary = summarise(edited.contract, known(edited.contract.words, word));
+  return { result: { ...result, word: summary }, files };
 }
 
 /** Each agent's reason for declining, or nothing where it announces. */

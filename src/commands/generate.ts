@@ -6,7 +6,8 @@ import type { Project } from "../model/project.js";
 import type { CheckOptions, CheckResult } from "./check.js";
 import { type Available, openProject } from "./open.js";
 import { plan, toReport } from "./plan.js";
-import { type NewFile, writeFiles } from "./write-files.js";
+import { type Prepared, writeInTurn } from "./take-turns.js";
+import type { NewFile } from "./write-files.js";
 
 export type GenerateOptions = CheckOptions;
 
@@ -17,8 +18,10 @@ export interface GenerateResult extends CheckResult {
 
 /** Writes the lock and the outputs, unless the check has an error other than `stale`. */
 export async function generate(options: GenerateOptions = {}): Promise<GenerateResult> {
-  const project = openProject(options);
-  return apply(project, releasedOrOnDisk(project, options.against), options.only);
+  return writeInTurn(options, () => {
+    const project = openProject(options);
+    return prepare(project, releasedOrOnDisk(project, options.against), options.only);
+  });
 }
 
 /** A build must work in a shallow clone. There, `check` is what refuses to pass. */
@@ -29,13 +32,13 @@ export function releasedOrOnDisk(project: Project, against?: string): Available 
     : released;
 }
 
-/** Applies the plan. `also` is written with it, or not at all. */
-export function apply(
+/** The files that the plan writes. `also` is written before them, or not at all. */
+export function prepare(
   project: Project,
   released: Available,
   only?: string[],
   also: NewFile[] = [],
-): GenerateResult {
+): Prepared<GenerateResult> {
   const { cwd } = project.paths;
   const { findings: all, writes } = plan(project, released, only);
   const findings = all.filter((finding) => finding.rule !== "stale");
@@ -49,10 +52,10 @@ export function apply(
   );
   const ok = !hasErrors(findings);
   const files = ok ? [...also, ...writes] : [];
-  writeFiles(files, cwd);
-  return {
+  const result = {
     ok,
     ...toReport(project, released, findings),
     written: files.map(({ path }) => relativePath(cwd, path)),
   };
+  return { result, files };
 }

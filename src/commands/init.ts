@@ -1,21 +1,26 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import { findArrivals } from "../adopt/audit/arrivals.js";
 import { importWords, type Source } from "../adopt/init/imports.js";
 import {
-  flagsBesideOneofs,
+  flagEntries,
+  lateFlags,
   type ProtocolDraft,
   type RegistryDraft,
   registryText,
 } from "../adopt/init/registry-text.js";
 import { guessTagPattern } from "../adopt/init/tags.js";
+import { constantsIn } from "../adopt/source/discover.js";
 import { hasMark } from "../emit/mark.js";
-import { openRepository } from "../git/repository.js";
+import { listTags, openRepository } from "../git/repository.js";
 import { repositoryOf } from "../load/paths.js";
 import { isFile, isFolder, readText, relativePath } from "../load/text-file.js";
 import type { Language } from "../model/contract.js";
 import { type Finding, hasErrors } from "../model/findings.js";
 import { InputError } from "../model/problems.js";
 import { REGISTRY_NAME } from "../model/project.js";
+import { useKey } from "../model/uses.js";
+import { chooseSources, type Offer } from "./init-sources.js";
 import { loadDraft, type ProjectOptions } from "./open.js";
 import { type ProposeOptions, proposeProtocol } from "./propose.js";
 import { writeFiles } from "./write-files.js";
@@ -32,7 +37,12 @@ export interface InitResult {
   protocol?: ProtocolDraft;
   released?: string;
   words: number;
+  /** How many flags are proposed as harmless. */
   flags: number;
+  /** A sentence for each flag that some release lacks. */
+  lateFlags: string[];
+  /** Files that seem to hold words, where there was nobody to ask. */
+  offers: Offer[];
   findings: Finding[];
 }
 
@@ -60,35 +70,43 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     const text = readText(source, name);
     if (text === undefined)
       throw new InputError(`--from-${language} ${given}: there is no such file.`);
-    const constants =
-      language === "rust"
-        ? await (await import("../adopt/source/rust.js")).rustConstants(text, name)
-        : (await import("../adopt/source/typescript.js")).typescriptConstants(text, name);
+    const constants = await constantsIn(language, text, name);
     if (constants.length === 0)
       throw new InputError([
         { file: name, message: "This file has no string constant to import." },
       ]);
     return [{ language, file: name, cite, constants }];
   };
+  const root = repositoryOf(folder);
+  const repository = root === undefined ? undefined : openRepository(root);
+  const given = { typescript: options.fromTypescript, rust: options.fromRust };
+  const { chosen, offers } = await chooseSources(repository, cwd, given, options.ask);
   const { words, findings } = importWords([
-    ...(await read("typescript", options.fromTypescript)),
-    ...(await read("rust", options.fromRust)),
+    ...(await read("typescript", chosen.typescript)),
+    ...(await read("rust", chosen.rust)),
   ]);
   const protocol = await proposeProtocol(path, cwd, options);
-  const root = repositoryOf(folder);
-  const released = root === undefined ? undefined : guessTagPattern(openRepository(root));
+  const released = repository && guessTagPattern(repository);
 
   const draft: RegistryDraft = { released, protocol, words, generated: outputFolder(folder) };
-  const { contract } = loadDraft(path, cwd, registryText(draft));
+  const project = loadDraft(path, cwd, registryText(draft));
+  const { contract } = project;
+  const uses = flagEntries(contract).map(({ use }) => use);
+  const arrivals =
+    repository && released
+      ? findArrivals(project, repository, listTags(repository, released).reverse(), uses)
+      : undefined;
   refuseToOverwrite();
-  writeFiles([{ path, text: registryText({ ...draft, contract }) }], cwd);
+  writeFiles([{ path, text: registryText({ ...draft, contract, arrivals }) }], cwd);
   return {
     ok: !hasErrors(findings),
     file,
     protocol,
     released,
     words: words.length,
-    flags: flagsBesideOneofs(contract).length,
+    flags: uses.filter((use) => !arrivals?.has(useKey(use))).length,
+    lateFlags: lateFlags(contract, arrivals).map(({ history }) => history),
+    offers,
     findings,
   };
 }

@@ -19,11 +19,30 @@ export interface NewFile {
 
 /** Writes every file beside its place, and only then renames them, so that none is ever partial. */
 export function writeFiles(files: NewFile[], cwd: string): void {
+  stageFiles(files, cwd).commit();
+}
+
+/** Writes every file beside its place. `commit` renames them, and `discard` deletes any left. */
+export function stageFiles(files: NewFile[], cwd: string): { commit(): void; discard(): void } {
   const staged: { path: string; target: string; temporary: string }[] = [];
-  let current = "";
-  try {
-    for (const { path, text } of files) {
-      current = path;
+  const discard = (): void => {
+    for (const { temporary } of staged) if (existsSync(temporary)) rmSync(temporary);
+  };
+  const writing = (path: string, step: () => void): void => {
+    try {
+      step();
+    } catch (error) {
+      discard();
+      throw new InputError([
+        {
+          file: relativePath(cwd, path),
+          message: `Cannot write this file: ${systemCause(error)}.`,
+        },
+      ]);
+    }
+  };
+  for (const { path, text } of files) {
+    writing(path, () => {
       // A link stays a link, and a file keeps its permissions.
       const exists = existsSync(path);
       const target = exists ? realpathSync(path) : path;
@@ -33,18 +52,11 @@ export function writeFiles(files: NewFile[], cwd: string): void {
       staged.push({ path, target, temporary });
       writeFileSync(temporary, text, { flag: "wx", flush: true });
       if (exists) chmodSync(temporary, statSync(target).mode);
-    }
-    for (const { path, target, temporary } of staged) {
-      current = path;
-      renameSync(temporary, target);
-    }
-  } catch (error) {
-    for (const { temporary } of staged) if (existsSync(temporary)) rmSync(temporary);
-    throw new InputError([
-      {
-        file: relativePath(cwd, current),
-        message: `Cannot write this file: ${systemCause(error)}.`,
-      },
-    ]);
+    });
   }
+  const commit = (): void => {
+    for (const { path, target, temporary } of staged)
+      writing(path, () => renameSync(temporary, target));
+  };
+  return { commit, discard };
 }

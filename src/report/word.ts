@@ -45,7 +45,7 @@ export function wordFacts(word: WordSummary, code: Format, text: Format): [strin
     word.covers.length > 0 || word.retired ? word.covers.map(code) : ["nothing on the wire"];
   const facts: [string, string | undefined][] = [
     ["Means", text(word.means)],
-    ["Why", text(word.why)],
+    ["Why", unwrapped(word.why) === unwrapped(word.means) ? undefined : text(word.why)],
     ["Since", word.since && text(word.since)],
     ["Retired", word.retired && text(word.retired)],
     ["Tightens", word.tightens && text(word.tightens)],

@@ -119,7 +119,11 @@ mod tests { const SAMPLE: &str = "sample"; }
         means: "It grows disks.",
       },
       "net.grow": { ...draft, means: expect.stringContaining("Disk.Net.Grow in caps.ts") },
-      on: { ...draft, means: "It reboots.", why: "It reboots." },
+      on: {
+        ...draft,
+        means: "It reboots.",
+        why: "It was imported from Power.Reboot in caps.ts, which gave no reason.",
+      },
     });
   });
 

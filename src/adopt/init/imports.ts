@@ -85,13 +85,10 @@ function proseOf(origins: Origin[]): Pick<ImportedWord, "means" | "why"> {
   const { path, source } = origins[0] as Origin;
   const origin = `${path.join(SEPARATORS[source.language])} in ${source.cite}`;
   const [means, ...rest] = paragraphs;
-  if (means === undefined) {
-    return {
-      means: `The agent has the ability that ${origin} stood for.`,
-      why: `It was imported from ${origin}, which gave no reason.`,
-    };
-  }
-  return { means, why: rest.join("\n\n") || means };
+  return {
+    means: means ?? `The agent has the ability that ${origin} stood for.`,
+    why: rest.join("\n\n") || `It was imported from ${origin}, which gave no reason.`,
+  };
 }
 
 /** Each word keeps a name that it had, where that is free. Its other names become aliases. */

@@ -1,12 +1,14 @@
 // What the template for a new registry is given. Every value is YAML already.
 import template from "../../../templates/registry.yaml.hbs";
-import { entryYaml, qualify } from "../../check/fixes.js";
+import { entryYaml, PLACEHOLDER, qualify } from "../../check/fixes.js";
 import { yamlScalar } from "../../load/registry/splice.js";
 import { isFlag, severalCommands } from "../../model/commands.js";
 import { type Contract, derivedConstant, LANGUAGES } from "../../model/contract.js";
 import { sentTypes } from "../../model/reach.js";
+import { spellShort } from "../../model/spelling.js";
 import { known } from "../../model/types.js";
-import type { Use } from "../../model/uses.js";
+import { type Entry, type Use, useKey } from "../../model/uses.js";
+import type { Arrival } from "../audit/arrivals.js";
 import type { ImportedWord } from "./imports.js";
 import type { Layout } from "./layout.js";
 
@@ -26,6 +28,8 @@ export interface RegistryDraft {
   words: ImportedWord[];
   /** The protocol's contract, for the flags that it has. */
   contract?: Contract;
+  /** By `useKey`, the flags that some release lacks. */
+  arrivals?: Map<string, Arrival>;
 }
 
 /** The flags that can already travel with several arms of a `oneof`. */
@@ -37,6 +41,28 @@ export function flagsBesideOneofs(contract: Contract): Use[] {
       ),
     )
     .filter((use) => isFlag(contract, use) && severalCommands(contract, use)?.kind === "arms");
+}
+
+/** Those flags as entries, each with every command that it can travel with. */
+export function flagEntries(contract: Contract): Entry[] {
+  return flagsBesideOneofs(contract).flatMap((use) => qualify(contract, { use }));
+}
+
+/** A sentence for each entry that some release lacks. */
+export function lateFlags(
+  contract: Contract,
+  arrivals?: Map<string, Arrival>,
+): { entry: Entry; history: string }[] {
+  return flagEntries(contract).flatMap((entry) => {
+    const arrival = arrivals?.get(useKey(entry.use));
+    if (!arrival) return [];
+    const { lacking, having, isExact } = arrival;
+    const when =
+      having === undefined
+        ? `is newer than ${lacking}, which lacks it`
+        : `was added ${isExact ? "in" : "by"} ${having}, and ${lacking} lacks it`;
+    return [{ entry, history: `${spellShort(contract, entry.use)} ${when}.` }];
+  });
 }
 
 function list(items: string[] | undefined): string | undefined {
@@ -51,9 +77,10 @@ export function registryText({
   generated,
   words,
   contract,
+  arrivals,
 }: RegistryDraft): string {
   const entries = contract
-    ? flagsBesideOneofs(contract).flatMap((use) => qualify(contract, { use }))
+    ? flagEntries(contract).filter(({ use }) => !arrivals?.has(useKey(use)))
     : [];
   return template({
     released: released && yamlScalar(released, 0),
@@ -84,6 +111,12 @@ export function registryText({
         aliases: perLanguage.length > 0 && `{ ${perLanguage.join(", ")} }`,
       };
     }),
+    late: contract
+      ? lateFlags(contract, arrivals).map(({ entry, history }) => ({
+          history,
+          lines: entryYaml(contract, entry, PLACEHOLDER),
+        }))
+      : [],
     flags: entries.flatMap((entry) =>
       contract
         ? entryYaml(contract, entry, "Every agent in the field handles it with these commands.")

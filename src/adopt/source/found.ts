@@ -19,7 +19,44 @@ export interface Scanned {
   excused: Set<number>;
 }
 
-export function commentText(comment: string): string {
+/** The first line of a declaration, or of a member of an object or an enum. It captures the name. */
+const DECLARATION =
+  /^\s*(?:(?:(?:export|declare|public|private|pub(?:\(.*?\))?)\s+)*(?:(?:const|static|readonly|let|var)\s+)+(\w+)\s*(?::[^=]+)?=|["']?([\w.-]+)["']?\s*[:=]\s*(?:["'`][^"'`]*["'`]|[A-Z][\w.]*)(?: as const)?\s*,\s*(?:\/[/*].*)?$|(?:(?:export|pub|const)\s+)*(?:enum|mod|impl|namespace)\s+(\w+)\s*\{)/;
+
+/**
+ * What these comments, with their marks, say of the constant `name` below them. Code that is
+ * commented out says nothing, and a plain comment above such code is about that code.
+ */
+export function docFrom(comments: string[], name: string): string {
+  let current: { text: string; isDoc: boolean }[] = [];
+  let earlier: typeof current = [];
+  let [depth, isUnfinished] = [0, false];
+  for (const comment of comments) {
+    const isDoc = /^\/(\*\*|\/\/)/.test(comment);
+    if (isDoc) [depth, isUnfinished] = [0, false];
+    for (const text of commentText(comment).split("\n")) {
+      const declared = isDoc ? null : DECLARATION.exec(text);
+      if (!declared && depth <= 0 && !isUnfinished) {
+        if (isDoc || !/^\s*#\[.*\]$/.test(text)) current.push({ text, isDoc });
+        continue;
+      }
+      const kept = current.filter((line) => line.isDoc || declared?.includes(name));
+      if (kept.length > 0) earlier = kept;
+      current = [];
+      const code = text.replace(/"[^"]*"|'[^']*'|\/\/.*/g, "_");
+      depth += code.split(/[{[(]/).length - code.split(/[}\])]/).length;
+      isUnfinished = /[=+]$/.test(code);
+    }
+  }
+  const joined = (lines: typeof current): string =>
+    lines
+      .map(({ text }) => text)
+      .join("\n")
+      .trim();
+  return joined(current) || joined(earlier);
+}
+
+function commentText(comment: string): string {
   const inner = comment.startsWith("/*")
     ? comment.replace(/^\/\*+|\*+\/$/g, "").replace(/^[ \t]*\* ?/gm, "")
     : comment.replace(/^\/\/[/!]? ?/, "");

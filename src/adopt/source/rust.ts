@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { Language, type Node, Parser } from "web-tree-sitter";
 import { InputError } from "../../model/problems.js";
-import { commentText, excusedBy, type FoundConstant, type Scanned } from "./found.js";
+import { docFrom, excusedBy, type FoundConstant, type Scanned } from "./found.js";
 
 const STRINGS = ["string_literal", "raw_string_literal"];
 const COMMENTS = ["line_comment", "block_comment"];
@@ -121,11 +121,11 @@ function docOf(item: Node): string {
   const after = item.nextNamedSibling;
   const trailing = after && after.startPosition.row === item.endPosition.row ? [after] : [];
   const text = (nodes: Node[]): string =>
-    nodes
-      .filter(({ type }) => COMMENTS.includes(type))
-      .map((node) => commentText(node.text))
-      .join("\n");
-  return (text(above(item)) || text(trailing)).trim();
+    docFrom(
+      nodes.filter(({ type }) => COMMENTS.includes(type)).map((node) => node.text),
+      item.childForFieldName("name")?.text ?? "",
+    );
+  return text(above(item)) || text(trailing);
 }
 
 export function scanRust(text: string): Promise<Scanned> {

@@ -1,7 +1,7 @@
 // Reading users' TypeScript. Loading ts-morph is slow, so this is imported only where it is needed.
 import { Node, Project, ts } from "ts-morph";
 import { InputError } from "../../model/problems.js";
-import { commentText, excusedBy, type FoundConstant, type Scanned } from "./found.js";
+import { docFrom, excusedBy, type FoundConstant, type Scanned } from "./found.js";
 
 /** Constants, the members of constant objects, and string enums. */
 export function typescriptConstants(text: string, file: string): FoundConstant[] {
@@ -43,7 +43,7 @@ export function typescriptConstants(text: string, file: string): FoundConstant[]
     const found = {
       path,
       value: stringOf(value),
-      doc: docOf(declaration),
+      doc: docOf(declaration, path.at(-1) ?? ""),
       line: declaration.getStartLineNumber(),
     };
     return found.value !== undefined || value.getType().isString() ? [found] : [];
@@ -133,7 +133,7 @@ function stringOf(written: Node): string | undefined {
 }
 
 /** The comments that touch the declaration from above, or else the one after it on its line. */
-function docOf(node: Node): string {
+function docOf(node: Node, name: string): string {
   const text = node.getSourceFile().getFullText();
   const touching: string[] = [];
   let next = node.getStart();
@@ -142,14 +142,13 @@ function docOf(node: Node): string {
   ).toReversed()) {
     const comment = text.slice(pos, end);
     if (/\n\s*\n/.test(text.slice(end, next))) break;
-    if (!/^\/\/\s*(eslint-|prettier-|biome-|@ts-)/.test(comment))
-      touching.unshift(commentText(comment));
+    if (!/^\/\/\s*(eslint-|prettier-|biome-|@ts-)/.test(comment)) touching.unshift(comment);
     next = pos;
   }
   const after = /^[ \t,]*(\/\/.*|\/\*.*?\*\/(?=[ \t]*$))/m.exec(
     text.slice(node.getEnd()).split("\n", 1)[0] ?? "",
   )?.[1];
-  return (touching.join("\n") || commentText(after ?? "")).trim();
+  return docFrom(touching, name) || docFrom([after ?? ""], name);
 }
 
 export function scanTypescript(text: string, file: string): Scanned {

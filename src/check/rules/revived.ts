@@ -7,7 +7,7 @@ export const revived: Rule = {
   title: "A retired word is back, or a word became provisional",
   explanation: `Retiring is final: agents built since then may announce the word or not, whatever they can do. Add a new word instead.
 
-\`provisional\` unfreezes a word, so it can be set only at first adoption, for words that are older than the registry.`,
+\`provisional\` unfreezes a word, so it can be set only at first adoption, for words that are older than the registry. To add such a word once a lock is released, leave \`provisional\` out, list all that the word covers, and say in \`tightens\` that the fleet already announces it.`,
 
   onChange(change, { sources }) {
     if (change.kind === "word-revived") {
@@ -27,7 +27,7 @@ export const revived: Rule = {
       word: change.word,
       what: `${change.word} is marked provisional after first adoption.`,
       consequence: "Silent: it could then be widened under agents that already announce it.",
-      fix: 'Delete "provisional". A word is free to edit until it is released.',
+      fix: 'Delete "provisional". If the word is new to the registry and agents already announce it, list all that it covers now, since it is frozen once released, and give it "tightens: The fleet already announces it."',
     };
   },
 };

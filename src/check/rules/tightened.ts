@@ -8,7 +8,7 @@ export const tightened: Rule = {
   title: "A message that is sent today would be refused",
   explanation: `No agent in the field announces a new word, so a new word on something that works today takes it from the whole fleet. The same happens when a new or shorter \`with\` list leaves a command uncovered. A message that sets no arm counts as a command here.
 
-If refusing is the point, say why in the new word's \`tightens\`. A new word may also cover a string or a map key that no released word covers, or take over from a retired word.`,
+If refusing is the point, say why in the new word's \`tightens\`. Use it too for a word that is older than the registry, to say that the fleet already announces it. A new word may also cover a string or a map key that no released word covers, or take over from a retired word.`,
 
   onChange(change, { contract, sources }) {
     if (change.kind !== "word-needed" && change.kind !== "closed") return undefined;
@@ -34,10 +34,11 @@ If refusing is the point, say why in the new word's \`tightens\`. A new word may
       ...common,
       what: `${subject}, and would need the new word ${word}.`,
       consequence:
-        "Loud: no agent in the field announces it, so the gate would refuse what works now.",
-      fix: withYaml(`Cover only what is new or, if refusing is the point, say why in ${word}:`, [
-        `tightens: ${PLACEHOLDER}`,
-      ]),
+        "Loud: the gate would refuse what works now, for every agent that does not announce it.",
+      fix: withYaml(
+        `Cover only what is new. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word:`,
+        [`tightens: ${PLACEHOLDER}`],
+      ),
     };
   },
 };
