@@ -42,9 +42,9 @@ export const PROXMOX_LXC_REINSTALL = "proxmox.lxc.reinstall";
  */
 // prettier-ignore
 export const WORDS = [
-  PROXMOX_LXC,
-  PROXMOX_LXC_HARDWARE,
-  PROXMOX_LXC_REINSTALL,
+  "proxmox.lxc",
+  "proxmox.lxc.hardware",
+  "proxmox.lxc.reinstall",
 ] as const;
 
 /**
@@ -54,9 +54,9 @@ export const WORDS = [
  */
 // prettier-ignore
 export const AGENT_WORDS = [
-  PROXMOX_LXC,
-  PROXMOX_LXC_HARDWARE,
-  PROXMOX_LXC_REINSTALL,
+  "proxmox.lxc",
+  "proxmox.lxc.hardware",
+  "proxmox.lxc.reinstall",
 ] as const;
 
 /**
@@ -68,8 +68,8 @@ export const AGENT_WORDS = [
  */
 // prettier-ignore
 export const SIMULATOR_WORDS = [
-  PROXMOX_LXC,
-  PROXMOX_LXC_HARDWARE,
+  "proxmox.lxc",
+  "proxmox.lxc.hardware",
 ] as const;
 
 /** Any word that is not retired. */

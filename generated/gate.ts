@@ -8,8 +8,7 @@
 export type Word =
   | "proxmox.lxc"
   | "proxmox.lxc.hardware"
-  | "proxmox.lxc.reinstall"
-  | never;
+  | "proxmox.lxc.reinstall";
 
 export interface Refusal<W extends string = Word> {
   /** `malformed` outranks `uncovered`, which outranks `missing`. */
@@ -116,6 +115,23 @@ interface FieldRow {
   patterns?: [bytes: string, prefix: boolean, use: number][];
 }
 
+/**
+ * An array that the hot loop reads only where it knows there is an item. Each
+ * read says so with `as`, which costs nothing, and which this type calls for
+ * whether or not `noUncheckedIndexedAccess` is on.
+ */
+interface Unchecked<T> {
+  readonly length: number;
+  [index: number]: T | "no item";
+}
+
+/** The row that another row refers to. */
+function rowAt<T>(rows: T[], index: number): T {
+  const row = rows[index];
+  if (row === undefined) throw new RangeError("The gate's tables are damaged.");
+  return row;
+}
+
 /** A map from integers that reads an array for keys near the lowest. */
 interface Lookup<T> {
   first: number;
@@ -162,7 +178,7 @@ const TRUNCATED = "it ends in the middle of a field";
 const TOO_DEEP = "it is nested more than 100 levels deep";
 
 interface Cursor {
-  bytes: Uint8Array;
+  bytes: Unchecked<number>;
   /** The last varint's low 32 bits, and whether it had any above them. */
   low: number;
   high: boolean;
@@ -244,12 +260,12 @@ function skip(
 interface MessageNode {
   row: MessageRow;
   /** By tag: what the walk can do without looking at the field. */
-  steps: Uint8Array;
+  steps: Unchecked<number>;
   fields: Lookup<FieldNode>;
   /** The fields that `steps` reaches, by number. */
-  byNumber: (FieldNode | undefined)[];
+  byNumber: Unchecked<FieldNode | undefined>;
   /** A map entry's fields that matter even when absent. */
-  defaults: FieldNode[] | undefined;
+  defaults: Unchecked<FieldNode> | undefined;
   /** Whether a `with` list reads a choice in it. */
   chooses: boolean;
   /** The nearest message of this type that the walk is in. */
@@ -276,7 +292,12 @@ interface UseNode {
   name: string;
   short: string;
   always: number;
-  limits: { choice: ChoiceNode; outcomes: Lookup<number> }[];
+  limits: Unchecked<LimitNode>;
+}
+
+interface LimitNode {
+  choice: ChoiceNode;
+  outcomes: Lookup<number>;
 }
 
 interface ChoiceNode {
@@ -297,7 +318,7 @@ interface TrieNode {
 interface RootNode {
   index: number;
   message: MessageNode;
-  uses: UseNode[];
+  uses: Unchecked<UseNode>;
 }
 
 const INSPECT = 0;
@@ -309,7 +330,8 @@ const READ_VARINT = 4;
 function link(tables: Tables): Map<string, RootNode> {
   const messages = tables.messages.map(emptyNode);
   const choices = tables.choices.map((row): ChoiceNode => {
-    const message = messages[row.message ?? -1];
+    const message =
+      row.message === undefined ? undefined : rowAt(messages, row.message);
     if (message) message.chooses = true;
     return {
       message,
@@ -322,7 +344,7 @@ function link(tables: Tables): Map<string, RootNode> {
   });
   const uses = tables.uses.map((row): UseNode => {
     const limits = row.limits.map(([choice, outcomes]) => ({
-      choice: choices[choice] as ChoiceNode,
+      choice: rowAt(choices, choice),
       outcomes: lookupOf(outcomes),
     }));
     const { name, short, always = -1 } = row;
@@ -357,8 +379,8 @@ function link(tables: Tables): Map<string, RootNode> {
   for (const row of tables.roots) {
     roots.set(row.name, {
       index: roots.size,
-      message: messages[row.message] as MessageNode,
-      uses: row.uses.map((use) => uses[use] as UseNode),
+      message: rowAt(messages, row.message),
+      uses: row.uses.map((use) => rowAt(uses, use)),
     });
   }
   return roots;
@@ -429,7 +451,7 @@ interface Scan extends Cursor {
   /** `width` cells for each depth: who wrote each, and a choice's answer. */
   width: number;
   stamps: Int32Array;
-  answers: Int32Array;
+  answers: Unchecked<number>;
   /** Set only for the second pass, which explains a refusal. */
   report: Report | undefined;
 }
@@ -445,8 +467,9 @@ interface Report {
 function decide(scan: Scan, use: UseNode): void {
   let isCovered = use.always >= 0;
   if (isCovered && scan.lacks[use.always]) lack(scan, use, use.always, "");
-  for (let index = 0; index < use.limits.length; index++) {
-    const { choice, outcomes } = use.limits[index] as UseNode["limits"][0];
+  const { length } = use.limits;
+  for (let index = 0; index < length; index++) {
+    const { choice, outcomes } = use.limits[index] as LimitNode;
     const position = choose(scan, choice);
     const outcome = look(outcomes, position);
     if (outcome === undefined) continue;
@@ -467,8 +490,9 @@ function lack(scan: Scan, use: UseNode, outcome: number, command = ""): void {
 function uncover(scan: Scan, use: UseNode): void {
   scan.refused = true;
   if (!scan.report) return;
-  const names = use.limits.map((l) => l.choice.names[choose(scan, l.choice)]);
-  const command = names.find(Boolean);
+  const command = Array.from(use.limits as ArrayLike<LimitNode>)
+    .map(({ choice }) => choice.names[choose(scan, choice)])
+    .find(Boolean);
   const where = command ? `with ${command}` : "outside the commands it lists";
   scan.report.uncovered.set(`${use.short} ${where}`, use.name);
 }
@@ -663,11 +687,12 @@ function isRepeat(
 
 function applyDefaults(
   scan: Scan,
-  fields: FieldNode[],
+  fields: Unchecked<FieldNode>,
   depth: number,
   serial: number,
 ): void {
-  for (let index = 0; index < fields.length; index++) {
+  const { length } = fields;
+  for (let index = 0; index < length; index++) {
     const field = fields[index] as FieldNode;
     if (isRepeat(scan, field, depth, serial)) continue;
     if (field.trie) matchString(scan, field.trie, 0, 0);
@@ -702,8 +727,9 @@ function inspect(
   }
   const { use, message, trie } = field;
   if (wire === GROUP) {
+    if (!message) return fail(scan, "a group has no type");
     if (use) decide(scan, use);
-    return walk(scan, message as MessageNode, at, end, depth + 1, tag + 1);
+    return walk(scan, message, at, end, depth + 1, tag + 1);
   }
   const pos = readLength(scan, at, end);
   if (pos < 0) return -1;
@@ -766,25 +792,28 @@ function unknown(
 ): void {
   scan.refused = true;
   if (!scan.report) return;
-  const use = name + joint + number;
+  const use = name + joint + String(number);
   scan.report.uncovered.set(`the unknown ${use}`, use);
 }
 
 const OUR_FAULT = "The fault is the platform's, and no agent update will help.";
 
 /** An agent's version is its own text, so it may hold anything. */
-function agentName(version: string): string {
+function agentName(version: unknown): string {
   const text = String(version).replace(/[\p{Cc}\p{Cf}]/gu, "\ufffd");
   return text.slice(0, 100) || "(no version)";
 }
 
 function firstFew(uses: Map<string, string>): string {
   const texts = Array.from(uses.keys());
-  const rest = texts.length > 5 ? ` and ${texts.length - 5} more` : "";
+  const rest = texts.length > 5 ? ` and ${String(texts.length - 5)} more` : "";
   return texts.slice(0, 5).join(" and ") + rest;
 }
 
-function malformed(fault: string, agentVersion: string): Refusal<never> {
+function malformed<W extends string>(
+  fault: string,
+  agentVersion: string,
+): Refusal<W> {
   const start = `Not sent to agent ${agentName(agentVersion)}`;
   const message = `${start}: the message is malformed: ${fault}.`;
   return { reason: "malformed", missing: [], uses: [], agentVersion, message };
@@ -809,7 +838,7 @@ function explain<W extends string>(
   const parts: string[] = [];
   const names: string[] = [];
   for (const [word, uses] of Array.from(reasons).sort(([a], [b]) => a - b)) {
-    const [name, since] = tables.words[word] as [W, string];
+    const [name, since] = rowAt(tables.words, word);
     const hint = since ? ` (since ${since})` : "";
     missing.push(name);
     parts.push(`${name}${hint}, needed for ${firstFew(uses)}`);
@@ -866,9 +895,10 @@ function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
   scan.root = root.index;
   scan.refused = false;
   const { message, uses } = root;
-  if (uses.length > 0) {
+  const { length } = uses;
+  if (length > 0) {
     openChoices(scan, message, 0, bytes.length, 0);
-    for (let at = 0; at < uses.length; at++) decide(scan, uses[at] as UseNode);
+    for (let at = 0; at < length; at++) decide(scan, uses[at] as UseNode);
     message.depth = -1;
   }
   const end = walk(scan, message, 0, bytes.length, 0, 0);
@@ -880,6 +910,12 @@ function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
 function isForeignBytes(value: unknown): boolean {
   const tag = Object.prototype.toString.call(value);
   return ArrayBuffer.isView(value) && tag === "[object Uint8Array]";
+}
+
+/** protobufjs gives full names a leading dot. JavaScript may pass anything. */
+function withoutDot(name: unknown): string {
+  const text = String(name);
+  return text.startsWith(".") ? text.slice(1) : text;
 }
 
 function createGate<W extends string>(
@@ -906,10 +942,7 @@ function createGate<W extends string>(
       }
       if (name !== lastName) {
         lastName = name;
-        // protobufjs gives full names a leading dot.
-        lastRoot =
-          roots.get(name) ??
-          roots.get(String(name).slice(name?.[0] === "." ? 1 : 0));
+        lastRoot = roots.get(name) ?? roots.get(withoutDot(name));
       }
       const root = lastRoot;
       if (root) {

@@ -4,8 +4,9 @@ import type { Contract, Language } from "../model/contract.js";
 
 export interface AliasView {
   name: string;
-  /** The constant that it stands for, or else `members`. */
+  /** The constant and the word that it stands for, or else `members`. */
   constant?: string;
+  word?: string;
   members?: AliasView[];
   /** Leads from a Rust module back to the constants. */
   up: string;
@@ -15,13 +16,16 @@ export interface AliasView {
 
 export function aliasViews(contract: Contract, language: Language): AliasView[] {
   const all = [...contract.words.values()].flatMap((word) =>
-    (word.aliases?.[language] ?? []).map((path) => ({ path, constant: word.constant[language] })),
+    (word.aliases?.[language] ?? []).map((path) => ({ path, word })),
   );
   const nest = (items: typeof all, depth: number): AliasView[] =>
     [...groupBy(items, ({ path }) => path[depth] ?? "")].map(([key, group]) => {
       const name = /^[A-Za-z_]\w*$/.test(key) ? key : `"${key}"`;
       const up = "super::".repeat(depth);
-      if (group[0]?.path.length === depth + 1) return { name, up, constant: group[0].constant };
+      if (group[0]?.path.length === depth + 1) {
+        const { word } = group[0];
+        return { name, up, constant: word.constant[language], word: word.name };
+      }
       return {
         name,
         up,

@@ -11,7 +11,7 @@ import type { Project } from "../model/project.js";
 import { known } from "../model/types.js";
 import { type AliasView, aliasViews } from "./aliases.js";
 import { MARK } from "./mark.js";
-import { codeSpan, labelled } from "./prose.js";
+import { codeSpan, labelled, ownWhy } from "./prose.js";
 import { isLongRust, rustAllowances, rustComment, rustNote } from "./rust.js";
 import { isLongTypescript, typescriptComment } from "./typescript.js";
 
@@ -23,7 +23,7 @@ interface Item {
 }
 
 interface List extends Item {
-  members: string[];
+  members: { name: string; constant: string }[];
 }
 
 export interface ConstantsView {
@@ -40,12 +40,14 @@ export function header(project: Project): string {
 }
 
 /** The paragraphs of a constant's comment. */
-export function wordTexts({ means, why, since, retired }: Word): string[] {
+export function wordTexts(word: Word): string[] {
+  const { means, since, retired } = word;
+  const why = ownWhy(word);
   const rule =
     retired === undefined ? "Never widen this word: add a new one." : "Never use this name again.";
   return [
     means,
-    labelled("Why:", why),
+    ...(why === undefined ? [] : [labelled("Why:", why)]),
     since === undefined ? rule : `Since agent ${since}. ${rule}`,
   ];
 }
@@ -61,9 +63,10 @@ export function constantsView(project: Project, language: Language): ConstantsVi
         ]
       : [];
 
-  const item = (constant: string, texts: string[], lints: string[], retired?: string): Item => {
-    if (language === "typescript") return { constant, comment: typescriptComment(texts, retired) };
-    const comment = rustComment(texts);
+  const item = (constant: string, texts: string[], lints: string[], word?: Word): Item => {
+    if (language === "typescript")
+      return { constant, comment: typescriptComment(texts, word?.retired) };
+    const comment = rustComment(texts, word ? `The word \`${word.name}\`.` : "A list of words.");
     return {
       constant,
       comment,
@@ -77,7 +80,7 @@ export function constantsView(project: Project, language: Language): ConstantsVi
       : ["dead_code"];
     return {
       ...item(constant, [...texts, ...cite(constant)], lints),
-      members: words.map((word) => word.constant[language]),
+      members: words.map(({ name, constant }) => ({ name, constant: constant[language] })),
     };
   };
 
@@ -89,7 +92,7 @@ export function constantsView(project: Project, language: Language): ConstantsVi
         constant,
         [...wordTexts(word), ...cite(word.constant[other])],
         retired === undefined ? [] : ["dead_code"],
-        retired,
+        word,
       ),
       name,
       skipsFormat:

@@ -1,4 +1,5 @@
 // Lays out a person's text for a comment. The languages' own hazards are in their own files.
+import { unwrapped, type Word } from "../model/contract.js";
 import { visible } from "../model/phrases.js";
 
 /** Lines that start like this were laid out on purpose, and are not run together. */
@@ -36,6 +37,11 @@ function wrap(text: string, width: number): string[] {
     else lines.push(word);
   }
   return lines;
+}
+
+/** A word's `why`, unless it only repeats its `means`. */
+export function ownWhy({ means, why }: Word): string | undefined {
+  return unwrapped(why) === unwrapped(means) ? undefined : why;
 }
 
 /** Markdown's code span, for any text. */

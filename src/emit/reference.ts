@@ -8,6 +8,7 @@ import { spellChoice, spellShort } from "../model/spelling.js";
 import { type Entry, entryKey } from "../model/uses.js";
 import { MARK } from "./mark.js";
 import { markdownCode as code, markdownTable as table, markdownText as text } from "./markdown.js";
+import { ownWhy } from "./prose.js";
 
 export interface ReferenceView {
   mark: string;
@@ -43,7 +44,7 @@ export function referenceView({ contract, cite, outputs }: Project): ReferenceVi
     const announcing = agents.filter((agent) => stanceOf(agent, word.name) === "announces");
     const declining = agents.filter((agent) => agent.declines.has(word.name));
     return [
-      ["Why", text(word.why)],
+      ["Why", text(ownWhy(word) ?? "")],
       ["Since", word.since && text(word.since)],
       ["Covers", covers.join("; ") || "nothing on the wire, so the platform must test for it"],
       ["TypeScript", constant("typescript")],

@@ -4,6 +4,9 @@ import { codeSpan, layOut, longestBackticks, paragraphs } from "./prose.js";
 
 const WIDTH = 100;
 
+/** The most that clippy's `too_long_first_doc_paragraph` allows. */
+const FIRST_PARAGRAPH = 200;
+
 const CODE_SPAN = /(?<!`)`[^`]+`(?!`)/g;
 
 /** Whether rustdoc reads this line as the same text, and as nothing more. */
@@ -16,14 +19,18 @@ function isPlain(line: string): boolean {
 
 /**
  * Any texts as one doc comment, a paragraph each. Rustdoc takes Markdown for links, HTML and
- * tests, so a text that has any is set as it was typed, in a `text` block.
+ * tests, so a text that has any is set as it was typed, in a `text` block. `summary` goes first
+ * where the first paragraph is too long for rustdoc's list of items.
  */
-export function rustComment(texts: string[]): string {
+export function rustComment(texts: string[], summary?: string): string {
   const blocks = texts.map((text) => {
     const lines = layOut(text, WIDTH - 4);
     const fence = "`".repeat(Math.max(3, longestBackticks(lines.join(" ")) + 1));
     return lines.every(isPlain) ? lines : [`${fence}text`, ...lines, fence];
   });
+  const prose = blocks.find(([line]) => !line?.startsWith("```")) ?? [];
+  const [first = ""] = prose.join("\n ").split("\n \n");
+  if (summary !== undefined && first.length >= FIRST_PARAGRAPH) blocks.unshift([summary]);
   return paragraphs(blocks)
     .map((line) => `/// ${line}`.trimEnd())
     .join("\n");

@@ -6,7 +6,10 @@ import { PROSE } from "../support/prose.js";
 
 const words = {
   ...Object.fromEntries(
-    PROSE.map((text, i) => [`w${i}`, { means: text, why: text, since: text, covers: [] }]),
+    PROSE.map((text, i) => [
+      `w${i}`,
+      { means: text, why: `${text}\nToo.`, since: text, covers: [] },
+    ]),
   ),
   ...Object.fromEntries(
     PROSE.map((text, i) => [`old${i}`, { means: "It did.", why: "It did not.", retired: text }]),
@@ -17,6 +20,13 @@ const words = {
       { means: "Long.", why: "Long.", covers: [] },
     ]),
   ),
+  ...Object.fromEntries(
+    [195, 198, 199, 200, 201, 202].map((length) => [
+      `means${length}`,
+      { means: `${"Does it ".repeat(30).slice(0, length - 1)}.`, why: "Long.", covers: [] },
+    ]),
+  ),
+  "long.why": { means: "Takes Vec<T>.", why: "It goes wrong. ".repeat(20), covers: [] },
   "A:b/c-d_e": {
     means: "Named.",
     why: "Named.",
@@ -82,7 +92,13 @@ describe.each([
       });
       const env = { RUSTFLAGS: "-D warnings", RUSTDOCFLAGS: "-D warnings" };
       const cargo = (...args) => project.must("cargo", args, { env });
-      cargo("clippy", "--lib", "--", "-D", "clippy::pedantic");
+      cargo(
+        "clippy",
+        "--lib",
+        "--",
+        "-Dclippy::pedantic",
+        "-Dclippy::too_long_first_doc_paragraph",
+      );
       cargo("doc", "--lib");
       expect(cargo("test", "--doc")).toContain("running 0 tests");
       project.must("rustfmt", ["--check", "src/caps.rs"]);
@@ -130,4 +146,15 @@ test("a retired word is deprecated, and is no Word", () => {
   expect(project.run(tool("tsc"), ["--strict", "--noEmit", "use.ts"]).out).toContain(
     "is not assignable",
   );
+});
+
+test("a why that repeats its means is printed once", () => {
+  const project = generated({
+    outputs: { typescript: "caps.ts", rust: "caps.rs", markdown: "caps.md" },
+    words: { a: { means: "It reboots.", why: "It\nreboots.\n", covers: [] } },
+  });
+  for (const name of ["caps.ts", "caps.rs", "caps.md"]) {
+    expect(project.read(name).match(/reboots/g)).toHaveLength(1);
+    expect(project.read(name)).not.toContain("Why:");
+  }
 });

@@ -1,3 +1,4 @@
+import { format } from "prettier";
 import { expect, test } from "vitest";
 import { render } from "../../src/index.js";
 import { visible } from "../../src/model/phrases.js";
@@ -39,13 +40,13 @@ test.each(PROSE)("%j stays text", (prose) => {
   const { tags, text, rows } = reference({
     proto: "message Cmd { string s = 1; }",
     words: {
-      w: { means: prose, why: prose, covers: [use] },
+      w: { means: prose, why: `${prose} Too.`, covers: [use] },
       old: { means: prose, retired: prose },
     },
     harmless: [{ use, why: prose }],
   });
   const shown = visible(prose).replace(/\s+/g, " ").trim();
-  expect(text).toContain(`w ${shown} Why: ${shown} Covers:`);
+  expect(text).toContain(`w ${shown} Why: ${shown} Too. Covers:`);
   expect(rows.filter((_, index) => index % 2)).toEqual([
     [visible(use), shown],
     ["old", shown, shown],
@@ -55,4 +56,24 @@ test.each(PROSE)("%j stays text", (prose) => {
       (tag) => !/^(h[123]|p|br|ul|ol|li|code|strong|table|thead|tbody|tr|th|td)$/.test(tag),
     ),
   ).toEqual([]);
+});
+
+test.each([
+  ["no words", []],
+  ["awkward prose", [...PROSE, "A <!-- prettier-ignore-end --> b", "$$ {% a", "+++ a", "_a_ * b"]],
+])("with %s, Prettier leaves it as it is, whatever its options", async (_, texts) => {
+  const [{ text }] = render(
+    project({
+      proto: "message Cmd { string s = 1; }",
+      words: Object.fromEntries(
+        texts.flatMap((prose, i) => [
+          [`w${i}`, { means: prose, why: `${prose} Too.`, covers: [] }],
+          [`old${i}`, { means: prose, retired: prose }],
+        ]),
+      ),
+      outputs: { markdown: "a.md" },
+    }),
+  );
+  for (const options of [{}, { proseWrap: "always", printWidth: 40, tabWidth: 4 }])
+    expect(await format(text, { parser: "markdown", ...options })).toBe(text);
 });

@@ -1,5 +1,11 @@
-import type { ChoiceNode, MessageNode, TrieNode, UseNode } from "./link.js";
-import { look } from "./lookup.js";
+import type {
+  ChoiceNode,
+  LimitNode,
+  MessageNode,
+  TrieNode,
+  UseNode,
+} from "./link.js";
+import { look, type Unchecked } from "./lookup.js";
 import { type Cursor, GROUP_END, readTag, readVarint, skip } from "./wire.js";
 
 /** One pass over a message. It is made once, so a pass allocates nothing. */
@@ -15,7 +21,7 @@ export interface Scan extends Cursor {
   /** `width` cells for each depth: who wrote each, and a choice's answer. */
   width: number;
   stamps: Int32Array;
-  answers: Int32Array;
+  answers: Unchecked<number>;
   /** Set only for the second pass, which explains a refusal. */
   report: Report | undefined;
 }
@@ -31,8 +37,9 @@ export interface Report {
 export function decide(scan: Scan, use: UseNode): void {
   let isCovered = use.always >= 0;
   if (isCovered && scan.lacks[use.always]) lack(scan, use, use.always, "");
-  for (let index = 0; index < use.limits.length; index++) {
-    const { choice, outcomes } = use.limits[index] as UseNode["limits"][0];
+  const { length } = use.limits;
+  for (let index = 0; index < length; index++) {
+    const { choice, outcomes } = use.limits[index] as LimitNode;
     const position = choose(scan, choice);
     const outcome = look(outcomes, position);
     if (outcome === undefined) continue;
@@ -53,8 +60,9 @@ function lack(scan: Scan, use: UseNode, outcome: number, command = ""): void {
 function uncover(scan: Scan, use: UseNode): void {
   scan.refused = true;
   if (!scan.report) return;
-  const names = use.limits.map((l) => l.choice.names[choose(scan, l.choice)]);
-  const command = names.find(Boolean);
+  const command = Array.from(use.limits as ArrayLike<LimitNode>)
+    .map(({ choice }) => choice.names[choose(scan, choice)])
+    .find(Boolean);
   const where = command ? `with ${command}` : "outside the commands it lists";
   scan.report.uncovered.set(`${use.short} ${where}`, use.name);
 }

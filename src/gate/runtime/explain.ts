@@ -1,22 +1,26 @@
 import type { Refusal } from "./api.js";
 import type { Report } from "./decide.js";
+import { rowAt } from "./lookup.js";
 import type { Tables } from "./tables.js";
 
 const OUR_FAULT = "The fault is the platform's, and no agent update will help.";
 
 /** An agent's version is its own text, so it may hold anything. */
-function agentName(version: string): string {
+function agentName(version: unknown): string {
   const text = String(version).replace(/[\p{Cc}\p{Cf}]/gu, "\ufffd");
   return text.slice(0, 100) || "(no version)";
 }
 
 function firstFew(uses: Map<string, string>): string {
   const texts = Array.from(uses.keys());
-  const rest = texts.length > 5 ? ` and ${texts.length - 5} more` : "";
+  const rest = texts.length > 5 ? ` and ${String(texts.length - 5)} more` : "";
   return texts.slice(0, 5).join(" and ") + rest;
 }
 
-export function malformed(fault: string, agentVersion: string): Refusal<never> {
+export function malformed<W extends string>(
+  fault: string,
+  agentVersion: string,
+): Refusal<W> {
   const start = `Not sent to agent ${agentName(agentVersion)}`;
   const message = `${start}: the message is malformed: ${fault}.`;
   return { reason: "malformed", missing: [], uses: [], agentVersion, message };
@@ -41,7 +45,7 @@ export function explain<W extends string>(
   const parts: string[] = [];
   const names: string[] = [];
   for (const [word, uses] of Array.from(reasons).sort(([a], [b]) => a - b)) {
-    const [name, since] = tables.words[word] as [W, string];
+    const [name, since] = rowAt(tables.words, word);
     const hint = since ? ` (since ${since})` : "";
     missing.push(name);
     parts.push(`${name}${hint}, needed for ${firstFew(uses)}`);

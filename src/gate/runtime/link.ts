@@ -1,4 +1,4 @@
-import { type Lookup, lookupOf } from "./lookup.js";
+import { type Lookup, lookupOf, rowAt, type Unchecked } from "./lookup.js";
 import type { FieldRow, MessageRow, Tables } from "./tables.js";
 import { DELIMITED, VARINT } from "./wire.js";
 
@@ -7,12 +7,12 @@ import { DELIMITED, VARINT } from "./wire.js";
 export interface MessageNode {
   row: MessageRow;
   /** By tag: what the walk can do without looking at the field. */
-  steps: Uint8Array;
+  steps: Unchecked<number>;
   fields: Lookup<FieldNode>;
   /** The fields that `steps` reaches, by number. */
-  byNumber: (FieldNode | undefined)[];
+  byNumber: Unchecked<FieldNode | undefined>;
   /** A map entry's fields that matter even when absent. */
-  defaults: FieldNode[] | undefined;
+  defaults: Unchecked<FieldNode> | undefined;
   /** Whether a `with` list reads a choice in it. */
   chooses: boolean;
   /** The nearest message of this type that the walk is in. */
@@ -39,7 +39,12 @@ export interface UseNode {
   name: string;
   short: string;
   always: number;
-  limits: { choice: ChoiceNode; outcomes: Lookup<number> }[];
+  limits: Unchecked<LimitNode>;
+}
+
+export interface LimitNode {
+  choice: ChoiceNode;
+  outcomes: Lookup<number>;
 }
 
 export interface ChoiceNode {
@@ -60,7 +65,7 @@ export interface TrieNode {
 export interface RootNode {
   index: number;
   message: MessageNode;
-  uses: UseNode[];
+  uses: Unchecked<UseNode>;
 }
 
 export const INSPECT = 0;
@@ -72,7 +77,8 @@ export const READ_VARINT = 4;
 export function link(tables: Tables): Map<string, RootNode> {
   const messages = tables.messages.map(emptyNode);
   const choices = tables.choices.map((row): ChoiceNode => {
-    const message = messages[row.message ?? -1];
+    const message =
+      row.message === undefined ? undefined : rowAt(messages, row.message);
     if (message) message.chooses = true;
     return {
       message,
@@ -85,7 +91,7 @@ export function link(tables: Tables): Map<string, RootNode> {
   });
   const uses = tables.uses.map((row): UseNode => {
     const limits = row.limits.map(([choice, outcomes]) => ({
-      choice: choices[choice] as ChoiceNode,
+      choice: rowAt(choices, choice),
       outcomes: lookupOf(outcomes),
     }));
     const { name, short, always = -1 } = row;
@@ -120,8 +126,8 @@ export function link(tables: Tables): Map<string, RootNode> {
   for (const row of tables.roots) {
     roots.set(row.name, {
       index: roots.size,
-      message: messages[row.message] as MessageNode,
-      uses: row.uses.map((use) => uses[use] as UseNode),
+      message: rowAt(messages, row.message),
+      uses: row.uses.map((use) => rowAt(uses, use)),
     });
   }
   return roots;

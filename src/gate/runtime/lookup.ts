@@ -1,3 +1,20 @@
+/**
+ * An array that the hot loop reads only where it knows there is an item. Each
+ * read says so with `as`, which costs nothing, and which this type calls for
+ * whether or not `noUncheckedIndexedAccess` is on.
+ */
+export interface Unchecked<T> {
+  readonly length: number;
+  [index: number]: T | "no item";
+}
+
+/** The row that another row refers to. */
+export function rowAt<T>(rows: T[], index: number): T {
+  const row = rows[index];
+  if (row === undefined) throw new RangeError("The gate's tables are damaged.");
+  return row;
+}
+
 /** A map from integers that reads an array for keys near the lowest. */
 export interface Lookup<T> {
   first: number;

@@ -41,9 +41,10 @@ function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
   scan.root = root.index;
   scan.refused = false;
   const { message, uses } = root;
-  if (uses.length > 0) {
+  const { length } = uses;
+  if (length > 0) {
     openChoices(scan, message, 0, bytes.length, 0);
-    for (let at = 0; at < uses.length; at++) decide(scan, uses[at] as UseNode);
+    for (let at = 0; at < length; at++) decide(scan, uses[at] as UseNode);
     message.depth = -1;
   }
   const end = walk(scan, message, 0, bytes.length, 0, 0);
@@ -55,6 +56,12 @@ function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
 function isForeignBytes(value: unknown): boolean {
   const tag = Object.prototype.toString.call(value);
   return ArrayBuffer.isView(value) && tag === "[object Uint8Array]";
+}
+
+/** protobufjs gives full names a leading dot. JavaScript may pass anything. */
+function withoutDot(name: unknown): string {
+  const text = String(name);
+  return text.startsWith(".") ? text.slice(1) : text;
 }
 
 export function createGate<W extends string>(
@@ -81,10 +88,7 @@ export function createGate<W extends string>(
       }
       if (name !== lastName) {
         lastName = name;
-        // protobufjs gives full names a leading dot.
-        lastRoot =
-          roots.get(name) ??
-          roots.get(String(name).slice(name?.[0] === "." ? 1 : 0));
+        lastRoot = roots.get(name) ?? roots.get(withoutDot(name));
       }
       const root = lastRoot;
       if (root) {

@@ -7,7 +7,7 @@ import {
   SKIP_DELIMITED,
   SKIP_VARINT,
 } from "./link.js";
-import { look } from "./lookup.js";
+import { look, type Unchecked } from "./lookup.js";
 import {
   DELIMITED,
   FIXED32,
@@ -154,11 +154,12 @@ function isRepeat(
 
 function applyDefaults(
   scan: Scan,
-  fields: FieldNode[],
+  fields: Unchecked<FieldNode>,
   depth: number,
   serial: number,
 ): void {
-  for (let index = 0; index < fields.length; index++) {
+  const { length } = fields;
+  for (let index = 0; index < length; index++) {
     const field = fields[index] as FieldNode;
     if (isRepeat(scan, field, depth, serial)) continue;
     if (field.trie) matchString(scan, field.trie, 0, 0);
@@ -193,8 +194,9 @@ function inspect(
   }
   const { use, message, trie } = field;
   if (wire === GROUP) {
+    if (!message) return fail(scan, "a group has no type");
     if (use) decide(scan, use);
-    return walk(scan, message as MessageNode, at, end, depth + 1, tag + 1);
+    return walk(scan, message, at, end, depth + 1, tag + 1);
   }
   const pos = readLength(scan, at, end);
   if (pos < 0) return -1;
@@ -257,6 +259,6 @@ function unknown(
 ): void {
   scan.refused = true;
   if (!scan.report) return;
-  const use = name + joint + number;
+  const use = name + joint + String(number);
   scan.report.uncovered.set(`the unknown ${use}`, use);
 }

@@ -1,3 +1,5 @@
+import type { Unchecked } from "./lookup.js";
+
 // Reading protobuf's wire format. Each function returns the next position, or
 // -1 with the reason in `fault`.
 
@@ -15,7 +17,7 @@ export const TRUNCATED = "it ends in the middle of a field";
 export const TOO_DEEP = "it is nested more than 100 levels deep";
 
 export interface Cursor {
-  bytes: Uint8Array;
+  bytes: Unchecked<number>;
   /** The last varint's low 32 bits, and whether it had any above them. */
   low: number;
   high: boolean;
