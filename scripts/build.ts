@@ -1,97 +1,114 @@
-// Builds dist/: the command line as one bundle, the library, and its types.
+// Builds dist/: the command line in chunks, the library, and its types.
 import { execFileSync } from "node:child_process";
 import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { type BuildOptions, build, type Metafile, type Plugin } from "esbuild";
-import { writeBytecode } from "./bytecode.js";
+import { isAbsolute, resolve } from "node:path";
+import { type BuildOptions, build, type Plugin, type RolldownOutput } from "rolldown";
 import { templateModule } from "./precompile.js";
+import { protoParser, WHOLE_PACKAGE } from "./proto-parser.js";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
+const require = createRequire(import.meta.url);
+
+/** These and their static imports are one chunk. Whatever else `import()` names loads on demand. */
+const START_UP = ["../src/cli/main.ts", "../src/commands/check.ts"].map((path) =>
+  require.resolve(path),
+);
 
 const templates: Plugin = {
   name: "templates",
-  setup(bundler) {
-    bundler.onLoad({ filter: /\.ts$/ }, ({ path, suffix }) =>
-      suffix === "?raw" ? { contents: readFileSync(path), loader: "text" } : undefined,
-    );
-    bundler.onLoad({ filter: /\.hbs$/ }, ({ path }) => ({
-      contents: templateModule(readFileSync(path, "utf8"), path),
-    }));
+  load(id) {
+    if (id.endsWith("?raw"))
+      return { code: readFileSync(id.slice(0, -"?raw".length), "utf8"), moduleType: "text" };
+    if (id.endsWith(".hbs"))
+      return { code: templateModule(readFileSync(id, "utf8"), id), moduleType: "js" };
+    return null;
   },
 };
 
-const common: BuildOptions = {
-  bundle: true,
-  platform: "node",
-  target: "node20",
-  plugins: [templates],
-  logLevel: "warning",
+/** Node reads ASCII faster than any other text, and V8 scans it faster. */
+const ascii: Plugin = {
+  name: "ascii",
+  generateBundle(_, files) {
+    for (const file of Object.values(files)) {
+      if (file.type !== "chunk") continue;
+      file.code = file.code.replace(
+        /[\u0080-\uffff]/g,
+        (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
+      );
+    }
+  },
 };
 
 /** The licences of the packages that dist/ holds. */
-function licences({ inputs }: Metafile): string {
-  const folders = Object.keys(inputs).flatMap(
-    (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
-  );
-  return [...new Set([...folders, "node_modules/tree-sitter-rust"])]
+function licences(bundles: RolldownOutput[]): string {
+  const folders = bundles
+    .flatMap(({ output }) => output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])))
+    .flatMap(
+      (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path.replaceAll("\\", "/"))?.[0] ?? [],
+    );
+  return [...new Set([...folders, resolve("node_modules/tree-sitter-rust")])]
     .sort()
     .flatMap((folder) =>
       readdirSync(folder)
         .filter((name) => /^licen[cs]e/i.test(name))
         .map(
           (name) =>
-            `${folder.replace(/^.*node_modules\//, "")}\n\n${readFileSync(`${folder}/${name}`, "utf8")}`,
+            `${folder.replace(/^.*node_modules./, "")}\n\n${readFileSync(`${folder}/${name}`, "utf8")}`,
         ),
     )
     .join("\n\n---\n\n");
 }
 
+const common = { platform: "node", transform: { target: "node20" } } satisfies BuildOptions;
+
+// Node starts CommonJS sooner than ES modules.
+const commonJs = { format: "cjs", strict: true, minify: !process.env.NOMIN, comments: false } as const;
+
 rmSync("dist", { recursive: true, force: true });
 
-const { metafile } = await build({
+const commandLine = await build({
   ...common,
-  entryPoints: ["src/cli/main.ts"],
-  outfile: "dist/cli.cjs",
-  format: "cjs",
-  banner: { js: '"use strict";' },
-  // yaml's build for Node reads process.env for every token, which is most of its time.
-  alias: { yaml: "./node_modules/yaml/browser/index.js" },
+  input: "src/cli/main.ts",
+  plugins: [templates, protoParser, ascii],
   external: ["ts-morph", "web-tree-sitter"],
-  // Loading a large CommonJS package through import() would scan it for its exports first.
-  supported: { "dynamic-import": false },
-  define: { CAPWORD_VERSION: JSON.stringify(version), "import.meta.url": "importMetaUrl" },
-  minify: true,
-  metafile: true,
+  // yaml's build for Node reads process.env for every token, which is most of its time.
+  resolve: { alias: { yaml: resolve("node_modules/yaml/browser/index.js") } },
+  transform: { ...common.transform, define: { CAPWORD_VERSION: JSON.stringify(version) } },
+  output: {
+    ...commonJs,
+    dir: "dist",
+    entryFileNames: "cli.cjs",
+    chunkFileNames: "cli-[name].cjs",
+    dynamicImportInCjs: false,
+    codeSplitting: { groups: [{ name: "start-up", test: (id) => START_UP.includes(id) }] },
+  },
 });
-// esbuild escapes what is not ASCII everywhere but in regular expressions.
-const escapeUnit = (unit: string): string =>
-  `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
-writeFileSync(
-  "dist/cli.cjs",
-  readFileSync("dist/cli.cjs", "utf8").replace(/[\u0080-\uffff]/g, escapeUnit),
-);
+
+const protobufjs = await build({
+  ...common,
+  input: require.resolve("protobufjs"),
+  output: { ...commonJs, file: `dist/${WHOLE_PACKAGE}` },
+});
 
 await build({
   ...common,
-  entryPoints: ["src/cli/launch.ts"],
-  outfile: "dist/capword.cjs",
-  format: "cjs",
-  banner: { js: "#!/usr/bin/env node" },
+  input: "src/cli/launch.ts",
+  external: ["./cli.cjs"],
+  output: { ...commonJs, file: "dist/capword.cjs", postBanner: "#!/usr/bin/env node" },
 });
 chmodSync("dist/capword.cjs", 0o755);
-writeBytecode();
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences(metafile));
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences([commandLine, protobufjs]));
 copyFileSync("node_modules/tree-sitter-rust/tree-sitter-rust.wasm", "dist/tree-sitter-rust.wasm");
 
 await build({
   ...common,
-  entryPoints: ["src/index.ts"],
-  outdir: "dist",
-  format: "esm",
-  splitting: true,
-  packages: "external",
-  supported: { "import-attributes": true },
+  input: "src/index.ts",
+  plugins: [templates],
+  external: (id) => !id.startsWith(".") && !isAbsolute(id),
+  output: { format: "esm", dir: "dist" },
 });
 
-const tsc = createRequire(import.meta.url).resolve("typescript/bin/tsc");
+const tsc = require.resolve("typescript/bin/tsc");
+if(!process.env.FAST)
 execFileSync(process.execPath, [tsc, "--emitDeclarationOnly", "--noCheck"], { stdio: "inherit" });
