@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { interleaved, median, medianRatio, printTable } from "./measure.js";
-import { peak, type Run, timed, times } from "./process.js";
+import { NODE, peak, type Run, timed, times } from "./process.js";
 import { protocolFiles } from "./protocol.js";
 import { BUF, CAPWORD, generate, scratch, writeAll } from "./scratch.js";
 
@@ -44,7 +44,7 @@ const rows = SIZES.flatMap(([name, files, rounds]) => {
     git("add", "-A");
     git("commit", "-qm", "Change");
     const [ours = [], buf = []] = interleaved(rounds, [
-      () => timed(cwd, [process.execPath, CAPWORD, "check", "--against", "main"]),
+      () => timed(cwd, [NODE, CAPWORD, "check", "--against", "main"]),
       () => timed(cwd, [BUF, "breaking", "--against", ".git#branch=main"]),
     ]);
     const cell = (runs: Run[]): string =>

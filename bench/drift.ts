@@ -2,7 +2,7 @@
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
 import { interleaved, median, medianRatio, printTable } from "./measure.js";
-import { peak, timed, times } from "./process.js";
+import { NODE, peak, timed, times } from "./process.js";
 import { CAPWORD, generate, scratch } from "./scratch.js";
 
 const PARSE_ONLY = `
@@ -26,8 +26,8 @@ for (let block = 0; block < 100; block++) {
 }
 
 const [ours = [], floor = []] = interleaved(9, [
-  () => timed(folder, [process.execPath, CAPWORD, "drift", "fleet.jsonl"]),
-  () => timed(folder, [process.execPath, "-e", PARSE_ONLY]),
+  () => timed(folder, [NODE, CAPWORD, "drift", "fleet.jsonl"]),
+  () => timed(folder, [NODE, "-e", PARSE_ONLY]),
 ]);
 const seconds = (runs: typeof ours): string => `${(median(times(runs)) / 1000).toFixed(2)} s`;
 printTable(

@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { cpus } from "node:os";
+import { NODE } from "./process.js";
 
 export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
@@ -21,7 +23,8 @@ export function printTable(title: string, head: string[], rows: (string | number
 }
 
 export function machine(): string {
-  return `${cpus().length} × ${cpus()[0]?.model}, Node ${process.version}`;
+  const version = execFileSync(NODE, ["--version"], { encoding: "utf8" }).trim();
+  return `${cpus().length} × ${cpus()[0]?.model}. Node ${version} runs capword, and ${process.version} the gate.`;
 }
 
 /** Ratios within a round are steadier than times, on a machine whose speed drifts. */

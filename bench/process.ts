@@ -7,6 +7,9 @@ export interface Run {
   megabytes: number;
 }
 
+/** The Node that runs the installed package. */
+export const NODE = process.env.CAPWORD_NODE ?? process.execPath;
+
 const TIME = "/usr/bin/time";
 
 // Where it is set, NODE_EXTRA_CA_CERTS adds tens of milliseconds to every start of Node.

@@ -2,7 +2,7 @@
 import { copyFileSync } from "node:fs";
 import { join } from "node:path";
 import { interleaved, median, medianRatio, printTable } from "./measure.js";
-import { type Run, timed, times } from "./process.js";
+import { NODE, type Run, timed, times } from "./process.js";
 import { CAPWORD, generate, scratch, writeAll } from "./scratch.js";
 import { SHAPES, type Shape } from "./shapes.js";
 
@@ -13,11 +13,7 @@ function prepared({ files, errors }: Shape, size: number): () => Run {
   writeAll(cwd, files(size, true));
   if (errors(size) === 0) generate(cwd);
   return () =>
-    timed(
-      cwd,
-      [process.execPath, CAPWORD, "check", "--against", "released.lock"],
-      errors(size) > 0 ? 1 : 0,
-    );
+    timed(cwd, [NODE, CAPWORD, "check", "--against", "released.lock"], errors(size) > 0 ? 1 : 0);
 }
 
 const rows = SHAPES.map((shape) => {

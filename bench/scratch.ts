@@ -1,10 +1,9 @@
-import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync, execSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
-import { dirname, join, resolve } from "node:path";
-
-export const CAPWORD = resolve("dist/capword.cjs");
+import { dirname, join } from "node:path";
+import { NODE } from "./process.js";
 
 /** The native program, without the Node script that npm puts in front of it. */
 export const BUF = createRequire(import.meta.url).resolve(
@@ -27,6 +26,18 @@ export function scratch(files: Record<string, string>): string {
   return writeAll(mkdtempSync(join(root, "b-")), files);
 }
 
+/** Builds and packs the working tree, and installs it as a user would. Returns the bin. */
+function install(): string {
+  const cwd = scratch({});
+  execSync(`npm pack --silent --pack-destination "${cwd}"`);
+  const [tarball] = readdirSync(cwd);
+  writeAll(cwd, { "package.json": "{}" });
+  execSync(`npm install --prefer-offline ./${tarball}`, { cwd });
+  return join(cwd, "node_modules/capword/dist/capword.cjs");
+}
+
+export const CAPWORD = install();
+
 export function generate(cwd: string): void {
-  execFileSync(process.execPath, [CAPWORD, "generate"], { cwd, maxBuffer: 1e9 });
+  execFileSync(NODE, [CAPWORD, "generate"], { cwd, maxBuffer: 1e9 });
 }

@@ -43,7 +43,9 @@ const ascii: Plugin = {
 /** The licences of the packages that dist/ holds. */
 function licences(bundles: RolldownOutput[]): string {
   const folders = bundles
-    .flatMap(({ output }) => output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])))
+    .flatMap(({ output }) =>
+      output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])),
+    )
     .flatMap(
       (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path.replaceAll("\\", "/"))?.[0] ?? [],
     );
@@ -63,7 +65,7 @@ function licences(bundles: RolldownOutput[]): string {
 const common = { platform: "node", transform: { target: "node20" } } satisfies BuildOptions;
 
 // Node starts CommonJS sooner than ES modules.
-const commonJs = { format: "cjs", strict: true, minify: !process.env.NOMIN, comments: false } as const;
+const commonJs = { format: "cjs", strict: true, minify: true, comments: false } as const;
 
 rmSync("dist", { recursive: true, force: true });
 
@@ -110,5 +112,4 @@ await build({
 });
 
 const tsc = require.resolve("typescript/bin/tsc");
-if(!process.env.FAST)
 execFileSync(process.execPath, [tsc, "--emitDeclarationOnly", "--noCheck"], { stdio: "inherit" });

@@ -1,36 +1,53 @@
 // The package as users get it, from a copy of the working tree.
-import { cpSync, existsSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, existsSync, readdirSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
-import { at, example, folder, ROOT, tool } from "../support/folder.js";
+import { page } from "../support/docs.js";
+import {
+  at,
+  BIN,
+  EXAMPLE_PROTO,
+  example,
+  folder,
+  ROOT,
+  releasedExample,
+  tool,
+} from "../support/folder.js";
 
-const source = folder();
+const NODE = process.env.CAPWORD_NODE ?? process.execPath;
+
+/** The README's install command, which ends with the tarball's name. */
+const INSTALL = /^npm (install .*\.tgz)/m.exec(page("README.md"))[1].split(" ");
+const TARBALL = INSTALL.at(-1);
+
+const packed = folder();
 
 beforeAll(() => {
-  source.init();
-  const listing = [
-    "--git-dir",
-    join(source.path, ".git"),
-    "--work-tree",
-    ROOT,
-    "ls-files",
-    "--others",
-    "--exclude-standard",
-  ];
-  for (const file of at(ROOT)
-    .git(...listing)
-    .split("\n")) {
-    if (existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(source.path, file));
-  }
-  source.commit();
+  const { files } = JSON.parse(page("package.json"));
+  for (const name of ["package.json", "README.md", "LICENSE", ...files])
+    cpSync(join(ROOT, name), join(packed.path, name), { recursive: true });
+  packed.edit("package.json", /"prepare"/, '"built"').must("npm", ["pack"]);
 });
 
-function installed(specifier) {
+/** The example, in a project that has run this install command. */
+function installed(program, args) {
   const user = example().write({ "package.json": '{ "type": "module" }' });
-  user.must("npm", ["install", "--prefer-offline", specifier]);
-  const capword = (...args) => user.run("npx", ["--no", "capword", ...args]);
+  cpSync(join(packed.path, TARBALL), join(user.path, TARBALL));
+  user.must(program, [...args, "--prefer-offline"]);
   expect(user.has("node_modules/capword/capabilities.schema.json")).toBe(true);
+  return user;
+}
+
+/** Runs the bin as a script in package.json does, with `NODE` first on the path. */
+function binOf(user) {
+  const env = { PATH: dirname(NODE) + delimiter + process.env.PATH };
+  return (...args) => user.run(join(user.path, "node_modules/.bin/capword"), args, { env });
+}
+
+/** Templates and the source scan need the packages that the bundle leaves out. */
+function generatesAndChecks(user) {
+  const capword = binOf(user);
   expect(capword("generate").code).toBe(0);
   expect(capword("check").code).toBe(0);
   user.write({ "src/a.ts": 'f("proxmox.lxc");', "src/a.rs": 'const A: &str = "proxmox.lxc";' });
@@ -47,28 +64,69 @@ function installed(specifier) {
   return user;
 }
 
-test("from a git URL", () => {
-  installed(`git+${pathToFileURL(source.path)}`);
+test("npm installs from a git URL", () => {
+  const source = folder().init();
+  const tree = ["--git-dir", join(source.path, ".git"), "--work-tree", ROOT];
+  const listing = at(ROOT).git(...tree, "ls-files", "--others", "--exclude-standard");
+  for (const file of listing.split("\n")) {
+    if (existsSync(join(ROOT, file))) cpSync(join(ROOT, file), join(source.path, file));
+  }
+  source.commit();
+  generatesAndChecks(installed("npm", ["install", `git+${pathToFileURL(source.path)}`]));
 });
 
-test("from a tarball, where it is also a typed library that neither prints nor exits", () => {
-  const target = folder();
-  const packed = folder();
-  for (const name of [
-    "package.json",
-    "README.md",
-    "LICENSE",
-    "dist",
-    "docs",
-    "capabilities.schema.json",
-    "templates",
-  ])
-    cpSync(join(ROOT, name), join(packed.path, name), { recursive: true });
-  packed.edit("package.json", /"prepare"/, '"built"');
-  const tarball = packed
-    .must("npm", ["pack", "--silent", "--pack-destination", target.path])
-    .trim();
-  const user = installed(join(target.path, tarball)).write({
+test("pnpm installs the tarball", () => {
+  generatesAndChecks(installed(tool("pnpm"), ["add", "-D", TARBALL, "--ignore-scripts"]));
+});
+
+test("the tarball has no V8 bytecode, and sets no V8 flags", () => {
+  const dist = packed.sub("dist");
+  for (const name of readdirSync(dist.path).filter((each) => each !== "types")) {
+    expect(name).toMatch(/\.(c?js|wasm|txt)$/);
+    expect(/cachedData|setFlagsFromString/.exec(dist.read(name))?.[0], name).toBeUndefined();
+  }
+});
+
+test("under any Node, every command runs from the tarball", () => {
+  const user = installed("npm", INSTALL)
+    .init()
+    .write({
+      ".gitignore": "node_modules",
+      "fleet.csv": page("examples/fleet.csv"),
+      "stop.json": '{ "proxmox": { "kind": "RESOURCE_KIND_CONTAINER", "stop": {} } }',
+      "new/a.proto": 'syntax = "proto3"; message Command { bool force = 1; }',
+      "new/words.ts": 'export const OLD = "old.word";',
+      "new/words.rs": 'pub const OLDER: &str = "older.word";',
+    });
+  const capword = binOf(user);
+  const untried = new Set(capword("--help").out.match(/(?<=^ {2})\w+(?= \[options\])/gm));
+  expect(untried).toContain("check");
+  const prints = (line, text) => {
+    const args = line.split(" ");
+    untried.delete(args[0]);
+    expect(capword(...args), line).toMatchObject({ out: expect.stringContaining(text), err: "" });
+  };
+  prints("generate --against none", "Wrote generated/capabilities.ts");
+  user.commit();
+  user.git("tag", "v1.0.0");
+  prints("check --format markdown", "No errors");
+  prints("explain proxmox.lxc", "RESOURCE_KIND_CONTAINER");
+  prints("needs stop.json", "proxmox.lxc");
+  prints("drift fleet.csv --format html", "<html");
+  user.edit(EXAMPLE_PROTO, "reinstall = 13;", "$& string extra = 14;").commit();
+  user.git("tag", "v1.1.0");
+  prints("audit", "extra");
+  prints("add more --means More. --why Less. --announce agent,simulator --against v1.0.0", "Wrote");
+  prints("diff --against v1.0.0", "More.");
+  prints(
+    "init --registry new/capabilities.yaml --from-typescript new/words.ts --from-rust new/words.rs",
+    "2 provisional words",
+  );
+  expect([...untried]).toEqual([]);
+});
+
+test("under any Node, the library is typed, and neither prints nor exits", () => {
+  const user = generatesAndChecks(installed("npm", [...INSTALL, "--ignore-scripts"])).write({
     "use.ts": `import { check, type Finding, generate, InputError } from "capword";
       const findings: Finding[] = (await check()).findings;
       const { ok, written } = await generate({ against: "none" });
@@ -78,9 +136,17 @@ test("from a tarball, where it is also a typed library that neither prints nor e
       console.log(JSON.stringify([findings[0]?.rule, ok, written.at(-1), refused]));`,
   });
   user.must(tool("tsc"), ["--strict", "--module", "nodenext", "--target", "es2022", "use.ts"]);
-  expect(user.run(process.execPath, ["use.js"])).toEqual({
+  expect(user.run(NODE, ["use.js"])).toEqual({
     code: 0,
     out: '["widened",true,"capabilities.lock",true]\n',
     err: "",
   });
+});
+
+test("a plain check loads one chunk", () => {
+  const user = releasedExample().write({
+    "list.cjs": 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));',
+  });
+  const { err } = user.run(process.execPath, ["--require", "./list.cjs", BIN, "check"]);
+  expect(err.match(/[\w.-]+$/gm)).toEqual(["list.cjs", "capword.cjs", "cli.cjs"]);
 });
