@@ -7,7 +7,7 @@ import type { Contract } from "../model/contract.js";
 import { parseLockLike } from "../model/lock-reader.js";
 import { LOCK_NAME, type Project, REGISTRY_NAME } from "../model/project.js";
 import type { Commit, Repository } from "./repository.js";
-import { GitError, type GitObject, readObjects } from "./run.js";
+import { type Git, GitError, type GitObject, readObjects } from "./run.js";
 
 export function lockAt(
   repository: Repository,
@@ -26,18 +26,8 @@ export function lockAt(
   const present = read(own, [commit.id]);
   if (present) return present;
 
-  const log = [
-    "log",
-    "-z",
-    "--format=",
-    "--name-only",
-    "--no-renames",
-    "--no-show-signature",
-    "--root",
-  ];
-  const everLocks = new Set(git.lines([...log, commit.id, "--", `:(glob)**/${LOCK_NAME}`]));
-  const orphans = [...everLocks].filter(
-    (path) => path !== own && !hasRegistry(root, path, project),
+  const orphans = everLocks(git, commit).filter(
+    (path) => path !== own && !hasRegistry(repository, path, project),
   );
   const lastOf = (path: string): Contract | undefined => {
     const [last] = git.lines(["rev-list", "-1", commit.id, "--", `:(literal)${path}`]);
@@ -65,10 +55,25 @@ export function toContract({ id, content }: GitObject, project: Project, file: s
   });
 }
 
+/** Every path that has held a lock in a commit's history. */
+function everLocks(git: Git, commit: Commit): string[] {
+  const locks = ["--", `:(glob)**/${LOCK_NAME}`];
+  const input = git.bytes(["rev-list", commit.id, ...locks]).toString();
+  if (input === "") return [];
+  const names = ["diff-tree", "--stdin", "-r", "-z", "--root", "--name-only", "--no-commit-id"];
+  return [...new Set(git.lines([...names, ...locks], { input }))];
+}
+
 /** A lock whose registry is still beside it belongs to another project of the same repository. */
-function hasRegistry(root: string, lock: string, project: Project): boolean {
-  const names = [REGISTRY_NAME, basename(project.paths.registry)];
-  return names.some((name) => existsSync(join(root, posix.dirname(lock), name)));
+function hasRegistry({ git, root }: Repository, lock: string, project: Project): boolean {
+  const paths = [REGISTRY_NAME, basename(project.paths.registry)].map((name) =>
+    posix.join(posix.dirname(lock), name),
+  );
+  if (paths.some((path) => existsSync(join(root, path)))) return true;
+  // S marks a file that a sparse checkout keeps off the disk.
+  return git
+    .lines(["ls-files", "-z", "-t", "--", ...paths.map((path) => `:(literal)${path}`)])
+    .some((line) => line.startsWith("S "));
 }
 
 /** The contract that has the most words and roots in common with ours, if any has one. */

@@ -20,6 +20,7 @@ import {
 import { GitError, readObjects } from "./run.js";
 import { findSidelines } from "./sidelines.js";
 import { namedTarget, targetBranch, targetNames } from "./target.js";
+import { differsFromHead } from "./working-tree.js";
 
 const FETCH =
   "Fetch the full history: `fetch-depth: 0` for GitHub's actions/checkout, `GIT_DEPTH: 0` on GitLab, or `git fetch --unshallow --tags origin '+refs/heads/*:refs/remotes/origin/*'`. Or name the released lock with --against.";
@@ -81,7 +82,7 @@ function byRef(repository: Repository, project: Project, ref: string): Released 
 
 function refHint(repository: Repository, ref: string): string {
   if (repository.shallow) return ` This clone is shallow. ${FETCH}`;
-  const refs = repository.git.lines(["for-each-ref", "--format=%(refname:short)"]);
+  const refs = repository.git.lines(["for-each-ref", "--format=%(refname:strip=2)"]);
   const near = refs.find((name) => name === `origin/${ref}`) ?? nearest(ref, refs);
   return near ? ` Did you mean ${near}?` : " Fetch it first.";
 }
@@ -149,23 +150,6 @@ function byTag(repository: Repository, project: Project, pattern: string): Relea
       ).findIndex(Boolean)
     ];
   return other && atCommit(repository, project, other);
-}
-
-function differsFromHead({ git, root }: Repository, { paths }: Project): boolean {
-  const inputs = new Set([paths.registry, ...paths.protos].map((path) => relativePath(root, path)));
-  const status = ["status", "-z", "--porcelain", "--no-renames", "--untracked-files=all"];
-  const changed = git.lines([
-    ...status,
-    "--",
-    "*.proto",
-    ...[paths.registry, paths.descriptors ?? paths.registry]
-      .map((path) => relativePath(root, path))
-      .filter((path) => !path.startsWith("../"))
-      .map((path) => `:(literal)${path}`),
-  ]);
-  // A descriptor set is often not committed, and does not say where its protos are.
-  if (paths.descriptors !== undefined) return changed.length > 0;
-  return changed.some((line) => inputs.has(line.slice(3)) || line.slice(0, 2).includes("D"));
 }
 
 function atMergeBase(repository: Repository, project: Project, branch: Commit): Released {

@@ -1,4 +1,4 @@
-import { derived } from "../model/collections.js";
+import { derived, sortedBy } from "../model/collections.js";
 import { type Git, gitIn, readObjects } from "./run.js";
 
 export interface Repository {
@@ -74,20 +74,22 @@ export function mergeBase({ git, heads }: Repository, tip: string): string | und
 /** The tags that match, highest version first. `filters` are options of `git tag`. */
 export function listTags({ git }: Repository, pattern: string, filters: string[] = []): Commit[] {
   const format = "--format=%(refname:strip=2) %(objectname) %(*objectname)";
-  // With this suffix, v1.0.0-rc.1 sorts below v1.0.0.
-  const args = [
-    "-c",
-    "versionsort.suffix=-",
-    "tag",
-    "--list",
-    "--no-column",
-    "--sort=-v:refname",
-    format,
-  ];
-  return git.lines([...args, ...filters, "--", pattern]).map((line) => {
+  const args = ["tag", "--list", "--no-column", format, ...filters, "--", pattern];
+  const tags = git.lines(args).map((line) => {
     const [name = "", object = "", peeled] = line.split(" ");
     return { name, id: peeled || object };
   });
+  return sortedBy(tags, ({ name }) => versionKey(name)).reverse();
+}
+
+/**
+ * Orders v1.9.0, v1.10.0-rc.1, v1.10.0. Git's own version sort will not do, since no option
+ * undoes a user's `versionsort.suffix`.
+ */
+function versionKey(name: string): string {
+  const padded = name.replace(/\d+/g, (digits) => digits.padStart(32, "0"));
+  // No tag has a space or a tab, and both sort below all that a tag may have.
+  return `${padded.replaceAll("-", "\t")} ${name}`;
 }
 
 export function isTagPattern(released: string): boolean {

@@ -8,6 +8,27 @@ export class GitError extends InputError {}
 /** A hook sets these for the repository's root, and they mislead git in any other folder. */
 const HOOK_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|\w+_PATHSPECS)$/;
 
+/**
+ * The user's configuration is still read, as git needs some of it: `safe.directory`, and the
+ * filters and line ends that the working tree was checked out with. These override the settings
+ * that would change an answer. For the rest, use plumbing, or name each option that a setting has.
+ */
+const SETTINGS = [
+  // History as it was committed, which is what every other clone sees.
+  "core.useReplaceRefs=false",
+  // `status` looks at the files themselves, and only at their contents.
+  "core.fsmonitor=",
+  "core.untrackedCache=false",
+  "core.checkStat=default",
+  "core.trustctime=true",
+  "core.fileMode=false",
+  "core.excludesFile=",
+  // Git for Windows knows this name too.
+  "diff.orderFile=/dev/null",
+].flatMap((setting) => ["-c", setting]);
+
+const VARIABLES = { GIT_GRAFT_FILE: "", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
+
 export interface Git {
   /** Standard output. Throws a `GitError` for any exit code but 0 and those `allowed`. */
   bytes(args: string[], options?: { input?: string; allowed?: number[] }): Buffer;
@@ -20,10 +41,10 @@ export function gitIn(cwd: string): Git {
     Object.entries(process.env).filter(([name]) => !HOOK_VARIABLES.test(name)),
   );
   const run: Git["bytes"] = (args, { input, allowed = [] } = {}) => {
-    const result = spawnSync("git", args, {
+    const result = spawnSync("git", [...SETTINGS, ...args], {
       cwd,
       input,
-      env: { ...env, GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" },
+      env: { ...env, ...VARIABLES },
       maxBuffer: 1024 ** 3,
     });
     if (result.status === 0 || allowed.includes(result.status ?? -1)) return result.stdout;

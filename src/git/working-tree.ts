@@ -1,0 +1,39 @@
+import { join } from "node:path";
+import { isFile, relativePath } from "../load/text-file.js";
+import type { Project } from "../model/project.js";
+import type { Repository } from "./repository.js";
+
+/** Whether the registry or a proto has a change that is not committed. */
+export function differsFromHead(repository: Repository, { paths }: Project): boolean {
+  const { git, root } = repository;
+  const inputs = new Set([paths.registry, ...paths.protos].map((path) => relativePath(root, path)));
+  // A descriptor set is often not committed, and does not say where its protos are.
+  const counts = (path: string): boolean => paths.descriptors !== undefined || inputs.has(path);
+  const pathspec = [
+    "--",
+    "*.proto",
+    ...[paths.registry, paths.descriptors ?? paths.registry]
+      .map((path) => relativePath(root, path))
+      .filter((path) => !path.startsWith("../"))
+      .map((path) => `:(literal)${path}`),
+  ];
+  const status = ["status", "-z", "--porcelain", "--no-renames", "--untracked-files=all"];
+  return (
+    git
+      .lines([...status, ...pathspec])
+      .some((line) => counts(line.slice(3)) || line.slice(0, 2).includes("D")) ||
+    unseenEdits(repository, pathspec).some(counts)
+  );
+}
+
+/** Edited files that `status` passes over: `core.ignoreStat` marks every file as unchanged. */
+function unseenEdits({ git, root }: Repository, pathspec: string[]): string[] {
+  const files = git.lines(["ls-files", "-z", "-v", "--stage", ...pathspec]).flatMap((line) => {
+    const [, id, path] = /^[hsS] 100\d+ (\w+) 0\t(.+)$/.exec(line) ?? [];
+    return path !== undefined && isFile(join(root, path)) ? [{ id, path }] : [];
+  });
+  if (files.length === 0) return [];
+  const input = files.map(({ path }) => `${path}\n`).join("");
+  const ids = git.lines(["hash-object", "--stdin-paths"], { input });
+  return files.filter(({ id }, index) => id !== ids[index]).map(({ path }) => path);
+}
