@@ -15,7 +15,7 @@ export function addCheck(program: Command): void {
   )
     .addOption(againstOption())
     .addOption(onlyOption())
-    .addOption(formatOption("json", "markdown", "github"))
+    .addOption(formatOption("json", "markdown", "github", "gitlab"))
     .action(async (options: CheckOptions & { format: string }) => {
       const { check } = await import("../commands/check.js");
       const result = await check(options);
@@ -23,6 +23,8 @@ export function addCheck(program: Command): void {
       const { format } = options;
       if (format === "json") return finish(formatJson({ against, findings }), ok);
       if (format === "text") return finish(formatText(result, terminal()), ok);
+      if (format === "gitlab")
+        return (await import("./gitlab.js")).finishOnGitlab(result, formatText(result, terminal()));
       const markdown = (await import("../report/markdown.js")).checkMarkdown(result);
       if (format === "markdown") return finish(markdown, ok);
       (await import("./github.js")).finishOnGithub(result, summary(result), markdown);

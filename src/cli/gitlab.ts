@@ -1,0 +1,15 @@
+import { resolve } from "node:path";
+import type { CheckResult } from "../commands/check.js";
+import { relativePath } from "../load/text-file.js";
+import { codeQuality } from "../report/gitlab.js";
+import { finish } from "./output.js";
+
+/** The report is redirected to a file, so the job's log gets `text` through standard error. */
+export function finishOnGitlab(
+  { findings, repository = ".", ok }: CheckResult,
+  text: string,
+): void {
+  const report = codeQuality(findings, (file) => relativePath(repository, resolve(file)));
+  // `finish` exits, which would cut off what a pipe has not yet taken.
+  process.stderr.write(text, () => finish(report, ok));
+}
