@@ -11,9 +11,16 @@ const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const require = createRequire(import.meta.url);
 
 /** These and their static imports are one chunk. Whatever else `import()` names loads on demand. */
-const START_UP = ["../src/cli/main.ts", "../src/commands/check.ts"].map((path) =>
-  require.resolve(path),
-);
+const START_UP = ["src/commands/check.ts", "src/cli/main.ts"];
+
+const startUp: Plugin = {
+  name: "start-up",
+  resolveId: (source) => (source === "start-up" ? "\0start-up" : null),
+  load: (id) =>
+    id === "\0start-up"
+      ? START_UP.map((path) => `import ${JSON.stringify(resolve(path))};`).join("\n")
+      : null,
+};
 
 const templates: Plugin = {
   name: "templates",
@@ -62,7 +69,12 @@ function licences(bundles: RolldownOutput[]): string {
     .join("\n\n---\n\n");
 }
 
-const common = { platform: "node", transform: { target: "node20" } } satisfies BuildOptions;
+const common = {
+  platform: "node",
+  transform: { target: "node20" },
+  // An import that cannot be found would otherwise be only a warning.
+  onLog: (level, log, report) => report(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log),
+} satisfies BuildOptions;
 
 // Node starts CommonJS sooner than ES modules.
 const commonJs = { format: "cjs", strict: true, minify: true, comments: false } as const;
@@ -71,8 +83,10 @@ rmSync("dist", { recursive: true, force: true });
 
 const commandLine = await build({
   ...common,
-  input: "src/cli/main.ts",
-  plugins: [templates, protoParser, ascii],
+  input: "start-up",
+  preserveEntrySignatures: false,
+  checks: { ineffectiveDynamicImport: false },
+  plugins: [startUp, templates, protoParser, ascii],
   external: ["ts-morph", "web-tree-sitter"],
   // yaml's build for Node reads process.env for every token, which is most of its time.
   resolve: { alias: { yaml: resolve("node_modules/yaml/browser/index.js") } },
@@ -83,7 +97,6 @@ const commandLine = await build({
     entryFileNames: "cli.cjs",
     chunkFileNames: "cli-[name].cjs",
     dynamicImportInCjs: false,
-    codeSplitting: { groups: [{ name: "start-up", test: (id) => START_UP.includes(id) }] },
   },
 });
 
