@@ -170,6 +170,8 @@ const DELIMITED = 2;
 const GROUP = 3;
 const GROUP_END = 4;
 const FIXED32 = 5;
+/** For a field of an external type, which may be a message or an enum. */
+const ANY_WIRE = -1;
 
 /** As in protobuf's own parsers, the root is level 0 and a map entry counts. */
 const MAX_DEPTH = 100;
@@ -390,7 +392,8 @@ function emptyNode(row: MessageRow): MessageNode {
   const last = row.fields.reduce((high, f) => Math.max(high, f.number), 0);
   const steps = new Uint8Array(8 * Math.max(32, Math.min(last + 1, 2048)));
   for (const field of row.fields) {
-    if (field.number < 2048) steps[8 * field.number + field.wire] = step(field);
+    if (field.number >= 2048 || field.wire === ANY_WIRE) continue;
+    steps[8 * field.number + field.wire] = step(field);
   }
   return {
     row,
@@ -717,6 +720,10 @@ function inspect(
   }
   if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
   const wire = tag & 7;
+  if (field.wire === ANY_WIRE) {
+    if (field.use) decide(scan, field.use);
+    return skip(scan, tag, at, end, depth);
+  }
   if (wire !== field.wire) {
     const isPacked = wire === DELIMITED && field.repeated && !field.message;
     if (isPacked) return readPacked(scan, field, at, end);

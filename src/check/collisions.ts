@@ -65,7 +65,7 @@ function enumPairs(
 ): { field: number; was: EnumType; is: EnumType }[] {
   return [...pair.after.fields].flatMap(([field, is]) => {
     const was = pair.before.fields.get(field);
-    if (!was || is.kind !== "enum" || !sameType(was, is)) return [];
+    if (!was || is.kind !== "enum" || !sameType({ before, after }, was, is)) return [];
     return [{ field, was: known(before.enums, was.type), is: known(after.enums, is.type) }];
   });
 }

@@ -6,7 +6,8 @@ import type { Method, Types } from "../model/types.js";
 import { methodUse, ownerOf, type Use, useKey } from "../model/uses.js";
 import type { Change } from "./changes.js";
 import { type Comparison, releasedLimits } from "./comparison.js";
-import { isNewlyNamed } from "./diff-wire.js";
+import { typeName } from "./diff-shapes.js";
+import { comesIntoView, isNewlyNamed, type ShapeChange, withContents } from "./diff-wire.js";
 import { comparable, type RootPair, type Side } from "./pairs.js";
 
 export function diffRoots(comparison: Comparison): Change[] {
@@ -57,22 +58,26 @@ function reshaped(comparison: Comparison, root: RootPair): Change[] {
     "none";
   const [was, is] = [streams(comparison.before), streams(comparison.after)];
   const aspects = [
-    ...(comparable(before.type, after.type)
+    ...(comparable(comparison, before.type, after.type)
       ? []
-      : [`its type, from ${before.type} to ${after.type}`]),
+      : [
+          `its type, from ${typeName(comparison.before, before.type)} to ${typeName(comparison.after, after.type)}`,
+        ]),
     ...(was === is ? [] : [`its streaming, from ${was} to ${is}`]),
   ];
   if (aspects.length === 0) return [];
   const site = comparison.sites.ofRoot(root).find((each) => each.use.kind === use.kind);
-  return [
-    {
-      kind: "shape-changed",
-      use,
-      aspects,
-      limits: releasedLimits(comparison, site),
-      excused: isNewlyNamed(comparison, site),
-    },
-  ];
+  const change: ShapeChange = {
+    kind: "shape-changed",
+    use,
+    aspects,
+    limits: releasedLimits(comparison, site),
+    excused:
+      isNewlyNamed(comparison, site) ||
+      (was === is && comesIntoView(comparison, before.type, after.type)),
+  };
+  if (!after.sent || comparable(comparison, before.type, after.type)) return [change];
+  return withContents(comparison, change, site, before.type, after.type);
 }
 
 /** A new service is one addition, unless some of its methods are named and others are not. */

@@ -1,6 +1,7 @@
 // How a released field's shape differs, in words.
 import { groupBy } from "../model/collections.js";
 import { type Field, isSingular, type Types, valueName } from "../model/types.js";
+import { isExternal } from "../model/well-known.js";
 import { comparable, type Pairing, sameType, type TypePair } from "./pairs.js";
 
 /** Each released `oneof`'s name now. Its name is not on the wire, so its arms decide. */
@@ -33,12 +34,20 @@ export function changedAspects(
   const aspects: string[] = [];
   const note = (aspect: string, from = "none", to = "none"): number =>
     aspects.push(`its ${aspect}, from ${from} to ${to}`);
-  if (!sameType(was, is)) note("type", typeOf(was), typeOf(is));
-  else if (was.default !== is.default)
+  // An external type's presence is not known, since it may be an enum.
+  const isKnown = !isExternal(pairing.before, was.type) && !isExternal(pairing.after, is.type);
+  if (!sameType(pairing, was, is))
+    note("type", typeOf(pairing.before, was), typeOf(pairing.after, is));
+  // Some locks of format 1 have a sign on NaN.
+  else if (
+    was.default !== is.default &&
+    (is.type === "string" || is.type === "bytes" || was.default !== "-NaN" || is.default !== "NaN")
+  )
     note("default", defaultOf(pairing.before, was), defaultOf(pairing.after, is));
   if (was.label !== is.label && was.key === is.key) {
-    if (isSingular(was) && isSingular(is)) note("presence", was.label, is.label);
-    else note("cardinality", cardinality(was), cardinality(is));
+    if (!isSingular(was) || !isSingular(is)) note("cardinality", cardinality(was), cardinality(is));
+    else if (isKnown || was.label === "required" || is.label === "required")
+      note("presence", was.label, is.label);
   }
   const stays =
     was.oneof === undefined
@@ -47,14 +56,21 @@ export function changedAspects(
   if (!stays) note("oneof", was.oneof, is.oneof === was.oneof ? "one with other arms" : is.oneof);
   const bothEmbed = was.embedded !== undefined && is.embedded !== undefined;
   if (
-    bothEmbed ? !comparable(was.embedded ?? "", is.embedded ?? "") : was.embedded !== is.embedded
+    bothEmbed
+      ? !comparable(pairing, was.embedded ?? "", is.embedded ?? "")
+      : was.embedded !== is.embedded
   ) {
     note("embedded message", was.embedded, is.embedded);
   }
   return aspects;
 }
 
-function typeOf({ type, key, group }: Field): string {
+export function typeName(types: Types, name: string): string {
+  return isExternal(types, name) ? `the external ${name}` : name;
+}
+
+function typeOf(types: Types, { type: name, key, group }: Field): string {
+  const type = typeName(types, name);
   return key ? `map<${key}, ${type}>` : group ? `group ${type}` : type;
 }
 

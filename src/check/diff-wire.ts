@@ -1,22 +1,25 @@
 // Walks the paired types, for changes to what was released and for additions.
 import { ensure } from "../model/collections.js";
 import { choiceId } from "../model/commands.js";
-import { namings, unwrapped } from "../model/contract.js";
+import { type Naming, namings, unwrapped } from "../model/contract.js";
 import { reachable } from "../model/reach.js";
-import { type Field, known, type MessageType, settingValues } from "../model/types.js";
+import { childOf, type Field, known, type MessageType, settingValues } from "../model/types.js";
 import { type Entry, entryKey, type FieldUse, isFieldUse, isPatternUse } from "../model/uses.js";
+import { isExternal } from "../model/well-known.js";
 import type { Change } from "./changes.js";
 import { type Comparison, having, releasedLimits } from "./comparison.js";
 import { diffNumbers, type NumberDiff, type Numbering } from "./diff-numbers.js";
 import { changedAspects, pairOneofs } from "./diff-shapes.js";
-import { sameType, type TypePair } from "./pairs.js";
-import type { Held, Site } from "./sites.js";
+import { comparable, type Side, sameType, type TypePair } from "./pairs.js";
+import { existsIn, type Held, type Site } from "./sites.js";
 
 /** A new field or enum value of a type that the released contract reached. */
 export interface NewMember {
   pair: TypePair;
   use: FieldUse;
 }
+
+export type ShapeChange = Change & { kind: "shape-changed" };
 
 export function diffWire(comparison: Comparison): { changes: Change[]; members: NewMember[] } {
   const changes: Change[] = [];
@@ -42,7 +45,7 @@ export function diffWire(comparison: Comparison): { changes: Change[]; members: 
       const aspects = changedAspects(comparison, was, is, oneofs);
       if (aspects.length > 0)
         changes.push(...reshaped(comparison, { pair, use: useOf(field) }, was, is, aspects));
-      if (is.kind !== "enum" || !sameType(was, is)) continue;
+      if (is.kind !== "enum" || !sameType(comparison, was, is)) continue;
       const values = ensure(enumDiffs, `${was.type} ${is.type}`, () => {
         const diff = diffNumbers(
           known(comparison.before.enums, was.type),
@@ -70,8 +73,10 @@ export function diffWire(comparison: Comparison): { changes: Change[]; members: 
 /** Reading the lock shares the types that did not change. */
 function isUntouched({ before, after }: Comparison, pair: TypePair): boolean {
   if (pair.before !== pair.after) return false;
-  for (const { kind, type } of pair.after.fields.values()) {
+  for (const { kind, type, embedded } of pair.after.fields.values()) {
+    if (embedded !== undefined) return false;
     if (kind === "enum" && before.enums.get(type) !== after.enums.get(type)) return false;
+    if (isExternal(before, type) !== isExternal(after, type)) return false;
   }
   return true;
 }
@@ -141,33 +146,70 @@ function reshaped(
   aspects: string[],
 ): Change[] {
   const site = comparison.sites.find(pair, use);
-  const change: Change = {
+  const change: ShapeChange = {
     kind: "shape-changed",
     use,
     aspects,
     limits: releasedLimits(comparison, site),
-    excused: isNewlyNamed(comparison, site),
+    excused:
+      isNewlyNamed(comparison, site) ||
+      (aspects.length === 1 && was.key === is.key && comesIntoView(comparison, was.type, is.type)),
   };
   const hasNewWord = having(comparison, site?.after ?? [], "new").length > 0;
-  if (!pair.sent || hasNewWord || (was.embedded && is.embedded)) return [change];
+  if (!pair.sent || hasNewWord) return [change];
 
   // An old agent keeps only the last arm, so one that leaves its oneof could replace a listed one.
   const lister = leavesOneof(was, aspects) ? listerOf(comparison, pair, was) : undefined;
   if (lister !== undefined) return [{ ...change, excused: false, evades: lister }];
 
-  // `embedded` shows or hides whole messages, and with them the words that those need.
-  const side = was.embedded ? "before" : "after";
-  const embedded = was.embedded ?? is.embedded;
-  if (embedded === undefined) return [change];
-  const inside = reachable(comparison[side], [embedded]);
-  const within = namings(comparison[side]).filter(
-    ({ entry }) => isFieldUse(entry.use) && inside.has(entry.use.type),
-  );
-  if (side === "before") {
-    const evades = within.find((naming) => comparison.standing(naming) === "frozen")?.word;
-    return [evades === undefined ? change : { ...change, excused: false, evades }];
-  }
-  const needed = within.flatMap(({ word, entry }): Change[] =>
+  const isRetyped = !sameType(comparison, was, is);
+  const ofValues = isRetyped ? releasedWordOnValues(comparison, pair, use.field) : undefined;
+  if (ofValues !== undefined) return [{ ...change, excused: false, evades: ofValues }];
+  const [from, to] = [childOf(was), childOf(is)];
+  const isWalked = !isRetyped && from && to && comparable(comparison, from, to);
+  return isWalked ? [change] : withContents(comparison, change, site, from, to);
+}
+
+/** The same type, no longer external. Agents read it as they did, and capword now sees how. */
+export function comesIntoView({ before, after }: Comparison, was: string, is: string): boolean {
+  return was === is && isExternal(before, was) && !isExternal(after, is);
+}
+
+/** A released word on a value, string or key of this field, which the field's new type lacks. */
+function releasedWordOnValues(
+  comparison: Comparison,
+  pair: TypePair,
+  field: number,
+): string | undefined {
+  return comparison.sites.all
+    .filter(({ use, ...site }) => site.pair === pair && isFieldUse(use) && use.field === field)
+    .filter((site) => site.use.kind !== "field" && !existsIn(comparison, "after", site))
+    .flatMap((site) => having(comparison, site.before, "frozen"))[0]?.word;
+}
+
+/**
+ * A change of shape may hide the message `from`, with the words that its contents need, and show
+ * the message `to`, whose contents may need new words.
+ */
+export function withContents(
+  comparison: Comparison,
+  change: ShapeChange,
+  site: Site | undefined,
+  from: string | undefined,
+  to: string | undefined,
+): Change[] {
+  if (having(comparison, site?.after ?? [], "new").length > 0) return [change];
+  const within = (side: Side, type: string | undefined): Naming[] => {
+    const inside = reachable(comparison[side], type === undefined ? [] : [type]);
+    return namings(comparison[side]).filter(
+      ({ entry }) => isFieldUse(entry.use) && inside.has(entry.use.type),
+    );
+  };
+  const evades = within("before", from).find(
+    (each) => comparison.standing(each) === "frozen",
+  )?.word;
+  if (evades !== undefined) return [{ ...change, excused: false, evades }];
+  const needed = within("after", to).flatMap(({ word, entry }): Change[] =>
     word !== undefined && comparison.standing({ word }) === "new"
       ? [{ kind: "word-needed", word, source: entry, entry, newPattern: isPatternUse(entry.use) }]
       : [],

@@ -1,8 +1,15 @@
 import { ensure, groupBy } from "../model/collections.js";
 import type { Contract } from "../model/contract.js";
 import { type Root, rootsOf } from "../model/reach.js";
-import { childOf, type Field, known, lastName, type MessageType } from "../model/types.js";
-import { isWellKnown } from "../model/well-known.js";
+import {
+  childOf,
+  type Field,
+  known,
+  lastName,
+  type MessageType,
+  type Types,
+} from "../model/types.js";
+import { isExternal, isWellKnown } from "../model/well-known.js";
 
 /** `before` is the released contract, and `after` the next one. */
 export type Side = "before" | "after";
@@ -52,7 +59,8 @@ export function pairTypes(before: Contract, after: Contract): Pairing {
       for (const [field, was] of pair.before.fields) {
         const is = pair.after.fields.get(field);
         const [from, to] = [childOf(was), is && childOf(is)];
-        if (from && to && is && sameType(was, is)) pairOf(from, to).parents.push({ pair, field });
+        if (from && to && is && sameType({ before, after }, was, is))
+          pairOf(from, to).parents.push({ pair, field });
       }
     }
   }
@@ -87,14 +95,20 @@ function pairRoots(before: Root[], after: Root[]): [Root, Root][] {
 }
 
 /** Whether the two hold the same kind of thing. Which message or enum is for the walk to judge. */
-export function sameType(was: Field, is: Field): boolean {
+export function sameType(sides: Record<Side, Types>, was: Field, is: Field): boolean {
   if (was.kind !== is.kind || was.key !== is.key || was.group !== is.group) return false;
-  if (was.kind === "message") return comparable(was.type, is.type);
+  if (was.kind === "message") return comparable(sides, was.type, is.type);
   return was.kind === "enum" || was.type === is.type;
 }
 
 /** A leaf cannot be compared field by field, except for the one that has no fields. */
-export function comparable(was: string, is: string): boolean {
+export function comparable(
+  { before, after }: Record<Side, Types>,
+  was: string,
+  is: string,
+): boolean {
+  if (isExternal(before, was) || isExternal(after, is))
+    return was === is && isExternal(before, was) && isExternal(after, is);
   return (
     was === is || [was, is].every((name) => !isWellKnown(name) || name === "google.protobuf.Empty")
   );

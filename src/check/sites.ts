@@ -141,7 +141,7 @@ export function settingsOf(
   admitsNew: boolean,
 ): Setting[] {
   const [was, is] = [pair.before.fields.get(field), pair.after.fields.get(field)];
-  if (!is || !(admitsNew || (was && sameType(was, is)))) return [];
+  if (!is || !(admitsNew || (was && sameType(pairing, was, is)))) return [];
   if (is.kind !== "enum") return [{ field }];
   const released = admitsNew || !was ? undefined : known(pairing.before.enums, was.type).values;
   return settingValues(pairing.after, is)

@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { InitOptions, InitResult } from "../commands/init.js";
 import { counted, listed, visible } from "../model/phrases.js";
+import { formatProblem } from "../model/problems.js";
 import { blocks, formatFinding } from "../report/text.js";
 import { registryCommand, withRootOptions } from "./options.js";
 import { finish } from "./output.js";
@@ -76,6 +77,11 @@ function outcome({ file, protocol, released, words, flags, lateFlags }: InitResu
     protocol?.calls.length && `The platform calls ${listed(protocol.calls)}.`,
     protocol?.undecided.length &&
       `Which side sends on the streaming ${listed(protocol.undecided)}? Both are watched until you say, in the registry.`,
+    protocol?.external.length &&
+      `The files of ${listed(protocol.external)} are not here, so the insides of ${counted(protocol.unwatched.length, "type")} are not watched.`,
+    protocol?.leftOut.length &&
+      "Some .proto files were left out, with those that import them, and are not watched:",
+    ...(protocol?.leftOut ?? []).slice(0, 10).map((problem) => `  ${formatProblem(problem)}`),
     released && `Releases are the tags ${released}.`,
     words && `Imported ${counted(words, "provisional word")}, with empty covers.`,
     flags &&

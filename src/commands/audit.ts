@@ -61,5 +61,7 @@ async function projectFor(options: AuditOptions): Promise<Project> {
     throw new InputError(
       "There is no registry here, and no .proto file. Name their folder with --proto.",
     );
+  // Roots that the user names are the only ones audited.
+  if (options.sends ?? options.calls) protocol.receives = [];
   return loadDraft(path, cwd, registryText({ protocol, words: [], generated: "generated" }));
 }

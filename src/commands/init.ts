@@ -2,10 +2,10 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { findArrivals } from "../adopt/audit/arrivals.js";
 import { importWords, type Source } from "../adopt/init/imports.js";
+import type { ProtocolDraft } from "../adopt/init/protocol.js";
 import {
   flagEntries,
   lateFlags,
-  type ProtocolDraft,
   type RegistryDraft,
   registryText,
 } from "../adopt/init/registry-text.js";

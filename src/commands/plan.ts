@@ -4,6 +4,7 @@ import { judge, toFinding } from "../check/judge.js";
 import { draftStale, stale } from "../check/rules/stale.js";
 import { hasMark } from "../emit/mark.js";
 import { render } from "../emit/render.js";
+import { inPackages } from "../load/proto/missing.js";
 import { readText, relativePath } from "../load/text-file.js";
 import { liveWords, watchesWire } from "../model/contract.js";
 import { type Finding, hasErrors } from "../model/findings.js";
@@ -72,15 +73,18 @@ export function judgeAgainst(project: Project, released: Available): Finding[] {
 }
 
 export function toReport(
-  { contract, paths }: Project,
+  { contract, paths, external = [] }: Project,
   released: Available,
   findings: Finding[],
 ): CheckReport {
+  const leaves = [...contract.messages.values()].filter((type) => type.external);
+  const packages = external.filter((each) => leaves.some(({ name }) => inPackages([each], name)));
   return {
     against: released.label,
     repository: paths.repository,
     findings,
     provisional: liveWords(contract).filter((word) => word.provisional).length,
     watchesWire: watchesWire(contract),
+    ...(leaves.length > 0 && { external: { types: leaves.length, packages: packages.length } }),
   };
 }

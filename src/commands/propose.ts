@@ -1,12 +1,16 @@
 // Finds a project's protos and roots, for `init` and for an `audit` that has no registry.
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { findLayout } from "../adopt/init/layout.js";
-import type { ProtocolDraft } from "../adopt/init/registry-text.js";
-import { type Caller, proposeRoots, type Stream, streamsOf } from "../adopt/init/roots.js";
-import { folderRoot, readProtos } from "../load/proto/files.js";
-import { link } from "../load/proto/link.js";
+import { draftProtocol, type ProtocolDraft } from "../adopt/init/protocol.js";
+import {
+  type Caller,
+  proposeRoots,
+  repliesTo,
+  type Stream,
+  streamsOf,
+} from "../adopt/init/roots.js";
 import { listed } from "../model/phrases.js";
-import { failOn, InputError, type Problem } from "../model/problems.js";
+import { InputError } from "../model/problems.js";
 import { shortName, withSuffix } from "../model/spelling.js";
 import { lastName } from "../model/types.js";
 import { type Ask, required } from "./ask.js";
@@ -33,27 +37,25 @@ export async function proposeProtocol(
       throw new InputError(
         "There is no .proto file in this folder or below it. Name their folder with --proto.",
       );
-    return { ...layout, sends, calls, receives: [], undecided: [] };
+    const { schema } = layout;
+    const fullNames = (names: string[]): string[] =>
+      names.flatMap((name) => withSuffix(schema, name));
+    const replies = repliesTo(schema, { sends: fullNames(sends), calls: fullNames(calls) });
+    const receives = replies.map((name) => shortName(schema, name));
+    return draftProtocol(layout, { sends, calls, receives }, []);
   }
   if (!layout) return undefined;
 
-  const roots = layout.include.map((folder) => folderRoot(resolve(base, folder), cwd));
-  const names = layout.files ?? roots[0]?.list() ?? [];
-  const problems: Problem[] = [];
-  const { files } = readProtos(
-    roots,
-    names.map((name) => ({ name, place: () => ({ file: name, line: 1 }) })),
-    problems,
+  const { schema } = layout;
+  const files = [...layout.own.values()];
+  // A message that is the value of an option never travels.
+  const optionTypes = new Set(
+    files.flatMap(({ extensions }) => extensions.map(({ field }) => lastName(field.type))),
   );
-  const schema = link(files, problems);
-  failOn(problems);
   const own = new Set(
-    names
-      .flatMap((name) => [
-        ...(files.get(name)?.messages ?? []),
-        ...(files.get(name)?.services ?? []),
-      ])
-      .map(({ name }) => name),
+    files
+      .flatMap(({ messages, services }) => [...messages, ...services])
+      .flatMap(({ name }) => (optionTypes.has(lastName(name)) ? [] : [name])),
   );
 
   const callers = new Map<Stream, Caller>();
@@ -80,15 +82,15 @@ export async function proposeProtocol(
       ),
     );
   };
-  return {
-    ...layout,
+  const roots = {
     sends: await confirm("Which messages does the platform send?", proposed.sends),
     calls: await confirm("Which services does the platform call?", proposed.calls),
     receives: await confirm("What comes back?", proposed.receives),
-    undecided: [...callers].flatMap(([{ service, method }, caller]) =>
-      caller === "both" ? [`${lastName(service)}.${method.name}`] : [],
-    ),
   };
+  const undecided = [...callers].flatMap(([{ service, method }, caller]) =>
+    caller === "both" ? [`${shortName(schema, service)}.${method.name}`] : [],
+  );
+  return draftProtocol(layout, roots, undecided);
 }
 
 async function askCaller({ service, method }: Stream, ask: Ask | undefined): Promise<Caller> {

@@ -13,7 +13,7 @@ import {
   type Use,
   useKey,
 } from "../model/uses.js";
-import { isWellKnown } from "../model/well-known.js";
+import { isLeaf } from "../model/well-known.js";
 
 /** An enum is its number. A field that is `embedded` holds the decoded message. */
 export type Value = number | bigint | boolean | string | Uint8Array | Message;
@@ -50,7 +50,7 @@ export function evaluate(contract: Contract, root: string, message: Message): Ve
   };
 
   const walk = (type: string, message: Message, around: Scope): void => {
-    if (isWellKnown(type)) return;
+    if (isLeaf(contract, type)) return;
     const scope = [{ type, message }, ...around];
     for (const number of Object.keys(message).map(Number)) {
       const field = known(contract.messages, type).fields.get(number);

@@ -4,11 +4,11 @@ import { type Contract, liveWords, namings, unwrapped } from "../model/contract.
 import { rootName, rootsOf, sentTypes } from "../model/reach.js";
 import { childOf, type Field, known, wireOf } from "../model/types.js";
 import { isPatternUse, useKey } from "../model/uses.js";
-import { isWellKnown } from "../model/well-known.js";
+import { isExternal, isLeaf } from "../model/well-known.js";
 import { rootUses } from "./evaluate.js";
 import { numbered } from "./numbering.js";
 import type { FieldRow, MessageRow, Tables } from "./runtime/tables.js";
-import { DELIMITED } from "./runtime/wire.js";
+import { ANY_WIRE, DELIMITED } from "./runtime/wire.js";
 import { useRows } from "./use-rows.js";
 
 export function buildTables(contract: Contract): Tables {
@@ -48,6 +48,7 @@ export function buildTables(contract: Contract): Tables {
 
   /** What each element of the field is. */
   const elementRow = (type: string, field: Field, number: number): FieldRow => {
+    if (isExternal(contract, field.type)) return { number, wire: ANY_WIRE };
     const row: FieldRow = {
       number,
       wire: wireOf(field),
@@ -107,7 +108,7 @@ export function buildTables(contract: Contract): Tables {
     );
     return {
       name,
-      leaf: isWellKnown(name) || undefined,
+      leaf: isLeaf(contract, name) || undefined,
       fields: fields.map((field) => fieldRow(name, field)),
     };
   });

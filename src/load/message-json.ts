@@ -11,9 +11,9 @@ import {
   type Types,
   wireOf,
 } from "../model/types.js";
-import { isWellKnown } from "../model/well-known.js";
+import { isLeaf } from "../model/well-known.js";
 
-type Scalar = Pick<Field, "number" | "kind" | "type" | "group" | "embedded">;
+type Scalar = Pick<Field, "number" | "kind" | "type" | "group" | "embedded" | "isNull">;
 type Step = string | number;
 
 class JsonError extends Error {
@@ -58,7 +58,7 @@ function entriesOf(json: unknown, path: Step[]): [string, unknown][] {
 
 function encodeMessage(types: Types, type: string, json: unknown, path: Step[]): Uint8Array {
   const writer = protobuf.Writer.create();
-  if (isWellKnown(type)) return writer.finish();
+  if (isLeaf(types, type)) return writer.finish();
   if (path.length > 400) throw new JsonError(path, "This is nested too deeply.");
   const fields = [...known(types.messages, type).fields.values()];
   const taken = new Map<string, string>();
@@ -75,7 +75,8 @@ function encodeMessage(types: Types, type: string, json: unknown, path: Step[]):
           fields.map(({ name }) => name),
         )}`,
       );
-    if (value === null && field.type !== "google.protobuf.Value") continue;
+    const takesNull = isSingular(field) && (field.isNull || field.type === "google.protobuf.Value");
+    if (value === null && !takesNull) continue;
     const rival = taken.get(field.oneof ?? field.name);
     if (rival !== undefined)
       throw new JsonError(at, `"${rival}" is already set, and a message has only one of the two.`);
@@ -111,6 +112,7 @@ function write(types: Types, writer: Writer, field: Scalar, value: unknown, path
   if (field.group) writer.raw(encodeMessage(types, type, value, path)).uint32(field.number * 8 + 4);
   else if (field.kind === "message") writer.bytes(encodeMessage(types, type, value, path));
   else if (field.kind === "enum") writer.int32(enumNumber(types, type, value, path));
+  else if (field.isNull && (value === null || value === "NULL_VALUE")) writer.int32(0);
   else if (embedded && typeof value === "object")
     writer.bytes(encodeMessage(types, embedded, value, path));
   else if (type === "bytes")
@@ -127,7 +129,7 @@ function write(types: Types, writer: Writer, field: Scalar, value: unknown, path
     const text = typeof value === "number" || typeof value === "string" ? String(value) : "";
     const isFloat = type === "float" || type === "double";
     const number = /^(-?\d+(\.\d+)?([eE][-+]?\d+)?|NaN|-?Infinity)$/.test(text)
-      ? Number(text)
+      ? Number(value)
       : expected("a number");
     const bits = (type.endsWith("64") ? 64 : 32) - (/^[uf]/.test(type) ? 0 : 1);
     const fits =

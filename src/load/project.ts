@@ -42,12 +42,13 @@ export function load(path: string, options: LoadOptions = {}): Project {
 
   const registry = readRegistry(text, file);
   const { protocol: data, released } = registry.data;
-  const isSound = !["include", "files", "descriptors"].some((key) =>
+  const isSound = !["include", "files", "descriptors", "external"].some((key) =>
     registry.lost(["protocol", key]),
   );
-  const schema = data && isSound ? readSchema(registry, data, paths) : undefined;
+  const protos = data && isSound ? readSchema(registry, data, paths) : undefined;
+  const schema = protos?.schema;
   const before = registry.problems.length;
-  const protocol = data && schema ? resolveProtocol(registry, data, schema) : noProtocol();
+  const protocol = data && protos ? resolveProtocol(registry, data, protos) : noProtocol();
   // Without all its roots, the protocol would make sound uses look wrong.
   const hasRoots = registry.problems.length === before && !registry.lost(["protocol"]);
   const contract: Contract = { ...protocol, words: new Map(), harmless: [], agents: new Map() };
@@ -81,6 +82,7 @@ export function load(path: string, options: LoadOptions = {}): Project {
     outputs,
     released,
     sourceGlobs,
+    external: data?.external?.filter((name) => name !== undefined),
     paths,
     cite: citation(registryPath, paths),
   };

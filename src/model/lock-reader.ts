@@ -110,8 +110,9 @@ function toContract(lock: Lock): Contract {
       lock.services.map(({ name, methods }) => ({ name, methods: byName(methods) })),
     ),
     messages: byName(
-      lock.messages.map(({ name, fields, reserved = [] }) => ({
+      lock.messages.map(({ name, fields, reserved = [], external }) => ({
         name,
+        ...(external && { external }),
         fields: new Map(fields.map((field) => [field.number, field])),
         reserved,
       })),

@@ -61,10 +61,10 @@ const method = z.strictObject({
   streams: z.optional(z.enum(["request", "response", "both"])),
 });
 
-/** Format 1. Locks live on in users' tags, so a later format is read beside this one. */
+/** Locks live on in users' tags, so a format only adds to the last. Format 2 adds `external`. */
 export const lockSchema = z.strictObject({
   "@generated": maybe,
-  format: z.literal(1),
+  format: z.literal([1, 2]),
   sends: texts,
   calls: texts,
   receives: texts,
@@ -78,7 +78,9 @@ export const lockSchema = z.strictObject({
     }),
   ),
   services: z.array(z.strictObject({ name: text, methods: z.array(method) })),
-  messages: z.array(z.strictObject({ name: text, fields: z.array(field), reserved })),
+  messages: z.array(
+    z.strictObject({ name: text, external: flag, fields: z.array(field), reserved }),
+  ),
   enums: z.array(
     z.strictObject({
       name: text,

@@ -3,18 +3,26 @@ import { type Contract, derivedConstant, unwrapped, type Word } from "./contract
 import { type Field, known, type Range } from "./types.js";
 import { type Entry, entryKey } from "./uses.js";
 
-export const LOCK_FORMAT = 1;
+/** The highest format that this capword reads. */
+export const LOCK_FORMAT = 2;
+
+/** The lowest format that can hold the contract, so that an older capword reads all that it can. */
+function formatOf({ messages }: Contract): number {
+  return [...messages.values()].some(({ external }) => external) ? 2 : 1;
+}
 
 /** The text of each word, message and enum, in the lock's order. */
 export const lockItems = derived((contract: Contract) => ({
   words: itemsOf(contract.words, (word) => layOut(wordRecord(word), "    ")),
-  messages: itemsOf(contract.messages, ({ name, fields, reserved }) =>
-    typeText(
-      name,
-      "fields",
-      [...fields.values()].sort((a, b) => a.number - b.number).map(fieldText),
-      reserved,
-    ),
+  messages: itemsOf(contract.messages, ({ name, fields, reserved, external }) =>
+    external
+      ? layOut({ name, external, fields: [] }, "    ")
+      : typeText(
+          name,
+          "fields",
+          [...fields.values()].sort((a, b) => a.number - b.number).map(fieldText),
+          reserved,
+        ),
   ),
   enums: itemsOf(contract.enums, ({ name, values, reserved }) =>
     typeText(
@@ -59,7 +67,7 @@ export const formatLock = derived((contract: Contract): string => {
   }));
   const sections = {
     "@generated": '"by capword. After a merge conflict here, run `capword generate`."',
-    format: LOCK_FORMAT,
+    format: formatOf(contract),
     sends: records(contract.sends.toSorted()),
     calls: records(contract.calls.toSorted()),
     receives: records(contract.receives.toSorted()),

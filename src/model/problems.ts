@@ -22,7 +22,7 @@ export class InputError extends Error {
   }
 }
 
-function formatProblem({ file, line, column, message }: Problem): string {
+export function formatProblem({ file, line, column, message }: Problem): string {
   const place = [file, line, column].filter((part) => part !== undefined).join(":");
   return place ? `${place}: ${message}` : message;
 }

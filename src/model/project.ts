@@ -38,6 +38,8 @@ export interface Project {
   released?: string;
   /** The registry's `sources` key. */
   sourceGlobs: string[];
+  /** The registry's `protocol.external`. */
+  external?: string[];
   /** Absolute paths. */
   paths: {
     cwd: string;

@@ -41,6 +41,8 @@ export interface Field {
   embedded?: string;
   /** The JSON name, where it is not the derived one. */
   json?: string;
+  /** An `int32` that is a `google.protobuf.NullValue`. Only JSON shows that, so the lock leaves it out. */
+  isNull?: true;
 }
 
 /** Both ends are included. */
@@ -50,6 +52,8 @@ export interface MessageType {
   name: string;
   fields: Map<number, Field>;
   reserved: Range[];
+  /** Its package is under `protocol.external`. It has no fields here, and may really be an enum. */
+  external?: true;
 }
 
 export interface EnumType {

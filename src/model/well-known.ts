@@ -1,3 +1,5 @@
+import type { Types } from "./types.js";
+
 /** The types in the files that ship with protoc. A `*` marks an enum. */
 export const WELL_KNOWN: Record<string, string> = {
   any: "Any",
@@ -7,7 +9,11 @@ export const WELL_KNOWN: Record<string, string> = {
     ServiceDescriptorProto MethodDescriptorProto FileOptions MessageOptions FieldOptions
     OneofOptions EnumOptions EnumValueOptions ServiceOptions MethodOptions UninterpretedOption
     FeatureSet FeatureSetDefaults SourceCodeInfo GeneratedCodeInfo *Edition *SymbolVisibility
-    *FieldDescriptorProto.Type *FieldDescriptorProto.Label *MethodOptions.IdempotencyLevel`,
+    *FieldDescriptorProto.Type *FieldDescriptorProto.Label *MethodOptions.IdempotencyLevel
+    DescriptorProto.ExtensionRange DescriptorProto.ReservedRange SourceCodeInfo.Location
+    EnumDescriptorProto.EnumReservedRange UninterpretedOption.NamePart GeneratedCodeInfo.Annotation
+    *FileOptions.OptimizeMode *FieldOptions.CType *FieldOptions.JSType
+    *FieldOptions.OptionRetention *FieldOptions.OptionTargetType`,
   duration: "Duration",
   empty: "Empty",
   field_mask: "FieldMask",
@@ -24,7 +30,7 @@ export const WELL_KNOWN: Record<string, string> = {
 
 const PREFIX = "google.protobuf.";
 const NAMES = new Set(
-  Object.values(WELL_KNOWN).flatMap((names) => names.match(/\w+(?=\s|$)/g) ?? []),
+  Object.values(WELL_KNOWN).flatMap((names) => names.match(/(?<![\w.])\w+/g) ?? []),
 );
 
 /**
@@ -33,4 +39,13 @@ const NAMES = new Set(
  */
 export function isWellKnown(name: string): boolean {
   return name.startsWith(PREFIX) && NAMES.has(name.slice(PREFIX.length).split(".", 1)[0] ?? "");
+}
+
+/** Whether nothing looks inside this type, because it is well known or external. */
+export function isLeaf(types: Types, name: string): boolean {
+  return isExternal(types, name) || isWellKnown(name);
+}
+
+export function isExternal(types: Types, name: string): boolean {
+  return types.messages.get(name)?.external === true;
 }

@@ -9,6 +9,8 @@ export interface CheckReport {
   provisional: number;
   /** False where the registry has no `protocol`. */
   watchesWire: boolean;
+  /** How many types are leaves because of `protocol.external`, and how many of its packages have one. */
+  external?: { types: number; packages: number };
   /** The root of the git working tree, where there is one. */
   repository?: string;
 }
@@ -51,11 +53,17 @@ export function tally(findings: Finding[]): string {
   return `${errors > 0 ? counted(errors, "error") : "No errors"}${notes > 0 ? `, ${counted(notes, "note")}` : ""}.`;
 }
 
-export function summary({ against, findings, provisional, watchesWire }: CheckReport): string {
+export function summary(report: CheckReport): string {
+  const { against, findings, provisional, watchesWire, external } = report;
   return [
     tally(findings),
     ...(watchesWire ? [] : ["The registry has no protocol, so capword is not watching the wire."]),
     `Compared with ${visible(against)}; the fleet was not consulted.`,
+    ...(external
+      ? [
+          `Not watched: ${counted(external.types, "type")} of ${counted(external.packages, "external package")}.`,
+        ]
+      : []),
     ...(provisional > 0
       ? [`${counted(provisional, "word")} ${provisional === 1 ? "is" : "are"} provisional.`]
       : []),

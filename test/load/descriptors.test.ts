@@ -19,9 +19,10 @@ function fromDescriptors(bytes, { include: _, files: __, ...roots }) {
 
 function expectSame(fromText, fromSet) {
   expect(formatLock(fromText.contract)).toBe(formatLock(fromSet.contract));
-  const names = [...fromText.contract.messages.values()].flatMap(({ name, fields }) =>
-    [...fields.values()].map((field) => `${name}.${field.name}`),
-  );
+  const names = [...fromText.contract.messages.values()]
+    .filter(({ name }) => !name.startsWith("google.protobuf."))
+    .flatMap(({ name, fields }) => [...fields.values()].map((field) => `${name}.${field.name}`))
+    .sort();
   const lines = ({ sources }) => names.map((name) => `${name} ${sources.declaration(name).line}`);
   expect(lines(fromText)).toEqual(lines(fromSet));
 }
@@ -50,20 +51,27 @@ test("on generated schemas, in every syntax", () => {
 
 // biome-ignore format: one case a row
 test.each([
-  ['syntax = "proto3"; message A { int32 a = 1; }\npackage p;', "refused"],
-  ['syntax = "proto2"; message A { optional group G = 1 {\noneof o { int32 a = 2; } } }', "refused"],
-  ['syntax = "proto3"; message A { E e = 1; } enum E { Z = 0;\nM = - 1; }', "refused"],
-  ['syntax = "proto3"; message group {} message A {\n.group g = 1; }', "read"],
-  ['syntax = "proto3"; message A {\n. A a = 2; }', "refused"],
-  ['syntax = "proto3"; message A { int32 option = 1; int32 default = 2; map <string, A> map = 3; ; reserved 4, 5; }', "read"],
-  ['syntax = "proto2"; message A { optional E e = 1 [default = TRUE]; optional sint32 n = 2 [default = - 5]; } enum E { inf = 1; TRUE = 2; }', "read"],
-  ['edition = "2023"; option features = { field_presence: IMPLICIT }; message A { int32 a = 1; reserved b; }', "read"],
-  ["message A { optional string s = 1 [default = '/*', json_name = 'x']; /* '\" */ }", "read"],
-])("%j, which buf accepts, is %s", (text, outcome) => {
+  'syntax = "proto3"; message A { int32 a = 1; }\npackage p;',
+  'syntax = "proto2"; message A { optional group G = 1 {\noneof o { int32 a = 2; } } }',
+  'syntax = "proto2"; message A { optional group G = 1 [deprecated = true,\njson_name = "h"] {\nextensions 5 to 9; reserved 3;\noneof o { group In = 2 { optional bool b = 1; } } }\noptional bool z = 2; extend G { optional group X = 5 { optional A a = 1; } } }',
+  'syntax = "proto3"; message A { E e = 1; } enum E { Z = 0;\nM = - 1; }',
+  'syntax = "proto3"; message group {} message A {\n.group g = 1; }',
+  'syntax = "proto3"; message A {\n. A a = 2; }',
+  'syntax = "proto3"; package p\n.q; message A { p.\nq . A a = 1;\nmap<string, p\n.q.A> m = 2;\nrepeated .p\n.q.A r = 3; } service S { rpc M(stream .p.\nq.A) returns (p\n.q.A); }',
+  'syntax = "proto3"; message A { int32 a = 1 [json_name = "caf\\u00e9" "\\x21"]; }',
+  'syntax = "proto2"; message A { optional float f = 1 [default = -nan]; optional double d = 2 [default = -inf]; }',
+  'syntax = "proto3"; import "google/protobuf/compiler/plugin.proto"; message A { google.protobuf.compiler.CodeGeneratorRequest q = 1; google.protobuf.compiler.CodeGeneratorResponse r = 2; }',
+  'syntax = "proto2"; import "google/protobuf/descriptor.proto"; message A { optional google.protobuf.FieldOptions.CType c = 1; optional google.protobuf.DescriptorProto.ReservedRange r = 2; }',
+  'syntax = "proto2"; import "google/protobuf/descriptor.proto"; extend google.protobuf.FieldOptions { repeated A o = 5000; } message A { optional A a = 1 [(o) = { a <\ns: ">]" > }, (o) = {},\ndeprecated = true];\noptional string s = 2 [(.o) = { a: < a: {} > }]; }',
+  'edition = "2023"; option features.field_presence = IMPLICIT; message A { extensions 2 to 9; } extend A {\nrepeated A all = 3; }',
+  'syntax = "proto3"; message A { int32 option = 1; int32 default = 2; map <string, A> map = 3; ; reserved 4, 5; }',
+  'syntax = "proto2"; message A { optional E e = 1 [default = TRUE]; optional sint32 n = 2 [default = - 5]; } enum E { inf = 1; TRUE = 2; }',
+  'edition = "2023"; option features = { field_presence: IMPLICIT }; message A { int32 a = 1; reserved b; }',
+  "message A { optional string s = 1 [default = '/*', json_name = 'x']; /* '\" */ }",
+])("%j, which buf accepts, is read as buf reads it", (text) => {
   const files = { "a.proto": text, ...registry({ sends: ["A"] }) };
   const fromSet = fromDescriptors(descriptorsOf(folder(files)), { sends: ["A"] });
-  if (outcome === "read") expectSame(loadFiles(files), fromSet);
-  else expect(errorOf(files)).toMatch(/^a.proto:2: /);
+  expectSame(loadFiles(files), fromSet);
 });
 
 describe.skipIf(!hasCorpus())("on every release of", () => {

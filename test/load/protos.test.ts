@@ -117,13 +117,27 @@ test.each([
   ["message Cmd {\nint32 a = 1;", "t.proto:2: The file ends in the middle"],
   ["message Cmd {}\n/* open", "t.proto:2: capword cannot parse this: illegal comment"],
   ["message Cmd {\n<<<<<<< HEAD\n}", "t.proto:2: This is a merge conflict marker"],
-  ["message Cmd {\noption (a) = <b: 1>; }", /t.proto:2: .*Write an option's value in \{ \}/],
+  ["message Cmd {\noption (a) = 1\nint32 b = 1; }", 't.proto:3: Expected ";" but found "int32"'],
   ['\nimport "gone/x.proto"; message Cmd { X x = 1; }', /^t.proto:2: Cannot find "gone\/x.proto" under any folder of protocol.include[^\n]*$/],
   ["message Start {} message Cmd {\nStrat s = 1; }", "t.proto:2: The type Strat is not declared here or in an import. Did you mean t.Start?"],
-  ['syntax = "proto2"; message Cmd { extensions 9; }\nextend Cmd {\noptional int32 x = 9; }', "t.proto:3: This extends Cmd, which the roots reach"],
+  ['syntax = "proto2"; message Cmd { extensions 9; }\nextend Cmd { optional int32 x = 9;\noptional int32 y = 9; }', "t.proto:3: y extends Cmd with the number 9, which x has"],
   ['syntax = "proto4"; message Cmd {}', 't.proto:1: capword does not know "proto4"'],
 ])("%j is refused", (proto, expected) => {
   expect(errorOf(filesOf({ proto }))).toMatch(expected);
+});
+
+test("an extension is a field, and one whose name is taken gets its full name", () => {
+  const loaded = project({
+    proto: `syntax = "proto2"; package t; message Cmd { optional bool x = 1; extensions 9 to 20; }
+      extend Cmd { repeated Inner inner = 10; }
+      message Inner { extend Cmd { optional int32 x = 9; } }`,
+  });
+  expect(brief(loaded)).toEqual([
+    "explicit bool x",
+    "explicit int32 t_Inner_x",
+    "repeated t.Inner inner",
+  ]);
+  expect(loaded.sources.declaration("t.Cmd.inner").line).toBe(2);
 });
 
 test("an extension that no root reaches is no obstacle", () => {

@@ -1,8 +1,8 @@
 // Finds today's roots among the protos of an old release, wherever they were and whatever their package.
 import { resolve } from "node:path";
-import { folderRoot, type ImportRoot, readProtos } from "../../load/proto/files.js";
+import { readProtos } from "../../load/proto/files.js";
 import { link, type Schema } from "../../load/proto/link.js";
-import { wellKnownFile } from "../../load/proto/well-known.js";
+import { folderRoot } from "../../load/proto/roots.js";
 import { reachedTypes } from "../../load/registry/protocol.js";
 import { relativePath } from "../../load/text-file.js";
 import type { Contract, Roots } from "../../model/contract.js";
@@ -11,7 +11,7 @@ import { failOn, InputError, type Problem } from "../../model/problems.js";
 import type { Project } from "../../model/project.js";
 import { lastName } from "../../model/types.js";
 import { outermost } from "../init/roots.js";
-import { closestPath, type Tree, treeRoot } from "./tree.js";
+import { builtProtos, closestPath, type Tree, treeRoot } from "./tree.js";
 
 export interface Release {
   /** It has no words. */
@@ -38,23 +38,18 @@ export function readRelease(project: Project, root: string, tree: Tree): Release
   const wanted = [...new Set(homes.values())].filter((path) => path !== undefined);
 
   const problems: Problem[] = [];
-  // An import that was never committed comes from the working tree. One that nobody has is taken
-  // as empty, which does no harm where it held only options.
-  const absent: ImportRoot = {
-    read: (name) => (wellKnownFile(name) ? undefined : { path: name, file: name, text: "" }),
-    list: () => [],
-  };
+  // An import that was never committed comes from the working tree. The types of one that nobody
+  // has are leaves.
   const roots = [
     treeRoot(tree, wanted[0] ?? "", root, paths.cwd),
-    ...paths.include.map((folder) => folderRoot(folder, paths.cwd)),
-    absent,
+    ...paths.include.map((folder) => folderRoot({ folder }, paths.cwd)),
   ];
   const { files } = readProtos(
     roots,
     wanted.map((path) => ({ name: `/${path}`, place: () => ({ file: path, line: 1 }) })),
     problems,
   );
-  const schema = link(files, problems);
+  const schema = link(files, problems, project.external);
   failOn(problems);
 
   const counterparts = (today: string[]): string[] =>
@@ -94,17 +89,13 @@ export function readRelease(project: Project, root: string, tree: Tree): Release
 }
 
 /** The file that declares this type, or else one that declares fields of its own. */
-function homeOf(
-  contract: Contract,
-  name: string,
-  today: string,
-  { protos }: Tree,
-): string | undefined {
+function homeOf(contract: Contract, name: string, today: string, tree: Tree): string | undefined {
+  const protos = builtProtos(tree);
   const declaration = new RegExp(
     `^[^/\\n]*\\b(?:message|service)\\s+${lastName(name)}\\s*\\{`,
     "m",
   );
-  const declaring = [...protos].filter(([, text]) => declaration.test(text));
+  const declaring = protos.filter(([, text]) => declaration.test(text));
   const inPackage = declaring.filter(([, text]) =>
     name.startsWith(`${/\bpackage\s+([\w.]+)\s*;/.exec(text)?.[1]}.`),
   );
@@ -114,7 +105,7 @@ function homeOf(
   const scored =
     declaring.length > 0
       ? []
-      : [...protos].map((file) => ({
+      : protos.map((file) => ({
           file,
           score: fields.filter((field) => field.test(file[1])).length,
         }));

@@ -1,30 +1,46 @@
 // The protos of one commit, read from git's objects and never from a checkout.
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import type { Commit, Repository } from "../../git/repository.js";
 import { readObjects } from "../../git/run.js";
-import { type ImportRoot, isForeign } from "../../load/proto/files.js";
+import { BUF_FILE, type BufModule, bufModules, moduleOf } from "../../load/proto/buf.js";
+import { type ImportRoot, isForeign } from "../../load/proto/roots.js";
 import { decodeText, relativePath } from "../../load/text-file.js";
+import { groupBy } from "../../model/collections.js";
 
 export interface Tree {
   /** Equal for commits with the same protos. */
   key: string;
   /** Text by path from the repository's root. */
   protos: Map<string, string>;
+  /** From that commit's buf.yaml or buf.work.yaml. */
+  modules: BufModule[];
 }
 
 /** `texts` keeps each blob, so that one which no release changes is read once. */
 export function treeAt({ git }: Repository, commit: Commit, texts: Map<string, string>): Tree {
   const blobs = git.lines(["ls-tree", "-r", "-z", commit.id]).flatMap((line) => {
-    const [, id, path] = /^100\d+ blob (\w+)\t(.*\.proto)$/s.exec(line) ?? [];
-    return id && path && !path.split("/").some(isForeign) ? [{ id, path }] : [];
+    const [, id, path] = /^100\d+ blob (\w+)\t(.*\.(?:proto|yaml))$/s.exec(line) ?? [];
+    const isWanted = path?.endsWith(".proto") || BUF_FILE.test(path ?? "");
+    return id && path && isWanted && !path.split("/").some(isForeign) ? [{ id, path }] : [];
   });
   const unread = blobs.map(({ id }) => id).filter((id) => !texts.has(id));
   for (const object of readObjects(git, unread))
     if (object) texts.set(object.id, decodeText(object.content));
+  const files = new Map(blobs.map(({ id, path }) => [path, texts.get(id) ?? ""]));
   return {
     key: JSON.stringify(blobs),
-    protos: new Map(blobs.map(({ id, path }) => [path, texts.get(id) ?? ""])),
+    protos: new Map([...files].filter(([path]) => path.endsWith(".proto"))),
+    modules: bufModules(
+      [...files.keys()].filter((path) => BUF_FILE.test(path)),
+      (file) => ({ file, text: files.get(file) ?? "" }),
+    ),
   };
+}
+
+/** The protos that buf builds, or all of them where it builds none. */
+export function builtProtos({ protos, modules }: Tree): [path: string, text: string][] {
+  const built = [...protos].filter(([path]) => moduleOf(modules, path));
+  return built.length > 0 ? built : [...protos];
 }
 
 /** The path that shares the most leading folders with `near`, and then the shortest. */
@@ -36,22 +52,35 @@ export function closestPath(paths: string[], near: string): string | undefined {
 }
 
 /**
- * Finds an import by the end of its path, since a release's import roots are not recorded. A name
- * that starts with `/` is a whole path.
+ * Finds an import in buf's modules, or else by the end of its path, since other import roots are
+ * not recorded. The import may have a prefix that no folder spells. A name that starts with `/` is
+ * a whole path.
  */
-export function treeRoot({ protos }: Tree, near: string, root: string, cwd: string): ImportRoot {
+export function treeRoot(
+  { protos, modules }: Tree,
+  near: string,
+  root: string,
+  cwd: string,
+): ImportRoot {
+  const paths = [...protos.keys()];
+  const byName = groupBy(paths, (path) => posix.basename(path));
+  const find = (name: string): string | undefined => {
+    if (name.startsWith("/")) return name.slice(1);
+    const namesakes = byName.get(posix.basename(name)) ?? [];
+    const groups = [
+      namesakes.filter((path) => path === posix.join(moduleOf(modules, path)?.folder ?? "/", name)),
+      namesakes.filter((path) => `/${path}`.endsWith(`/${name}`)),
+      namesakes.filter((path) => path.includes("/") && name.endsWith(`/${path}`)),
+    ];
+    return closestPath(groups.find((group) => group.length > 0) ?? [], near);
+  };
   return {
     read(name) {
-      const path = closestPath(
-        [...protos.keys()].filter((each) =>
-          name.startsWith("/") ? `/${each}` === name : `/${each}`.endsWith(`/${name}`),
-        ),
-        near,
-      );
+      const path = find(name);
       return path === undefined
         ? undefined
         : { path, file: relativePath(cwd, join(root, path)), text: protos.get(path) ?? "" };
     },
-    list: () => [...protos.keys()],
+    list: () => paths,
   };
 }

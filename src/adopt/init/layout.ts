@@ -1,80 +1,147 @@
-// Works out a project's import roots from where its protos lie and what they import.
-import { dirname, join, resolve, sep } from "node:path";
+// Finds a project's protos, and reads as many of them as fit together.
+import { join, resolve, sep } from "node:path";
+import { repositoryOf } from "../../load/paths.js";
 import type { ProtoFile } from "../../load/proto/declarations.js";
-import { folderRoot } from "../../load/proto/files.js";
+import { readProtos } from "../../load/proto/files.js";
+import { link, type Schema } from "../../load/proto/link.js";
 import { parseProto } from "../../load/proto/parse.js";
+import {
+  findImport,
+  folderRoot,
+  type Include,
+  importName,
+  listFiles,
+  readProtoText,
+} from "../../load/proto/roots.js";
+import { findWorkspace } from "../../load/proto/workspace.js";
 import { isFolder, relativePath } from "../../load/text-file.js";
-import { InputError } from "../../model/problems.js";
+import { ensure, uniqueBy } from "../../model/collections.js";
+import { failOn, InputError, type Problem } from "../../model/problems.js";
+import { commonRoot, type Located, rootsForImports } from "./includes.js";
+import { candidateProtos, withoutCopies } from "./own-files.js";
 
 export interface Layout {
-  /** Relative to `base`. */
-  include: string[];
-  /** Given where the first root also holds protos that are not the project's own. */
-  files?: string[];
+  /** As the registry writes it. Absent where buf's files say it all. */
+  include?: string[];
+  /** Whether the registry would, with no `files`, read just the project's own. */
+  isExact: boolean;
+  /** The project's own files, by import name. */
+  own: Map<string, ProtoFile>;
+  schema: Schema;
+  /** What is wrong with those of its files that were left out. */
+  leftOut: Problem[];
 }
-
-const NOT_OURS = /(^|\/)(target|dist|build|vendor|third_party|testdata)\//;
 
 /** `given` is the folder that the user named. Gives nothing where there is no proto. */
 export function findLayout(base: string, cwd: string, given?: string): Layout | undefined {
   const searched = given === undefined ? base : resolve(cwd, given);
   if (!isFolder(searched)) throw new InputError(`--proto ${given}: there is no such folder.`);
-  const root = folderRoot(searched, cwd);
-  const own = root
-    .list()
-    .filter((name) => !NOT_OURS.test(name))
-    .flatMap((name) => {
-      const found = root.read(name);
-      return found ? [{ path: found.path, proto: parseProto(found.text, name, found.file) }] : [];
-    });
-  if (own.length === 0 && given !== undefined)
+  const repository = repositoryOf(searched);
+  const candidates = candidateProtos(searched, repository !== undefined).map((name) =>
+    join(searched, name),
+  );
+  if (candidates.length === 0 && given !== undefined)
     throw new InputError(`--proto ${given}: there is no .proto file in it.`);
-  if (own.length === 0) return undefined;
+  if (candidates.length === 0) return undefined;
 
-  const everywhere = [
-    ...own.map(({ path }) => path),
-    ...folderRoot(base, cwd)
-      .list()
-      .map((name) => join(base, name)),
-  ];
-  const imported = [...new Set(own.flatMap(({ proto }) => proto.imports))].flatMap((name) => {
-    const tail = sep + join(name);
-    const path = everywhere.find((each) => each.endsWith(tail));
-    return path ? [{ path, root: path.slice(0, -tail.length) }] : [];
-  });
-  const tops = own.filter(({ path }) => imported.every((each) => each.path !== path));
-  const first =
-    given === undefined
-      ? commonFolder(
-          (tops.length > 0 ? tops : own).map(({ path, proto }) => rootOf(path, proto, searched)),
-        )
-      : searched;
-  const listed = folderRoot(first, cwd).list();
-  const files = listed.filter((name) => own.some(({ path }) => path === join(first, name)));
-  return {
-    include: [...new Set([first, ...imported.map((each) => each.root)])].map((folder) =>
-      relativePath(base, folder),
-    ),
-    files: files.length < listed.length ? files : undefined,
+  const workspace = findWorkspace(searched, cwd, repository);
+  const inWorkspace = candidates.filter((path) => workspace?.builds(path));
+  const modules = inWorkspace.length > 0 ? (workspace?.includes ?? []) : [];
+  const leftOut: Problem[] = [];
+  const parsed = new Map<string, ProtoFile>();
+  const parse = (path: string, problems: Problem[] = []): ProtoFile | undefined =>
+    collecting(problems, () =>
+      ensure(parsed, path, () => {
+        const { text = "", file = "" } = readProtoText(path, cwd) ?? {};
+        return parseProto(text, relativePath(searched, path), file);
+      }),
+    );
+  const files = withoutCopies(
+    (inWorkspace.length > 0 ? inWorkspace : candidates).flatMap((path): Located[] => {
+      const proto = parse(path, leftOut);
+      return proto ? [{ path, proto }] : [];
+    }),
+  );
+
+  const everywhere = [...new Set([base, searched])].flatMap((folder) =>
+    listFiles(folder, /\.proto$/).map((name) => join(folder, name)),
+  );
+  const within = repository ?? ((searched + sep).startsWith(base + sep) ? base : searched);
+  const ownRoot = (): Include => {
+    const common = commonRoot(files, searched);
+    const imported = rootsForImports(files, [{ folder: common }], within, everywhere, parse);
+    const holdsAll = ({ folder, prefix }: Include): boolean =>
+      !prefix && common.startsWith(folder + sep);
+    return imported.find(holdsAll) ?? { folder: common };
   };
+  const first =
+    modules.length > 0
+      ? modules.filter(({ folder }) => isFolder(folder))
+      : [given === undefined ? ownRoot() : { folder: searched }];
+  const further = rootsForImports(files, first, within, everywhere, parse);
+  const includes = uniqueBy([...first, ...further], (each) => `${each.prefix} ${each.folder}`);
+
+  const { own, schema } = readTogether(files, includes, cwd, parsed, leftOut);
+  const byBuf = modules.length > 0 && further.length === 0 && searched === base;
+  const byDefault = byBuf
+    ? everywhere.filter((path) => workspace?.builds(path))
+    : includes.slice(0, 1).flatMap((root) => folderRoot(root, cwd).list());
+  const isExact =
+    byDefault.length === own.size &&
+    (byBuf || [...own.keys()].every((name) => findImport(includes.slice(0, 1), name)));
+  const include = includes.map(
+    ({ folder, prefix }) => (prefix ? `${prefix}=` : "") + relativePath(base, folder),
+  );
+  return { include: byBuf && isExact ? undefined : include, isExact, own, schema, leftOut };
 }
 
-/** The file's folder, less the part that spells its package. */
-function rootOf(path: string, proto: ProtoFile, within: string): string {
-  const [folder, tail] = [dirname(path), sep + proto.package.replaceAll(".", sep)];
-  return proto.package.includes(".") &&
-    folder.endsWith(tail) &&
-    folder.length - tail.length >= within.length
-    ? folder.slice(0, -tail.length)
-    : folder;
+function collecting<T>(problems: Problem[], work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problems.push(...error.problems);
+    return undefined;
+  }
 }
 
-function commonFolder([first = "", ...others]: string[]): string {
-  let common = first;
-  while (
-    common !== dirname(common) &&
-    others.some((folder) => !(folder + sep).startsWith(common + sep))
-  )
-    common = dirname(common);
-  return common;
+/**
+ * A repository may hold protos that are never built together, such as two copies of one package.
+ * Each file that has a problem is left out, with those that import it, until the rest are sound.
+ */
+function readTogether(
+  files: Located[],
+  includes: Include[],
+  cwd: string,
+  parsed: Map<string, ProtoFile>,
+  leftOut: Problem[],
+): Pick<Layout, "own" | "schema"> {
+  const roots = includes.map((include) => folderRoot(include, cwd));
+  const pathOf = (name: string): string => findImport(includes, name) ?? "";
+  // Of two copies, the later is at fault, and the one nearer the top is likelier to be the original.
+  let kept = files
+    .toSorted((a, b) => a.path.split(sep).length - b.path.split(sep).length)
+    .flatMap((file) => {
+      const name = importName(includes, file.path);
+      return name === undefined ? [] : [{ ...file, name }];
+    });
+  while (kept.length > 0) {
+    const problems: Problem[] = [];
+    const wanted = kept.map(({ name }) => ({ name, place: () => ({ file: name, line: 1 }) }));
+    const read = readProtos(roots, wanted, problems, parsed).files;
+    const schema = collecting(problems, () => link(read, problems));
+    if (schema && problems.length === 0)
+      return { schema, own: new Map(kept.map(({ name, proto }) => [name, proto])) };
+    leftOut.push(...problems.filter(({ file }) => file !== undefined));
+    const faulty = new Set(problems.map(({ file = "" }) => resolve(cwd, file)));
+    const imports = [...read].map(
+      ([name, file]) => [pathOf(name), file.imports.map(pathOf)] as const,
+    );
+    for (const path of faulty)
+      for (const [importer, paths] of imports) if (paths.includes(path)) faulty.add(importer);
+    const sound = kept.filter(({ path }) => !faulty.has(path));
+    kept = sound.length < kept.length ? sound : [];
+  }
+  failOn(leftOut);
+  throw new InputError("No .proto file here can be read. Name their folder with --proto.");
 }

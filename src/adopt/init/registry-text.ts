@@ -10,15 +10,7 @@ import { known } from "../../model/types.js";
 import { type Entry, type Use, useKey } from "../../model/uses.js";
 import type { Arrival } from "../audit/arrivals.js";
 import type { ImportedWord } from "./imports.js";
-import type { Layout } from "./layout.js";
-
-export interface ProtocolDraft extends Layout {
-  sends: string[];
-  calls: string[];
-  receives: string[];
-  /** Streaming methods that are watched both ways, since nobody said which side calls. */
-  undecided: string[];
-}
+import type { ProtocolDraft } from "./protocol.js";
 
 export interface RegistryDraft {
   released?: string;
@@ -65,10 +57,16 @@ export function lateFlags(
   });
 }
 
-function list(items: string[] | undefined): string | undefined {
-  return items?.length
-    ? `[${items.map((item) => (/^[A-Za-z.][\w./-]*(::\w+)*$/.test(item) ? item : JSON.stringify(item))).join(", ")}]`
-    : undefined;
+/** A list that is wider than `width` takes a line for each item. */
+function list(items: string[] | undefined, width = 80): string | undefined {
+  if (!items?.length) return undefined;
+  const spelled = items.map((item) =>
+    /^[A-Za-z.][\w./=-]*(::\w+)*$/.test(item) ? item : JSON.stringify(item),
+  );
+  const line = `[${spelled.join(", ")}]`;
+  return line.length > width
+    ? `[\n${spelled.map((item) => `      ${item},\n`).join("")}    ]`
+    : line;
 }
 
 export function registryText({
@@ -91,12 +89,16 @@ export function registryText({
       calls: list(protocol.calls),
       receives: list(protocol.receives),
       undecided: protocol.undecided,
+      external: list(protocol.external),
+      unwatched: protocol.unwatched,
     },
     generated,
     words: words.map(({ name, since, means, why, constant, aliases }) => {
       const { typescript, rust } = constant;
       const perLanguage = LANGUAGES.flatMap((language) =>
-        aliases[language].length > 0 ? [`${language}: ${list(aliases[language])}`] : [],
+        aliases[language].length > 0
+          ? [`${language}: ${list(aliases[language], Number.POSITIVE_INFINITY)}`]
+          : [],
       );
       const shared = rust === derivedConstant(name) ? undefined : yamlScalar(rust, 0);
       return {

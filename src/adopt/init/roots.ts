@@ -2,7 +2,7 @@
 import type { Roots } from "../../model/contract.js";
 import { holdersOf, reachable, surrounding } from "../../model/reach.js";
 import { lastName, type Method, type Types } from "../../model/types.js";
-import { isWellKnown } from "../../model/well-known.js";
+import { isLeaf } from "../../model/well-known.js";
 
 /** A method whose responses stream, so that either side could be the one that gives commands. */
 export interface Stream {
@@ -46,7 +46,7 @@ export function proposeRoots(
 ): Roots {
   const services = [...types.services.keys()].filter(isOwn);
   if (services.length === 0) {
-    const names = [...types.messages.keys()].filter((name) => !isWellKnown(name) && isOwn(name));
+    const names = [...types.messages.keys()].filter((name) => !isLeaf(types, name) && isOwn(name));
     const tops = outermost(types, names);
     const receives = tops.filter((name) => FROM_AGENT.test(lastName(name)));
     const sends = tops.filter((name) => !receives.includes(name));
@@ -64,7 +64,7 @@ export function proposeRoots(
     ...(types.services.get(name)?.methods.values() ?? []),
   ]);
   const own = (names: string[]): string[] =>
-    [...new Set(names)].filter((name) => !isWellKnown(name));
+    [...new Set(names)].filter((name) => !isLeaf(types, name));
   return {
     sends: own([
       ...dialled.map(([{ method }]) => method.response),
@@ -73,4 +73,13 @@ export function proposeRoots(
     calls,
     receives: [...calls, ...own(methods.map(({ request }) => request))],
   };
+}
+
+/** What comes back for these roots: a called service's responses, and the request that a sent response answers. */
+export function repliesTo(types: Types, { sends, calls }: Omit<Roots, "receives">): string[] {
+  const requests = [...types.services.values()]
+    .filter(({ name }) => !calls.includes(name))
+    .flatMap(({ methods }) => [...methods.values()])
+    .flatMap(({ request, response }) => (sends.includes(response) ? [request] : []));
+  return [...new Set([...calls, ...requests.filter((name) => !isLeaf(types, name))])];
 }

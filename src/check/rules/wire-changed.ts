@@ -9,7 +9,9 @@ export const wireChanged: Rule = {
   id: "wire-changed",
   severity: "error",
   title: "A released field or number means something else",
-  explanation: `Old agents read a number as they always did. A released field's type, presence, default, cardinality, \`oneof\` or \`embedded\`, or a method's streaming, may change only where a new word or a new \`harmless\` entry names it. A new word also needs \`tightens\`, unless the type changed. \`harmless\` cannot excuse dropping \`embedded\` from a field in whose contents a released word covers something, or taking an arm out of a \`oneof\` that a released word's list draws on.
+  explanation: `Old agents read a number as they always did. A released field's type, presence, default, cardinality, \`oneof\` or \`embedded\`, or a method's streaming, may change only where a new word or a new \`harmless\` entry names it. A new word also needs \`tightens\`, unless the type changed. Making a type \`external\` changes it.
+
+\`harmless\` cannot excuse a change that hides what a released word covers: a value of the field, or anything inside its old type or its embedded message. Nor can it excuse taking an arm out of a \`oneof\` that a released word's list draws on.
 
 Nothing excuses these, in a message or an enum:
 

@@ -1,6 +1,6 @@
 import { type Lookup, lookupOf, rowAt, type Unchecked } from "./lookup.js";
 import type { FieldRow, MessageRow, Tables } from "./tables.js";
-import { DELIMITED, VARINT } from "./wire.js";
+import { ANY_WIRE, DELIMITED, VARINT } from "./wire.js";
 
 // The tables, linked into objects of one shape each, which the engine reads fast.
 
@@ -137,7 +137,8 @@ function emptyNode(row: MessageRow): MessageNode {
   const last = row.fields.reduce((high, f) => Math.max(high, f.number), 0);
   const steps = new Uint8Array(8 * Math.max(32, Math.min(last + 1, 2048)));
   for (const field of row.fields) {
-    if (field.number < 2048) steps[8 * field.number + field.wire] = step(field);
+    if (field.number >= 2048 || field.wire === ANY_WIRE) continue;
+    steps[8 * field.number + field.wire] = step(field);
   }
   return {
     row,

@@ -9,6 +9,7 @@ import {
 } from "./link.js";
 import { look, type Unchecked } from "./lookup.js";
 import {
+  ANY_WIRE,
   DELIMITED,
   FIXED32,
   fail,
@@ -184,6 +185,10 @@ function inspect(
   }
   if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
   const wire = tag & 7;
+  if (field.wire === ANY_WIRE) {
+    if (field.use) decide(scan, field.use);
+    return skip(scan, tag, at, end, depth);
+  }
   if (wire !== field.wire) {
     const isPacked = wire === DELIMITED && field.repeated && !field.message;
     if (isPacked) return readPacked(scan, field, at, end);

@@ -9,6 +9,8 @@ export const DELIMITED = 2;
 export const GROUP = 3;
 export const GROUP_END = 4;
 export const FIXED32 = 5;
+/** For a field of an external type, which may be a message or an enum. */
+export const ANY_WIRE = -1;
 
 /** As in protobuf's own parsers, the root is level 0 and a map entry counts. */
 export const MAX_DEPTH = 100;

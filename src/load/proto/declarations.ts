@@ -27,7 +27,7 @@ export interface Declarations {
   messages: DeclaredMessage[];
   enums: DeclaredEnum[];
   services: { name: string; methods: Method[] }[];
-  extensions: { scope: string; field: string; extendee: string }[];
+  extensions: { scope: string; field: DeclaredField; extendee: string }[];
 }
 
 export interface ProtoFile extends Declarations {

@@ -3,7 +3,6 @@ import protobuf, { type INamespace } from "protobufjs";
 import descriptorJson from "protobufjs/google/protobuf/descriptor.json" with { type: "json" };
 import { InputError, type Place } from "../../model/problems.js";
 import { derivedJsonName, type Label, type Method, type Range } from "../../model/types.js";
-import { isWellKnown } from "../../model/well-known.js";
 import {
   type DeclaredField,
   declareMethod,
@@ -56,13 +55,11 @@ export function readDescriptors(
     ]);
 
   const files = new Map(descriptors.map((each) => [each.name, declareFile(each, locate)]));
-  for (const each of [...files.values()]) {
+  for (const each of files.values()) {
     for (const name of each.imports) {
       const standIn = files.has(name) ? undefined : wellKnownFile(name);
       if (standIn) files.set(name, standIn);
     }
-    // A set made without its imports is sound as long as no field needs them.
-    each.imports = each.imports.filter((name) => files.has(name));
   }
   return files;
 }
@@ -90,12 +87,16 @@ function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
       allowsAliases: type.options?.allowAlias === true,
     });
   };
-  const declareExtensions = (fields: FieldDescriptor[], scope: string, path: string): void => {
-    for (const [index, { name, extendee = "" }] of fields.entries()) {
-      named(scope, name, `${path},${index}`);
-      // Options extend descriptor.proto, which the set need not hold.
-      if (!isWellKnown(extendee.slice(1)))
-        declared.extensions.push({ scope, field: name, extendee });
+  const declareExtensions = (
+    fields: FieldDescriptor[],
+    scope: string,
+    path: string,
+    features: Features,
+  ): void => {
+    for (const [index, each] of fields.entries()) {
+      named(scope, each.name, `${path},${index}`);
+      const field = declareField(each, undefined, undefined, features);
+      declared.extensions.push({ scope, field, extendee: each.extendee ?? "" });
     }
   };
   const declareMessage = (
@@ -126,7 +127,7 @@ function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
       declareMessage(inner, name, `${path},3,${index}`, features);
     for (const [index, inner] of type.enumType.entries())
       declareEnum(inner, name, `${path},4,${index}`);
-    declareExtensions(type.extension, name, `${path},6`);
+    declareExtensions(type.extension, name, `${path},6`, features);
   };
 
   const features = {
@@ -151,7 +152,7 @@ function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
     });
     declared.services.push({ name, methods });
   }
-  declareExtensions(file.extension, declared.package, "7");
+  declareExtensions(file.extension, declared.package, "7", features);
 
   let lines: Map<string, number> | undefined;
   return {
@@ -172,12 +173,12 @@ function typeOf(field: FieldDescriptor | undefined): string {
 
 function declareField(
   field: FieldDescriptor,
-  owner: MessageDescriptor,
+  owner: MessageDescriptor | undefined,
   entry: MessageDescriptor | undefined,
   outer: Features,
 ): DeclaredField {
   const { name, number, oneofIndex, jsonName, defaultValue } = field;
-  const oneof = owner.oneofDecl[oneofIndex ?? -1];
+  const oneof = owner?.oneofDecl[oneofIndex ?? -1];
   const features = { ...outer, ...oneof?.options?.features, ...field.options?.features };
   const part = (wanted: number): string =>
     typeOf(entry?.field.find((each) => each.number === wanted));

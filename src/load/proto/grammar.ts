@@ -1,6 +1,5 @@
 import protobuf, { type IParserResult, type ReflectionObject } from "protobufjs";
 import { ensure } from "../../model/collections.js";
-import { unescapeBytes } from "./escapes.js";
 
 export interface EnumValue {
   name: string;
@@ -11,44 +10,6 @@ export interface EnumValue {
 export interface Syntax extends IParserResult {
   members: Map<object, ReflectionObject[]>;
   values: Map<object, EnumValue[]>;
-}
-
-const STRING = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'/g;
-const COMMENT = new RegExp(`${STRING.source}|//[^\\n]*|/\\*[^]*?(\\*/|$)`, "g");
-const LITERAL = new RegExp(
-  `${STRING.source}|\\b0X|([[,]\\s*)default(\\s*=\\s*)(?:((?:-\\s*)?[-+\\w.]+)|((?:(?:${STRING.source})\\s*)+))`,
-  "g",
-);
-
-function lineEnds(text: string): string {
-  return text.replace(/[^\n]+/g, "");
-}
-
-/**
- * Rewrites, line for line, what protobufjs misreads: a comment that touches a token, `0XFF`, and
- * defaults (it rounds 64-bit numbers, and knows only some escapes). A default becomes the option
- * `default_token` or `default_hex`.
- */
-export function prepare(source: string): string {
-  // Whole-line comments and indentation are most of a file, and need no callback.
-  const trimmed = source.includes("/*")
-    ? source
-    : source.replace(/(^|\n)[ \t]*(?:\/\/[^\n]*)?/g, "$1");
-  const bare = trimmed.replace(COMMENT, (text, closed) => {
-    if (text.startsWith("//")) return "";
-    if (text.startsWith("/*")) return closed ? ` ${lineEnds(text)}` : "/* ";
-    return text;
-  });
-  if (!/\b0X|\bdefault\s*=/.test(bare)) return bare;
-  return bare.replace(LITERAL, (text, before, equals, token?: string, strings?: string) => {
-    if (token !== undefined)
-      return `${before}default_token${equals}"${token.replace(/\s/g, "")}"${lineEnds(token)}`;
-    if (strings === undefined) return text === "0X" ? "0x" : text;
-    const bytes = Buffer.concat(
-      (strings.match(STRING) ?? []).map((quoted) => unescapeBytes(quoted.slice(1, -1))),
-    );
-    return `${before}default_hex${equals}"${bytes.toString("hex")}"${lineEnds(strings)}`;
-  });
 }
 
 /**

@@ -1,6 +1,7 @@
 import protobuf from "protobufjs";
 import { ensure } from "../../model/collections.js";
 import { qualified } from "./declarations.js";
+import { GROUP_BODY } from "./prepare.js";
 
 const NAMED_BLOCKS = new Set(["message", "enum", "service"]);
 
@@ -29,7 +30,7 @@ export function outline(source: string): Map<string, number[]> {
     if (scopes.length === 1 && (first === "syntax" || first === "edition")) record("syntax");
     else if (scopes.length === 1 && first === "package") scopes[0] = second;
     else if (scopes.length === 1 && first === "import") record(`import ${words.at(-1)?.slice(1)}`);
-    else if (first === "option") return scope;
+    else if (first === "option" || second === GROUP_BODY) return scope;
     else if (equals > 0) {
       const name = words[equals - 1] ?? "";
       if (words[equals - 2] === "group") record(qualified(scope, name.toLowerCase()));

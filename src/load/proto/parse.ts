@@ -18,8 +18,9 @@ import {
   singularLabel,
 } from "./declarations.js";
 import { defaultText } from "./escapes.js";
-import { parseSyntax, prepare, type Syntax } from "./grammar.js";
+import { parseSyntax, type Syntax } from "./grammar.js";
 import { outline } from "./outline.js";
+import { GROUP_BODY, prepare } from "./prepare.js";
 
 const OTHER_WAY = "If protoc accepts the file, protocol.descriptors can read it.";
 
@@ -75,9 +76,7 @@ function syntaxError(error: unknown, prepared: string, file: string): InputError
     message = 'The file ends in the middle of a declaration. Is a "}" or ";" missing?';
   else if (expected)
     message = `Expected "${expected}" but found "${token}". Check this line and the one before.`;
-  else if (token === "<")
-    message += " Write an option's value in { }, as capword does not read < >.";
-  else if (token === "package") message += " Put the one package line before every declaration.";
+  else if (token === "package") message += " A file has only one package line.";
   else if (text.includes("max depth")) {
     return new InputError([
       { file, line: deepestLine(prepared), message: "This is nested more than 32 levels deep." },
@@ -118,15 +117,17 @@ function declareAll(
   for (const member of syntax.members.get(parent) ?? []) {
     const features = inherit(outer, member);
     if (member instanceof protobuf.Field) {
-      const field = declareField(member, parent, features, group?.name === member.type);
-      if (member.extend)
-        declared.extensions.push({ scope, field: field.name, extendee: member.extend });
+      const own = group?.name === member.type ? group : undefined;
+      const field = declareField(member, parent, features, own);
+      if (member.extend) declared.extensions.push({ scope, field, extendee: member.extend });
       else message?.fields.push(field);
     } else if (member instanceof protobuf.Type) {
       const name = qualified(scope, member.name);
-      const inner: DeclaredMessage = { name, fields: [], ...reservations(member) };
+      const [first] = syntax.members.get(member) ?? [];
+      const body = first?.name === GROUP_BODY ? (first as Type) : member;
+      const inner: DeclaredMessage = { name, fields: [], ...reservations(body) };
       declared.messages.push(inner);
-      declareAll(reader, member, name, features, inner);
+      declareAll(reader, body, name, features, inner);
     } else if (member instanceof protobuf.Enum) {
       declared.enums.push({
         name: qualified(scope, member.name),
@@ -149,10 +150,10 @@ function declareField(
   field: Field,
   parent: object,
   features: Features,
-  isGroup: boolean,
+  group: Type | undefined,
 ): DeclaredField {
-  const { options } = field;
-  const name = isGroup ? field.name.toLowerCase() : field.name;
+  const { options } = group ?? field;
+  const name = group ? field.name.toLowerCase() : field.name;
   const declared: DeclaredField = {
     number: field.id,
     name,
@@ -160,7 +161,7 @@ function declareField(
     type: field.type,
   };
   if (field instanceof protobuf.MapField) declared.key = field.keyType;
-  else if (isGroup || features.message_encoding === "DELIMITED") declared.group = true;
+  else if (group || features.message_encoding === "DELIMITED") declared.group = true;
   if (parent instanceof protobuf.OneOf) {
     declared.label = "explicit";
     if (!options?.proto3_optional) declared.oneof = parent.name;
@@ -168,8 +169,8 @@ function declareField(
   if (options?.default_token !== undefined) declared.default = options.default_token;
   if (options?.default_hex !== undefined)
     declared.default = defaultText(field.type, Buffer.from(options.default_hex, "hex"));
-  const json = options?.json_name;
-  if (json !== undefined && json !== derivedJsonName(name)) declared.json = String(json);
+  const json = options?.json_name_hex && Buffer.from(options.json_name_hex, "hex").toString();
+  if (json !== undefined && json !== derivedJsonName(name)) declared.json = json;
   return declared;
 }
 

@@ -33,16 +33,27 @@ export function collectSymbols(files: Iterable<ProtoFile>, problems: Problem[]):
 
 export type Resolver = (written: string, scope: string) => TypeSymbol | undefined;
 
+/** Each import whose types `file` may name, with the file that has the import line. */
+export function visibleImports(
+  file: ProtoFile,
+  files: Map<string, ProtoFile>,
+): Map<string, ProtoFile> {
+  const imports = new Map(file.imports.map((name) => [name, file]));
+  for (const name of imports.keys()) {
+    const imported = files.get(name);
+    for (const further of imported?.publicImports ?? [])
+      if (imported && !imports.has(further)) imports.set(further, imported);
+  }
+  return imports;
+}
+
 /** Resolves names as `file` sees them: only its own types and its imports' count. */
 export function resolverFor(
   file: ProtoFile,
   files: Map<string, ProtoFile>,
   symbols: Symbols,
 ): Resolver {
-  const imported = new Set(file.imports.map((name) => files.get(name)));
-  for (const other of imported) {
-    for (const name of other?.publicImports ?? []) imported.add(files.get(name));
-  }
+  const imported = new Set([...visibleImports(file, files).keys()].map((name) => files.get(name)));
   imported.add(file);
   const packages = new Set<string>();
   for (const other of imported) {

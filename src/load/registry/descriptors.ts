@@ -6,9 +6,9 @@ import type { Project } from "../../model/project.js";
 import { withSlashes } from "../paths.js";
 import type { ProtoFile } from "../proto/declarations.js";
 import { type Locate, readDescriptors } from "../proto/descriptors.js";
-import { firstFound, type ImportRoot } from "../proto/files.js";
-import { prepare } from "../proto/grammar.js";
 import { outline } from "../proto/outline.js";
+import { prepare } from "../proto/prepare.js";
+import { firstFound, type ImportRoot } from "../proto/roots.js";
 import { FILE_LIMIT, readBytes, relativePath } from "../text-file.js";
 import type { Registry } from "./validate.js";
 

@@ -1,9 +1,15 @@
 // Resolves the registry's `protocol`: from every declared type to those that the roots reach.
+
+import { groupBy } from "../../model/collections.js";
 import type { Roots } from "../../model/contract.js";
+import { listed } from "../../model/phrases.js";
+import { report } from "../../model/problems.js";
 import { reachable, rootsOf } from "../../model/reach.js";
 import { fieldOf, known, type Types } from "../../model/types.js";
 import type { Schema } from "../proto/link.js";
+import type { MissingType } from "../proto/missing.js";
 import { attempt } from "./entries.js";
+import type { Protos } from "./protos.js";
 import type { ProtocolData } from "./schema.js";
 import { NameError, resolveType, resolveUse } from "./spelling.js";
 import type { Registry } from "./validate.js";
@@ -11,7 +17,7 @@ import type { Registry } from "./validate.js";
 export function resolveProtocol(
   registry: Registry,
   data: ProtocolData,
-  schema: Schema,
+  { schema, explainMissing }: Protos,
 ): Types & Roots {
   const scope = { types: schema, declared: schema };
   const resolve = (key: keyof Roots): string[] => {
@@ -50,12 +56,27 @@ export function resolveProtocol(
     });
   }
   const types = reachedTypes(schema, roots);
-  for (const [name, place] of schema.extended) {
-    if (!types.messages.has(name)) continue;
-    const message = `This extends ${name}, which the roots reach, and capword does not follow extensions. Declare it as a field of ${name} with the same number, which is the same on the wire.`;
-    registry.problems.push({ ...place(), message });
+  schema.reportClashes((name) => types.messages.has(name), registry.problems);
+  for (const [from, needed] of groupBy(missingAmong(schema, types), (type) => type.from)) {
+    const packages = [...new Set(needed.map((type) => type.package))].filter(Boolean);
+    const otherwise =
+      packages.length > 0
+        ? `, unless you list ${listed(packages)} under protocol.external, to leave ${needed.length > 1 ? "them" : "it"} unwatched`
+        : "";
+    report(registry.problems, {
+      ...needed[0]?.place(),
+      message: `${explainMissing(from)} The roots reach ${listed(
+        needed.map(({ name }) => name),
+        "and",
+        3,
+      )}, so the file is needed${otherwise}.`,
+    });
   }
   return { ...types, ...roots };
+}
+
+export function missingAmong(schema: Schema, reached: Types): MissingType[] {
+  return [...schema.missing].flatMap(([name, type]) => (reached.messages.has(name) ? [type] : []));
 }
 
 export function reachedTypes(all: Types, roots: Roots): Types {

@@ -1,60 +1,144 @@
 // Reads the protos that the registry's `protocol` points to.
-import { dirname, posix, resolve } from "node:path";
-import type { Problem } from "../../model/problems.js";
+import { dirname, join, posix, resolve } from "node:path";
+import { InputError, type Problem } from "../../model/problems.js";
 import type { Project } from "../../model/project.js";
+import { withSuffix } from "../../model/spelling.js";
 import { withSlashes } from "../paths.js";
-import { folderRoot, readProtos } from "../proto/files.js";
+import type { ProtoFile } from "../proto/declarations.js";
+import { notFound, readProtos, whereToFind } from "../proto/files.js";
 import { link, type Schema } from "../proto/link.js";
-import { isFile, isFolder, relativePath } from "../text-file.js";
+import { findImport, folderRoot, type Include, importName, listFiles } from "../proto/roots.js";
+import { findWorkspace } from "../proto/workspace.js";
+import { isFolder } from "../text-file.js";
 import { descriptorFiles } from "./descriptors.js";
 import type { ProtocolData } from "./schema.js";
 import type { Registry } from "./validate.js";
 
-/** Returns nothing where it reported a problem. The files that it read go to `paths.protos`. */
+export interface Protos {
+  schema: Schema;
+  /** That this import is not there, and what to do about it. */
+  explainMissing(name: string): string;
+}
+
+interface Reading extends Protos {
+  includes: Include[];
+  paths: string[];
+  problems: Problem[];
+  hasEveryImport: boolean;
+}
+
+/** Returns nothing where it reported a problem. What it read goes to `paths`. */
 export function readSchema(
   registry: Registry,
   data: ProtocolData,
   paths: Project["paths"],
-): Schema | undefined {
+): Protos | undefined {
   const base = dirname(paths.registry);
+  const external = (data.external ?? []).filter((name) => name !== undefined);
   const problems: Problem[] = [];
-  const folders = (data.include?.length ? data.include : ["."]).map((written = ".", index) => {
-    const folder = resolve(base, withSlashes(written));
-    if (!isFolder(folder)) {
-      const message = `There is no folder ${written}. Paths are relative to the registry.`;
+  const given = (data.include?.length ? data.include : ["."]).map((written = ".", index) => {
+    const include = parseInclude(base, written);
+    if (!isFolder(include.folder)) {
+      const message = `There is no folder ${include.prefix ? written.slice(written.indexOf("=") + 1) : written}. Paths are relative to the registry.`;
       problems.push({ ...registry.place(["protocol", "include", index]), message });
     }
-    return folder;
+    return include;
   });
-  const roots = folders.map((folder) => folderRoot(folder, paths.cwd));
 
-  /** A file may be named as it is imported, or from the registry's folder. */
-  const importName = (written = ""): string => {
-    const name = posix.normalize(withSlashes(written));
-    if (folders.some((folder) => isFile(resolve(folder, name)))) return name;
-    const inRoots = folders.map((folder) => relativePath(folder, resolve(base, name)));
-    return (isFile(resolve(base, name)) && inRoots.find((path) => !path.startsWith("../"))) || name;
-  };
-
-  let schema: Schema | undefined;
-  paths.include = folders;
-  if (data.descriptors !== undefined) {
-    schema = link(descriptorFiles(registry, data.descriptors, roots, paths, problems), problems);
-  } else if (problems.length === 0) {
-    const names = data.files?.map(importName) ?? roots[0]?.list() ?? [];
+  const parsed = new Map<string, ProtoFile>();
+  const read = (includes: Include[], everyFile: () => string[]): Reading => {
+    const roots = includes.map((include) => folderRoot(include, paths.cwd));
+    const names = data.files?.map((written) => nameOf(includes, base, written)) ?? everyFile();
+    const found: Problem[] = [];
+    if (names.length === 0) {
+      const message =
+        'There is no .proto file to read. Name their folder first under "include", or list them under "files".';
+      found.push({ ...registry.place(["protocol", "include"]), message });
+    }
     const wanted = names.map((name, index) => ({
       name,
       place: () => registry.place(["protocol", "files", index]),
     }));
-    if (wanted.length === 0) {
-      const message =
-        'There is no .proto file to read. Name their folder first under "include", or list them under "files".';
-      problems.push({ ...registry.place(["protocol", "include"]), message });
-    }
-    const { files, paths: read } = readProtos(roots, wanted, problems);
-    paths.protos = read;
-    schema = link(files, problems);
+    const { files, paths: protos } = readProtos(roots, wanted, found, parsed);
+    return {
+      includes,
+      paths: protos,
+      problems: found,
+      schema: link(files, found, external),
+      hasEveryImport: [...files.values()].every(({ imports }) =>
+        imports.every((name) => files.has(name)),
+      ),
+      explainMissing: (name) => `${notFound(name)} ${whereToFind(roots, name)}`,
+    };
+  };
+  const asGiven = (): Reading =>
+    read(given, () => given.slice(0, 1).flatMap((first) => folderRoot(first, paths.cwd).list()));
+
+  /** buf's workspace is the default only where the registry's folder alone does not do. */
+  const byDefault = (): Reading => {
+    const plain = unlessRefused(asGiven);
+    if (plain && isSelfContained(plain, data)) return plain;
+    const workspace = findWorkspace(base, paths.cwd, paths.repository);
+    if (!workspace) return plain ?? asGiven();
+    const includes = [...workspace.includes.filter(({ folder }) => isFolder(folder)), ...given];
+    return read(includes, () =>
+      listFiles(base, /\.proto$/)
+        .map((name) => join(base, name))
+        .filter(workspace.builds)
+        .flatMap((path) => importName(includes, path) ?? []),
+    );
+  };
+
+  let protos: Protos | undefined;
+  let includes = given;
+  if (data.descriptors !== undefined) {
+    const roots = given.map((include) => folderRoot(include, paths.cwd));
+    const files = descriptorFiles(registry, data.descriptors, roots, paths, problems);
+    protos = {
+      schema: link(files, problems, external),
+      explainMissing: (name) =>
+        `${data.descriptors} lacks "${name}". Build the set with its imports.`,
+    };
+  } else if (problems.length === 0) {
+    const reading = data.include?.length ? asGiven() : byDefault();
+    problems.push(...reading.problems);
+    [protos, includes, paths.protos] = [reading, reading.includes, reading.paths];
   }
+  paths.include = includes.map(({ folder }) => folder);
   registry.problems.push(...problems);
-  return problems.length === 0 ? schema : undefined;
+  return problems.length === 0 ? protos : undefined;
+}
+
+/** As protoc's -I: a folder, or `prefix=folder`. */
+function parseInclude(base: string, written: string): Include {
+  const whole = resolve(base, withSlashes(written));
+  const [, prefix, folder = ""] = /^([^=]+?)\/?=(.*)$/.exec(withSlashes(written)) ?? [];
+  if (prefix === undefined || isFolder(whole)) return { folder: whole };
+  return { prefix, folder: resolve(base, folder) };
+}
+
+/** A file may be named as it is imported, or from the registry's folder. */
+function nameOf(includes: Include[], base: string, written = ""): string {
+  const name = posix.normalize(withSlashes(written));
+  return findImport(includes, name) ? name : (importName(includes, resolve(base, name)) ?? name);
+}
+
+/** Reading stops with an error once it has too many problems to list. */
+function unlessRefused(read: () => Reading): Reading | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+function isSelfContained(reading: Reading, data: ProtocolData): boolean {
+  const { problems, hasEveryImport, schema } = reading;
+  const roots = [data.sends, data.calls, data.receives].flatMap((names) => names ?? []);
+  return (
+    problems.length === 0 &&
+    hasEveryImport &&
+    roots.every((name) => withSuffix(schema, name ?? "").length === 1)
+  );
 }

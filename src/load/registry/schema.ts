@@ -106,9 +106,16 @@ const output = z.union([
 ]);
 
 const protocol = z.strictObject({
-  include: optional("Import roots, as protoc's -I. Default: the registry's folder.", texts),
+  include: optional(
+    "Import roots, as protoc's -I: a folder, or prefix=folder. Default: the registry's folder, or the modules of buf.yaml.",
+    texts,
+  ),
   files: optional("The files to read. Default: every .proto under the first root.", texts),
   descriptors: optional("A binary FileDescriptorSet to read in place of .proto files.", text),
+  external: optional(
+    "Packages whose types are leaves: their files need not be there, and their insides are not watched.",
+    z.array(z.string().check(z.regex(/^\w+(\.\w+)*$/, "must be a package, such as google.rpc"))),
+  ),
   sends: optional("Messages that the platform sends.", texts),
   calls: optional("gRPC services that the platform calls.", texts),
   receives: optional("Messages that come back. A service means its responses.", texts),

@@ -4,7 +4,7 @@ import { listed, nearest, suggestion } from "../../model/phrases.js";
 import { shortName, withSuffix } from "../../model/spelling.js";
 import { type Field, known, lastName, type Types } from "../../model/types.js";
 import type { Pattern, Use } from "../../model/uses.js";
-import { isWellKnown } from "../../model/well-known.js";
+import { isExternal, isLeaf } from "../../model/well-known.js";
 
 /** A name that does not resolve. Whoever catches it knows the place. */
 export class NameError extends Error {}
@@ -90,9 +90,9 @@ function resolveName(scope: Scope, name: string): Use {
   const owner = resolveType(scope, prefix);
   const use = memberOf(types, owner, member);
   if (use) return use;
-  if (isWellKnown(owner))
+  if (isLeaf(types, owner))
     throw new NameError(
-      `${owner} is a well-known type, and so a leaf. Name the field that holds it.`,
+      `${owner} is ${isExternal(types, owner) ? "an external" : "a well-known"} type, and so a leaf. Name the field that holds it.`,
     );
   const methods = types.services.get(owner)?.methods;
   if (methods)

@@ -1,0 +1,51 @@
+// Tells a project's own protos from those that it vendors, builds or tests with.
+import { join } from "node:path";
+import { gitIn } from "../../git/run.js";
+import type { ProtoFile } from "../../load/proto/declarations.js";
+import { isForeign, listFiles } from "../../load/proto/roots.js";
+import { isFile } from "../../load/text-file.js";
+
+const VENDORED =
+  /(^|\/)_?(vendor(ed)?|(third|3rd)[-_]?party|externals?|deps|site-packages|Pods)\//i;
+const FOR_TESTS =
+  /(^|\/)_*(tests?|testing|test[-_]?(data|protos?|pb)|fixtures?|e2e|examples?|samples?)_*\/|(^|\/)(test(_\w+)?|\w+_test)\.proto$/i;
+const BUILT = /(^|\/)(target|dist|build)\//;
+const OTHERS_PACKAGES =
+  /^(google\.(protobuf|api|rpc|type|longrunning)|grpc\.(health|reflection|gateway)|buf\.validate|validate|gogoproto)(\.|$)/;
+
+/** The items that pass, or all of them where none does. */
+function preferring<T>(items: T[], passes: (item: T) => boolean): T[] {
+  const passing = items.filter(passes);
+  return passing.length > 0 ? passing : items;
+}
+
+/** Paths from `folder`. In a repository, git knows better than a folder's name what was built. */
+export function candidateProtos(folder: string, isInRepository: boolean): string[] {
+  const known = (...which: string[]): string[] =>
+    gitIn(folder)
+      .lines(["ls-files", "-z", ...which, "--", "*.proto"])
+      .filter((name) => !name.split("/").some(isForeign) && isFile(join(folder, name)));
+  const tracked = isInRepository ? known("--cached") : [];
+  const unignored =
+    tracked.length > 0 || !isInRepository ? tracked : known("--others", "--exclude-standard");
+  const names =
+    unignored.length > 0
+      ? [...new Set(unignored)]
+      : preferring(listFiles(folder, /\.proto$/), (name) => !BUILT.test(name));
+  return preferring(
+    preferring(names, (name) => !VENDORED.test(name)),
+    (name) => !FOR_TESTS.test(name),
+  );
+}
+
+/** Leaves out copies of packages that everyone imports, unless the project is of that family. */
+export function withoutCopies<T extends { proto: ProtoFile }>(files: T[]): T[] {
+  const family = ({ proto }: T): string | undefined => proto.package.split(".")[0];
+  const own = new Set(
+    files.filter(({ proto }) => !OTHERS_PACKAGES.test(proto.package)).map(family),
+  );
+  return preferring(
+    files,
+    (file) => !OTHERS_PACKAGES.test(file.proto.package) || own.has(family(file)),
+  );
+}

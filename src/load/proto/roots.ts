@@ -1,0 +1,79 @@
+// Import roots: the places where an import's name is looked up.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { isFile, MEGABYTE, readText, relativePath } from "../text-file.js";
+
+const PROTO_LIMIT = 16 * MEGABYTE;
+
+/** A folder on disk, or one in a commit. */
+export interface ImportRoot {
+  /** `path` is the same for a file that two roots share. `file` is its name in messages. */
+  read(name: string): { path: string; file: string; text: string } | undefined;
+  /** The import names of all its protos. */
+  list(): string[];
+}
+
+/** An item of `include`. With a `prefix`, the import `prefix/a.proto` is `folder/a.proto`. */
+export interface Include {
+  folder: string;
+  prefix?: string;
+}
+
+/** Hidden files and installed packages, which no search looks at. */
+export function isForeign(name: string): boolean {
+  return name.startsWith(".") || name === "node_modules";
+}
+
+/** The paths, from `folder`, of the files below it whose names match. */
+export function listFiles(folder: string, names: RegExp): string[] {
+  const list = (prefix: string): string[] =>
+    readdirSync(join(folder, prefix), { withFileTypes: true }).flatMap((item) => {
+      if (isForeign(item.name)) return [];
+      if (item.isDirectory()) return list(`${prefix}${item.name}/`);
+      return names.test(item.name) ? [prefix + item.name] : [];
+    });
+  return list("").sort();
+}
+
+/** The file that an import would be under this root. */
+export function pathOf({ folder, prefix }: Include, name: string): string | undefined {
+  if (prefix === undefined) return join(folder, name);
+  return name.startsWith(`${prefix}/`) ? join(folder, name.slice(prefix.length + 1)) : undefined;
+}
+
+/** The file that an import is, under the first root that has it. */
+export function findImport(includes: Include[], name: string): string | undefined {
+  return includes.map((each) => pathOf(each, name)).find((path) => path && isFile(path));
+}
+
+/** The name by which a file is imported, under the first root that leads to it. */
+export function importName(includes: Include[], path: string): string | undefined {
+  return includes
+    .map(({ folder, prefix }) => (prefix ? `${prefix}/` : "") + relativePath(folder, path))
+    .find((name) => !/(^|\/)\.\.\//.test(name) && findImport(includes, name) === path);
+}
+
+export function folderRoot(include: Include, cwd: string): ImportRoot {
+  const { folder, prefix } = include;
+  return {
+    read(name) {
+      const path = pathOf(include, name);
+      return path === undefined ? undefined : readProtoText(path, cwd);
+    },
+    list: () => listFiles(folder, /\.proto$/).map((name) => (prefix ? `${prefix}/${name}` : name)),
+  };
+}
+
+export function readProtoText(path: string, cwd: string): ReturnType<ImportRoot["read"]> {
+  const file = relativePath(cwd, path);
+  const text = readText(path, file, PROTO_LIMIT);
+  return text === undefined ? undefined : { path, file, text };
+}
+
+export function firstFound(roots: ImportRoot[], name: string): ReturnType<ImportRoot["read"]> {
+  for (const root of roots) {
+    const found = root.read(name);
+    if (found) return found;
+  }
+  return undefined;
+}
