@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import type { CheckResult } from "../commands/check.js";
 import { relativePath } from "../load/text-file.js";
@@ -9,7 +10,11 @@ export function finishOnGitlab(
   { findings, repository = ".", ok }: CheckResult,
   text: string,
 ): void {
-  const report = codeQuality(findings, (file) => relativePath(repository, resolve(file)));
+  const report = codeQuality(
+    findings,
+    (file) => relativePath(repository, resolve(file)),
+    (subject) => createHash("sha256").update(subject).digest("hex"),
+  );
   // `finish` exits, which would cut off what a pipe has not yet taken.
   process.stderr.write(text, () => finish(report, ok));
 }

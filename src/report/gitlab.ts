@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { Finding } from "../model/findings.js";
 import { visible } from "../model/phrases.js";
 import { formatJson } from "./json.js";
@@ -9,7 +8,11 @@ import { formatJson } from "./json.js";
  * GitLab tells new findings from old by their fingerprints, and shows equal ones as one. So a
  * fingerprint leaves out the line and the wording, and numbers findings that are otherwise alike.
  */
-export function codeQuality(findings: Finding[], pathOf: (file: string) => string): string {
+export function codeQuality(
+  findings: Finding[],
+  pathOf: (file: string) => string,
+  hash: (text: string) => string,
+): string {
   const counts = new Map<string, number>();
   return formatJson(
     findings.map(({ rule, severity, word, use, file, line, message, fix }) => {
@@ -20,7 +23,7 @@ export function codeQuality(findings: Finding[], pathOf: (file: string) => strin
       return {
         description: visible(`${message}\n${fix}`),
         check_name: `capword/${rule}`,
-        fingerprint: createHash("sha256").update(`${subject}${count}`).digest("hex"),
+        fingerprint: hash(`${subject}${count}`),
         severity: severity === "error" ? "major" : "info",
         location: { path, lines: { begin: line } },
       };

@@ -67,7 +67,7 @@ test("on GitLab, the job fails, and leaves a report and a log", () => {
 
 test("findings that are alike have fingerprints of their own, whatever else is found", () => {
   const note = { rule: "r", severity: "note", file: "a", line: 1, message: "M.", fix: "F." };
-  const report = (...findings) => JSON.parse(codeQuality(findings, String));
+  const report = (...findings) => JSON.parse(codeQuality(findings, String, String));
   const all = report({ ...note, word: "w" }, { ...note, file: "b" }, note, note);
   expect(new Set(all.map(({ fingerprint }) => fingerprint)).size).toBe(4);
   expect(report(note, note)).toEqual(all.slice(2));
