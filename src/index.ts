@@ -1,16 +1,17 @@
 // The library. Nothing here prints or exits: bad input is an `InputError`.
-export type { Change } from "./check/changes.js";
-export { diff } from "./check/diff.js";
-export { judge } from "./check/judge.js";
+
 export { type CheckOptions, type CheckResult, check } from "./commands/check.js";
 export { type GenerateOptions, type GenerateResult, generate } from "./commands/generate.js";
-export { type Plan, plan } from "./commands/plan.js";
+export type { Change } from "./compare/changes.js";
+export { diff } from "./compare/diff.js";
 export { render } from "./emit/render.js";
-export { evaluate, type Message, type Value, type Verdict } from "./gate/evaluate.js";
 export { findReleased } from "./git/released.js";
 export { type LoadOptions, load } from "./load/project.js";
 export type { Agent, Contract, Harmless, Word } from "./model/contract.js";
 export type { Finding, Severity } from "./model/findings.js";
-export { InputError, type Place, type Problem } from "./model/problems.js";
 export type { Output, OutputFile, Project, Released } from "./model/project.js";
 export type { Choice, Entry, Use } from "./model/uses.js";
+export { judge } from "./rules/judge.js";
+export { evaluate, type Message, type Value, type Verdict } from "./semantics/evaluate.js";
+export { type Plan, plan } from "./steps/plan.js";
+export { InputError, type Place, type Problem } from "./support/problems.js";

@@ -2,11 +2,11 @@
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { verdictChanges } from "../src/check/verdict-changes.js";
+import { verdictChanges } from "../src/compare/verdict-changes.js";
 import { readExports } from "../src/fleet/read/exports.js";
 import { diff, InputError, judge, load, render } from "../src/index.js";
 import { parseProto } from "../src/load/proto/parse.js";
-import { parseLockLike } from "../src/model/lock-reader.js";
+import { parseLockLike } from "../src/lock/reader.js";
 import { page } from "./support/docs.js";
 import { EXAMPLE_PROTO, ROOT } from "./support/folder.js";
 import { filesOf, loadFiles, project } from "./support/projects.js";

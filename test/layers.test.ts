@@ -3,22 +3,13 @@ import { join, posix } from "node:path";
 import { expect, test } from "vitest";
 import { ROOT } from "./support/folder.js";
 
-const LAYERS = [
-  "model",
-  "load",
-  "git",
-  "gate",
-  "check",
-  "emit",
-  "fleet",
-  "adopt",
-  "report",
-  "commands",
-  "index",
-  "cli",
-];
-const PURE = ["model", "gate", "check", "emit", "report"];
-const OWNERS = { protobufjs: "load", yaml: "load", "ts-morph": "adopt", commander: "cli" };
+const LAYERS =
+  `support model lock semantics load git compare rules scan gate emit fleet adopt report
+  steps commands index cli`.split(/\s+/);
+const PURE = ["model", "semantics", "compare", "rules", "gate", "emit", "report"];
+/** What reads the disk, or starts a process. */
+const IMPURE = /^(load|git|scan)\/|^support\/files|^lock\/file/;
+const OWNERS = { protobufjs: "load", yaml: "load", "ts-morph": "scan", commander: "cli" };
 
 const layerOf = (path) => path.split(/[/.]/)[0];
 const sources = readdirSync(join(ROOT, "src"), { recursive: true })
@@ -33,9 +24,9 @@ test.each(sources)("$path imports only what its layer may", ({ path, text }) => 
   expect(LAYERS).toContain(layer);
   for (const [, name] of text.matchAll(/(?:from |import\()"([^"$]+)"[;)]/g)) {
     if (name.startsWith(".") && !/\.hbs$|\?raw$/.test(name)) {
-      const target = layerOf(posix.join(posix.dirname(path), name));
-      expect(LAYERS.indexOf(target), name).toBeLessThanOrEqual(LAYERS.indexOf(layer));
-      if (PURE.includes(layer)) expect(["load", "git"], name).not.toContain(target);
+      const target = posix.join(posix.dirname(path), name);
+      expect(LAYERS.indexOf(layerOf(target)), name).toBeLessThanOrEqual(LAYERS.indexOf(layer));
+      if (PURE.includes(layer)) expect(target).not.toMatch(IMPURE);
     }
     if (name.startsWith("node:")) expect(PURE, name).not.toContain(layer);
     if (Object.hasOwn(OWNERS, name)) expect(layer, name).toBe(OWNERS[name]);

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { CompareOptions } from "../commands/open.js";
 import { formatJson } from "../report/json.js";
+import type { CompareOptions } from "../steps/open.js";
 import { againstOption, formatOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";

@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { DriftOptions } from "../commands/drift.js";
 import { type Columns, KEYS } from "../fleet/read/record.js";
-import { counted } from "../model/phrases.js";
 import { formatJson } from "../report/json.js";
 import { tally } from "../report/text.js";
+import { counted } from "../support/phrases.js";
 import { againstOption, formatOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { withProgress } from "./progress.js";

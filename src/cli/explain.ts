@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ProjectOptions } from "../commands/open.js";
+import type { ProjectOptions } from "../steps/open.js";
 import { registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";

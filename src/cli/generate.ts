@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { GenerateOptions, GenerateResult } from "../commands/generate.js";
-import { listed, visible } from "../model/phrases.js";
 import { blocks, type Display, formatFinding, summary } from "../report/text.js";
+import { listed, visible } from "../support/phrases.js";
 import { againstOption, onlyOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";

@@ -1,8 +1,9 @@
 import { appendFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { relativePath, systemCause } from "../load/text-file.js";
 import { type Finding, hasErrors } from "../model/findings.js";
 import { annotation, withinSummaryLimit } from "../report/github.js";
+import { relativePath } from "../support/paths.js";
+import { systemCause } from "../support/system-errors.js";
 import { finish } from "./output.js";
 
 /** GitHub shows only ten annotations of a level for a step, so the summary gets the whole report. */

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
 import type { CheckResult } from "../commands/check.js";
-import { relativePath } from "../load/text-file.js";
 import { codeQuality } from "../report/gitlab.js";
+import { relativePath } from "../support/paths.js";
 import { finish } from "./output.js";
 
 /** The report is redirected to a file, so the job's log gets `text` through standard error. */

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import type { InitOptions, InitResult } from "../commands/init.js";
-import { counted, listed, visible } from "../model/phrases.js";
-import { formatProblem } from "../model/problems.js";
 import { blocks, formatFinding } from "../report/text.js";
+import { counted, listed, visible } from "../support/phrases.js";
+import { formatProblem } from "../support/problems.js";
 import { registryCommand, withRootOptions } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";

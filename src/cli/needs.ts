@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import type { NeedsOptions } from "../commands/needs.js";
-import { MEGABYTE, readBytes } from "../load/text-file.js";
-import { listed, visible } from "../model/phrases.js";
-import { InputError } from "../model/problems.js";
 import { formatJson } from "../report/json.js";
+import { MEGABYTE, readBytes } from "../support/files.js";
+import { listed, visible } from "../support/phrases.js";
+import { InputError } from "../support/problems.js";
 import { commaList, formatOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 

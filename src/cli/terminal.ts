@@ -1,6 +1,6 @@
-import { readText } from "../load/text-file.js";
-import { ensure } from "../model/collections.js";
 import type { Display } from "../report/text.js";
+import { ensure } from "../support/collections.js";
+import { readText } from "../support/files.js";
 
 export function terminal(): Display {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

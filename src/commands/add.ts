@@ -1,25 +1,21 @@
 import { REGISTRY_LIMIT } from "../load/project.js";
 import { isPlaceholder, WORD_NAME, WORD_NAME_RULE } from "../load/registry/schema.js";
 import { splice } from "../load/registry/splice.js";
-import {
-  decodeExactly,
-  decodeText,
-  encodeLike,
-  readBytes,
-  relativePath,
-} from "../load/text-file.js";
 import { type Contract, stanceOf } from "../model/contract.js";
-import { suggestion } from "../model/phrases.js";
-import { InputError } from "../model/problems.js";
 import type { Project } from "../model/project.js";
-import { known } from "../model/types.js";
 import { summarise, type WordSummary } from "../report/word.js";
-import { type CoversOptions, coversFor } from "./add-covers.js";
-import { namesFor } from "./add-names.js";
-import { type Ask, required } from "./ask.js";
+import { type Ask, required } from "../steps/ask.js";
+import { type CoversOptions, coversFor } from "../steps/choose-covers.js";
+import { namesFor } from "../steps/name-constants.js";
+import { type CompareOptions, loadDraft, openProject, releasedContract } from "../steps/open.js";
+import { type Prepared, writeInTurn } from "../steps/take-turns.js";
+import { known } from "../support/collections.js";
+import { readBytes } from "../support/files.js";
+import { relativePath } from "../support/paths.js";
+import { suggestion } from "../support/phrases.js";
+import { InputError } from "../support/problems.js";
+import { decodeExactly, decodeText, encodeLike } from "../support/text.js";
 import { type GenerateResult, prepare, releasedOrOnDisk } from "./generate.js";
-import { type CompareOptions, loadDraft, openProject, releasedContract } from "./open.js";
-import { type Prepared, writeInTurn } from "./take-turns.js";
 
 export interface AddOptions extends CompareOptions, CoversOptions {
   means?: string;

@@ -3,11 +3,11 @@ import { type Audit, replay } from "../adopt/audit/replay.js";
 import { registryText } from "../adopt/init/registry-text.js";
 import { guessTagPattern } from "../adopt/init/tags.js";
 import { isTagPattern, listTags, openRepository } from "../git/repository.js";
-import { nearestRegistry } from "../load/paths.js";
-import { InputError } from "../model/problems.js";
+import { nearestRegistry } from "../load/locate.js";
 import { type Project, REGISTRY_NAME } from "../model/project.js";
-import { loadDraft, openProject, type ProjectOptions } from "./open.js";
-import { type ProposeOptions, proposeProtocol } from "./propose.js";
+import { loadDraft, openProject, type ProjectOptions } from "../steps/open.js";
+import { type ProposeOptions, proposeProtocol } from "../steps/propose.js";
+import { InputError } from "../support/problems.js";
 
 export interface AuditOptions extends ProjectOptions, ProposeOptions {
   /** Default: the registry's `released`, or the pattern that most tags follow. */

@@ -1,8 +1,8 @@
-import { inOrder } from "../check/judge.js";
 import { hasErrors } from "../model/findings.js";
 import type { CheckReport } from "../report/text.js";
-import { type CompareOptions, openProject, requireReleased } from "./open.js";
-import { plan, toReport } from "./plan.js";
+import { inOrder } from "../rules/judge.js";
+import { type CompareOptions, openProject, requireReleased } from "../steps/open.js";
+import { plan, toReport } from "../steps/plan.js";
 
 export interface CheckOptions extends CompareOptions {
   /** The outputs to look at, by name. The lock always counts. */
@@ -20,7 +20,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   const released = requireReleased(project, options.against);
   let { findings } = plan(project, released, options.only);
   if (project.sourceGlobs.length > 0) {
-    const { scanSources } = await import("../adopt/source/scan.js");
+    const { scanSources } = await import("../scan/scan.js");
     findings = inOrder([
       ...findings,
       ...(await scanSources(project, project.sourceGlobs, options.only)),

@@ -1,10 +1,15 @@
-import { verdictChanges } from "../check/verdict-changes.js";
+import { verdictChanges } from "../compare/verdict-changes.js";
 import { stanceOf } from "../model/contract.js";
 import { describe, spell, spellChoice } from "../model/spelling.js";
 import type { Review } from "../report/review.js";
 import { summarise } from "../report/word.js";
-import { type CompareOptions, openProject, releasedContract, requireReleased } from "./open.js";
-import { judgeAgainst } from "./plan.js";
+import {
+  type CompareOptions,
+  openProject,
+  releasedContract,
+  requireReleased,
+} from "../steps/open.js";
+import { judgeAgainst } from "../steps/plan.js";
 
 /** What the working tree changes, for a reviewer. */
 export function review(options: CompareOptions = {}): Review {

@@ -1,10 +1,7 @@
 import { measureDrift } from "../fleet/drift.js";
 import { exportName, type ReadOptions, readExports } from "../fleet/read/exports.js";
 import { headcount } from "../fleet/roster.js";
-import { relativePath } from "../load/text-file.js";
 import { hasErrors } from "../model/findings.js";
-import { suggestion } from "../model/phrases.js";
-import { InputError } from "../model/problems.js";
 import type { DriftReport } from "../report/drift.js";
 import {
   type CompareOptions,
@@ -12,7 +9,10 @@ import {
   releasedContract,
   requireReleased,
   sidelinesOf,
-} from "./open.js";
+} from "../steps/open.js";
+import { relativePath } from "../support/paths.js";
+import { suggestion } from "../support/phrases.js";
+import { InputError } from "../support/problems.js";
 
 export interface DriftOptions extends CompareOptions, ReadOptions {
   /** Such as `30d`, the default. An agent not seen within it is silent. */

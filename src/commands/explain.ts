@@ -1,8 +1,4 @@
-import { RULES as CHECK_RULES } from "../check/rules/index.js";
 import { DRIFT_RULES } from "../fleet/rules.js";
-import { rootUses } from "../gate/evaluate.js";
-import { entriesOfField, matrixOf } from "../gate/matrix.js";
-import { entriesOn } from "../gate/verdicts.js";
 import { NameError, resolveUse } from "../load/registry/spelling.js";
 import {
   agentConstant,
@@ -11,15 +7,18 @@ import {
   namings,
   unwrapped,
 } from "../model/contract.js";
-import { listed, nearest } from "../model/phrases.js";
-import { InputError } from "../model/problems.js";
-import { holdersOf, rootsOf, sentTypes, surrounding } from "../model/reach.js";
+import { holdersOf, rootsOf, rootUses, sentTypes, surrounding } from "../model/reach.js";
 import { describe, spell } from "../model/spelling.js";
-import { known } from "../model/types.js";
 import { isFieldUse, type Use, useKey } from "../model/uses.js";
 import type { Explanation } from "../report/explanation.js";
 import { summarise } from "../report/word.js";
-import { openProject, type ProjectOptions } from "./open.js";
+import { RULES as CHECK_RULES } from "../rules/index.js";
+import { entriesOfField, matrixOf } from "../semantics/matrix.js";
+import { entriesOn } from "../semantics/needs.js";
+import { openProject, type ProjectOptions } from "../steps/open.js";
+import { known } from "../support/collections.js";
+import { listed, nearest } from "../support/phrases.js";
+import { InputError } from "../support/problems.js";
 
 const RULES = [...CHECK_RULES, ...Object.values(DRIFT_RULES)];
 

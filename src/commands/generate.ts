@@ -1,13 +1,13 @@
 import { findReleased, lockOnDisk } from "../git/released.js";
-import { relativePath } from "../load/text-file.js";
 import { hasErrors } from "../model/findings.js";
-import { failOn } from "../model/problems.js";
 import type { Project } from "../model/project.js";
+import { type Available, openProject } from "../steps/open.js";
+import { plan, toReport } from "../steps/plan.js";
+import { type Prepared, writeInTurn } from "../steps/take-turns.js";
+import type { NewFile } from "../steps/write-files.js";
+import { relativePath } from "../support/paths.js";
+import { failOn } from "../support/problems.js";
 import type { CheckOptions, CheckResult } from "./check.js";
-import { type Available, openProject } from "./open.js";
-import { plan, toReport } from "./plan.js";
-import { type Prepared, writeInTurn } from "./take-turns.js";
-import type { NewFile } from "./write-files.js";
 
 export type GenerateOptions = CheckOptions;
 

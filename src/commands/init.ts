@@ -10,20 +10,21 @@ import {
   registryText,
 } from "../adopt/init/registry-text.js";
 import { guessTagPattern } from "../adopt/init/tags.js";
-import { constantsIn } from "../adopt/source/discover.js";
 import { hasMark } from "../emit/mark.js";
 import { listTags, openRepository } from "../git/repository.js";
-import { repositoryOf } from "../load/paths.js";
-import { isFile, isFolder, readText, relativePath } from "../load/text-file.js";
+import { repositoryOf } from "../load/locate.js";
 import type { Language } from "../model/contract.js";
 import { type Finding, hasErrors } from "../model/findings.js";
-import { InputError } from "../model/problems.js";
 import { REGISTRY_NAME } from "../model/project.js";
 import { useKey } from "../model/uses.js";
-import { chooseSources, type Offer } from "./init-sources.js";
-import { loadDraft, type ProjectOptions } from "./open.js";
-import { type ProposeOptions, proposeProtocol } from "./propose.js";
-import { writeFiles } from "./write-files.js";
+import { constantsIn } from "../scan/discover.js";
+import { chooseSources, type Offer } from "../steps/choose-sources.js";
+import { loadDraft, type ProjectOptions } from "../steps/open.js";
+import { type ProposeOptions, proposeProtocol } from "../steps/propose.js";
+import { writeFiles } from "../steps/write-files.js";
+import { isFile, isFolder, readText } from "../support/files.js";
+import { relativePath } from "../support/paths.js";
+import { InputError } from "../support/problems.js";
 
 export interface InitOptions extends ProjectOptions, ProposeOptions {
   fromTypescript?: string;

@@ -2,12 +2,12 @@ import type { Refusal } from "../gate/runtime/api.js";
 import { createGate } from "../gate/runtime/peer.js";
 import { buildTables } from "../gate/tables.js";
 import { encodeJson } from "../load/message-json.js";
-import { decodeText } from "../load/text-file.js";
 import type { Contract } from "../model/contract.js";
-import { listed, suggestion } from "../model/phrases.js";
-import { InputError } from "../model/problems.js";
 import { type Root, rootName, rootsOf } from "../model/reach.js";
-import { openProject, type ProjectOptions } from "./open.js";
+import { openProject, type ProjectOptions } from "../steps/open.js";
+import { listed, suggestion } from "../support/phrases.js";
+import { InputError } from "../support/problems.js";
+import { decodeText } from "../support/text.js";
 
 export interface NeedsOptions extends ProjectOptions {
   /** The input is encoded bytes, not protobuf JSON. */

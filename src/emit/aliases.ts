@@ -1,6 +1,7 @@
 // A word's other names, nested as the templates lay them out.
-import { groupBy, sortedBy } from "../model/collections.js";
+
 import type { Contract, Language } from "../model/contract.js";
+import { groupBy, sortedBy } from "../support/collections.js";
 
 export interface AliasView {
   name: string;

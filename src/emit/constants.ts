@@ -6,14 +6,14 @@ import {
   unwrapped,
   type Word,
 } from "../model/contract.js";
-import { visible } from "../model/phrases.js";
 import type { Project } from "../model/project.js";
-import { known } from "../model/types.js";
+import { known } from "../support/collections.js";
+import { visible } from "../support/phrases.js";
 import { type AliasView, aliasViews } from "./aliases.js";
 import { MARK } from "./mark.js";
 import { codeSpan, labelled, ownWhy } from "./prose.js";
-import { isLongRust, rustAllowances, rustComment, rustNote } from "./rust.js";
-import { isLongTypescript, typescriptComment } from "./typescript.js";
+import { isLongRust, rustAllowances, rustComment, rustNote } from "./rust/syntax.js";
+import { isLongTypescript, typescriptComment } from "./typescript/syntax.js";
 
 interface Item {
   constant: string;

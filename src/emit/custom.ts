@@ -1,15 +1,15 @@
 // The view and the helpers that users' own templates are given. Both are a promise to users.
 import { agentConstant, derivedConstant, liveWords, type Word } from "../model/contract.js";
-import { InputError } from "../model/problems.js";
 import type { Output, Project, Template } from "../model/project.js";
 import { describe } from "../model/spelling.js";
-import { known } from "../model/types.js";
+import { known } from "../support/collections.js";
+import { InputError } from "../support/problems.js";
 import { header, wordTexts } from "./constants.js";
 import { hasMark } from "./mark.js";
-import { markdownText } from "./markdown.js";
+import { markdownText } from "./markdown/syntax.js";
 import { layOut, paragraphs } from "./prose.js";
-import { rustComment } from "./rust.js";
-import { typescriptComment } from "./typescript.js";
+import { rustComment } from "./rust/syntax.js";
+import { typescriptComment } from "./typescript/syntax.js";
 
 /** Handlebars adds its options after a helper's arguments. An absent text is left out. */
 function textsOf(args: unknown[]): string[] {

@@ -1,6 +1,6 @@
 // Lays out a person's text for a comment. The languages' own hazards are in their own files.
 import { unwrapped, type Word } from "../model/contract.js";
-import { visible } from "../model/phrases.js";
+import { visible } from "../support/phrases.js";
 
 /** Lines that start like this were laid out on purpose, and are not run together. */
 const STRUCTURED = /^(\s|[-*+>#|]|\d+[.)]\s|```|~~~)/;

@@ -2,13 +2,13 @@ import rustTemplate from "../../templates/constants.rs.hbs";
 import typescriptTemplate from "../../templates/constants.ts.hbs";
 import gateTemplate from "../../templates/gate.ts.hbs";
 import referenceTemplate from "../../templates/reference.md.hbs";
-import { formatLock } from "../model/lock-writer.js";
+import { formatLock } from "../lock/writer.js";
 import type { OutputFile, Project } from "../model/project.js";
-import { known } from "../model/types.js";
+import { known } from "../support/collections.js";
 import { constantsView } from "./constants.js";
 import { renderCustom } from "./custom.js";
-import { gateView } from "./gate.js";
-import { referenceView } from "./reference.js";
+import { referenceView } from "./markdown/reference.js";
+import { gateView } from "./typescript/gate.js";
 
 const RENDERERS = new Map<string, (project: Project) => string>([
   ["typescript", (project) => typescriptTemplate(constantsView(project, "typescript"))],

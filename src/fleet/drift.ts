@@ -1,7 +1,7 @@
-import { groupBy } from "../model/collections.js";
 import type { Contract } from "../model/contract.js";
 import type { Finding } from "../model/findings.js";
 import type { Project } from "../model/project.js";
+import { groupBy } from "../support/collections.js";
 import { judgeFleet } from "./judge.js";
 import { type Fleet, headcount, type Member } from "./roster.js";
 import { sortVersions } from "./versions.js";

@@ -1,10 +1,10 @@
-import { inOrder, toFinding } from "../check/judge.js";
-import type { Draft, Rule } from "../check/rules/rule.js";
-import { derived, groupBy } from "../model/collections.js";
 import type { Finding } from "../model/findings.js";
-import { counted, listed, nearest } from "../model/phrases.js";
 import type { Project } from "../model/project.js";
 import { describe } from "../model/spelling.js";
+import { inOrder, toFinding } from "../rules/judge.js";
+import type { Draft, Rule } from "../rules/rule.js";
+import { derived, groupBy } from "../support/collections.js";
+import { counted, listed, nearest } from "../support/phrases.js";
 import { type Build, type Fleet, headcount } from "./roster.js";
 import { DRIFT_RULES } from "./rules.js";
 import { shown, sortVersions, versionOf } from "./versions.js";

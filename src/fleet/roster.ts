@@ -1,6 +1,6 @@
 // The latest record of each agent. A million agents share a few builds, so each costs four numbers.
-import { ensure } from "../model/collections.js";
-import type { Place } from "../model/problems.js";
+import { ensure } from "../support/collections.js";
+import type { Place } from "../support/problems.js";
 import { createIdTable } from "./id-table.js";
 
 /** The agents that announce one version and one set of words. */

@@ -1,4 +1,4 @@
-import type { Rule } from "../check/rules/rule.js";
+import type { Rule } from "../rules/rule.js";
 
 /** They judge a fleet, so `judgeFleet` applies them. */
 export const DRIFT_RULES = {

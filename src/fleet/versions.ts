@@ -1,7 +1,7 @@
 import type SemVer from "semver/classes/semver.js";
 import parse from "semver/functions/parse.js";
-import { compareText } from "../model/collections.js";
-import { escapeCodePoint, visible } from "../model/phrases.js";
+import { compareText } from "../support/collections.js";
+import { escapeCodePoint, visible } from "../support/phrases.js";
 
 /** `v1.10` is 1.10.0. What is not a version at all gives nothing. */
 export function versionOf(text: string): SemVer | undefined {

@@ -1,7 +1,7 @@
 // The registry, the released lock and the fleet, side by side for each word.
-import { diff } from "../check/diff.js";
-import { ensure } from "../model/collections.js";
+import { diff } from "../compare/diff.js";
 import type { Contract, Word } from "../model/contract.js";
+import { ensure } from "../support/collections.js";
 import type { Build, Fleet } from "./roster.js";
 
 export interface WordViews {

@@ -1,4 +1,4 @@
-import { ensure } from "../model/collections.js";
+import { ensure } from "../support/collections.js";
 
 /** Rows that are numbered in the order in which they are first asked for. */
 export interface Numbered<Row> {

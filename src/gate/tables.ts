@@ -1,11 +1,11 @@
 // Turns a contract into the tables that the gate's runtime reads.
-import { ensure, groupBy, sortedBy, uniqueBy } from "../model/collections.js";
+
 import { type Contract, liveWords, namings, unwrapped } from "../model/contract.js";
-import { rootName, rootsOf, sentTypes } from "../model/reach.js";
-import { childOf, type Field, known, wireOf } from "../model/types.js";
+import { rootName, rootsOf, rootUses, sentTypes } from "../model/reach.js";
+import { childOf, type Field, wireOf } from "../model/types.js";
 import { isPatternUse, useKey } from "../model/uses.js";
 import { isExternal, isLeaf } from "../model/well-known.js";
-import { rootUses } from "./evaluate.js";
+import { ensure, groupBy, known, sortedBy, uniqueBy } from "../support/collections.js";
 import { numbered } from "./numbering.js";
 import type { FieldRow, MessageRow, Tables } from "./runtime/tables.js";
 import { ANY_WIRE, DELIMITED } from "./runtime/wire.js";

@@ -1,10 +1,9 @@
 // The gate's rows for uses: which words each needs, with which command.
-import { derived, ensure, groupBy, sortedBy } from "../model/collections.js";
-import { choiceId, wholeChoice } from "../model/commands.js";
+
 import { type Contract, liveWords, namings } from "../model/contract.js";
 import { type Root, sentTypes } from "../model/reach.js";
 import { spell, spellChoice, spellField, spellShort } from "../model/spelling.js";
-import { fieldOf, known } from "../model/types.js";
+import { fieldOf } from "../model/types.js";
 import {
   type Choice,
   entryKey,
@@ -15,6 +14,8 @@ import {
   type Use,
   useKey,
 } from "../model/uses.js";
+import { choiceId, wholeChoice } from "../semantics/travels-with.js";
+import { derived, ensure, groupBy, known, sortedBy } from "../support/collections.js";
 import { numbered } from "./numbering.js";
 import type { ChoiceRow, Tables, UseRow } from "./runtime/tables.js";
 

@@ -1,11 +1,12 @@
 // Finds a project's lock in a commit, following it through a move or a deletion.
 import { existsSync } from "node:fs";
 import { basename, join, posix } from "node:path";
-import { decodeText, relativePath } from "../load/text-file.js";
-import { derived, ensure } from "../model/collections.js";
+import { parseLockLike } from "../lock/reader.js";
 import type { Contract } from "../model/contract.js";
-import { parseLockLike } from "../model/lock-reader.js";
 import { LOCK_NAME, type Project, REGISTRY_NAME } from "../model/project.js";
+import { derived, ensure } from "../support/collections.js";
+import { relativePath } from "../support/paths.js";
+import { decodeText } from "../support/text.js";
 import type { Commit, Repository } from "./repository.js";
 import { type Git, GitError, type GitObject, readObjects } from "./run.js";
 

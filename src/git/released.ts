@@ -1,10 +1,11 @@
 // Decides which contract counts as released.
 import { resolve } from "node:path";
-import { readLock } from "../load/lock.js";
-import { isFile, relativePath } from "../load/text-file.js";
-import { nearest } from "../model/phrases.js";
-import { InputError } from "../model/problems.js";
+import { readLock } from "../lock/file.js";
 import type { Project, Released } from "../model/project.js";
+import { isFile } from "../support/files.js";
+import { relativePath } from "../support/paths.js";
+import { nearest } from "../support/phrases.js";
+import { InputError } from "../support/problems.js";
 import { lockAt } from "./history.js";
 import {
   type Commit,

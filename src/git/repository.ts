@@ -1,4 +1,4 @@
-import { derived, sortedBy } from "../model/collections.js";
+import { derived, sortedBy } from "../support/collections.js";
 import { type Git, gitIn, readObjects } from "./run.js";
 
 export interface Repository {

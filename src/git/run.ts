@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
-import { ensure } from "../model/collections.js";
-import { InputError } from "../model/problems.js";
+import { ensure } from "../support/collections.js";
+import { InputError } from "../support/problems.js";
 
 /** Git could not answer. This is never taken for "nothing is released". */
 export class GitError extends InputError {}

@@ -1,7 +1,8 @@
 // Locks that the merge base does not show: at the target branch's tip, and at tags off to one side.
-import { relativePath } from "../load/text-file.js";
-import { uniqueBy } from "../model/collections.js";
+
 import type { Project, Sideline } from "../model/project.js";
+import { uniqueBy } from "../support/collections.js";
+import { relativePath } from "../support/paths.js";
 import { toContract } from "./history.js";
 import {
   type Commit,

@@ -1,6 +1,7 @@
 import { join } from "node:path";
-import { isFile, relativePath } from "../load/text-file.js";
 import type { Project } from "../model/project.js";
+import { isFile } from "../support/files.js";
+import { relativePath } from "../support/paths.js";
 import type { Repository } from "./repository.js";
 
 /** Whether the registry or a proto has a change that is not committed. */

@@ -1,17 +1,17 @@
 // Encodes a message given as protobuf JSON. protobufjs's own reader drops what it does not know.
 import protobuf, { type Writer } from "protobufjs";
-import { suggestion } from "../model/phrases.js";
-import { InputError, lineAt } from "../model/problems.js";
 import {
   derivedJsonName,
   type Field,
   isSingular,
-  known,
   lastName,
   type Types,
   wireOf,
 } from "../model/types.js";
 import { isLeaf } from "../model/well-known.js";
+import { known } from "../support/collections.js";
+import { suggestion } from "../support/phrases.js";
+import { InputError, lineAt } from "../support/problems.js";
 
 type Scalar = Pick<Field, "number" | "kind" | "type" | "group" | "embedded" | "isNull">;
 type Step = string | number;

@@ -1,10 +1,12 @@
 import { dirname, join, resolve } from "node:path";
 import type { Contract, Roots } from "../model/contract.js";
-import { failOn, InputError } from "../model/problems.js";
 import { LOCK_NAME, type Project, type Sources } from "../model/project.js";
 import type { Types } from "../model/types.js";
 import type { Entry } from "../model/uses.js";
-import { repositoryOf } from "./paths.js";
+import { MEGABYTE, readText } from "../support/files.js";
+import { relativePath } from "../support/paths.js";
+import { failOn, InputError } from "../support/problems.js";
+import { repositoryOf } from "./locate.js";
 import { resolveEntry } from "./registry/entries.js";
 import { citation, resolveOutputs } from "./registry/outputs.js";
 import { resolveProtocol } from "./registry/protocol.js";
@@ -12,7 +14,6 @@ import { readSchema } from "./registry/protos.js";
 import { readRegistry } from "./registry/validate.js";
 import { type EntryResolver, resolveWords } from "./registry/words.js";
 import type { Path } from "./registry/yaml.js";
-import { MEGABYTE, readText, relativePath } from "./text-file.js";
 
 export const REGISTRY_LIMIT = 4 * MEGABYTE;
 

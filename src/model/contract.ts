@@ -1,4 +1,4 @@
-import { derived } from "./collections.js";
+import { derived } from "../support/collections.js";
 import type { Types } from "./types.js";
 import { type Choice, type Entry, methodUse, type Use } from "./uses.js";
 

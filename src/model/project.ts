@@ -1,5 +1,5 @@
+import type { Place } from "../support/problems.js";
 import type { Contract } from "./contract.js";
-import type { Place } from "./problems.js";
 import type { Entry } from "./uses.js";
 
 export const REGISTRY_NAME = "capabilities.yaml";

@@ -1,6 +1,7 @@
-import { derived, ensure } from "./collections.js";
+import { derived, ensure, known } from "../support/collections.js";
 import type { Contract, Roots } from "./contract.js";
-import { childOf, type Field, known, type MessageType, type Types } from "./types.js";
+import { childOf, type Field, type MessageType, type Types } from "./types.js";
+import { methodUse, type Use } from "./uses.js";
 
 /** A message that travels on its own. */
 export interface Root {
@@ -24,6 +25,13 @@ export function rootsOf(protocol: Types & Roots): Root[] {
     ...[...protocol.sends, ...protocol.calls].flatMap((name) => expand(name, true)),
     ...protocol.receives.flatMap((name) => expand(name, false)),
   ];
+}
+
+/** The uses that a root has by being sent at all. */
+export function rootUses(root: Root): Use[] {
+  if (!root.method) return [{ kind: "root", type: root.type }];
+  const use = methodUse(root.method);
+  return [{ kind: "service", service: use.service }, use];
 }
 
 /** The name by which the gate knows a sent root: a full name, or a gRPC path. */

@@ -1,5 +1,5 @@
-import { derived, groupBy } from "./collections.js";
-import { listed } from "./phrases.js";
+import { derived, groupBy } from "../support/collections.js";
+import { listed } from "../support/phrases.js";
 import { fieldOf, lastName, type Types, valueName } from "./types.js";
 import {
   type Choice,

@@ -1,3 +1,5 @@
+import { known } from "../support/collections.js";
+
 export const SCALARS = [
   "double",
   "float",
@@ -84,13 +86,6 @@ export interface Types {
 
 export function lastName(name: string): string {
   return name.slice(name.lastIndexOf(".") + 1);
-}
-
-/** Looks up what loading has already shown to exist. */
-export function known<K, V>(map: ReadonlyMap<K, V>, key: K): V {
-  const value = map.get(key);
-  if (value === undefined) throw new Error(`${String(key)} is missing from the contract`);
-  return value;
 }
 
 export function fieldOf(types: Types, at: { type: string; field: number }): Field {

@@ -1,7 +1,7 @@
 import type { Audit } from "../adopt/audit/replay.js";
-import { markdownCode, markdownTable, markdownText } from "../emit/markdown.js";
+import { markdownCode, markdownTable, markdownText } from "../emit/markdown/syntax.js";
 import { type Finding, isSilent } from "../model/findings.js";
-import { counted } from "../model/phrases.js";
+import { counted } from "../support/phrases.js";
 import { columns } from "./columns.js";
 import { blocks, type Display, paint } from "./text.js";
 

@@ -1,4 +1,4 @@
-import { visible } from "../model/phrases.js";
+import { visible } from "../support/phrases.js";
 
 /** A table for a terminal. */
 export function columns(rows: string[][], indent = "  "): string {

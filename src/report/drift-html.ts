@@ -1,6 +1,6 @@
 import template from "../../templates/drift.html.hbs";
 import { shown } from "../fleet/versions.js";
-import { counted, grouped, visible } from "../model/phrases.js";
+import { counted, grouped, visible } from "../support/phrases.js";
 import {
   type DriftReport,
   lackingTable,

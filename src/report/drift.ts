@@ -1,8 +1,8 @@
 // What `capword drift` prints as text and as Markdown.
-import { markdownCode as code, markdownTable, markdownText } from "../emit/markdown.js";
+import { markdownCode as code, markdownTable, markdownText } from "../emit/markdown/syntax.js";
 import type { Drift, WordRow } from "../fleet/drift.js";
 import { shown } from "../fleet/versions.js";
-import { counted, grouped, listed } from "../model/phrases.js";
+import { counted, grouped, listed } from "../support/phrases.js";
 import { columns } from "./columns.js";
 import { findingMarkdown } from "./markdown.js";
 import { blocks, type Display, formatFinding, paint, tally } from "./text.js";

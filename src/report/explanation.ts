@@ -1,7 +1,7 @@
-import type { Rule } from "../check/rules/rule.js";
-import type { Matrix } from "../gate/matrix.js";
-import { describeNeed } from "../gate/verdicts.js";
-import { visible } from "../model/phrases.js";
+import type { Rule } from "../rules/rule.js";
+import type { Matrix } from "../semantics/matrix.js";
+import { describeNeed } from "../semantics/needs.js";
+import { visible } from "../support/phrases.js";
 import { columns } from "./columns.js";
 import { blocks, type Display, paint } from "./text.js";
 import { formatWord, type WordSummary } from "./word.js";

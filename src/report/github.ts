@@ -1,5 +1,5 @@
 import type { Finding } from "../model/findings.js";
-import { visible } from "../model/phrases.js";
+import { visible } from "../support/phrases.js";
 
 function escaped(text: string, special: RegExp): string {
   return visible(text).replace(special, encodeURIComponent);

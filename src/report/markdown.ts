@@ -1,4 +1,4 @@
-import { markdownBlock, markdownCode, markdownText } from "../emit/markdown.js";
+import { markdownBlock, markdownCode, markdownText } from "../emit/markdown/syntax.js";
 import type { Finding } from "../model/findings.js";
 import { blocks, type CheckReport, summary } from "./text.js";
 

@@ -1,7 +1,11 @@
 // What `capword diff` prints.
-import { markdownCode as code, markdownTable, markdownText as text } from "../emit/markdown.js";
-import { describeNeed, type Need } from "../gate/verdicts.js";
+import {
+  markdownCode as code,
+  markdownTable,
+  markdownText as text,
+} from "../emit/markdown/syntax.js";
 import type { Finding } from "../model/findings.js";
+import { describeNeed, type Need } from "../semantics/needs.js";
 import { columns } from "./columns.js";
 import { findingMarkdown } from "./markdown.js";
 import { blocks, type Display, formatFinding, paint } from "./text.js";

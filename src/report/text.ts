@@ -1,5 +1,5 @@
 import type { Finding } from "../model/findings.js";
-import { counted, visible } from "../model/phrases.js";
+import { counted, visible } from "../support/phrases.js";
 
 /** What `check` found, and what it compared with. */
 export interface CheckReport {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { RULES } from "../../src/check/rules/index.js";
+import { RULES } from "../../src/rules/index.js";
 import { findingsBetween, project } from "../support/projects.js";
 import { SCENARIOS } from "./scenarios.js";
 

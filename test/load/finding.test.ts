@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { createGate } from "../../src/gate/runtime/peer.js";
 import { buildTables } from "../../src/gate/tables.js";
-import { formatLock } from "../../src/model/lock-writer.js";
+import { formatLock } from "../../src/lock/writer.js";
 import { folder } from "../support/folder.js";
 import { errorOf, filesOf, findingsBetween, loadFiles, project } from "../support/projects.js";
 

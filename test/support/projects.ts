@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import { diff, judge, load } from "../../src/index.js";
-import { parseLock, parseLockLike } from "../../src/model/lock-reader.js";
-import { formatLock } from "../../src/model/lock-writer.js";
+import { parseLock, parseLockLike } from "../../src/lock/reader.js";
+import { formatLock } from "../../src/lock/writer.js";
 import { folder } from "./folder.js";
 
 /**

@@ -1,8 +1,8 @@
 // Small random schemas and registries, and the edits that people make to them.
 import fc from "fast-check";
-import { possibleWith } from "../../src/model/commands.js";
 import { spell, spellChoice } from "../../src/model/spelling.js";
 import { joinChoices } from "../../src/model/uses.js";
+import { possibleWith } from "../../src/semantics/travels-with.js";
 import { project } from "./projects.js";
 
 const uniform = (below) => fc.noBias(fc.nat({ max: below - 1 }));

@@ -1,8 +1,8 @@
 // Finds the release that added a use. It reads releases as `audit` does, but only a few of them.
 import type { Commit, Repository } from "../../git/repository.js";
-import { InputError } from "../../model/problems.js";
 import type { Project } from "../../model/project.js";
 import { type Use, useKey } from "../../model/uses.js";
+import { InputError } from "../../support/problems.js";
 import { overlay } from "./overlay.js";
 import { readRelease } from "./release.js";
 import { treeAt } from "./tree.js";

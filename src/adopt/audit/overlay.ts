@@ -1,5 +1,5 @@
 // Lays today's words and harmless entries over an old release's types.
-import { pairTypes } from "../../check/pairs.js";
+import { pairTypes } from "../../compare/pairs.js";
 import { type Contract, liveWords, missingUse } from "../../model/contract.js";
 import { lastName } from "../../model/types.js";
 import { alternatives, type Choice, type Entry, joinChoices, type Use } from "../../model/uses.js";

@@ -4,12 +4,12 @@ import { readProtos } from "../../load/proto/files.js";
 import { link, type Schema } from "../../load/proto/link.js";
 import { folderRoot } from "../../load/proto/roots.js";
 import { reachedTypes } from "../../load/registry/protocol.js";
-import { relativePath } from "../../load/text-file.js";
 import type { Contract, Roots } from "../../model/contract.js";
-import { listed } from "../../model/phrases.js";
-import { failOn, InputError, type Problem } from "../../model/problems.js";
 import type { Project } from "../../model/project.js";
 import { lastName } from "../../model/types.js";
+import { relativePath } from "../../support/paths.js";
+import { listed } from "../../support/phrases.js";
+import { failOn, InputError, type Problem } from "../../support/problems.js";
 import { outermost } from "../init/roots.js";
 import { builtProtos, closestPath, type Tree, treeRoot } from "./tree.js";
 

@@ -1,10 +1,10 @@
-import { diff } from "../../check/diff.js";
-import { judge } from "../../check/judge.js";
+import { diff } from "../../compare/diff.js";
 import type { Commit, Repository } from "../../git/repository.js";
 import type { Contract } from "../../model/contract.js";
 import type { Finding } from "../../model/findings.js";
-import { InputError } from "../../model/problems.js";
 import type { Project } from "../../model/project.js";
+import { judge } from "../../rules/judge.js";
+import { InputError } from "../../support/problems.js";
 import { overlay, withServicesOf } from "./overlay.js";
 import { readRelease } from "./release.js";
 import { treeAt } from "./tree.js";

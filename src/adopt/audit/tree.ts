@@ -4,8 +4,9 @@ import type { Commit, Repository } from "../../git/repository.js";
 import { readObjects } from "../../git/run.js";
 import { BUF_FILE, type BufModule, bufModules, moduleOf } from "../../load/proto/buf.js";
 import { type ImportRoot, isForeign } from "../../load/proto/roots.js";
-import { decodeText, relativePath } from "../../load/text-file.js";
-import { groupBy } from "../../model/collections.js";
+import { groupBy } from "../../support/collections.js";
+import { relativePath } from "../../support/paths.js";
+import { decodeText } from "../../support/text.js";
 
 export interface Tree {
   /** Equal for commits with the same protos. */

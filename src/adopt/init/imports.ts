@@ -1,12 +1,11 @@
 // Turns the constants that a team wrote by hand into provisional words.
 import { isAliasPath, isConstantName } from "../../load/registry/constants.js";
 import { isProse, WORD_NAME } from "../../load/registry/schema.js";
-import { groupBy, uniqueBy } from "../../model/collections.js";
 import { derivedConstant, LANGUAGES, type Language, unwrapped } from "../../model/contract.js";
 import type { Finding } from "../../model/findings.js";
-import { nearest } from "../../model/phrases.js";
-import { known } from "../../model/types.js";
-import type { FoundConstant } from "../source/found.js";
+import type { FoundConstant } from "../../scan/found.js";
+import { groupBy, known, uniqueBy } from "../../support/collections.js";
+import { nearest } from "../../support/phrases.js";
 
 export interface Source {
   language: Language;

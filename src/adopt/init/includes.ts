@@ -4,7 +4,7 @@ import { type ProtoFile, qualified } from "../../load/proto/declarations.js";
 import { findImport, type Include } from "../../load/proto/roots.js";
 import { outerScope } from "../../load/proto/symbols.js";
 import { wellKnownFile } from "../../load/proto/well-known.js";
-import { groupBy } from "../../model/collections.js";
+import { groupBy } from "../../support/collections.js";
 
 export interface Located {
   /** Absolute. */

@@ -1,6 +1,6 @@
 // Finds a project's protos, and reads as many of them as fit together.
 import { join, resolve, sep } from "node:path";
-import { repositoryOf } from "../../load/paths.js";
+import { repositoryOf } from "../../load/locate.js";
 import type { ProtoFile } from "../../load/proto/declarations.js";
 import { readProtos } from "../../load/proto/files.js";
 import { link, type Schema } from "../../load/proto/link.js";
@@ -14,9 +14,10 @@ import {
   readProtoText,
 } from "../../load/proto/roots.js";
 import { findWorkspace } from "../../load/proto/workspace.js";
-import { isFolder, relativePath } from "../../load/text-file.js";
-import { ensure, uniqueBy } from "../../model/collections.js";
-import { failOn, InputError, type Problem } from "../../model/problems.js";
+import { ensure, uniqueBy } from "../../support/collections.js";
+import { isFolder } from "../../support/files.js";
+import { relativePath } from "../../support/paths.js";
+import { failOn, InputError, type Problem } from "../../support/problems.js";
 import { commonRoot, type Located, rootsForImports } from "./includes.js";
 import { candidateProtos, withoutCopies } from "./own-files.js";
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { gitIn } from "../../git/run.js";
 import type { ProtoFile } from "../../load/proto/declarations.js";
 import { isForeign, listFiles } from "../../load/proto/roots.js";
-import { isFile } from "../../load/text-file.js";
+import { isFile } from "../../support/files.js";
 
 const VENDORED =
   /(^|\/)_?(vendor(ed)?|(third|3rd)[-_]?party|externals?|deps|site-packages|Pods)\//i;

@@ -2,8 +2,8 @@
 import { inPackages } from "../../load/proto/missing.js";
 import { missingAmong, reachedTypes } from "../../load/registry/protocol.js";
 import type { Roots } from "../../model/contract.js";
-import type { Problem } from "../../model/problems.js";
 import { withSuffix } from "../../model/spelling.js";
+import type { Problem } from "../../support/problems.js";
 import type { Layout } from "./layout.js";
 
 export interface ProtocolDraft extends Roots {

@@ -1,13 +1,13 @@
 // What the template for a new registry is given. Every value is YAML already.
 import template from "../../../templates/registry.yaml.hbs";
-import { entryYaml, PLACEHOLDER, qualify } from "../../check/fixes.js";
 import { yamlScalar } from "../../load/registry/splice.js";
-import { isFlag, severalCommands } from "../../model/commands.js";
 import { type Contract, derivedConstant, LANGUAGES } from "../../model/contract.js";
 import { sentTypes } from "../../model/reach.js";
 import { spellShort } from "../../model/spelling.js";
-import { known } from "../../model/types.js";
 import { type Entry, type Use, useKey } from "../../model/uses.js";
+import { entryYaml, PLACEHOLDER, qualify } from "../../rules/fixes.js";
+import { isFlag, severalCommands } from "../../semantics/travels-with.js";
+import { known } from "../../support/collections.js";
 import type { Arrival } from "../audit/arrivals.js";
 import type { ImportedWord } from "./imports.js";
 import type { ProtocolDraft } from "./protocol.js";

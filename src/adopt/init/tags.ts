@@ -1,5 +1,5 @@
 import { listTags, type Repository } from "../../git/repository.js";
-import { groupBy } from "../../model/collections.js";
+import { groupBy } from "../../support/collections.js";
 
 /** The pattern of the release tags: those that name an agent, or else plain `v` ones, or else the commonest. */
 export function guessTagPattern(repository: Repository): string | undefined {

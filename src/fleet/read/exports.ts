@@ -1,7 +1,8 @@
 import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
-import { errorCode, relativePath, systemCause } from "../../load/text-file.js";
-import { failOn, InputError, type Problem } from "../../model/problems.js";
+import { relativePath } from "../../support/paths.js";
+import { failOn, InputError, type Problem } from "../../support/problems.js";
+import { errorCode, systemCause } from "../../support/system-errors.js";
 import { createRoster, type Roster } from "../roster.js";
 import { readCsv } from "./csv.js";
 import { type DateOrder, parseSeen } from "./dates.js";

@@ -2,7 +2,7 @@
 import { pipeline, Readable } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
 import { createGunzip } from "node:zlib";
-import { encodingOf } from "../../load/text-file.js";
+import { encodingOf } from "../../support/text.js";
 
 export const MAX_RECORD = 1024 * 1024;
 

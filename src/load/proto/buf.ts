@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod/mini";
-import { InputError } from "../../model/problems.js";
+import { InputError } from "../../support/problems.js";
 
 export const BUF_FILE = /(^|\/)buf(\.work)?\.yaml$/;
 

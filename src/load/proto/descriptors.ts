@@ -1,8 +1,8 @@
 // Reads a binary FileDescriptorSet into the same declarations that `.proto` files give.
 import protobuf, { type INamespace } from "protobufjs";
 import descriptorJson from "protobufjs/google/protobuf/descriptor.json" with { type: "json" };
-import { InputError, type Place } from "../../model/problems.js";
 import { derivedJsonName, type Label, type Method, type Range } from "../../model/types.js";
+import { InputError, type Place } from "../../support/problems.js";
 import {
   type DeclaredField,
   declareMethod,

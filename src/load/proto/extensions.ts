@@ -1,6 +1,7 @@
 // An extension is a field of the message that it extends, as it is on the wire.
-import { type Place, type Problem, report } from "../../model/problems.js";
+
 import type { Field, MessageType } from "../../model/types.js";
+import { type Place, type Problem, report } from "../../support/problems.js";
 
 export interface Extension {
   message: MessageType;

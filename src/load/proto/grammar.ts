@@ -1,5 +1,5 @@
 import protobuf, { type IParserResult, type ReflectionObject } from "protobufjs";
-import { ensure } from "../../model/collections.js";
+import { ensure } from "../../support/collections.js";
 
 export interface EnumValue {
   name: string;

@@ -1,8 +1,9 @@
 // Resolves the type names in parsed files.
-import { groupBy } from "../../model/collections.js";
-import { type Place, type Problem, report } from "../../model/problems.js";
+
 import { type Field, joinRanges, type Method, SCALARS, type Types } from "../../model/types.js";
 import { isLeaf, isWellKnown } from "../../model/well-known.js";
+import { groupBy } from "../../support/collections.js";
+import { type Place, type Problem, report } from "../../support/problems.js";
 import {
   type DeclaredEnum,
   type DeclaredField,

@@ -1,5 +1,5 @@
 import protobuf from "protobufjs";
-import { ensure } from "../../model/collections.js";
+import { ensure } from "../../support/collections.js";
 import { qualified } from "./declarations.js";
 import { GROUP_BODY } from "./prepare.js";
 

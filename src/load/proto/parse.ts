@@ -5,8 +5,8 @@ import protobuf, {
   type Service,
   type Type,
 } from "protobufjs";
-import { conflictLine, InputError, lineAt } from "../../model/problems.js";
 import { derivedJsonName, type Label, type Method, type Range } from "../../model/types.js";
+import { conflictLine, InputError, lineAt } from "../../support/problems.js";
 import {
   type Declarations,
   type DeclaredField,

@@ -1,7 +1,8 @@
 // Import roots: the places where an import's name is looked up.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { isFile, MEGABYTE, readText, relativePath } from "../text-file.js";
+import { isFile, MEGABYTE, readText } from "../../support/files.js";
+import { relativePath } from "../../support/paths.js";
 
 const PROTO_LIMIT = 16 * MEGABYTE;
 

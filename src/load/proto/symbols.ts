@@ -1,8 +1,9 @@
 // Type names are resolved here by protobuf's scoping rule, which protobufjs gets wrong.
-import { derived } from "../../model/collections.js";
-import { nearest } from "../../model/phrases.js";
-import { type Problem, report } from "../../model/problems.js";
+
 import { lastName } from "../../model/types.js";
+import { derived } from "../../support/collections.js";
+import { nearest } from "../../support/phrases.js";
+import { type Problem, report } from "../../support/problems.js";
 import { type ProtoFile, qualified } from "./declarations.js";
 
 export interface TypeSymbol {

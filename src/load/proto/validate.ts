@@ -1,8 +1,9 @@
 // What protoc rejects in a message or enum, and would otherwise be misread here.
-import { groupBy } from "../../model/collections.js";
-import { listed } from "../../model/phrases.js";
-import { type Problem, report } from "../../model/problems.js";
+
 import { inRanges, MAX_FIELD_NUMBER, nextFreeNumber, type Range } from "../../model/types.js";
+import { groupBy } from "../../support/collections.js";
+import { listed } from "../../support/phrases.js";
+import { type Problem, report } from "../../support/problems.js";
 import type { ProtoFile } from "./declarations.js";
 
 interface Numbered {

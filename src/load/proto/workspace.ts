@@ -1,6 +1,7 @@
 // The buf workspace that a folder on disk holds, or lies in.
 import { dirname, join, resolve } from "node:path";
-import { isFile, readText, relativePath } from "../text-file.js";
+import { isFile, readText } from "../../support/files.js";
+import { relativePath } from "../../support/paths.js";
 import { BUF_FILE, bufModules, moduleOf } from "./buf.js";
 import { type Include, listFiles } from "./roots.js";
 

@@ -1,5 +1,5 @@
 // The names that words and agents take in generated code.
-import { derived } from "../../model/collections.js";
+
 import {
   agentConstant,
   derivedConstant,
@@ -7,6 +7,7 @@ import {
   type Language,
   type Word,
 } from "../../model/contract.js";
+import { derived } from "../../support/collections.js";
 import type { WordData } from "./schema.js";
 import type { Registry } from "./validate.js";
 

@@ -1,15 +1,15 @@
 // Reads the descriptor set that the registry's `protocol.descriptors` points to.
 import { dirname, resolve } from "node:path";
-import { ensure } from "../../model/collections.js";
-import { InputError, type Problem } from "../../model/problems.js";
 import type { Project } from "../../model/project.js";
-import { withSlashes } from "../paths.js";
+import { ensure } from "../../support/collections.js";
+import { FILE_LIMIT, readBytes } from "../../support/files.js";
+import { relativePath, withSlashes } from "../../support/paths.js";
+import { InputError, type Problem } from "../../support/problems.js";
 import type { ProtoFile } from "../proto/declarations.js";
 import { type Locate, readDescriptors } from "../proto/descriptors.js";
 import { outline } from "../proto/outline.js";
 import { prepare } from "../proto/prepare.js";
 import { firstFound, type ImportRoot } from "../proto/roots.js";
-import { FILE_LIMIT, readBytes, relativePath } from "../text-file.js";
 import type { Registry } from "./validate.js";
 
 /** `roots` only serve to point findings at the `.proto` files, where those are at hand. */

@@ -1,8 +1,6 @@
 // Resolves an entry of `covers` or `harmless`: a use, and its `with`.
-import { uniqueBy } from "../../model/collections.js";
-import { choiceId, possibleWith } from "../../model/commands.js";
+
 import type { Contract } from "../../model/contract.js";
-import { listed } from "../../model/phrases.js";
 import { rootsOf } from "../../model/reach.js";
 import { shortName, spellChoice, spellShort, withSuffix } from "../../model/spelling.js";
 import { fieldOf, isSingular, type Types } from "../../model/types.js";
@@ -14,6 +12,9 @@ import {
   ownerOf,
   type Use,
 } from "../../model/uses.js";
+import { choiceId, possibleWith } from "../../semantics/travels-with.js";
+import { uniqueBy } from "../../support/collections.js";
+import { listed } from "../../support/phrases.js";
 import { memberOf, NameError, resolveUse, type Scope } from "./spelling.js";
 import type { Registry } from "./validate.js";
 import type { Path } from "./yaml.js";

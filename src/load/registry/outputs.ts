@@ -1,9 +1,9 @@
 import { dirname, resolve, sep } from "node:path";
-import { suggestion } from "../../model/phrases.js";
 import type { Output, Project } from "../../model/project.js";
-import { withSlashes } from "../paths.js";
+import { readText } from "../../support/files.js";
+import { relativePath, withSlashes } from "../../support/paths.js";
+import { suggestion } from "../../support/phrases.js";
 import { compileTemplate } from "../template.js";
-import { readText, relativePath } from "../text-file.js";
 import type { Registry } from "./validate.js";
 
 const BUILT_IN = ["typescript", "rust", "gate", "markdown"];

@@ -1,11 +1,11 @@
 // Resolves the registry's `protocol`: from every declared type to those that the roots reach.
 
-import { groupBy } from "../../model/collections.js";
 import type { Roots } from "../../model/contract.js";
-import { listed } from "../../model/phrases.js";
-import { report } from "../../model/problems.js";
 import { reachable, rootsOf } from "../../model/reach.js";
-import { fieldOf, known, type Types } from "../../model/types.js";
+import { fieldOf, type Types } from "../../model/types.js";
+import { groupBy, known } from "../../support/collections.js";
+import { listed } from "../../support/phrases.js";
+import { report } from "../../support/problems.js";
 import type { Schema } from "../proto/link.js";
 import type { MissingType } from "../proto/missing.js";
 import { attempt } from "./entries.js";

@@ -1,15 +1,15 @@
 // Reads the protos that the registry's `protocol` points to.
 import { dirname, join, posix, resolve } from "node:path";
-import { InputError, type Problem } from "../../model/problems.js";
 import type { Project } from "../../model/project.js";
 import { withSuffix } from "../../model/spelling.js";
-import { withSlashes } from "../paths.js";
+import { isFolder } from "../../support/files.js";
+import { withSlashes } from "../../support/paths.js";
+import { InputError, type Problem } from "../../support/problems.js";
 import type { ProtoFile } from "../proto/declarations.js";
 import { notFound, readProtos, whereToFind } from "../proto/files.js";
 import { link, type Schema } from "../proto/link.js";
 import { findImport, folderRoot, type Include, importName, listFiles } from "../proto/roots.js";
 import { findWorkspace } from "../proto/workspace.js";
-import { isFolder } from "../text-file.js";
 import { descriptorFiles } from "./descriptors.js";
 import type { ProtocolData } from "./schema.js";
 import type { Registry } from "./validate.js";

@@ -1,10 +1,11 @@
 // Turns a use's spelling into a use.
-import { derived } from "../../model/collections.js";
-import { listed, nearest, suggestion } from "../../model/phrases.js";
+
 import { shortName, withSuffix } from "../../model/spelling.js";
-import { type Field, known, lastName, type Types } from "../../model/types.js";
+import { type Field, lastName, type Types } from "../../model/types.js";
 import type { Pattern, Use } from "../../model/uses.js";
 import { isExternal, isLeaf } from "../../model/well-known.js";
+import { derived, known } from "../../support/collections.js";
+import { listed, nearest, suggestion } from "../../support/phrases.js";
 
 /** A name that does not resolve. Whoever catches it knows the place. */
 export class NameError extends Error {}

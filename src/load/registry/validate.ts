@@ -1,6 +1,6 @@
 import type * as z from "zod/mini";
-import { suggestion } from "../../model/phrases.js";
-import { failOn, InputError, type Place, type Problem, report } from "../../model/problems.js";
+import { suggestion } from "../../support/phrases.js";
+import { failOn, InputError, type Place, type Problem, report } from "../../support/problems.js";
 import { REGISTRY_FORMAT, type RegistryData, registrySchema, WORD_NAME_RULE } from "./schema.js";
 import { type Path, parseYaml } from "./yaml.js";
 

@@ -1,8 +1,9 @@
 // Resolves the registry's words, harmless entries and agents.
-import { byName, sortedBy } from "../../model/collections.js";
+
 import type { Agent, Contract, Harmless, Word } from "../../model/contract.js";
-import { suggestion } from "../../model/phrases.js";
 import type { Entry } from "../../model/uses.js";
+import { byName, sortedBy } from "../../support/collections.js";
+import { suggestion } from "../../support/phrases.js";
 import { aliasesOf, constantsOf, validateConstants } from "./constants.js";
 import type { EntryData } from "./entries.js";
 import type { WordData } from "./schema.js";

@@ -16,7 +16,7 @@ import {
   lineAt,
   type Place,
   type Problem,
-} from "../../model/problems.js";
+} from "../../support/problems.js";
 
 export type Path = readonly PropertyKey[];
 

@@ -1,0 +1,115 @@
+import type { Contract } from "../model/contract.js";
+import { type Root, rootsOf } from "../model/reach.js";
+import { childOf, type Field, lastName, type MessageType, type Types } from "../model/types.js";
+import { isExternal, isWellKnown } from "../model/well-known.js";
+import { ensure, groupBy, known } from "../support/collections.js";
+
+/** `before` is the released contract, and `after` the next one. */
+export type Side = "before" | "after";
+
+/** Two messages that the same field numbers lead to. A split or a merge puts one in several. */
+export interface TypePair extends Record<Side, MessageType> {
+  id: number;
+  /** Whether the platform sends it, or only receives it. */
+  sent: boolean;
+  parents: { pair: TypePair; field: number }[];
+  roots: RootPair[];
+}
+
+export interface RootPair extends Record<Side, Root> {
+  pair: TypePair;
+}
+
+export interface Pairing extends Record<Side, Contract> {
+  pairs: TypePair[];
+  roots: RootPair[];
+  /** The pairs that each side's messages are in. */
+  of: Record<Side, Map<string, TypePair[]>>;
+}
+
+/** Pairs types by the field numbers that lead to them, so that a rename is no change. */
+export function pairTypes(before: Contract, after: Contract): Pairing {
+  const found = new Map<string, TypePair>();
+  const pairs: TypePair[] = [];
+  const roots: RootPair[] = [];
+  let walked = 0;
+  for (const sent of [true, false]) {
+    const pairOf = (was: string, is: string): TypePair =>
+      ensure(found, `${was} ${is}`, () => {
+        const types = { before: known(before.messages, was), after: known(after.messages, is) };
+        const pair: TypePair = { ...types, id: pairs.length, sent, parents: [], roots: [] };
+        pairs.push(pair);
+        return pair;
+      });
+    const going = (contract: Contract): Root[] =>
+      rootsOf(contract).filter((root) => root.sent === sent);
+    for (const [was, is] of pairRoots(going(before), going(after))) {
+      const root = { before: was, after: is, pair: pairOf(was.type, is.type) };
+      root.pair.roots.push(root);
+      roots.push(root);
+    }
+    for (let pair = pairs[walked]; pair; pair = pairs[++walked]) {
+      for (const [field, was] of pair.before.fields) {
+        const is = pair.after.fields.get(field);
+        const [from, to] = [childOf(was), is && childOf(is)];
+        if (from && to && is && sameType({ before, after }, was, is))
+          pairOf(from, to).parents.push({ pair, field });
+      }
+    }
+  }
+  const of = {
+    before: groupBy(pairs, (pair) => pair.before.name),
+    after: groupBy(pairs, (pair) => pair.after.name),
+  };
+  return { before, after, pairs, roots, of };
+}
+
+/** Methods pair by path. Messages pair by full name, by last name, or as the one left. */
+function pairRoots(before: Root[], after: Root[]): [Root, Root][] {
+  const paired: [Root, Root][] = [];
+  const left = { before: new Set(before), after: new Set(after) };
+  const keys: ((root: Root) => string)[] = [
+    (root) => root.type,
+    (root) => lastName(root.type),
+    () => "",
+  ];
+  for (const key of keys) {
+    const keyOf = (root: Root): string => root.method ?? key(root);
+    const others = groupBy(left.after, keyOf);
+    for (const [name, [was, rival]] of groupBy(left.before, keyOf)) {
+      const [is, otherRival] = others.get(name) ?? [];
+      if (!was || !is || rival || otherRival) continue;
+      paired.push([was, is]);
+      left.before.delete(was);
+      left.after.delete(is);
+    }
+  }
+  return paired;
+}
+
+/** Whether the two hold the same kind of thing. Which message or enum is for the walk to judge. */
+export function sameType(sides: Record<Side, Types>, was: Field, is: Field): boolean {
+  if (was.kind !== is.kind || was.key !== is.key || was.group !== is.group) return false;
+  if (was.kind === "message") return comparable(sides, was.type, is.type);
+  return was.kind === "enum" || was.type === is.type;
+}
+
+/** A leaf cannot be compared field by field, except for the one that has no fields. */
+export function comparable(
+  { before, after }: Record<Side, Types>,
+  was: string,
+  is: string,
+): boolean {
+  if (isExternal(before, was) || isExternal(after, is))
+    return was === is && isExternal(before, was) && isExternal(after, is);
+  return (
+    was === is || [was, is].every((name) => !isWellKnown(name) || name === "google.protobuf.Empty")
+  );
+}
+
+/** The one pair of this message, if it is in no split and no merge. */
+export function solePair({ of }: Pairing, side: Side, type: string): TypePair | undefined {
+  const pair = of[side].get(type)?.[0];
+  const isSole = (each: Side): boolean => of[each].get(pair?.[each].name ?? "")?.length === 1;
+  return isSole("before") && isSole("after") ? pair : undefined;
+}

@@ -1,0 +1,82 @@
+// Which new fields and enum values nothing names, and whether they lie behind released words.
+
+import { settingValues } from "../../model/types.js";
+import type { FieldUse } from "../../model/uses.js";
+import { derived, ensure, known } from "../../support/collections.js";
+import type { Change } from "../changes.js";
+import { type Comparison, having } from "../comparison.js";
+import { covered, noneHolds } from "../conditions.js";
+import type { TypePair } from "../pairs.js";
+import type { Guard } from "../search.js";
+import type { Held, Site } from "../sites.js";
+import type { NewMember } from "./wire.js";
+
+export function diffAdditions(comparison: Comparison, members: NewMember[]): Change[] {
+  const clauses: Guard["clauses"] = (site) => [
+    ...covered(site.before),
+    ...noneHolds(releasedWords(comparison, site)),
+  ];
+  const guards = { sent: { clauses }, received: { clauses, admitsReceived: true } };
+
+  const wordBefore = ({ pair, use }: NewMember): string | undefined => {
+    const settings = use.kind === "value" ? [{ field: use.field }] : undefined;
+    if (
+      comparison.search(pair.sent ? guards.sent : guards.received, { pair, settings, clauses: [] })
+    )
+      return undefined;
+    const own =
+      settings && firstWord(comparison, comparison.sites.ofSetting(pair, { field: use.field }));
+    return own ?? nearestWords(comparison).get(pair);
+  };
+  return members.flatMap((member) =>
+    unnamedUses(comparison, member).map(
+      (use): Change => ({ kind: "addition", use, behind: wordBefore(member) }),
+    ),
+  );
+}
+
+function unnamedUses(comparison: Comparison, { pair, use }: NewMember): FieldUse[] {
+  const isNamed = (each: FieldUse): boolean => {
+    const site = comparison.sites.find(pair, each);
+    return (
+      site !== undefined &&
+      (comparison.blamed.has(site) || having(comparison, site.after, "new", "harmless").length > 0)
+    );
+  };
+  const field = known(pair.after.fields, use.field);
+  // In a reply, the one hazard is a zero or an empty list that looks like an answer.
+  const isSafeReply = !pair.sent && (field.label === "explicit" || field.label === "required");
+  if (isSafeReply || isNamed(use)) return [];
+  if (use.kind !== "field" || field.kind !== "enum") return [use];
+  const values = settingValues(comparison.after, field).map(
+    (value): FieldUse => ({ ...use, kind: "value", value }),
+  );
+  return values.some(isNamed) ? values.filter((value) => !isNamed(value)) : [use];
+}
+
+function releasedWords(comparison: Comparison, site: Site): Held[] {
+  return having(comparison, site.before, "frozen", "edited");
+}
+
+function firstWord(comparison: Comparison, sites: Site[]): string | undefined {
+  return sites.flatMap((site) => releasedWords(comparison, site))[0]?.word;
+}
+
+/** For each pair, the nearest released word on a way to it. */
+const nearestWords = derived((comparison: Comparison) => {
+  const { sites } = comparison;
+  const words = new Map<TypePair, string>();
+  const children = new Map<TypePair, TypePair[]>();
+  for (const pair of comparison.pairs) {
+    for (const parent of pair.parents) ensure(children, parent.pair, () => []).push(pair);
+    const word = firstWord(comparison, [
+      ...pair.parents.flatMap((parent) => sites.ofSetting(parent.pair, { field: parent.field })),
+      ...pair.roots.flatMap((root) => sites.ofRoot(root).toReversed()),
+    ]);
+    if (word !== undefined) words.set(pair, word);
+  }
+  for (const [pair, word] of words) {
+    for (const child of children.get(pair) ?? []) if (!words.has(child)) words.set(child, word);
+  }
+  return words;
+});

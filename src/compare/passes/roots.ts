@@ -1,0 +1,114 @@
+// Roots and methods that were dropped, reshaped or added.
+
+import { namings } from "../../model/contract.js";
+import { type Root, reachable, rootsOf } from "../../model/reach.js";
+import type { Method, Types } from "../../model/types.js";
+import { methodUse, ownerOf, type Use, useKey } from "../../model/uses.js";
+import { groupBy, uniqueBy } from "../../support/collections.js";
+import type { Change } from "../changes.js";
+import { type Comparison, releasedLimits } from "../comparison.js";
+import { comparable, type RootPair, type Side } from "../pairs.js";
+import { typeName } from "../shapes.js";
+import { comesIntoView, isNewlyNamed, type ShapeChange, withContents } from "./wire.js";
+
+export function diffRoots(comparison: Comparison): Change[] {
+  const unpaired = (side: Side): Root[] => {
+    const key = (root: Root): string => `${root.sent} ${root.method ?? root.type}`;
+    const paired = new Set(comparison.roots.map((root) => key(root[side])));
+    return rootsOf(comparison[side]).filter((root) => !paired.has(key(root)));
+  };
+  const { calls, receives } = comparison.after;
+  const gone = unpaired("before");
+  const lost =
+    gone.length === 0
+      ? []
+      : namings(comparison.before).filter(
+          ({ word, entry }) =>
+            word &&
+            !comparison.of.before.has(ownerOf(entry.use)) &&
+            !comparison.after.services.has(ownerOf(entry.use)),
+        );
+  const dropped = groupBy(gone, (root) => {
+    const [service = root.type] = root.method?.split("/") ?? [];
+    const isKept = root.method && (root.sent ? calls : receives).includes(service);
+    return isKept ? (root.method ?? "").replace("/", ".") : service;
+  });
+  const drops = [...dropped].map(([name, roots]): Change => {
+    const inside = reachable(
+      comparison.before,
+      roots.map(({ type }) => type),
+    ).add(name);
+    const words = lost.flatMap(({ word, entry }) =>
+      word && inside.has(ownerOf(entry.use)) ? [word] : [],
+    );
+    return { kind: "root-dropped", name, words: [...new Set(words)] };
+  });
+  const added = unpaired("after").filter((root) => root.sent);
+  return [
+    ...drops,
+    ...comparison.roots.flatMap((root) => reshaped(comparison, root)),
+    ...additions(comparison, added),
+  ];
+}
+
+function reshaped(comparison: Comparison, root: RootPair): Change[] {
+  const { before, after } = root;
+  const use: Use = after.method ? methodUse(after.method) : { kind: "root", type: after.type };
+  const streams = (types: Types): Method["streams"] | "none" =>
+    (use.kind === "method" && types.services.get(use.service)?.methods.get(use.method)?.streams) ||
+    "none";
+  const [was, is] = [streams(comparison.before), streams(comparison.after)];
+  const aspects = [
+    ...(comparable(comparison, before.type, after.type)
+      ? []
+      : [
+          `its type, from ${typeName(comparison.before, before.type)} to ${typeName(comparison.after, after.type)}`,
+        ]),
+    ...(was === is ? [] : [`its streaming, from ${was} to ${is}`]),
+  ];
+  if (aspects.length === 0) return [];
+  const site = comparison.sites.ofRoot(root).find((each) => each.use.kind === use.kind);
+  const change: ShapeChange = {
+    kind: "shape-changed",
+    use,
+    aspects,
+    limits: releasedLimits(comparison, site),
+    excused:
+      isNewlyNamed(comparison, site) ||
+      (was === is && comesIntoView(comparison, before.type, after.type)),
+  };
+  if (!after.sent || comparable(comparison, before.type, after.type)) return [change];
+  return withContents(comparison, change, site, before.type, after.type);
+}
+
+/** A new service is one addition, unless some of its methods are named and others are not. */
+function additions(comparison: Comparison, roots: Root[]): Change[] {
+  const { before, after } = comparison;
+  // A released word that names one of these has grown, which is reported with its `covers`.
+  const named = new Set(namings(after).map(({ entry }) => useKey(entry.use)));
+  const isNamed = (use: Use): boolean => named.has(useKey(use));
+  const words = new Map(
+    namings(before).flatMap(({ word, entry: { use } }) =>
+      use.kind === "service" && ["frozen", "edited"].includes(comparison.standing({ word }))
+        ? [[use.service, word]]
+        : [],
+    ),
+  );
+  const partly = new Set(
+    roots.flatMap(({ method }) =>
+      method && isNamed(methodUse(method)) ? [methodUse(method).service] : [],
+    ),
+  );
+  const unnamed = roots.flatMap(({ type, method }): Use[] => {
+    const use: Use = method ? methodUse(method) : { kind: "root", type };
+    if (isNamed(use)) return [];
+    if (use.kind !== "method" || before.calls.includes(use.service)) return [use];
+    const service: Use = { kind: "service", service: use.service };
+    return isNamed(service) ? [] : [partly.has(use.service) ? use : service];
+  });
+  return uniqueBy(unnamed, useKey).map((use) => ({
+    kind: "addition",
+    use,
+    behind: use.kind === "method" ? words.get(use.service) : undefined,
+  }));
+}

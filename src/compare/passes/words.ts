@@ -1,0 +1,41 @@
+import { type Contract, unwrapped, type Word } from "../../model/contract.js";
+import type { WordChange } from "../changes.js";
+
+export function diffWords(before: Contract, after: Contract): WordChange[] {
+  const changes: WordChange[] = [];
+  const added = new Map<string, string>();
+  for (const { name: word, means, provisional } of after.words.values()) {
+    if (provisional && !before.words.get(word)?.provisional)
+      changes.push({ kind: "provisional-set", word });
+    if (before.words.has(word)) continue;
+    changes.push({ kind: "word-added", word, adopted: false });
+    added.set(unwrapped(means), word);
+  }
+  for (const was of before.words.values()) {
+    const word = was.name;
+    const is = after.words.get(word);
+    if (!is) {
+      changes.push({ kind: "word-removed", word, was, renamedTo: added.get(unwrapped(was.means)) });
+      continue;
+    }
+    if (was.retired === undefined && is.retired !== undefined)
+      changes.push({ kind: "word-retired", word });
+    if (was.retired !== undefined && is.retired === undefined)
+      changes.push({ kind: "word-revived", word });
+    changes.push(...diffMeans(was, is));
+  }
+  return changes;
+}
+
+function diffMeans(before: Word, after: Word): WordChange[] {
+  const word = before.name;
+  const was = unwrapped(before.means);
+  const isKept = before.reworded.every(
+    (reason, index) => unwrapped(reason) === unwrapped(after.reworded[index] ?? ""),
+  );
+  if (!isKept) return [{ kind: "reworded-edited", word, was: before.reworded }];
+  const reasons = after.reworded.slice(before.reworded.length);
+  if (reasons.length > 0) return [{ kind: "reworded", word, was, reasons }];
+  if (was === unwrapped(after.means)) return [];
+  return [{ kind: "means-changed", word, was, provisional: before.provisional === true }];
+}

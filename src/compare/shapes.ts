@@ -1,0 +1,88 @@
+// How a released field's shape differs, in words.
+
+import { type Field, isSingular, type Types, valueName } from "../model/types.js";
+import { isExternal } from "../model/well-known.js";
+import { groupBy } from "../support/collections.js";
+import { comparable, type Pairing, sameType, type TypePair } from "./pairs.js";
+
+/** Each released `oneof`'s name now. Its name is not on the wire, so its arms decide. */
+export function pairOneofs({ before, after }: TypePair): Map<string, string> {
+  const arms = [...before.fields.values()].flatMap(({ number, oneof: was }) => {
+    const is = after.fields.get(number)?.oneof;
+    return was !== undefined && is !== undefined ? [{ was, is }] : [];
+  });
+  const weight = (group: typeof arms): number =>
+    group.length + (group[0]?.was === group[0]?.is ? 0.5 : 0);
+  const groups = [...groupBy(arms, ({ was, is }) => `${was} ${is}`).values()].sort(
+    (a, b) => weight(b) - weight(a),
+  );
+  const names = new Map<string, string>();
+  const taken = new Set<string>();
+  for (const [arm] of groups) {
+    if (!arm || names.has(arm.was) || taken.has(arm.is)) continue;
+    names.set(arm.was, arm.is);
+    taken.add(arm.is);
+  }
+  return names;
+}
+
+export function changedAspects(
+  pairing: Pairing,
+  was: Field,
+  is: Field,
+  oneofs: Map<string, string>,
+): string[] {
+  const aspects: string[] = [];
+  const note = (aspect: string, from = "none", to = "none"): number =>
+    aspects.push(`its ${aspect}, from ${from} to ${to}`);
+  // An external type's presence is not known, since it may be an enum.
+  const isKnown = !isExternal(pairing.before, was.type) && !isExternal(pairing.after, is.type);
+  if (!sameType(pairing, was, is))
+    note("type", typeOf(pairing.before, was), typeOf(pairing.after, is));
+  // Some locks of format 1 have a sign on NaN.
+  else if (
+    was.default !== is.default &&
+    (is.type === "string" || is.type === "bytes" || was.default !== "-NaN" || is.default !== "NaN")
+  )
+    note("default", defaultOf(pairing.before, was), defaultOf(pairing.after, is));
+  if (was.label !== is.label && was.key === is.key) {
+    if (!isSingular(was) || !isSingular(is)) note("cardinality", cardinality(was), cardinality(is));
+    else if (isKnown || was.label === "required" || is.label === "required")
+      note("presence", was.label, is.label);
+  }
+  const stays =
+    was.oneof === undefined
+      ? is.oneof === undefined
+      : is.oneof !== undefined && oneofs.get(was.oneof) === is.oneof;
+  if (!stays) note("oneof", was.oneof, is.oneof === was.oneof ? "one with other arms" : is.oneof);
+  const bothEmbed = was.embedded !== undefined && is.embedded !== undefined;
+  if (
+    bothEmbed
+      ? !comparable(pairing, was.embedded ?? "", is.embedded ?? "")
+      : was.embedded !== is.embedded
+  ) {
+    note("embedded message", was.embedded, is.embedded);
+  }
+  return aspects;
+}
+
+export function typeName(types: Types, name: string): string {
+  return isExternal(types, name) ? `the external ${name}` : name;
+}
+
+function typeOf(types: Types, { type: name, key, group }: Field): string {
+  const type = typeName(types, name);
+  return key ? `map<${key}, ${type}>` : group ? `group ${type}` : type;
+}
+
+function cardinality(field: Field): string {
+  return isSingular(field) ? "singular" : field.label;
+}
+
+function defaultOf(types: Types, field: Field): string {
+  if (field.kind === "enum") return valueName(types, field, Number(field.default ?? 0));
+  if (field.default === undefined) return "zero";
+  return field.type === "string" || field.type === "bytes"
+    ? JSON.stringify(field.default)
+    : field.default;
+}

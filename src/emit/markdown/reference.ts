@@ -1,0 +1,108 @@
+// What the template for the reviewers' reference is given. Every string is Markdown already.
+
+import { type Contract, liveWords, stanceOf, type Word } from "../../model/contract.js";
+import type { Project } from "../../model/project.js";
+import { spellChoice, spellShort } from "../../model/spelling.js";
+import { type Entry, entryKey } from "../../model/uses.js";
+import { allMatrices, type Matrix } from "../../semantics/matrix.js";
+import { describeNeed } from "../../semantics/needs.js";
+import { sortedBy, uniqueBy } from "../../support/collections.js";
+import { MARK } from "../mark.js";
+import { ownWhy } from "../prose.js";
+import { markdownCode as code, markdownTable as table, markdownText as text } from "./syntax.js";
+
+export interface ReferenceView {
+  mark: string;
+  registry: string;
+  words: { name: string; means: string; facts: { label: string; value: string }[] }[];
+  flags: { title: string; table: string }[];
+  /** Each is a table, or empty where it would have no rows. */
+  agents: string;
+  harmless: string;
+  retired: string;
+}
+
+function entryMarkdown(contract: Contract, { use, with: list }: Entry): string {
+  const commands = list && (spellChoice(contract, list, use).map(code).join(", ") || "no command");
+  return code(spellShort(contract, use)) + (commands ? ` with ${commands}` : "");
+}
+
+export function referenceView({ contract, cite, outputs }: Project): ReferenceView {
+  const words = liveWords(contract);
+  const agents = [...contract.agents.values()];
+  const retired = [...contract.words.values()].filter((word) => word.retired !== undefined);
+  const unlessEmpty = (head: string[], rows: string[][]): string =>
+    rows.length > 0 ? table(head, rows) : "";
+
+  const factsOf = (word: Word): [string, string | undefined][] => {
+    const constant = (language: "typescript" | "rust"): string => {
+      const file = outputs.find((output) => output.name === language)?.cite;
+      return code(word.constant[language]) + (file ? ` in ${code(file)}` : "");
+    };
+    const covers = sortedBy(uniqueBy(word.covers, entryKey), entryKey).map((entry) =>
+      entryMarkdown(contract, entry),
+    );
+    const announcing = agents.filter((agent) => stanceOf(agent, word.name) === "announces");
+    const declining = agents.filter((agent) => agent.declines.has(word.name));
+    return [
+      ["Why", text(ownWhy(word) ?? "")],
+      ["Since", word.since && text(word.since)],
+      ["Covers", covers.join("; ") || "nothing on the wire, so the platform must test for it"],
+      ["TypeScript", constant("typescript")],
+      ["Rust", constant("rust")],
+      ["Announced by", announcing.map(({ name }) => text(name)).join(", ")],
+      ...declining.map(({ name, declines }): [string, string] => [
+        `Declined by ${text(name)}`,
+        text(declines.get(word.name) ?? ""),
+      ]),
+      ["Tightens", word.tightens && text(word.tightens)],
+      ...word.reworded.map((reason): [string, string] => ["Reworded", text(reason)]),
+      ["Provisional", word.provisional && "its promise and what it covers may still change"],
+    ];
+  };
+
+  return {
+    mark: MARK,
+    registry: code(cite),
+    words: words.map((word) => ({
+      name: code(word.name),
+      means: text(word.means),
+      facts: factsOf(word).flatMap(([label, value]) => (value ? [{ label, value }] : [])),
+    })),
+    flags: allMatrices(contract).map((matrix) => ({
+      title: code(matrix.title),
+      table: matrixMarkdown(matrix),
+    })),
+    agents: unlessEmpty(
+      ["Word", ...agents.map(({ name }) => text(name))],
+      (agents.length > 0 ? words : []).map(({ name }) => [
+        code(name),
+        ...agents.map((agent) => stanceOf(agent, name)),
+      ]),
+    ),
+    harmless: unlessEmpty(
+      ["Use", "Why every agent gets it right"],
+      sortedBy(contract.harmless, (entry) => `${entryKey(entry)} ${entry.why}`).map((entry) => [
+        entryMarkdown(contract, entry),
+        text(entry.why),
+      ]),
+    ),
+    retired: unlessEmpty(
+      ["Word", "Promised", "Why it is retired"],
+      retired.map((word) => [code(word.name), text(word.means), text(word.retired ?? "")]),
+    ),
+  };
+}
+
+function matrixMarkdown({ columns, rows, otherwise, remark }: Matrix): string {
+  return (
+    (remark ? `${remark}\n\n` : "") +
+    table(
+      ["Command", ...columns.map((column) => (column === undefined ? "set" : code(column)))],
+      rows.map(({ command, cells }) => [
+        command === undefined ? otherwise : code(command),
+        ...cells.map((need) => describeNeed(need, code)),
+      ]),
+    )
+  );
+}

@@ -1,0 +1,150 @@
+import { type Contract, derivedConstant, missingUse, namings } from "../model/contract.js";
+import { rootsOf } from "../model/reach.js";
+import { childOf, SCALARS } from "../model/types.js";
+import { ownerOf } from "../model/uses.js";
+import { byName } from "../support/collections.js";
+import { conflictLine, InputError, lineAt } from "../support/problems.js";
+import { type Lock, lockSchema } from "./schema.js";
+import { formatLock, LOCK_FORMAT, lockItems } from "./writer.js";
+
+const RESTORE = "Restore the lock from git history, or name a sound one with --against.";
+
+/** Refuses a lock that a later capword wrote, even one that is not valid JSON. */
+export function refuseNewerLock(text: string, file: string): void {
+  const found = /"format"\s*:\s*(\d+)/.exec(text);
+  if (!found || Number(found[1]) <= LOCK_FORMAT) return;
+  const message = `This lock has format ${found[1]}, which is newer than this capword reads (${LOCK_FORMAT}). Upgrade capword.`;
+  throw new InputError([{ file, line: lineAt(text, found.index), message }]);
+}
+
+export function parseLock(text: string, file: string): Contract {
+  const fail = (line: number, cause: string): never => {
+    throw new InputError([{ file, line, message: `${cause} ${RESTORE}` }]);
+  };
+  const lineOf = (name: unknown): number => lineAt(text, text.indexOf(JSON.stringify(name ?? "")));
+  refuseNewerLock(text, file);
+  let json: unknown;
+  try {
+    json = JSON.parse(text);
+  } catch (error) {
+    const conflict = conflictLine(text);
+    if (conflict) fail(conflict, "The lock has a merge conflict marker.");
+    const offset = /position (\d+)/.exec(String(error))?.[1];
+    fail(lineAt(text, Number(offset ?? 0)), "The lock is not valid JSON.");
+  }
+  if (!text.includes('"format"')) fail(1, "This is not a capword lock.");
+  const parsed = lockSchema.safeParse(json);
+  if (!parsed.success) {
+    const path = (parsed.error.issues[0]?.path ?? []).map(String);
+    const [section = "", index = ""] = path;
+    const item = (json as Record<string, Record<string, { name?: unknown }>>)?.[section]?.[index];
+    const where = path.length > 0 ? `at ${path.join(".")}` : "at its top level";
+    return fail(lineOf(item?.name ?? section), `The lock is damaged ${where}.`);
+  }
+  const contract = toContract(parsed.data);
+  const missing = danglingName(contract);
+  if (missing !== undefined) {
+    fail(lineOf(missing), `The lock refers to a part of "${missing}" that it does not hold.`);
+  }
+  return contract;
+}
+
+/**
+ * The same as `parseLock`. A released lock is mostly the text that `like` would write, so this
+ * shares each word and type that is, and parses only the rest.
+ */
+export function parseLockLike(like: Contract, text: string, file: string): Contract {
+  if (text === formatLock(like)) return like;
+  const contract = parseSharing(like, text);
+  return contract && danglingName(contract) === undefined ? contract : parseLock(text, file);
+}
+
+/** Gives nothing where anything is amiss, since only `parseLock` knows the lines. */
+function parseSharing(like: Contract, text: string): Contract | undefined {
+  let rest = text;
+  const share = <T extends { name: string }>(section: string, items: Map<string, T>): T[] => {
+    const opening = `\n  "${section}": [\n    `;
+    const start = rest.indexOf(opening) + opening.length;
+    const end = rest.indexOf("\n  ]", start);
+    if (start < opening.length || end < 0) return [];
+    const texts = rest.slice(start, end).split(/,\n {4}(?=\{)/);
+    rest = rest.slice(0, start) + texts.filter((each) => !items.has(each)).join() + rest.slice(end);
+    return texts.map((each) => items.get(each)).filter((item) => item !== undefined);
+  };
+  const items = lockItems(like);
+  const [words, messages, enums] = [
+    share("words", items.words),
+    share("messages", items.messages),
+    share("enums", items.enums),
+  ];
+  try {
+    const contract = toContract(lockSchema.parse(JSON.parse(rest)));
+    for (const message of messages) contract.messages.set(message.name, message);
+    for (const type of enums) contract.enums.set(type.name, type);
+    return { ...contract, words: byName([...contract.words.values(), ...words]) };
+  } catch {
+    return undefined;
+  }
+}
+
+function toContract(lock: Lock): Contract {
+  return {
+    sends: lock.sends,
+    calls: lock.calls,
+    receives: lock.receives,
+    words: byName(
+      lock.words.map((word) => {
+        const name = derivedConstant(word.name);
+        const constant = word.constant ?? { typescript: name, rust: name };
+        return { ...word, constant, reworded: word.reworded ?? [] };
+      }),
+    ),
+    harmless: lock.harmless,
+    agents: byName(
+      lock.agents.map((agent) => ({
+        ...agent,
+        declines: new Map(agent.declines.map(({ word, why }) => [word, why])),
+      })),
+    ),
+    services: byName(
+      lock.services.map(({ name, methods }) => ({ name, methods: byName(methods) })),
+    ),
+    messages: byName(
+      lock.messages.map(({ name, fields, reserved = [], external }) => ({
+        name,
+        ...(external && { external }),
+        fields: new Map(fields.map((field) => [field.number, field])),
+        reserved,
+      })),
+    ),
+    enums: byName(
+      lock.enums.map(({ name, values, reserved = [] }) => ({
+        name,
+        values: new Map(values.map(({ number, names }) => [number, names])),
+        reserved,
+      })),
+    ),
+  };
+}
+
+/** The check trusts every reference in a contract, so a lock with a broken one is refused. */
+function danglingName(contract: Contract): string | undefined {
+  const { messages, enums, services } = contract;
+  const scalars = new Set<string>(SCALARS);
+  const service = contract.calls.find((name) => !services.has(name));
+  const root = service ?? rootsOf(contract).find(({ type }) => !messages.has(type))?.type;
+  if (root !== undefined) return root;
+  for (const { fields } of messages.values()) {
+    for (const field of fields.values()) {
+      const child = childOf(field);
+      if (child !== undefined && !messages.has(child)) return child;
+      if (field.kind === "enum" && !enums.has(field.type)) return field.type;
+      if (field.kind === "scalar" && !scalars.has(field.type)) return field.type;
+    }
+  }
+  for (const { entry } of namings(contract)) {
+    const broken = missingUse(contract, entry);
+    if (broken) return ownerOf(broken);
+  }
+  return undefined;
+}

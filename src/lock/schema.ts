@@ -1,0 +1,93 @@
+import * as z from "zod/mini";
+import { LABELS } from "../model/types.js";
+
+const text = z.string();
+const int = z.int();
+const texts = z.array(text);
+const maybe = z.optional(text);
+const flag = z.optional(z.literal(true));
+const reserved = z.optional(z.array(z.tuple([int, int])));
+const atField = { type: text, field: int };
+
+const use = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("field"), ...atField }),
+  z.strictObject({ kind: z.literal("value"), ...atField, value: int }),
+  z.strictObject({ kind: z.enum(["string", "key"]), ...atField, text, prefix: z.boolean() }),
+  z.strictObject({ kind: z.literal("root"), type: text }),
+  z.strictObject({ kind: z.literal("service"), service: text }),
+  z.strictObject({ kind: z.literal("method"), service: text, method: text }),
+]);
+
+const choice = z.discriminatedUnion("kind", [
+  z.strictObject({ kind: z.literal("arms"), type: text, arms: z.array(int).check(z.minLength(1)) }),
+  z.strictObject({ kind: z.literal("values"), ...atField, values: z.array(int) }),
+  z.strictObject({ kind: z.literal("methods"), methods: texts }),
+  z.strictObject({ kind: z.literal("none") }),
+]);
+
+const entry = { use, with: z.optional(choice) };
+
+const field = z.strictObject({
+  number: int,
+  name: text,
+  label: z.enum(LABELS),
+  kind: z.enum(["scalar", "enum", "message"]),
+  type: text,
+  key: maybe,
+  oneof: maybe,
+  default: maybe,
+  group: flag,
+  embedded: maybe,
+  json: maybe,
+});
+
+const word = z.strictObject({
+  name: text,
+  means: text,
+  why: text,
+  since: maybe,
+  constant: z.optional(z.strictObject({ typescript: text, rust: text })),
+  reworded: z.optional(texts),
+  tightens: maybe,
+  retired: maybe,
+  provisional: flag,
+  covers: z.array(z.strictObject(entry)),
+});
+
+const method = z.strictObject({
+  name: text,
+  request: text,
+  response: text,
+  streams: z.optional(z.enum(["request", "response", "both"])),
+});
+
+/** Locks live on in users' tags, so a format only adds to the last. Format 2 adds `external`. */
+export const lockSchema = z.strictObject({
+  "@generated": maybe,
+  format: z.literal([1, 2]),
+  sends: texts,
+  calls: texts,
+  receives: texts,
+  words: z.array(word),
+  harmless: z.array(z.strictObject({ ...entry, why: text })),
+  agents: z.array(
+    z.strictObject({
+      name: text,
+      announces: texts,
+      declines: z.array(z.strictObject({ word: text, why: text })),
+    }),
+  ),
+  services: z.array(z.strictObject({ name: text, methods: z.array(method) })),
+  messages: z.array(
+    z.strictObject({ name: text, external: flag, fields: z.array(field), reserved }),
+  ),
+  enums: z.array(
+    z.strictObject({
+      name: text,
+      values: z.array(z.strictObject({ number: int, names: texts })),
+      reserved,
+    }),
+  ),
+});
+
+export type Lock = z.infer<typeof lockSchema>;

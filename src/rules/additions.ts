@@ -1,0 +1,47 @@
+// The wording that `widened` and `undeclared` share for an addition.
+import type { Contract } from "../model/contract.js";
+import type { Project } from "../model/project.js";
+import { sentTypes } from "../model/reach.js";
+import { declarationOf, spell, spellShort } from "../model/spelling.js";
+import { fieldOf } from "../model/types.js";
+import { isFieldUse, type Use } from "../model/uses.js";
+import { withYaml, wordYaml } from "./fixes.js";
+import type { Draft } from "./rule.js";
+
+const CONSEQUENCES = {
+  field: "Silent: an old agent would drop it, and carry out the rest of the message without it.",
+  "enum value": "Silent: an old agent would take it for the default, or for nothing.",
+  "reply field": "Silent: an old agent never sends it, so its zero would look like an answer.",
+  arm: "Loud: an old agent would see an empty command, and complain about the wrong thing.",
+  method: "Loud: an old agent would answer UNIMPLEMENTED.",
+  service: "Loud: an old agent would answer UNIMPLEMENTED.",
+  "root message": "Loud: an old agent would not know what it had been sent.",
+};
+
+function nounOf(contract: Contract, use: Use): keyof typeof CONSEQUENCES {
+  if (!isFieldUse(use)) return use.kind === "root" ? "root message" : use.kind;
+  if (!sentTypes(contract).has(use.type)) return "reply field";
+  if (use.kind === "value") return "enum value";
+  return fieldOf(contract, use).oneof === undefined ? "field" : "arm";
+}
+
+export function draftAddition({ contract, sources }: Project, use: Use, behind?: string): Draft {
+  const noun = nounOf(contract, use);
+  // A service's package is on the wire, and may be all that changed.
+  const subject = `${(isFieldUse(use) ? spellShort : spell)(contract, use)} is a new ${noun}`;
+  const canBeOptional =
+    noun === "reply field" && isFieldUse(use) && fieldOf(contract, use).label === "implicit";
+  const otherwise = canBeOptional
+    ? "make it optional, or list it under harmless"
+    : "list it under harmless if every agent may drop it";
+  return {
+    place: sources.declaration(declarationOf(contract, use)),
+    word: behind,
+    use,
+    what: behind
+      ? `${subject} behind the released word ${behind}, which would now promise it too.`
+      : `${subject} that no word or harmless entry names.`,
+    consequence: CONSEQUENCES[noun],
+    fix: withYaml(`Add a word (or ${otherwise}):`, wordYaml(contract, { use }, behind)),
+  };
+}

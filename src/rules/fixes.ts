@@ -1,0 +1,100 @@
+// The YAML that findings offer to paste.
+
+import { type Contract, derivedConstant } from "../model/contract.js";
+import { spellChoice, spellShort } from "../model/spelling.js";
+import { fieldOf, lastName, settingValues, valueName } from "../model/types.js";
+import {
+  alternatives,
+  type Entry,
+  isFieldUse,
+  isPatternUse,
+  ownerOf,
+  type Use,
+} from "../model/uses.js";
+import { isFlag, severalCommands } from "../semantics/travels-with.js";
+import { derived } from "../support/collections.js";
+
+export const PLACEHOLDER = "…";
+
+/** A finding's `fix`: a sentence, a blank line, and YAML. */
+export function withYaml(sentence: string, lines: string[]): string {
+  return `${sentence}\n\n${lines.join("\n")}`;
+}
+
+export function indented(lines: string[], spaces = 2): string[] {
+  return lines.map((line) => " ".repeat(spaces) + line);
+}
+
+/** An item of `covers` or, with `why`, of `harmless`. */
+export function entryYaml(contract: Contract, entry: Entry, why?: string): string[] {
+  const spelled = spellShort(contract, entry.use);
+  const use = isPatternUse(entry.use) ? `'${spelled.replaceAll("'", "''")}'` : spelled;
+  const list = entry.with
+    ? `[${spellChoice(contract, entry.with, entry.use).join(", ")}]`
+    : entry.deliberate && "any";
+  const rest = [...(list ? [`with: ${list}`] : []), ...(why ? [`why: ${why}`] : [])];
+  return rest.length > 0 ? [`- use: ${use}`, ...indented(rest)] : [`- ${use}`];
+}
+
+/** The entry as a new word must write it: a flag gets every command that it can travel with. */
+export function qualify(contract: Contract, entry: Entry): Entry[] {
+  const { use } = entry;
+  if (entry.with && entry.with.kind !== "none") return [entry];
+  const commands = isFlag(contract, use) ? severalCommands(contract, use) : undefined;
+  if (!commands) return [{ use }];
+  if (entry.with) return [{ use, deliberate: true }];
+  if (use.kind !== "field" || fieldOf(contract, use).kind !== "enum")
+    return [{ use, with: commands }];
+  const values = settingValues(contract, fieldOf(contract, use));
+  if (values.length === 0) return [{ use, deliberate: true }];
+  return values.map((value) => ({ use: { ...use, kind: "value", value }, with: commands }));
+}
+
+/** A new word for the entry. Its name starts with `family`, where that is given. */
+export function wordYaml(contract: Contract, entry: Entry, family?: string): string[] {
+  const covers = qualify(contract, entry).flatMap((each) => entryYaml(contract, each));
+  const body = [`means: ${PLACEHOLDER}`, `why: ${PLACEHOLDER}`, "covers:", ...indented(covers)];
+  return [`${freeName(contract, entry, family)}:`, ...indented(body)];
+}
+
+const constantsOf = derived(
+  (contract: Contract) =>
+    new Set(
+      [...contract.words.values()].flatMap(({ name, constant }) => [
+        derivedConstant(name),
+        constant.typescript,
+        constant.rust,
+      ]),
+    ),
+);
+
+function freeName(contract: Contract, entry: Entry, family?: string): string {
+  const [command] = family !== undefined && entry.with ? alternatives(entry.with) : [];
+  const commandName = command && lastName(spellChoice(contract, command, entry.use)[0] ?? "");
+  const leaf = commandName ?? leafName(contract, entry.use);
+  const parts = [family ?? kebab(lastName(ownerOf(entry.use))), kebab(leaf)].filter(Boolean);
+  const name = parts
+    .join(".")
+    .replace(/^(?![a-z])/i, "word.")
+    .slice(0, 120);
+  let free = name;
+  for (let count = 2; constantsOf(contract).has(derivedConstant(free)); count++)
+    free = `${name}-${count}`;
+  return free;
+}
+
+function leafName(contract: Contract, use: Use): string {
+  if (!isFieldUse(use)) return use.kind === "method" ? use.method : "";
+  const field = fieldOf(contract, use);
+  if (use.kind === "value") return valueName(contract, field, use.value);
+  return isPatternUse(use) ? `${field.name} ${use.text}` : field.name;
+}
+
+function kebab(name: string): string {
+  return (
+    name
+      .replace(/([a-z0-9])([A-Z])/g, "$1 $2")
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? []
+  ).join("-");
+}

@@ -1,0 +1,85 @@
+import type { Change } from "../compare/changes.js";
+import type { Contract } from "../model/contract.js";
+import type { Project } from "../model/project.js";
+import { declarationOf, describe } from "../model/spelling.js";
+import { alternatives } from "../model/uses.js";
+import { needOf } from "../semantics/needs.js";
+import { listed } from "../support/phrases.js";
+import { draftAddition } from "./additions.js";
+import { entryYaml, PLACEHOLDER, withYaml, wordYaml } from "./fixes.js";
+import type { Draft, Rule } from "./rule.js";
+
+export const widened: Rule = {
+  id: "widened",
+  severity: "error",
+  title: "A released word promises more than it did",
+  explanation: `Agents that announce a word were built against its old meaning, and nobody can reach them. A word grows when:
+
+- its \`covers\` gains a use or a command, by an edit or by a merge of types;
+- a field, arm, enum value or method that nothing names is added where only released words lead;
+- a command that was uncovered is let through with no new word, because a \`with\` list was deleted, or because \`harmless\` opens what a released word's list keeps closed.
+
+Put the released word back as it was, and give the new ability a new word.`,
+
+  onChange(change, project) {
+    if (change.kind === "addition" && change.behind)
+      return draftAddition(project, change.use, change.behind);
+    if (change.kind === "opened") return draftOpened(change, project);
+    if (change.kind !== "covers-grew" || change.provisional) return undefined;
+    const { contract, sources } = project;
+    const { word, entry } = change;
+    return {
+      place: sources.entry(change.source),
+      word,
+      use: entry.use,
+      what: `${word} is released, and now also covers ${describe(contract, entry)}.`,
+      consequence:
+        "Silent: agents that already announce it would be sent this, and would answer wrongly.",
+      fix: fixForGrowth(change, contract),
+    };
+  },
+};
+
+function fixForGrowth(
+  { word, entry, byMerge, isSent }: Change & { kind: "covers-grew" },
+  contract: Contract,
+): string {
+  if (byMerge) {
+    return 'The entry now reaches messages that had another type. Keep the two types apart, or use "with" to limit it to the commands that it had.';
+  }
+  const yaml = wordYaml(contract, entry, word);
+  if (!isSent) return withYaml(`Take it out of ${word} and add a word:`, yaml);
+  const others = needOf(
+    contract,
+    entry.use,
+    entry.with && alternatives(entry.with)[0],
+  ).words.filter((other) => other !== word);
+  const today =
+    others.length > 0 ? `${listed(others)} already covers it` : "it is sent today with no word";
+  return withYaml(`Take it out of ${word}: ${today}. If it must be refused even so, add a word:`, [
+    ...yaml,
+    `  tightens: ${PLACEHOLDER}`,
+  ]);
+}
+
+function draftOpened(
+  { word, source, entry, was }: Change & { kind: "opened" },
+  { contract, sources }: Project,
+): Draft {
+  const closer = word ? `The list of the released word ${word}` : "A released harmless list";
+  const restore = was.flatMap((each) => entryYaml(contract, each, PLACEHOLDER));
+  return {
+    place: source ? sources.entry(source) : sources.declaration(declarationOf(contract, entry.use)),
+    word,
+    use: entry.use,
+    what: `${closer} kept ${describe(contract, entry)} uncovered, and now it goes through with no new word.`,
+    consequence:
+      "Silent: agents that never handled this would be sent it, and would answer wrongly.",
+    fix: source
+      ? withYaml(
+          "Take it out of this harmless entry and add a word:",
+          wordYaml(contract, entry, word),
+        )
+      : withYaml("Keep the released limit under harmless:", restore),
+  };
+}

@@ -1,0 +1,82 @@
+import { type Contract, type Naming, namings } from "../model/contract.js";
+import { spell, spellChoice, spellField, spellShort } from "../model/spelling.js";
+import { fieldOf, valueName } from "../model/types.js";
+import { type Choice, isFieldUse, isPatternUse, type Use, useKey } from "../model/uses.js";
+import { derived, groupBy, known, sortedBy, uniqueBy } from "../support/collections.js";
+import { commandsOf, entriesOn, type Need, needOf } from "./needs.js";
+import { travelsOutside } from "./travels-with.js";
+
+/** What one field needs, by command and by value. */
+export interface Matrix {
+  title: string;
+  /** Absent for the one column of a field that is only set or not. */
+  columns: (string | undefined)[];
+  /** What to call the row that has no `command`. */
+  otherwise: string;
+  remark?: string;
+  rows: { command?: string; cells: Need[] }[];
+}
+
+/** The field, method or root that a use belongs to. */
+function wholeOf(use: Use): Use {
+  return isFieldUse(use) ? { kind: "field", type: use.type, field: use.field } : use;
+}
+
+/** A whole field stands for all its values. */
+export function matrixOf(contract: Contract, use: Use): Matrix {
+  const whole = wholeOf(use);
+  const columns = use.kind === "field" ? valuesOf(contract, use) : [use];
+  const choices = commandsOf(
+    contract,
+    whole,
+    columns.flatMap((column) => entriesOn(contract, column)),
+  );
+  const label = (column: Use): string | undefined => {
+    if (column.kind === "value")
+      return valueName(contract, fieldOf(contract, column), column.value);
+    return isFieldUse(column) && column.kind !== "field" ? spellField(contract, column) : undefined;
+  };
+  const commands: (Choice | undefined)[] = choices.flat();
+  const hasOthers = choices.every(([first]) => !first || travelsOutside(contract, whole, first));
+  return {
+    title: spellShort(contract, whole),
+    columns: columns.map(label),
+    rows: [...commands, ...(hasOthers ? [undefined] : [])].map((command) => ({
+      command: command && spellChoice(contract, command, whole).join(),
+      cells: columns.map((column) => needOf(contract, column, command)),
+    })),
+    otherwise: commands.length > 0 ? "anything else" : "any command",
+    remark:
+      choices.length > 1
+        ? "A message can match several rows. It needs the words of each, and is refused only if each is."
+        : undefined,
+  };
+}
+
+const namedByWhole = derived((contract: Contract) =>
+  groupBy(namings(contract), ({ entry }) => useKey(wholeOf(entry.use))),
+);
+
+/** The entries that name a field, or any of its values. */
+export function entriesOfField(contract: Contract, use: Use): Naming[] {
+  return namedByWhole(contract).get(useKey(use)) ?? [];
+}
+
+function valuesOf(contract: Contract, use: Use & { kind: "field" }): Use[] {
+  const field = fieldOf(contract, use);
+  const named = entriesOfField(contract, use).map(({ entry }) => entry.use);
+  const patterns = sortedBy(uniqueBy(named.filter(isPatternUse), useKey), useKey);
+  if (field.kind !== "enum") return [use, ...patterns];
+  const values = [...known(contract.enums, field.type).values.keys()].sort((a, b) => a - b);
+  return [...values.map((value): Use => ({ ...use, kind: "value", value })), ...patterns];
+}
+
+/** The matrices of everything that has a `with` list. */
+export function allMatrices(contract: Contract): Matrix[] {
+  const limited = namings(contract).flatMap(({ entry }) =>
+    entry.with ? [wholeOf(entry.use)] : [],
+  );
+  return sortedBy(uniqueBy(limited, useKey), (use) => spell(contract, use)).map((use) =>
+    matrixOf(contract, use),
+  );
+}

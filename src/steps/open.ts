@@ -1,0 +1,60 @@
+import { resolve } from "node:path";
+import { findReleased } from "../git/released.js";
+import { findRegistry } from "../load/locate.js";
+import { load } from "../load/project.js";
+import type { Contract } from "../model/contract.js";
+import type { Project, Released, Sideline } from "../model/project.js";
+import { InputError } from "../support/problems.js";
+
+export interface ProjectOptions {
+  /** Default: the nearest capabilities.yaml at or above `cwd`. */
+  registry?: string;
+  /** Default: the working directory. */
+  cwd?: string;
+}
+
+export interface CompareOptions extends ProjectOptions {
+  /** What counts as released: a git ref, the path of a lock, or `none`. */
+  against?: string;
+}
+
+export type Available = Exclude<Released, { status: "unavailable" }>;
+
+export function openProject(options: ProjectOptions): Project {
+  const cwd = resolve(options.cwd ?? ".");
+  return load(findRegistry(cwd, options.registry), { cwd });
+}
+
+/** Never passes for want of something to compare with. */
+export function available(released: Released): Available {
+  if (released.status === "unavailable") throw new InputError(released.reason);
+  return released;
+}
+
+export function requireReleased(project: Project, against?: string): Available {
+  return available(findReleased(project, against));
+}
+
+export function releasedContract(released: Available): Contract | undefined {
+  return released.status === "found" ? released.contract : undefined;
+}
+
+export function sidelinesOf(released: Available): Sideline[] {
+  return released.status === "found" ? (released.sidelines?.() ?? []) : [];
+}
+
+/** Loads a registry that is not on disk. A problem in it is given without its line. */
+export function loadDraft(registry: string, cwd: string, text: string, preface = ""): Project {
+  try {
+    return load(registry, { cwd, text });
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    throw new InputError(
+      error.problems.map((problem) =>
+        resolve(cwd, problem.file ?? "") === registry
+          ? { message: preface + problem.message }
+          : problem,
+      ),
+    );
+  }
+}

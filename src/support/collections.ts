@@ -1,0 +1,54 @@
+/** Returns the map's value for `key`, making it on first use. */
+export function ensure<K, V>(
+  map: { get(key: K): V | undefined; set(key: K, value: V): unknown },
+  key: K,
+  make: () => NoInfer<V>,
+): V {
+  let value = map.get(key);
+  if (value === undefined) {
+    value = make();
+    map.set(key, value);
+  }
+  return value;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) ensure(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+/** Keeps the first item of each key. */
+export function uniqueBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): T[] {
+  return [...groupBy(items, keyOf).values()].map((group) => group[0] as T);
+}
+
+/** Compares by code unit, so that no locale changes an output. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function sortedBy<T>(items: Iterable<T>, keyOf: (item: T) => string): T[] {
+  return [...items]
+    .map((item) => ({ item, key: keyOf(item) }))
+    .sort((a, b) => compareText(a.key, b.key))
+    .map(({ item }) => item);
+}
+
+/** Indexes items by name, in order of name. */
+export function byName<T extends { name: string }>(items: Iterable<T>): Map<string, T> {
+  return new Map(sortedBy(items, (item) => item.name).map((item) => [item.name, item]));
+}
+
+/** Caches what is derived from an object that never changes. */
+export function derived<K extends object, V>(derive: (source: K) => V): (source: K) => V {
+  const cache = new WeakMap<K, V>();
+  return (source) => ensure(cache, source, () => derive(source));
+}
+
+/** Looks up what loading has already shown to exist. */
+export function known<K, V>(map: ReadonlyMap<K, V>, key: K): V {
+  const value = map.get(key);
+  if (value === undefined) throw new Error(`${String(key)} is missing from the contract`);
+  return value;
+}

@@ -1,0 +1,65 @@
+// Reading files from the disk, within a limit.
+import { closeSync, openSync, readFileSync, readSync, type Stats, statSync } from "node:fs";
+import { InputError } from "./problems.js";
+import { errorCode, systemCause } from "./system-errors.js";
+import { decodeText } from "./text.js";
+
+export const MEGABYTE = 1024 * 1024;
+
+/** For a lock, and any other file that has no limit of its own. */
+export const FILE_LIMIT = 64 * MEGABYTE;
+
+function statsOf(path: string): Stats | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+export function isFile(path: string): boolean {
+  return statsOf(path)?.isFile() === true;
+}
+
+export function isFolder(path: string): boolean {
+  return statsOf(path)?.isDirectory() === true;
+}
+
+/** Returns nothing for a file that does not exist. `file` is its name in messages. */
+export function readBytes(path: string, file: string, limit: number): Buffer | undefined {
+  let message: string;
+  try {
+    const stats = statSync(path);
+    // A pipe or a device has no size to go by.
+    const bytes =
+      stats.size > limit
+        ? undefined
+        : stats.isFile()
+          ? readFileSync(path)
+          : readAtMost(path, limit + 1);
+    if (bytes && bytes.length <= limit) return bytes;
+    message = `This file is over the limit of ${limit / MEGABYTE} MB.`;
+  } catch (error) {
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
+    message = `Cannot read this file: ${systemCause(error)}.`;
+  }
+  throw new InputError([{ file, message }]);
+}
+
+function readAtMost(path: string, most: number): Buffer {
+  const bytes = Buffer.allocUnsafe(most);
+  const descriptor = openSync(path, "r");
+  try {
+    let length = 0;
+    for (let read = 1; read > 0 && length < most; length += read)
+      read = readSync(descriptor, bytes, length, most - length, null);
+    return bytes.subarray(0, length);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export function readText(path: string, file: string, limit = FILE_LIMIT): string | undefined {
+  const bytes = readBytes(path, file, limit);
+  return bytes && decodeText(bytes);
+}

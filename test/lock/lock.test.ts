@@ -1,0 +1,23 @@
+import { expect, test } from "vitest";
+import { parseLock } from "../../src/lock/reader.js";
+import { formatLock } from "../../src/lock/writer.js";
+import { at, ROOT, replaced } from "../support/folder.js";
+
+// Written by the first release. It must open, whole, for ever: never edit it.
+const FORMAT_1 = at(ROOT).read("test/lock/format-1.lock").replaceAll("\r\n", "\n");
+
+test("a format 1 lock with every kind of fact opens whole", () => {
+  expect(formatLock(parseLock(FORMAT_1, "a.lock"))).toBe(FORMAT_1);
+});
+
+// biome-ignore format: one case a row
+test.each([
+  ['"format": 1', '"format": 12', /^a.lock:3: This lock has format 12.*Upgrade capword/],
+  ['  "calls"', '<<<<<<< HEAD\n  "calls"', /^a.lock:7: The lock has a merge conflict marker/],
+  ['"calls"', "calls", /^a.lock:7: The lock is not valid JSON/],
+  ['"covers"', '"cover"', /^a.lock:\d\d: The lock is damaged at words.0.covers/],
+  ['"name": "t.Op"', '"name": "t.Gone"', /refers to a part of "t.Op" that it does not hold/],
+  ['"arms":[10]', '"arms":[99]', /refers to a part of "t.Cmd"/],
+])("%s as %s is refused", (from, to, expected) => {
+  expect(() => parseLock(replaced(FORMAT_1, from, to), "a.lock")).toThrow(expected);
+});
