@@ -6,7 +6,7 @@ import { verdictChanges } from "../src/compare/verdict-changes.js";
 import { readExports } from "../src/fleet/read/exports.js";
 import { diff, InputError, judge, load, render } from "../src/index.js";
 import { parseProto } from "../src/load/proto/parse.js";
-import { parseLockLike } from "../src/lock/reader.js";
+import { parseLock } from "../src/lock/reader.js";
 import { page } from "./support/docs.js";
 import { EXAMPLE_PROTO, ROOT } from "./support/folder.js";
 import { filesOf, loadFiles, project } from "./support/projects.js";
@@ -141,7 +141,7 @@ test("the lock, through the whole check", () => {
     damaged(page("capabilities.lock")).map((text) => [text, same]),
   );
   return fuzz(locks, ([text, now]) => {
-    const released = parseLockLike(now.contract, text, "a.lock");
+    const released = parseLock(text, "a.lock");
     judge(diff(released, now.contract), now);
     verdictChanges(released, now.contract);
   });

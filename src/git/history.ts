@@ -1,7 +1,7 @@
 // Finds a project's lock in a commit, following it through a move or a deletion.
 import { existsSync } from "node:fs";
 import { basename, join, posix } from "node:path";
-import { parseLockLike } from "../lock/reader.js";
+import { parseLock } from "../lock/reader.js";
 import type { Contract } from "../model/contract.js";
 import { LOCK_NAME, type Project, REGISTRY_NAME } from "../model/project.js";
 import { derived, ensure } from "../support/collections.js";
@@ -51,9 +51,7 @@ export function lockAt(
 const parsed = derived((_: Project) => new Map<string, Contract>());
 
 export function toContract({ id, content }: GitObject, project: Project, file: string): Contract {
-  return ensure(parsed(project), id, () => {
-    return parseLockLike(project.contract, decodeText(content), file);
-  });
+  return ensure(parsed(project), id, () => parseLock(decodeText(content), file));
 }
 
 /** Every path that has held a lock in a commit's history. */

@@ -5,7 +5,7 @@ import { ownerOf } from "../model/uses.js";
 import { byName } from "../support/collections.js";
 import { conflictLine, InputError, lineAt } from "../support/problems.js";
 import { type Lock, lockSchema } from "./schema.js";
-import { formatLock, LOCK_FORMAT, lockItems } from "./writer.js";
+import { LOCK_FORMAT } from "./writer.js";
 
 const RESTORE = "Restore the lock from git history, or name a sound one with --against.";
 
@@ -47,44 +47,6 @@ export function parseLock(text: string, file: string): Contract {
     fail(lineOf(missing), `The lock refers to a part of "${missing}" that it does not hold.`);
   }
   return contract;
-}
-
-/**
- * The same as `parseLock`. A released lock is mostly the text that `like` would write, so this
- * shares each word and type that is, and parses only the rest.
- */
-export function parseLockLike(like: Contract, text: string, file: string): Contract {
-  if (text === formatLock(like)) return like;
-  const contract = parseSharing(like, text);
-  return contract && danglingName(contract) === undefined ? contract : parseLock(text, file);
-}
-
-/** Gives nothing where anything is amiss, since only `parseLock` knows the lines. */
-function parseSharing(like: Contract, text: string): Contract | undefined {
-  let rest = text;
-  const share = <T extends { name: string }>(section: string, items: Map<string, T>): T[] => {
-    const opening = `\n  "${section}": [\n    `;
-    const start = rest.indexOf(opening) + opening.length;
-    const end = rest.indexOf("\n  ]", start);
-    if (start < opening.length || end < 0) return [];
-    const texts = rest.slice(start, end).split(/,\n {4}(?=\{)/);
-    rest = rest.slice(0, start) + texts.filter((each) => !items.has(each)).join() + rest.slice(end);
-    return texts.map((each) => items.get(each)).filter((item) => item !== undefined);
-  };
-  const items = lockItems(like);
-  const [words, messages, enums] = [
-    share("words", items.words),
-    share("messages", items.messages),
-    share("enums", items.enums),
-  ];
-  try {
-    const contract = toContract(lockSchema.parse(JSON.parse(rest)));
-    for (const message of messages) contract.messages.set(message.name, message);
-    for (const type of enums) contract.enums.set(type.name, type);
-    return { ...contract, words: byName([...contract.words.values(), ...words]) };
-  } catch {
-    return undefined;
-  }
 }
 
 function toContract(lock: Lock): Contract {

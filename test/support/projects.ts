@@ -1,6 +1,5 @@
-import { expect } from "vitest";
 import { diff, judge, load } from "../../src/index.js";
-import { parseLock, parseLockLike } from "../../src/lock/reader.js";
+import { parseLock } from "../../src/lock/reader.js";
 import { formatLock } from "../../src/lock/writer.js";
 import { folder } from "./folder.js";
 
@@ -50,16 +49,12 @@ export function project(spec) {
 }
 
 /** The contract as a later check sees it: through the lock. */
-export function released({ contract }, next = undefined) {
-  const text = formatLock(contract);
-  return next ? parseLockLike(next.contract, text, "a.lock") : parseLock(text, "a.lock");
+export function released({ contract }) {
+  return parseLock(formatLock(contract), "a.lock");
 }
 
 export function findingsBetween(before, after) {
-  const findings = judge(diff(before && released(before), after.contract), after);
-  const quick = judge(diff(before && released(before, after), after.contract), after);
-  expect(quick, "sharing the unchanged parts of the lock changes no finding").toEqual(findings);
-  return findings;
+  return judge(diff(before && released(before), after.contract), after);
 }
 
 /** An entry with a `with`. */
