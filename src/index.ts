@@ -1,7 +1,16 @@
 // The library. Nothing here prints or exits: bad input is an `InputError`.
 
-export { type CheckOptions, type CheckResult, check } from "./commands/check.js";
-export { type GenerateOptions, type GenerateResult, generate } from "./commands/generate.js";
+export type { CheckOptions } from "./commands/check.js";
+export type { GenerateOptions } from "./commands/generate.js";
+export {
+  type CheckResult,
+  check,
+  type GenerateResult,
+  generate,
+  judge,
+  type Plan,
+  plan,
+} from "./commands/library.js";
 export type { Change } from "./compare/changes.js";
 export { diff } from "./compare/diff.js";
 export { render } from "./emit/render.js";
@@ -11,7 +20,5 @@ export type { Agent, Contract, Harmless, Word } from "./model/contract.js";
 export type { Finding, Severity } from "./model/findings.js";
 export type { Output, OutputFile, Project, Released } from "./model/project.js";
 export type { Choice, Entry, Use } from "./model/uses.js";
-export { judge } from "./rules/judge.js";
 export { evaluate, type Message, type Value, type Verdict } from "./semantics/evaluate.js";
-export { type Plan, plan } from "./steps/plan.js";
 export { InputError, type Place, type Problem } from "./support/problems.js";

@@ -4,11 +4,11 @@ import { expect, test } from "vitest";
 import { ROOT } from "./support/folder.js";
 
 const LAYERS =
-  `support model lock semantics load git compare rules scan gate emit fleet adopt report
+  `support model lock semantics load git compare fleet rules scan gate emit adopt report
   steps commands index cli`.split(/\s+/);
 const PURE = ["model", "semantics", "compare", "rules", "gate", "emit", "report"];
 /** What reads the disk, or starts a process. */
-const IMPURE = /^(load|git|scan)\/|^support\/files|^lock\/file/;
+const IMPURE = /^(load|git|scan)\/|^support\/files|^lock\/file|^fleet\/read\//;
 const OWNERS = { protobufjs: "load", yaml: "load", "ts-morph": "scan", commander: "cli" };
 
 const layerOf = (path) => path.split(/[/.]/)[0];

@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import type { AuditOptions } from "../commands/audit.js";
-import { formatJson } from "../report/json.js";
 import { formatOption, registryCommand, withRootOptions } from "./options.js";
 import { finish } from "./output.js";
 import { withProgress } from "./progress.js";
@@ -25,8 +24,8 @@ export function addAudit(program: Command): void {
           onProgress: (tag, done, all) => show(`Reading ${tag} (${done + 1} of ${all})`),
         }),
       );
-      const { auditMarkdown, auditText } = await import("../report/audit.js");
-      if (format === "json") finish(formatJson(result));
+      const { auditJson, auditMarkdown, auditText } = await import("../report/audit.js");
+      if (format === "json") finish(auditJson(result));
       else finish(format === "markdown" ? auditMarkdown(result) : auditText(result, terminal()));
     });
 }

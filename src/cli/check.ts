@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { CheckOptions } from "../commands/check.js";
+import { joinFindings } from "../report/finding.js";
 import { formatJson } from "../report/json.js";
 import { formatText, summary } from "../report/text.js";
 import { againstOption, formatOption, onlyOption, registryCommand } from "./options.js";
@@ -21,7 +22,7 @@ export function addCheck(program: Command): void {
       const result = await check(options);
       const { against, findings, ok } = result;
       const { format } = options;
-      if (format === "json") return finish(formatJson({ against, findings }), ok);
+      if (format === "json") return finish(formatJson(joinFindings({ against, findings })), ok);
       if (format === "text") return finish(formatText(result, terminal()), ok);
       if (format === "gitlab")
         return (await import("./gitlab.js")).finishOnGitlab(result, formatText(result, terminal()));

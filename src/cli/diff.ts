@@ -1,5 +1,4 @@
 import type { Command } from "commander";
-import { formatJson } from "../report/json.js";
 import type { CompareOptions } from "../steps/open.js";
 import { againstOption, formatOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
@@ -16,8 +15,8 @@ export function addDiff(program: Command): void {
     .addOption(formatOption("markdown", "json"))
     .action(async ({ format, ...options }: CompareOptions & { format: string }) => {
       const result = (await import("../commands/diff.js")).review(options);
-      const { reviewMarkdown, reviewText } = await import("../report/review.js");
-      if (format === "json") finish(formatJson(result));
+      const { reviewJson, reviewMarkdown, reviewText } = await import("../report/review.js");
+      if (format === "json") finish(reviewJson(result));
       else finish(format === "markdown" ? reviewMarkdown(result) : reviewText(result, terminal()));
     });
 }

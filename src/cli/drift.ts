@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { DriftOptions } from "../commands/drift.js";
 import { type Columns, KEYS } from "../fleet/read/record.js";
+import { joinFindings } from "../report/finding.js";
 import { formatJson } from "../report/json.js";
 import { tally } from "../report/text.js";
 import { counted } from "../support/phrases.js";
@@ -66,7 +67,7 @@ export function addDrift(program: Command): void {
             onProgress: (records) => show(`Read ${counted(records, "record")}`),
           }),
         );
-        if (format === "json") return finish(formatJson(report), ok);
+        if (format === "json") return finish(formatJson(joinFindings(report)), ok);
         if (format === "html")
           return finish((await import("../report/drift-html.js")).driftHtml(report), ok);
         const { driftMarkdown, driftText } = await import("../report/drift.js");

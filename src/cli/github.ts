@@ -1,6 +1,6 @@
 import { appendFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Finding, hasErrors } from "../model/findings.js";
+import { type FindingParts, hasErrors } from "../model/findings.js";
 import { annotation, withinSummaryLimit } from "../report/github.js";
 import { relativePath } from "../support/paths.js";
 import { systemCause } from "../support/system-errors.js";
@@ -8,7 +8,7 @@ import { finish } from "./output.js";
 
 /** GitHub shows only ten annotations of a level for a step, so the summary gets the whole report. */
 export function finishOnGithub(
-  { findings, repository = "." }: { findings: Finding[]; repository?: string },
+  { findings, repository = "." }: { findings: FindingParts[]; repository?: string },
   lastLine: string,
   markdown: string,
 ): void {

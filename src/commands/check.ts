@@ -1,6 +1,7 @@
 import { hasErrors } from "../model/findings.js";
 import type { CheckReport } from "../report/text.js";
-import { inOrder } from "../rules/judge.js";
+import { SOURCE_RULES } from "../rules/index.js";
+import { applyRules, inOrder } from "../rules/rule.js";
 import { type CompareOptions, openProject, requireReleased } from "../steps/open.js";
 import { plan, toReport } from "../steps/plan.js";
 
@@ -21,10 +22,8 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   let { findings } = plan(project, released, options.only);
   if (project.sourceGlobs.length > 0) {
     const { scanSources } = await import("../scan/scan.js");
-    findings = inOrder([
-      ...findings,
-      ...(await scanSources(project, project.sourceGlobs, options.only)),
-    ]);
+    const sources = await scanSources(project, project.sourceGlobs, options.only);
+    findings = inOrder([...findings, ...applyRules(SOURCE_RULES, sources, project)]);
   }
   return { ok: !hasErrors(findings), ...toReport(project, released, findings) };
 }

@@ -1,8 +1,11 @@
 import { measureDrift } from "../fleet/drift.js";
 import { exportName, type ReadOptions, readExports } from "../fleet/read/exports.js";
 import { headcount } from "../fleet/roster.js";
+import { wordViews } from "../fleet/views.js";
 import { hasErrors } from "../model/findings.js";
 import type { DriftReport } from "../report/drift.js";
+import { FLEET_RULES } from "../rules/fleet/index.js";
+import { applyRules, inOrder } from "../rules/rule.js";
 import {
   type CompareOptions,
   openProject,
@@ -62,6 +65,9 @@ export async function drift(
   const hotfixes = sidelinesOf(released)
     .filter(({ isTag }) => isTag)
     .map(({ contract }) => contract);
+  const words = wordViews(project.contract, releasedContract(released), fleet, hotfixes);
+  const views = { words, builds: fleet.builds, retiring: retire };
+  const findings = inOrder(applyRules(FLEET_RULES, views, project));
   const report: DriftReport = {
     against: released.label,
     registry: relativePath(cwd, registry),
@@ -71,7 +77,7 @@ export async function drift(
     maxAge,
     undated: fleet.undated,
     superseded: fleet.superseded,
-    ...measureDrift(project, releasedContract(released), hotfixes, fleet, retire),
+    ...measureDrift(words, fleet, findings, retire),
   };
   return { ok: !hasErrors(report.findings), report, repository };
 }

@@ -1,4 +1,3 @@
-import { DRIFT_RULES } from "../fleet/rules.js";
 import { NameError, resolveUse } from "../load/registry/spelling.js";
 import {
   agentConstant,
@@ -12,15 +11,13 @@ import { describe, spell } from "../model/spelling.js";
 import { isFieldUse, type Use, useKey } from "../model/uses.js";
 import type { Explanation } from "../report/explanation.js";
 import { summarise } from "../report/word.js";
-import { RULES as CHECK_RULES } from "../rules/index.js";
+import { RULES } from "../rules/all.js";
 import { entriesOfField, matrixOf } from "../semantics/matrix.js";
 import { entriesOn } from "../semantics/needs.js";
 import { openProject, type ProjectOptions } from "../steps/open.js";
 import { known } from "../support/collections.js";
 import { listed, nearest } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
-
-const RULES = [...CHECK_RULES, ...Object.values(DRIFT_RULES)];
 
 /** `subject` is a word, a constant, a use or a rule's id. A rule needs no registry. */
 export function explain(subject: string, options: ProjectOptions = {}): Explanation[] {

@@ -14,7 +14,7 @@ import { hasMark } from "../emit/mark.js";
 import { listTags, openRepository } from "../git/repository.js";
 import { repositoryOf } from "../load/locate.js";
 import type { Language } from "../model/contract.js";
-import { type Finding, hasErrors } from "../model/findings.js";
+import { type FindingParts, hasErrors } from "../model/findings.js";
 import { REGISTRY_NAME } from "../model/project.js";
 import { useKey } from "../model/uses.js";
 import { constantsIn } from "../scan/discover.js";
@@ -44,7 +44,7 @@ export interface InitResult {
   lateFlags: string[];
   /** Files that seem to hold words, where there was nobody to ask. */
   offers: Offer[];
-  findings: Finding[];
+  findings: FindingParts[];
 }
 
 export async function init(options: InitOptions = {}): Promise<InitResult> {

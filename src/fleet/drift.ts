@@ -1,11 +1,8 @@
-import type { Contract } from "../model/contract.js";
-import type { Finding } from "../model/findings.js";
-import type { Project } from "../model/project.js";
+import type { FindingParts } from "../model/findings.js";
 import { groupBy } from "../support/collections.js";
-import { judgeFleet } from "./judge.js";
 import { type Fleet, headcount, type Member } from "./roster.js";
 import { sortVersions } from "./versions.js";
-import { type Behind, behind, wordViews } from "./views.js";
+import type { Behind, WordViews } from "./views.js";
 
 export interface WordRow {
   word: string;
@@ -35,18 +32,16 @@ export interface Drift {
   silent: number;
   words: WordRow[];
   versions: VersionRow[];
-  findings: Finding[];
+  findings: FindingParts[];
   retire?: { word: string; lacking: Member[] };
 }
 
 export function measureDrift(
-  project: Project,
-  released: Contract | undefined,
-  hotfixes: Contract[],
+  views: WordViews[],
   fleet: Fleet,
+  findings: FindingParts[],
   retire?: string,
 ): Drift {
-  const views = wordViews(project.contract, released, fleet, hotfixes);
   const byVersion = groupBy(fleet.builds, ({ version }) => version);
   return {
     agents: headcount(fleet.builds),
@@ -57,7 +52,7 @@ export function measureDrift(
       released: view.released !== undefined,
       live: headcount(view.holders),
       silent: headcount(view.holders, "silent"),
-      behind: behind(view, fleet),
+      behind: view.behind,
       retired: view.registry?.retired !== undefined || undefined,
       changed: view.changed,
     })),
@@ -73,7 +68,7 @@ export function measureDrift(
       }));
       return { version, agents: headcount(builds), silent: headcount(builds, "silent"), words };
     }),
-    findings: judgeFleet(project, views, fleet, retire),
+    findings,
     retire: retire === undefined ? undefined : { word: retire, lacking: fleet.lacking(retire) },
   };
 }

@@ -12,6 +12,15 @@ export interface WordViews {
   changed?: "means" | "covers";
   /** The builds that announce it. */
   holders: Build[];
+  behind?: Behind;
+}
+
+/** What the rules of `capword drift` read. */
+export interface FleetViews {
+  words: WordViews[];
+  builds: Build[];
+  /** The word of `--retire`, which every agent must announce. */
+  retiring?: string;
 }
 
 /** `hotfixes` are the locks of release tags off to one side, whose words are released too. */
@@ -34,7 +43,7 @@ export function wordViews(
     ...(released?.words.keys() ?? []),
     ...holders.keys(),
   ]);
-  return [...names].sort().map((name) => ({
+  const views = [...names].sort().map((name) => ({
     name,
     registry: contract.words.get(name),
     released:
@@ -42,14 +51,15 @@ export function wordViews(
     changed: changed.get(name),
     holders: holders.get(name) ?? [],
   }));
+  return views.map((view) => ({ ...view, behind: behind(view, builds) }));
 }
 
 /** The view that has to catch up, if one has. `both` is the registry and the release. */
 export type Behind = "registry" | "release" | "both" | "fleet";
 
-export function behind(
+function behind(
   { registry, released, changed, holders }: WordViews,
-  { builds }: Fleet,
+  builds: Build[],
 ): Behind | undefined {
   if (holders.length > 0 && !released) return registry ? "release" : "both";
   if (!released) return undefined;

@@ -1,7 +1,6 @@
 export type Severity = "error" | "note";
 
-/** The shape that `--format json` prints. */
-export interface Finding {
+interface Located {
   rule: string;
   severity: Severity;
   word?: string;
@@ -10,16 +9,30 @@ export interface Finding {
   /** Relative to the working directory. */
   file: string;
   line: number;
+}
+
+/** A finding as data. Only `report/` joins the parts, and nothing takes its text apart again. */
+export interface FindingParts extends Located {
+  /** One sentence on what changed. */
+  what: string;
+  /** Whether `consequence` would go unnoticed, or would show as an error or a refusal. */
+  fails?: "silent" | "loud";
+  /** One sentence on what would go wrong. */
+  consequence?: string;
+  /** The way out. */
+  advice: string;
+  /** The lines that `advice` offers to paste into the registry. */
+  yaml?: string[];
+}
+
+/** A finding as the library returns it, and as `--format json` prints it. */
+export interface Finding extends Located {
   /** What changed and, on a second line, what an old agent would do. */
   message: string;
   /** A sentence and then, after a blank line, any YAML to paste. */
   fix: string;
 }
 
-export function hasErrors(findings: Finding[]): boolean {
+export function hasErrors(findings: { severity: Severity }[]): boolean {
   return findings.some((finding) => finding.severity === "error");
-}
-
-export function isSilent({ message }: Finding): boolean {
-  return message.includes("\nSilent:");
 }

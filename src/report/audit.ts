@@ -1,14 +1,16 @@
 import type { Audit } from "../adopt/audit/replay.js";
 import { markdownCode, markdownTable, markdownText } from "../emit/markdown/syntax.js";
-import { type Finding, isSilent } from "../model/findings.js";
+import type { FindingParts } from "../model/findings.js";
 import { counted } from "../support/phrases.js";
 import { columns } from "./columns.js";
+import { joinFindings } from "./finding.js";
+import { formatJson } from "./json.js";
 import { blocks, type Display, paint } from "./text.js";
 
-function cells(finding: Finding, code: (text: string) => string): string[] {
+function cells(finding: FindingParts, code: (text: string) => string): string[] {
   const { rule, use = "", word, file, line } = finding;
   return [
-    isSilent(finding) ? "silent" : "loud",
+    finding.fails === "silent" ? "silent" : "loud",
     word ? `${rule} ${code(word)}` : rule,
     code(use),
     code(`${file}:${line}`),
@@ -18,7 +20,7 @@ function cells(finding: Finding, code: (text: string) => string): string[] {
 function summary({ releases, skipped }: Audit): string {
   const all = releases.flatMap(({ findings }) => findings);
   const read = `Read ${counted(releases.length, "release")} from ${releases[0]?.tag}${skipped.length > 0 ? `, and skipped ${skipped.length}` : ""}.`;
-  return `${read} They made ${counted(all.length, "addition")} that nothing names; older agents drop ${all.filter(isSilent).length} of them silently.`;
+  return `${read} They made ${counted(all.length, "addition")} that nothing names; older agents drop ${all.filter(({ fails }) => fails === "silent").length} of them silently.`;
 }
 
 export function auditText(audit: Audit, display: Display): string {
@@ -45,4 +47,8 @@ export function auditMarkdown(audit: Audit): string {
     ...audit.skipped.map(({ tag, reason }) => markdownText(`Skipped ${tag}: ${reason}`)),
     markdownText(summary(audit)),
   ]);
+}
+
+export function auditJson(audit: Audit): string {
+  return formatJson({ ...audit, releases: audit.releases.map(joinFindings) });
 }

@@ -9,6 +9,7 @@ import {
   viewsRead,
   wordCells,
 } from "./drift.js";
+import { plainText } from "./finding.js";
 import { tally } from "./text.js";
 
 const MAX_COLUMNS = 60;
@@ -24,11 +25,11 @@ export function driftHtml(report: DriftReport): string {
   const findings = (severity: string): object[] =>
     report.findings
       .filter((finding) => finding.severity === severity)
-      .map(({ rule, file, line, message, fix }) => ({
+      .map((finding) => ({
         severity,
-        rule,
-        place: visible(`${file}:${line}`),
-        lines: visible(`${message}\n${fix}`).split("\n"),
+        rule: finding.rule,
+        place: visible(`${finding.file}:${finding.line}`),
+        lines: visible(plainText(finding)).split("\n"),
       }));
   const [, ...lacking] = lackingTable(report, String);
   return template({

@@ -7,7 +7,7 @@ import { columns } from "./columns.js";
 import { findingMarkdown } from "./markdown.js";
 import { blocks, type Display, formatFinding, paint, tally } from "./text.js";
 
-/** The shape that `--format json` prints. */
+/** `--format json` prints this, with the parts of each finding joined. */
 export interface DriftReport extends Drift {
   against: string;
   registry: string;

@@ -1,4 +1,4 @@
-import type { Rule } from "../rules/rule.js";
+import type { RuleDescription } from "../rules/rule.js";
 import type { Matrix } from "../semantics/matrix.js";
 import { describeNeed } from "../semantics/needs.js";
 import { visible } from "../support/phrases.js";
@@ -7,7 +7,7 @@ import { blocks, type Display, paint } from "./text.js";
 import { formatWord, type WordSummary } from "./word.js";
 
 export type Explanation =
-  | { kind: "rule"; rule: Rule }
+  | { kind: "rule"; rule: RuleDescription }
   | { kind: "word"; word: WordSummary }
   /** `notes` are sentences on what names the use, and on the fields around it. */
   | { kind: "use"; use: string; matrix: Matrix; notes: string[] };

@@ -1,15 +1,17 @@
-import type { Finding } from "../model/findings.js";
+import type { FindingParts } from "../model/findings.js";
 import { visible } from "../support/phrases.js";
+import { plainText } from "./finding.js";
 
 function escaped(text: string, special: RegExp): string {
   return visible(text).replace(special, encodeURIComponent);
 }
 
 /** A workflow command. `file` is the finding's file, from the repository's root. */
-export function annotation({ severity, rule, line, message, fix }: Finding, file: string): string {
+export function annotation(finding: FindingParts, file: string): string {
+  const { severity, rule, line } = finding;
   const property = (text: string): string => escaped(text, /[%\r\n:,]/g);
   const properties = `file=${property(file)},line=${line},title=${property(`capword ${rule}`)}`;
-  return `::${severity === "note" ? "notice" : "error"} ${properties}::${escaped(`${message}\n${fix}`, /[%\r\n]/g)}`;
+  return `::${severity === "note" ? "notice" : "error"} ${properties}::${escaped(plainText(finding), /[%\r\n]/g)}`;
 }
 
 /** GitHub drops a step's summary that is over 1 MiB. */

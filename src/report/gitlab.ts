@@ -1,5 +1,6 @@
-import type { Finding } from "../model/findings.js";
+import type { FindingParts } from "../model/findings.js";
 import { visible } from "../support/phrases.js";
+import { plainText } from "./finding.js";
 import { formatJson } from "./json.js";
 
 /**
@@ -9,19 +10,20 @@ import { formatJson } from "./json.js";
  * fingerprint leaves out the line and the wording, and numbers findings that are otherwise alike.
  */
 export function codeQuality(
-  findings: Finding[],
+  findings: FindingParts[],
   pathOf: (file: string) => string,
   hash: (text: string) => string,
 ): string {
   const counts = new Map<string, number>();
   return formatJson(
-    findings.map(({ rule, severity, word, use, file, line, message, fix }) => {
+    findings.map((finding) => {
+      const { rule, severity, word, use, file, line } = finding;
       const path = pathOf(file);
       const subject = JSON.stringify([rule, path, word, use]);
       const count = (counts.get(subject) ?? 0) + 1;
       counts.set(subject, count);
       return {
-        description: visible(`${message}\n${fix}`),
+        description: visible(plainText(finding)),
         check_name: `capword/${rule}`,
         fingerprint: hash(`${subject}${count}`),
         severity: severity === "error" ? "major" : "info",

@@ -1,13 +1,14 @@
 import { markdownBlock, markdownCode, markdownText } from "../emit/markdown/syntax.js";
-import type { Finding } from "../model/findings.js";
+import type { FindingParts } from "../model/findings.js";
+import { proseLines } from "./finding.js";
 import { blocks, type CheckReport, summary } from "./text.js";
 
-export function findingMarkdown({ severity, rule, file, line, message, fix }: Finding): string {
-  const [sentence = "", , ...yaml] = fix.split("\n");
+export function findingMarkdown(finding: FindingParts): string {
+  const { severity, rule, file, line, yaml } = finding;
   return [
     `**${severity}: ${rule}** at ${markdownCode(`${file}:${line}`)}`,
-    [...message.split("\n"), sentence].map(markdownText).join("<br>"),
-    ...(yaml.length > 0 ? [markdownBlock("yaml", yaml.join("\n"))] : []),
+    proseLines(finding).map(markdownText).join("<br>"),
+    ...(yaml ? [markdownBlock("yaml", yaml.join("\n"))] : []),
   ].join("\n\n");
 }
 

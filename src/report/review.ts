@@ -1,12 +1,15 @@
 // What `capword diff` prints.
+
 import {
   markdownCode as code,
   markdownTable,
   markdownText as text,
 } from "../emit/markdown/syntax.js";
-import type { Finding } from "../model/findings.js";
+import type { FindingParts } from "../model/findings.js";
 import { describeNeed, type Need } from "../semantics/needs.js";
 import { columns } from "./columns.js";
+import { joinFinding } from "./finding.js";
+import { formatJson } from "./json.js";
 import { findingMarkdown } from "./markdown.js";
 import { blocks, type Display, formatFinding, paint } from "./text.js";
 import { formatWord, type WordSummary, wordFacts } from "./word.js";
@@ -26,11 +29,11 @@ export interface ChangedVerdict {
   needsNewWord: boolean;
 }
 
-/** The shape that `--format json` prints. */
+/** `--format json` prints this, with the parts of each finding joined. */
 export interface Review {
   against: string;
-  exceptions: Finding[];
-  errors: Finding[];
+  exceptions: FindingParts[];
+  errors: FindingParts[];
   words: WordSummary[];
   verdicts: ChangedVerdict[];
 }
@@ -64,7 +67,7 @@ function sections(
 
 function layOut(
   review: Review,
-  finding: (finding: Finding) => string,
+  finding: (finding: FindingParts) => string,
   word: (word: WordSummary) => string,
   table: () => string,
 ): [string, string[]][] {
@@ -108,4 +111,13 @@ export function reviewMarkdown(review: Review): string {
     ...sections(parts, (title) => `### ${title}`),
     text(`Compared with ${review.against}.`),
   ]);
+}
+
+export function reviewJson(review: Review): string {
+  const { exceptions, errors } = review;
+  return formatJson({
+    ...review,
+    exceptions: exceptions.map(joinFinding),
+    errors: errors.map(joinFinding),
+  });
 }

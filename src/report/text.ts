@@ -1,10 +1,11 @@
-import type { Finding } from "../model/findings.js";
+import type { FindingParts } from "../model/findings.js";
 import { counted, visible } from "../support/phrases.js";
+import { proseLines } from "./finding.js";
 
 /** What `check` found, and what it compared with. */
 export interface CheckReport {
   against: string;
-  findings: Finding[];
+  findings: FindingParts[];
   /** How many words are provisional. */
   provisional: number;
   /** False where the registry has no `protocol`. */
@@ -28,17 +29,14 @@ export function paint(display: Display, style: keyof typeof STYLES, text: string
   return display.colour ? `\u001b[${STYLES[style]}m${visible(text)}\u001b[0m` : visible(text);
 }
 
-export function formatFinding(
-  { severity, rule, file, line, message, fix }: Finding,
-  display: Display,
-): string {
-  const [sentence = "", ...yaml] = fix.split("\n");
+export function formatFinding(finding: FindingParts, display: Display): string {
+  const { severity, rule, file, line, yaml } = finding;
   const source = display.sourceLine(file, line)?.trim().slice(0, 160);
   return [
     `${paint(display, severity, `${severity}[${rule}]`)} ${paint(display, "bold", `${file}:${line}`)}`,
     ...(source ? [paint(display, "dim", `  ${line} | ${source}`)] : []),
-    ...[...message.split("\n"), sentence].map((text) => `  ${visible(text)}`),
-    ...yaml.map((text) => text && `    ${visible(text)}`),
+    ...proseLines(finding).map((text) => `  ${visible(text)}`),
+    ...(yaml ? ["", ...yaml.map((text) => `    ${visible(text)}`)] : []),
   ].join("\n");
 }
 
@@ -47,7 +45,7 @@ export function blocks(parts: string[]): string {
   return `${parts.join("\n\n")}\n`;
 }
 
-export function tally(findings: Finding[]): string {
+export function tally(findings: FindingParts[]): string {
   const errors = findings.filter((finding) => finding.severity === "error").length;
   const notes = findings.length - errors;
   return `${errors > 0 ? counted(errors, "error") : "No errors"}${notes > 0 ? `, ${counted(notes, "note")}` : ""}.`;

@@ -5,18 +5,33 @@ import { sentTypes } from "../model/reach.js";
 import { declarationOf, spell, spellShort } from "../model/spelling.js";
 import { fieldOf } from "../model/types.js";
 import { isFieldUse, type Use } from "../model/uses.js";
-import { withYaml, wordYaml } from "./fixes.js";
+import { wordYaml } from "./fixes.js";
 import type { Draft } from "./rule.js";
 
 const CONSEQUENCES = {
-  field: "Silent: an old agent would drop it, and carry out the rest of the message without it.",
-  "enum value": "Silent: an old agent would take it for the default, or for nothing.",
-  "reply field": "Silent: an old agent never sends it, so its zero would look like an answer.",
-  arm: "Loud: an old agent would see an empty command, and complain about the wrong thing.",
-  method: "Loud: an old agent would answer UNIMPLEMENTED.",
-  service: "Loud: an old agent would answer UNIMPLEMENTED.",
-  "root message": "Loud: an old agent would not know what it had been sent.",
-};
+  field: {
+    fails: "silent",
+    consequence: "an old agent would drop it, and carry out the rest of the message without it.",
+  },
+  "enum value": {
+    fails: "silent",
+    consequence: "an old agent would take it for the default, or for nothing.",
+  },
+  "reply field": {
+    fails: "silent",
+    consequence: "an old agent never sends it, so its zero would look like an answer.",
+  },
+  arm: {
+    fails: "loud",
+    consequence: "an old agent would see an empty command, and complain about the wrong thing.",
+  },
+  method: { fails: "loud", consequence: "an old agent would answer UNIMPLEMENTED." },
+  service: { fails: "loud", consequence: "an old agent would answer UNIMPLEMENTED." },
+  "root message": {
+    fails: "loud",
+    consequence: "an old agent would not know what it had been sent.",
+  },
+} as const;
 
 function nounOf(contract: Contract, use: Use): keyof typeof CONSEQUENCES {
   if (!isFieldUse(use)) return use.kind === "root" ? "root message" : use.kind;
@@ -41,7 +56,8 @@ export function draftAddition({ contract, sources }: Project, use: Use, behind?:
     what: behind
       ? `${subject} behind the released word ${behind}, which would now promise it too.`
       : `${subject} that no word or harmless entry names.`,
-    consequence: CONSEQUENCES[noun],
-    fix: withYaml(`Add a word (or ${otherwise}):`, wordYaml(contract, { use }, behind)),
+    ...CONSEQUENCES[noun],
+    advice: `Add a word (or ${otherwise}):`,
+    yaml: wordYaml(contract, { use }, behind),
   };
 }

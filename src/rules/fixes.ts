@@ -16,11 +16,6 @@ import { derived } from "../support/collections.js";
 
 export const PLACEHOLDER = "…";
 
-/** A finding's `fix`: a sentence, a blank line, and YAML. */
-export function withYaml(sentence: string, lines: string[]): string {
-  return `${sentence}\n\n${lines.join("\n")}`;
-}
-
 export function indented(lines: string[], spaces = 2): string[] {
   return lines.map((line) => " ".repeat(spaces) + line);
 }

@@ -1,4 +1,7 @@
+// The rules of `capword check`, in a list for each input.
+import type { Change } from "../compare/changes.js";
 import { bareWord } from "./bare-word.js";
+import type { KindsHandledBy } from "./change-rule.js";
 import { collision } from "./collision.js";
 import { exception } from "./exception.js";
 import { narrowed } from "./narrowed.js";
@@ -14,7 +17,8 @@ import { unqualified } from "./unqualified.js";
 import { widened } from "./widened.js";
 import { wireChanged } from "./wire-changed.js";
 
-export const RULES: Rule[] = [
+/** They read the changes since the release. */
+export const CONTRACT_RULES = [
   widened,
   undeclared,
   narrowed,
@@ -26,7 +30,18 @@ export const RULES: Rule[] = [
   collision,
   unqualified,
   undecided,
-  stale,
-  bareWord,
   exception,
-];
+] as const satisfies Rule<Change[]>[];
+
+/** They read the lock and the outputs, as they are and as they should be. */
+export const OUTPUT_RULES = [stale];
+
+/** They read the files under `sources`, so `check` applies them and `generate` does not. */
+export const SOURCE_RULES = [bareWord];
+
+type None<Kinds extends never> = Kinds;
+
+/** An error here names a kind of `Change` that would pass in silence. Put it in some rule's `on`. */
+export type UnhandledChange = None<
+  Exclude<Change["kind"], KindsHandledBy<(typeof CONTRACT_RULES)[number]>>
+>;

@@ -1,8 +1,8 @@
 import { describe } from "../model/spelling.js";
-import { entryYaml, withYaml } from "./fixes.js";
-import type { Rule } from "./rule.js";
+import { changeRule } from "./change-rule.js";
+import { entryYaml } from "./fixes.js";
 
-export const narrowed: Rule = {
+export const narrowed = changeRule({
   id: "narrowed",
   severity: "error",
   title: "A released word covers less than it did",
@@ -10,17 +10,20 @@ export const narrowed: Rule = {
 
 To stop gating a use, retire the word.`,
 
-  onChange(change, { contract, sources }) {
-    if (change.kind !== "covers-shrank" || change.provisional) return undefined;
-    const { word, entry } = change;
-    return {
-      place: sources.registry("words", word, "covers"),
-      word,
-      use: entry.use,
-      what: `${word} is released, and no longer covers ${entry.with ? "" : "all of "}${describe(contract, entry)}.`,
-      consequence:
-        "Silent: it would be sent to agents that lack the word, or be refused for those that have it.",
-      fix: withYaml(`Put it back in the covers of ${word}:`, entryYaml(contract, entry)),
-    };
+  on: {
+    "covers-shrank"({ word, entry, provisional }, { contract, sources }) {
+      if (provisional) return undefined;
+      return {
+        place: sources.registry("words", word, "covers"),
+        word,
+        use: entry.use,
+        what: `${word} is released, and no longer covers ${entry.with ? "" : "all of "}${describe(contract, entry)}.`,
+        fails: "silent",
+        consequence:
+          "it would be sent to agents that lack the word, or be refused for those that have it.",
+        advice: `Put it back in the covers of ${word}:`,
+        yaml: entryYaml(contract, entry),
+      };
+    },
   },
-};
+});

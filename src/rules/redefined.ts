@@ -1,7 +1,7 @@
-import { indented, PLACEHOLDER, withYaml } from "./fixes.js";
-import type { Rule } from "./rule.js";
+import { changeRule } from "./change-rule.js";
+import { indented, PLACEHOLDER } from "./fixes.js";
 
-export const redefined: Rule = {
+export const redefined = changeRule({
   id: "redefined",
   severity: "error",
   title: "A released word's promise was rewritten",
@@ -9,36 +9,35 @@ export const redefined: Rule = {
 
 To say the same thing better, append the reason to \`reworded\`, whose earlier entries must stay as they are. To promise something else, add a word.`,
 
-  onChange(change, { contract, sources }) {
-    const list = (reasons: string[]): string[] => [
-      "reworded:",
-      ...indented(reasons.map((reason) => `- ${reason}`)),
-    ];
-    if (change.kind === "reworded-edited") {
-      return {
-        place: sources.registry("words", change.word, "reworded"),
-        word: change.word,
-        what: `A released entry of "reworded" in ${change.word} was edited or deleted.`,
-        consequence:
-          "Reviewers would lose the record of why its promise reads differently from what old agents were built for.",
-        fix: withYaml(
-          "Put the released entries back, and append any new one:",
-          list(change.was.map((reason) => JSON.stringify(reason))),
-        ),
-      };
-    }
-    if (change.kind !== "means-changed" || change.provisional) return undefined;
-    const reasons =
-      contract.words.get(change.word)?.reworded.map((reason) => JSON.stringify(reason)) ?? [];
-    return {
-      place: sources.registry("words", change.word, "means"),
+  on: {
+    "reworded-edited": (change, { sources }) => ({
+      place: sources.registry("words", change.word, "reworded"),
       word: change.word,
-      what: `${change.word} is released, and its "means" changed from ${JSON.stringify(change.was)}.`,
-      consequence: "Silent: agents that already announce it would keep only the old promise.",
-      fix: withYaml(
-        "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded:",
-        list([...reasons, PLACEHOLDER]),
-      ),
-    };
+      what: `A released entry of "reworded" in ${change.word} was edited or deleted.`,
+      consequence:
+        "Reviewers would lose the record of why its promise reads differently from what old agents were built for.",
+      advice: "Put the released entries back, and append any new one:",
+      yaml: rewordedYaml(change.was.map((reason) => JSON.stringify(reason))),
+    }),
+
+    "means-changed"(change, { contract, sources }) {
+      if (change.provisional) return undefined;
+      const reasons =
+        contract.words.get(change.word)?.reworded.map((reason) => JSON.stringify(reason)) ?? [];
+      return {
+        place: sources.registry("words", change.word, "means"),
+        word: change.word,
+        what: `${change.word} is released, and its "means" changed from ${JSON.stringify(change.was)}.`,
+        fails: "silent",
+        consequence: "agents that already announce it would keep only the old promise.",
+        advice:
+          "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded:",
+        yaml: rewordedYaml([...reasons, PLACEHOLDER]),
+      };
+    },
   },
-};
+});
+
+function rewordedYaml(reasons: string[]): string[] {
+  return ["reworded:", ...indented(reasons.map((reason) => `- ${reason}`))];
+}

@@ -1,29 +1,57 @@
-import type { Change } from "../compare/changes.js";
-import type { Finding, Severity } from "../model/findings.js";
+// What a rule is, and how rules are applied, whatever they read.
+import type { FindingParts, Severity } from "../model/findings.js";
 import type { Project } from "../model/project.js";
+import { spell } from "../model/spelling.js";
 import type { Use } from "../model/uses.js";
+import { compareText, uniqueBy } from "../support/collections.js";
 import type { Place } from "../support/problems.js";
 
-/** A finding, before it is given its rule and put in order. */
-export interface Draft extends Pick<Finding, "word" | "fix"> {
+/** A finding as a rule writes it. */
+export interface Draft
+  extends Pick<FindingParts, "word" | "what" | "fails" | "consequence" | "advice" | "yaml"> {
   /** Where it is not the rule's own. */
   severity?: Severity;
   place: Place;
   use?: Use;
-  /** One sentence on what changed. */
-  what: string;
-  /** What an old agent would do. Findings that start with `Silent:` are listed first. */
-  consequence?: string;
 }
 
-export interface Rule {
+/** What `capword explain` and the rules page say of a rule. */
+export interface RuleDescription {
   id: string;
   severity: Severity;
   title: string;
-  /** Markdown, for `capword explain` and the rules page. */
+  /** Markdown. */
   explanation: string;
-  /** Judges one change. */
-  onChange?(change: Change, project: Project): Draft | Draft[] | undefined;
-  /** Judges the registry as it stands. */
-  onProject?(project: Project): Draft[];
+}
+
+/** `Input` is what the rule reads beside the project, as plain data: a rule opens no file. */
+export interface Rule<Input> extends RuleDescription {
+  find: (input: Input, project: Project) => Draft[];
+}
+
+/** The findings come rule by rule. */
+export function applyRules<Input>(
+  rules: readonly Rule<Input>[],
+  input: Input,
+  project: Project,
+): FindingParts[] {
+  return rules.flatMap((rule) =>
+    rule.find(input, project).map(({ place, use, severity = rule.severity, ...parts }) => ({
+      rule: rule.id,
+      severity,
+      use: use && spell(project.contract, use),
+      file: place.file,
+      line: place.line,
+      ...parts,
+    })),
+  );
+}
+
+/** Errors come before notes, and silent faults before loud ones. Repeats are dropped. */
+export function inOrder(findings: FindingParts[]): FindingParts[] {
+  const rank = ({ severity, fails }: FindingParts): number =>
+    severity === "note" ? 2 : fails === "silent" ? 0 : 1;
+  return uniqueBy(findings, ({ rule, file, line, what, consequence }) =>
+    JSON.stringify([rule, file, line, what, consequence]),
+  ).sort((a, b) => rank(a) - rank(b) || compareText(a.file, b.file) || a.line - b.line);
 }

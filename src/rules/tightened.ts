@@ -1,8 +1,8 @@
 import { describe } from "../model/spelling.js";
-import { entryYaml, PLACEHOLDER, withYaml } from "./fixes.js";
-import type { Rule } from "./rule.js";
+import { changeRule } from "./change-rule.js";
+import { entryYaml, PLACEHOLDER } from "./fixes.js";
 
-export const tightened: Rule = {
+export const tightened = changeRule({
   id: "tightened",
   severity: "error",
   title: "A message that is sent today would be refused",
@@ -10,35 +10,34 @@ export const tightened: Rule = {
 
 If refusing is the point, say why in the new word's \`tightens\`. Use it too for a word that is older than the registry, to say that the fleet already announces it. A new word may also cover a string or a map key that no released word covers, or take over from a retired word.`,
 
-  onChange(change, { contract, sources }) {
-    if (change.kind !== "word-needed" && change.kind !== "closed") return undefined;
-    const { word, entry } = change;
-    const common = { place: sources.entry(change.source), word, use: entry.use };
-    const subject = `${describe(contract, entry)} is let through today`;
-    if (change.kind === "closed") {
-      const kept =
-        change.was.length > 0 ? change.was : [{ use: entry.use, deliberate: true as const }];
+  on: {
+    closed({ word, source, entry, was }, { contract, sources }) {
+      const kept = was.length > 0 ? was : [{ use: entry.use, deliberate: true as const }];
       return {
-        ...common,
-        what: `${subject}, and would be uncovered, since its entries now name only other commands.`,
-        consequence: "Loud: the gate would refuse it for every agent, old or new.",
-        fix: withYaml(
-          "If every agent gets it right, add it to harmless:",
-          kept.flatMap((each) => entryYaml(contract, each, PLACEHOLDER)),
-        ),
+        place: sources.entry(source),
+        word,
+        use: entry.use,
+        what: `${describe(contract, entry)} is let through today, and would be uncovered, since its entries now name only other commands.`,
+        fails: "loud",
+        consequence: "the gate would refuse it for every agent, old or new.",
+        advice: "If every agent gets it right, add it to harmless:",
+        yaml: kept.flatMap((each) => entryYaml(contract, each, PLACEHOLDER)),
       };
-    }
-    if (change.newPattern || contract.words.get(change.word)?.tightens !== undefined)
-      return undefined;
-    return {
-      ...common,
-      what: `${subject}, and would need the new word ${word}.`,
-      consequence:
-        "Loud: the gate would refuse what works now, for every agent that does not announce it.",
-      fix: withYaml(
-        `Cover only what is new. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word:`,
-        [`tightens: ${PLACEHOLDER}`],
-      ),
-    };
+    },
+
+    "word-needed"({ word, source, entry, newPattern }, { contract, sources }) {
+      if (newPattern || contract.words.get(word)?.tightens !== undefined) return undefined;
+      return {
+        place: sources.entry(source),
+        word,
+        use: entry.use,
+        what: `${describe(contract, entry)} is let through today, and would need the new word ${word}.`,
+        fails: "loud",
+        consequence:
+          "the gate would refuse what works now, for every agent that does not announce it.",
+        advice: `Cover only what is new. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word:`,
+        yaml: [`tightens: ${PLACEHOLDER}`],
+      };
+    },
   },
-};
+});

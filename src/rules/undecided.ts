@@ -1,14 +1,14 @@
 import { liveWords, stanceOf } from "../model/contract.js";
-import { indented, PLACEHOLDER, withYaml } from "./fixes.js";
+import { indented, PLACEHOLDER } from "./fixes.js";
 import type { Rule } from "./rule.js";
 
-export const undecided: Rule = {
+export const undecided: Rule<unknown> = {
   id: "undecided",
   severity: "error",
   title: "An agent neither announces nor declines a word",
   explanation: `Each build under \`agents\` must list every word that is not retired, in \`announces\` or, with a reason, in \`declines\`. There is no "all", because a word must not be announced before its handler exists.`,
 
-  onProject({ contract, sources }) {
+  find(_, { contract, sources }) {
     return [...contract.agents.values()].flatMap((agent) => {
       const { name } = agent;
       return liveWords(contract)
@@ -19,10 +19,8 @@ export const undecided: Rule = {
           what: `${name} neither announces nor declines ${word}.`,
           consequence:
             "It would be refused whatever needs the word, and nobody would have decided that.",
-          fix: withYaml(
-            `Add it to the "announces" of ${name} once the handler exists, or decline it:`,
-            ["declines:", ...indented([`${word}: ${PLACEHOLDER}`])],
-          ),
+          advice: `Add it to the "announces" of ${name} once the handler exists, or decline it:`,
+          yaml: ["declines:", ...indented([`${word}: ${PLACEHOLDER}`])],
         }));
     });
   },

@@ -1,9 +1,9 @@
 import { describe } from "../model/spelling.js";
 import { draftAddition } from "./additions.js";
-import { entryYaml, PLACEHOLDER, withYaml } from "./fixes.js";
-import type { Rule } from "./rule.js";
+import { changeRule } from "./change-rule.js";
+import { entryYaml, PLACEHOLDER } from "./fixes.js";
 
-export const undeclared: Rule = {
+export const undeclared = changeRule({
   id: "undeclared",
   severity: "error",
   title: "Nothing names an addition",
@@ -16,22 +16,18 @@ export const undeclared: Rule = {
 
 What a retired word covered needs a new word or \`harmless\` too, for each command of its list. To refuse some of those commands for good, give the new word \`tightens\`, or add a \`harmless\` entry that has \`with: []\`.`,
 
-  onChange(change, project) {
-    if (change.kind === "addition" && !change.behind) return draftAddition(project, change.use);
-    if (change.kind !== "left-behind") return undefined;
-    const { contract, sources } = project;
-    const { word, entry } = change;
-    return {
+  on: {
+    addition: ({ use, behind }, project) => (behind ? undefined : draftAddition(project, use)),
+
+    "left-behind": ({ word, entry }, { contract, sources }) => ({
       place: sources.registry("words", word, "retired"),
       word,
       use: entry.use,
       what: `${word} is retired, and nothing takes over ${describe(contract, entry)}.`,
-      consequence:
-        "Silent: it would be sent to agents that never announced the word, or to nobody.",
-      fix: withYaml(
-        "Cover it with a new word or, if every agent now gets it right, add it to harmless:",
-        entryYaml(contract, entry, PLACEHOLDER),
-      ),
-    };
+      fails: "silent",
+      consequence: "it would be sent to agents that never announced the word, or to nobody.",
+      advice: "Cover it with a new word or, if every agent now gets it right, add it to harmless:",
+      yaml: entryYaml(contract, entry, PLACEHOLDER),
+    }),
   },
-};
+});

@@ -1,10 +1,10 @@
 import { spellChoice, spellShort } from "../model/spelling.js";
 import { isFlag, severalCommands } from "../semantics/travels-with.js";
 import { listed } from "../support/phrases.js";
-import { entryYaml, qualify, withYaml } from "./fixes.js";
-import type { Rule } from "./rule.js";
+import { changeRule } from "./change-rule.js";
+import { entryYaml, qualify } from "./fixes.js";
 
-export const unqualified: Rule = {
+export const unqualified = changeRule({
   id: "unqualified",
   severity: "error",
   title: "A new word covers a flag without saying with which commands",
@@ -12,26 +12,27 @@ export const unqualified: Rule = {
 
 Write \`with\`: the commands that the agent handles, or a deliberate \`any\`. This holds at first adoption too.`,
 
-  onChange(change, { contract, sources }) {
-    if (change.kind !== "word-added") return undefined;
-    const { word } = change;
-    return contract.words.get(word)?.covers.flatMap((entry) => {
-      const { use } = entry;
-      const commands =
-        !entry.with && !entry.deliberate && isFlag(contract, use) && severalCommands(contract, use);
-      if (!commands) return [];
-      return {
-        place: sources.entry(entry),
-        word,
-        use,
-        what: `${word} covers the flag ${spellShort(contract, use)}, which can travel with ${listed(spellChoice(contract, commands, use))}, and has no "with".`,
-        consequence:
-          "Silent: an agent that honours it for one command would ignore it beside another.",
-        fix: withYaml(
-          'Keep only the commands that the agent handles, or write "with: any":',
-          qualify(contract, entry).flatMap((each) => entryYaml(contract, each)),
-        ),
-      };
-    });
+  on: {
+    "word-added"({ word }, { contract, sources }) {
+      return contract.words.get(word)?.covers.flatMap((entry) => {
+        const { use } = entry;
+        const commands =
+          !entry.with &&
+          !entry.deliberate &&
+          isFlag(contract, use) &&
+          severalCommands(contract, use);
+        if (!commands) return [];
+        return {
+          place: sources.entry(entry),
+          word,
+          use,
+          what: `${word} covers the flag ${spellShort(contract, use)}, which can travel with ${listed(spellChoice(contract, commands, use))}, and has no "with".`,
+          fails: "silent",
+          consequence: "an agent that honours it for one command would ignore it beside another.",
+          advice: 'Keep only the commands that the agent handles, or write "with: any":',
+          yaml: qualify(contract, entry).flatMap((each) => entryYaml(contract, each)),
+        };
+      });
+    },
   },
-};
+});

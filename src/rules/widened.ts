@@ -1,4 +1,3 @@
-import type { Change } from "../compare/changes.js";
 import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
 import { declarationOf, describe } from "../model/spelling.js";
@@ -6,10 +5,11 @@ import { alternatives } from "../model/uses.js";
 import { needOf } from "../semantics/needs.js";
 import { listed } from "../support/phrases.js";
 import { draftAddition } from "./additions.js";
-import { entryYaml, PLACEHOLDER, withYaml, wordYaml } from "./fixes.js";
-import type { Draft, Rule } from "./rule.js";
+import { type ChangeOf, changeRule } from "./change-rule.js";
+import { entryYaml, PLACEHOLDER, wordYaml } from "./fixes.js";
+import type { Draft } from "./rule.js";
 
-export const widened: Rule = {
+export const widened = changeRule({
   id: "widened",
   severity: "error",
   title: "A released word promises more than it did",
@@ -21,34 +21,41 @@ export const widened: Rule = {
 
 Put the released word back as it was, and give the new ability a new word.`,
 
-  onChange(change, project) {
-    if (change.kind === "addition" && change.behind)
-      return draftAddition(project, change.use, change.behind);
-    if (change.kind === "opened") return draftOpened(change, project);
-    if (change.kind !== "covers-grew" || change.provisional) return undefined;
-    const { contract, sources } = project;
-    const { word, entry } = change;
-    return {
-      place: sources.entry(change.source),
-      word,
-      use: entry.use,
-      what: `${word} is released, and now also covers ${describe(contract, entry)}.`,
-      consequence:
-        "Silent: agents that already announce it would be sent this, and would answer wrongly.",
-      fix: fixForGrowth(change, contract),
-    };
-  },
-};
+  on: {
+    addition: ({ use, behind }, project) =>
+      behind ? draftAddition(project, use, behind) : undefined,
 
-function fixForGrowth(
-  { word, entry, byMerge, isSent }: Change & { kind: "covers-grew" },
+    opened: draftOpened,
+
+    "covers-grew"(change, { contract, sources }) {
+      if (change.provisional) return undefined;
+      const { word, entry } = change;
+      return {
+        place: sources.entry(change.source),
+        word,
+        use: entry.use,
+        what: `${word} is released, and now also covers ${describe(contract, entry)}.`,
+        fails: "silent",
+        consequence:
+          "agents that already announce it would be sent this, and would answer wrongly.",
+        ...adviceOnGrowth(change, contract),
+      };
+    },
+  },
+});
+
+function adviceOnGrowth(
+  { word, entry, byMerge, isSent }: ChangeOf<"covers-grew">,
   contract: Contract,
-): string {
+): Pick<Draft, "advice" | "yaml"> {
   if (byMerge) {
-    return 'The entry now reaches messages that had another type. Keep the two types apart, or use "with" to limit it to the commands that it had.';
+    return {
+      advice:
+        'The entry now reaches messages that had another type. Keep the two types apart, or use "with" to limit it to the commands that it had.',
+    };
   }
   const yaml = wordYaml(contract, entry, word);
-  if (!isSent) return withYaml(`Take it out of ${word} and add a word:`, yaml);
+  if (!isSent) return { advice: `Take it out of ${word} and add a word:`, yaml };
   const others = needOf(
     contract,
     entry.use,
@@ -56,14 +63,14 @@ function fixForGrowth(
   ).words.filter((other) => other !== word);
   const today =
     others.length > 0 ? `${listed(others)} already covers it` : "it is sent today with no word";
-  return withYaml(`Take it out of ${word}: ${today}. If it must be refused even so, add a word:`, [
-    ...yaml,
-    `  tightens: ${PLACEHOLDER}`,
-  ]);
+  return {
+    advice: `Take it out of ${word}: ${today}. If it must be refused even so, add a word:`,
+    yaml: [...yaml, `  tightens: ${PLACEHOLDER}`],
+  };
 }
 
 function draftOpened(
-  { word, source, entry, was }: Change & { kind: "opened" },
+  { word, source, entry, was }: ChangeOf<"opened">,
   { contract, sources }: Project,
 ): Draft {
   const closer = word ? `The list of the released word ${word}` : "A released harmless list";
@@ -73,13 +80,13 @@ function draftOpened(
     word,
     use: entry.use,
     what: `${closer} kept ${describe(contract, entry)} uncovered, and now it goes through with no new word.`,
-    consequence:
-      "Silent: agents that never handled this would be sent it, and would answer wrongly.",
-    fix: source
-      ? withYaml(
-          "Take it out of this harmless entry and add a word:",
-          wordYaml(contract, entry, word),
-        )
-      : withYaml("Keep the released limit under harmless:", restore),
+    fails: "silent",
+    consequence: "agents that never handled this would be sent it, and would answer wrongly.",
+    ...(source
+      ? {
+          advice: "Take it out of this harmless entry and add a word:",
+          yaml: wordYaml(contract, entry, word),
+        }
+      : { advice: "Keep the released limit under harmless:", yaml: restore }),
   };
 }

@@ -1,11 +1,13 @@
-import type { Change } from "../compare/changes.js";
 import type { Project } from "../model/project.js";
 import { declarationOf, shortName, spellShort } from "../model/spelling.js";
 import { listed } from "../support/phrases.js";
-import { entryYaml, PLACEHOLDER, withYaml } from "./fixes.js";
-import type { Draft, Rule } from "./rule.js";
+import { type ChangeOf, changeRule } from "./change-rule.js";
+import { entryYaml, PLACEHOLDER } from "./fixes.js";
+import type { Draft } from "./rule.js";
 
-export const wireChanged: Rule = {
+const ONCE_REUSED = "once the number is used again, old agents would read it as what it was.";
+
+export const wireChanged = changeRule({
   id: "wire-changed",
   severity: "error",
   title: "A released field or number means something else",
@@ -19,52 +21,51 @@ Nothing excuses these, in a message or an enum:
 - a released number that is neither in use nor \`reserved\`;
 - a reserved number that is reused, or no longer reserved.`,
 
-  onChange(change, project) {
-    if (change.kind === "shape-changed")
-      return change.excused ? undefined : draftShape(change, project);
-    if (!("type" in change) || change.kind === "renamed") return undefined;
-    const { contract, sources } = project;
-    const type = shortName(contract, change.type);
-    const later = "Silent: once the number is used again, old agents would read it as what it was.";
-    switch (change.kind) {
-      case "name-moved":
-        return {
-          place: sources.declaration(`${change.type}.${change.name}`),
-          use: change.use,
-          what: `${type}.${change.name} moved from number ${change.from} to ${change.to}.`,
-          consequence: `Silent: old agents would still look for it at ${change.from}.`,
-          fix: `Give it ${change.from} again. What is new needs a new name as well as a new number.`,
-        };
-      case "number-dropped":
-        return {
-          place: sources.declaration(change.type),
-          what: `${type} lost ${change.name}, and its number ${change.number} is not reserved.`,
-          consequence: later,
-          fix: `Add \`reserved ${change.number};\` to ${type}.`,
-        };
-      case "number-reused":
-        return {
-          place: sources.declaration(`${change.type}.${change.name}`),
-          use: change.use,
-          what: `${type}.${change.name} takes the reserved number ${change.number}.`,
-          consequence: "Silent: old agents would read it as what the number used to be.",
-          fix: `Keep ${change.number} reserved, and use the next free number, ${change.free}.`,
-        };
-      case "reservation-dropped": {
-        const range = change.from === change.to ? change.from : `${change.from} to ${change.to}`;
-        return {
-          place: sources.declaration(change.type),
-          what: `${type} no longer reserves ${range}.`,
-          consequence: later,
-          fix: `Add \`reserved ${range};\` to ${type} again.`,
-        };
-      }
-    }
+  on: {
+    "shape-changed": (change, project) =>
+      change.excused ? undefined : draftShape(change, project),
+
+    "name-moved": (change, { contract, sources }) => ({
+      place: sources.declaration(`${change.type}.${change.name}`),
+      use: change.use,
+      what: `${shortName(contract, change.type)}.${change.name} moved from number ${change.from} to ${change.to}.`,
+      fails: "silent",
+      consequence: `old agents would still look for it at ${change.from}.`,
+      advice: `Give it ${change.from} again. What is new needs a new name as well as a new number.`,
+    }),
+
+    "number-dropped": (change, { contract, sources }) => ({
+      place: sources.declaration(change.type),
+      what: `${shortName(contract, change.type)} lost ${change.name}, and its number ${change.number} is not reserved.`,
+      fails: "silent",
+      consequence: ONCE_REUSED,
+      advice: `Add \`reserved ${change.number};\` to ${shortName(contract, change.type)}.`,
+    }),
+
+    "number-reused": (change, { contract, sources }) => ({
+      place: sources.declaration(`${change.type}.${change.name}`),
+      use: change.use,
+      what: `${shortName(contract, change.type)}.${change.name} takes the reserved number ${change.number}.`,
+      fails: "silent",
+      consequence: "old agents would read it as what the number used to be.",
+      advice: `Keep ${change.number} reserved, and use the next free number, ${change.free}.`,
+    }),
+
+    "reservation-dropped"(change, { contract, sources }) {
+      const range = change.from === change.to ? change.from : `${change.from} to ${change.to}`;
+      return {
+        place: sources.declaration(change.type),
+        what: `${shortName(contract, change.type)} no longer reserves ${range}.`,
+        fails: "silent",
+        consequence: ONCE_REUSED,
+        advice: `Add \`reserved ${range};\` to ${shortName(contract, change.type)} again.`,
+      };
+    },
   },
-};
+});
 
 function draftShape(
-  { use, aspects, limits, evades }: Change & { kind: "shape-changed" },
+  { use, aspects, limits, evades }: ChangeOf<"shape-changed">,
   { contract, sources }: Project,
 ): Draft {
   return {
@@ -72,16 +73,18 @@ function draftShape(
     word: evades,
     use,
     what: `${spellShort(contract, use)} is released, and changed ${listed(aspects)}.`,
+    fails: "silent",
     consequence: evades
-      ? `Silent: messages would get round what the released word ${evades} keeps from old agents.`
-      : "Silent: old agents would go on reading it the old way.",
-    fix: evades
-      ? "Undo that, or cover it with a new word that has tightens."
-      : withYaml(
-          "Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every agent reads it rightly:",
-          (limits.length > 0 ? limits : [{ use }]).flatMap((entry) =>
+      ? `messages would get round what the released word ${evades} keeps from old agents.`
+      : "old agents would go on reading it the old way.",
+    ...(evades
+      ? { advice: "Undo that, or cover it with a new word that has tightens." }
+      : {
+          advice:
+            "Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every agent reads it rightly:",
+          yaml: (limits.length > 0 ? limits : [{ use }]).flatMap((entry) =>
             entryYaml(contract, entry, PLACEHOLDER),
           ),
-        ),
+        }),
   };
 }

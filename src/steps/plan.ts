@@ -5,11 +5,13 @@ import { render } from "../emit/render.js";
 import { inPackages } from "../load/proto/missing.js";
 import { refuseNewerLock } from "../lock/reader.js";
 import { liveWords, watchesWire } from "../model/contract.js";
-import { type Finding, hasErrors } from "../model/findings.js";
+import { type FindingParts, hasErrors } from "../model/findings.js";
 import type { OutputFile, Project, Released } from "../model/project.js";
 import type { CheckReport } from "../report/text.js";
-import { judge, toFinding } from "../rules/judge.js";
-import { draftStale, stale } from "../rules/stale.js";
+import { OUTPUT_RULES } from "../rules/index.js";
+import { judge } from "../rules/judge.js";
+import { applyRules } from "../rules/rule.js";
+import { isStale } from "../rules/stale.js";
 import { readText } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { suggestion } from "../support/phrases.js";
@@ -22,7 +24,7 @@ export interface Write extends OutputFile {
 }
 
 export interface Plan {
-  findings: Finding[];
+  findings: FindingParts[];
   /** The files that are missing or out of date. Empty while there is an error other than `stale`. */
   writes: Write[];
 }
@@ -43,31 +45,22 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
   const findings = judgeAgainst(project, available(released));
   if (hasErrors(findings)) return { findings, writes: [] };
 
-  const writes: Write[] = [];
-  const outdated: Finding[] = [];
-  for (const output of render(project, only)) {
+  const files = render(project, only).map((output) => {
     const file = relativePath(cwd, output.path);
-    const current = output.path === lock ? currentLock : readText(output.path, file);
-    if (
-      current === output.text ||
-      (output.path === lock && isSameButForSpaces(current, output.text))
-    )
-      continue;
+    const isLock = output.path === lock;
+    const current = isLock ? currentLock : readText(output.path, file);
     // The lock's name is capword's own, and a merge may have left anything in it.
-    const isOurs = current === undefined || output.path === lock || hasMark(current);
-    writes.push({ ...output, blocked: !isOurs });
-    outdated.push(toFinding(stale, draftStale(file, current, output.text, isOurs), project));
-  }
-  return { findings: [...outdated, ...findings], writes };
-}
-
-function isSameButForSpaces(current: string | undefined, wanted: string): boolean {
-  const trimmed = current?.split("\n").map((line) => line.trimEnd());
-  return trimmed?.join("\n").trimEnd() === wanted.trimEnd();
+    const isOurs = current === undefined || isLock || hasMark(current);
+    return { output, file, current, wanted: output.text, isLock, isOurs };
+  });
+  return {
+    findings: [...applyRules(OUTPUT_RULES, files, project), ...findings],
+    writes: files.filter(isStale).map(({ output, isOurs }) => ({ ...output, blocked: !isOurs })),
+  };
 }
 
 /** Every finding that comes of comparing contracts. */
-export function judgeAgainst(project: Project, released: Available): Finding[] {
+export function judgeAgainst(project: Project, released: Available): FindingParts[] {
   const [before, after] = [releasedContract(released), project.contract];
   const collisions = findCollisions(before, after, () => sidelinesOf(released));
   return judge([...diff(before, after), ...collisions], project);
@@ -76,7 +69,7 @@ export function judgeAgainst(project: Project, released: Available): Finding[] {
 export function toReport(
   { contract, paths, external = [] }: Project,
   released: Available,
-  findings: Finding[],
+  findings: FindingParts[],
 ): CheckReport {
   const leaves = [...contract.messages.values()].filter((type) => type.external);
   const packages = external.filter((each) => leaves.some(({ name }) => inPackages([each], name)));

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { RULES } from "../../src/rules/index.js";
+import { CONTRACT_RULES } from "../../src/rules/index.js";
 import { findingsBetween, project } from "../support/projects.js";
 import { SCENARIOS } from "./scenarios.js";
 
@@ -21,9 +21,7 @@ describe.each(Object.entries(SCENARIOS))("%s", (_, scenarios) => {
 });
 
 test("every rule that needs no files and no git has a scenario that it finds, and a near miss", () => {
-  for (const { id } of RULES.filter(
-    (rule) => !["stale", "collision", "bare-word"].includes(rule.id),
-  )) {
+  for (const { id } of CONTRACT_RULES.filter((rule) => rule.id !== "collision")) {
     const hits = SCENARIOS[id].map(([, , , expected]) =>
       expected.some((finding) => finding.startsWith(id)),
     );

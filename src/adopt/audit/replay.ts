@@ -1,7 +1,7 @@
 import { diff } from "../../compare/diff.js";
 import type { Commit, Repository } from "../../git/repository.js";
 import type { Contract } from "../../model/contract.js";
-import type { Finding } from "../../model/findings.js";
+import type { FindingParts } from "../../model/findings.js";
 import type { Project } from "../../model/project.js";
 import { judge } from "../../rules/judge.js";
 import { InputError } from "../../support/problems.js";
@@ -9,10 +9,10 @@ import { overlay, withServicesOf } from "./overlay.js";
 import { readRelease } from "./release.js";
 import { treeAt } from "./tree.js";
 
-/** The shape that `--format json` prints. */
+/** `--format json` prints this, with the parts of each finding joined. */
 export interface Audit {
   /** Oldest first. The first has no findings, since there is nothing to compare it with. */
-  releases: { tag: string; findings: Finding[] }[];
+  releases: { tag: string; findings: FindingParts[] }[];
   skipped: { tag: string; reason: string }[];
 }
 

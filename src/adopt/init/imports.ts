@@ -2,7 +2,7 @@
 import { isAliasPath, isConstantName } from "../../load/registry/constants.js";
 import { isProse, WORD_NAME } from "../../load/registry/schema.js";
 import { derivedConstant, LANGUAGES, type Language, unwrapped } from "../../model/contract.js";
-import type { Finding } from "../../model/findings.js";
+import type { FindingParts } from "../../model/findings.js";
 import type { FoundConstant } from "../../scan/found.js";
 import { groupBy, known, uniqueBy } from "../../support/collections.js";
 import { nearest } from "../../support/phrases.js";
@@ -38,20 +38,23 @@ function objection({ path, value, listed }: Omit<FoundConstant, "line">): string
   return WORD_NAME.test(value) ? undefined : "cannot be a word";
 }
 
-export function importWords(sources: Source[]): { words: ImportedWord[]; findings: Finding[] } {
+export function importWords(sources: Source[]): {
+  words: ImportedWord[];
+  findings: FindingParts[];
+} {
   const all = sources.flatMap((source) => source.constants.map((found) => ({ ...found, source })));
   const origins = all.filter((each): each is Origin => objection(each) === undefined);
   const imported = new Set(origins.map(({ value }) => value));
   const skipped = all
     .filter((each) => objection(each) !== undefined && !imported.has(each.listed ?? ""))
     .map(
-      ({ source, line, ...found }): Finding => ({
+      ({ source, line, ...found }): FindingParts => ({
         rule: "skipped",
         severity: "note",
         file: source.file,
         line,
-        message: `${found.path.join(SEPARATORS[source.language])} ${objection(found)}, so that was not imported.`,
-        fix: "If it is a capability, add it by hand.",
+        what: `${found.path.join(SEPARATORS[source.language])} ${objection(found)}, so that was not imported.`,
+        advice: "If it is a capability, add it by hand.",
       }),
     );
   const byWord = groupBy(origins, ({ value }) => value);
@@ -138,7 +141,7 @@ function nameConstants(
   );
 }
 
-function mismatches(sources: Source[], byWord: Map<string, Origin[]>): Finding[] {
+function mismatches(sources: Source[], byWord: Map<string, Origin[]>): FindingParts[] {
   const lonely = [...byWord.values()].filter((group) =>
     LANGUAGES.some((language) => group.every(({ source }) => source.language !== language)),
   );
@@ -146,17 +149,17 @@ function mismatches(sources: Source[], byWord: Map<string, Origin[]>): Finding[]
     (path.at(-1) ?? "").replaceAll("_", "").toLowerCase();
   const byName = groupBy([...byWord.values()].flat(), plainName);
   const at = ({ source, line }: Origin): string => `${source.file}:${line}`;
-  const findings: Finding[] = [];
+  const findings: FindingParts[] = [];
   const explained = new Set<string>();
-  const report = (origin: Origin, what: string, fix: string): number =>
+  const report = (origin: Origin, what: string, advice: string): number =>
     findings.push({
       rule: "mismatch",
       severity: "error",
       word: origin.value,
       file: origin.source.file,
       line: origin.line,
-      message: what,
-      fix,
+      what,
+      advice,
     });
 
   for (const namesakes of byName.values()) {

@@ -1,0 +1,33 @@
+// The library's forms of what gives findings: each finding has its parts joined into a `message` and a `fix`.
+import type { Change } from "../compare/changes.js";
+import type { Finding } from "../model/findings.js";
+import type { Project, Released } from "../model/project.js";
+import { type Joined, joinFinding, joinFindings } from "../report/finding.js";
+import * as judging from "../rules/judge.js";
+import * as planning from "../steps/plan.js";
+import * as checking from "./check.js";
+import * as generating from "./generate.js";
+
+export interface CheckResult extends Joined<checking.CheckResult> {}
+export interface GenerateResult extends Joined<generating.GenerateResult> {}
+export interface Plan extends Joined<planning.Plan> {}
+
+/** Judges the working tree and writes nothing. Rejects with an `InputError` if it cannot judge. */
+export async function check(options: checking.CheckOptions = {}): Promise<CheckResult> {
+  return joinFindings(await checking.check(options));
+}
+
+/** Writes the lock and the outputs, unless the check has an error other than `stale`. */
+export async function generate(options: generating.GenerateOptions = {}): Promise<GenerateResult> {
+  return joinFindings(await generating.generate(options));
+}
+
+/** `check` reports the plan, and `generate` applies it. `only` limits the outputs by name. */
+export function plan(project: Project, released: Released, only?: string[]): Plan {
+  return joinFindings(planning.plan(project, released, only));
+}
+
+/** Applies the rules to what `diff` found. */
+export function judge(changes: Change[], project: Project): Finding[] {
+  return judging.judge(changes, project).map(joinFinding);
+}

@@ -1,0 +1,42 @@
+// Joins a finding's parts into text. Every format starts from here.
+import type { Finding, FindingParts } from "../model/findings.js";
+
+const LABELS = { silent: "Silent: ", loud: "Loud: " };
+
+function messageOf({ what, fails, consequence }: FindingParts): string {
+  return consequence ? `${what}\n${fails ? LABELS[fails] : ""}${consequence}` : what;
+}
+
+/** The lines before the YAML. A file's name may bring line ends of its own. */
+export function proseLines(finding: FindingParts): string[] {
+  return `${messageOf(finding)}\n${finding.advice}`.split("\n");
+}
+
+/** All that a finding says, for a format that has one field for it. */
+export function plainText(finding: FindingParts): string {
+  const { message, fix } = joinFinding(finding);
+  return `${message}\n${fix}`;
+}
+
+export function joinFinding(finding: FindingParts): Finding {
+  const { rule, severity, word, use, file, line, advice, yaml } = finding;
+  return {
+    rule,
+    severity,
+    ...(word !== undefined && { word }),
+    ...(use !== undefined && { use }),
+    file,
+    line,
+    message: messageOf(finding),
+    fix: yaml ? `${advice}\n\n${yaml.join("\n")}` : advice,
+  };
+}
+
+export type Joined<Result> = Omit<Result, "findings"> & { findings: Finding[] };
+
+/** A result as the library returns it, and as `--format json` prints it. */
+export function joinFindings<Result extends { findings: FindingParts[] }>(
+  result: Result,
+): Joined<Result> {
+  return { ...result, findings: result.findings.map(joinFinding) };
+}

@@ -1,0 +1,11 @@
+// Every rule, for `capword explain` and the rules page. A plain `check` does not load this file.
+import { FLEET_RULES } from "./fleet/index.js";
+import { CONTRACT_RULES, OUTPUT_RULES, SOURCE_RULES } from "./index.js";
+import type { RuleDescription } from "./rule.js";
+
+export const RULES_BY_COMMAND: Record<string, RuleDescription[]> = {
+  check: [...CONTRACT_RULES, ...OUTPUT_RULES, ...SOURCE_RULES],
+  drift: FLEET_RULES,
+};
+
+export const RULES = Object.values(RULES_BY_COMMAND).flat();

@@ -1,0 +1,9 @@
+// The rules of `capword drift`. They have a list of their own so that `check` does not load them.
+
+import { fleetBehind } from "./fleet-behind.js";
+import { inconsistent } from "./inconsistent.js";
+import { registryBehind } from "./registry-behind.js";
+import { releaseBehind } from "./release-behind.js";
+import { unrecorded } from "./unrecorded.js";
+
+export const FLEET_RULES = [releaseBehind, registryBehind, unrecorded, fleetBehind, inconsistent];

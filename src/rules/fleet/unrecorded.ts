@@ -1,0 +1,33 @@
+import { shown } from "../../fleet/versions.js";
+import type { FleetViews } from "../../fleet/views.js";
+import { nearest } from "../../support/phrases.js";
+import type { Rule } from "../rule.js";
+import { agentsOn } from "./agents-on.js";
+
+export const unrecorded: Rule<FleetViews> = {
+  id: "unrecorded",
+  severity: "error",
+  title: "Agents announce a word that nothing records",
+  explanation:
+    "A build was made by hand, or misspells a word. If the name were ever given to a new word, those agents would be trusted with it. Replace them, or record the name as a retired word.",
+
+  find({ words }) {
+    const recorded = words.flatMap(({ name, registry, released }) =>
+      (registry ?? released) ? [name] : [],
+    );
+    return words.flatMap(({ name: word, holders, behind }) => {
+      const example = holders[0]?.example;
+      if (behind !== "both" || !example) return [];
+      const near = word.length > 200 ? undefined : nearest(word, recorded);
+      return {
+        place: example,
+        word,
+        what: `${shown(word)} is in neither the registry nor the release, and is announced by ${agentsOn(holders)}, such as ${shown(example.id)}.`,
+        fails: "silent",
+        consequence:
+          "this is a hand-made build, and it would be trusted with any future word of that name.",
+        advice: `${near ? `Did it mean ${near}? ` : ""}Replace those agents, or record the name as a retired word.`,
+      };
+    });
+  },
+};
