@@ -157,7 +157,7 @@ function reload({ paths }: Project, text: string): Project {
   return loadDraft(
     paths.registry,
     paths.cwd,
-    decodeText(Buffer.from(text)),
+    decodeText(Buffer.from(text), paths.registry),
     "The word was not added. ",
   );
 }

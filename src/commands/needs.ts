@@ -42,7 +42,9 @@ export async function needs(
     );
   }
   const input = await read();
-  const bytes = options.binary ? input : encodeJson(contract, root.type, decodeText(input), file);
+  const bytes = options.binary
+    ? input
+    : encodeJson(contract, root.type, decodeText(input, file), file);
   const createPeer = createGate(buildTables(contract));
   const judge = (words: Iterable<string>): Refusal | undefined =>
     createPeer({ version: agent?.name ?? "with those words", words }).refusal(

@@ -51,7 +51,7 @@ export function lockAt(
 const parsed = derived((_: Project) => new Map<string, Contract>());
 
 export function toContract({ id, content }: GitObject, project: Project, file: string): Contract {
-  return ensure(parsed(project), id, () => parseLock(decodeText(content), file));
+  return ensure(parsed(project), id, () => parseLock(decodeText(content, file), file));
 }
 
 /** Every path that has held a lock in a commit's history. */

@@ -3,7 +3,7 @@ import type { Contract, Roots } from "../model/contract.js";
 import { LOCK_NAME, type Project, type Sources } from "../model/project.js";
 import type { Types } from "../model/types.js";
 import type { Entry } from "../model/uses.js";
-import { MEGABYTE, readText } from "../support/files.js";
+import { MEGABYTE, readNamedText } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { failOn, InputError } from "../support/problems.js";
 import { repositoryOf } from "./locate.js";
@@ -30,7 +30,7 @@ export function load(path: string, options: LoadOptions = {}): Project {
   const registryPath = resolve(cwd, path);
   const folder = dirname(registryPath);
   const file = relativePath(cwd, registryPath);
-  const text = options.text ?? readText(registryPath, file, REGISTRY_LIMIT);
+  const text = options.text ?? readNamedText(registryPath, file, REGISTRY_LIMIT);
   if (text === undefined) throw new InputError([{ file, message: "There is no such registry." }]);
   const paths: Project["paths"] = {
     cwd,

@@ -21,7 +21,7 @@ export function parseLock(text: string, file: string): Contract {
   const fail = (line: number, cause: string): never => {
     throw new InputError([{ file, line, message: `${cause} ${RESTORE}` }]);
   };
-  const lineOf = (name: unknown): number => lineAt(text, text.indexOf(JSON.stringify(name ?? "")));
+  const lineOf = (name: string): number => lineAt(text, text.indexOf(JSON.stringify(name)));
   refuseNewerLock(text, file);
   let json: unknown;
   try {
@@ -39,7 +39,10 @@ export function parseLock(text: string, file: string): Contract {
     const [section = "", index = ""] = path;
     const item = (json as Record<string, Record<string, { name?: unknown }>>)?.[section]?.[index];
     const where = path.length > 0 ? `at ${path.join(".")}` : "at its top level";
-    return fail(lineOf(item?.name ?? section), `The lock is damaged ${where}.`);
+    return fail(
+      lineOf(typeof item?.name === "string" ? item.name : section),
+      `The lock is damaged ${where}.`,
+    );
   }
   const contract = toContract(parsed.data);
   const missing = danglingName(contract);

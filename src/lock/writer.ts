@@ -1,111 +1,90 @@
+// A contract to the lock's text: `toLock` gives the shape in schema.ts, and `layOut` the lines.
 import { type Contract, derivedConstant, unwrapped, type Word } from "../model/contract.js";
-import type { Field, Range } from "../model/types.js";
+import type { Field } from "../model/types.js";
 import { type Entry, entryKey } from "../model/uses.js";
-import { byName, derived, known, sortedBy, uniqueBy } from "../support/collections.js";
+import { derived, known, sortedBy, uniqueBy } from "../support/collections.js";
+import type { Lock } from "./schema.js";
 
 /** The highest format that this capword reads. */
 export const LOCK_FORMAT = 2;
 
+/** The contract as sorted JSON, one fact a line. */
+export const formatLock = derived((contract: Contract) => `${layOut(toLock(contract), "")}\n`);
+
 /** The lowest format that can hold the contract, so that an older capword reads all that it can. */
-function formatOf({ messages }: Contract): number {
+function formatOf({ messages }: Contract): Lock["format"] {
   return [...messages.values()].some(({ external }) => external) ? 2 : 1;
 }
 
-/** The text of each word, message and enum, in the lock's order. */
-export const lockItems = derived((contract: Contract) => ({
-  words: itemsOf(contract.words, (word) => layOut(wordRecord(word), "    ")),
-  messages: itemsOf(contract.messages, ({ name, fields, reserved, external }) =>
-    external
-      ? layOut({ name, external, fields: [] }, "    ")
-      : typeText(
-          name,
-          "fields",
-          [...fields.values()].sort((a, b) => a.number - b.number).map(fieldText),
-          reserved,
-        ),
-  ),
-  enums: itemsOf(contract.enums, ({ name, values, reserved }) =>
-    typeText(
-      name,
-      "values",
-      [...values]
-        .sort(([a], [b]) => a - b)
-        .map(([number, names]) => JSON.stringify({ number, names })),
-      reserved,
+/** Keys are written in the order in which they stand here. */
+function toLock(contract: Contract): Lock {
+  return {
+    "@generated": "by capword. After a merge conflict here, run `capword generate`.",
+    format: formatOf(contract),
+    sends: contract.sends.toSorted(),
+    calls: contract.calls.toSorted(),
+    receives: contract.receives.toSorted(),
+    words: inOrder(contract.words).map(wordRecord),
+    harmless: sortedEntries(
+      contract.harmless.map((entry) => ({ ...entryRecord(entry), why: unwrapped(entry.why) })),
     ),
-  ),
-}));
-
-function itemsOf<T>(items: Map<string, T>, text: (item: T) => string): Map<string, T> {
-  return new Map(
-    [...items.keys()].sort().map((name) => [text(known(items, name)), known(items, name)]),
-  );
-}
-
-/** The contract as sorted JSON, one fact a line. */
-export const formatLock = derived((contract: Contract): string => {
-  const { words, messages, enums } = lockItems(contract);
-  const records = (items: unknown[]): string => layOut(items, "  ");
-  const agents = [...byName(contract.agents.values()).values()].map(
-    ({ name, announces, declines }) => ({
+    agents: inOrder(contract.agents).map(({ name, announces, declines }) => ({
       name,
       announces: announces.toSorted(),
       declines: sortedBy(declines, ([word]) => word).map(([word, why]) => ({
         word,
         why: unwrapped(why),
       })),
-    }),
-  );
-  const services = [...byName(contract.services.values()).values()].map(({ name, methods }) => ({
-    name,
-    methods: [...byName(methods.values()).values()].map(({ name, request, response, streams }) => ({
-      name,
-      request,
-      response,
-      streams,
     })),
-  }));
-  const sections = {
-    "@generated": '"by capword. After a merge conflict here, run `capword generate`."',
-    format: formatOf(contract),
-    sends: records(contract.sends.toSorted()),
-    calls: records(contract.calls.toSorted()),
-    receives: records(contract.receives.toSorted()),
-    words: list([...words.keys()], "  "),
-    harmless: records(entryRecords(contract.harmless)),
-    agents: records(agents),
-    services: records(services),
-    messages: list([...messages.keys()], "  "),
-    enums: list([...enums.keys()], "  "),
+    services: inOrder(contract.services).map(({ name, methods }) => ({
+      name,
+      methods: inOrder(methods).map(({ name, request, response, streams }) => ({
+        name,
+        request,
+        response,
+        streams,
+      })),
+    })),
+    messages: inOrder(contract.messages).map(({ name, external, fields, reserved }) => ({
+      name,
+      external,
+      fields: [...fields.values()].sort((a, b) => a.number - b.number).map(fieldRecord),
+      reserved: unlessEmpty(reserved),
+    })),
+    enums: inOrder(contract.enums).map(({ name, values, reserved }) => ({
+      name,
+      values: [...values].sort(([a], [b]) => a - b).map(([number, names]) => ({ number, names })),
+      reserved: unlessEmpty(reserved),
+    })),
   };
-  return `{\n${Object.entries(sections)
-    .map(([key, text]) => `  "${key}": ${text}`)
-    .join(",\n")}\n}\n`;
-});
-
-function list(items: string[], indent: string): string {
-  return items.length === 0 ? "[]" : `[\n${indent}  ${items.join(`,\n${indent}  `)}\n${indent}]`;
 }
 
-function typeText(name: string, key: string, members: string[], reserved: Range[]): string {
-  const ranges = reserved.length > 0 ? `,\n      "reserved": ${layOut(reserved, "      ")}` : "";
-  return `{\n      "name": "${name}",\n      "${key}": ${list(members, "      ")}${ranges}\n    }`;
+function inOrder<T>(byName: Map<string, T>): T[] {
+  return [...byName.keys()].sort().map((name) => known(byName, name));
 }
 
-/** Nearly all of a lock is these lines, and nearly all of those have only the first five keys. */
-function fieldText(field: Field): string {
+function fieldRecord(field: Field): Lock["messages"][number]["fields"][number] {
   const { number, name, label, kind, type, key, oneof, group, embedded, json } = field;
-  const start = `{"number":${number},"name":"${name}","label":"${label}","kind":"${kind}","type":"${type}"`;
-  if ((key ?? oneof ?? field.default ?? group ?? embedded ?? json) === undefined)
-    return `${start}}`;
-  return `${start},${JSON.stringify({ key, oneof, default: field.default, group, embedded, json }).slice(1)}`;
+  return {
+    number,
+    name,
+    label,
+    kind,
+    type,
+    key,
+    oneof,
+    default: field.default,
+    group,
+    embedded,
+    json,
+  };
 }
 
 function unlessEmpty<T>(items: T[]): T[] | undefined {
   return items.length > 0 ? items : undefined;
 }
 
-function wordRecord(word: Word): object {
+function wordRecord(word: Word): Lock["words"][number] {
   const { typescript, rust } = word.constant;
   const isDerived = typescript === rust && rust === derivedConstant(word.name);
   return {
@@ -118,33 +97,38 @@ function wordRecord(word: Word): object {
     tightens: word.tightens && unwrapped(word.tightens),
     retired: word.retired && unwrapped(word.retired),
     provisional: word.provisional,
-    covers: entryRecords(word.covers),
+    covers: sortedEntries(word.covers.map(entryRecord)),
   };
 }
 
-function entryRecords(entries: (Entry & { why?: string })[]): object[] {
-  const records = entries.map(({ use, with: list, why }) => ({
-    use,
-    with: list,
-    why: why && unwrapped(why),
-  }));
-  const key = (record: (typeof records)[number]): string => `${entryKey(record)} ${record.why}`;
+type EntryRecord = Lock["words"][number]["covers"][number];
+
+function entryRecord(entry: Entry): EntryRecord {
+  return { use: entry.use, with: entry.with };
+}
+
+function sortedEntries<T extends EntryRecord & { why?: string }>(records: T[]): T[] {
+  const key = (record: T): string => `${entryKey(record)} ${record.why}`;
   return sortedBy(uniqueBy(records, key), key);
 }
 
-/** The lock and its sections' items take a line for each key. Anything deeper takes one line. */
+/**
+ * Four levels take a line for each member: the lock, a section, an item, and a list in an
+ * item. Anything deeper takes one line. Formatting libraries break lines by width, not by depth,
+ * so they would change the bytes of every lock.
+ */
 function layOut(value: unknown, indent: string): string {
-  if (typeof value !== "object" || value === null) return JSON.stringify(value);
+  const isList = Array.isArray(value);
+  if (typeof value !== "object" || value === null || indent.length > (isList ? 6 : 4))
+    return JSON.stringify(value);
   const inner = `${indent}  `;
-  if (Array.isArray(value)) {
-    return list(
-      value.map((item) => (indent.length > 2 ? JSON.stringify(item) : layOut(item, inner))),
-      indent,
-    );
-  }
-  if (indent.length > 4) return JSON.stringify(value);
-  const lines = Object.entries(value)
-    .filter(([, item]) => item !== undefined)
-    .map(([key, item]) => `${inner}"${key}": ${layOut(item, inner)}`);
-  return `{\n${lines.join(",\n")}\n${indent}}`;
+  const members = isList
+    ? value.map((item) => layOut(item, inner))
+    : Object.entries(value)
+        .filter(([, item]) => item !== undefined)
+        .map(([key, item]) => `"${key}": ${layOut(item, inner)}`);
+  const [open, close] = isList ? "[]" : "{}";
+  return members.length === 0
+    ? `${open}${close}`
+    : `${open}\n${inner}${members.join(`,\n${inner}`)}\n${indent}${close}`;
 }

@@ -25,7 +25,7 @@ export function isFolder(path: string): boolean {
   return statsOf(path)?.isDirectory() === true;
 }
 
-/** Returns nothing for a file that does not exist. `file` is its name in messages. */
+/** Returns nothing for a file that does not exist. It may be a pipe. `file` is its name in messages. */
 export function readBytes(path: string, file: string, limit: number): Buffer | undefined {
   let message: string;
   try {
@@ -59,7 +59,16 @@ function readAtMost(path: string, most: number): Buffer {
   }
 }
 
+/** For a file that capword comes upon. Opening a pipe there would wait for a writer for ever. */
 export function readText(path: string, file: string, limit = FILE_LIMIT): string | undefined {
+  const stats = statsOf(path);
+  if (stats && !stats.isFile() && !stats.isDirectory())
+    throw new InputError([{ file, message: "This is a pipe or a device, not a file." }]);
+  return readNamedText(path, file, limit);
+}
+
+/** For a file that the user names, which may be a pipe. */
+export function readNamedText(path: string, file: string, limit: number): string | undefined {
   const bytes = readBytes(path, file, limit);
-  return bytes && decodeText(bytes);
+  return bytes && decodeText(bytes, file);
 }

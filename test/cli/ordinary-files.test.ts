@@ -1,8 +1,10 @@
 // The same project, as editors and shells save it, must give the same result.
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
+import { decodeExactly, encodeLike } from "../../src/support/text.js";
 import { page } from "../support/docs.js";
-import { EXAMPLE_PROTO, example, folder, replaced, tool } from "../support/folder.js";
+import { EXAMPLE_PROTO, example, folder, ROOT, replaced, tool } from "../support/folder.js";
 import { errorOf, filesOf } from "../support/projects.js";
 
 const REGISTRY = "capabilities.yaml";
@@ -36,6 +38,50 @@ test.each([
   expect(repo.capword("check").out).toMatch(
     /^error\[widened\] capabilities.yaml:23\n {2}23 \| - use/,
   );
+});
+
+test.each([REGISTRY, EXAMPLE_PROTO, "capabilities.lock"])(
+  "%s in UTF-16 with no mark is refused",
+  (name) => {
+    const project = generated();
+    project.write({ [name]: Buffer.from(project.read(name), "utf16le") });
+    expect(project.capword("check")).toMatchObject({
+      code: 2,
+      err: expect.stringContaining(`${name}:1: This file has a zero byte at its start, as UTF-16`),
+    });
+  },
+);
+
+test.each([
+  ["UTF-8", (text) => Buffer.from(text)],
+  ["UTF-8 with a mark", (text) => Buffer.from(`\ufeff${text}`)],
+  ["UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le")],
+  ["big-endian UTF-16", (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16()],
+])("an edit of %s changes no other byte", (_, save) => {
+  const original = save("é 😀\r\n");
+  expect(encodeLike(original, `${decodeExactly(original)}ü`)).toEqual(save("é 😀\r\nü"));
+});
+
+describe.skipIf(process.platform === "win32")("a pipe", () => {
+  test.each(["proto/x.proto", "capabilities.lock"])("named %s is refused", (name) => {
+    const project = example();
+    project.must("rm", ["-f", name]);
+    project.must("mkfifo", [name]);
+    expect(project.capword("check")).toMatchObject({
+      code: 2,
+      err: expect.stringContaining(`${name}: This is a pipe or a device, not a file.`),
+    });
+  });
+
+  test.each([
+    ["needs", "{}", "Needs no word."],
+    ["drift", "id,version,words\na,1,proxmox.lxc", "1 of 1"],
+  ])("is read by %s", (command, input, expected) => {
+    const project = generated().write({ input });
+    const script = `cat input | "$0" "$1" ${command} /dev/stdin`;
+    const bin = join(ROOT, "dist/capword.cjs");
+    expect(project.run("sh", ["-c", script, process.execPath, bin]).out).toContain(expected);
+  });
 });
 
 test.each([
@@ -123,6 +169,7 @@ describe("past a limit, the refusal is clear, in a 512 MB heap", () => {
     ["a large proto", () => proto(" ".repeat(17e6)), "over the limit of 16 MB"],
     ["a deep proto", () => proto("message Cmd {\n".repeat(1e5)), "t.proto:33: This is nested more than 32 levels"],
     ["a deep option", () => proto(`option (a) = ${"{ a: ".repeat(1e5)}`), "nested more than 32 levels"],
+    ["a deep name in a lock", () => ({ ...yaml(""), "capabilities.lock": `{"format": 1, "sends": [{"name": ${"[".repeat(1e5)}${"]".repeat(1e5)}}]}` }), "capabilities.lock:1: The lock is damaged at sends.0"],
     ["a deep lock", () => ({ ...yaml(""), "capabilities.lock": `{"format": 1, "words": ${"[".repeat(1e6)}` }), "capabilities.lock:1: The lock is not valid JSON"],
   ])("%s", (_, files, expected) => {
     const { code, err } = folder(files()).capwordWith({ env: { NODE_OPTIONS: "--max-old-space-size=512" } }, "check");

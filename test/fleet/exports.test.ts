@@ -1,7 +1,6 @@
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { createIdTable } from "../../src/fleet/id-table.js";
 import { parseSeen } from "../../src/fleet/read/dates.js";
 import { readExports } from "../../src/fleet/read/exports.js";
 import { sortVersions } from "../../src/fleet/versions.js";
@@ -80,6 +79,11 @@ test.each([
   [`{"agents": ${JSON.stringify(RECORDS)}}`, 'wrapped in "agents"'],
   [Buffer.from(CSV, "latin1"), ":2: The id \ufffd1 has lost characters"],
   [`${CSV}1.23457E+17,1,,`, ":4: The id 1.23457E+17 has lost"],
+  [Buffer.from(CSV, "utf16le"), "(standard input):1: This file has a zero byte at its start, as UTF-16 with no byte-order mark does"],
+  [Buffer.from(LINES, "utf16le").swap16(), "UTF-16 with no byte-order mark"],
+  [Buffer.from("version,words,id\n1,a,é").subarray(0, -1), ":2: The id \ufffd has lost characters"],
+  [`{"id":"a","version":"1","words":[],"seen":${"[".repeat(1e5)}${"]".repeat(1e5)}}`, ':1: "seen" must be text or a number'],
+  [`${CSV}c,1,a,Mon 14 Mar 2026`, "is not a time"],
   [`# exported\n${LINES}`, ":1: This is not valid JSON"],
   ["id,version,words\n", "has no records"],
   [`${LINES}\n{"id": "3", "vers`, ":3: This is not valid JSON"],
@@ -111,6 +115,8 @@ test.each([
   "14/03/2026 20:30",
   "3/14/2026 8:30 PM",
   "14 Mar 2026 20:30",
+  "14-MAR-2026 20:30",
+  "Saturday, Mar. 14, 2026 20:30",
   "March 14, 2026, 8:30:00 pm",
   "Sat, 14 Mar 2026 20:30:00 GMT",
   1773520200,
@@ -130,11 +136,13 @@ test("the quick reading of a time agrees with the general one", () => {
   }
 });
 
-test("ids keep their numbers as the table grows", () => {
-  const { ids, indexOf } = createIdTable();
-  const all = Array.from({ length: 50_000 }, (_, i) => `agent-${i}`);
-  expect([...all, ...all].map(indexOf)).toEqual([...all.keys(), ...all.keys()]);
-  expect(ids).toEqual(all);
+test("the order of a date is the one given, whatever was read before", () => {
+  expect(["dmy", "mdy"].map((order) => parseSeen("01/02/2026", order))).toEqual([
+    Date.UTC(2026, 1, 1),
+    Date.UTC(2026, 0, 2),
+  ]);
+  expect(parseSeen("02/02/2026")).toBe(Date.UTC(2026, 1, 2));
+  expect(() => parseSeen("14/03/2026", "mdy")).toThrow("is not a time");
 });
 
 test("versions sort as versions, and the others are kept", () => {

@@ -24,9 +24,13 @@ export function treeAt({ git }: Repository, commit: Commit, texts: Map<string, s
     const isWanted = path?.endsWith(".proto") || BUF_FILE.test(path ?? "");
     return id && path && isWanted && !path.split("/").some(isForeign) ? [{ id, path }] : [];
   });
-  const unread = blobs.map(({ id }) => id).filter((id) => !texts.has(id));
-  for (const object of readObjects(git, unread))
-    if (object) texts.set(object.id, decodeText(object.content));
+  const unread = new Map(
+    blobs.filter(({ id }) => !texts.has(id)).map(({ id, path }) => [id, path]),
+  );
+  for (const object of readObjects(git, [...unread.keys()])) {
+    if (object)
+      texts.set(object.id, decodeText(object.content, `${commit.name}:${unread.get(object.id)}`));
+  }
   const files = new Map(blobs.map(({ id, path }) => [path, texts.get(id) ?? ""]));
   return {
     key: JSON.stringify(blobs),

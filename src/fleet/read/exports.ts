@@ -72,11 +72,9 @@ export async function readExports(
       },
     };
     try {
-      await readOne(
-        path === "-" && options.stdin ? options.stdin : createReadStream(resolve(cwd, path)),
-        options.columns ?? {},
-        sink,
-      );
+      const source =
+        path === "-" && options.stdin ? options.stdin : createReadStream(resolve(cwd, path));
+      await readOne(textOf(source, file), options.columns ?? {}, sink);
     } catch (error) {
       if (error instanceof InputError || errorCode(error) === undefined) throw error;
       const cause = errorCode(error)?.startsWith("Z_")
@@ -107,9 +105,9 @@ function nameOf(key: string, value: unknown): string {
   throw new RecordError(`"${key}" must be text. Put it in quotes.`);
 }
 
-async function readOne(source: AsyncIterable<Buffer>, columns: Columns, sink: Sink): Promise<void> {
+async function readOne(text: AsyncIterable<string>, columns: Columns, sink: Sink): Promise<void> {
   const [read, chunks] = await peek(
-    textOf(source),
+    text,
     (pieces) => pieces.reduce((length, piece) => length + piece.length, 0) > 1 << 16,
   );
   const start = read.join("");

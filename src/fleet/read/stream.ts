@@ -1,8 +1,8 @@
 // From a file's bytes to its text, a piece at a time.
 import { pipeline, Readable } from "node:stream";
-import { StringDecoder } from "node:string_decoder";
 import { createGunzip } from "node:zlib";
-import { encodingOf } from "../../support/text.js";
+import { getBOMEncoding, TextDecoder } from "@exodus/bytes/encoding-lite.js";
+import { requireText } from "../../support/text.js";
 
 export const MAX_RECORD = 1024 * 1024;
 
@@ -26,28 +26,28 @@ export async function peek<T>(
 }
 
 async function firstBytes(source: AsyncIterable<Buffer>): Promise<[Buffer, AsyncIterable<Buffer>]> {
-  const [read, whole] = await peek(source, (chunks) => Buffer.concat(chunks).length >= 4);
+  const [read, whole] = await peek(source, (chunks) => Buffer.concat(chunks).length >= 8);
   return [Buffer.concat(read), whole];
 }
 
 /** Unzips and decodes. Line ends become LF, and a byte-order mark goes. */
-export async function* textOf(source: AsyncIterable<Buffer>): AsyncGenerator<string> {
+export async function* textOf(source: AsyncIterable<Buffer>, file: string): AsyncGenerator<string> {
   let [start, bytes] = await firstBytes(source);
   if (start[0] === 0x1f && start[1] === 0x8b) {
     // An error reaches the reader through the last stream.
     const unzipped = pipeline(Readable.from(bytes), createGunzip({ chunkSize: 1 << 16 }), () => {});
     [start, bytes] = await firstBytes(unzipped);
   }
-  const encoding = encodingOf(start);
-  const [utf8, utf16] = [new StringDecoder(), new TextDecoder(encoding)];
-  let isFirst = true;
+  const decoder = new TextDecoder(getBOMEncoding(start) ?? "utf-8");
+  requireText(decoder.decode(start.subarray(0, 8)), file);
   let endedInReturn = false;
   for await (const chunk of bytes) {
-    let text = encoding === "utf-8" ? utf8.write(chunk) : utf16.decode(chunk, { stream: true });
+    let text = decoder.decode(chunk, { stream: true });
     if (text === "") continue;
-    if ((isFirst && text[0] === "\ufeff") || (endedInReturn && text[0] === "\n"))
-      text = text.slice(1);
-    [isFirst, endedInReturn] = [false, text.endsWith("\r")];
+    if (endedInReturn && text[0] === "\n") text = text.slice(1);
+    endedInReturn = text.endsWith("\r");
     yield text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
   }
+  // A character that is cut short shows as U+FFFD.
+  yield decoder.decode();
 }
