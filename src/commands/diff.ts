@@ -1,8 +1,9 @@
 import { verdictChanges } from "../compare/verdict-changes.js";
 import { stanceOf } from "../model/contract.js";
-import { describe, spell, spellChoice } from "../model/spelling.js";
+import { spell, spellCommand, spellShort } from "../model/spelling.js";
 import type { Review } from "../report/review.js";
 import { summarise } from "../report/word.js";
+import { spellSituation } from "../semantics/needs.js";
 import {
   type CompareOptions,
   openProject,
@@ -25,10 +26,13 @@ export function review(options: CompareOptions = {}): Review {
     words: [...after.words.values()]
       .filter(({ name }) => isNew(name))
       .map((word) => summarise(after, word)),
-    verdicts: verdictChanges(before, after).map(({ entry, before: was, after: is }) => ({
-      use: spell(after, entry.use),
-      with: entry.with && spellChoice(after, entry.with, entry.use).join(),
-      command: describe(after, entry),
+    verdicts: verdictChanges(before, after).map(({ use, situation, before: was, after: is }) => ({
+      use: spell(after, use),
+      with:
+        situation.commands.map((each) => spellCommand(after, each, use)).join(" and ") || undefined,
+      command: [spellShort(after, use), spellSituation(after, situation, use)]
+        .filter(Boolean)
+        .join(" with "),
       before: was ?? null,
       after: is,
       refused: [...after.agents.values()]

@@ -9,9 +9,9 @@ import { applyRules, inOrder } from "../rules/rule.js";
 import {
   type CompareOptions,
   openProject,
+  otherLinesOf,
   releasedContract,
   requireReleased,
-  sidelinesOf,
 } from "../steps/open.js";
 import { relativePath } from "../support/paths.js";
 import { suggestion } from "../support/phrases.js";
@@ -62,7 +62,7 @@ export async function drift(
       `Every record is older than --max-age ${maxAge}: the newest is from ${newest}. Export the fleet again, or raise --max-age.`,
     );
   }
-  const hotfixes = sidelinesOf(released)
+  const hotfixes = otherLinesOf(released)
     .filter(({ isTag }) => isTag)
     .map(({ contract }) => contract);
   const words = wordViews(project.contract, releasedContract(released), fleet, hotfixes);

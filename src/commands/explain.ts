@@ -1,13 +1,14 @@
-import { NameError, resolveUse } from "../load/registry/spelling.js";
+import { resolveUse } from "../load/registry/spelling.js";
 import {
   agentConstant,
+  allEntries,
   type Contract,
   type Harmless,
-  namings,
   unwrapped,
 } from "../model/contract.js";
 import { holdersOf, rootsOf, rootUses, sentTypes, surrounding } from "../model/reach.js";
 import { describe, spell } from "../model/spelling.js";
+import { NameError } from "../model/use-kinds/kind.js";
 import { isFieldUse, type Use, useKey } from "../model/uses.js";
 import type { Explanation } from "../report/explanation.js";
 import { summarise } from "../report/word.js";
@@ -91,7 +92,7 @@ function notesOn(contract: Contract, use: Use): string[] {
       .flatMap(rootUses)
       .map(useKey),
   ]);
-  const outer = namings(contract).flatMap(({ word, entry }) =>
+  const outer = allEntries(contract).flatMap(({ word, entry }) =>
     word && ways.has(useKey(entry.use)) ? [`${word} (${describe(contract, entry)})`] : [],
   );
   return [

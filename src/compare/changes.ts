@@ -1,5 +1,7 @@
+// What a comparison gives, and what the rules judge.
 import type { Word } from "../model/contract.js";
-import type { Entry, Use } from "../model/uses.js";
+import type { Entry } from "../model/entries.js";
+import type { Use } from "../model/uses.js";
 
 /** What differs between two contracts. Uses and entries are in the next contract's terms. */
 export type Change = WordChange | CoverageChange | WireChange | Collision;

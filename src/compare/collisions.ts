@@ -1,7 +1,8 @@
-// Words and numbers that are new here, and that another line of history has given another meaning.
+// In: the next contract, the released one, and the locks of other lines of history.
+// Out: the words and numbers that are new here, and that such a line has given another meaning.
 
 import { type Contract, unwrapped, type Word } from "../model/contract.js";
-import type { Sideline } from "../model/project.js";
+import type { OtherLine } from "../model/project.js";
 import { describe } from "../model/spelling.js";
 import {
   type EnumType,
@@ -15,15 +16,15 @@ import { listed } from "../support/phrases.js";
 import type { Change, Collision } from "./changes.js";
 import { diff } from "./diff.js";
 import { type Pairing, pairTypes, sameType, type TypePair } from "./pairs.js";
-import { changedAspects, pairOneofs } from "./shapes.js";
+import { changedAspects, pairOneofs, spellAspect } from "./shapes.js";
 
-/** `sidelines` is not called where nothing has changed. */
+/** `otherLines` is not called where nothing has changed. */
 export function findCollisions(
   released: Contract | undefined,
   next: Contract,
-  sidelines: () => Sideline[],
+  otherLines: () => OtherLine[],
 ): Change[] {
-  const others = released === next ? [] : sidelines();
+  const others = released === next ? [] : otherLines();
   if (others.length === 0) return [];
   const releasedNumbers = numbersOf(released, next);
   const found = others.flatMap((other) => {
@@ -84,7 +85,7 @@ function numbersOf(before: Contract | undefined, next: Contract): Set<string> {
 }
 
 function wordCollisions(
-  { label: where, contract }: Sideline,
+  { label: where, contract }: OtherLine,
   next: Contract,
   words: Word[],
 ): Collision[] {
@@ -122,7 +123,7 @@ function wordCollisions(
 }
 
 function numberCollisions(
-  { label: where, contract }: Sideline,
+  { label: where, contract }: OtherLine,
   next: Contract,
   isNew: (type: string, number: number) => boolean,
 ): Collision[] {
@@ -175,5 +176,7 @@ function otherMeaning(pairing: Pairing, pair: TypePair, ours: Field): string | u
   if (!theirs) return inRanges(pair.before.reserved, ours.number) ? "reserved" : undefined;
   if (theirs.name !== ours.name) return theirs.name;
   const aspects = changedAspects(pairing, theirs, ours, pairOneofs(pair));
-  return aspects.length > 0 ? `also ${theirs.name}, but differs in ${listed(aspects)}` : undefined;
+  return aspects.length > 0
+    ? `also ${theirs.name}, but differs in ${listed(aspects.map(spellAspect))}`
+    : undefined;
 }

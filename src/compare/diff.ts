@@ -1,11 +1,13 @@
+// The comparison, from end to end. docs/architecture.md follows one change through it.
+// In: the released contract and the next one. Out: the changes that the rules judge.
 import type { Contract } from "../model/contract.js";
 import type { Change } from "./changes.js";
-import { compare } from "./comparison.js";
+import { compare, withStatus } from "./comparison.js";
 import { diffAdditions } from "./passes/additions.js";
 import { diffCovers } from "./passes/covers.js";
-import { diffVerdicts } from "./passes/promises.js";
+import { diffPromises } from "./passes/promises.js";
 import { diffRoots } from "./passes/roots.js";
-import { diffStrays } from "./passes/unpaired.js";
+import { diffUnpaired } from "./passes/unpaired.js";
 import { diffWire } from "./passes/wire.js";
 import { diffWords } from "./passes/words.js";
 
@@ -15,18 +17,20 @@ export function diff(released: Contract | undefined, next: Contract): Change[] {
     return [...next.words.keys()].map((word) => ({ kind: "word-added", word, adopted: true }));
   if (released === next) return [];
   const comparison = compare(released, next);
-  // In this order: each step passes over the sites where an earlier one found the cause.
   const wire = diffWire(comparison);
-  const covers = diffCovers(comparison);
-  const verdicts = diffVerdicts(comparison);
-  const additions = diffAdditions(comparison, wire.members);
+  const covers = diffCovers(comparison, wire.renumbered);
+  const ofFaultyWords = comparison.sites.all.filter(
+    (site) => withStatus(comparison, [...site.before, ...site.after], "faulty").length > 0,
+  );
+  // One cause makes one finding, so the later passes skip the sites that already have an error.
+  const reported = new Set([...ofFaultyWords, ...wire.renumbered, ...covers.reported]);
   return [
     ...diffWords(released, next),
-    ...covers,
-    ...diffStrays(comparison),
-    ...verdicts,
+    ...covers.changes,
+    ...diffUnpaired(comparison),
+    ...diffPromises(comparison, reported),
     ...wire.changes,
-    ...additions,
+    ...diffAdditions(comparison, wire.members, reported),
     ...diffRoots(comparison),
   ];
 }

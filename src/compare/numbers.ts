@@ -1,4 +1,5 @@
 // The numbering rules, which are the same for a message's fields and an enum's values.
+// In: the names and reservations of one type on each side. Out: what moved, went, or is new.
 import { inRanges, joinRanges, nextFreeNumber, type Range } from "../model/types.js";
 import type { Use } from "../model/uses.js";
 import type { WireChange } from "./changes.js";

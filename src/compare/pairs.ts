@@ -1,3 +1,6 @@
+// The first step of a comparison: which message of one contract is which of the other.
+// In: two contracts. Out: the pairs of roots, and the pairs of messages that the same field numbers
+// lead to from them.
 import type { Contract } from "../model/contract.js";
 import { type Root, rootsOf } from "../model/reach.js";
 import { childOf, type Field, lastName, type MessageType, type Types } from "../model/types.js";

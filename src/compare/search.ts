@@ -1,20 +1,23 @@
 // Answers "is there a message that…?" exactly, for both contracts at once.
+// In: a goal, which must be true at one place in the message, and a filter, which must be true of
+// every use in it. Out: whether there is such a message.
 //
 // If any message breaks a promise at some use, so does its spine: the fields that lead to that use,
-// and the choices made beside them. Every `with` list is read at or around its use, so nothing else
-// matters. The search builds spines from the use up to a root. Its state is a pair of types and the
-// clauses still open, not a path, so shared and recursive types are visited once.
+// and the commands picked beside them. Every `with` list is read at or around its use, so nothing
+// else matters. The search builds spines from the use up to a root. Its state is a pair of types and
+// the clauses still open, not a path, so shared and recursive types are visited once.
 
-import { choiceKey } from "../model/uses.js";
-import { derived } from "../support/collections.js";
+import { listKey, type WithList } from "../model/entries.js";
+import type { Setting } from "../model/uses.js";
+import { derived, ensure } from "../support/collections.js";
 import { InputError } from "../support/problems.js";
 import { type Clause, covered, type Literal } from "./conditions.js";
 import type { Pairing, RootPair, TypePair } from "./pairs.js";
-import { type Setting, type Site, type Sites, settingsOf } from "./sites.js";
-import { type Puzzle, solve } from "./solve.js";
+import { type Site, type Sites, settingsOf } from "./sites.js";
+import { type Question, solve } from "./solve.js";
 
-/** What must be true of every use in the message. Results are remembered for each guard. */
-export interface Guard {
+/** What must be true of every use in the message. Results are remembered for each filter. */
+export interface MessageFilter {
   clauses(site: Site): Clause[];
   /** Whether it may set fields and values that only the next contract has. */
   admitsNew?: boolean;
@@ -32,13 +35,17 @@ export interface Goal {
   clauses: Clause[];
 }
 
-export type Search = (guard: Guard, goal: Goal) => boolean;
+export type Search = (filter: MessageFilter, goal: Goal) => boolean;
 
 /** Any message of the next protocol. */
-export const UNGUARDED: Guard = { clauses: () => [], admitsNew: true, admitsReceived: true };
+export const ANY_MESSAGE: MessageFilter = {
+  clauses: () => [],
+  admitsNew: true,
+  admitsReceived: true,
+};
 
 /** The messages that the released contract lets through. */
-export const PASSING: Guard = { clauses: (site) => covered(site.before) };
+export const LET_THROUGH: MessageFilter = { clauses: (site) => covered(site.before) };
 
 /** `with` lists can encode any puzzle, so the work for one question is bounded. */
 const MAX_STEPS = 1_000_000;
@@ -49,19 +56,19 @@ interface Nested {
   clauses: Clause[];
 }
 
-const literalKey = derived(
-  ({ side, choice, holds }: Literal) => `${side} ${holds} ${choiceKey(choice)}`,
-);
-const clauseKey = derived((clause: Clause) => clause.map(literalKey).sort().join("|"));
-
 export function createSearch(pairing: Pairing, sites: Sites): Search {
-  const memoOf = derived((guard: Guard) => ({
+  // A list may be long, so a state's key has only its number.
+  const listIds = new Map<string, number>();
+  const listId = derived((list: WithList) => ensure(listIds, listKey(list), () => listIds.size));
+  const literalKey = ({ side, list, holds }: Literal): string => `${side} ${holds} ${listId(list)}`;
+  const clauseKey = derived((clause: Clause) => clause.map(literalKey).sort().join("|"));
+  const memoOf = derived((filter: MessageFilter) => ({
     answers: new Map<string, boolean>(),
-    clauses: derived((site: Site) => guard.clauses(site)),
+    clauses: derived((site: Site) => filter.clauses(site)),
   }));
 
-  const run: Search = (guard, goal) => {
-    const { answers, clauses: demands } = memoOf(guard);
+  const run: Search = (filter, goal) => {
+    const { answers, clauses: demands } = memoOf(filter);
     let steps = 0;
     const tick = (): void => {
       if (++steps <= MAX_STEPS) return;
@@ -72,21 +79,21 @@ export function createSearch(pairing: Pairing, sites: Sites): Search {
 
     /** Yields true where this message can be the root, and else each way to nest it. */
     function* visit({ pair, root, settings, clauses }: Goal): Generator<Nested | true> {
-      const puzzle: Puzzle = {
+      const question: Question = {
         pair,
         tick,
-        settings: (field) => settingsOf(pairing, pair, field, guard.admitsNew ?? false),
+        settings: (field) => settingsOf(pairing, pair, field, filter.admitsNew ?? false),
         consequences: (setting) => sites.ofSetting(pair, setting).flatMap(demands),
       };
       for (const chosen of settings?.map((setting) => [setting]) ?? [[]]) {
-        const all = [...clauses, ...chosen.flatMap(puzzle.consequences)];
+        const all = [...clauses, ...chosen.flatMap(question.consequences)];
         for (const each of root ? [root] : pair.roots) {
-          if (!each.after.sent && !guard.admitsReceived) continue;
+          if (!each.after.sent && !filter.admitsReceived) continue;
           const own = sites.ofRoot(each).flatMap(demands);
-          if (!solve({ ...puzzle, root: each }, chosen, [...all, ...own]).next().done) yield true;
+          if (!solve({ ...question, root: each }, chosen, [...all, ...own]).next().done) yield true;
         }
         if (root || pair.parents.length === 0) continue;
-        for (const left of solve(puzzle, chosen, all)) yield { pair, clauses: left };
+        for (const left of solve(question, chosen, all)) yield { pair, clauses: left };
       }
     }
 
@@ -121,6 +128,6 @@ export function createSearch(pairing: Pairing, sites: Sites): Search {
     return false;
   };
 
-  // A guard multiplies the states, so first ask whether the goal can be met at all.
-  return (guard, goal) => run(UNGUARDED, goal) && (guard === UNGUARDED || run(guard, goal));
+  // A filter multiplies the states, so first ask whether the goal can be met at all.
+  return (filter, goal) => run(ANY_MESSAGE, goal) && (filter === ANY_MESSAGE || run(filter, goal));
 }

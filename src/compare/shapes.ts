@@ -1,4 +1,4 @@
-// How a released field's shape differs, in words.
+// In: a field as it was released, and as it is now. Out: the aspects of its shape that differ.
 
 import { type Field, isSingular, type Types, valueName } from "../model/types.js";
 import { isExternal } from "../model/well-known.js";
@@ -26,24 +26,32 @@ export function pairOneofs({ before, after }: TypePair): Map<string, string> {
   return names;
 }
 
+/** One way in which a field, method or root differs. */
+export interface Aspect {
+  of: "type" | "default" | "presence" | "cardinality" | "oneof" | "embedded message" | "streaming";
+  from: string;
+  to: string;
+}
+
+/** As a `Change` gives it to the library's users. Nothing reads it back. */
+export function spellAspect({ of, from, to }: Aspect): string {
+  return `its ${of}, from ${from} to ${to}`;
+}
+
 export function changedAspects(
   pairing: Pairing,
   was: Field,
   is: Field,
   oneofs: Map<string, string>,
-): string[] {
-  const aspects: string[] = [];
-  const note = (aspect: string, from = "none", to = "none"): number =>
-    aspects.push(`its ${aspect}, from ${from} to ${to}`);
+): Aspect[] {
+  const aspects: Aspect[] = [];
+  const note = (of: Aspect["of"], from = "none", to = "none"): number =>
+    aspects.push({ of, from, to });
   // An external type's presence is not known, since it may be an enum.
   const isKnown = !isExternal(pairing.before, was.type) && !isExternal(pairing.after, is.type);
   if (!sameType(pairing, was, is))
     note("type", typeOf(pairing.before, was), typeOf(pairing.after, is));
-  // Some locks of format 1 have a sign on NaN.
-  else if (
-    was.default !== is.default &&
-    (is.type === "string" || is.type === "bytes" || was.default !== "-NaN" || is.default !== "NaN")
-  )
+  else if (comparedDefault(was) !== comparedDefault(is))
     note("default", defaultOf(pairing.before, was), defaultOf(pairing.after, is));
   if (was.label !== is.label && was.key === is.key) {
     if (!isSingular(was) || !isSingular(is)) note("cardinality", cardinality(was), cardinality(is));
@@ -73,6 +81,11 @@ export function typeName(types: Types, name: string): string {
 function typeOf(types: Types, { type: name, key, group }: Field): string {
   const type = typeName(types, name);
   return key ? `map<${key}, ${type}>` : group ? `group ${type}` : type;
+}
+
+/** Some locks have a sign on NaN. */
+function comparedDefault({ type, default: text }: Field): string | undefined {
+  return text === "-NaN" && (type === "float" || type === "double") ? "NaN" : text;
 }
 
 function cardinality(field: Field): string {

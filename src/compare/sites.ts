@@ -1,25 +1,33 @@
 // A site is one use in one pair of types, with the entries that name it in each contract.
-
-import { type Naming, namings } from "../model/contract.js";
+// In: the paired types. Out: their sites, and the ways to set a field so as to touch one.
+import { allEntries, type OwnedEntry } from "../model/contract.js";
+import { commandsIn } from "../model/entries.js";
 import { rootUses } from "../model/reach.js";
 import { settingValues } from "../model/types.js";
 import {
   type FieldUse,
   isFieldUse,
-  isPatternUse,
+  isPossible,
+  leastSetting,
   localKey,
-  matches,
   ownerOf,
+  type Setting,
   type Use,
+  useKey,
+  usesOf,
 } from "../model/uses.js";
+import { decisionKey, decisionOf } from "../semantics/decisions.js";
 import { ensure, groupBy, known } from "../support/collections.js";
 import { type Pairing, type RootPair, type Side, sameType, type TypePair } from "./pairs.js";
 
-export interface Held extends Naming {
+/** An entry, its word, and the contract that it is from. */
+export interface SideEntry extends OwnedEntry {
   side: Side;
+  /** Equal for one side's entries whose lists draw on one decision. */
+  decision?: string;
 }
 
-export interface Site extends Record<Side, Held[]> {
+export interface Site extends Record<Side, SideEntry[]> {
   pair: TypePair;
   /** For a use of a root, a method or a service. */
   root?: RootPair;
@@ -27,41 +35,34 @@ export interface Site extends Record<Side, Held[]> {
   use: Use;
 }
 
-/** One way to put a field on the wire. Without `text` or `key`, it matches no pattern. */
-export interface Setting {
-  field: number;
-  value?: number;
-  text?: string;
-  key?: string;
-}
-
 export interface Sites {
   all: Site[];
   /** The site of a field's use, if any entry names it. */
   find(pair: TypePair, use: FieldUse): Site | undefined;
   ofRoot(root: RootPair): Site[];
+  /** The sites of a field, and of its values, strings and keys. */
+  ofField(pair: TypePair, field: number): Site[];
   /** The sites that a message touches with this setting. */
   ofSetting(pair: TypePair, setting: Setting): Site[];
-  /** The sites of this field's strings and keys. */
-  patterns(pair: TypePair, field: number): Site[];
 }
 
 export function findSites(pairing: Pairing): Sites {
-  const index = (side: Side): Map<string, Held[]> =>
-    groupBy(
-      namings(pairing[side]).map((naming) => ({ ...naming, side })),
-      (held) => ownerOf(held.entry.use),
-    );
-  const held = { before: index("before"), after: index("after") };
-  const all: Site[] = [];
-  const byKey = new Map<string, Site>();
-  const patternSites = new Map<string, Site[]>();
-  const rootSites = new Map<RootPair, Site[]>();
+  const [before, after] = (["before", "after"] as const).map((side) =>
+    allEntries(pairing[side]).map((owned): SideEntry => {
+      const [first] = commandsIn(owned.entry.with);
+      return { ...owned, side, decision: first && decisionKey(decisionOf(pairing[side], first)) };
+    }),
+  );
+  const entries = [...(before ?? []), ...(after ?? [])];
+  const byOwner = groupBy(entries, ({ side, entry }) => `${side} ${ownerOf(entry.use)}`);
+  const byUse = groupBy(entries, ({ side, entry }) => `${side} ${useKey(entry.use)}`);
 
+  const byKey = new Map<string, Site>();
+  const byField = new Map<string, Site[]>();
   for (const pair of pairing.pairs) {
     for (const side of ["before", "after"] as const) {
-      for (const item of held[side].get(pair[side].name) ?? []) {
-        const { use } = item.entry;
+      for (const owned of byOwner.get(`${side} ${pair[side].name}`) ?? []) {
+        const { use } = owned.entry;
         if (!isFieldUse(use)) continue;
         ensure(byKey, `${pair.id} ${localKey(use)}`, () => {
           const site: Site = {
@@ -70,68 +71,48 @@ export function findSites(pairing: Pairing): Sites {
             before: [],
             after: [],
           };
-          all.push(site);
-          if (isPatternUse(use))
-            ensure(patternSites, `${pair.id} ${use.field}`, () => []).push(site);
+          ensure(byField, `${pair.id} ${use.field}`, () => []).push(site);
           return site;
-        })[side].push(item);
+        })[side].push(owned);
       }
     }
   }
 
-  const ofOwner = {
-    before: new Map<string, Map<string, Held[]>>(),
-    after: new Map<string, Map<string, Held[]>>(),
-  };
-  const naming = (side: Side, use: Use | undefined): Held[] => {
-    if (!use) return [];
-    const group = (): Map<string, Held[]> =>
-      groupBy(held[side].get(ownerOf(use)) ?? [], (item) => localKey(item.entry.use));
-    return ensure(ofOwner[side], ownerOf(use), group).get(localKey(use)) ?? [];
-  };
-  for (const root of pairing.roots) {
-    const sites = rootUses(root.after)
-      .map((use, position): Site => {
-        const before = naming("before", rootUses(root.before)[position]);
-        return { pair: root.pair, root, use, before, after: naming("after", use) };
-      })
-      .filter((site) => site.before.length + site.after.length > 0);
-    rootSites.set(root, sites);
-    all.push(...sites);
-  }
+  const naming = (side: Side, use: Use | undefined): SideEntry[] =>
+    (use && byUse.get(`${side} ${useKey(use)}`)) ?? [];
+  const byRoot = new Map(
+    pairing.roots.map((root) => {
+      const sites = rootUses(root.after).map((use, position): Site => {
+        const released = naming("before", rootUses(root.before)[position]);
+        return { pair: root.pair, root, use, before: released, after: naming("after", use) };
+      });
+      return [root, sites.filter((site) => site.before.length + site.after.length > 0)];
+    }),
+  );
 
   const find: Sites["find"] = (pair, use) => byKey.get(`${pair.id} ${localKey(use)}`);
-  const patterns: Sites["patterns"] = (pair, field) =>
-    patternSites.get(`${pair.id} ${field}`) ?? [];
-  const ofSetting: Sites["ofSetting"] = (pair, { field, value, text, key }) => {
-    const at = { type: pair.after.name, field };
-    const matching =
-      (text ?? key) === undefined
+  const ofField: Sites["ofField"] = (pair, field) => byField.get(`${pair.id} ${field}`) ?? [];
+  return {
+    all: [...byKey.values(), ...[...byRoot.values()].flat()],
+    find,
+    ofField,
+    ofRoot: (root) => byRoot.get(root) ?? [],
+    ofSetting: (pair, setting) =>
+      ofField(pair, setting.field).length === 0
         ? []
-        : patterns(pair, field).filter(({ use }) => {
-            const given = use.kind === "key" ? key : text;
-            return given !== undefined && isPatternUse(use) && matches(use, given);
-          });
-    const ofValue = value === undefined ? undefined : find(pair, { kind: "value", ...at, value });
-    return [find(pair, { kind: "field", ...at }), ofValue, ...matching].filter(
-      (site) => site !== undefined,
-    );
+        : usesOf(pair.after.name, setting).flatMap((use) => find(pair, use) ?? []),
   };
-  return { all, find, ofRoot: (root) => rootSites.get(root) ?? [], ofSetting, patterns };
 }
 
 /** Whether a message of this side's contract can have the site's use. */
 export function existsIn(pairing: Pairing, side: Side, { pair, use }: Site): boolean {
-  if (!isFieldUse(use)) return true;
-  const field = pair[side].fields.get(use.field);
-  if (!field) return false;
-  if (use.kind === "value")
-    return field.kind === "enum" && settingValues(pairing[side], field).includes(use.value);
-  if (use.kind === "key") return field.key === "string";
-  return (
-    use.kind === "field" ||
-    (field.type === "string" && (use.text !== "" || field.label !== "implicit"))
-  );
+  return !isFieldUse(use) || isPossible(pairing[side], { ...use, type: pair[side].name });
+}
+
+/** Whether the next contract has the field and, unless `admitsNew`, the released one has it too. */
+function isSettable(pairing: Pairing, pair: TypePair, field: number, admitsNew: boolean): boolean {
+  const [was, is] = [pair.before.fields.get(field), pair.after.fields.get(field)];
+  return is !== undefined && (admitsNew || (was !== undefined && sameType(pairing, was, is)));
 }
 
 /** The ways to set a field in the next contract; unless `admitsNew`, in the released one too. */
@@ -141,8 +122,8 @@ export function settingsOf(
   field: number,
   admitsNew: boolean,
 ): Setting[] {
-  const [was, is] = [pair.before.fields.get(field), pair.after.fields.get(field)];
-  if (!is || !(admitsNew || (was && sameType(pairing, was, is)))) return [];
+  if (!isSettable(pairing, pair, field, admitsNew)) return [];
+  const [was, is] = [pair.before.fields.get(field), known(pair.after.fields, field)];
   if (is.kind !== "enum") return [{ field }];
   const released = admitsNew || !was ? undefined : known(pairing.before.enums, was.type).values;
   return settingValues(pairing.after, is)
@@ -150,21 +131,23 @@ export function settingsOf(
     .map((value) => ({ field, value }));
 }
 
-/** Ends a prefix in a string that no registry can spell, so that it matches no longer pattern. */
-const FRESH = "\ud800";
-
 /** The least settings that have the site's use. A root's use needs none. */
 export function settingsAt(
   pairing: Pairing,
-  { pair, use }: Site,
+  site: Site,
   admitsNew: boolean,
 ): Setting[] | undefined {
+  const { pair, use } = site;
   if (!isFieldUse(use)) return undefined;
-  const settings = settingsOf(pairing, pair, use.field, admitsNew);
-  if (use.kind === "value") return settings.filter(({ value }) => value === use.value);
-  if (!isPatternUse(use)) return settings;
-  const text = use.prefix ? use.text + FRESH : use.text;
-  return settings.map((setting) =>
-    use.kind === "key" ? { ...setting, key: text } : { ...setting, text },
-  );
+  const least = leastSetting(use);
+  if (least.value === undefined)
+    return settingsOf(pairing, pair, use.field, admitsNew).map((each) => ({ ...each, ...least }));
+  const isThere =
+    isSettable(pairing, pair, use.field, admitsNew) &&
+    existsIn(pairing, "after", site) &&
+    (admitsNew ||
+      known(pairing.before.enums, known(pair.before.fields, use.field).type).values.has(
+        least.value,
+      ));
+  return isThere ? [least] : [];
 }

@@ -1,12 +1,16 @@
-// Chooses the fields of one message so that some clauses come true.
+// One step of the search: chooses the fields of one message so that some clauses come true.
+// In: a pair of types, the fields already set, and clauses. Out: for each way to succeed, the
+// clauses that only the messages around this one can settle.
 
-import { type Choice, listsMethod } from "../model/uses.js";
+import { commandsIn } from "../model/entries.js";
+import type { MessageType } from "../model/types.js";
+import type { Setting } from "../model/uses.js";
+import { holds, takesIn } from "../semantics/lists.js";
 import { derived } from "../support/collections.js";
 import type { Clause, Literal } from "./conditions.js";
 import type { RootPair, TypePair } from "./pairs.js";
-import type { Setting } from "./sites.js";
 
-export interface Puzzle {
+export interface Question {
   pair: TypePair;
   /** Given where the message is taken as a root, with nothing around it. */
   root?: RootPair;
@@ -18,23 +22,20 @@ export interface Puzzle {
   tick(): void;
 }
 
-const numbersIn = derived(
-  (choice: Choice) =>
-    new Set("arms" in choice ? choice.arms : "values" in choice ? choice.values : []),
+/** How many ways there are to try. The clause with the fewest goes first. */
+const breadthOf = derived((clause: Clause) =>
+  clause.reduce((sum, { list }) => sum + commandsIn(list).length, 0),
 );
 
-/**
- * Starting from the fields in `chosen`, sets only what a false clause asks for. For each way to
- * succeed, yields the clauses that are left for the messages around this one.
- */
+/** Starting from the fields in `chosen`, sets only what a false clause asks for. */
 export function* solve(
-  puzzle: Puzzle,
+  question: Question,
   chosen: Setting[],
   clauses: Clause[],
   left: Clause[] = [],
 ): Generator<Clause[]> {
-  puzzle.tick();
-  const isHere = (literal: Literal): boolean => isReadAt(puzzle, literal);
+  question.tick();
+  const isHere = (literal: Literal): boolean => isReadAt(question, literal);
   const open: Clause[] = [];
   const outer = [...left];
   let unmet: Clause | undefined;
@@ -45,10 +46,8 @@ export function* solve(
       continue;
     }
     open.push(clause);
-    if (unmet && unmet.length <= clause.length) continue;
-    const isMet = clause.some(
-      (literal) => isHere(literal) && holds(puzzle, chosen, literal) === literal.holds,
-    );
+    if (unmet && breadthOf(unmet) <= breadthOf(clause)) continue;
+    const isMet = clause.some((literal) => isHere(literal) && isTrue(question, chosen, literal));
     if (!isMet) unmet = clause;
   }
   if (!unmet) {
@@ -56,15 +55,20 @@ export function* solve(
     return;
   }
   for (const literal of unmet.filter(isHere)) {
-    for (const setting of repairs(puzzle, literal)) {
-      if (chosen.some((other) => exclude(puzzle.pair, other.field, setting.field))) continue;
-      yield* solve(puzzle, [...chosen, setting], [...open, ...puzzle.consequences(setting)], outer);
+    for (const setting of repairs(question, chosen, literal)) {
+      if (chosen.some((other) => exclude(question.pair, other.field, setting.field))) continue;
+      yield* solve(
+        question,
+        [...chosen, setting],
+        [...open, ...question.consequences(setting)],
+        outer,
+      );
     }
   }
   const elsewhere = unmet.filter((literal) => !isHere(literal));
   if (elsewhere.length > 0) {
     yield* solve(
-      puzzle,
+      question,
       chosen,
       open.filter((clause) => clause !== unmet),
       [...outer, elsewhere],
@@ -72,33 +76,47 @@ export function* solve(
   }
 }
 
-/** A choice is read in the nearest message of its type. At a root, every question is settled. */
-function isReadAt({ pair, root }: Puzzle, { side, choice }: Literal): boolean {
-  if (root || choice.kind === "none") return true;
-  return choice.kind !== "methods" && choice.type === pair[side].name;
+/** A list is read in the nearest message of its type. At a root, every question is settled. */
+function isReadAt({ pair, root }: Question, { side, list }: Literal): boolean {
+  if (root || list.kind === "none") return true;
+  return list.kind !== "methods" && list.type === pair[side].name;
 }
 
-function holds({ pair, root }: Puzzle, chosen: Setting[], { side, choice }: Literal): boolean {
-  if (choice.kind === "none") return false;
-  if (choice.kind === "methods") return listsMethod(choice.methods, root?.[side].method ?? "");
-  if (choice.type !== pair[side].name) return false;
-  const listed = numbersIn(choice);
-  if (choice.kind === "arms") return chosen.some(({ field }) => listed.has(field));
-  const setting = chosen.find(({ field }) => field === choice.field);
-  if (setting) return setting.value !== undefined && listed.has(setting.value);
-  return listed.has(0) && pair[side].fields.get(choice.field)?.label === "implicit";
+function isTrue({ pair, root }: Question, settings: Setting[], literal: Literal): boolean {
+  const message = pair[literal.side];
+  const surroundings = {
+    method: root?.[literal.side].method,
+    nearest: (type: string) => (type === message.name ? { message, settings } : undefined),
+  };
+  return holds(literal.list, surroundings) === literal.holds;
 }
 
 /** The settings that would make a literal true. */
-function repairs(puzzle: Puzzle, { side, choice, holds }: Literal): Setting[] {
-  if (!("type" in choice) || choice.type !== puzzle.pair[side].name) return [];
-  if (choice.kind === "arms")
-    return holds ? choice.arms.flatMap((arm) => puzzle.settings(arm)) : [];
-  return puzzle
-    .settings(choice.field)
-    .filter(({ value }) => value !== undefined && numbersIn(choice).has(value) === holds);
+function repairs(question: Question, chosen: Setting[], { side, list, holds }: Literal): Setting[] {
+  const { name: type, fields } = question.pair[side];
+  if (!("type" in list) || list.type !== type) return [];
+  if (list.kind === "values") {
+    const { field } = list;
+    if (chosen.some((each) => each.field === field)) return [];
+    return question
+      .settings(field)
+      .filter(
+        ({ value }) =>
+          value !== undefined && takesIn(list, { kind: "value", type, field, value }) === holds,
+      );
+  }
+  const isDecided = chosen.some(({ field }) => {
+    const oneof = fields.get(field)?.oneof;
+    return oneof !== undefined && oneof === oneofOf(question.pair[side], list.arms);
+  });
+  return holds && !isDecided ? list.arms.flatMap((arm) => question.settings(arm)) : [];
 }
 
+function oneofOf({ fields }: MessageType, arms: number[]): string | undefined {
+  return fields.get(arms.find((arm) => fields.has(arm)) ?? 0)?.oneof;
+}
+
+/** Whether no message can set both fields. */
 function exclude(pair: TypePair, a: number, b: number): boolean {
   return (
     a === b ||

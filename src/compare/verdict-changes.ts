@@ -1,24 +1,32 @@
-// The commands whose verdict differs between two contracts, for a reviewer to read.
+// The table that `capword diff` shows.
+// In: two contracts. Out: each use and situation whose verdict differs between them.
 
-import { type Contract, type Naming, namings } from "../model/contract.js";
-import { sentTypes } from "../model/reach.js";
-import { type Entry, entryKey, isFieldUse, useKey } from "../model/uses.js";
 import {
-  commandsOf,
+  allEntries,
+  type Contract,
+  type EntryIndex,
+  entriesByUse,
+  type OwnedEntry,
+} from "../model/contract.js";
+import { entryKey, listOf } from "../model/entries.js";
+import { sentTypes } from "../model/reach.js";
+import { isFieldUse, type Use, useKey } from "../model/uses.js";
+import {
+  decisionsOf,
   describeNeed,
-  type Index,
-  indexOf,
   type Need,
   needOf,
+  type Situation,
+  situationsOf,
 } from "../semantics/needs.js";
 import { groupBy, sortedBy, uniqueBy } from "../support/collections.js";
-import { compare, translate, unsettledSites } from "./comparison.js";
-import { isNewCommand } from "./passes/covers.js";
+import { compare, differingSites } from "./comparison.js";
+import { isNewCommand, restateList } from "./restate.js";
 import { existsIn, type Site } from "./sites.js";
 
 export interface VerdictChange {
-  /** A use, with at most one command. */
-  entry: Entry;
+  use: Use;
+  situation: Situation;
   /** Absent where the released protocol does not have it. */
   before?: Need;
   after: Need;
@@ -28,17 +36,17 @@ export function verdictChanges(released: Contract | undefined, next: Contract): 
   const comparison = compare(released ?? { ...next, words: new Map(), harmless: [] }, next);
   const sites = comparison.sites.all.filter((site) => existsIn(comparison, "after", site));
   const sitesOf = groupBy(sites, (site) => useKey(site.use));
-  const releasedAt = (site: Site): Naming[] =>
+  const releasedAt = (site: Site): OwnedEntry[] =>
     site.before.map(({ word, entry }) => ({
       word,
-      entry: { use: site.use, with: translate(comparison, site, entry.with) },
+      entry: { use: site.use, with: restateList(comparison, site, entry.with) },
     }));
-  const index: Index = new Map(sites.map((site) => [useKey(site.use), releasedAt(site)]));
+  const index: EntryIndex = new Map(sites.map((site) => [useKey(site.use), releasedAt(site)]));
 
-  const changed = unsettledSites(comparison).filter(
+  const changed = differingSites(comparison).filter(
     (site) => site.pair.sent && existsIn(comparison, "after", site),
   );
-  const unpaired = namings(next)
+  const unpaired = allEntries(next)
     .map(({ entry }) => entry.use)
     .filter(
       (use) => !sitesOf.has(useKey(use)) && (!isFieldUse(use) || sentTypes(next).has(use.type)),
@@ -51,19 +59,29 @@ export function verdictChanges(released: Contract | undefined, next: Contract): 
   const changes = places.flatMap(({ use, site }) => {
     // After a merge, one use has a site for each released type.
     if (site) index.set(useKey(use), releasedAt(site));
-    const commands = commandsOf(next, use, [
-      ...(indexOf(next).get(useKey(use)) ?? []),
-      ...(site ? releasedAt(site) : []),
-    ]).flat();
-    return (commands.length > 0 ? commands : [undefined]).flatMap((command): VerdictChange[] => {
-      const isReleased =
-        site && existsIn(comparison, "before", site) && !isNewCommand(comparison, command);
-      const before = isReleased ? needOf(next, use, command, index) : undefined;
-      const after = needOf(next, use, command);
-      const isSame = before ? describeNeed(before) === describeNeed(after) : after.uncovered;
-      return isSame ? [] : [{ entry: { use, with: command }, before, after }];
-    });
+    const indexes = [entriesByUse(next), index];
+    const entries = indexes.flatMap((each) => each.get(useKey(use)) ?? []);
+    const situations = decisionsOf(next, entries).flatMap((decision) =>
+      situationsOf(next, use, decision, indexes),
+    );
+    return (situations.length > 0 ? situations : [{ commands: [] }]).flatMap(
+      (situation): VerdictChange[] => {
+        const { commands } = situation;
+        const isReleased =
+          site &&
+          existsIn(comparison, "before", site) &&
+          !commands.some((each) => isNewCommand(comparison, each));
+        const before = isReleased ? needOf(next, use, commands, index) : undefined;
+        const after = needOf(next, use, commands);
+        const isSame = before ? describeNeed(before) === describeNeed(after) : after.uncovered;
+        return isSame ? [] : [{ use, situation, before, after }];
+      },
+    );
   });
-  const key = (change: VerdictChange): string => entryKey(change.entry);
+  const key = ({ use, situation }: VerdictChange): string =>
+    [
+      useKey(use),
+      ...situation.commands.map((each) => entryKey({ use, with: listOf([each]) })),
+    ].join();
   return sortedBy(uniqueBy(changes, key), key);
 }

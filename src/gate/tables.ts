@@ -1,6 +1,6 @@
 // Turns a contract into the tables that the gate's runtime reads.
 
-import { type Contract, liveWords, namings, unwrapped } from "../model/contract.js";
+import { allEntries, type Contract, liveWords, unwrapped } from "../model/contract.js";
 import { rootName, rootsOf, rootUses, sentTypes } from "../model/reach.js";
 import { childOf, type Field, wireOf } from "../model/types.js";
 import { isPatternUse, useKey } from "../model/uses.js";
@@ -27,7 +27,7 @@ export function buildTables(contract: Contract): Tables {
     message: known(indexes, type),
     cell: cellIn(type, `choice ${cells.get(type)?.size}`),
   }));
-  const entries = namings(contract).map(({ entry }) => entry);
+  const entries = allEntries(contract).map(({ entry }) => entry);
   const chosen = new Set(
     entries.flatMap(({ with: list }) =>
       list?.kind === "values" ? [`${list.type} ${list.field}`] : [],

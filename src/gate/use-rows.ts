@@ -1,20 +1,13 @@
 // The gate's rows for uses: which words each needs, with which command.
 
-import { type Contract, liveWords, namings } from "../model/contract.js";
+import { allEntries, type Contract, liveWords } from "../model/contract.js";
+import { type Command, commandsIn, entryKey, listOf, type WithList } from "../model/entries.js";
 import { type Root, sentTypes } from "../model/reach.js";
-import { spell, spellChoice, spellField, spellShort } from "../model/spelling.js";
+import { spell, spellField, spellList, spellShort } from "../model/spelling.js";
 import { fieldOf } from "../model/types.js";
-import {
-  type Choice,
-  entryKey,
-  type FieldUse,
-  isFieldUse,
-  listsMethod,
-  ownerOf,
-  type Use,
-  useKey,
-} from "../model/uses.js";
-import { choiceId, wholeChoice } from "../semantics/travels-with.js";
+import { type FieldUse, isFieldUse, methodUse, ownerOf, type Use, useKey } from "../model/uses.js";
+import { alternativesOf, decisionKey, decisionOf } from "../semantics/decisions.js";
+import { takesIn } from "../semantics/lists.js";
 import { derived, ensure, groupBy, known, sortedBy } from "../support/collections.js";
 import { numbered } from "./numbering.js";
 import type { ChoiceRow, Tables, UseRow } from "./runtime/tables.js";
@@ -32,7 +25,7 @@ export function useRows(
 ): UseRows {
   const words = new Map(liveWords(contract).map((word, index) => [word.name, index]));
   const named = groupBy(
-    sortedBy(namings(contract), ({ entry }) => entryKey(entry)),
+    sortedBy(allEntries(contract), ({ entry }) => entryKey(entry)),
     ({ entry }) => useKey(entry.use),
   );
   const [outcomes, choices, uses] = [
@@ -41,7 +34,7 @@ export function useRows(
     numbered<UseRow>(),
   ];
 
-  const owners = new Set(namings(contract).map(({ entry }) => ownerOf(entry.use)));
+  const owners = new Set(allEntries(contract).map(({ entry }) => ownerOf(entry.use)));
 
   const outcomeOf = (naming: (string | undefined)[]): number => {
     const needed = [...new Set(naming.flatMap((word) => words.get(word ?? "") ?? []))].sort(
@@ -50,14 +43,16 @@ export function useRows(
     return outcomes.indexOf(needed.join(), () => needed);
   };
 
-  const choiceRow = (list: Choice): ChoiceRow => {
+  const choiceRow = (list: WithList): ChoiceRow => {
     if (!("type" in list)) {
       const name = ({ method }: Root): string =>
-        method ? spellChoice(contract, { kind: "methods", methods: [method] }).join() : "";
+        method ? spellList(contract, { kind: "methods", methods: [method] }).join() : "";
       return { cell: 0, alternatives: roots.map((root, index) => [index, name(root)]) };
     }
     const at = place(list.type);
-    const whole = wholeChoice(contract, list);
+    const whole = listOf(
+      alternativesOf(contract, decisionOf(contract, commandsIn(list)[0] as Command)),
+    );
     const keys = ("arms" in whole ? whole.arms : "values" in whole ? whole.values : []).toSorted(
       (a, b) => a - b,
     );
@@ -80,14 +75,17 @@ export function useRows(
   );
 
   /** The choice's row, and the positions in it that the list names. */
-  const locate = (list: Choice): [number, number[]] | undefined => {
+  const locate = (list: WithList): [number, number[]] | undefined => {
     if (list.kind === "none" || ("type" in list && !sentTypes(contract).has(list.type)))
       return undefined;
-    const index = choices.indexOf(choiceId(contract, list), () => choiceRow(list));
+    const index = choices.indexOf(
+      decisionKey(decisionOf(contract, commandsIn(list)[0] as Command)),
+      () => choiceRow(list),
+    );
     if (list.kind === "methods")
       return [
         index,
-        roots.flatMap(({ method = "" }, at) => (listsMethod(list.methods, method) ? [at] : [])),
+        roots.flatMap(({ method = "" }, at) => (takesIn(list, methodUse(method)) ? [at] : [])),
       ];
     const positions = positionsIn(choices.rows[index] as ChoiceRow);
     return [

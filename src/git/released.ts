@@ -7,6 +7,7 @@ import { relativePath } from "../support/paths.js";
 import { nearest } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
 import { lockAt } from "./history.js";
+import { findOtherLines } from "./other-lines.js";
 import {
   type Commit,
   describeCommit,
@@ -19,7 +20,6 @@ import {
   resolveCommits,
 } from "./repository.js";
 import { GitError, readObjects } from "./run.js";
-import { findSidelines } from "./sidelines.js";
 import { namedTarget, targetBranch, targetNames } from "./target.js";
 import { differsFromHead } from "./working-tree.js";
 
@@ -53,7 +53,7 @@ export function findReleased(project: Project, against?: string): Released {
       against === undefined
         ? targetBranch(repository, project)
         : firstBranch(repository, [against]);
-    return { ...released, sidelines: () => findSidelines(repository, project, commit, target()) };
+    return { ...released, sidelines: () => findOtherLines(repository, project, commit, target()) };
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     if (against !== undefined) throw new InputError(`--against ${against}: ${error.message}`);

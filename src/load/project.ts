@@ -1,8 +1,8 @@
 import { dirname, join, resolve } from "node:path";
 import type { Contract, Roots } from "../model/contract.js";
+import type { Entry } from "../model/entries.js";
 import { LOCK_NAME, type Project, type Sources } from "../model/project.js";
 import type { Types } from "../model/types.js";
-import type { Entry } from "../model/uses.js";
 import { MEGABYTE, readNamedText } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { failOn, InputError } from "../support/problems.js";

@@ -1,4 +1,4 @@
-import { type Contract, derivedConstant, missingUse, namings } from "../model/contract.js";
+import { allEntries, type Contract, derivedConstant, missingUse } from "../model/contract.js";
 import { rootsOf } from "../model/reach.js";
 import { childOf, SCALARS } from "../model/types.js";
 import { ownerOf } from "../model/uses.js";
@@ -107,7 +107,7 @@ function danglingName(contract: Contract): string | undefined {
       if (field.kind === "scalar" && !scalars.has(field.type)) return field.type;
     }
   }
-  for (const { entry } of namings(contract)) {
+  for (const { entry } of allEntries(contract)) {
     const broken = missingUse(contract, entry);
     if (broken) return ownerOf(broken);
   }

@@ -1,7 +1,7 @@
 // A contract to the lock's text: `toLock` gives the shape in schema.ts, and `layOut` the lines.
 import { type Contract, derivedConstant, unwrapped, type Word } from "../model/contract.js";
+import { type Entry, entryKey } from "../model/entries.js";
 import type { Field } from "../model/types.js";
-import { type Entry, entryKey } from "../model/uses.js";
 import { derived, known, sortedBy, uniqueBy } from "../support/collections.js";
 import type { Lock } from "./schema.js";
 

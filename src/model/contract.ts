@@ -1,6 +1,7 @@
-import { derived } from "../support/collections.js";
+import { derived, groupBy } from "../support/collections.js";
+import { commandsIn, type Entry } from "./entries.js";
 import type { Types } from "./types.js";
-import { type Choice, type Entry, methodUse, type Use } from "./uses.js";
+import { type Use, useKey } from "./uses.js";
 
 export const LANGUAGES = ["typescript", "rust"] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -47,12 +48,12 @@ export interface Contract extends Types, Roots {
 }
 
 /** An entry of `covers` with its word, or an entry of `harmless` with none. */
-export interface Naming {
+export interface OwnedEntry {
   word?: string;
   entry: Entry;
 }
 
-export function namings(contract: Contract): Naming[] {
+export function allEntries(contract: Contract): OwnedEntry[] {
   return [
     ...liveWords(contract).flatMap(({ name, covers }) =>
       covers.map((entry) => ({ word: name, entry })),
@@ -84,22 +85,7 @@ export function unwrapped(text: string): string {
 
 /** A use that the entry or its list names, and that the contract does not have. */
 export function missingUse(contract: Contract, entry: Entry): Use | undefined {
-  return [entry.use, ...usesIn(entry.with)].find((use) => !exists(contract, use));
-}
-
-/** The uses that the items of a list stand for. */
-export function usesIn(choice: Choice | undefined): Use[] {
-  if (choice?.kind === "arms") {
-    return choice.arms.map((field) => ({ kind: "field", type: choice.type, field }));
-  }
-  if (choice?.kind === "methods") return choice.methods.map(methodUse);
-  if (choice?.kind !== "values") return [];
-  return choice.values.map((value) => ({
-    kind: "value",
-    type: choice.type,
-    field: choice.field,
-    value,
-  }));
+  return [entry.use, ...commandsIn(entry.with)].find((use) => !exists(contract, use));
 }
 
 function exists(contract: Contract, use: Use): boolean {
@@ -118,3 +104,11 @@ export function stanceOf(agent: Agent, word: string): "announces" | "declines" |
   if (announcedBy(agent).has(word)) return "announces";
   return agent.declines.has(word) ? "declines" : "undecided";
 }
+
+/** The entries that name each use, by `useKey`. */
+export type EntryIndex = Map<string, OwnedEntry[]>;
+
+export const entriesByUse = derived(
+  (contract: Contract): EntryIndex =>
+    groupBy(allEntries(contract), ({ entry }) => useKey(entry.use)),
+);

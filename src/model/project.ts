@@ -1,6 +1,6 @@
 import type { Place } from "../support/problems.js";
 import type { Contract } from "./contract.js";
-import type { Entry } from "./uses.js";
+import type { Entry } from "./entries.js";
 
 export const REGISTRY_NAME = "capabilities.yaml";
 export const LOCK_NAME = "capabilities.lock";
@@ -55,7 +55,7 @@ export interface Project {
 }
 
 /** A lock on a line of history that HEAD does not have. */
-export interface Sideline {
+export interface OtherLine {
   label: string;
   contract: Contract;
   /** What that line and this one both started from, where that is not released. */
@@ -69,7 +69,7 @@ export type Released =
       contract: Contract;
       label: string;
       commit?: string;
-      sidelines?(): Sideline[];
+      sidelines?(): OtherLine[];
     }
   /** A first adoption. */
   | { status: "none"; label: string }

@@ -1,16 +1,9 @@
 import { derived, groupBy } from "../support/collections.js";
 import { listed } from "../support/phrases.js";
+import { type Command, commandsIn, type Entry, type WithList } from "./entries.js";
 import { fieldOf, lastName, type Types, valueName } from "./types.js";
-import {
-  type Choice,
-  type Entry,
-  type FieldUse,
-  isFieldUse,
-  methodUse,
-  ownerOf,
-  type Pattern,
-  type Use,
-} from "./uses.js";
+import { kindOf } from "./use-kinds/index.js";
+import { type FieldUse, isFieldUse, ownerOf, type Use } from "./uses.js";
 
 const byLastName = derived((types: Types) =>
   groupBy([...types.messages.keys(), ...types.services.keys()], lastName),
@@ -52,46 +45,24 @@ function spellMember(types: Types, use: Use): string {
 /** A use without its type. */
 export function spellField(types: Types, use: FieldUse): string {
   const field = fieldOf(types, use);
-  switch (use.kind) {
-    case "field":
-      return field.name;
-    case "value":
-      return `${field.name} = ${valueName(types, field, use.value)}`;
-    case "string":
-      return `${field.name} = ${spellPattern(use)}`;
-    case "key":
-      return `${field.name}[${spellPattern(use)}]`;
-  }
+  return field.name + kindOf(use).spell(use, { types, field });
 }
 
-function spellPattern({ text, prefix }: Pattern): string {
-  return prefix ? JSON.stringify(`${text}*`) : JSON.stringify(text).replace(/\*"$/, '\\u002a"');
+/** An item of a `with` list, as it is written beside `use`. */
+export function spellCommand(types: Types, command: Command, use?: Use): string {
+  const isBare = command.kind === "field" && use && ownerOf(use) === command.type;
+  return isBare ? spellField(types, command) : spellShort(types, command);
 }
 
-/** The items of a `with` list, as they are written beside `use`. */
-export function spellChoice(types: Types, choice: Choice, use?: Use): string[] {
-  switch (choice.kind) {
-    case "arms":
-      return choice.arms.map((field) => {
-        const arm: FieldUse = { kind: "field", type: choice.type, field };
-        return use && ownerOf(use) === arm.type ? spellField(types, arm) : spellShort(types, arm);
-      });
-    case "values":
-      return choice.values.map((value) =>
-        spellShort(types, { kind: "value", type: choice.type, field: choice.field, value }),
-      );
-    case "methods":
-      return choice.methods.map((method) => spellShort(types, methodUse(method)));
-    case "none":
-      return [];
-  }
+export function spellList(types: Types, list: WithList, use?: Use): string[] {
+  return commandsIn(list).map((command) => spellCommand(types, command, use));
 }
 
 /** An entry within a sentence: `Command.force with start or stop`. */
 export function describe(types: Types, entry: Entry, most?: number): string {
   const use = spellShort(types, entry.use);
   if (!entry.with) return use;
-  return `${use} with ${listed(spellChoice(types, entry.with, entry.use), "or", most) || "no command"}`;
+  return `${use} with ${listed(spellList(types, entry.with, entry.use), "or", most) || "no command"}`;
 }
 
 /** The name under which `Sources.declaration` finds the use. */

@@ -1,16 +1,10 @@
 // The YAML that findings offer to paste.
 
 import { type Contract, derivedConstant } from "../model/contract.js";
-import { spellChoice, spellShort } from "../model/spelling.js";
+import { commandsIn, type Entry } from "../model/entries.js";
+import { spellCommand, spellList, spellShort } from "../model/spelling.js";
 import { fieldOf, lastName, settingValues, valueName } from "../model/types.js";
-import {
-  alternatives,
-  type Entry,
-  isFieldUse,
-  isPatternUse,
-  ownerOf,
-  type Use,
-} from "../model/uses.js";
+import { isFieldUse, isPatternUse, ownerOf, type Use } from "../model/uses.js";
 import { isFlag, severalCommands } from "../semantics/travels-with.js";
 import { derived } from "../support/collections.js";
 
@@ -25,7 +19,7 @@ export function entryYaml(contract: Contract, entry: Entry, why?: string): strin
   const spelled = spellShort(contract, entry.use);
   const use = isPatternUse(entry.use) ? `'${spelled.replaceAll("'", "''")}'` : spelled;
   const list = entry.with
-    ? `[${spellChoice(contract, entry.with, entry.use).join(", ")}]`
+    ? `[${spellList(contract, entry.with, entry.use).join(", ")}]`
     : entry.deliberate && "any";
   const rest = [...(list ? [`with: ${list}`] : []), ...(why ? [`why: ${why}`] : [])];
   return rest.length > 0 ? [`- use: ${use}`, ...indented(rest)] : [`- ${use}`];
@@ -64,8 +58,8 @@ const constantsOf = derived(
 );
 
 function freeName(contract: Contract, entry: Entry, family?: string): string {
-  const [command] = family !== undefined && entry.with ? alternatives(entry.with) : [];
-  const commandName = command && lastName(spellChoice(contract, command, entry.use)[0] ?? "");
+  const [command] = family !== undefined && entry.with ? commandsIn(entry.with) : [];
+  const commandName = command && lastName(spellCommand(contract, command, entry.use));
   const leaf = commandName ?? leafName(contract, entry.use);
   const parts = [family ?? kebab(lastName(ownerOf(entry.use))), kebab(leaf)].filter(Boolean);
   const name = parts

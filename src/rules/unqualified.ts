@@ -1,4 +1,4 @@
-import { spellChoice, spellShort } from "../model/spelling.js";
+import { spellList, spellShort } from "../model/spelling.js";
 import { isFlag, severalCommands } from "../semantics/travels-with.js";
 import { listed } from "../support/phrases.js";
 import { changeRule } from "./change-rule.js";
@@ -26,7 +26,7 @@ Write \`with\`: the commands that the agent handles, or a deliberate \`any\`. Th
           place: sources.entry(entry),
           word,
           use,
-          what: `${word} covers the flag ${spellShort(contract, use)}, which can travel with ${listed(spellChoice(contract, commands, use))}, and has no "with".`,
+          what: `${word} covers the flag ${spellShort(contract, use)}, which can travel with ${listed(spellList(contract, commands, use))}, and has no "with".`,
           fails: "silent",
           consequence: "an agent that honours it for one command would ignore it beside another.",
           advice: 'Keep only the commands that the agent handles, or write "with: any":',

@@ -1,7 +1,7 @@
 import type { Contract } from "../model/contract.js";
+import { commandsIn } from "../model/entries.js";
 import type { Project } from "../model/project.js";
 import { declarationOf, describe } from "../model/spelling.js";
-import { alternatives } from "../model/uses.js";
 import { needOf } from "../semantics/needs.js";
 import { listed } from "../support/phrases.js";
 import { draftAddition } from "./additions.js";
@@ -56,11 +56,9 @@ function adviceOnGrowth(
   }
   const yaml = wordYaml(contract, entry, word);
   if (!isSent) return { advice: `Take it out of ${word} and add a word:`, yaml };
-  const others = needOf(
-    contract,
-    entry.use,
-    entry.with && alternatives(entry.with)[0],
-  ).words.filter((other) => other !== word);
+  const others = needOf(contract, entry.use, commandsIn(entry.with).slice(0, 1)).words.filter(
+    (other) => other !== word,
+  );
   const today =
     others.length > 0 ? `${listed(others)} already covers it` : "it is sent today with no word";
   return {

@@ -1,9 +1,17 @@
-import { type Contract, type Naming, namings } from "../model/contract.js";
-import { spell, spellChoice, spellField, spellShort } from "../model/spelling.js";
+// The table of one field: what each of its values needs with each command.
+import { allEntries, type Contract, type OwnedEntry } from "../model/contract.js";
+import { spell, spellField, spellShort } from "../model/spelling.js";
 import { fieldOf, valueName } from "../model/types.js";
-import { type Choice, isFieldUse, isPatternUse, type Use, useKey } from "../model/uses.js";
+import { isFieldUse, isPatternUse, type Use, useKey, wholeOf } from "../model/uses.js";
 import { derived, groupBy, known, sortedBy, uniqueBy } from "../support/collections.js";
-import { commandsOf, entriesOn, type Need, needOf } from "./needs.js";
+import {
+  decisionsOf,
+  entriesOn,
+  type Need,
+  needOf,
+  situationsOf,
+  spellSituation,
+} from "./needs.js";
 import { travelsOutside } from "./travels-with.js";
 
 /** What one field needs, by command and by value. */
@@ -17,18 +25,12 @@ export interface Matrix {
   rows: { command?: string; cells: Need[] }[];
 }
 
-/** The field, method or root that a use belongs to. */
-function wholeOf(use: Use): Use {
-  return isFieldUse(use) ? { kind: "field", type: use.type, field: use.field } : use;
-}
-
 /** A whole field stands for all its values. */
 export function matrixOf(contract: Contract, use: Use): Matrix {
   const whole = wholeOf(use);
   const columns = use.kind === "field" ? valuesOf(contract, use) : [use];
-  const choices = commandsOf(
+  const decisions = decisionsOf(
     contract,
-    whole,
     columns.flatMap((column) => entriesOn(contract, column)),
   );
   const label = (column: Use): string | undefined => {
@@ -36,29 +38,30 @@ export function matrixOf(contract: Contract, use: Use): Matrix {
       return valueName(contract, fieldOf(contract, column), column.value);
     return isFieldUse(column) && column.kind !== "field" ? spellField(contract, column) : undefined;
   };
-  const commands: (Choice | undefined)[] = choices.flat();
-  const hasOthers = choices.every(([first]) => !first || travelsOutside(contract, whole, first));
+  const situations = decisions.flatMap((decision) => situationsOf(contract, whole, decision));
+  const hasOthers =
+    situations.length === 0 || decisions.every((each) => travelsOutside(contract, whole, each));
   return {
     title: spellShort(contract, whole),
     columns: columns.map(label),
-    rows: [...commands, ...(hasOthers ? [undefined] : [])].map((command) => ({
-      command: command && spellChoice(contract, command, whole).join(),
-      cells: columns.map((column) => needOf(contract, column, command)),
+    rows: [...situations, ...(hasOthers ? [undefined] : [])].map((situation) => ({
+      command: situation && spellSituation(contract, situation, whole),
+      cells: columns.map((column) => needOf(contract, column, situation?.commands)),
     })),
-    otherwise: commands.length > 0 ? "anything else" : "any command",
+    otherwise: situations.length > 0 ? "anything else" : "any command",
     remark:
-      choices.length > 1
+      decisions.length > 1
         ? "A message can match several rows. It needs the words of each, and is refused only if each is."
         : undefined,
   };
 }
 
 const namedByWhole = derived((contract: Contract) =>
-  groupBy(namings(contract), ({ entry }) => useKey(wholeOf(entry.use))),
+  groupBy(allEntries(contract), ({ entry }) => useKey(wholeOf(entry.use))),
 );
 
 /** The entries that name a field, or any of its values. */
-export function entriesOfField(contract: Contract, use: Use): Naming[] {
+export function entriesOfField(contract: Contract, use: Use): OwnedEntry[] {
   return namedByWhole(contract).get(useKey(use)) ?? [];
 }
 
@@ -73,7 +76,7 @@ function valuesOf(contract: Contract, use: Use & { kind: "field" }): Use[] {
 
 /** The matrices of everything that has a `with` list. */
 export function allMatrices(contract: Contract): Matrix[] {
-  const limited = namings(contract).flatMap(({ entry }) =>
+  const limited = allEntries(contract).flatMap(({ entry }) =>
     entry.with ? [wholeOf(entry.use)] : [],
   );
   return sortedBy(uniqueBy(limited, useKey), (use) => spell(contract, use)).map((use) =>

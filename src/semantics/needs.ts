@@ -1,106 +1,126 @@
-// What a use needs with each command, for the tables that people read.
-
-import { type Contract, type Naming, namings, usesIn } from "../model/contract.js";
-import { fieldOf } from "../model/types.js";
+// What a use needs with each command, for the tables that people read. A row of such a table is a
+// `Situation`. The fields on the way to the use are left out of it.
 import {
-  alternatives,
-  type Choice,
-  choiceKey,
+  type Contract,
+  type EntryIndex,
+  entriesByUse,
+  type OwnedEntry,
+} from "../model/contract.js";
+import { type Command, commandsIn, type Decision, listOf } from "../model/entries.js";
+import { spellCommand } from "../model/spelling.js";
+import {
   isFieldUse,
-  isPatternUse,
-  listsMethod,
-  matches,
+  isPossible,
+  leastSetting,
   methodUse,
   type Use,
   useKey,
+  usesOf,
 } from "../model/uses.js";
-import { derived, groupBy, uniqueBy } from "../support/collections.js";
-import { choiceId, possibleWith, wholeChoice } from "./travels-with.js";
+import { groupBy, uniqueBy } from "../support/collections.js";
+import { alternativesOf, decisionKey, decisionOf, isCommand } from "./decisions.js";
+import { decide, type Need, takesIn } from "./lists.js";
+import { possibleWith } from "./travels-with.js";
 
-export interface Need {
-  /** Sorted. */
-  words: string[];
-  /** It goes to nobody. */
-  uncovered: boolean;
+export type { Need };
+
+/** The commands that a message picks, each of another decision. */
+export interface Situation {
+  commands: Command[];
+  /** Its last command has a list of its own, and the message picks nothing from that. */
+  isRest?: true;
 }
-
-/** The entries that name each use, by `useKey`. */
-export type Index = Map<string, Naming[]>;
-
-export const indexOf = derived(
-  (contract: Contract): Index => groupBy(namings(contract), ({ entry }) => useKey(entry.use)),
-);
-
-const patternsOf = derived((contract: Contract) =>
-  groupBy(
-    namings(contract)
-      .map(({ entry }) => entry.use)
-      .filter(isPatternUse),
-    (use) => `${use.type} ${use.field} ${use.kind}`,
-  ),
-);
 
 /** The use, and the others that any message which has it has too. */
 function impliedBy(contract: Contract, use: Use): Use[] {
   if (use.kind === "method") return [use, methodUse(use.service)];
-  if (!isFieldUse(use) || use.kind === "field") return [use];
-  const whole: Use = { kind: "field", type: use.type, field: use.field };
-  if (use.kind === "value")
-    return use.value === 0 && fieldOf(contract, use).label === "implicit" ? [] : [use, whole];
-  const shorter = patternsOf(contract)
-    .get(`${use.type} ${use.field} ${use.kind}`)
-    ?.filter((other) => (other.prefix || !use.prefix) && matches(other, use.text));
-  return [use, whole, ...(shorter ?? [])];
-}
-
-const commandKeys = derived(
-  (list: Choice) => new Set(alternatives(list).map((command) => choiceKey(command))),
-);
-
-const keyOf = derived((command: Choice) => choiceKey(command));
-
-function lists(list: Choice | undefined, command: Choice | undefined): boolean {
-  if (!list || !command) return !list;
-  if (list.kind === "methods" && command.kind === "methods")
-    return listsMethod(list.methods, command.methods[0] ?? "");
-  return commandKeys(list).has(keyOf(command));
-}
-
-/** What a message needs for this use and this one command. The fields around them are left out. */
-export function needOf(
-  contract: Contract,
-  use: Use,
-  command?: Choice,
-  index = indexOf(contract),
-): Need {
-  const words = new Set<string>();
-  let uncovered = false;
-  for (const each of [use, ...usesIn(command)].flatMap((part) => impliedBy(contract, part))) {
-    const named = index.get(useKey(each)) ?? [];
-    const matching = named.filter(({ entry }) => lists(entry.with, command));
-    for (const { word } of matching) if (word !== undefined) words.add(word);
-    // Whether the command itself is covered may turn on a choice that this table does not make.
-    uncovered ||=
-      named.length > 0 &&
-      matching.length === 0 &&
-      impliedBy(contract, use).some((own) => useKey(own) === useKey(each));
-  }
-  return { words: [...words].sort(), uncovered };
-}
-
-/** For each choice that these entries' lists draw on, the commands that can travel with the use. */
-export function commandsOf(contract: Contract, use: Use, entries: Naming[]): Choice[][] {
-  const limits = entries.flatMap(({ entry }) =>
-    entry.with && entry.with.kind !== "none" ? [entry.with] : [],
-  );
-  return uniqueBy(limits, (list) => choiceId(contract, list)).map((list) =>
-    possibleWith(contract, use, wholeChoice(contract, list)),
-  );
+  if (!isFieldUse(use)) return [use];
+  return isPossible(contract, use) ? usesOf(use.type, leastSetting(use)).reverse() : [];
 }
 
 /** The entries that bear on a use. */
-export function entriesOn(contract: Contract, use: Use, index = indexOf(contract)): Naming[] {
+export function entriesOn(
+  contract: Contract,
+  use: Use,
+  index = entriesByUse(contract),
+): OwnedEntry[] {
   return impliedBy(contract, use).flatMap((each) => index.get(useKey(each)) ?? []);
+}
+
+/** What a message needs for this use and for these commands, which are uses too. */
+export function needOf(
+  contract: Contract,
+  use: Use,
+  commands: Command[] = [],
+  index = entriesByUse(contract),
+): Need {
+  const picked = [...commands, ...commandsImplied(contract, use)];
+  const needs = [use, ...commands]
+    .flatMap((part) => impliedBy(contract, part))
+    .map((each) => decide(index.get(useKey(each)) ?? [], picked));
+  return {
+    words: [...new Set(needs.flatMap(({ words }) => words))].sort(),
+    uncovered: needs.some(({ uncovered }) => uncovered),
+  };
+}
+
+/** An arm, a value or a method is its own command. */
+function commandsImplied(contract: Contract, use: Use): Command[] {
+  return impliedBy(contract, use).filter((each) => isCommand(contract, each));
+}
+
+/** The decisions that these entries' lists draw on. */
+export function decisionsOf(contract: Contract, entries: OwnedEntry[]): Decision[] {
+  const firsts = entries.flatMap(({ entry }) => commandsIn(entry.with).slice(0, 1));
+  return uniqueBy(
+    firsts.map((command) => decisionOf(contract, command)),
+    decisionKey,
+  );
+}
+
+/** Lists can lead from one decision to the next without end, and nobody reads a deeper table. */
+const MAX_COMMANDS = 4;
+
+/** One for each alternative that can travel with the use, or several where its need turns on more. */
+export function situationsOf(
+  contract: Contract,
+  use: Use,
+  decision: Decision,
+  indexes: EntryIndex[] = [entriesByUse(contract)],
+): Situation[] {
+  const keyOf = (command: Command): string => decisionKey(decisionOf(contract, command));
+  const refine = (commands: Command[]): Situation[] => {
+    const made = new Set([...commands, ...commandsImplied(contract, use)].map(keyOf));
+    const listed = indexes
+      .flatMap((index) => commands.slice(-1).flatMap((last) => entriesOn(contract, last, index)))
+      .flatMap(({ entry }) => commandsIn(entry.with))
+      .filter((command) => commands.length < MAX_COMMANDS && !made.has(keyOf(command)));
+    const further = [...groupBy(listed, keyOf).values()].flatMap((group) => {
+      const list = listOf(group);
+      const all = group
+        .slice(0, 1)
+        .flatMap((each) => alternativesOf(contract, decisionOf(contract, each)));
+      return possibleWith(
+        contract,
+        use,
+        all.filter((each) => takesIn(list, each)),
+      );
+    });
+    if (further.length === 0) return [{ commands }];
+    return [...further.flatMap((next) => refine([...commands, next])), { commands, isRest: true }];
+  };
+  return possibleWith(contract, use, alternativesOf(contract, decision)).flatMap((command) =>
+    refine([command]),
+  );
+}
+
+export function spellSituation(
+  contract: Contract,
+  { commands, isRest }: Situation,
+  use: Use,
+): string {
+  const spelled = commands.map((command) => spellCommand(contract, command, use)).join(" and ");
+  return isRest ? `${spelled} otherwise` : spelled;
 }
 
 export function describeNeed(

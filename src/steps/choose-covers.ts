@@ -1,9 +1,10 @@
 // Works out a new word's `covers` from flags, from the protos, or by asking.
 import { diff } from "../compare/diff.js";
-import { NameError, resolveUse } from "../load/registry/spelling.js";
+import { resolveUse } from "../load/registry/spelling.js";
 import type { Contract } from "../model/contract.js";
-import { spellChoice, spellShort } from "../model/spelling.js";
+import { spellList, spellShort } from "../model/spelling.js";
 import { fieldOf, settingValues } from "../model/types.js";
+import { NameError } from "../model/use-kinds/kind.js";
 import { type Use, useKey } from "../model/uses.js";
 import { isFlag, severalCommands } from "../semantics/travels-with.js";
 import { uniqueBy } from "../support/collections.js";
@@ -81,8 +82,8 @@ async function askCommands(
 ): Promise<string[] | undefined> {
   const commands = severalCommands(contract, use);
   if (!commands) return undefined;
-  const facts = `${spellShort(contract, use)} is a flag that can travel with ${listed(spellChoice(contract, commands, use), "and", 30)}.`;
-  const spelled = spellChoice(contract, commands, use);
+  const facts = `${spellShort(contract, use)} is a flag that can travel with ${listed(spellList(contract, commands, use), "and", 30)}.`;
+  const spelled = spellList(contract, commands, use);
   const itemsOf = (answer: string): string[] => answer.split(/\s*,\s*/).filter(Boolean);
   const answer = await required(
     ask,

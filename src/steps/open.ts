@@ -3,7 +3,7 @@ import { findReleased } from "../git/released.js";
 import { findRegistry } from "../load/locate.js";
 import { load } from "../load/project.js";
 import type { Contract } from "../model/contract.js";
-import type { Project, Released, Sideline } from "../model/project.js";
+import type { OtherLine, Project, Released } from "../model/project.js";
 import { InputError } from "../support/problems.js";
 
 export interface ProjectOptions {
@@ -39,7 +39,7 @@ export function releasedContract(released: Available): Contract | undefined {
   return released.status === "found" ? released.contract : undefined;
 }
 
-export function sidelinesOf(released: Available): Sideline[] {
+export function otherLinesOf(released: Available): OtherLine[] {
   return released.status === "found" ? (released.sidelines?.() ?? []) : [];
 }
 

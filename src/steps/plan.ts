@@ -16,7 +16,7 @@ import { readText } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { suggestion } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
-import { type Available, available, releasedContract, sidelinesOf } from "./open.js";
+import { type Available, available, otherLinesOf, releasedContract } from "./open.js";
 
 export interface Write extends OutputFile {
   /** A file without the mark is in the way. */
@@ -62,7 +62,7 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
 /** Every finding that comes of comparing contracts. */
 export function judgeAgainst(project: Project, released: Available): FindingParts[] {
   const [before, after] = [releasedContract(released), project.contract];
-  const collisions = findCollisions(before, after, () => sidelinesOf(released));
+  const collisions = findCollisions(before, after, () => otherLinesOf(released));
   return judge([...diff(before, after), ...collisions], project);
 }
 

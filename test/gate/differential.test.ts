@@ -8,7 +8,7 @@ import { createGate } from "../../src/gate/runtime/peer.js";
 import { buildTables } from "../../src/gate/tables.js";
 import { evaluate } from "../../src/index.js";
 import { rootName, rootsOf } from "../../src/model/reach.js";
-import { spell, spellChoice } from "../../src/model/spelling.js";
+import { spell, spellList } from "../../src/model/spelling.js";
 import { severalCommands } from "../../src/semantics/travels-with.js";
 import { loadRelease, PROTOCOLS, releasesOf } from "../support/corpus.js";
 import { folder } from "../support/folder.js";
@@ -151,7 +151,7 @@ describe.skipIf(!hasCorpus())("real protocols", () => {
         const commands = severalCommands(contract, use);
         const entry =
           commands && d.chance(50)
-            ? only(spell(contract, use), ...spellChoice(contract, commands).slice(1))
+            ? only(spell(contract, use), ...spellList(contract, commands).slice(1))
             : any(spell(contract, use));
         return [`w${index}`, { means: "It does.", why: "It did not.", covers: [entry] }];
       });

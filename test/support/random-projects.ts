@@ -1,7 +1,7 @@
 // Small random schemas and registries, and the edits that people make to them.
 import fc from "fast-check";
-import { spell, spellChoice } from "../../src/model/spelling.js";
-import { joinChoices } from "../../src/model/uses.js";
+import { commandsIn, listOf } from "../../src/model/entries.js";
+import { spell, spellList } from "../../src/model/spelling.js";
 import { possibleWith } from "../../src/semantics/travels-with.js";
 import { project } from "./projects.js";
 
@@ -136,12 +136,14 @@ function randomEntry(d, contract, model, wanted = () => true) {
   const isWholeEnum =
     use.kind === "field" && contract.messages.get(use.type).fields.get(use.field).kind === "enum";
   const possible = d.pick(
-    choices.map((choice) => possibleWith(contract, use, choice)).filter((list) => list.length > 0),
+    choices
+      .map((choice) => possibleWith(contract, use, commandsIn(choice)))
+      .filter((list) => list.length > 0),
   );
   if (isWholeEnum || !possible || d.chance(30)) return { use: spell(contract, use), with: "any" };
   return {
     use: spell(contract, use),
-    with: spellChoice(contract, joinChoices(possible.filter(() => d.chance(60)))),
+    with: spellList(contract, listOf(possible.filter(() => d.chance(60)))),
   };
 }
 

@@ -1,8 +1,9 @@
 // Lays today's words and harmless entries over an old release's types.
+import { carryList, carryUse, type Renaming } from "../../compare/carry.js";
 import { pairTypes } from "../../compare/pairs.js";
-import { type Contract, liveWords, missingUse } from "../../model/contract.js";
+import { type Contract, liveWords } from "../../model/contract.js";
+import { type Entry, listOf, type WithList } from "../../model/entries.js";
 import { lastName } from "../../model/types.js";
-import { alternatives, type Choice, type Entry, joinChoices, type Use } from "../../model/uses.js";
 
 /** `contract` with each service under the name that its namesake has in `like`. */
 export function withServicesOf(like: Contract, contract: Contract): Contract {
@@ -34,40 +35,17 @@ export function overlay(today: Contract, release: Contract): Contract {
     ]),
   );
   const { of } = pairTypes(release, renamed);
-  const typesOf = (type: string): string[] =>
-    of.after.get(type)?.map((pair) => pair.before.name) ?? [];
-
-  const usesOf = (use: Use): Use[] =>
-    "type" in use
-      ? typesOf(use.type).map((type) => ({ ...use, type }))
-      : [{ ...use, service: services.get(use.service) ?? use.service }];
-  const listsOf = (list: Choice | undefined): (Choice | undefined)[] => {
-    if (list?.kind === "methods")
-      return [
-        {
-          ...list,
-          methods: list.methods.map((name) =>
-            name.replace(/^[^/]+/, (service) => services.get(service) ?? service),
-          ),
-        },
-      ];
-    if (!list || list.kind === "none") return [list];
-    return [{ kind: "none" }, ...typesOf(list.type).map((type) => ({ ...list, type }))];
+  const renaming: Renaming = {
+    types: (type) => of.after.get(type)?.map((pair) => pair.before.name) ?? [],
+    service: (name) => services.get(name) ?? name,
   };
+  // An entry whose commands are all newer than the release still names its use there.
+  const listsOf = (list: WithList | undefined): (WithList | undefined)[] =>
+    list ? [[], ...carryList(list, renaming, release)].map(listOf) : [list];
   const carry = <T extends Entry>(entry: T): T[] =>
-    usesOf(entry.use)
-      .filter((use) => !missingUse(release, { use }))
-      .flatMap((use) =>
-        listsOf(entry.with).map((list) => ({
-          ...entry,
-          use,
-          with:
-            list &&
-            joinChoices(
-              alternatives(list).filter((command) => !missingUse(release, { use, with: command })),
-            ),
-        })),
-      );
+    carryUse(entry.use, renaming, release).flatMap((use) =>
+      listsOf(entry.with).map((list) => ({ ...entry, use, with: list })),
+    );
   const words = liveWords(today).map((word) => ({
     ...word,
     provisional: undefined,

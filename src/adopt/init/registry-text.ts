@@ -2,9 +2,10 @@
 import template from "../../../templates/registry.yaml.hbs";
 import { yamlScalar } from "../../load/registry/splice.js";
 import { type Contract, derivedConstant, LANGUAGES } from "../../model/contract.js";
+import type { Entry } from "../../model/entries.js";
 import { sentTypes } from "../../model/reach.js";
 import { spellShort } from "../../model/spelling.js";
-import { type Entry, type Use, useKey } from "../../model/uses.js";
+import { type Use, useKey } from "../../model/uses.js";
 import { entryYaml, PLACEHOLDER, qualify } from "../../rules/fixes.js";
 import { isFlag, severalCommands } from "../../semantics/travels-with.js";
 import { known } from "../../support/collections.js";

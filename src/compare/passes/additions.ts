@@ -1,27 +1,37 @@
-// Which new fields and enum values nothing names, and whether they lie behind released words.
+// The pass over what is new in released types.
+// In: the new fields and enum values. Out: those that nothing names, each with the released word
+// that it lies behind, if every way to it needs one.
 
 import { settingValues } from "../../model/types.js";
 import type { FieldUse } from "../../model/uses.js";
 import { derived, ensure, known } from "../../support/collections.js";
 import type { Change } from "../changes.js";
-import { type Comparison, having } from "../comparison.js";
+import { type Comparison, withStatus } from "../comparison.js";
 import { covered, noneHolds } from "../conditions.js";
 import type { TypePair } from "../pairs.js";
-import type { Guard } from "../search.js";
-import type { Held, Site } from "../sites.js";
+import type { MessageFilter } from "../search.js";
+import type { SideEntry, Site } from "../sites.js";
 import type { NewMember } from "./wire.js";
 
-export function diffAdditions(comparison: Comparison, members: NewMember[]): Change[] {
-  const clauses: Guard["clauses"] = (site) => [
+export function diffAdditions(
+  comparison: Comparison,
+  members: NewMember[],
+  reported: Set<Site>,
+): Change[] {
+  const clauses: MessageFilter["clauses"] = (site) => [
     ...covered(site.before),
     ...noneHolds(releasedWords(comparison, site)),
   ];
-  const guards = { sent: { clauses }, received: { clauses, admitsReceived: true } };
+  const filters = { sent: { clauses }, received: { clauses, admitsReceived: true } };
 
   const wordBefore = ({ pair, use }: NewMember): string | undefined => {
     const settings = use.kind === "value" ? [{ field: use.field }] : undefined;
     if (
-      comparison.search(pair.sent ? guards.sent : guards.received, { pair, settings, clauses: [] })
+      comparison.search(pair.sent ? filters.sent : filters.received, {
+        pair,
+        settings,
+        clauses: [],
+      })
     )
       return undefined;
     const own =
@@ -29,18 +39,22 @@ export function diffAdditions(comparison: Comparison, members: NewMember[]): Cha
     return own ?? nearestWords(comparison).get(pair);
   };
   return members.flatMap((member) =>
-    unnamedUses(comparison, member).map(
+    unnamedUses(comparison, member, reported).map(
       (use): Change => ({ kind: "addition", use, behind: wordBefore(member) }),
     ),
   );
 }
 
-function unnamedUses(comparison: Comparison, { pair, use }: NewMember): FieldUse[] {
+function unnamedUses(
+  comparison: Comparison,
+  { pair, use }: NewMember,
+  reported: Set<Site>,
+): FieldUse[] {
   const isNamed = (each: FieldUse): boolean => {
     const site = comparison.sites.find(pair, each);
     return (
       site !== undefined &&
-      (comparison.blamed.has(site) || having(comparison, site.after, "new", "harmless").length > 0)
+      (reported.has(site) || withStatus(comparison, site.after, "new", "harmless").length > 0)
     );
   };
   const field = known(pair.after.fields, use.field);
@@ -54,8 +68,8 @@ function unnamedUses(comparison: Comparison, { pair, use }: NewMember): FieldUse
   return values.some(isNamed) ? values.filter((value) => !isNamed(value)) : [use];
 }
 
-function releasedWords(comparison: Comparison, site: Site): Held[] {
-  return having(comparison, site.before, "frozen", "edited");
+function releasedWords(comparison: Comparison, site: Site): SideEntry[] {
+  return withStatus(comparison, site.before, "frozen", "edited");
 }
 
 function firstWord(comparison: Comparison, sites: Site[]): string | undefined {

@@ -1,64 +1,59 @@
-// The two promises, wherever the comparison of `covers` has not already found a fault.
+// The pass that holds the two promises, by searching for a message that breaks one.
+// In: the sites that differ, less those that already have an error. Out: where a message that was
+// let through now needs a new word or is uncovered, and where one that was uncovered goes through.
 
-import { alternatives, type Entry, isPatternUse, joinChoices } from "../../model/uses.js";
-import { ensure, groupBy } from "../../support/collections.js";
+import { commandsIn, type Entry, listOf } from "../../model/entries.js";
+import { isPatternUse, type Setting } from "../../model/uses.js";
+import { derived, ensure, groupBy } from "../../support/collections.js";
 import type { Change } from "../changes.js";
-import {
-  type Comparison,
-  commandsMeeting,
-  goalAt,
-  having,
-  releasedEntries,
-  releasedLimits,
-  tightens,
-  unsettledSites,
-} from "../comparison.js";
-import { choiceHolds, covered, noneHolds, someHolds } from "../conditions.js";
-import { type Goal, type Guard, PASSING } from "../search.js";
-import { existsIn, type Held, type Setting, type Site, settingsAt } from "../sites.js";
+import { type Comparison, differingSites, goalAt, tightens, withStatus } from "../comparison.js";
+import { commandHolds, covered, noneHolds, someHolds } from "../conditions.js";
+import { commandsMeeting, releasedEntries, releasedLimits } from "../restate.js";
+import { type Goal, LET_THROUGH, type MessageFilter } from "../search.js";
+import { existsIn, type SideEntry, type Site, settingsAt } from "../sites.js";
 
 interface Context {
   comparison: Comparison;
-  /** `PASSING`, without those for which `word` takes the place of a retired word. */
-  passingBeside(word: string): Guard;
+  /** `LET_THROUGH`, without those for which `word` takes the place of a retired word. */
+  letThroughBeside(word: string): MessageFilter;
   /** Admits the messages that the next contract lets through with no new word. */
-  open: Guard;
+  open: MessageFilter;
 }
 
-export function diffVerdicts(comparison: Comparison): Change[] {
+export function diffPromises(comparison: Comparison, reported: Set<Site>): Change[] {
   const isRetiring = (site: Site): boolean =>
-    having(comparison, site.before, "retiring").length > 0;
+    withStatus(comparison, site.before, "retiring").length > 0;
   const heirs = new Set(
-    unsettledSites(comparison)
+    differingSites(comparison)
       .filter(isRetiring)
       .flatMap((site) => site.after.map(({ word }) => word)),
   );
-  const guards = new Map<string, Guard>();
+  const filters = new Map<string, MessageFilter>();
   const context: Context = {
     comparison,
-    passingBeside: (word) =>
+    letThroughBeside: (word) =>
       heirs.has(word)
-        ? ensure(guards, word, () => ({
+        ? ensure(filters, word, () => ({
             clauses: (site) => {
-              const isHeir = site.after.some((held) => held.word === word);
+              const isHeir = site.after.some((owned) => owned.word === word);
               return [
                 ...covered(site.before),
-                ...noneHolds(isHeir ? having(comparison, site.before, "retiring") : []),
+                ...noneHolds(isHeir ? withStatus(comparison, site.before, "retiring") : []),
               ];
             },
           }))
-        : PASSING,
+        : LET_THROUGH,
     open: {
       clauses: (site) => [
         ...covered(site.after),
-        ...noneHolds(having(comparison, site.after, "new")),
+        ...noneHolds(withStatus(comparison, site.after, "new")),
       ],
       admitsNew: true,
     },
   };
-  return unsettledSites(comparison).flatMap((site) => {
+  return differingSites(comparison).flatMap((site) => {
     const isShared = existsIn(comparison, "before", site) && existsIn(comparison, "after", site);
-    if (!isShared || !site.pair.sent || comparison.blamed.has(site)) return [];
+    if (!isShared || !site.pair.sent || reported.has(site)) return [];
     const needed = newlyNeeded(context, site);
     const isExplained = needed.some(
       (change) => !change.newPattern && !tightens(comparison, change),
@@ -68,83 +63,97 @@ export function diffVerdicts(comparison: Comparison): Change[] {
 }
 
 /** The released entries as they would be after the edits to provisional words, and no others. */
-function baseline(comparison: Comparison, site: Site): Held[] {
-  const kept = site.before.filter((held) => comparison.standing(held) !== "edited");
-  return [...kept, ...having(comparison, site.after, "edited")];
+function baseline(comparison: Comparison, site: Site): SideEntry[] {
+  const kept = site.before.filter((owned) => comparison.status(owned) !== "edited");
+  return [...kept, ...withStatus(comparison, site.after, "edited")];
 }
+
+function hasReleasedPattern(comparison: Comparison, site: Site): boolean {
+  return (
+    isPatternUse(site.use) && withStatus(comparison, site.before, "frozen", "edited").length > 0
+  );
+}
+
+/** For each site, the least strings and keys of released words' patterns that touch it. */
+const releasedSettings = derived((comparison: Comparison) => {
+  const { sites } = comparison;
+  const touching = new Map<Site, Setting[]>();
+  for (const released of sites.all.filter((site) => hasReleasedPattern(comparison, site)))
+    for (const setting of settingsAt(comparison, released, false) ?? [])
+      for (const site of sites.ofSetting(released.pair, setting))
+        ensure(touching, site, () => []).push(setting);
+  return touching;
+});
 
 /** The strings or keys of this site that a released word covers. Only these are kept from new words. */
 function releasedPatterns(comparison: Comparison, site: Site): Setting[] | undefined {
-  const { pair, use } = site;
-  if (!isPatternUse(use)) return undefined;
-  const isReleased = (each: Site): boolean =>
-    isPatternUse(each.use) && having(comparison, each.before, "frozen", "edited").length > 0;
-  const longer = comparison.sites
-    .patterns(pair, use.field)
-    .filter(
-      (each) =>
-        isPatternUse(each.use) &&
-        each.use.kind === use.kind &&
-        use.prefix &&
-        each.use.text.startsWith(use.text),
-    );
-  return [site, ...longer]
-    .flatMap((each) => settingsAt(comparison, each, false) ?? [])
-    .filter((setting) => comparison.sites.ofSetting(pair, setting).some(isReleased));
+  if (!isPatternUse(site.use)) return undefined;
+  const own = (settingsAt(comparison, site, false) ?? []).filter((setting) =>
+    comparison.sites
+      .ofSetting(site.pair, setting)
+      .some((each) => hasReleasedPattern(comparison, each)),
+  );
+  return [...own, ...(releasedSettings(comparison).get(site) ?? [])];
 }
 
 /** Nothing goes dark: a message that was let through needs no new word. */
 function newlyNeeded(
-  { comparison, passingBeside }: Context,
+  { comparison, letThroughBeside }: Context,
   site: Site,
 ): (Change & { kind: "word-needed" })[] {
-  return [...groupBy(having(comparison, site.after, "new"), (held) => held.word ?? "")].flatMap(
-    ([word, entries]) => {
-      const guard = passingBeside(word);
-      return entries.flatMap((held) => {
-        const goal = goalAt(comparison, site, guard, someHolds([held]));
-        if (!comparison.search(guard, goal)) return [];
-        const settings = releasedPatterns(comparison, site);
-        const newPattern =
-          settings !== undefined && !comparison.search(guard, { ...goal, settings });
-        const isListed = held.entry.with !== undefined && alternatives(held.entry.with).length > 1;
-        const entry = isListed ? limitedTo(comparison, held, guard, goal) : held.entry;
-        return [{ kind: "word-needed" as const, word, source: held.entry, entry, newPattern }];
-      });
-    },
-  );
+  return [
+    ...groupBy(withStatus(comparison, site.after, "new"), (owned) => owned.word ?? ""),
+  ].flatMap(([word, entries]) => {
+    const filter = letThroughBeside(word);
+    return entries.flatMap((owned) => {
+      const goal = goalAt(comparison, site, filter, someHolds([owned]));
+      if (!comparison.search(filter, goal)) return [];
+      const settings = releasedPatterns(comparison, site);
+      const newPattern =
+        settings !== undefined && !comparison.search(filter, { ...goal, settings });
+      const isListed = commandsIn(owned.entry.with).length > 1;
+      const entry = isListed ? limitedTo(comparison, owned, filter, goal) : owned.entry;
+      return [{ kind: "word-needed" as const, word, source: owned.entry, entry, newPattern }];
+    });
+  });
 }
 
 /** The entry, with only the commands for which the goal can be met. */
-function limitedTo(comparison: Comparison, { entry }: Held, guard: Guard, goal: Goal): Entry {
-  const commands = alternatives(entry.with ?? { kind: "none" }).filter((command) =>
-    comparison.search(guard, { ...goal, clauses: choiceHolds("after", command) }),
+function limitedTo(
+  comparison: Comparison,
+  { entry }: SideEntry,
+  filter: MessageFilter,
+  goal: Goal,
+): Entry {
+  const commands = commandsIn(entry.with).filter((command) =>
+    comparison.search(filter, { ...goal, clauses: commandHolds("after", command) }),
   );
-  return { use: entry.use, with: joinChoices(commands) };
+  return { use: entry.use, with: listOf(commands) };
 }
 
 /** Nothing goes dark: a message that was let through is not uncovered. */
 function closed(comparison: Comparison, site: Site): Change[] {
-  const retired = having(comparison, site.before, "retiring");
-  const goal = goalAt(comparison, site, PASSING, [
+  const retired = withStatus(comparison, site.before, "retiring");
+  const goal = goalAt(comparison, site, LET_THROUGH, [
     ...noneHolds([...site.after, ...retired]),
     ...covered(baseline(comparison, site)),
   ]);
   // A new word may close the other commands of a use only if they are closed for its sake alone.
-  const explain = (causes: Held[]): boolean =>
+  const explain = (causes: SideEntry[]): boolean =>
     causes.length > 0 && (site.before.length === 0 || causes.length === site.after.length);
-  const fresh = having(comparison, site.after, "new");
-  if (explain(fresh.filter((held) => tightens(comparison, held)))) return [];
+  const fresh = withStatus(comparison, site.after, "new");
+  if (explain(fresh.filter((owned) => tightens(comparison, owned)))) return [];
   if (explain(fresh)) goal.settings = releasedPatterns(comparison, site) ?? goal.settings;
   const cause =
-    (explain(fresh) ? fresh[0] : having(comparison, site.after, "harmless")[0]) ?? site.after[0];
-  if (!cause || !comparison.search(PASSING, goal)) return [];
+    (explain(fresh) ? fresh[0] : withStatus(comparison, site.after, "harmless")[0]) ??
+    site.after[0];
+  if (!cause || !comparison.search(LET_THROUGH, goal)) return [];
   return [
     {
       kind: "closed",
       word: cause.word,
       source: cause.entry,
-      entry: commandsMeeting(comparison, site, PASSING, goal),
+      entry: commandsMeeting(comparison, site, LET_THROUGH, goal),
       was: releasedLimits(comparison, site),
     },
   ];
@@ -155,9 +164,9 @@ function opened({ comparison, open }: Context, site: Site): Change[] {
   const limits = baseline(comparison, site);
   if (site.before.length === 0 || limits.length === 0) return [];
   const word = site.before.find(
-    (held) => held.word !== undefined && limits.some((limit) => limit.word === held.word),
+    (owned) => owned.word !== undefined && limits.some((limit) => limit.word === owned.word),
   )?.word;
-  const harmless = having(comparison, site.after, "harmless");
+  const harmless = withStatus(comparison, site.after, "harmless");
   // A `harmless` entry may open what only `harmless` kept closed.
   const goal = goalAt(
     comparison,
@@ -166,8 +175,8 @@ function opened({ comparison, open }: Context, site: Site): Change[] {
     noneHolds([...new Set([...site.before, ...limits]), ...(word === undefined ? harmless : [])]),
   );
   if (!comparison.search(open, goal)) return [];
-  const cause = harmless.find((held) =>
-    comparison.search(open, { ...goal, clauses: [...someHolds([held]), ...goal.clauses] }),
+  const cause = harmless.find((owned) =>
+    comparison.search(open, { ...goal, clauses: [...someHolds([owned]), ...goal.clauses] }),
   );
   const entry = commandsMeeting(comparison, site, open, goal);
   return [

@@ -1,15 +1,16 @@
-// Roots and methods that were dropped, reshaped or added.
+// The pass over roots and methods.
+// In: the comparison. Out: those that were dropped, reshaped, or added with nothing to name them.
 
-import { namings } from "../../model/contract.js";
+import { allEntries } from "../../model/contract.js";
 import { type Root, reachable, rootsOf } from "../../model/reach.js";
 import type { Method, Types } from "../../model/types.js";
 import { methodUse, ownerOf, type Use, useKey } from "../../model/uses.js";
 import { groupBy, uniqueBy } from "../../support/collections.js";
 import type { Change } from "../changes.js";
-import { type Comparison, releasedLimits } from "../comparison.js";
+import type { Comparison } from "../comparison.js";
 import { comparable, type RootPair, type Side } from "../pairs.js";
-import { typeName } from "../shapes.js";
-import { comesIntoView, isNewlyNamed, type ShapeChange, withContents } from "./wire.js";
+import { reshapedRoot } from "../reshaped.js";
+import { type Aspect, typeName } from "../shapes.js";
 
 export function diffRoots(comparison: Comparison): Change[] {
   const unpaired = (side: Side): Root[] => {
@@ -22,7 +23,7 @@ export function diffRoots(comparison: Comparison): Change[] {
   const lost =
     gone.length === 0
       ? []
-      : namings(comparison.before).filter(
+      : allEntries(comparison.before).filter(
           ({ word, entry }) =>
             word &&
             !comparison.of.before.has(ownerOf(entry.use)) &&
@@ -54,42 +55,31 @@ export function diffRoots(comparison: Comparison): Change[] {
 function reshaped(comparison: Comparison, root: RootPair): Change[] {
   const { before, after } = root;
   const use: Use = after.method ? methodUse(after.method) : { kind: "root", type: after.type };
-  const streams = (types: Types): Method["streams"] | "none" =>
+  const streams = (types: Types): NonNullable<Method["streams"]> | "none" =>
     (use.kind === "method" && types.services.get(use.service)?.methods.get(use.method)?.streams) ||
     "none";
   const [was, is] = [streams(comparison.before), streams(comparison.after)];
-  const aspects = [
-    ...(comparable(comparison, before.type, after.type)
-      ? []
-      : [
-          `its type, from ${typeName(comparison.before, before.type)} to ${typeName(comparison.after, after.type)}`,
-        ]),
-    ...(was === is ? [] : [`its streaming, from ${was} to ${is}`]),
-  ];
-  if (aspects.length === 0) return [];
-  const site = comparison.sites.ofRoot(root).find((each) => each.use.kind === use.kind);
-  const change: ShapeChange = {
-    kind: "shape-changed",
-    use,
-    aspects,
-    limits: releasedLimits(comparison, site),
-    excused:
-      isNewlyNamed(comparison, site) ||
-      (was === is && comesIntoView(comparison, before.type, after.type)),
-  };
-  if (!after.sent || comparable(comparison, before.type, after.type)) return [change];
-  return withContents(comparison, change, site, before.type, after.type);
+  const aspects: Aspect[] = [];
+  if (!comparable(comparison, before.type, after.type)) {
+    const [from, to] = [
+      typeName(comparison.before, before.type),
+      typeName(comparison.after, after.type),
+    ];
+    aspects.push({ of: "type", from, to });
+  }
+  if (was !== is) aspects.push({ of: "streaming", from: was, to: is });
+  return aspects.length > 0 ? reshapedRoot(comparison, root, use, aspects) : [];
 }
 
 /** A new service is one addition, unless some of its methods are named and others are not. */
 function additions(comparison: Comparison, roots: Root[]): Change[] {
   const { before, after } = comparison;
   // A released word that names one of these has grown, which is reported with its `covers`.
-  const named = new Set(namings(after).map(({ entry }) => useKey(entry.use)));
+  const named = new Set(allEntries(after).map(({ entry }) => useKey(entry.use)));
   const isNamed = (use: Use): boolean => named.has(useKey(use));
   const words = new Map(
-    namings(before).flatMap(({ word, entry: { use } }) =>
-      use.kind === "service" && ["frozen", "edited"].includes(comparison.standing({ word }))
+    allEntries(before).flatMap(({ word, entry: { use } }) =>
+      use.kind === "service" && ["frozen", "edited"].includes(comparison.status({ word }))
         ? [[use.service, word]]
         : [],
     ),

@@ -1,3 +1,5 @@
+// The pass over what words say of themselves.
+// In: two contracts. Out: words that were added, removed, retired, revived or reworded.
 import { type Contract, unwrapped, type Word } from "../../model/contract.js";
 import type { WordChange } from "../changes.js";
 

@@ -1,9 +1,9 @@
 // What the template for the reviewers' reference is given. Every string is Markdown already.
 
 import { type Contract, liveWords, stanceOf, type Word } from "../../model/contract.js";
+import { type Entry, entryKey } from "../../model/entries.js";
 import type { Project } from "../../model/project.js";
-import { spellChoice, spellShort } from "../../model/spelling.js";
-import { type Entry, entryKey } from "../../model/uses.js";
+import { spellList, spellShort } from "../../model/spelling.js";
 import { allMatrices, type Matrix } from "../../semantics/matrix.js";
 import { describeNeed } from "../../semantics/needs.js";
 import { sortedBy, uniqueBy } from "../../support/collections.js";
@@ -23,7 +23,7 @@ export interface ReferenceView {
 }
 
 function entryMarkdown(contract: Contract, { use, with: list }: Entry): string {
-  const commands = list && (spellChoice(contract, list, use).map(code).join(", ") || "no command");
+  const commands = list && (spellList(contract, list, use).map(code).join(", ") || "no command");
   return code(spellShort(contract, use)) + (commands ? ` with ${commands}` : "");
 }
 

@@ -1,21 +1,23 @@
 // Resolves an entry of `covers` or `harmless`: a use, and its `with`.
 
 import type { Contract } from "../../model/contract.js";
+import { type Command, type Entry, listOf, type WithList } from "../../model/entries.js";
 import { rootsOf } from "../../model/reach.js";
-import { shortName, spellChoice, spellShort, withSuffix } from "../../model/spelling.js";
-import { fieldOf, isSingular, type Types } from "../../model/types.js";
 import {
-  type Choice,
-  type Entry,
-  isFieldUse,
-  joinChoices,
-  ownerOf,
-  type Use,
-} from "../../model/uses.js";
-import { choiceId, possibleWith } from "../../semantics/travels-with.js";
+  shortName,
+  spellCommand,
+  spellList,
+  spellShort,
+  withSuffix,
+} from "../../model/spelling.js";
+import { fieldOf, type Types } from "../../model/types.js";
+import { NameError } from "../../model/use-kinds/kind.js";
+import { isFieldUse, isPossible, ownerOf, type Use } from "../../model/uses.js";
+import { decisionKey, decisionOf, isCommand } from "../../semantics/decisions.js";
+import { possibleWith } from "../../semantics/travels-with.js";
 import { uniqueBy } from "../../support/collections.js";
 import { listed } from "../../support/phrases.js";
-import { memberOf, NameError, resolveUse, type Scope } from "./spelling.js";
+import { memberOf, resolveUse, type Scope } from "./spelling.js";
 import type { Registry } from "./validate.js";
 import type { Path } from "./yaml.js";
 
@@ -59,7 +61,7 @@ export function resolveEntry(
   const items = list.map((item, index) =>
     item === undefined
       ? undefined
-      : attempt(registry, [...path, "with", index], () => resolveAlternative(scope, use, item)),
+      : attempt(registry, [...path, "with", index], () => resolveCommand(scope, use, item)),
   );
   const resolved = items.filter((item) => item !== undefined);
   if (resolved.length < list.length) return undefined;
@@ -78,26 +80,16 @@ function requireOnWire(contract: Contract, use: Use, allowsZero: boolean): void 
       `${spellShort(contract, use)} is not a root message under protocol.sends. Name one of its fields, or the field or method that carries it.`,
     );
   }
-  const isZero = use.kind === "value" ? use.value === 0 : use.kind === "string" && use.text === "";
-  if (isZero && !allowsZero && isFieldUse(use) && fieldOf(contract, use).label === "implicit") {
+  if (!allowsZero && isFieldUse(use) && !isPossible(contract, use)) {
     throw new NameError(
       `${spellShort(contract, use)} is the zero of a field with implicit presence, so no message ever sets it. Name another value, or make the field optional.`,
     );
   }
 }
 
-function resolveAlternative(scope: Scope, use: Use, spelling: string): Choice {
-  const { types } = scope;
-  const item = resolveUse(scope, qualify(types, use, spelling.trim()));
-  if (item.kind === "service") return { kind: "methods", methods: [item.service] };
-  if (item.kind === "method")
-    return { kind: "methods", methods: [`${item.service}/${item.method}`] };
-  if (item.kind === "field" && fieldOf(types, item).oneof !== undefined) {
-    return { kind: "arms", type: item.type, arms: [item.field] };
-  }
-  if (item.kind === "value" && isSingular(fieldOf(types, item))) {
-    return { kind: "values", type: item.type, field: item.field, values: [item.value] };
-  }
+function resolveCommand(scope: Scope, use: Use, spelling: string): Command {
+  const item = resolveUse(scope, qualify(scope.types, use, spelling.trim()));
+  if (isCommand(scope.types, item)) return item;
   throw new NameError(
     `${spelling} is not a command. "with" lists arms of a oneof, values of a singular enum field, or methods and services.`,
   );
@@ -123,24 +115,24 @@ function qualify(types: Types, use: Use, spelling: string): string {
   );
 }
 
-function joinList(contract: Contract, use: Use, items: Choice[]): Choice {
+function joinList(contract: Contract, use: Use, items: Command[]): WithList {
   const spelled = spellShort(contract, use);
   if (use.kind === "field" && fieldOf(contract, use).kind === "enum") {
     throw new NameError(
       `${spelled} is a whole enum field, which takes no list. Name the value: ${spelled} = VALUE.`,
     );
   }
-  const choices = uniqueBy(items, (item) => choiceId(contract, item));
-  if (choices.length > 1) {
-    const names = listed(choices.flatMap((choice) => spellChoice(contract, choice, use)));
+  const decisions = uniqueBy(items, (item) => decisionKey(decisionOf(contract, item)));
+  if (decisions.length > 1) {
+    const names = listed(decisions.map((command) => spellCommand(contract, command, use)));
     throw new NameError(
       `${names} are not alternatives of one choice. Give each choice an entry of its own.`,
     );
   }
-  const choice = joinChoices(items);
-  if (items.length > 0 && possibleWith(contract, use, choice).length === 0) {
+  const choice = listOf(items);
+  if (items.length > 0 && possibleWith(contract, use, items).length === 0) {
     throw new NameError(
-      `This list can never hold: no message has ${spelled} with ${listed(spellChoice(contract, choice, use), "or")}. The choice must be at or around the use.`,
+      `This list can never hold: no message has ${spelled} with ${listed(spellList(contract, choice, use), "or")}. The choice must be at or around the use.`,
     );
   }
   return choice;

@@ -3,6 +3,7 @@
 import type { Roots } from "../../model/contract.js";
 import { reachable, rootsOf } from "../../model/reach.js";
 import { fieldOf, type Types } from "../../model/types.js";
+import { NameError } from "../../model/use-kinds/kind.js";
 import { groupBy, known } from "../../support/collections.js";
 import { listed } from "../../support/phrases.js";
 import { report } from "../../support/problems.js";
@@ -11,7 +12,7 @@ import type { MissingType } from "../proto/missing.js";
 import { attempt } from "./entries.js";
 import type { Protos } from "./protos.js";
 import type { ProtocolData } from "./schema.js";
-import { NameError, resolveType, resolveUse } from "./spelling.js";
+import { resolveType, resolveUse } from "./spelling.js";
 import type { Registry } from "./validate.js";
 
 export function resolveProtocol(

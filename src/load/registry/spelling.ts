@@ -1,14 +1,13 @@
 // Turns a use's spelling into a use.
 
 import { shortName, withSuffix } from "../../model/spelling.js";
-import { type Field, lastName, type Types } from "../../model/types.js";
-import type { Pattern, Use } from "../../model/uses.js";
+import { type Field, fieldOf, lastName, type Types } from "../../model/types.js";
+import { EVERY_KIND } from "../../model/use-kinds/index.js";
+import { NameError } from "../../model/use-kinds/kind.js";
+import type { Use } from "../../model/uses.js";
 import { isExternal, isLeaf } from "../../model/well-known.js";
 import { derived, known } from "../../support/collections.js";
 import { listed, nearest, suggestion } from "../../support/phrases.js";
-
-/** A name that does not resolve. Whoever catches it knows the place. */
-export class NameError extends Error {}
 
 export interface Scope {
   /** The types that a use may name. */
@@ -17,35 +16,22 @@ export interface Scope {
   declared: Types;
 }
 
-const QUOTED = `"(?:[^"\\\\]|\\\\.)*"|'[^']*'`;
-const SPELLING = new RegExp(
-  `^(\\.?\\w+(?:\\.\\w+)*)\\s*(?:=\\s*(?:(-?\\w+)|(${QUOTED}))|\\[\\s*(${QUOTED})\\s*\\])?$`,
-);
-
 export function resolveUse(scope: Scope, spelling: string): Use {
-  const [, name, value, string, key] = SPELLING.exec(spelling.trim()) ?? [];
-  if (name === undefined) {
+  const [, name, rest = ""] = /^(\.?\w+(?:\.\w+)*)\s*(.*)$/s.exec(spelling.trim()) ?? [];
+  const [kind, definition] = EVERY_KIND.find(([, { syntax }]) => syntax.test(rest)) ?? [];
+  if (name === undefined || !definition) {
     const hint = /[‘’“”]/.test(spelling)
       ? "It has curly quotes; use straight ones."
-      : 'Write Type.field, Type.field = VALUE, Type.field = "text", Type.field["key"], Service.Method, Service or Type.';
+      : `Write ${EVERY_KIND.map(([, { form }]) => form).join(", ")}, Service.Method, Service or Type.`;
     throw new NameError(`"${spelling}" is not a use. ${hint}`);
   }
   const use = resolveName(scope, name);
-  if (value === undefined && string === undefined && key === undefined) return use;
+  if (kind === "field") return use;
   if (use.kind !== "field")
     throw new NameError(`${name} is not a field, so it has no values or keys.`);
-  const field = known(known(scope.types.messages, use.type).fields, use.field);
-  if (value !== undefined)
-    return { ...use, kind: "value", value: enumValue(scope.types, name, field, value) };
-  if (string !== undefined) {
-    if (field.type === "string") return { ...use, kind: "string", ...pattern(name, string) };
-    const hint =
-      field.kind === "enum" ? "Write the value without quotes." : "Name the field alone.";
-    throw new NameError(`${name} is not a string field. ${hint}`);
-  }
-  if (field.key !== "string")
-    throw new NameError(`${name} is not a map with string keys. Name the field alone.`);
-  return { ...use, kind: "key", ...pattern(name, key ?? "") };
+  const subject = { types: scope.types, field: fieldOf(scope.types, use) };
+  const groups = definition.syntax.exec(rest)?.slice(1) ?? [];
+  return { ...use, kind, ...definition.read(groups, subject, name) } as Use;
 }
 
 /** The one message or service that has this suffix. */
@@ -122,38 +108,4 @@ export function memberOf(types: Types, owner: string, member: string): Use | und
   const fields = types.messages.get(owner)?.fields;
   const field = fields && fieldsByName(fields).get(member);
   return field && { kind: "field", type: owner, field: field.number };
-}
-
-function enumValue(types: Types, name: string, field: Field, value: string): number {
-  if (field.kind !== "enum") {
-    const hint =
-      field.type === "string"
-        ? `Put the string in quotes: ${name} = "${value}".`
-        : `Name the field alone: ${name}.`;
-    throw new NameError(`${name} is not an enum field. ${hint}`);
-  }
-  const { values } = known(types.enums, field.type);
-  for (const [number, names] of values) if (names.includes(value)) return number;
-  throw new NameError(
-    `${lastName(field.type)} has no value "${value}".${suggestion(value, [...values.values()].flat())}`,
-  );
-}
-
-function pattern(name: string, quoted: string): Pattern {
-  const prefix = quoted.at(-2) === "*";
-  let text = quoted.slice(1, prefix ? -2 : -1);
-  if (prefix && text === "")
-    throw new NameError(`A bare "*" is every string. Name the field alone: ${name}.`);
-  try {
-    if (quoted.startsWith('"')) text = JSON.parse(`"${text}"`);
-  } catch {
-    throw new NameError(
-      `${quoted} has a bad escape. Strings are written as in JSON, with \\\\ for a backslash.`,
-    );
-  }
-  if (/\p{Cs}/u.test(text))
-    throw new NameError(`${quoted} has half of a surrogate pair, which no message can hold.`);
-  if (text.length > 500)
-    throw new NameError("A string in a use has at most 500 characters. Use a prefix.");
-  return { text, prefix };
 }

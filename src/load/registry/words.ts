@@ -1,7 +1,7 @@
 // Resolves the registry's words, harmless entries and agents.
 
 import type { Agent, Contract, Harmless, Word } from "../../model/contract.js";
-import type { Entry } from "../../model/uses.js";
+import type { Entry } from "../../model/entries.js";
 import { byName, sortedBy } from "../../support/collections.js";
 import { suggestion } from "../../support/phrases.js";
 import { aliasesOf, constantsOf, validateConstants } from "./constants.js";

@@ -1,6 +1,6 @@
 // Locks that the merge base does not show: at the target branch's tip, and at tags off to one side.
 
-import type { Project, Sideline } from "../model/project.js";
+import type { OtherLine, Project } from "../model/project.js";
 import { uniqueBy } from "../support/collections.js";
 import { relativePath } from "../support/paths.js";
 import { toContract } from "./history.js";
@@ -15,16 +15,16 @@ import {
 import { readObjects } from "./run.js";
 
 /** `released` is the released commit. */
-export function findSidelines(
+export function findOtherLines(
   repository: Repository,
   project: Project,
   released: string,
   target: Commit | undefined,
-): Sideline[] {
+): OtherLine[] {
   return [...atTip(repository, project, target), ...atTags(repository, project, released)];
 }
 
-function atTip(repository: Repository, project: Project, tip: Commit | undefined): Sideline[] {
+function atTip(repository: Repository, project: Project, tip: Commit | undefined): OtherLine[] {
   const base = tip && mergeBase(repository, tip.id);
   if (!tip || base === undefined || base === tip.id) return [];
   const path = relativePath(repository.root, project.paths.lock);
@@ -41,7 +41,7 @@ function atTip(repository: Repository, project: Project, tip: Commit | undefined
 }
 
 /** Also those merged since the released commit, whose words would otherwise be new again. */
-function atTags(repository: Repository, project: Project, commit: string): Sideline[] {
+function atTags(repository: Repository, project: Project, commit: string): OtherLine[] {
   const { released } = project;
   if (released === undefined || !isTagPattern(released)) return [];
   const tags = listTags(repository, released, [`--no-merged=${commit}`]).reverse();

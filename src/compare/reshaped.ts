@@ -1,0 +1,154 @@
+// Whether a change of shape is excused, and what it would do to the words around it.
+// In: a released field or root whose aspects differ. Out: its change, and any new words that it
+// would bring into play.
+import { allEntries, type OwnedEntry, unwrapped } from "../model/contract.js";
+import { type Entry, entryKey } from "../model/entries.js";
+import { reachable } from "../model/reach.js";
+import { childOf, type Field } from "../model/types.js";
+import { type FieldUse, isFieldUse, isPatternUse, type Use } from "../model/uses.js";
+import { isExternal } from "../model/well-known.js";
+import { decisionKey } from "../semantics/decisions.js";
+import { known } from "../support/collections.js";
+import type { Change } from "./changes.js";
+import { type Comparison, withStatus } from "./comparison.js";
+import { comparable, type RootPair, type Side, sameType, type TypePair } from "./pairs.js";
+import { releasedLimits } from "./restate.js";
+import { type Aspect, spellAspect } from "./shapes.js";
+import { existsIn, type SideEntry, type Site } from "./sites.js";
+
+type ShapeChange = Change & { kind: "shape-changed" };
+
+export function reshapedField(
+  comparison: Comparison,
+  pair: TypePair,
+  use: FieldUse,
+  aspects: Aspect[],
+): Change[] {
+  const [was, is] = [known(pair.before.fields, use.field), known(pair.after.fields, use.field)];
+  const site = comparison.sites.find(pair, use);
+  const change = shapeChange(
+    comparison,
+    use,
+    site,
+    aspects,
+    was.key === is.key && comesIntoView(comparison, was.type, is.type),
+  );
+  if (!pair.sent || hasNewWord(comparison, site)) return [change];
+
+  // An old agent keeps only the last arm, so one that leaves its oneof could replace a listed one.
+  const leavesOneof = was.oneof !== undefined && aspects.some(({ of }) => of === "oneof");
+  const isRetyped = !sameType(comparison, was, is);
+  const evades =
+    (leavesOneof ? wordListing(comparison, pair, was) : undefined) ??
+    (isRetyped ? wordOnLostValues(comparison, pair, use.field) : undefined);
+  if (evades !== undefined) return [{ ...change, excused: false, evades }];
+  const [from, to] = [childOf(was), childOf(is)];
+  const isWalked = !isRetyped && from && to && comparable(comparison, from, to);
+  return isWalked ? [change] : withContents(comparison, change, from, to);
+}
+
+export function reshapedRoot(
+  comparison: Comparison,
+  root: RootPair,
+  use: Use,
+  aspects: Aspect[],
+): Change[] {
+  const [from, to] = [root.before.type, root.after.type];
+  const site = comparison.sites.ofRoot(root).find((each) => each.use.kind === use.kind);
+  const change = shapeChange(comparison, use, site, aspects, comesIntoView(comparison, from, to));
+  const isSettled =
+    !root.after.sent || hasNewWord(comparison, site) || comparable(comparison, from, to);
+  return isSettled ? [change] : withContents(comparison, change, from, to);
+}
+
+function shapeChange(
+  comparison: Comparison,
+  use: Use,
+  site: Site | undefined,
+  aspects: Aspect[],
+  isOnlySeenNow: boolean,
+): ShapeChange {
+  return {
+    kind: "shape-changed",
+    use,
+    aspects: aspects.map(spellAspect),
+    limits: releasedLimits(comparison, site),
+    excused: isNewlyNamed(comparison, site) || (isOnlySeenNow && aspects.length === 1),
+  };
+}
+
+/** The same type, no longer external. Agents read it as they did, and capword now sees how. */
+function comesIntoView({ before, after }: Comparison, was: string, is: string): boolean {
+  return was === is && isExternal(before, was) && !isExternal(after, is);
+}
+
+function hasNewWord(comparison: Comparison, site: Site | undefined): boolean {
+  return withStatus(comparison, site?.after ?? [], "new").length > 0;
+}
+
+/** Whether a new word names the site, or a `harmless` entry that was not there before. */
+function isNewlyNamed(comparison: Comparison, site: Site | undefined): boolean {
+  const harmless = (entries: SideEntry[] = []): number =>
+    new Set(withStatus(comparison, entries, "harmless").map(({ entry }) => harmlessKey(entry)))
+      .size;
+  return hasNewWord(comparison, site) || harmless(site?.after) > harmless(site?.before);
+}
+
+function harmlessKey(entry: Entry & { why?: string }): string {
+  return `${entryKey(entry)} ${unwrapped(entry.why ?? "")}`;
+}
+
+/** A released word with a list that draws on this arm's `oneof`. */
+function wordListing(
+  comparison: Comparison,
+  { before }: TypePair,
+  { oneof = "" }: Field,
+): string | undefined {
+  const decision = decisionKey({ kind: "oneof", type: before.name, oneof });
+  const listing = comparison.sites.all.flatMap((site) =>
+    site.before.filter((each) => each.decision === decision),
+  );
+  return withStatus(comparison, listing, "frozen")[0]?.word;
+}
+
+/** A released word on a value, string or key of this field, which the field's new type lacks. */
+function wordOnLostValues(
+  comparison: Comparison,
+  pair: TypePair,
+  field: number,
+): string | undefined {
+  return comparison.sites
+    .ofField(pair, field)
+    .filter((site) => !existsIn(comparison, "after", site))
+    .flatMap((site) => withStatus(comparison, site.before, "frozen"))[0]?.word;
+}
+
+/**
+ * A change of shape may hide the message `from`, with the words that its contents need, and show
+ * the message `to`, whose contents may need new words.
+ */
+function withContents(
+  comparison: Comparison,
+  change: ShapeChange,
+  from: string | undefined,
+  to: string | undefined,
+): Change[] {
+  const within = (side: Side, type: string | undefined): OwnedEntry[] => {
+    const inside = reachable(comparison[side], type === undefined ? [] : [type]);
+    return allEntries(comparison[side]).filter(
+      ({ entry }) => isFieldUse(entry.use) && inside.has(entry.use.type),
+    );
+  };
+  const evades = withStatus(comparison, within("before", from), "frozen")[0]?.word;
+  if (evades !== undefined) return [{ ...change, excused: false, evades }];
+  const needed = withStatus(comparison, within("after", to), "new").map(
+    ({ word = "", entry }): Change => ({
+      kind: "word-needed",
+      word,
+      source: entry,
+      entry,
+      newPattern: isPatternUse(entry.use),
+    }),
+  );
+  return [change, ...needed];
+}

@@ -1,0 +1,15 @@
+import type { UseKind } from "./kind.js";
+
+/** The message sets this field or arm, to anything. */
+export const field: UseKind<object> = {
+  form: "Type.field",
+  syntax: /^$/,
+  read: () => ({}),
+  spell: () => "",
+  lock: {},
+  key: () => "",
+  isPossible: () => true,
+  matches: () => true,
+  candidates: () => [{}],
+  least: () => ({}),
+};

@@ -1,0 +1,29 @@
+import { NameError, type UseKind } from "./kind.js";
+import {
+  leastText,
+  matchesPattern,
+  PATTERN_LOCK,
+  type Pattern,
+  patternKey,
+  patternsMatching,
+  QUOTED,
+  readPattern,
+  spellPattern,
+} from "./pattern.js";
+
+/** The message has this key in a map. */
+export const key: UseKind<Pattern> = {
+  form: 'Type.field["key"]',
+  syntax: new RegExp(`^\\[\\s*(${QUOTED})\\s*\\]$`),
+  read([quoted = ""], { field }, name) {
+    if (field.key === "string") return readPattern(quoted, name);
+    throw new NameError(`${name} is not a map with string keys. Name the field alone.`);
+  },
+  spell: (use) => `[${spellPattern(use)}]`,
+  lock: PATTERN_LOCK,
+  key: (use) => `:key${patternKey(use)}`,
+  isPossible: (_, { field }) => field.key === "string",
+  matches: (use, setting) => matchesPattern(use, setting.key),
+  candidates: (setting) => patternsMatching(setting.key),
+  least: (use) => ({ key: leastText(use) }),
+};

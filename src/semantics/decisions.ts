@@ -1,0 +1,42 @@
+// A decision is a `oneof`, a singular enum field, or the choice of a method. Its alternatives are commands.
+import type { Contract } from "../model/contract.js";
+import type { Command, Decision } from "../model/entries.js";
+import { rootsOf } from "../model/reach.js";
+import { armsOf, fieldOf, isSingular, type Types } from "../model/types.js";
+import { methodUse, type Use } from "../model/uses.js";
+import { derived, known } from "../support/collections.js";
+
+/** Whether a `with` list can name this use of these types. */
+export function isCommand(types: Types, use: Use): use is Command {
+  if (use.kind === "field") return fieldOf(types, use).oneof !== undefined;
+  if (use.kind === "value") return isSingular(fieldOf(types, use));
+  return use.kind === "method" || use.kind === "service";
+}
+
+export function decisionOf(types: Types, command: Command): Decision {
+  if ("service" in command) return { kind: "method" };
+  if (command.kind === "value") return { kind: "enum", type: command.type, field: command.field };
+  return { kind: "oneof", type: command.type, oneof: fieldOf(types, command).oneof ?? "" };
+}
+
+export function decisionKey(decision: Decision): string {
+  if (decision.kind === "method") return decision.kind;
+  return `${decision.type} ${decision.kind === "enum" ? decision.field : decision.oneof}`;
+}
+
+/** Each method that the platform calls, with the type of its request. */
+export const calledMethods = derived((contract: Contract) =>
+  rootsOf(contract).flatMap(({ sent, method, type }) => (sent && method ? [{ method, type }] : [])),
+);
+
+export function alternativesOf(contract: Contract, decision: Decision): Command[] {
+  if (decision.kind === "method")
+    return calledMethods(contract).map(({ method }) => methodUse(method));
+  const { type } = decision;
+  if (decision.kind === "oneof") {
+    const arms = armsOf(known(contract.messages, type), decision.oneof);
+    return arms.map(({ number }) => ({ kind: "field", type, field: number }));
+  }
+  const { values } = known(contract.enums, fieldOf(contract, decision).type);
+  return [...values.keys()].map((value) => ({ kind: "value", type, field: decision.field, value }));
+}

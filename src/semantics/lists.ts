@@ -1,0 +1,79 @@
+// What a `with` list means. `evaluate`, the comparison's search and the tables that people read all
+// ask here. The gates cannot, so they are tested against `evaluate`.
+import type { OwnedEntry } from "../model/contract.js";
+import { type Command, commandsIn, type WithList } from "../model/entries.js";
+import type { MessageType } from "../model/types.js";
+import { methodUse, type Setting, useKey } from "../model/uses.js";
+import { derived, ensure } from "../support/collections.js";
+
+/** What can be seen from a use's place in a message. */
+export interface Surroundings {
+  /** `pkg.Service/Name`, where the whole message is a request. */
+  method?: string;
+  /** The nearest message of this type, at or around the use, and what it sets. */
+  nearest(type: string): { message: MessageType; settings: Setting[] } | undefined;
+}
+
+/** What the message picks, where this list is read. */
+export function commandsAt(list: WithList, { method, nearest }: Surroundings): Command[] {
+  if (list.kind === "none") return [];
+  if (list.kind === "methods") return method === undefined ? [] : [methodUse(method)];
+  const { type } = list;
+  const found = nearest(type);
+  if (!found) return [];
+  if (list.kind === "arms")
+    return found.settings.map(({ field }) => ({ kind: "field", type, field }));
+  const { field } = list;
+  const setting = found.settings.find((each) => each.field === field);
+  // With implicit presence, nobody can tell an absent field from its zero.
+  const absent = found.message.fields.get(field)?.label === "implicit" ? 0 : undefined;
+  const value = setting ? setting.value : absent;
+  return value === undefined ? [] : [{ kind: "value", type, field, value }];
+}
+
+/** The items that take in a command: itself and, for a method, its service. */
+function itemsFor(command: Command): string[] {
+  const own = useKey(command);
+  return command.kind === "method" ? [own, useKey(methodUse(command.service))] : [own];
+}
+
+const itemsIn = derived((list: WithList) => new Set(commandsIn(list).map(useKey)));
+
+export function takesIn(list: WithList, command: Command): boolean {
+  return itemsFor(command).some((item) => itemsIn(list).has(item));
+}
+
+export function holds(list: WithList, surroundings: Surroundings): boolean {
+  return commandsAt(list, surroundings).some((command) => takesIn(list, command));
+}
+
+export interface Need {
+  /** Sorted. */
+  words: string[];
+  /** It goes to nobody. */
+  uncovered: boolean;
+}
+
+const NO_LIMIT = "any";
+
+const byItem = derived((entries: OwnedEntry[]) => {
+  const index = new Map<string, OwnedEntry[]>();
+  for (const owned of entries)
+    for (const item of owned.entry.with ? itemsIn(owned.entry.with) : [NO_LIMIT])
+      ensure(index, item, () => []).push(owned);
+  return index;
+});
+
+/**
+ * The verdict on one use, given the entries that name it and the commands that the message picks.
+ * It needs the word of each entry that applies, and is uncovered if it has entries and none does.
+ */
+export function decide(entries: OwnedEntry[], commands: Command[]): Need {
+  const applying = [NO_LIMIT, ...commands.flatMap(itemsFor)].flatMap(
+    (item) => byItem(entries).get(item) ?? [],
+  );
+  return {
+    words: [...new Set(applying.flatMap(({ word }) => word ?? []))].sort(),
+    uncovered: entries.length > 0 && applying.length === 0,
+  };
+}
