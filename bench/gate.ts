@@ -10,6 +10,7 @@ import { buildSync } from "esbuild";
 import protobuf from "protobufjs";
 import type { Peer } from "../generated/gate.js";
 import { interleaved, median, medianRatio, printTable } from "./measure.js";
+import { protocolFiles } from "./protocol.js";
 import { BUF, generate, scratch } from "./scratch.js";
 
 // The example's protocol, with a command that carries settings, and a batch.
@@ -145,4 +146,24 @@ printTable(
     "Gate's heap bytes",
   ],
   rows,
+);
+
+const large = scratch(protocolFiles(20_000, 100, false));
+generate(large);
+buildSync({ entryPoints: [join(large, "generated/gate.ts")], format: "cjs", outdir: large });
+const LOAD = `const start = performance.now();
+  require("./gate.js").createPeer({ version: "1", words: [] });
+  process.stdout.write(String(performance.now() - start));`;
+const [loads = []] = interleaved(11, [
+  () => Number(execFileSync(process.execPath, ["-e", LOAD], { cwd: large })),
+]);
+printTable(
+  "The gate of 20,000 lines of protos and 100 words, median of 11 processes",
+  ["Kilobytes", "Milliseconds to load it and make a peer"],
+  [
+    [
+      Math.round(readFileSync(join(large, "generated/gate.ts")).length / 1000),
+      Math.round(median(loads)),
+    ],
+  ],
 );

@@ -5,8 +5,8 @@ import { promisify } from "node:util";
 import * as grpc from "@grpc/grpc-js";
 import { expect, test } from "vitest";
 import { rulesPage } from "../scripts/docs.js";
+import { gateData } from "../src/gate/data.js";
 import { createGate } from "../src/gate/runtime/peer.js";
-import { buildTables } from "../src/gate/tables.js";
 import { blocks, follow, page } from "./support/docs.js";
 import { example, folder, ROOT, releasedExample, tool } from "./support/folder.js";
 import { project } from "./support/projects.js";
@@ -82,7 +82,7 @@ test("the gate's examples compile, and its gRPC client refuses", async () => {
     grpc.ServerCredentials.createInsecure(),
   );
   const Client = grpc.makeGenericClientConstructor(
-    gatedService(service, createGate(buildTables(contract))({ version: "1", words: [] })),
+    gatedService(service, createGate(gateData(contract))({ version: "1", words: [] })),
     "Api",
   );
   const client = new Client(`127.0.0.1:${port}`, grpc.credentials.createInsecure(), {

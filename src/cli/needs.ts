@@ -2,7 +2,6 @@ import { type Command, Option } from "commander";
 import type { NeedsOptions } from "../commands/needs.js";
 import { formatJson } from "../report/json.js";
 import { MEGABYTE, readBytes } from "../support/files.js";
-import { listed, visible } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
 import { commaList, formatOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
@@ -29,19 +28,15 @@ export function addNeeds(program: Command): void {
     .addOption(formatOption("json"))
     .action(async (file: string, options: NeedsOptions & { format: string }) => {
       const { needs } = await import("../commands/needs.js");
-      const { refusal, ...verdict } = await needs(
+      const result = await needs(
         () => read(file),
         file === "-" ? "(standard input)" : file,
         options,
       );
-      const lines = [
-        `Needs ${listed(verdict.needs, "and", Number.POSITIVE_INFINITY) || "no word"}.`,
-      ];
-      if (refusal)
-        lines.push(`Refused${verdict.uncovered.length > 0 ? " as uncovered" : ""}. ${refusal}`);
-      else if (options.agent ?? options.words) lines.push("Allowed.");
+      const { formatNeeds } = await import("../report/needs.js");
+      const { refusal, ...verdict } = result;
       finish(
-        options.format === "json" ? formatJson(verdict) : `${visible(lines.join("\n"))}\n`,
+        options.format === "json" ? formatJson(verdict) : formatNeeds(result, options),
         !refusal,
       );
     });

@@ -1,9 +1,11 @@
-import type { Refusal } from "../gate/runtime/api.js";
-import { createGate } from "../gate/runtime/peer.js";
-import { buildTables } from "../gate/tables.js";
+import { gateData } from "../gate/data.js";
+import { fullNames, type Grounds } from "../gate/runtime/explain.js";
+import { judgesOf } from "../gate/runtime/judge.js";
+import { readProtocol } from "../gate/runtime/read-protocol.js";
 import { encodeJson } from "../load/message-json.js";
 import type { Contract } from "../model/contract.js";
 import { type Root, rootName, rootsOf } from "../model/reach.js";
+import { describeFault, type Needs } from "../report/needs.js";
 import { openProject, type ProjectOptions } from "../steps/open.js";
 import { listed, suggestion } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
@@ -16,15 +18,6 @@ export interface NeedsOptions extends ProjectOptions {
   root?: string;
   agent?: string;
   words?: string[];
-}
-
-export interface Needs {
-  needs: string[];
-  /** Empty where neither `agent` nor `words` is given. */
-  missing: string[];
-  uncovered: string[];
-  /** The gate's sentence, where it would refuse. */
-  refusal?: string;
 }
 
 /** The generated gate's verdict on one message. `file` is the input's name in messages. */
@@ -45,21 +38,18 @@ export async function needs(
   const bytes = options.binary
     ? input
     : encodeJson(contract, root.type, decodeText(input, file), file);
-  const createPeer = createGate(buildTables(contract));
-  const judge = (words: Iterable<string>): Refusal | undefined =>
-    createPeer({ version: agent?.name ?? "with those words", words }).refusal(
-      rootName(root),
-      bytes,
-    );
+  const judgeFor = judgesOf(readProtocol(gateData(contract)));
+  const judge = (words: Iterable<string>): Grounds | undefined =>
+    judgeFor(new Set(words))(rootName(root), bytes);
   const bare = judge([]);
-  if (bare?.reason === "malformed")
-    throw new InputError([{ file, message: bare.message.replace(/^.*?: the/, "The") }]);
+  if (bare?.fault !== undefined)
+    throw new InputError([{ file, message: describeFault(bare.fault) }]);
   const refusal = judge(agent?.announces ?? options.words ?? contract.words.keys());
   return {
-    needs: bare?.missing ?? [],
-    missing: refusal?.missing ?? [],
-    uncovered: bare?.reason === "uncovered" ? bare.uses : [],
-    refusal: refusal?.message.replace(/^Not sent to .*?: the/, "The"),
+    needs: bare?.missing.map(({ word }) => word) ?? [],
+    missing: refusal?.missing.map(({ word }) => word) ?? [],
+    uncovered: bare ? fullNames([bare.uncovered]) : [],
+    refusal,
   };
 }
 

@@ -1,11 +1,12 @@
 // The gate against `evaluate`, on bytes from real encoders.
 import { readFileSync } from "node:fs";
 import { relative } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import protobuf from "protobufjs";
 import { describe, expect, test } from "vitest";
+import { gateData } from "../../src/gate/data.js";
 import { createGate } from "../../src/gate/runtime/peer.js";
-import { buildTables } from "../../src/gate/tables.js";
 import { evaluate } from "../../src/index.js";
 import { rootName, rootsOf } from "../../src/model/reach.js";
 import { spell, spellList } from "../../src/model/spelling.js";
@@ -38,7 +39,7 @@ function encodersOf({ contract, paths }, roots = [paths.cwd]) {
 
 /** Compares verdicts on `count` random messages, and tallies the reasons in `seen`. */
 function compare(d, contract, encoders, count, seen) {
-  const createPeer = createGate(buildTables(contract));
+  const createPeer = createGate(gateData(contract));
   const odd = (type, message) => oddEncoding(d, contract, type, message);
   for (let run = 0; run < count; run++) {
     const root = d.pick(rootsOf(contract));
@@ -57,11 +58,10 @@ function compare(d, contract, encoders, count, seen) {
         missing: refusal?.missing ?? [],
         uncovered: refusal?.reason === "uncovered" ? refusal.uses : [],
       };
-      expect(got, `${name} ${root.type} ${Buffer.from(bytes).toString("hex")}`).toEqual({
-        reason,
-        missing,
-        uncovered,
-      });
+      const wanted = { reason, missing, uncovered };
+      // `expect` costs more than all the rest, so it only shows a difference.
+      if (isDeepStrictEqual(got, wanted)) continue;
+      expect(got, `${name} ${root.type} ${Buffer.from(bytes).toString("hex")}`).toEqual(wanted);
     }
   }
 }
@@ -166,7 +166,7 @@ test("truncated and mutated bytes never throw, and what is let through decodes",
   const d = fastDice(4);
   const loaded = project(EVERY_KIND);
   const { contract } = loaded;
-  const peer = createGate(buildTables(contract))({ version: "1", words: contract.words.keys() });
+  const peer = createGate(gateData(contract))({ version: "1", words: contract.words.keys() });
   const seen = { malformed: 0, uncovered: 0, allowed: 0 };
   for (let run = 0; run < 1500; run++) {
     const sound = oddEncoding(d, contract, "t.Cmd", randomMessage(d, contract, "t.Cmd", 3));

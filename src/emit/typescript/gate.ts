@@ -1,24 +1,47 @@
-// What the gate's template is given: the runtime's own source, and the tables as text.
+// What the gate's template is given: the project's data, and the runtime's own source.
+import { gateData } from "../../gate/data.js";
 import api from "../../gate/runtime/api.ts?raw";
 import decide from "../../gate/runtime/decide.ts?raw";
 import explain from "../../gate/runtime/explain.ts?raw";
-import link from "../../gate/runtime/link.ts?raw";
+import facts from "../../gate/runtime/facts.ts?raw";
+import judge from "../../gate/runtime/judge.ts?raw";
 import lookup from "../../gate/runtime/lookup.ts?raw";
+import nodes from "../../gate/runtime/nodes.ts?raw";
+import patterns from "../../gate/runtime/patterns.ts?raw";
 import peer from "../../gate/runtime/peer.ts?raw";
-import tableTypes from "../../gate/runtime/tables.ts?raw";
+import readProtocol from "../../gate/runtime/read-protocol.ts?raw";
+import readTypes from "../../gate/runtime/read-types.ts?raw";
+import steps from "../../gate/runtime/steps.ts?raw";
 import walk from "../../gate/runtime/walk.ts?raw";
 import wire from "../../gate/runtime/wire.ts?raw";
-import { buildTables } from "../../gate/tables.js";
+import { liveWords } from "../../model/contract.js";
 import type { Project } from "../../model/project.js";
 import { header } from "../constants.js";
 
 export interface GateView {
   header: string;
   words: string[];
+  data: string;
   api: string;
   runtime: string;
-  tables: { name: string; rows: string[] }[];
 }
+
+/** Each part comes after those whose constants it reads as it loads. */
+const RUNTIME = [
+  peer,
+  judge,
+  explain,
+  wire,
+  walk,
+  decide,
+  nodes,
+  facts,
+  readTypes,
+  readProtocol,
+  patterns,
+  steps,
+  lookup,
+];
 
 function withoutImports(source: string): string {
   return source
@@ -27,26 +50,15 @@ function withoutImports(source: string): string {
     .trim();
 }
 
-/** A row as a TypeScript literal, in ASCII so that no editor or bundler changes it. */
-function literal(row: unknown): string {
-  return JSON.stringify(row).replace(
-    /[^ -~]/g,
-    (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
-}
-
 export function gateView(project: Project): GateView {
-  const tables = buildTables(project.contract);
-  const internals = [tableTypes, lookup, wire, link, decide, walk, explain, peer];
   return {
     header: header(project),
-    words: tables.words.map(([name]) => name),
+    words: liveWords(project.contract).map(({ name }) => name),
+    data: gateData(project.contract),
     // In the one file, the API's types know the registry's words.
     api: withoutImports(api).replaceAll("W extends string = string", "W extends string = Word"),
-    runtime: internals
-      .map(withoutImports)
+    runtime: RUNTIME.map(withoutImports)
       .join("\n\n")
       .replace(/^export /gm, ""),
-    tables: Object.entries(tables).map(([name, rows]) => ({ name, rows: rows.map(literal) })),
   };
 }

@@ -1,11 +1,12 @@
+import type { Uses } from "./explain.js";
+import { ensure, look, type Unchecked } from "./lookup.js";
 import type {
-  ChoiceNode,
+  DecisionNode,
   LimitNode,
   MessageNode,
   TrieNode,
   UseNode,
-} from "./link.js";
-import { look, type Unchecked } from "./lookup.js";
+} from "./nodes.js";
 import { type Cursor, GROUP_END, readTag, readVarint, skip } from "./wire.js";
 
 /** One pass over a message. It is made once, so a pass allocates nothing. */
@@ -18,7 +19,7 @@ export interface Scan extends Cursor {
   refused: boolean;
   /** Numbers each message, so that `stamps` never needs clearing. */
   serial: number;
-  /** `width` cells for each depth: who wrote each, and a choice's answer. */
+  /** `width` cells for each depth: who wrote each, and a decision's answer. */
   width: number;
   stamps: Int32Array;
   answers: Unchecked<number>;
@@ -26,11 +27,10 @@ export interface Scan extends Cursor {
   report: Report | undefined;
 }
 
-/** Each map leads from a use as a sentence gives it, to its full name. */
 export interface Report {
-  uncovered: Map<string, string>;
+  uncovered: Uses;
   /** By outcome. */
-  lacking: Map<number, Map<string, string>>;
+  lacking: Map<number, Uses>;
 }
 
 /** Applies the two rules to one use. */
@@ -39,12 +39,12 @@ export function decide(scan: Scan, use: UseNode): void {
   if (isCovered && scan.lacks[use.always]) lack(scan, use, use.always, "");
   const { length } = use.limits;
   for (let index = 0; index < length; index++) {
-    const { choice, outcomes } = use.limits[index] as LimitNode;
-    const position = choose(scan, choice);
+    const { decision, outcomes } = use.limits[index] as LimitNode;
+    const position = choose(scan, decision);
     const outcome = look(outcomes, position);
     if (outcome === undefined) continue;
     isCovered = true;
-    if (scan.lacks[outcome]) lack(scan, use, outcome, choice.names[position]);
+    if (scan.lacks[outcome]) lack(scan, use, outcome, decision.names[position]);
   }
   if (!isCovered) uncover(scan, use);
 }
@@ -52,30 +52,29 @@ export function decide(scan: Scan, use: UseNode): void {
 function lack(scan: Scan, use: UseNode, outcome: number, command = ""): void {
   scan.refused = true;
   if (!scan.report) return;
-  const uses = scan.report.lacking.get(outcome) ?? new Map<string, string>();
+  const uses = ensure(scan.report.lacking, outcome, (): Uses => new Map());
   uses.set(command ? `${use.short} with ${command}` : use.short, use.name);
-  scan.report.lacking.set(outcome, uses);
 }
 
 function uncover(scan: Scan, use: UseNode): void {
   scan.refused = true;
   if (!scan.report) return;
   const command = Array.from(use.limits as ArrayLike<LimitNode>)
-    .map(({ choice }) => choice.names[choose(scan, choice)])
+    .map(({ decision }) => decision.names[choose(scan, decision)])
     .find(Boolean);
   const where = command ? `with ${command}` : "outside the commands it lists";
   scan.report.uncovered.set(`${use.short} ${where}`, use.name);
 }
 
-/** The position of the alternative that holds here, or -1. */
-function choose(scan: Scan, choice: ChoiceNode): number {
-  const { message } = choice;
+/** The position of the command that holds here, or -1. */
+function choose(scan: Scan, decision: DecisionNode): number {
+  const { message } = decision;
   if (!message) return scan.root;
   if (message.depth < 0) return -1;
-  const cell = message.depth * scan.width + choice.cell;
+  const cell = message.depth * scan.width + decision.cell;
   if (scan.stamps[cell] !== message.serial) {
     scan.stamps[cell] = message.serial;
-    scan.answers[cell] = findChoice(scan, choice, message);
+    scan.answers[cell] = findCommand(scan, decision, message);
   }
   return scan.answers[cell] as number;
 }
@@ -84,7 +83,11 @@ function choose(scan: Scan, choice: ChoiceNode): number {
  * The command may come after the use, so this reads the message's own tags.
  * The walk itself refuses bad bytes, and a second answer.
  */
-function findChoice(scan: Scan, choice: ChoiceNode, at: MessageNode): number {
+function findCommand(
+  scan: Scan,
+  decision: DecisionNode,
+  at: MessageNode,
+): number {
   const { bytes } = scan;
   const { end } = at;
   let pos = at.start;
@@ -95,17 +98,17 @@ function findChoice(scan: Scan, choice: ChoiceNode, at: MessageNode): number {
       tag = scan.low;
     }
     if (pos < 0 || (tag & 7) === GROUP_END) break;
-    if (choice.field === 0) {
-      const position = look(choice.positions, tag >>> 3);
+    if (decision.field === 0) {
+      const position = look(decision.positions, tag >>> 3);
       if (position !== undefined) return position;
-    } else if (choice.field === tag >>> 3) {
+    } else if (decision.field === tag >>> 3) {
       readVarint(scan, pos, end);
-      return look(choice.positions, scan.low) ?? -1;
+      return look(decision.positions, scan.low) ?? -1;
     }
     const isShort = (tag & 7) === 0 && (bytes[pos] as number) < 128;
     pos = isShort ? pos + 1 : skip(scan, tag, pos, end, at.depth);
   }
-  return choice.absent;
+  return decision.absent;
 }
 
 /** Decides each pattern that the string between `at` and `end` matches. */

@@ -1,9 +1,19 @@
 import type { Refusal } from "./api.js";
-import type { Report } from "./decide.js";
-import { rowAt } from "./lookup.js";
-import type { Tables } from "./tables.js";
 
-const OUR_FAULT = "The fault is the platform's, and no agent update will help.";
+/** Leads from a use as a sentence gives it, to its full name. */
+export type Uses = Map<string, string>;
+
+/** Why a message is refused, before it is put into words. */
+export interface Grounds {
+  /** What is wrong with the bytes. Where there is one, the rest is empty. */
+  fault?: string;
+  uncovered: Uses;
+  /** Sorted by word. */
+  missing: { word: string; since: string; uses: Uses }[];
+}
+
+export const PLATFORM_AT_FAULT =
+  "The fault is the platform's, and no agent update will help.";
 
 /** An agent's version is its own text, so it may hold anything. */
 function agentName(version: unknown): string {
@@ -11,58 +21,43 @@ function agentName(version: unknown): string {
   return text.slice(0, 100) || "(no version)";
 }
 
-function firstFew(uses: Map<string, string>): string {
+export function firstFew(uses: Uses): string {
   const texts = Array.from(uses.keys());
   const rest = texts.length > 5 ? ` and ${String(texts.length - 5)} more` : "";
   return texts.slice(0, 5).join(" and ") + rest;
 }
 
-export function malformed<W extends string>(
-  fault: string,
-  agentVersion: string,
-): Refusal<W> {
-  const start = `Not sent to agent ${agentName(agentVersion)}`;
-  const message = `${start}: the message is malformed: ${fault}.`;
-  return { reason: "malformed", missing: [], uses: [], agentVersion, message };
+export function fullNames(all: Uses[]): string[] {
+  const names = all.flatMap((uses) => Array.from(uses.values()));
+  return Array.from(new Set(names)).sort();
+}
+
+export function agentLacks({ missing }: Grounds, version: string): string {
+  const parts = missing.map(({ word, since, uses }) => {
+    const hint = since ? ` (since ${since})` : "";
+    return `${word}${hint}, needed for ${firstFew(uses)}`;
+  });
+  return `Agent ${agentName(version)} lacks ${parts.join("; and ")}.`;
 }
 
 export function explain<W extends string>(
-  tables: Tables<W>,
-  report: Report,
-  announced: Set<string>,
+  grounds: Grounds,
   agentVersion: string,
 ): Refusal<W> {
-  const reasons = new Map<number, Map<string, string>>();
-  report.lacking.forEach((uses, outcome) => {
-    for (const word of tables.outcomes[outcome] ?? []) {
-      if (announced.has(tables.words[word]?.[0] ?? "")) continue;
-      const all = reasons.get(word) ?? new Map<string, string>();
-      reasons.set(word, all);
-      for (const [text, name] of Array.from(uses)) all.set(text, name);
-    }
-  });
-  const missing: W[] = [];
-  const parts: string[] = [];
-  const names: string[] = [];
-  for (const [word, uses] of Array.from(reasons).sort(([a], [b]) => a - b)) {
-    const [name, since] = rowAt(tables.words, word);
-    const hint = since ? ` (since ${since})` : "";
-    missing.push(name);
-    parts.push(`${name}${hint}, needed for ${firstFew(uses)}`);
-    for (const use of Array.from(uses.values())) names.push(use);
+  const { fault, uncovered } = grounds;
+  const missing = grounds.missing.map(({ word }) => word as W);
+  const notSent = `Not sent to agent ${agentName(agentVersion)}`;
+  if (fault !== undefined) {
+    const message = `${notSent}: the message is malformed: ${fault}.`;
+    return { reason: "malformed", missing, uses: [], agentVersion, message };
   }
-  const agent = agentName(agentVersion);
-  const { uncovered } = report;
-  const isOurs = uncovered.size > 0;
-  const atFault = isOurs ? Array.from(uncovered.values()) : names;
-  const why = `the registry does not cover ${firstFew(uncovered)}`;
-  return {
-    reason: isOurs ? "uncovered" : "missing",
-    missing,
-    uses: Array.from(new Set(atFault)).sort(),
-    agentVersion,
-    message: isOurs
-      ? `Not sent to agent ${agent}: ${why}. ${OUR_FAULT}`
-      : `Agent ${agent} lacks ${parts.join("; and ")}.`,
-  };
+  if (uncovered.size > 0) {
+    const uses = fullNames([uncovered]);
+    const why = `the registry does not cover ${firstFew(uncovered)}`;
+    const message = `${notSent}: ${why}. ${PLATFORM_AT_FAULT}`;
+    return { reason: "uncovered", missing, uses, agentVersion, message };
+  }
+  const uses = fullNames(grounds.missing.map((each) => each.uses));
+  const message = agentLacks(grounds, agentVersion);
+  return { reason: "missing", missing, uses, agentVersion, message };
 }

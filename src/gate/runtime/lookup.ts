@@ -8,13 +8,6 @@ export interface Unchecked<T> {
   [index: number]: T | "no item";
 }
 
-/** The row that another row refers to. */
-export function rowAt<T>(rows: T[], index: number): T {
-  const row = rows[index];
-  if (row === undefined) throw new RangeError("The gate's tables are damaged.");
-  return row;
-}
-
 /** A map from integers that reads an array for keys near the lowest. */
 export interface Lookup<T> {
   first: number;
@@ -42,4 +35,11 @@ export function look<T>(lookup: Lookup<T>, key: number): T | undefined {
   const index = key - lookup.first;
   if (index >= 0 && index < lookup.near.length) return lookup.near[index];
   return lookup.far?.get(key);
+}
+
+/** The map's value for `key`, which is made on first use. */
+export function ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
+  const value = map.get(key) ?? make();
+  map.set(key, value);
+  return value;
 }

@@ -1,13 +1,7 @@
-import { decide, matchString, type Scan } from "./decide.js";
-import {
-  type FieldNode,
-  INSPECT,
-  type MessageNode,
-  READ_VARINT,
-  SKIP_DELIMITED,
-  SKIP_VARINT,
-} from "./link.js";
+import { decide, matchString, type Report, type Scan } from "./decide.js";
 import { look, type Unchecked } from "./lookup.js";
+import type { FieldNode, MessageNode } from "./nodes.js";
+import { INSPECT, READ_VARINT, SKIP_DELIMITED, SKIP_VARINT } from "./steps.js";
 import {
   ANY_WIRE,
   DELIMITED,
@@ -41,7 +35,7 @@ export function walk(
   if (depth > MAX_DEPTH) return fail(scan, TOO_DEEP);
   if (!type.chooses) return walkFields(scan, type, at, end, depth, closer);
   const { start: outerStart, end: outerEnd, depth: outerDepth, serial } = type;
-  openChoices(scan, type, at, end, depth);
+  openDecisions(scan, type, at, end, depth);
   const pos = walkFields(scan, type, at, end, depth, closer);
   type.start = outerStart;
   type.end = outerEnd;
@@ -51,7 +45,7 @@ export function walk(
 }
 
 /** Makes this the nearest message of its type. */
-export function openChoices(
+export function openDecisions(
   scan: Scan,
   type: MessageNode,
   at: number,
@@ -103,7 +97,7 @@ function walkFields(
       continue;
     }
     if (step === READ_VARINT) {
-      const field = type.byNumber[tag >> 3] as FieldNode;
+      const field = type.near[tag >> 3] as FieldNode;
       if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
       if (size > 127) pos = readNumber(scan, field, pos - 1, end);
       else if (size > 0 || !field.implicit) decideNumber(scan, field, size);
@@ -119,7 +113,7 @@ function walkFields(
     const start = pos;
     pos += size;
     if (step === SKIP_DELIMITED) continue;
-    const field = type.byNumber[tag >> 3] as FieldNode;
+    const field = type.near[tag >> 3] as FieldNode;
     if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
     if (size === 0 && field.implicit) continue;
     const { use, trie, message } = field;
@@ -146,8 +140,8 @@ function isRepeat(
   depth: number,
   serial: number,
 ): boolean {
-  if (field.slot < 0) return false;
-  const cell = depth * scan.width + field.slot;
+  if (field.cell < 0) return false;
+  const cell = depth * scan.width + field.cell;
   if (scan.stamps[cell] === serial) return true;
   scan.stamps[cell] = serial;
   return false;
@@ -178,9 +172,14 @@ function inspect(
   depth: number,
   serial: number,
 ): number {
-  const field = look(type.fields, tag >>> 3);
-  if (!field) {
-    if (!type.row.leaf) unknown(scan, type.row.name, ".#", tag >>> 3);
+  const number = tag >>> 3;
+  const { near, far } = type;
+  const field = number < near.length ? near[number] : far?.get(number);
+  if (typeof field !== "object") {
+    if (!type.isLeaf) {
+      scan.refused = true;
+      if (scan.report) unknown(scan.report, `${type.name}.#${String(number)}`);
+    }
     return skip(scan, tag, at, end, depth);
   }
   if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
@@ -251,19 +250,17 @@ function readNumber(
 function decideNumber(scan: Scan, field: FieldNode, value: number): void {
   if (field.use !== undefined) decide(scan, field.use);
   if (field.values === undefined) return;
-  const use = look(field.values, value);
-  if (use) decide(scan, use);
-  else if (use === undefined) unknown(scan, field.name, " = ", value);
+  const position = look(field.values.positions, value);
+  if (position === undefined) {
+    scan.refused = true;
+    if (!scan.report) return;
+    unknown(scan.report, `${field.owner}.${field.name} = ${String(value)}`);
+    return;
+  }
+  const use = field.valueUses?.[position];
+  if (use !== undefined) decide(scan, use);
 }
 
-function unknown(
-  scan: Scan,
-  name: string,
-  joint: string,
-  number: number,
-): void {
-  scan.refused = true;
-  if (!scan.report) return;
-  const use = name + joint + String(number);
-  scan.report.uncovered.set(`the unknown ${use}`, use);
+function unknown(report: Report, use: string): void {
+  report.uncovered.set(`the unknown ${use}`, use);
 }

@@ -4,7 +4,7 @@ import type { Unchecked } from "./lookup.js";
 // -1 with the reason in `fault`.
 
 export const VARINT = 0;
-const FIXED64 = 1;
+export const FIXED64 = 1;
 export const DELIMITED = 2;
 export const GROUP = 3;
 export const GROUP_END = 4;

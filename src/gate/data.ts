@@ -1,0 +1,127 @@
+// States a contract as the gate's data: the registry's entries, and the types that are sent.
+// What the entries mean is the runtime's business. No line depends on a count or a position, so
+// that an addition to the contract only adds lines.
+
+import { type Contract, liveWords, namings, unwrapped, usesIn } from "../model/contract.js";
+import { type Root, rootName, rootsOf, rootUses, sentTypes } from "../model/reach.js";
+import { shortName, spell } from "../model/spelling.js";
+import { childOf, type Field, fieldOf, type Label, valueName } from "../model/types.js";
+import { entryKey, isFieldUse, ownerOf, type Use, useKey } from "../model/uses.js";
+import { isExternal, isLeaf } from "../model/well-known.js";
+import { groupBy, known, sortedBy, uniqueBy } from "../support/collections.js";
+import { fact } from "./lines.js";
+
+export function gateData(contract: Contract): string {
+  const roots = sortedBy(
+    rootsOf(contract).filter((root) => root.sent),
+    rootName,
+  );
+  const messages = [...sentTypes(contract)].sort();
+  const enums = messages
+    .flatMap((name) => [...known(contract.messages, name).fields.values()])
+    .flatMap(({ kind, type }) => (kind === "enum" ? [type] : []));
+  return [
+    ...liveWords(contract).flatMap(({ name, since = "" }) =>
+      fact(["word", name], unwrapped(since) ? fact(["since", unwrapped(since)]) : []),
+    ),
+    ...useFacts(contract, roots),
+    ...roots.flatMap(({ type, method }) =>
+      fact(method ? ["calls", method.replace("/", "."), type] : ["sends", type]),
+    ),
+    ...ambiguousEndings(contract, roots).flatMap((ending) => fact(["ambiguous", ending])),
+    ...messages.flatMap((name) => messageFact(contract, name)),
+    ...[...new Set(enums)].sort().flatMap((name) => enumFact(contract, name)),
+  ].join("\n");
+}
+
+function useFacts(contract: Contract, roots: Root[]): string[] {
+  const ofRoots = new Set(roots.flatMap(rootUses).map(useKey));
+  const isSent = (use: Use): boolean =>
+    isFieldUse(use) ? sentTypes(contract).has(use.type) : ofRoots.has(useKey(use));
+  const entries = sortedBy(
+    namings(contract).filter(({ entry }) => isSent(entry.use)),
+    ({ entry }) => entryKey(entry),
+  );
+  const byUse = groupBy(entries, ({ entry }) => useKey(entry.use));
+  const uses = uniqueBy(
+    entries.map(({ entry }) => entry.use),
+    useKey,
+  );
+  return sortedBy(uses, useKey).flatMap((use) => {
+    const lines = known(byUse, useKey(use)).flatMap(({ word, entry }) => {
+      const commands = usesIn(entry.with)
+        .filter(isSent)
+        .flatMap((command) => fact(useTerms(contract, command)));
+      return fact(word ? ["needs", word] : ["harmless"], entry.with && fact(["with"], commands));
+    });
+    return fact(["use", ...useTerms(contract, use)], lines);
+  });
+}
+
+function useTerms(contract: Contract, use: Use): string[] {
+  if (!isFieldUse(use)) return [use.kind, spell(contract, use)];
+  const field = fieldOf(contract, use);
+  const start = [use.kind, `${use.type}.${field.name}`];
+  switch (use.kind) {
+    case "field":
+      return start;
+    case "value":
+      return [...start, valueName(contract, field, use.value)];
+    case "string":
+    case "key":
+      return [...start, use.prefix ? "starts" : "is", `'${use.text}'`];
+  }
+}
+
+/** The endings that are too short to name a root or a service in a refusal. */
+function ambiguousEndings(contract: Contract, roots: Root[]): string[] {
+  const endings = [...new Set(roots.flatMap(rootUses).map(ownerOf))].flatMap((name) => {
+    const parts = shortName(contract, name).split(".");
+    return parts.slice(1).map((_, index) => parts.slice(index + 1).join("."));
+  });
+  return [...new Set(endings)].sort();
+}
+
+const KEYS: Record<Label, string> = {
+  implicit: "field",
+  explicit: "optional",
+  required: "optional",
+  repeated: "repeated",
+  map: "map",
+};
+
+function messageFact(contract: Contract, name: string): string[] {
+  const fields = [...known(contract.messages, name).fields.values()];
+  const byOneof = groupBy(
+    fields.sort((a, b) => a.number - b.number),
+    ({ oneof = "" }) => oneof,
+  );
+  const members = [...byOneof.keys()].sort().flatMap((oneof) => {
+    const lines = known(byOneof, oneof).flatMap((field) =>
+      fact([
+        oneof ? "arm" : KEYS[field.label],
+        field.number,
+        field.name,
+        ...(field.key ? [field.key] : []),
+        ...typeTerms(contract, field),
+      ]),
+    );
+    return oneof ? fact(["oneof", oneof], lines) : lines;
+  });
+  return fact([isLeaf(contract, name) ? "leaf" : "message", name], members);
+}
+
+function typeTerms(contract: Contract, field: Field): string[] {
+  if (isExternal(contract, field.type)) return ["external"];
+  const child = childOf(field);
+  if (child !== undefined) return [field.group ? "group" : "message", child];
+  return field.kind === "enum" ? ["enum", field.type] : [field.type];
+}
+
+function enumFact(contract: Contract, name: string): string[] {
+  const values = [...known(contract.enums, name).values].sort(([a], [b]) => a - b);
+  return fact(
+    ["enum", name],
+    values.flatMap(([number, [first = String(number)]]) => fact(["value", number, first])),
+  );
+}

@@ -1,0 +1,130 @@
+import { decide, type Report, type Scan } from "./decide.js";
+import type { Grounds, Uses } from "./explain.js";
+import { found } from "./facts.js";
+import { ensure } from "./lookup.js";
+import type { Protocol, RootNode, UseNode } from "./nodes.js";
+import { openDecisions, walk } from "./walk.js";
+import { MAX_DEPTH } from "./wire.js";
+
+const NO_ROOT = "no sent message's full name and no gRPC path";
+const NO_BYTES = new Uint8Array(0);
+
+export type Judge = (root: string, bytes: Uint8Array) => Grounds | undefined;
+
+function createScan(width: number): Scan {
+  return {
+    bytes: NO_BYTES,
+    low: 0,
+    high: false,
+    fault: "",
+    faultIn: undefined,
+    root: 0,
+    lacks: NO_BYTES,
+    refused: false,
+    serial: 0,
+    width,
+    stamps: new Int32Array((MAX_DEPTH + 1) * width),
+    answers: new Int32Array((MAX_DEPTH + 1) * width),
+    report: undefined,
+  };
+}
+
+/** Returns whether the bytes are well formed. `scan.refused` says the rest. */
+function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
+  if (scan.serial > 1 << 28) {
+    scan.serial = 0;
+    scan.stamps.fill(0);
+  }
+  scan.bytes = bytes;
+  scan.root = root.position;
+  scan.refused = false;
+  const { message, uses } = root;
+  const { length } = uses;
+  if (length > 0) {
+    openDecisions(scan, message, 0, bytes.length, 0);
+    for (let at = 0; at < length; at++) decide(scan, uses[at] as UseNode);
+    message.depth = -1;
+  }
+  const end = walk(scan, message, 0, bytes.length, 0, 0);
+  scan.bytes = NO_BYTES;
+  return end >= 0;
+}
+
+/** A Uint8Array from another frame or test sandbox fails `instanceof`. */
+function isForeignBytes(value: unknown): boolean {
+  const tag = Object.prototype.toString.call(value);
+  return ArrayBuffer.isView(value) && tag === "[object Uint8Array]";
+}
+
+/** protobufjs gives full names a leading dot. JavaScript may pass anything. */
+function withoutDot(name: unknown): string {
+  const text = String(name);
+  return text.startsWith(".") ? text.slice(1) : text;
+}
+
+function malformed(fault: string): Grounds {
+  return { fault, uncovered: new Map(), missing: [] };
+}
+
+function groundsOf(
+  { words, outcomes }: Protocol,
+  { uncovered, lacking }: Report,
+  announced: Set<string>,
+): Grounds {
+  const byWord = new Map<string, Uses>();
+  lacking.forEach((uses, outcome) => {
+    for (const word of found(outcomes[outcome])) {
+      if (announced.has(word)) continue;
+      const all = ensure(byWord, word, (): Uses => new Map());
+      uses.forEach((name, text) => {
+        all.set(text, name);
+      });
+    }
+  });
+  const missing = Array.from(byWord, ([word, uses]) => ({
+    word,
+    since: found(words.get(word)),
+    uses,
+  }));
+  missing.sort((a, b) => (a.word < b.word ? -1 : 1));
+  return { uncovered, missing };
+}
+
+/** Gives a judge for each set of announced words. They share one scan. */
+export function judgesOf(protocol: Protocol): (words: Set<string>) => Judge {
+  const { roots, outcomes } = protocol;
+  const scan = createScan(protocol.width);
+  let lastName = "";
+  let lastRoot: RootNode | undefined;
+
+  return (announced) => {
+    const lacks = Uint8Array.from(outcomes, (needed) =>
+      needed.every((word) => announced.has(word)) ? 0 : 1,
+    );
+    return (name, bytes) => {
+      if (!(bytes instanceof Uint8Array) && !isForeignBytes(bytes)) {
+        return malformed("it is not a Uint8Array");
+      }
+      if (name !== lastName) {
+        lastName = name;
+        lastRoot = roots.get(name) ?? roots.get(withoutDot(name));
+      }
+      const root = lastRoot;
+      if (root) {
+        scan.lacks = lacks;
+        if (!pass(scan, root, bytes)) {
+          const type = scan.faultIn ?? root.message;
+          scan.faultIn = undefined;
+          return malformed(`in ${type.name}, ${scan.fault}`);
+        }
+        if (!scan.refused) return undefined;
+      }
+      const report: Report = { uncovered: new Map(), lacking: new Map() };
+      scan.report = report;
+      if (root) pass(scan, root, bytes);
+      else report.uncovered.set(`the root ${name}, which is ${NO_ROOT}`, name);
+      scan.report = undefined;
+      return groundsOf(protocol, report, announced);
+    };
+  };
+}

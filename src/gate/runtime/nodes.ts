@@ -1,0 +1,102 @@
+import type { Lookup, Unchecked } from "./lookup.js";
+
+// The data is read into objects of one shape each, which the engine reads fast.
+
+export interface MessageNode {
+  name: string;
+  /** A well-known or external type, which may hold anything. */
+  isLeaf: boolean;
+  fields: FieldNode[];
+  /** By tag: what the walk can do without looking at the field. */
+  steps: Unchecked<number>;
+  /** The fields that `steps` reaches, and the rest, by number. */
+  near: Unchecked<FieldNode | undefined>;
+  far: Map<number, FieldNode> | undefined;
+  /** A map entry's fields that matter even when absent. */
+  defaults: Unchecked<FieldNode> | undefined;
+  /** How many of a scan's cells its fields and decisions take. */
+  cells: number;
+  /** Whether a `with` list reads a decision in it. */
+  chooses: boolean;
+  /** The nearest message of this type that the walk is in. */
+  start: number;
+  end: number;
+  depth: number;
+  serial: number;
+}
+
+export interface FieldNode {
+  owner: string;
+  name: string;
+  number: number;
+  /** Its wire type when it is not packed. */
+  wire: number;
+  repeated: boolean;
+  implicit: boolean;
+  isMap: boolean;
+  /** Fields that share a cell may come only once between them. Else -1. */
+  cell: number;
+  message: MessageNode | undefined;
+  /** The arms of its oneof, and the values of its enum. */
+  arms: Options | undefined;
+  values: Options | undefined;
+  use: UseNode | undefined;
+  /** By the value's position. */
+  valueUses: (UseNode | undefined)[] | undefined;
+  trie: TrieNode | undefined;
+}
+
+/** Arms or enum values. Each one's number leads to its position in `names`. */
+export interface Options {
+  positions: Lookup<number>;
+  names: string[];
+}
+
+/** What a `with` list draws from: a oneof, an enum field, or the roots. */
+export interface DecisionNode extends Options {
+  /** Undefined for the roots. */
+  message: MessageNode | undefined;
+  /** Where a scan keeps its answer. */
+  cell: number;
+  /** The enum field's number, or 0. */
+  field: number;
+  /** The position that an absent field stands for, or -1. */
+  absent: number;
+}
+
+/** An outcome is the number of a set of words that are needed together. */
+export interface UseNode {
+  name: string;
+  short: string;
+  /** The outcome of the entries that have no `with`, or -1. */
+  always: number;
+  limits: Unchecked<LimitNode>;
+}
+
+export interface LimitNode {
+  decision: DecisionNode;
+  /** By the command's position. */
+  outcomes: Lookup<number>;
+}
+
+/** The patterns on one string, with a node for each byte. */
+export interface TrieNode {
+  prefix: UseNode | undefined;
+  exact: UseNode | undefined;
+  next: Lookup<TrieNode>;
+}
+
+export interface RootNode {
+  position: number;
+  message: MessageNode;
+  uses: Unchecked<UseNode>;
+}
+
+export interface Protocol {
+  /** Each word's `since`. */
+  words: Map<string, string>;
+  outcomes: string[][];
+  roots: Map<string, RootNode>;
+  /** The most cells that a message takes. */
+  width: number;
+}
