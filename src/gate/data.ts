@@ -2,11 +2,12 @@
 // What the entries mean is the runtime's business. No line depends on a count or a position, so
 // that an addition to the contract only adds lines.
 
-import { type Contract, liveWords, namings, unwrapped, usesIn } from "../model/contract.js";
+import { allEntries, type Contract, liveWords, unwrapped } from "../model/contract.js";
+import { commandsIn, entryKey } from "../model/entries.js";
 import { type Root, rootName, rootsOf, rootUses, sentTypes } from "../model/reach.js";
 import { shortName, spell } from "../model/spelling.js";
 import { childOf, type Field, fieldOf, type Label, valueName } from "../model/types.js";
-import { entryKey, isFieldUse, ownerOf, type Use, useKey } from "../model/uses.js";
+import { isFieldUse, ownerOf, type Use, useKey } from "../model/uses.js";
 import { isExternal, isLeaf } from "../model/well-known.js";
 import { groupBy, known, sortedBy, uniqueBy } from "../support/collections.js";
 import { fact } from "./lines.js";
@@ -39,7 +40,7 @@ function useFacts(contract: Contract, roots: Root[]): string[] {
   const isSent = (use: Use): boolean =>
     isFieldUse(use) ? sentTypes(contract).has(use.type) : ofRoots.has(useKey(use));
   const entries = sortedBy(
-    namings(contract).filter(({ entry }) => isSent(entry.use)),
+    allEntries(contract).filter(({ entry }) => isSent(entry.use)),
     ({ entry }) => entryKey(entry),
   );
   const byUse = groupBy(entries, ({ entry }) => useKey(entry.use));
@@ -49,7 +50,7 @@ function useFacts(contract: Contract, roots: Root[]): string[] {
   );
   return sortedBy(uses, useKey).flatMap((use) => {
     const lines = known(byUse, useKey(use)).flatMap(({ word, entry }) => {
-      const commands = usesIn(entry.with)
+      const commands = commandsIn(entry.with)
         .filter(isSent)
         .flatMap((command) => fact(useTerms(contract, command)));
       return fact(word ? ["needs", word] : ["harmless"], entry.with && fact(["with"], commands));

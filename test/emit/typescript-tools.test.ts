@@ -1,8 +1,11 @@
 // The TypeScript outputs, under the strictest settings that users have.
+import { join } from "node:path";
 import { ESLint } from "eslint";
+import { format } from "prettier";
+import ts from "typescript";
 import tseslint from "typescript-eslint";
-import { beforeAll, expect, test } from "vitest";
-import { folder, tool } from "../support/folder.js";
+import { beforeAll, describe, expect, test } from "vitest";
+import { folder } from "../support/folder.js";
 import { filesOf } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";
 
@@ -36,42 +39,82 @@ export type Checked = All<[
 ]>;
 `;
 
-const tsconfig = (noUncheckedIndexedAccess) =>
-  JSON.stringify({
-    compilerOptions: {
-      strict: true,
-      noUncheckedIndexedAccess,
-      declaration: true,
-      isolatedDeclarations: true,
-      noEmit: true,
-      skipLibCheck: true,
-      lib: ["es2020"],
-      types: [],
+const AWKWARD = {
+  words: {
+    w: {
+      since: PROSE.join(),
+      covers: PROSE.map((text) => `Cmd.s = ${JSON.stringify(text.slice(0, 99))}`),
     },
-  });
+    old: { retired: "All have it." },
+  },
+};
 
-const project = folder({
+const SPECS = { full: FULL, none: {}, awkward: AWKWARD };
+
+const useOf = (name) => `import type { Word } from "./${name}/caps.js";
+import { createPeer, type Refusal } from "./${name}/gate.js";
+const peer = createPeer({ version: "1", words: ["w"] });
+const refusal: Refusal | undefined = peer.refusal("t.Cmd", new Uint8Array());
+export const missing: Word[] = (refusal?.missing ?? []).filter((word: Word) => peer.supports(word));
+// @ts-expect-error
+peer.supports("misspelt");`;
+
+const USES = {
   "types.ts": TYPES,
-  "tsconfig.json": tsconfig(false),
-  "tsconfig.indexed.json": tsconfig(true),
-});
+  "use-none.ts": useOf("none"),
+  "use-awkward.ts": useOf("awkward"),
+};
+
+const project = folder(USES);
 
 beforeAll(() => {
   const outputs = { typescript: "caps.ts", gate: "gate.ts" };
-  for (const [name, spec] of Object.entries({ full: FULL, none: {} })) {
-    const files = filesOf({ proto: "message Cmd { bool a = 1; }", outputs, ...spec });
+  for (const [name, spec] of Object.entries(SPECS)) {
+    const files = filesOf({ proto: "message Cmd { bool a = 1; string s = 2; }", outputs, ...spec });
     project.sub(name).write(files).generate();
   }
 });
 
-test("they compile with isolatedDeclarations, and export the exact types", () => {
-  expect(project.run(tool("tsc"), [])).toMatchObject({ code: 0, out: "" });
-});
+const STRICT = {
+  strict: true,
+  declaration: true,
+  isolatedDeclarations: true,
+  noEmit: true,
+  skipLibCheck: true,
+  lib: ["lib.es2020.d.ts"],
+  types: [],
+};
 
-// The rules ask for opposite things with and without noUncheckedIndexedAccess.
-test.each(["tsconfig.json", "tsconfig.indexed.json"])(
-  "typescript-eslint's strict and stylistic sets raise nothing under %s",
-  async (name) => {
+const STRICTEST = {
+  ...STRICT,
+  noUncheckedIndexedAccess: true,
+  exactOptionalPropertyTypes: true,
+  noUnusedLocals: true,
+  noUnusedParameters: true,
+  erasableSyntaxOnly: true,
+};
+
+// ESLint's rules ask for opposite things with and without noUncheckedIndexedAccess.
+describe.each([
+  ["strict", STRICT],
+  ["the strictest", STRICTEST],
+])("under %s settings", (_, options) => {
+  // The compiler and ESLint share one program, since checking it is most of the time.
+  let program: ts.Program;
+  beforeAll(() => {
+    program = ts.createProgram(
+      Object.keys(USES).map((name) => join(project.path, name)),
+      options,
+    );
+  });
+
+  test("they compile with isolatedDeclarations, and export the exact types", () => {
+    expect(
+      ts.formatDiagnostics(ts.getPreEmitDiagnostics(program), ts.createCompilerHost(options)),
+    ).toBe("");
+  });
+
+  test("typescript-eslint's strict and stylistic sets raise nothing", async () => {
     const eslint = new ESLint({
       cwd: project.path,
       allowInlineConfig: false,
@@ -79,15 +122,28 @@ test.each(["tsconfig.json", "tsconfig.indexed.json"])(
       overrideConfig: [
         ...tseslint.configs.strictTypeChecked,
         ...tseslint.configs.stylisticTypeChecked,
-        { languageOptions: { parserOptions: { project: name, tsconfigRootDir: project.path } } },
+        {
+          languageOptions: {
+            parserOptions: { programs: [program], tsconfigRootDir: project.path },
+          },
+        },
       ],
     });
-    const results = await eslint.lintFiles("*/*.ts");
+    const results = await eslint.lintFiles(["full/*.ts", "none/*.ts"]);
     expect(results).toHaveLength(4);
     expect(
       results.flatMap(({ filePath, messages }) =>
         messages.map(({ line, ruleId, message }) => `${filePath}:${line} ${ruleId}: ${message}`),
       ),
     ).toEqual([]);
+  });
+});
+
+test.each(["none", "awkward"])(
+  "the gate of %s has no imports, and Prettier leaves it alone",
+  async (name) => {
+    const gate = project.read(`${name}/gate.ts`);
+    expect(gate).not.toMatch(/^import |require\(/m);
+    expect(await format(gate, { parser: "typescript" })).toBe(gate);
   },
 );

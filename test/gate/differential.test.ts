@@ -73,11 +73,21 @@ function expectVariety(seen) {
 
 test("random schemas", () => {
   const [d, seen] = [fastDice(1), {}];
-  for (let run = 0; run < 150; run++) {
-    const loaded = project(specOf(randomModel(d)));
-    // buf is a process, so only some schemas get the libraries' bytes too.
-    compare(d, loaded.contract, run < 25 ? encodersOf(loaded) : {}, 40, seen);
-  }
+  // Each has a package of its own, so that one run of buf compiles them all.
+  const specs = Array.from({ length: 150 }, (_, run) => {
+    const spec = specOf(randomModel(d));
+    return { ...spec, proto: `syntax = "proto3"; package p${run}.t; ${spec.proto}` };
+  });
+  const contracts = specs.map((spec) => project(spec).contract);
+  // The libraries are slow, so only some schemas get their bytes too.
+  const sources = specs.slice(0, 25).map(({ proto }) => proto);
+  const encoders = libraryEncoders(
+    { messages: new Map(contracts.flatMap(({ messages }) => [...messages])) },
+    descriptorsOf(folder(Object.fromEntries(sources.map((text, run) => [`${run}.proto`, text])))),
+    sources,
+  );
+  for (const [run, contract] of contracts.entries())
+    compare(d, contract, run < sources.length ? encoders : {}, 40, seen);
   expectVariety(seen);
 });
 

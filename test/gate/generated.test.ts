@@ -4,9 +4,8 @@ import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { createPeer, RefusalError } from "../../generated/gate.js";
 import { hasBrowser, inBrowser } from "../support/browser.js";
-import { example, folder, tool } from "../support/folder.js";
+import { example, folder } from "../support/folder.js";
 import { filesOf, only } from "../support/projects.js";
-import { PROSE } from "../support/prose.js";
 
 const ROOT = "fleet.v1.PlatformCommand";
 const hex = (text) => Buffer.from(text.replaceAll(" ", ""), "hex");
@@ -115,40 +114,6 @@ test("300 words, a batch whose elements each have their own command, and 100 lev
     "missing",
     "malformed",
   ]);
-});
-
-test.each([
-  ["no words", {}],
-  [
-    "awkward text",
-    {
-      w: {
-        since: PROSE.join(),
-        covers: PROSE.map((text) => `Cmd.s = ${JSON.stringify(text.slice(0, 99))}`),
-      },
-      old: { retired: "All have it." },
-    },
-  ],
-])("with %s, it has no imports and passes strict tsc and Prettier", (_, words) => {
-  const project = generated({ proto: "message Cmd { string s = 1; }", words }).write({
-    "use.ts": `import type { Word } from "./caps"; import { createPeer, type Refusal } from "./gate";
-      const peer = createPeer({ version: "1", words: ["w"] });
-      const refusal: Refusal | undefined = peer.refusal("t.Cmd", new Uint8Array());
-      export const missing: Word[] = (refusal?.missing ?? []).filter((word: Word) => peer.supports(word));
-      // @ts-expect-error
-      peer.supports("misspelt");`,
-  });
-  const strictest = [
-    "--strict",
-    "--noUncheckedIndexedAccess",
-    "--exactOptionalPropertyTypes",
-    "--noUnusedLocals",
-    "--noUnusedParameters",
-    "--erasableSyntaxOnly",
-  ];
-  project.must(tool("tsc"), [...strictest, "--lib", "es2020", "--noEmit", "use.ts"]);
-  project.must(tool("prettier"), ["--check", "gate.ts"]);
-  expect(project.read("gate.ts")).not.toMatch(/^import |require\(/m);
 });
 
 describe.skipIf(!hasBrowser())("in a browser", () => {
