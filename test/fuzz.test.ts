@@ -119,11 +119,23 @@ test("uses and their lists", () => {
   });
 });
 
+/** The lines on which a message or a group of this name is declared, by a plain search. */
+function linesDeclaring(text, name) {
+  const code = text.replace(
+    /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g,
+    (skipped) => skipped.replace(/./g, " "),
+  );
+  const declaration = /(?:\b(?:optional|required|repeated)\s+)?\b(?:message|group)\s+(\w+)/g;
+  return [...code.matchAll(declaration)]
+    .filter(([, declared]) => declared === name.split(".").at(-1))
+    .map(({ index }) => code.slice(0, index).split("\n").length);
+}
+
 test("protos, and the pass that finds their lines", () =>
   fuzz(fc.oneof(damaged(PROTO), damaged(page(EXAMPLE_PROTO))), (text) => {
     const file = parseProto(text, "t.proto", "t.proto");
     for (const { name } of file.messages)
-      expect(file.locate(name).line).toBeLessThanOrEqual(text.split("\n").length);
+      expect(linesDeclaring(text, name), name).toContain(file.locate(name).line);
     if (text.includes("Api"))
       render(loadFiles(filesOf({ proto: text, protocol, outputs: { gate: "g" } })));
   }));
@@ -133,18 +145,33 @@ test("the registry", () =>
     render(load("capabilities.yaml", { cwd: ROOT, text })),
   ));
 
-test("the lock, through the whole check", () => {
-  const next = project({ proto: PROTO, protocol, words: { a: ["Cmd.def"], b: [], c: [] } });
+test("the lock, through the whole check", async () => {
+  const files = filesOf({ proto: PROTO, protocol, words: { a: ["Cmd.def"], b: [], c: [] } });
+  const next = loadFiles(files);
+  // The same project further down its files, where each finding must move by just as much.
+  const blankLines = { "capabilities.yaml": 100, "t.proto": 200 };
+  const moved = loadFiles(
+    Object.fromEntries(
+      Object.entries(files).map(([file, text]) => [file, "\n".repeat(blankLines[file]) + text]),
+    ),
+  );
   const same = load("capabilities.yaml", { cwd: ROOT });
   const locks = fc.oneof(
-    damaged(page("test/load/format-1.lock")).map((text) => [text, next]),
+    damaged(page("test/lock/format-1.lock")).map((text) => [text, next]),
     damaged(page("capabilities.lock")).map((text) => [text, same]),
   );
-  return fuzz(locks, ([text, now]) => {
+  const placed = new Set();
+  await fuzz(locks, ([text, now]) => {
     const released = parseLock(text, "a.lock");
-    judge(diff(released, now.contract), now);
+    const findings = judge(diff(released, now.contract), now);
     verdictChanges(released, now.contract);
+    if (now !== next) return;
+    expect(judge(diff(released, moved.contract), moved)).toEqual(
+      findings.map((finding) => ({ ...finding, line: finding.line + blankLines[finding.file] })),
+    );
+    for (const { file } of findings) placed.add(file);
   });
+  expect([...placed].sort()).toEqual(Object.keys(blankLines));
 });
 
 test("fleet records", () => {

@@ -1,23 +1,24 @@
-// Pastes each fix that offers YAML where its sentence says, and looks for the finding again.
+// Pastes each fix that offers YAML where its advice says, and looks for the finding again.
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { errorOf, filesOf, findingsBetween, project } from "../support/projects.js";
+import { diff } from "../../src/compare/diff.js";
+import { judge } from "../../src/rules/judge.js";
+import { errorOf, filesOf, findingsBetween, project, released } from "../support/projects.js";
 import { SCENARIOS } from "./scenarios.js";
 
 const keysOf = (word) => (Array.isArray(word) ? { covers: word } : word);
 
-function paste(before, after, { rule, word, use, fix }) {
-  const [sentence, yaml] = fix.split("\n\n");
-  const pasted = parse(yaml.replaceAll("…", "A real reason."));
+function paste(before, after, { rule, word, use, advice, yaml }) {
+  const pasted = parse(yaml.join("\n").replaceAll("…", "A real reason."));
   const spec = structuredClone({ words: {}, harmless: [], ...after });
   const patch = (keys) => {
     spec.words[word] = { ...keysOf(spec.words[word]), ...keys };
   };
-  if (sentence.startsWith(`Take it out of ${word}`)) {
+  if (advice.startsWith(`Take it out of ${word}`)) {
     const { covers, ...keys } = keysOf(before.words[word]);
     spec.words[word] = { ...keys, covers: covers.filter((entry) => !use.endsWith(entry)) };
   }
-  if (sentence.startsWith("Take it out of this harmless")) spec.harmless.pop();
+  if (advice.startsWith("Take it out of this harmless")) spec.harmless.pop();
   if (rule === "undecided") Object.assign(spec.agents.sim, pasted);
   else if (rule === "unqualified") patch({ covers: pasted });
   else if (rule === "narrowed") patch({ covers: [...keysOf(spec.words[word]).covers, ...pasted] });
@@ -29,10 +30,11 @@ function paste(before, after, { rule, word, use, fix }) {
 
 const cases = Object.values(SCENARIOS)
   .flat()
-  .flatMap(([name, before, changes]) => {
+  .flatMap(({ name, before, after: changes }) => {
     const after = { ...before, ...changes };
-    return findingsBetween(project(before), project(after))
-      .filter(({ fix }) => fix.includes("\n\n"))
+    const next = project(after);
+    return judge(diff(released(project(before)), next.contract), next)
+      .filter(({ yaml }) => yaml)
       .map((finding) => ({ name, before, after, finding }));
   });
 

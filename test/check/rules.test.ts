@@ -1,17 +1,19 @@
 import { describe, expect, test } from "vitest";
 import { CONTRACT_RULES } from "../../src/rules/index.js";
-import { findingsBetween, project } from "../support/projects.js";
-import { SCENARIOS } from "./scenarios.js";
+import { findingsBetween, loadFiles, project } from "../support/projects.js";
+import { laidOut, SCENARIOS } from "./scenarios.js";
 
 const brief = ({ rule, word, use }) => [rule, word, use].filter(Boolean).join(" ");
 
 describe.each(Object.entries(SCENARIOS))("%s", (_, scenarios) => {
-  test.each(scenarios)("%s", (_, before, after, expected) => {
-    const sides = [project(before), project({ ...before, ...after })];
+  test.each(scenarios)("$name", ({ before, after, finds }) => {
+    const files = laidOut({ ...before, ...after });
+    const sides = [loadFiles(laidOut(before)), loadFiles(files)];
     const findings = findingsBetween(...sides);
-    expect(findings.map(brief).sort()).toEqual(expected.toSorted());
+    const place = ({ file, line }) =>
+      `${file}:${line} | ${files[file].split("\n")[line - 1].trim()}`;
+    expect(findings.map((finding) => [brief(finding), place(finding)])).toEqual(finds);
     for (const finding of findings) {
-      expect(finding.line).toBeGreaterThan(0);
       expect(`${finding.message} ${finding.fix}`).not.toMatch(/undefined|\[object/);
     }
     for (const side of sides) {
@@ -22,8 +24,8 @@ describe.each(Object.entries(SCENARIOS))("%s", (_, scenarios) => {
 
 test("every rule that needs no files and no git has a scenario that it finds, and a near miss", () => {
   for (const { id } of CONTRACT_RULES.filter((rule) => rule.id !== "collision")) {
-    const hits = SCENARIOS[id].map(([, , , expected]) =>
-      expected.some((finding) => finding.startsWith(id)),
+    const hits = SCENARIOS[id].map(({ finds }) =>
+      finds.some(([finding]) => finding.startsWith(id)),
     );
     expect(new Set(hits), id).toEqual(new Set([true, false]));
   }
