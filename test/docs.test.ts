@@ -24,6 +24,11 @@ test("the README's registry generates, and its widening gets the error that it s
   expect(out).toContain(blocks("README.md", "text")[0]);
 });
 
+test("the registry that its page starts from generates", () => {
+  const brief = example().write({ "capabilities.yaml": blocks("docs/registry.md", "yaml")[0] });
+  expect(brief.generate()).toContain("Wrote generated/capabilities.ts");
+});
+
 test("adding a word works as its page says", () => {
   const repo = releasedExample();
   follow("docs/adding-a-word.md", repo);

@@ -12,7 +12,7 @@ import { NameError } from "../model/use-kinds/kind.js";
 import { isFieldUse, type Use, useKey } from "../model/uses.js";
 import type { Explanation } from "../report/explanation.js";
 import { summarise } from "../report/word.js";
-import { RULES } from "../rules/all.js";
+import { RULES, RULES_BY_COMMAND } from "../rules/all.js";
 import { entriesOfField, matrixOf } from "../semantics/matrix.js";
 import { entriesOn } from "../semantics/needs.js";
 import { openProject, type ProjectOptions } from "../steps/open.js";
@@ -22,8 +22,10 @@ import { InputError } from "../support/problems.js";
 
 /** `subject` is a word, a constant, a use or a rule's id. A rule needs no registry. */
 export function explain(subject: string, options: ProjectOptions = {}): Explanation[] {
-  const rules = RULES.filter(({ id }) => id === subject).map(
-    (rule): Explanation => ({ kind: "rule", rule }),
+  const rules = Object.entries(RULES_BY_COMMAND).flatMap(([command, all]) =>
+    all
+      .filter(({ id }) => id === subject)
+      .map((rule): Explanation => ({ kind: "rule", rule, command })),
   );
   let contract: Contract;
   try {

@@ -3,11 +3,13 @@ import type { Matrix } from "../semantics/matrix.js";
 import { describeNeed } from "../semantics/needs.js";
 import { visible } from "../support/phrases.js";
 import { columns } from "./columns.js";
+import { exampleBlocks } from "./example.js";
 import { blocks, type Display, paint } from "./text.js";
 import { formatWord, type WordSummary } from "./word.js";
 
 export type Explanation =
-  | { kind: "rule"; rule: RuleDescription }
+  /** `command` is the one that applies the rule. */
+  | { kind: "rule"; rule: RuleDescription; command: string }
   | { kind: "word"; word: WordSummary }
   /** `notes` are sentences on what names the use, and on the fields around it. */
   | { kind: "use"; use: string; matrix: Matrix; notes: string[] };
@@ -18,7 +20,13 @@ export function formatExplanations(explanations: Explanation[], display: Display
       if (explanation.kind === "word") return [formatWord(explanation.word, display)];
       if (explanation.kind === "rule") {
         const { id, severity, title, explanation: text } = explanation.rule;
-        return [`${paint(display, severity, `${severity}[${id}]`)} ${title}`, text];
+        return [
+          `${paint(display, severity, `${severity}[${id}]`)} ${title}`,
+          text,
+          ...exampleBlocks(explanation.rule, explanation.command, (_, lines) =>
+            lines.replace(/^/gm, "    "),
+          ),
+        ];
       }
       return [
         paint(display, "bold", explanation.use),

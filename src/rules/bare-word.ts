@@ -24,11 +24,23 @@ export const bareWord: Rule<ScannedSources> = {
   id: "bare-word",
   severity: "error",
   title: "Source code spells a word instead of using its constant",
-  explanation: `It applies to the TypeScript and Rust files under the registry's \`sources\`. A string that spells a word goes round the constant, and so round its reasoning and its deprecation. Comments, imports, Rust attributes and \`@generated\` files do not count. A \`capword-ignore\` comment excuses its own line or, where it stands alone, the next.
+  explanation: `This rule reads the TypeScript and Rust files that the registry's \`sources\` lists. Code that spells a word as a string goes round the generated constant. Its readers never see the reasoning beside the constant, and get no warning when the word is retired.
 
-A word with \`covers: []\` that no TypeScript source mentions is a note, since nothing else gates it.
+Use the constant. Comments, imports, Rust attributes and files marked \`@generated\` do not count. To keep a string, put a \`capword-ignore\` comment on its line, or alone on the line above.
 
-This rule never stops \`generate\`, which makes the constants that mend it.`,
+The rule also gives a note for a word that has \`covers: []\` and that no TypeScript source mentions. The gate cannot enforce such a word, so only your own code can.
+
+This rule never stops \`generate\`, since that makes the constants which you need to mend it.`,
+
+  example: {
+    story: "The platform tests for a word by its spelling.",
+    edits: {
+      "platform.ts": `
+-export const hasContainers = (words: string[]) => words.includes(LXC);
++export const hasContainers = (words: string[]) => words.includes("lxc");`,
+    },
+    finds: "This string spells the word lxc.",
+  },
 
   find({ files, anyMatched, only }, project) {
     if (!anyMatched) return only ? [] : [draftNoSources(project)];

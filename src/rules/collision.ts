@@ -5,9 +5,41 @@ export const collision = changeRule({
   id: "collision",
   severity: "error",
   title: "A new word or number is already taken on another line",
-  explanation: `Two places hold promises that the merge base does not: the target branch's tip, and release tags that are not behind the released commit, such as a hotfix on an old line. A word, field number or enum number that is new here must not have another meaning there.
+  explanation: `Your branch is compared with the release that it started from, but two other places may hold promises by now:
 
-A faithful backport passes, and so does a word that only the other side has. Tags count where \`released\` is a pattern. Only a lock at the registry's present path is read.`,
+- the tip of the branch that you will merge into;
+- release tags that are not in the history of that release, such as a hotfix of an old version. These count only if the registry's \`released\` is a tag pattern.
+
+A word, field number or enum number that is new in your branch must not have another meaning in those places. Choose another name or number.
+
+An exact copy passes, as in a backport. So does a word that only the other side has. capword reads the other side's lock only at the path that the lock has in your branch.`,
+
+  example: {
+    story: "Two branches each add a field, and both take the next free number.",
+    onMain: {
+      "agent.proto": `
+   bool container = 2;
++  uint32 timeout = 3;`,
+      "capabilities.yaml": `
+ words:
++  timeout:
++    means: The agent gives up after this many seconds.
++    why: An older agent waits for ever.
++    covers: [Command.timeout]`,
+    },
+    edits: {
+      "agent.proto": `
+   bool container = 2;
++  uint32 retries = 3;`,
+      "capabilities.yaml": `
+ words:
++  retries:
++    means: The agent tries again this many times.
++    why: An older agent tries once.
++    covers: [Command.retries]`,
+    },
+    finds: "Command.retries takes the number 3, which in main (…) is timeout.",
+  },
 
   on: {
     "word-taken": (change, { sources }) => ({

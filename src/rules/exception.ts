@@ -9,12 +9,30 @@ export const exception = changeRule({
   id: "exception",
   severity: "note",
   title: "Something passes on a person's say-so",
-  explanation: `A note does not fail the check. It shows a reviewer each place where capword has to take the author's word:
+  explanation: `Some changes are safe only if something is true that capword cannot check. Each of them gets a note, which does not fail the check, but shows the reviewer what to confirm:
 
-- a new or changed \`harmless\` entry, and a change of shape that a new entry or word excuses;
-- \`tightens\`, \`retired\`, \`reworded\`, and edits to a provisional word;
-- a new word for a string or a map key;
-- a renamed field or enum value, and a dropped root or method.`,
+- A \`harmless\` entry is new or changed.
+- A field or method is changed in a way that \`wire-changed\` would refuse, and a new word or \`harmless\` entry names it.
+- A new word has \`tightens\`, or a word is \`retired\` or \`reworded\`.
+- A provisional word is edited.
+- A new word covers a string or a map key.
+- A field or an enum value is renamed.
+- A root message, a service or a method leaves the protocol.`,
+
+  example: {
+    story: "A new field is declared safe for old agents to ignore.",
+    edits: {
+      "agent.proto": `
+   bool container = 2;
++  string trace_id = 3;`,
+      "capabilities.yaml": `
++harmless:
++  - use: Command.trace_id
++    why: It is only logged.
+ words:`,
+    },
+    finds: 'Command.trace_id is called harmless: "It is only logged."',
+  },
 
   on: {
     "word-added"({ word, adopted }, project) {

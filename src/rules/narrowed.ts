@@ -6,9 +6,22 @@ export const narrowed = changeRule({
   id: "narrowed",
   severity: "error",
   title: "A released word covers less than it did",
-  explanation: `What a word no longer covers would be sent to agents that lack the word, or to nobody. After a type is split, the word must cover the use in each of the new types. A use or a command that has left the protocol may leave \`covers\` too.
+  explanation: `If you take a use or a command out of a released word, one of two things goes wrong. Either it is sent to agents that lack the word, or the gate refuses it even for agents that have the word.
 
-To stop gating a use, retire the word.`,
+If you split a message type in two, the word must cover the use in both of the new types. If a use or a command has left the protocol, you may take it out of \`covers\` too.
+
+If a use no longer needs a word, because every agent now handles it, mark the word \`retired\`.`,
+
+  example: {
+    story: "A command is taken out of a released list.",
+    edits: {
+      "capabilities.yaml": `
+       - use: Command.container
+-        with: [start, stop]
++        with: [start]`,
+    },
+    finds: "lxc is released, and no longer covers Command.container with stop.",
+  },
 
   on: {
     "covers-shrank"({ word, entry, provisional }, { contract, sources }) {

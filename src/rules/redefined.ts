@@ -5,9 +5,21 @@ export const redefined = changeRule({
   id: "redefined",
   severity: "error",
   title: "A released word's promise was rewritten",
-  explanation: `\`means\` is the only record of behaviour that the wire does not show, so it is frozen. Re-wrapping it is no change.
+  explanation: `Some of what a word promises never shows in a message, such as waiting for a guest to stop. The word's \`means\` is the only record of that, so it is frozen once the word is released. Breaking its lines in other places is no change.
 
-To say the same thing better, append the reason to \`reworded\`, whose earlier entries must stay as they are. To promise something else, add a word.`,
+To say the same thing better, edit \`means\` and append your reason to the word's \`reworded\` list. The earlier entries of that list must stay as they are. To promise something else, add a word.`,
+
+  example: {
+    story: "The agent gains a behaviour, and the old promise is edited to include it.",
+    edits: {
+      "capabilities.yaml": `
+   lxc:
+-    means: The agent starts and stops containers.
++    means: The agent starts and stops containers, and waits until they have.`,
+    },
+    finds:
+      'lxc is released, and its "means" changed from "The agent starts and stops containers.".',
+  },
 
   on: {
     "reworded-edited": (change, { sources }) => ({

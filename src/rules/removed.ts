@@ -5,9 +5,20 @@ export const removed = changeRule({
   id: "removed",
   severity: "error",
   title: "A released word is gone or renamed",
-  explanation: `Agents go on announcing a word after it leaves the registry. If its name were used again, they would claim an ability that they do not have.
+  explanation: `Agents go on announcing a word after it leaves the registry. If its name were later given to another word, they would claim an ability that they do not have. Renaming a word removes the old name, so it is the same fault.
 
-Keep the entry, and mark it \`retired\` if it no longer counts. To rename only its constants, set \`constant\`.`,
+Keep the entry. If the word no longer counts, mark it \`retired\`. To rename only its TypeScript and Rust constants, set \`constant\`.`,
+
+  example: {
+    story: "A word is given a clearer name.",
+    edits: {
+      "capabilities.yaml": `
+ words:
+-  lxc:
++  containers:`,
+    },
+    finds: "lxc is released, and is now called containers.",
+  },
 
   on: {
     "word-removed"({ word, renamedTo, was }, { sources }) {

@@ -5,9 +5,21 @@ export const revived = changeRule({
   id: "revived",
   severity: "error",
   title: "A retired word is back, or a word became provisional",
-  explanation: `Retiring is final: agents built since then may announce the word or not, whatever they can do. Add a new word instead.
+  explanation: `Retiring a word is final. Agents built since then may announce it or not, whatever they can do, so it no longer tells you anything. Add a new word instead.
 
-\`provisional\` unfreezes a word, so it can be set only at first adoption, for words that are older than the registry. To add such a word once a lock is released, leave \`provisional\` out, list all that the word covers, and say in \`tightens\` that the fleet already announces it.`,
+A word marked \`provisional\` is not frozen: it may be edited while you work out what old agents mean by it. So you can set that mark only before the first lock is released, on words that are older than the registry.
+
+If you find such a word later, add it without \`provisional\`, list all that it covers, and say in its \`tightens\` that the fleet already announces it.`,
+
+  example: {
+    story: "A released word is marked provisional, so that it could be edited.",
+    edits: {
+      "capabilities.yaml": `
+   lxc:
++    provisional: true`,
+    },
+    finds: "lxc is marked provisional after first adoption.",
+  },
 
   on: {
     "word-revived": ({ word }, { sources }) => ({

@@ -15,6 +15,20 @@ export interface Draft
   use?: Use;
 }
 
+/** File names, each with the lines of a diff. The diff starts on the line after the opening quote. */
+export type Edits = Record<string, string>;
+
+/** A change to the project of `example-project.ts`. The tests make it, and expect the finding. */
+export interface Example {
+  /** One sentence on what the author of the change is doing. */
+  story: string;
+  /** What is merged into main after the author's branch has started. */
+  onMain?: Edits;
+  edits: Edits;
+  /** The finding's `what`, with `…` for a commit's id. */
+  finds: string;
+}
+
 /** What `capword explain` and the rules page say of a rule. */
 export interface RuleDescription {
   id: string;
@@ -22,6 +36,7 @@ export interface RuleDescription {
   title: string;
   /** Markdown. */
   explanation: string;
+  example: Example;
 }
 
 /** `Input` is what the rule reads beside the project, as plain data: a rule opens no file. */

@@ -16,7 +16,19 @@ export const stale: Rule<GeneratedFile[]> = {
   id: "stale",
   severity: "error",
   title: "The lock or an output is missing or out of date",
-  explanation: `Run \`capword generate\` and commit what it writes. Line ends do not count. This is not reported while another error keeps \`generate\` from writing.`,
+  explanation: `The lock and the outputs are generated from the registry and the protos, and committed. This rule finds one that is missing, or that differs from what would be generated now. A difference in line ends does not count.
+
+Run \`capword generate\` and commit what it writes. While another error keeps \`generate\` from writing, this rule is not reported.`,
+
+  example: {
+    story: "A reason is improved, and `capword generate` is not run.",
+    edits: {
+      "capabilities.yaml": `
+-    why: An older agent looks for a VM with that id.
++    why: An older agent may stop a VM that has the same id.`,
+    },
+    finds: "capabilities.ts is out of date.",
+  },
 
   find: (files) => files.filter(isStale).map(draftStale),
 };

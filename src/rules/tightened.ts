@@ -6,9 +6,29 @@ export const tightened = changeRule({
   id: "tightened",
   severity: "error",
   title: "A message that is sent today would be refused",
-  explanation: `No agent in the field announces a new word, so a new word on something that works today takes it from the whole fleet. The same happens when a new or shorter \`with\` list leaves a command uncovered. A message that sets no arm counts as a command here.
+  explanation: `No agent in the field announces a new word yet. So if a new word covers something that works today, the gate starts to refuse it for the whole fleet.
 
-If refusing is the point, say why in the new word's \`tightens\`. Use it too for a word that is older than the registry, to say that the fleet already announces it. A new word may also cover a string or a map key that no released word covers, or take over from a retired word.`,
+A \`with\` list can do the same, because the gate refuses a use with any command that none of its lists has. Adding a list, or shortening one, may therefore refuse a command that is sent today. A message that sets no arm of the \`oneof\` counts as a command here.
+
+Cover only what is new. A new word may cover what is sent today in these cases:
+
+- Refusing is the point. Say why in the word's \`tightens\`.
+- The word is older than the registry, and the fleet already announces it. Say so in \`tightens\`.
+- It covers a string or a map key that no released word covers. capword cannot tell which strings you send, so it asks the reviewer with a note.
+- It takes over from a retired word.`,
+
+  example: {
+    story: "A new word covers a command that every agent already handles.",
+    edits: {
+      "capabilities.yaml": `
+ words:
++  inspect:
++    means: The agent describes a guest.
++    why: The console shows the description.
++    covers: [Command.inspect]`,
+    },
+    finds: "Command.inspect is let through today, and would need the new word inspect.",
+  },
 
   on: {
     closed({ word, source, entry, was }, { contract, sources }) {

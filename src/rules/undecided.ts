@@ -6,7 +6,21 @@ export const undecided: Rule<unknown> = {
   id: "undecided",
   severity: "error",
   title: "An agent neither announces nor declines a word",
-  explanation: `Each build under \`agents\` must list every word that is not retired, in \`announces\` or, with a reason, in \`declines\`. There is no "all", because a word must not be announced before its handler exists.`,
+  explanation: `The registry's \`agents\` section lists what each of your builds announces, such as the real agent and a simulator. Each build must list every word that is not retired: under \`announces\`, or under \`declines\` with a reason.
+
+There is no way to say "all", because a build must not announce a word before it has the code to handle it.`,
+
+  example: {
+    story: "A simulator is listed, with no decision about lxc.",
+    edits: {
+      "capabilities.yaml": `
++agents:
++  simulator:
++    announces: []
+ words:`,
+    },
+    finds: "simulator neither announces nor declines lxc.",
+  },
 
   find(_, { contract, sources }) {
     return [...contract.agents.values()].flatMap((agent) => {

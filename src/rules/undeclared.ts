@@ -7,14 +7,26 @@ export const undeclared = changeRule({
   id: "undeclared",
   severity: "error",
   title: "Nothing names an addition",
-  explanation: `An addition is a new root, or a new field, arm, enum value or method on a type that the released contract reached. A \`use\` of a new word or of \`harmless\` must name it; appearing in \`with\` names nothing.
+  explanation: `Old agents do not know what has been added to the protocol since they were built. So each addition must be named: it must be a \`use\` in the \`covers\` of a new word or, if every agent may ignore it, in \`harmless\`. Appearing in a \`with\` list does not count.
 
-- The contents of a brand-new type come along with the field that leads to it.
-- A new enum field is named whole, or by each value that sets it. A new enum value is one addition for each field that carries it.
-- A new service is named whole, or by each method.
-- In a type that is only received, only a field with implicit presence (lists and maps too) is an addition, since its zero looks like an answer. Making it \`optional\` also mends that.
+An addition is a new root (an entry of \`sends\` or \`calls\`), or a new field, arm, enum value or method in a type that the released protocol already had.
 
-What a retired word covered needs a new word or \`harmless\` too, for each command of its list. To refuse some of those commands for good, give the new word \`tightens\`, or add a \`harmless\` entry that has \`with: []\`.`,
+- If a new field has a brand-new message type, name the field. What is inside that type needs no entry.
+- For a new enum field, name either the field or each value that sets it. For a new value of an old enum, name it once for each field that has that enum as its type.
+- For a new service, name either the service or each of its methods.
+- In a message that the platform only receives, a new field is an addition only if "absent" and "zero" look the same in it: a plain proto3 scalar or enum, a list or a map. An old agent never sends the field, so its zero would look like an answer. Making the field \`optional\` also mends that.
+
+When you retire a word, what it covered must be named again, by a new word or by \`harmless\`, for each command in its \`with\` list. If some of those commands should be refused from now on, give the new word \`tightens\`, or add a \`harmless\` entry that has \`with: []\`.`,
+
+  example: {
+    story: "A field is added, and the registry says nothing about it.",
+    edits: {
+      "agent.proto": `
+   bool container = 2;
++  uint32 timeout = 3;`,
+    },
+    finds: "Command.timeout is a new field that no word or harmless entry names.",
+  },
 
   on: {
     addition: ({ use, behind }, project) => (behind ? undefined : draftAddition(project, use)),

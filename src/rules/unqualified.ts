@@ -8,9 +8,27 @@ export const unqualified = changeRule({
   id: "unqualified",
   severity: "error",
   title: "A new word covers a flag without saying with which commands",
-  explanation: `A flag is a use of a \`bool\` or enum field, or a string value. Where it can travel with several arms of a \`oneof\` at or around it, or with several methods, an agent may honour it for one and ignore it for the next. Without a list, the word would promise it for all of them, for ever.
+  explanation: `A flag is a use of a \`bool\` or enum field, or a particular value of a string field. It often travels with several commands: the arms of a \`oneof\` in its own message or in a message around it, or several methods. An agent may honour the flag for one command and ignore it for the next. A word that does not say which would promise it for all of them, for ever.
 
-Write \`with\`: the commands that the agent handles, or a deliberate \`any\`. This holds at first adoption too.`,
+Add \`with\`, and list the commands for which the agent handles the flag. If it really handles every one, write \`with: any\`. This rule applies even before anything is released.`,
+
+  example: {
+    story:
+      "A new flag gets a word, which does not say whether it holds for start, stop or inspect.",
+    edits: {
+      "agent.proto": `
+   bool container = 2;
++  bool force = 3;`,
+      "capabilities.yaml": `
+ words:
++  force:
++    means: The agent does not wait for the guest.
++    why: An older agent waits.
++    covers: [Command.force]`,
+    },
+    finds:
+      'force covers the flag Command.force, which can travel with start, stop and inspect, and has no "with".',
+  },
 
   on: {
     "word-added"({ word }, { contract, sources }) {

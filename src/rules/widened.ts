@@ -13,13 +13,24 @@ export const widened = changeRule({
   id: "widened",
   severity: "error",
   title: "A released word promises more than it did",
-  explanation: `Agents that announce a word were built against its old meaning, and nobody can reach them. A word grows when:
+  explanation: `Agents that announce a word were built for what it meant at the time, and you cannot change them now. If the word comes to promise more, they are sent commands that they do not understand. A released word is widened in any of these ways:
 
-- its \`covers\` gains a use or a command, by an edit or by a merge of types;
-- a field, arm, enum value or method that nothing names is added where only released words lead;
-- a command that was uncovered is let through with no new word, because a \`with\` list was deleted, or because \`harmless\` opens what a released word's list keeps closed.
+- Its \`covers\` gains a use, or one of its \`with\` lists gains a command. Merging two message types can do this with no edit to the registry, since the entry then reaches the messages of both.
+- A field, arm, enum value or method is added in a place that a message can reach only through what released words cover, and no new word or \`harmless\` entry names it. Those words would then promise it too.
+- A command that the gate refused for every agent now goes through with no new word. That happens when a \`with\` list is deleted, or when a \`harmless\` entry allows a command that a released word's list leaves out.
 
 Put the released word back as it was, and give the new ability a new word.`,
+
+  example: {
+    story: "The agent learns to inspect containers, and its author adds that to the old word.",
+    edits: {
+      "capabilities.yaml": `
+       - use: Command.container
+-        with: [start, stop]
++        with: [start, stop, inspect]`,
+    },
+    finds: "lxc is released, and now also covers Command.container with inspect.",
+  },
 
   on: {
     addition: ({ use, behind }, project) =>

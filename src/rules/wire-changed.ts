@@ -11,15 +11,36 @@ export const wireChanged = changeRule({
   id: "wire-changed",
   severity: "error",
   title: "A released field or number means something else",
-  explanation: `Old agents read a number as they always did. A released field's type, presence, default, cardinality, \`oneof\` or \`embedded\`, or a method's streaming, may change only where a new word or a new \`harmless\` entry names it. A new word also needs \`tightens\`, unless the type changed. Making a type \`external\` changes it.
+  explanation: `Old agents read each field number as they always did, whatever the \`.proto\` says now. This rule finds a change to any of these:
 
-\`harmless\` cannot excuse a change that hides what a released word covers: a value of the field, or anything inside its old type or its embedded message. Nor can it excuse taking an arm out of a \`oneof\` that a released word's list draws on.
+- a released field's type, which includes making that type \`external\`;
+- its default, whether it tracks presence (\`optional\`), or whether it is single, repeated or a map;
+- the \`oneof\` that it is in, or the message that \`embedded\` says it holds;
+- whether a method streams.
 
-Nothing excuses these, in a message or an enum:
+Such a change passes if a new word or a new \`harmless\` entry names the field or method. A new word also needs \`tightens\`, unless it is the type that changed.
 
-- a name moved to another number;
-- a released number that is neither in use nor \`reserved\`;
-- a reserved number that is reused, or no longer reserved.`,
+A \`harmless\` entry is not enough where the change would let messages get round a released word:
+
+- The word covers a value of the field, or anything inside the field's old type or its embedded message, and the change would hide that from the gate.
+- The word's \`with\` list names arms of a \`oneof\`, and the change takes an arm out of that \`oneof\`.
+
+These never pass, in a message or in an enum:
+
+- moving a name to another number;
+- deleting a field or a value without making its number \`reserved\`;
+- using a reserved number again, or no longer reserving it.`,
+
+  example: {
+    story: "A field changes its type and keeps its number.",
+    edits: {
+      "agent.proto": `
+ message Command {
+-  string guest = 1;
++  uint32 guest = 1;`,
+    },
+    finds: "Command.guest is released, and changed its type, from string to uint32.",
+  },
 
   on: {
     "shape-changed": (change, project) =>

@@ -9,8 +9,19 @@ export const fleetBehind: Rule<FleetViews> = {
   id: "fleet-behind",
   severity: "note",
   title: "Some agents lack a released word",
-  explanation:
-    "This is an ordinary rollout: the gate refuses those agents what the word covers. With `--retire`, it is an error for that word.",
+  explanation: `Some running agents do not announce a released word yet. This is an ordinary rollout: until they update, the gate refuses to send them what the word covers.
+
+\`capword drift --retire WORD\` asks whether every agent has a word, so there this is an error for that word.`,
+
+  example: {
+    story: "An agent from before the word is still running.",
+    edits: {
+      "fleet.csv": `
+ id,version,words
++attic,1.3.0,`,
+    },
+    finds: "lxc is lacked by 1 agent on 1.3.0, such as attic.",
+  },
 
   find: ({ words, builds, retiring }, { contract, sources }) =>
     words.flatMap(({ name: word, registry, behind }) => {

@@ -11,8 +11,19 @@ export const inconsistent: Rule<FleetViews> = {
   id: "inconsistent",
   severity: "note",
   title: "A version does not predict what its agents announce",
-  explanation:
-    "One version announces different lists, or a list that contradicts a word's `since`. The gate goes by the words, so nothing is misjudged, but a refusal's hint may mislead.",
+  explanation: `Either agents of one version announce different lists of words, or an agent contradicts a word's \`since\`: it is older and has the word, or it is that version or newer and lacks it.
+
+The gate goes by words and never by versions, so no command is misjudged. But a refusal quotes \`since\` as a hint, which may then mislead. Correct \`since\`, or find out how those agents were built.`,
+
+  example: {
+    story: "The registry says that lxc came in 1.4.0, and an older agent announces it.",
+    edits: {
+      "fleet.csv": `
+ id,version,words
++attic,1.3.0,lxc`,
+    },
+    finds: "lxc is since 1.4.0, but is announced by 1 agent on 1.3.0.",
+  },
 
   find: ({ words, builds }, project) => [
     ...words.flatMap((word) => againstSince(word, builds, project)),

@@ -6,8 +6,21 @@ export const registryBehind: Rule<FleetViews> = {
   id: "registry-behind",
   severity: "error",
   title: "Agents hold a promise that the registry lacks or has changed",
-  explanation:
-    "The word is released and announced, and the registry has dropped it, or changed its `means` or `covers`. Restore it, and give any new ability a new word. A `reworded` or provisional word does not count.",
+  explanation: `Running agents announce a released word, and the registry has since dropped that word, or changed its \`means\` or \`covers\`. The agents would be judged by a promise that they never made. An edit that \`reworded\` or \`provisional\` permits does not count.
+
+Restore the word as it was released, and give any new ability a new word.`,
+
+  example: {
+    story: "A promise is edited while agents announce it.",
+    edits: {
+      "capabilities.yaml": `
+   lxc:
+-    means: The agent starts and stops containers.
++    means: The agent starts and stops containers, and waits until they have.`,
+    },
+    finds:
+      'lxc is released, and the registry changed its "means", while the old promise is held by 2 agents on 1.4.0.',
+  },
 
   find: ({ words }, { sources }) =>
     words

@@ -8,8 +8,20 @@ export const unrecorded: Rule<FleetViews> = {
   id: "unrecorded",
   severity: "error",
   title: "Agents announce a word that nothing records",
-  explanation:
-    "A build was made by hand, or misspells a word. If the name were ever given to a new word, those agents would be trusted with it. Replace them, or record the name as a retired word.",
+  explanation: `Running agents announce a word that is in neither the registry nor the release. Their build was made by hand, or it misspells a word. If that name were ever given to a new word, those agents would be trusted with it.
+
+Replace those agents, or add the name to the registry as a retired word, so that nobody can use it again.`,
+
+  example: {
+    story: "An agent with a private patch appears in the fleet.",
+    edits: {
+      "fleet.csv": `
+ id,version,words
++lab,1.4.1,lxc turbo`,
+    },
+    finds:
+      "turbo is in neither the registry nor the release, and is announced by 1 agent on 1.4.1, such as lab.",
+  },
 
   find({ words }) {
     const recorded = words.flatMap(({ name, registry, released }) =>

@@ -1,0 +1,24 @@
+import type { Edits, RuleDescription } from "../rules/rule.js";
+
+/** How a format shows a diff, and what capword prints. */
+type Block = (language: "diff" | "text", text: string) => string;
+
+/** A rule's example, as paragraphs. `command` is the one that applies the rule. */
+export function exampleBlocks(
+  { id, severity, example }: RuleDescription,
+  command: string,
+  block: Block,
+): string[] {
+  const diffs = (edits: Edits, where: string): string[] =>
+    Object.entries(edits).flatMap(([file, diff]) => [
+      `In \`${file}\`${where}:`,
+      block("diff", diff.slice(1)),
+    ]);
+  return [
+    `Example: ${example.story}`,
+    ...diffs(example.onMain ?? {}, ", on main"),
+    ...diffs(example.edits, example.onMain ? ", on your branch" : ""),
+    `\`capword ${command}\` reports:`,
+    block("text", `${severity}[${id}] ${example.finds}`),
+  ];
+}

@@ -1,0 +1,74 @@
+// Makes each rule's example in a real repository, and runs the command that applies the rule.
+import { cpSync } from "node:fs";
+import { beforeAll, describe, expect, test } from "vitest";
+import { check } from "../../src/commands/check.js";
+import { drift } from "../../src/commands/drift.js";
+import { generate } from "../../src/commands/generate.js";
+import { RULES_BY_COMMAND } from "../../src/rules/all.js";
+import { EXAMPLE_PROJECT } from "../../src/rules/example-project.js";
+import { folder } from "../support/folder.js";
+
+const COMMANDS = {
+  check: async (cwd) => (await check({ cwd })).findings,
+  drift: async (cwd) => (await drift(["fleet.csv"], { cwd })).report.findings,
+};
+
+const released = folder(EXAMPLE_PROJECT).init();
+beforeAll(async () => {
+  await generate({ cwd: released.path });
+  released.commit();
+  released.git("switch", "-q", "-c", "work");
+});
+
+function apply(edits, repo) {
+  for (const [file, diff] of Object.entries(edits)) {
+    const without = (sign) =>
+      diff
+        .split("\n")
+        .slice(1)
+        .filter((line) => line[0] !== sign)
+        .map((line) => `${line.slice(1)}\n`)
+        .join("");
+    repo.edit(file, without("+"), without("-"));
+  }
+}
+
+describe.each(Object.entries(RULES_BY_COMMAND))("%s", (command, rules) => {
+  test("finds nothing before any example's change", async () => {
+    expect(await COMMANDS[command](released.path)).toEqual([]);
+  });
+
+  test.each(rules)("$id", async ({ id, severity, example }) => {
+    const repo = folder();
+    cpSync(released.path, repo.path, { recursive: true });
+    if (example.onMain) {
+      repo.git("switch", "-q", "main");
+      apply(example.onMain, repo);
+      await generate({ cwd: repo.path });
+      repo.commit();
+      repo.git("switch", "-q", "work");
+    }
+    apply(example.edits, repo);
+    if (id !== "stale") await generate({ cwd: repo.path });
+    const findings = await COMMANDS[command](repo.path);
+    expect(findings.filter(({ rule }) => rule !== id)).toEqual([]);
+    expect(
+      findings.map((each) => [each.severity, each.what.replace(/\([\da-f]{7,}\)/, "(…)")]),
+    ).toContainEqual([severity, example.finds]);
+  });
+});
+
+test("explain shows a rule's example", () => {
+  expect(folder().capword("explain", "fleet-behind").out).toContain(`
+Example: An agent from before the word is still running.
+
+In \`fleet.csv\`:
+
+     id,version,words
+    +attic,1.3.0,
+
+\`capword drift\` reports:
+
+    note[fleet-behind] lxc is lacked by 1 agent on 1.3.0, such as attic.
+`);
+});
