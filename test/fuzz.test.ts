@@ -119,23 +119,25 @@ test("uses and their lists", () => {
   });
 });
 
-/** The lines on which a message or a group of this name is declared, by a plain search. */
+/** The lines on which a message, a group or a field of this name is declared, by a plain search. */
 function linesDeclaring(text, name) {
   const code = text.replace(
     /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g,
     (skipped) => skipped.replace(/./g, " "),
   );
-  const declaration = /(?:\b(?:optional|required|repeated)\s+)?\b(?:message|group)\s+(\w+)/g;
+  const declaration =
+    /(?:\b(?:optional|required|repeated)\s+)?\b(?:message|group)\s+(\w+)|(\w+)\s*=/g;
   return [...code.matchAll(declaration)]
-    .filter(([, declared]) => declared === name.split(".").at(-1))
+    .filter(([, type, field]) => (type ?? field) === name.split(".").at(-1))
     .map(({ index }) => code.slice(0, index).split("\n").length);
 }
 
 test("protos, and the pass that finds their lines", () =>
   fuzz(fc.oneof(damaged(PROTO), damaged(page(EXAMPLE_PROTO))), (text) => {
     const file = parseProto(text, "t.proto", "t.proto");
-    // protobufjs reads a stray `[[` as `[`, where protoc refuses it. Lines after it are not found.
-    for (const { name } of /\[\s*\[/.test(text) ? [] : file.messages)
+    // protobufjs passes over a stray `[` in options, which protoc refuses. No line after it is found.
+    const hasStrayBracket = /\[[^\]]*\[/.test(text);
+    for (const { name } of hasStrayBracket ? [] : file.messages)
       expect(linesDeclaring(text, name), name).toContain(file.locate(name).line);
     if (text.includes("Api"))
       render(loadFiles(filesOf({ proto: text, protocol, outputs: { gate: "g" } })));
