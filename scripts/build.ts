@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { isAbsolute, resolve } from "node:path";
 import { type BuildOptions, build, type Plugin, type RolldownOutput } from "rolldown";
 import { templateModule } from "./precompile.js";
-import { protoParser, WHOLE_PACKAGE } from "./proto-parser.js";
+import { protoParser } from "./proto-parser.js";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const require = createRequire(import.meta.url);
@@ -19,6 +19,18 @@ const startUp: Plugin = {
   load: (id) =>
     id === "\0start-up"
       ? START_UP.map((path) => `import ${JSON.stringify(resolve(path))};`).join("\n")
+      : null,
+};
+
+const DESCRIPTORS = { source: "src/load/proto/descriptors.ts", bundle: "descriptors.cjs" };
+
+/** `load` is synchronous and cannot use `import()`, so it requires the reader of descriptor sets. */
+const lazyDescriptors: Plugin = {
+  name: "lazy-descriptors",
+  resolveId: (id) => (id === `./${DESCRIPTORS.bundle}` ? { id, external: true } : null),
+  load: (id) =>
+    resolve(id) === resolve(DESCRIPTORS.source)
+      ? `export const readDescriptors = (...args) => require("./${DESCRIPTORS.bundle}").readDescriptors(...args);`
       : null,
 };
 
@@ -86,7 +98,7 @@ const commandLine = await build({
   input: "start-up",
   preserveEntrySignatures: false,
   checks: { ineffectiveDynamicImport: false },
-  plugins: [startUp, templates, protoParser, ascii],
+  plugins: [startUp, templates, protoParser, lazyDescriptors, ascii],
   external: ["ts-morph", "web-tree-sitter"],
   // yaml's build for Node reads process.env for every token, which is most of its time.
   resolve: { alias: { yaml: resolve("node_modules/yaml/browser/index.js") } },
@@ -100,10 +112,10 @@ const commandLine = await build({
   },
 });
 
-const protobufjs = await build({
+const descriptors = await build({
   ...common,
-  input: require.resolve("protobufjs"),
-  output: { ...commonJs, file: `dist/${WHOLE_PACKAGE}` },
+  input: DESCRIPTORS.source,
+  output: { ...commonJs, file: `dist/${DESCRIPTORS.bundle}` },
 });
 
 await build({
@@ -113,7 +125,7 @@ await build({
   output: { ...commonJs, file: "dist/capword.cjs", postBanner: "#!/usr/bin/env node" },
 });
 chmodSync("dist/capword.cjs", 0o755);
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences([commandLine, protobufjs]));
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences([commandLine, descriptors]));
 copyFileSync("node_modules/tree-sitter-rust/tree-sitter-rust.wasm", "dist/tree-sitter-rust.wasm");
 
 await build({

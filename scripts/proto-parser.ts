@@ -1,10 +1,6 @@
 // For the command line: protobufjs's parser without its encoders and decoders, which are half of
-// the package and which only `needs` and descriptor sets use.
-import { basename } from "node:path";
+// the package and which capword does not use.
 import type { Plugin } from "rolldown";
-
-/** The file of dist/ that holds the whole package. */
-export const WHOLE_PACKAGE = "protobufjs.cjs";
 
 /** What `protobufjs` exports of its parser, and the file of each. */
 const PARSER = {
@@ -25,7 +21,6 @@ const PARSER = {
 const UNCALLED =
   /^(long|\.\/(util\/)?(encoder|decoder|verifier|converter|wrappers|message|reader|writer|rpc|codegen|fetch|fs|path|aspromise|base64|eventemitter|float|pool|longbits))$/;
 
-/** Any other export, such as `Root` or `Writer`, loads the whole package, as a separate copy. */
 const STAND_IN = `
   require("protobufjs/src/util.js");
   const parser = { ${Object.entries(PARSER).map(([name, file]) => `${name}: require("protobufjs/src/${file}.js")`)} };
@@ -34,16 +29,12 @@ const STAND_IN = `
   parser.Namespace._configure(parser.Type, parser.Service, parser.Enum);
   parser.Field._configure(parser.Type);
   Root._configure(parser.Type, parser.parse, {});
-  module.exports = Object.setPrototypeOf(
-    { __esModule: false, ...parser },
-    new Proxy({}, { get: (_, name) => require("./${WHOLE_PACKAGE}")[name] }),
-  );`;
+  module.exports = parser;`;
 
 export const protoParser: Plugin = {
   name: "proto-parser",
   resolveId(source, importer = "") {
     if (source === "protobufjs") return "\0protobufjs";
-    if (basename(source) === WHOLE_PACKAGE) return { id: source, external: true };
     if (/[\\/]protobufjs[\\/]src[\\/]/.test(importer) && UNCALLED.test(source)) return "\0nothing";
     return null;
   },

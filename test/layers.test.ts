@@ -9,7 +9,15 @@ const LAYERS =
 const PURE = ["model", "semantics", "compare", "rules", "gate", "emit", "report"];
 /** What reads the disk, or starts a process. */
 const IMPURE = /^(load|git|scan)\/|^support\/files|^lock\/file|^fleet\/read\//;
-const OWNERS = { protobufjs: "load", yaml: "load", "ts-morph": "scan", commander: "cli" };
+const OWNERS = {
+  protobufjs: "load",
+  "@bufbuild/protobuf": "load",
+  "@bufbuild/protobuf/wkt": "load",
+  luxon: "fleet",
+  yaml: "load",
+  "ts-morph": "scan",
+  commander: "cli",
+};
 
 const layerOf = (path) => path.split(/[/.]/)[0];
 const sources = readdirSync(join(ROOT, "src"), { recursive: true })

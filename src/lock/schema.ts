@@ -27,11 +27,13 @@ const choice = z.discriminatedUnion("kind", [
 
 const entry = { use, with: z.optional(choice) };
 
+const KINDS = ["scalar", "enum", "message"] as const;
+
 const field = z.strictObject({
   number: int,
   name: text,
   label: z.enum(LABELS),
-  kind: z.enum(["scalar", "enum", "message"]),
+  kind: z.enum(KINDS),
   type: text,
   key: maybe,
   oneof: maybe,
@@ -40,6 +42,29 @@ const field = z.strictObject({
   embedded: maybe,
   json: maybe,
 });
+
+/**
+ * Fields are most of a lock, and zod alone takes 90 ms over the lock of a 20,000-line protocol. So
+ * it sees only the fields that have more than the five keys which all have, a `oneof` and a `key`.
+ */
+const fields = z.custom<z.infer<typeof field>[]>(
+  (list) =>
+    Array.isArray(list) &&
+    list.every((each) => isPlainField(each) || field.safeParse(each).success),
+);
+
+function isPlainField(value: Record<string, unknown> | null): boolean {
+  if (!value) return false;
+  const extras = Number(typeof value.oneof === "string") + Number(typeof value.key === "string");
+  return (
+    Number.isSafeInteger(value.number) &&
+    typeof value.name === "string" &&
+    typeof value.type === "string" &&
+    LABELS.includes(value.label as never) &&
+    KINDS.includes(value.kind as never) &&
+    Object.keys(value).length === 5 + extras
+  );
+}
 
 const word = z.strictObject({
   name: text,
@@ -78,9 +103,7 @@ export const lockSchema = z.strictObject({
     }),
   ),
   services: z.array(z.strictObject({ name: text, methods: z.array(method) })),
-  messages: z.array(
-    z.strictObject({ name: text, external: flag, fields: z.array(field), reserved }),
-  ),
+  messages: z.array(z.strictObject({ name: text, external: flag, fields, reserved })),
   enums: z.array(
     z.strictObject({
       name: text,

@@ -16,6 +16,9 @@ test.each([
   ['  "calls"', '<<<<<<< HEAD\n  "calls"', /^a.lock:7: The lock has a merge conflict marker/],
   ['"calls"', "calls", /^a.lock:7: The lock is not valid JSON/],
   ['"covers"', '"cover"', /^a.lock:\d\d: The lock is damaged at words.0.covers/],
+  ['"label":"', '"label":"x', /The lock is damaged at messages.\d+.fields/],
+  ['"label":', '"other":1,"label":', /The lock is damaged at messages.\d+.fields/],
+  ['"label":', '"oneof":1,"label":', /The lock is damaged at messages.\d+.fields/],
   ['"name": "t.Op"', '"name": "t.Gone"', /refers to a part of "t.Op" that it does not hold/],
   ['"arms":[10]', '"arms":[99]', /refers to a part of "t.Cmd"/],
 ])("%s as %s is refused", (from, to, expected) => {

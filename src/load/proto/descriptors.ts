@@ -1,8 +1,22 @@
 // Reads a binary FileDescriptorSet into the same declarations that `.proto` files give.
-import protobuf, { type INamespace } from "protobufjs";
-import descriptorJson from "protobufjs/google/protobuf/descriptor.json" with { type: "json" };
+// The command line has this file as a bundle of its own, so it throws no `InputError`: that
+// bundle's copy of the class would be another class.
+import { fromBinary } from "@bufbuild/protobuf";
+import {
+  type DescriptorProto,
+  Edition,
+  type EnumDescriptorProto,
+  type FeatureSet,
+  FeatureSet_FieldPresence,
+  FeatureSet_MessageEncoding,
+  type FieldDescriptorProto,
+  FieldDescriptorProto_Label,
+  FieldDescriptorProto_Type,
+  type FileDescriptorProto,
+  FileDescriptorSetSchema,
+} from "@bufbuild/protobuf/wkt";
 import { derivedJsonName, type Label, type Method, type Range } from "../../model/types.js";
-import { InputError, type Place } from "../../support/problems.js";
+import type { Place } from "../../support/problems.js";
 import {
   type DeclaredField,
   declareMethod,
@@ -11,61 +25,39 @@ import {
   qualified,
   singularLabel,
 } from "./declarations.js";
-import type {
-  EnumDescriptor,
-  Features,
-  FieldDescriptor,
-  FileDescriptor,
-  MessageDescriptor,
-} from "./descriptor-shapes.js";
 import { defaultText, unescapeBytes } from "./escapes.js";
-import { wellKnownFile } from "./well-known.js";
 
 /** Finds a declaration in the `.proto` file of this import name, given its line if the set has it. */
 export type Locate = (file: string, declaration: string, line: number | undefined) => Place;
 
-export function readDescriptors(
-  bytes: Buffer,
-  file: string,
-  locate: Locate,
-): Map<string, ProtoFile> {
-  const type = protobuf.Root.fromJSON(descriptorJson as INamespace).lookupType(
-    "google.protobuf.FileDescriptorSet",
-  );
-  let descriptors: FileDescriptor[] = [];
+/** protobuf-es keeps a field that is not set on the prototype, so a spread takes only those that are. */
+type Features = Partial<FeatureSet>;
+
+const EDITIONS = [Edition.EDITION_2023, Edition.EDITION_2024];
+
+export function readDescriptors(bytes: Buffer, locate: Locate): ProtoFile[] | { fault: string } {
+  let files: FileDescriptorProto[] = [];
   try {
-    descriptors = type.toObject(type.decode(bytes), { arrays: true, enums: String }).file;
+    files = fromBinary(FileDescriptorSetSchema, bytes).file;
   } catch {
     // Reported below, with the file that decodes to nothing.
   }
-  if (descriptors.length === 0 || descriptors.some(({ name }) => !name)) {
-    const message =
-      "This is not a binary FileDescriptorSet. Make one with `buf build -o FILE.binpb`, or `protoc --include_imports -o FILE`.";
-    throw new InputError([{ file, message }]);
+  if (files.length === 0 || files.some(({ name }) => !name)) {
+    return {
+      fault:
+        "This is not a binary FileDescriptorSet. Make one with `buf build -o FILE.binpb`, or `protoc --include_imports -o FILE`.",
+    };
   }
-  const unknown = descriptors.find(
-    ({ syntax, edition }) => syntax === "editions" && !/^EDITION_202[34]$/.test(String(edition)),
+  const later = files.find(
+    ({ syntax, edition }) => syntax === "editions" && !EDITIONS.includes(edition),
   );
-  if (unknown)
-    throw new InputError([
-      {
-        file,
-        message: `${unknown.name} is of an edition after 2024, which capword does not read.`,
-      },
-    ]);
-
-  const files = new Map(descriptors.map((each) => [each.name, declareFile(each, locate)]));
-  for (const each of files.values()) {
-    for (const name of each.imports) {
-      const standIn = files.has(name) ? undefined : wellKnownFile(name);
-      if (standIn) files.set(name, standIn);
-    }
-  }
-  return files;
+  if (later)
+    return { fault: `${later.name} is of an edition after 2024, which capword does not read.` };
+  return files.map((file) => declareFile(file, locate));
 }
 
-function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
-  const declared = noDeclarations(file.package ?? "");
+function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {
+  const declared = noDeclarations(file.package);
   declared.imports = file.dependency;
   declared.publicImports = file.publicDependency.map((index) => file.dependency[index] ?? "");
   /** Each declaration's path of field numbers and indexes, by which the set gives its lines. */
@@ -75,20 +67,20 @@ function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
     return qualified(scope, name);
   };
 
-  const declareEnum = (type: EnumDescriptor, scope: string, path: string): void => {
+  const declareEnum = (type: EnumDescriptorProto, scope: string, path: string): void => {
     const name = named(scope, type.name, path);
     for (const [index, value] of type.value.entries())
       named(name, value.name, `${path},2,${index}`);
     declared.enums.push({
       name,
-      values: type.value.map(({ name, number = 0 }) => ({ name, number })),
-      reserved: type.reservedRange.map(({ start = 0, end = 0 }): Range => [start, end]),
+      values: type.value.map(({ name, number }) => ({ name, number })),
+      reserved: type.reservedRange.map(({ start, end }): Range => [start, end]),
       reservedNames: type.reservedName,
       allowsAliases: type.options?.allowAlias === true,
     });
   };
   const declareExtensions = (
-    fields: FieldDescriptor[],
+    fields: FieldDescriptorProto[],
     scope: string,
     path: string,
     features: Features,
@@ -96,11 +88,11 @@ function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
     for (const [index, each] of fields.entries()) {
       named(scope, each.name, `${path},${index}`);
       const field = declareField(each, undefined, undefined, features);
-      declared.extensions.push({ scope, field, extendee: each.extendee ?? "" });
+      declared.extensions.push({ scope, field, extendee: each.extendee });
     }
   };
   const declareMessage = (
-    type: MessageDescriptor,
+    type: DescriptorProto,
     scope: string,
     path: string,
     outer: Features,
@@ -118,9 +110,9 @@ function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
     declared.messages.push({
       name,
       fields: type.field.map((field) =>
-        declareField(field, type, entries.get(field.typeName ?? ""), features),
+        declareField(field, type, entries.get(field.typeName), features),
       ),
-      reserved: type.reservedRange.map(({ start = 0, end = 0 }): Range => [start, end - 1]),
+      reserved: type.reservedRange.map(({ start, end }): Range => [start, end - 1]),
       reservedNames: type.reservedName,
     });
     for (const [index, inner] of type.nestedType.entries())
@@ -131,7 +123,7 @@ function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
   };
 
   const features = {
-    fieldPresence: file.syntax === "proto3" ? "IMPLICIT" : "EXPLICIT",
+    fieldPresence: FeatureSet_FieldPresence[file.syntax === "proto3" ? "IMPLICIT" : "EXPLICIT"],
     ...file.options?.features,
   };
   for (const [index, type] of file.messageType.entries())
@@ -167,35 +159,42 @@ function declareFile(file: FileDescriptor, locate: Locate): ProtoFile {
   };
 }
 
-function typeOf(field: FieldDescriptor | undefined): string {
-  return field?.typeName ?? String(field?.type).replace("TYPE_", "").toLowerCase();
+function typeOf(field: FieldDescriptorProto | undefined): string {
+  return field?.typeName || String(field && FieldDescriptorProto_Type[field.type]).toLowerCase();
 }
 
 function declareField(
-  field: FieldDescriptor,
-  owner: MessageDescriptor | undefined,
-  entry: MessageDescriptor | undefined,
+  field: FieldDescriptorProto,
+  owner: DescriptorProto | undefined,
+  entry: DescriptorProto | undefined,
   outer: Features,
 ): DeclaredField {
   const { name, number, oneofIndex, jsonName, defaultValue } = field;
-  const oneof = owner?.oneofDecl[oneofIndex ?? -1];
+  const has = (key: keyof FieldDescriptorProto): boolean => Object.hasOwn(field, key);
+  const oneof = has("oneofIndex") ? owner?.oneofDecl[oneofIndex] : undefined;
   const features = { ...outer, ...oneof?.options?.features, ...field.options?.features };
   const part = (wanted: number): string =>
     typeOf(entry?.field.find((each) => each.number === wanted));
   const declared: DeclaredField = entry
     ? { number, name, label: "map", type: part(2), key: part(1) }
     : { number, name, label: oneof ? "explicit" : labelOf(field, features), type: typeOf(field) };
-  if (!entry && (field.type === "TYPE_GROUP" || features.messageEncoding === "DELIMITED"))
+  if (
+    !entry &&
+    (field.type === FieldDescriptorProto_Type.GROUP ||
+      features.messageEncoding === FeatureSet_MessageEncoding.DELIMITED)
+  )
     declared.group = true;
   if (oneof && !field.proto3Optional) declared.oneof = oneof.name;
-  if (defaultValue !== undefined)
+  if (has("defaultValue"))
     declared.default =
       declared.type === "bytes" ? defaultText("bytes", unescapeBytes(defaultValue)) : defaultValue;
-  if (jsonName !== undefined && jsonName !== derivedJsonName(name)) declared.json = jsonName;
+  if (has("jsonName") && jsonName !== derivedJsonName(name)) declared.json = jsonName;
   return declared;
 }
 
-function labelOf({ label }: FieldDescriptor, { fieldPresence }: Features): Label {
-  if (label === "LABEL_REPEATED") return "repeated";
-  return label === "LABEL_REQUIRED" ? "required" : singularLabel(fieldPresence);
+function labelOf({ label }: FieldDescriptorProto, { fieldPresence }: Features): Label {
+  if (label === FieldDescriptorProto_Label.REPEATED) return "repeated";
+  return label === FieldDescriptorProto_Label.REQUIRED
+    ? "required"
+    : singularLabel(FeatureSet_FieldPresence[fieldPresence ?? 0]);
 }

@@ -10,6 +10,7 @@ import { type Locate, readDescriptors } from "../proto/descriptors.js";
 import { outline } from "../proto/outline.js";
 import { prepare } from "../proto/prepare.js";
 import { firstFound, type ImportRoot } from "../proto/roots.js";
+import { wellKnownFile } from "../proto/well-known.js";
 import type { Registry } from "./validate.js";
 
 /** `roots` only serve to point findings at the `.proto` files, where those are at hand. */
@@ -37,7 +38,11 @@ export function descriptorFiles(
   };
   try {
     const bytes = readBytes(path, file, FILE_LIMIT);
-    if (bytes) return readDescriptors(bytes, file, locate);
+    if (bytes) {
+      const read = readDescriptors(bytes, locate);
+      if ("fault" in read) throw new InputError([{ file, message: read.fault }]);
+      return withWellKnown(read);
+    }
     problems.push({
       ...registry.place(["protocol", "descriptors"]),
       message: `There is no file ${written}. Build the descriptor set first.`,
@@ -47,4 +52,16 @@ export function descriptorFiles(
     problems.push(...error.problems);
   }
   return new Map();
+}
+
+/** A set may leave out the files that ship with protoc. */
+function withWellKnown(read: ProtoFile[]): Map<string, ProtoFile> {
+  const files = new Map(read.map((each) => [each.name, each]));
+  for (const each of files.values()) {
+    for (const name of each.imports) {
+      const standIn = files.has(name) ? undefined : wellKnownFile(name);
+      if (standIn) files.set(name, standIn);
+    }
+  }
+  return files;
 }
