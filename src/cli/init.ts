@@ -79,6 +79,10 @@ function outcome({ file, protocol, released, words, flags, lateFlags }: InitResu
       `Which side sends on the streaming ${listed(protocol.undecided)}? Both are watched until you say, in the registry.`,
     protocol?.external.length &&
       `The files of ${listed(protocol.external)} are not here, so the insides of ${counted(protocol.unwatched.length, "type")} are not watched.`,
+    protocol?.unreached.length &&
+      `No root reaches ${listed(protocol.unreached, "or", 12)}. List any that travel under sends or receives.`,
+    protocol?.passedOver.length &&
+      `No root was taken from ${listed(protocol.passedOver, "or", 5)}, as the path suggests a copy or a test.`,
     protocol?.leftOut.length &&
       "Some .proto files were left out, with those that import them, and are not watched:",
     ...(protocol?.leftOut ?? []).slice(0, 10).map((problem) => `  ${formatProblem(problem)}`),

@@ -1,5 +1,7 @@
 import * as z from "zod/mini";
 import { LABELS } from "../model/types.js";
+import { EVERY_KIND } from "../model/use-kinds/index.js";
+import type { Use } from "../model/uses.js";
 
 const text = z.string();
 const int = z.int();
@@ -10,22 +12,22 @@ const reserved = z.optional(z.array(z.tuple([int, int])));
 const atField = { type: text, field: int };
 
 const use = z.discriminatedUnion("kind", [
-  z.strictObject({ kind: z.literal("field"), ...atField }),
-  z.strictObject({ kind: z.literal("value"), ...atField, value: int }),
-  z.strictObject({ kind: z.enum(["string", "key"]), ...atField, text, prefix: z.boolean() }),
   z.strictObject({ kind: z.literal("root"), type: text }),
   z.strictObject({ kind: z.literal("service"), service: text }),
   z.strictObject({ kind: z.literal("method"), service: text, method: text }),
-]);
+  ...EVERY_KIND.map(([kind, { lock }]) =>
+    z.strictObject({ kind: z.literal(kind), ...atField, ...lock }),
+  ),
+]) as z.ZodMiniType<Use>;
 
-const choice = z.discriminatedUnion("kind", [
+const list = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("arms"), type: text, arms: z.array(int).check(z.minLength(1)) }),
   z.strictObject({ kind: z.literal("values"), ...atField, values: z.array(int) }),
   z.strictObject({ kind: z.literal("methods"), methods: texts }),
   z.strictObject({ kind: z.literal("none") }),
 ]);
 
-const entry = { use, with: z.optional(choice) };
+const entry = { use, with: z.optional(list) };
 
 const KINDS = ["scalar", "enum", "message"] as const;
 

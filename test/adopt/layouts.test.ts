@@ -61,14 +61,23 @@ test("a second copy of a package, and a broken file, are left out by name", asyn
   expect(out).toMatch(/were left out.*\n +docs\/sketch.proto:1: .*\n +clients\/go\/api.proto:1: /);
 });
 
-test("a missing file of the project's own package is an error, not an external", () => {
-  const repo = folder({
-    "api.proto": service("acme", "Api", 'import "gone.proto";', "Gone g = 1;"),
+test("a missing type of the project's own package is external alone", async () => {
+  const api = service("acme.agent", "Api", 'import "gone.proto";', "acme.Meta m = 1;");
+  expect((await initialised({ "api.proto": api })).protocol.external).toEqual(["acme.Meta"]);
+});
+
+test("a root that shares its name with a missing type is written in full", async () => {
+  const api = service("a", "Config", 'import "dep/dep.proto";', "dep.Config c = 1;");
+  expect((await initialised({ "api.proto": api })).protocol.calls).toEqual(["a.Config"]);
+});
+
+test("it names the files that it passed over, and the messages that no root reaches", async () => {
+  const { out } = await initialised({
+    "api.proto": service("a", "Api", "message Frame { Part p = 1; } message Part {}"),
+    "speed_test.proto": service("b", "SpeedTest"),
   });
-  expect(repo.capword("init")).toMatchObject({
-    code: 2,
-    err: expect.stringMatching(/^api.proto:1: Cannot find "gone.proto"/),
-  });
+  expect(out).toContain("No root reaches Frame. ");
+  expect(out).toContain("No root was taken from speed_test.proto,");
 });
 
 test.each([

@@ -64,6 +64,16 @@ describe("buf's files", () => {
     expect(typesOf({ ...outside, "buf.yaml": "{" })).toEqual(["own.Cmd"]);
   });
 
+  test("an excluded file extends nothing", () => {
+    const { contract } = loadFiles({
+      ...registry(),
+      "buf.yaml": "version: v1\nbuild: { excludes: [old] }",
+      "cmd.proto": "message Cmd { extensions 9; }",
+      "old/more.proto": 'import "cmd.proto"; extend Cmd { optional bool x = 9; }',
+    });
+    expect(contract.messages.get("Cmd").fields.size).toBe(0);
+  });
+
   test("one that is needed and unreadable is named", () => {
     expect(errorOf({ ...MODULES, ...registry(), "buf.yaml": "version: v2\nmodules: [" })).toMatch(
       /^buf.yaml:2: This is not a buf configuration/,
@@ -122,6 +132,22 @@ describe("external packages", () => {
     expect(formatLock(load(["x.y"], THEIRS).contract)).toBe(lock);
     expect(JSON.parse(lock).format).toBe(2);
     expect(JSON.parse(formatLock(load(["unused"], THEIRS).contract)).format).toBe(1);
+  });
+
+  test("cannot take in a root, and are not advised where they would", () => {
+    const proto = 'import "t/gone.proto"; message Cmd { Gone g = 1; }';
+    const errorWith = (external) =>
+      errorOf(filesOf({ proto, protocol: { sends: ["Cmd"], external } }));
+    expect(errorWith(["t"])).toMatch(/^capabilities.yaml:8:4: t takes in the root t.Cmd/);
+    expect(errorWith([])).toContain("list t.Gone under protocol.external");
+  });
+
+  test("a request that becomes external is one change", () => {
+    const proto =
+      'import "x/y/z.proto"; message Nil {} service S { rpc M(x.y.Status) returns (Nil); }';
+    const side = (external) =>
+      loadFiles({ ...filesOf({ proto, protocol: { calls: ["S"], external } }), ...THEIRS });
+    expect(brief(side([]), side(["x"]))).toEqual(["wire-changed t.S.M"]);
   });
 
   test("are counted in the last line", () => {

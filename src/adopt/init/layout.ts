@@ -19,7 +19,7 @@ import { isFolder } from "../../support/files.js";
 import { relativePath } from "../../support/paths.js";
 import { failOn, InputError, type Problem } from "../../support/problems.js";
 import { commonRoot, type Located, rootsForImports } from "./includes.js";
-import { candidateProtos, withoutCopies } from "./own-files.js";
+import { sourceProtos, withoutCopies, withoutVendoredOrTests } from "./own-files.js";
 
 export interface Layout {
   /** As the registry writes it. Absent where buf's files say it all. */
@@ -31,6 +31,8 @@ export interface Layout {
   schema: Schema;
   /** What is wrong with those of its files that were left out. */
   leftOut: Problem[];
+  /** Files that seem vendored, or meant for tests, from the working directory. */
+  passedOver: string[];
 }
 
 /** `given` is the folder that the user named. Gives nothing where there is no proto. */
@@ -38,9 +40,8 @@ export function findLayout(base: string, cwd: string, given?: string): Layout | 
   const searched = given === undefined ? base : resolve(cwd, given);
   if (!isFolder(searched)) throw new InputError(`--proto ${given}: there is no such folder.`);
   const repository = repositoryOf(searched);
-  const candidates = candidateProtos(searched, repository !== undefined).map((name) =>
-    join(searched, name),
-  );
+  const sources = sourceProtos(searched, repository !== undefined);
+  const candidates = withoutVendoredOrTests(sources).map((name) => join(searched, name));
   if (candidates.length === 0 && given !== undefined)
     throw new InputError(`--proto ${given}: there is no .proto file in it.`);
   if (candidates.length === 0) return undefined;
@@ -90,10 +91,21 @@ export function findLayout(base: string, cwd: string, given?: string): Layout | 
   const isExact =
     byDefault.length === own.size &&
     (byBuf || [...own.keys()].every((name) => findImport(includes.slice(0, 1), name)));
+  const chosen = new Set(candidates);
+  const passedOver = sources
+    .map((name) => join(searched, name))
+    .flatMap((path) => (chosen.has(path) ? [] : relativePath(cwd, path)));
   const include = includes.map(
     ({ folder, prefix }) => (prefix ? `${prefix}=` : "") + relativePath(base, folder),
   );
-  return { include: byBuf && isExact ? undefined : include, isExact, own, schema, leftOut };
+  return {
+    include: byBuf && isExact ? undefined : include,
+    isExact,
+    own,
+    schema,
+    leftOut,
+    passedOver,
+  };
 }
 
 function collecting<T>(problems: Problem[], work: () => T): T | undefined {

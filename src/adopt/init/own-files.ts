@@ -20,7 +20,7 @@ function preferring<T>(items: T[], passes: (item: T) => boolean): T[] {
 }
 
 /** Paths from `folder`. In a repository, git knows better than a folder's name what was built. */
-export function candidateProtos(folder: string, isInRepository: boolean): string[] {
+export function sourceProtos(folder: string, isInRepository: boolean): string[] {
   const known = (...which: string[]): string[] =>
     gitIn(folder)
       .lines(["ls-files", "-z", ...which, "--", "*.proto"])
@@ -28,10 +28,12 @@ export function candidateProtos(folder: string, isInRepository: boolean): string
   const tracked = isInRepository ? known("--cached") : [];
   const unignored =
     tracked.length > 0 || !isInRepository ? tracked : known("--others", "--exclude-standard");
-  const names =
-    unignored.length > 0
-      ? [...new Set(unignored)]
-      : preferring(listFiles(folder, /\.proto$/), (name) => !BUILT.test(name));
+  return unignored.length > 0
+    ? [...new Set(unignored)]
+    : preferring(listFiles(folder, /\.proto$/), (name) => !BUILT.test(name));
+}
+
+export function withoutVendoredOrTests(names: string[]): string[] {
   return preferring(
     preferring(names, (name) => !VENDORED.test(name)),
     (name) => !FOR_TESTS.test(name),

@@ -1,10 +1,12 @@
 // The `protocol` section for a layout and its roots.
-import { inPackages } from "../../load/proto/missing.js";
+import { externalItem, inPackages } from "../../load/proto/missing.js";
 import { missingAmong, reachedTypes } from "../../load/registry/protocol.js";
 import type { Roots } from "../../model/contract.js";
-import { withSuffix } from "../../model/spelling.js";
+import { shortName, withSuffix } from "../../model/spelling.js";
+import { lastName } from "../../model/types.js";
 import type { Problem } from "../../support/problems.js";
 import type { Layout } from "./layout.js";
+import { outermost } from "./roots.js";
 
 export interface ProtocolDraft extends Roots {
   /** Absent where buf's files say where the protos are. */
@@ -17,6 +19,10 @@ export interface ProtocolDraft extends Roots {
   /** Streaming methods that are watched both ways, since nobody said which side calls. */
   undecided: string[];
   leftOut: Problem[];
+  /** Files that seem vendored, or meant for tests. */
+  passedOver: string[];
+  /** The project's messages that no other holds, and that no root reaches. */
+  unreached: string[];
 }
 
 /** `roots` are as the registry will write them. One that names no type is left for it to report. */
@@ -30,12 +36,16 @@ export function draftProtocol(layout: Layout, roots: Roots, undecided: string[])
     receives: fullNames(roots.receives),
   };
   const reached = reachedTypes(schema, resolved);
-  const packages = new Set([...own.values()].map((file) => file.package));
-  // A package of the project's own is never made external: its missing file is an error.
-  const missing = missingAmong(schema, reached).filter(
-    (type) => type.package && ![...packages].some((each) => inPackages([type.package], `${each}.`)),
-  );
-  const external = [...new Set(missing.map((type) => type.package))];
+  const declarations = [...own.values()].flatMap((file) => [...file.messages, ...file.services]);
+  const ownNames = declarations.map(({ name }) => name);
+  const missing = missingAmong(schema, reached);
+  const external = [...new Set(missing.map((type) => externalItem(type, ownNames)))];
+  // Once a missing type is external, it can be named too.
+  const taken = new Set([...schema.missing.values()].map(({ name }) => lastName(name)));
+  const unambiguous = (names: string[]): string[] =>
+    names.flatMap((name) => (taken.has(lastName(name)) ? fullNames([name]) : name));
+  const ownMessages = [...own.values()].flatMap(({ messages }) => messages.map(({ name }) => name));
+  const unreached = outermost(schema, ownMessages).filter((name) => !reached.messages.has(name));
   const names = new Set(Object.values(resolved).flat());
   const needed = [...own].filter(
     ([, { messages, services, extensions }]) =>
@@ -50,14 +60,20 @@ export function draftProtocol(layout: Layout, roots: Roots, undecided: string[])
     .flat()
     .every((name) => withSuffix(schema, name).some((each) => declared.has(each)));
   return {
-    ...roots,
+    sends: unambiguous(roots.sends),
+    calls: unambiguous(roots.calls),
+    receives: unambiguous(roots.receives),
     include,
     files: isExact
       ? undefined
       : (isEnough && needed.length > 0 ? needed : [...own]).map(([name]) => name).sort(),
-    external: external.filter((name) => !inPackages(external, name)).sort(),
+    external: external
+      .filter((name) => !external.some((other) => other !== name && inPackages([other], name)))
+      .sort(),
     unwatched: [...new Set(missing.map(({ name }) => name))].sort(),
     undecided,
     leftOut,
+    passedOver: layout.passedOver,
+    unreached: unreached.map((name) => shortName(schema, name)),
   };
 }

@@ -31,7 +31,8 @@ export function diffWire(comparison: Comparison): {
   const renumbered = new Map<string, Set<number>>();
 
   for (const pair of comparison.pairs) {
-    if (isUntouched(comparison, pair)) continue;
+    // A request that became external, or ceased to be, is one change of its method.
+    if (pair.before.external || pair.after.external || isUntouched(comparison, pair)) continue;
     const type = pair.after.name;
     const useOf = (field: number): FieldUse => ({ kind: "field", type, field });
     const {

@@ -26,6 +26,8 @@ import { validateFile } from "./validate.js";
 export interface Schema extends Types {
   /** By the name of the leaf that stands in for each. One matters only if a root reaches it. */
   missing: Map<string, MissingType>;
+  /** The messages that have extensions. */
+  extended: Set<string>;
   /** Reports extensions that take a number twice, in the messages that are reached. */
   reportClashes(isReached: (type: string) => boolean, problems: Problem[]): void;
   /** Finds a type, or a member written as `pkg.Type.member`. */
@@ -134,6 +136,7 @@ export function link(
   return {
     ...types,
     missing,
+    extended: new Set(followed.map(({ extendee }) => extendee)),
     reportClashes,
     locate: (name) =>
       places.get(name)?.() ??

@@ -13,8 +13,15 @@ export interface MissingType {
   place(): Place;
 }
 
+/** An item of `packages` may also be one type's full name. */
 export function inPackages(packages: string[], name: string): boolean {
-  return packages.some((each) => name.startsWith(`${each}.`));
+  return packages.some((each) => `${name}.`.startsWith(`${each}.`));
+}
+
+/** What to list under `external` for this type: its package, unless that holds one of `watched`. */
+export function externalItem(type: MissingType, watched: string[]): string {
+  const isShared = !type.package || watched.some((name) => inPackages([type.package], name));
+  return isShared ? type.name : type.package;
 }
 
 /** By protobuf's custom, a package is in lower case and a type is not. */

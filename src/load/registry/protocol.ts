@@ -4,11 +4,12 @@ import type { Roots } from "../../model/contract.js";
 import { reachable, rootsOf } from "../../model/reach.js";
 import { fieldOf, type Types } from "../../model/types.js";
 import { NameError } from "../../model/use-kinds/kind.js";
+import { isLeaf, isWellKnown } from "../../model/well-known.js";
 import { groupBy, known } from "../../support/collections.js";
 import { listed } from "../../support/phrases.js";
 import { report } from "../../support/problems.js";
 import type { Schema } from "../proto/link.js";
-import type { MissingType } from "../proto/missing.js";
+import { externalItem, inPackages, type MissingType } from "../proto/missing.js";
 import { attempt } from "./entries.js";
 import type { Protos } from "./protos.js";
 import type { ProtocolData } from "./schema.js";
@@ -57,13 +58,20 @@ export function resolveProtocol(
     });
   }
   const types = reachedTypes(schema, roots);
+  const named = Object.values(roots).flat();
+  for (const [index, item = ""] of (data.external ?? []).entries()) {
+    const root = named.find((name) => inPackages([item], name) && !isWellKnown(name));
+    if (root !== undefined)
+      registry.reject(
+        ["protocol", "external", index],
+        `${item} takes in the root ${root}, which would then not be watched. List a narrower package, or single types by their full names.`,
+      );
+  }
+  const watched = [...named, ...[...types.messages.keys()].filter((name) => !isLeaf(types, name))];
   schema.reportClashes((name) => types.messages.has(name), registry.problems);
   for (const [from, needed] of groupBy(missingAmong(schema, types), (type) => type.from)) {
-    const packages = [...new Set(needed.map((type) => type.package))].filter(Boolean);
-    const otherwise =
-      packages.length > 0
-        ? `, unless you list ${listed(packages)} under protocol.external, to leave ${needed.length > 1 ? "them" : "it"} unwatched`
-        : "";
+    const items = [...new Set(needed.map((type) => externalItem(type, watched)))];
+    const otherwise = `, unless you list ${listed(items)} under protocol.external, to leave ${needed.length > 1 ? "them" : "it"} unwatched`;
     report(registry.problems, {
       ...needed[0]?.place(),
       message: `${explainMissing(from)} The roots reach ${listed(

@@ -11,6 +11,7 @@ import { link, type Schema } from "../proto/link.js";
 import { findImport, folderRoot, type Include, importName, listFiles } from "../proto/roots.js";
 import { findWorkspace } from "../proto/workspace.js";
 import { descriptorFiles } from "./descriptors.js";
+import { reachedTypes } from "./protocol.js";
 import type { ProtocolData } from "./schema.js";
 import type { Registry } from "./validate.js";
 
@@ -133,12 +134,20 @@ function unlessRefused(read: () => Reading): Reading | undefined {
   }
 }
 
-function isSelfContained(reading: Reading, data: ProtocolData): boolean {
-  const { problems, hasEveryImport, schema } = reading;
-  const roots = [data.sends, data.calls, data.receives].flatMap((names) => names ?? []);
-  return (
-    problems.length === 0 &&
-    hasEveryImport &&
-    roots.every((name) => withSuffix(schema, name ?? "").length === 1)
-  );
+/** An extension comes from any file that is read, so where there is one, buf says which count. */
+function isSelfContained(
+  { problems, hasEveryImport, schema }: Reading,
+  data: ProtocolData,
+): boolean {
+  const names = [data.sends, data.calls, data.receives].flatMap((each) => each ?? []);
+  const roots = names.map((name) => withSuffix(schema, name ?? ""));
+  if (problems.length > 0 || !hasEveryImport || roots.some(({ length }) => length !== 1))
+    return false;
+  if (schema.extended.size === 0) return true;
+  const { messages } = reachedTypes(schema, {
+    sends: [],
+    calls: roots.flat(),
+    receives: roots.flat(),
+  });
+  return ![...schema.extended].some((name) => messages.has(name));
 }

@@ -113,7 +113,7 @@ const protocol = z.strictObject({
   files: optional("The files to read. Default: every .proto under the first root.", texts),
   descriptors: optional("A binary FileDescriptorSet to read in place of .proto files.", text),
   external: optional(
-    "Packages whose types are leaves: their files need not be there, and their insides are not watched.",
+    "Packages, or single types by their full names, that are leaves: their files need not be there, and their insides are not watched.",
     z.array(z.string().check(z.regex(/^\w+(\.\w+)*$/, "must be a package, such as google.rpc"))),
   ),
   sends: optional("Messages that the platform sends.", texts),
