@@ -1,6 +1,7 @@
 // The latest record of each agent. A million agents share a few builds, so each costs four numbers.
 import { ensure } from "../support/collections.js";
 import type { Place } from "../support/problems.js";
+import { createIdTable } from "./id-table.js";
 
 /** The agents that announce one version and one set of words. */
 export interface Build {
@@ -45,8 +46,7 @@ export function createRoster(): Roster {
   const kinds = new Map<string, Kind>();
   /** Each version's last list, which is nearly always the next one too. */
   const latest = new Map<string, { list: string[]; kind: Kind }>();
-  /** Each id's index in the four arrays. */
-  const slots = new Map<string, number>();
+  const { ids, indexOf } = createIdTable();
   const [kindOf, seenAt, fileOf, lineOf]: [Kind[], number[], string[], number[]] = [[], [], [], []];
 
   let records = 0;
@@ -63,9 +63,8 @@ export function createRoster(): Roster {
 
   const add: Roster["add"] = (id, version, words, seen, file, line) => {
     records++;
-    const slot = slots.get(id) ?? slots.size;
-    if (slot === slots.size) slots.set(id, slot);
-    else if (seen < (seenAt[slot] as number)) return;
+    const slot = indexOf(id);
+    if (slot < seenAt.length && seen < (seenAt[slot] as number)) return;
     kindOf[slot] = kindFor(version, words);
     seenAt[slot] = seen;
     fileOf[slot] = file;
@@ -76,7 +75,7 @@ export function createRoster(): Roster {
     const builds = new Map<Kind, Build>();
     let undated = 0;
     let newest: number | undefined;
-    slots.forEach((slot, id) => {
+    ids.forEach((id, slot) => {
       const [kind, seen] = [kindOf[slot] as Kind, seenAt[slot] as number];
       const build = ensure(builds, kind, () => ({
         ...kind,
@@ -90,7 +89,7 @@ export function createRoster(): Roster {
     });
     const lacking = (word: string): Member[] => {
       const members: Member[] = [];
-      slots.forEach((slot, id) => {
+      ids.forEach((id, slot) => {
         const [{ version, words }, seen] = [kindOf[slot] as Kind, seenAt[slot] as number];
         if (!words.has(word))
           members.push({
@@ -105,7 +104,7 @@ export function createRoster(): Roster {
     return {
       builds: [...builds.values()],
       undated,
-      superseded: records - slots.size,
+      superseded: records - ids.length,
       newest,
       lacking,
     };

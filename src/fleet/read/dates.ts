@@ -5,7 +5,7 @@ import { RecordError } from "./record.js";
 
 export type DateOrder = "dmy" | "mdy";
 
-const ISO_UTC = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d+)?Z$/;
+const ISO_UTC = /^\d{4}-\d\d-\d\dT\d\d:\d\d:[0-5]\d(?:\.\d+)?Z$/;
 const CLOCK =
   /(?:^|[T\s,]+)(\d{1,2}):([0-5]\d)(?::([0-5]\d|60)(?:[.,](\d+))?)?\s*([AP]M)?\s*(?:Z|UTC|GMT)?\s*(?:([+-])(\d\d?):?(\d\d)?)?(?:\s*UTC)?$/i;
 
@@ -26,8 +26,11 @@ export function parseSeen(value: unknown, order?: DateOrder): number {
 }
 
 function timeOf(text: string, order?: DateOrder): number {
-  // Date.parse takes 30 February for a day in March, so it gets only days that every month has.
-  if (ISO_UTC.test(text) && text.slice(8, 10) <= "28") return Date.parse(text);
+  if (ISO_UTC.test(text)) {
+    // Date.parse takes 30 February for a day in March.
+    const isReal = text.slice(8, 10) <= "28" || !Number.isNaN(midnightOf(text.slice(0, 10)));
+    return isReal ? Date.parse(text) : Number.NaN;
+  }
   if (/^\d+(\.\d+)?$/.test(text)) return fromEpoch(Number(text));
   const clock = CLOCK.exec(text);
   return midnightOf(text.slice(0, clock?.index), order) + (clock ? sinceMidnight(clock) : 0);
