@@ -5,7 +5,6 @@ import { createRequire } from "node:module";
 import { isAbsolute, resolve } from "node:path";
 import { type BuildOptions, build, type Plugin, type RolldownOutput } from "rolldown";
 import { templateModule } from "./precompile.js";
-import { protoParser } from "./proto-parser.js";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const require = createRequire(import.meta.url);
@@ -98,7 +97,7 @@ const commandLine = await build({
   input: "start-up",
   preserveEntrySignatures: false,
   checks: { ineffectiveDynamicImport: false },
-  plugins: [startUp, templates, protoParser, lazyDescriptors, ascii],
+  plugins: [startUp, templates, lazyDescriptors, ascii],
   external: ["ts-morph", "web-tree-sitter"],
   // yaml's build for Node reads process.env for every token, which is most of its time.
   resolve: { alias: { yaml: resolve("node_modules/yaml/browser/index.js") } },

@@ -135,9 +135,7 @@ function linesDeclaring(text, name) {
 test("protos, and the pass that finds their lines", () =>
   fuzz(fc.oneof(damaged(PROTO), damaged(page(EXAMPLE_PROTO))), (text) => {
     const file = parseProto(text, "t.proto", "t.proto");
-    // protobufjs passes over a stray `[` in options, which protoc refuses. No line after it is found.
-    const hasStrayBracket = /\[[^\]]*\[/.test(text);
-    for (const { name } of hasStrayBracket ? [] : file.messages)
+    for (const { name } of file.messages)
       expect(linesDeclaring(text, name), name).toContain(file.locate(name).line);
     if (text.includes("Api"))
       render(loadFiles(filesOf({ proto: text, protocol, outputs: { gate: "g" } })));

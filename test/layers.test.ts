@@ -10,7 +10,6 @@ const PURE = ["model", "semantics", "compare", "rules", "gate", "emit", "report"
 /** What reads the disk, or starts a process. */
 const IMPURE = /^(load|git|scan)\/|^support\/files|^lock\/file|^fleet\/read\//;
 const OWNERS = {
-  protobufjs: "load",
   "@bufbuild/protobuf": "load",
   "@bufbuild/protobuf/wkt": "load",
   luxon: "fleet",

@@ -67,6 +67,9 @@ test.each([
   'syntax = "proto3"; message A { int32 option = 1; int32 default = 2; map <string, A> map = 3; ; reserved 4, 5; }',
   'syntax = "proto2"; message A { optional E e = 1 [default = TRUE]; optional sint32 n = 2 [default = - 5]; } enum E { inf = 1; TRUE = 2; }',
   'edition = "2023"; option features = { field_presence: IMPLICIT }; message A { int32 a = 1; reserved b; }',
+  'edition = "2023"; message A { int32 a = 1;\nA b = 2; }\noption features = { field_presence: 2, message_encoding: DELIMITED };',
+  'edition = "2024"; import option "google/protobuf/cpp_features.proto";\nexport message A {\nlocal enum E { E_ZERO = 0; }\nE local = 1; }',
+  'syntax = "pro" \'to\\x33\'; package p; message A { repeated.p.A a = 010; } service S { rpc M(stream.p.A) returns (A) {;}; }',
   "message A { optional string s = 1 [default = '/*', json_name = 'x']; /* '\" */ }",
 ])("%j, which buf accepts, is read as buf reads it", (text) => {
   const files = { "a.proto": text, ...registry({ sends: ["A"] }) };

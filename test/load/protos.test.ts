@@ -25,7 +25,7 @@ test("a type counts only where it is imported, directly or publicly", () => {
   expect(brief(loaded, "t.u.Cmd")).toEqual(["explicit t.Y y"]);
 });
 
-test("what protobufjs rejects or drops is read", () => {
+test("names from Object.prototype, 0X, and a comment against a number are read", () => {
   const loaded = project({
     proto:
       "message Cmd { int32 __proto__ = 0XF; int32 constructor = 2/* c */; int32 c = 3// c\n; }",
@@ -115,7 +115,17 @@ test.each([
   ["message Cmd {\nint32 a = 0;\nint32 b = 19000;\nint32 c = 536870912; }", /:2: a has the number 0.*\n.*:3: b has.*\n.*:4: c has/],
   ["message Cmd {\nint32 a = 1\n}", 't.proto:3: Expected ";" but found "}"'],
   ["message Cmd {\nint32 a = 1;", "t.proto:2: The file ends in the middle"],
-  ["message Cmd {}\n/* open", "t.proto:2: capword cannot parse this: illegal comment"],
+  ["message Cmd {}\n/* open", "t.proto:2: This comment is never closed"],
+  ["message Cmd {\nint32 a = 1 [[default = 1]; }", 't.proto:2: Expected a name but found "["'],
+  ["message Cmd {\nint32 a = 1 [(o) = { b: [1 }]; }", 't.proto:2: Expected "]" but found "}"'],
+  ['message Cmd {\nreserved "a\\";\n}', "t.proto:2: This string is not closed on its line"],
+  ["message Cmd {\nint32 a = 09; }", 't.proto:2: Expected a whole number but found "09"'],
+  ["enum E {\nA = 2147483648; }", "t.proto:2: This number does not fit in 32 bits"],
+  ["message Cmd {\nrequired int32 a = 1; }", 't.proto:2: A field cannot be required in "proto3"'],
+  ["message Cmd { oneof o {\nrepeated int32 a = 1; } }", "t.proto:2: A field of a oneof cannot be repeated"],
+  ["message Cmd { oneof o {\nmap<int32, Cmd> a = 1; } }", "t.proto:2: A oneof cannot hold a map"],
+  ['syntax = "proto2"; message Cmd {\nint32 a = 1; }', 't.proto:2: Expected "optional", "required" or "repeated"'],
+  ["message Cmd {}\npackage u;", "t.proto:2: A file has only one package line"],
   ["message Cmd {\n<<<<<<< HEAD\n}", "t.proto:2: This is a merge conflict marker"],
   ["message Cmd {\noption (a) = 1\nint32 b = 1; }", 't.proto:3: Expected ";" but found "int32"'],
   ['\nimport "gone/x.proto"; message Cmd { X x = 1; }', /^t.proto:2: Cannot find "gone\/x.proto" under any folder of protocol.include[^\n]*$/],

@@ -1,207 +1,98 @@
-import protobuf, {
-  type Enum,
-  type Field,
-  type ReflectionObject,
-  type Service,
-  type Type,
-} from "protobufjs";
-import { derivedJsonName, type Label, type Method, type Range } from "../../model/types.js";
-import { conflictLine, InputError, lineAt } from "../../support/problems.js";
+// Reads a `.proto` file. The parser is our own for speed: loading and running protobufjs's took
+// a quarter of `check` at 20,000 lines. It also gives no lines, and refuses some valid files.
+import { ensure } from "../../support/collections.js";
+import { type Declarations, noDeclarations, type ProtoFile } from "./declarations.js";
+import { acceptDefinition, type Reader, readService, type Scope } from "./grammar.js";
+import { acceptOption, type Options } from "./options.js";
 import {
-  type Declarations,
-  type DeclaredField,
-  type DeclaredMessage,
-  declareMethod,
-  noDeclarations,
-  type ProtoFile,
-  qualified,
-  singularLabel,
-} from "./declarations.js";
-import { defaultText } from "./escapes.js";
-import { parseSyntax, type Syntax } from "./grammar.js";
-import { outline } from "./outline.js";
-import { GROUP_BODY, prepare } from "./prepare.js";
-
-const OTHER_WAY = "If protoc accepts the file, protocol.descriptors can read it.";
-
-/** The edition features that show on the wire. */
-interface Features {
-  field_presence: string;
-  message_encoding?: string;
-}
+  accept,
+  expect,
+  peek,
+  readBytes,
+  readPath,
+  refuse,
+  type Tokens,
+  tokenize,
+  tokenLines,
+  unexpected,
+} from "./tokens.js";
 
 /** Reads one `.proto` file. `name` is how it is imported, and `file` how messages give it. */
 export function parseProto(source: string, name: string, file: string): ProtoFile {
-  const prepared = prepare(source);
-  let syntax: Syntax;
-  try {
-    syntax = parseSyntax(prepared);
-  } catch (error) {
-    throw syntaxError(error, prepared, file);
-  }
-  const edition = /^\s*(?:syntax|edition)\s*=\s*["']([^"']*)/.exec(prepared)?.[1] ?? "proto2";
-  if (!/^(proto[23]|202[34])$/.test(edition)) {
-    const message = `capword does not know "${edition}". It reads proto2, proto3, and editions 2023 and 2024, written as one plain string.`;
-    throw new InputError([{ file, line: outline(prepared).get("syntax")?.[0] ?? 1, message }]);
-  }
-  const declared = noDeclarations(syntax.package ?? "");
-  declared.imports = [...(syntax.imports ?? []), ...(syntax.weakImports ?? [])];
-  for (const [, path = ""] of prepared.matchAll(/\bimport\s+public\s*["']([^"']*)/g)) {
-    declared.publicImports.push(path);
-  }
-  const features = { field_presence: edition === "proto3" ? "IMPLICIT" : "EXPLICIT" };
-  declareAll({ syntax, declared }, syntax.root, declared.package, features);
+  const options: Options = new Map();
+  let { declared, hasLateHeader } = readFile(tokenize(source, file), "", options);
+  const reread = (mark?: Reader["mark"]): Declarations =>
+    readFile(tokenize(source, file), declared.package, options, mark).declared;
+  if (hasLateHeader) declared = reread();
 
+  // Few files have a finding, so lines are worked out by a second reading.
   let lines: Map<string, number[]> | undefined;
   const locate: ProtoFile["locate"] = (wanted, occurrence = 0) => {
-    lines ??= outline(prepared);
+    if (!lines) {
+      const [byName, byToken] = [new Map<string, number[]>(), tokenLines(source)];
+      reread((name, at) => ensure(byName, name, () => []).push(byToken[at] ?? 1));
+      lines = byName;
+    }
     const found = lines.get(wanted) ?? [];
     return { file, line: found[occurrence] ?? found[0] ?? 1 };
   };
   return { ...declared, name, locate };
 }
 
-function syntaxError(error: unknown, prepared: string, file: string): InputError {
-  const conflict = conflictLine(prepared);
-  if (conflict) {
-    const message = "This is a merge conflict marker. Resolve the conflict.";
-    return new InputError([{ file, line: conflict, message }]);
-  }
-  const text = error instanceof Error ? error.message : String(error);
-  const line = Number(/line (\d+)\)$/.exec(text)?.[1] ?? 1);
-  const [, token, expected] =
-    /^illegal [^']*'(.*?)'(?:, '(.+)' expected)? \(line/s.exec(text) ?? [];
-  let message = `capword cannot parse this: ${text.replace(/ \(line \d+\)$/, "")}.`;
-  if (token === "null")
-    message = 'The file ends in the middle of a declaration. Is a "}" or ";" missing?';
-  else if (expected)
-    message = `Expected "${expected}" but found "${token}". Check this line and the one before.`;
-  else if (token === "package") message += " A file has only one package line.";
-  else if (text.includes("max depth")) {
-    return new InputError([
-      { file, line: deepestLine(prepared), message: "This is nested more than 32 levels deep." },
-    ]);
-  }
-  return new InputError([{ file, line, message: `${message} ${OTHER_WAY}` }]);
-}
-
-function deepestLine(prepared: string): number {
-  let depth = 0;
-  for (const { 0: brace, index } of prepared.matchAll(/[{}]/g)) {
-    depth += brace === "{" ? 1 : -1;
-    if (depth > 32) return lineAt(prepared, index);
-  }
-  return 1;
-}
-
-interface Reader {
-  syntax: Syntax;
-  declared: Declarations;
-}
-
-function inherit(outer: Features, object: ReflectionObject): Features {
-  const own = object.options?.features;
-  return own ? { ...outer, ...own } : outer;
-}
-
-/** Declares what `parent` holds. Fields go to `message`, as arms if `parent` is a `oneof`. */
-function declareAll(
-  reader: Reader,
-  parent: object,
-  scope: string,
-  outer: Features,
-  message?: DeclaredMessage,
-): void {
-  const { syntax, declared } = reader;
-  let group: Type | undefined;
-  for (const member of syntax.members.get(parent) ?? []) {
-    const features = inherit(outer, member);
-    if (member instanceof protobuf.Field) {
-      const own = group?.name === member.type ? group : undefined;
-      const field = declareField(member, parent, features, own);
-      if (member.extend) declared.extensions.push({ scope, field, extendee: member.extend });
-      else message?.fields.push(field);
-    } else if (member instanceof protobuf.Type) {
-      const name = qualified(scope, member.name);
-      const [first] = syntax.members.get(member) ?? [];
-      const body = first?.name === GROUP_BODY ? (first as Type) : member;
-      const inner: DeclaredMessage = { name, fields: [], ...reservations(body) };
-      declared.messages.push(inner);
-      declareAll(reader, body, name, features, inner);
-    } else if (member instanceof protobuf.Enum) {
-      declared.enums.push({
-        name: qualified(scope, member.name),
-        values: syntax.values.get(member) ?? [],
-        allowsAliases: member.options?.allow_alias === true,
-        ...reservations(member),
-      });
-    } else if (member instanceof protobuf.Service) {
-      declareService(reader, member, scope);
+/**
+ * The package and the file's options hold even for what stands before them. Where anything does,
+ * `hasLateHeader` asks for another reading, which starts with the package and the options known.
+ */
+function readFile(
+  tokens: Tokens,
+  packageName: string,
+  options: Options,
+  mark?: Reader["mark"],
+): { declared: Declarations; hasLateHeader: boolean } {
+  const edition = readEdition(tokens);
+  const declared = noDeclarations(packageName);
+  const reader: Reader = { ...tokens, edition, declared, mark };
+  const scope: Scope = { name: packageName, depth: 0, options };
+  let [hasPackage, hasDefinition, hasLateHeader] = [false, false, false];
+  while (peek(reader) !== "") {
+    if (accept(reader, ";")) continue;
+    if (peek(reader) === "import") readImport(reader);
+    else if (acceptOption(reader, options)) hasLateHeader ||= hasDefinition;
+    else if (accept(reader, "package")) {
+      if (hasPackage) refuse(reader, reader.at - 1, "A file has only one package line. Keep one.");
+      if (peek(reader) === ".") unexpected(reader, "a name");
+      scope.name = declared.package = readPath(reader);
+      expect(reader, ";");
+      hasPackage = true;
+      hasLateHeader ||= hasDefinition;
     } else {
-      declareAll(reader, member, scope, features, message);
+      if (peek(reader) === "service") readService(reader, scope);
+      else if (!acceptDefinition(reader, scope))
+        unexpected(reader, 'a declaration, such as "message",');
+      hasDefinition = true;
     }
-    // The parser adds a group's type and then, at once, its field.
-    group =
-      member instanceof protobuf.Type && (member as { group?: true }).group ? member : undefined;
   }
+  return { declared, hasLateHeader };
 }
 
-function declareField(
-  field: Field,
-  parent: object,
-  features: Features,
-  group: Type | undefined,
-): DeclaredField {
-  const { options } = group ?? field;
-  const name = group ? field.name.toLowerCase() : field.name;
-  const declared: DeclaredField = {
-    number: field.id,
-    name,
-    label: labelOf(field, features),
-    type: field.type,
-  };
-  if (field instanceof protobuf.MapField) declared.key = field.keyType;
-  else if (group || features.message_encoding === "DELIMITED") declared.group = true;
-  if (parent instanceof protobuf.OneOf) {
-    declared.label = "explicit";
-    if (!options?.proto3_optional) declared.oneof = parent.name;
+function readEdition(tokens: Tokens): string {
+  if (!accept(tokens, "syntax") && !accept(tokens, "edition")) return "proto2";
+  expect(tokens, "=");
+  const edition = readBytes(tokens).toString();
+  if (!/^(proto[23]|202[34])$/.test(edition)) {
+    const message = `capword does not know "${edition}". It reads proto2, proto3, and editions 2023 and 2024.`;
+    refuse(tokens, 0, message);
   }
-  if (options?.default_token !== undefined) declared.default = options.default_token;
-  if (options?.default_hex !== undefined)
-    declared.default = defaultText(field.type, Buffer.from(options.default_hex, "hex"));
-  const json = options?.json_name_hex && Buffer.from(options.json_name_hex, "hex").toString();
-  if (json !== undefined && json !== derivedJsonName(name)) declared.json = json;
-  return declared;
+  expect(tokens, ";");
+  return edition;
 }
 
-function labelOf(field: Field, features: Features): Label {
-  if (field.map) return "map";
-  if (field.repeated) return "repeated";
-  const { rule } = field as { rule?: string };
-  return rule === "required" ? "required" : singularLabel(features.field_presence);
-}
-
-function reservations(type: Type | Enum): { reserved: Range[]; reservedNames: string[] } {
-  const all = type.reserved ?? [];
-  return {
-    reserved: all.filter((item): item is Range => typeof item !== "string"),
-    reservedNames: all.filter((item) => typeof item === "string"),
-  };
-}
-
-function declareService({ syntax, declared }: Reader, service: Service, scope: string): void {
-  const methods: Method[] = [];
-  for (const rpc of syntax.members.get(service) ?? []) {
-    if (!(rpc instanceof protobuf.Method)) continue;
-    methods.push(
-      declareMethod(
-        rpc.name,
-        rpc.requestType,
-        rpc.responseType,
-        rpc.requestStream,
-        rpc.responseStream,
-      ),
-    );
-  }
-  declared.services.push({ name: qualified(scope, service.name), methods });
+function readImport(reader: Reader): void {
+  const start = reader.at++;
+  const kind = ["public", "weak", "option"].find((word) => accept(reader, word));
+  const path = readBytes(reader).toString();
+  expect(reader, ";");
+  reader.mark?.(`import ${path}`, start);
+  if (kind !== "option") reader.declared.imports.push(path);
+  if (kind === "public") reader.declared.publicImports.push(path);
 }

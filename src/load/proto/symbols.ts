@@ -1,4 +1,4 @@
-// Type names are resolved here by protobuf's scoping rule, which protobufjs gets wrong.
+// Resolves type names by protobuf's scoping rule.
 
 import { lastName } from "../../model/types.js";
 import { derived } from "../../support/collections.js";

@@ -7,8 +7,7 @@ import { relativePath, withSlashes } from "../../support/paths.js";
 import { InputError, type Problem } from "../../support/problems.js";
 import type { ProtoFile } from "../proto/declarations.js";
 import { type Locate, readDescriptors } from "../proto/descriptors.js";
-import { outline } from "../proto/outline.js";
-import { prepare } from "../proto/prepare.js";
+import { parseProto } from "../proto/parse.js";
 import { firstFound, type ImportRoot } from "../proto/roots.js";
 import { wellKnownFile } from "../proto/well-known.js";
 import type { Registry } from "./validate.js";
@@ -24,17 +23,12 @@ export function descriptorFiles(
   const path = resolve(dirname(paths.registry), withSlashes(written));
   const file = relativePath(paths.cwd, path);
   paths.descriptors = path;
-  const sources = new Map<string, { file?: string; lines?: () => Map<string, number[]> }>();
+  const sources = new Map<string, { file?: string; text?: string; parsed?: ProtoFile | null }>();
   const locate: Locate = (name, declaration, line) => {
-    const source = ensure(sources, name, () => {
-      const found = firstFound(roots, name);
-      let lines: Map<string, number[]> | undefined;
-      return found
-        ? { file: found.file, lines: () => (lines ??= outline(prepare(found.text))) }
-        : {};
-    });
+    const source = ensure(sources, name, () => firstFound(roots, name) ?? {});
     if (line !== undefined) return { file: source.file ?? name, line };
-    return { file: source.file ?? file, line: source.lines?.().get(declaration)?.[0] ?? 1 };
+    if (source.parsed === undefined) source.parsed = parseIfValid(source.text ?? "", name);
+    return { file: source.file ?? file, line: source.parsed?.locate(declaration).line ?? 1 };
   };
   try {
     const bytes = readBytes(path, file, FILE_LIMIT);
@@ -52,6 +46,16 @@ export function descriptorFiles(
     problems.push(...error.problems);
   }
   return new Map();
+}
+
+/** The set is what counts, so a `.proto` file that cannot be read costs only its lines. */
+function parseIfValid(text: string, name: string): ProtoFile | null {
+  try {
+    return parseProto(text, name, name);
+  } catch (error) {
+    if (error instanceof InputError) return null;
+    throw error;
+  }
 }
 
 /** A set may leave out the files that ship with protoc. */
