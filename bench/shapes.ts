@@ -64,6 +64,43 @@ export const SHAPES: Shape[] = [
     errors: () => 0,
   },
   {
+    name: "harmless lists on one flag, half of them new",
+    size: 5000,
+    files: (size, isAfter) => {
+      const files = project(`message T0 { bool flag = 1; oneof o {\n${fields(size)} } }`);
+      const entries = lines(
+        isAfter ? size : size / 2,
+        (i) => `  - { use: T0.flag, with: [f${i}], why: It is a hint. }`,
+      );
+      const registry = `${files["capabilities.yaml"]}harmless:\n${entries}\n`;
+      return { ...files, "capabilities.yaml": registry };
+    },
+    errors: () => 0,
+  },
+  {
+    name: "new words, each on a string pattern of one field",
+    size: 9990,
+    files: (size, isAfter) =>
+      project(
+        "message T0 { string url = 1; }",
+        times(isAfter ? size : 1, (i) => [`T0.url = "s${i}://*"`]),
+      ),
+    errors: () => 0,
+  },
+  {
+    name: "spaces, and then digits, in one run in a why",
+    size: 1_000_000,
+    files: (size) => {
+      const files = project("message T0 { int32 f = 1; }", [["T0.f"]]);
+      const why = `It${" ".repeat(size)}did ${"1".repeat(size)} times.`;
+      return {
+        ...files,
+        "capabilities.yaml": files["capabilities.yaml"]?.replace("It did not.", why) ?? "",
+      };
+    },
+    errors: () => 0,
+  },
+  {
     name: "types in a chain behind a word, each with a new flag",
     size: 5000,
     files: (size, isAfter) =>

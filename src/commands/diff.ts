@@ -1,7 +1,7 @@
 import { verdictChanges } from "../compare/verdict-changes.js";
-import { stanceOf } from "../model/contract.js";
+import { type Contract, stanceOf } from "../model/contract.js";
 import { spell, spellCommand, spellShort } from "../model/spelling.js";
-import type { Review } from "../report/review.js";
+import type { ChangedStance, Review } from "../report/review.js";
 import { summarise } from "../report/word.js";
 import { spellSituation } from "../semantics/needs.js";
 import {
@@ -42,5 +42,20 @@ export function review(options: CompareOptions = {}): Review {
         .map((agent) => agent.name),
       needsNewWord: before !== undefined && is.words.some(isNew),
     })),
+    stances: before ? changedStances(before, after) : [],
   };
+}
+
+/** The released words that a build has moved between `declines` and `announces`. */
+function changedStances(before: Contract, after: Contract): ChangedStance[] {
+  return [...after.agents.values()].flatMap((agent) => {
+    const released = before.agents.get(agent.name);
+    if (!released) return [];
+    return [...before.words.keys()].flatMap((word) => {
+      const [was, is] = [stanceOf(released, word), stanceOf(agent, word)];
+      if (was === is || was === "undecided" || is === "undecided") return [];
+      const reason = agent.declines.get(word) ?? released.declines.get(word) ?? "";
+      return [{ agent: agent.name, word, before: was, after: is, reason }];
+    });
+  });
 }

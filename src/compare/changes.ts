@@ -41,11 +41,18 @@ export type CoverageChange =
   /** Nothing names it. `behind` is a released word, where only such words lead to it. */
   | { kind: "addition"; use: Use; behind?: string }
   /** Messages that were let through now need a new word. */
-  | { kind: "word-needed"; word: string; source: Entry; entry: Entry; newPattern: boolean }
+  | ({ kind: "word-needed"; word: string; newPattern: boolean } & Refusal)
   /** Messages that were let through are now uncovered. */
-  | { kind: "closed"; word?: string; source: Entry; entry: Entry; was: Entry[] }
+  | ({ kind: "closed"; word?: string; was: Entry[] } & Refusal)
   /** Messages that were uncovered now go through. `word` is one whose list kept them closed. */
   | { kind: "opened"; word?: string; source?: Entry; entry: Entry; was: Entry[] };
+
+interface Refusal {
+  source: Entry;
+  entry: Entry;
+  /** The use is new, but its field is required, so the messages cannot leave it out. */
+  isRequired?: true;
+}
 
 /** A message or an enum. */
 interface InType {
@@ -64,7 +71,19 @@ export type WireChange =
       excused: boolean;
       /** A released word that it would get round, so that `harmless` cannot excuse it. */
       evades?: string;
+      /** It takes a use or a command from that word, so that a new word cannot excuse it either. */
+      takesUse?: true;
+      /** Messages may now leave out a field that old agents require. */
+      wasRequired?: true;
+      /** It is only received, and this is what it has become. */
+      reply?: "optional" | "required" | "other";
     }
+  /** A sent field is gone. `isNeeded`: it was required, and old agents are still sent its message. */
+  | ({ kind: "field-dropped"; name: string; isNeeded: boolean } & InType)
+  /** A reply that old agents give has a new required field. */
+  | { kind: "reply-required"; use: Use }
+  /** A new root may be any of the dropped roots `was`, under another name. */
+  | { kind: "root-unsettled"; name: string; sent: boolean; was: string[] }
   | ({ kind: "name-moved"; name: string; from: number; to: number; use?: Use } & InType)
   | ({ kind: "number-dropped"; name: string; number: number } & InType)
   | ({ kind: "number-reused"; name: string; number: number; free: number; use?: Use } & InType)

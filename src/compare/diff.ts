@@ -6,6 +6,7 @@ import { compare, withStatus } from "./comparison.js";
 import { diffAdditions } from "./passes/additions.js";
 import { diffCovers } from "./passes/covers.js";
 import { diffPromises } from "./passes/promises.js";
+import { diffRequired } from "./passes/required.js";
 import { diffRoots } from "./passes/roots.js";
 import { diffUnpaired } from "./passes/unpaired.js";
 import { diffWire } from "./passes/wire.js";
@@ -31,6 +32,7 @@ export function diff(released: Contract | undefined, next: Contract): Change[] {
     ...diffPromises(comparison, reported),
     ...wire.changes,
     ...diffAdditions(comparison, wire.members, reported),
+    ...diffRequired(comparison),
     ...diffRoots(comparison),
   ];
 }

@@ -3,9 +3,10 @@
 // lead to from them.
 import type { Contract } from "../model/contract.js";
 import { type Root, rootsOf } from "../model/reach.js";
-import { childOf, type Field, lastName, type MessageType, type Types } from "../model/types.js";
+import { childOf, type Field, type MessageType, type Types } from "../model/types.js";
 import { isExternal, isWellKnown } from "../model/well-known.js";
 import { ensure, groupBy, known } from "../support/collections.js";
+import { pairRoots } from "./pair-roots.js";
 
 /** `before` is the released contract, and `after` the next one. */
 export type Side = "before" | "after";
@@ -46,7 +47,7 @@ export function pairTypes(before: Contract, after: Contract): Pairing {
       });
     const going = (contract: Contract): Root[] =>
       rootsOf(contract).filter((root) => root.sent === sent);
-    for (const [was, is] of pairRoots(going(before), going(after))) {
+    for (const [was, is] of pairRoots({ before, after }, going(before), going(after))) {
       const root = { before: was, after: is, pair: pairOf(was.type, is.type) };
       root.pair.roots.push(root);
       roots.push(root);
@@ -65,29 +66,6 @@ export function pairTypes(before: Contract, after: Contract): Pairing {
     after: groupBy(pairs, (pair) => pair.after.name),
   };
   return { before, after, pairs, roots, of };
-}
-
-/** Methods pair by path. Messages pair by full name, by last name, or as the one left. */
-function pairRoots(before: Root[], after: Root[]): [Root, Root][] {
-  const paired: [Root, Root][] = [];
-  const left = { before: new Set(before), after: new Set(after) };
-  const keys: ((root: Root) => string)[] = [
-    (root) => root.type,
-    (root) => lastName(root.type),
-    () => "",
-  ];
-  for (const key of keys) {
-    const keyOf = (root: Root): string => root.method ?? key(root);
-    const others = groupBy(left.after, keyOf);
-    for (const [name, [was, rival]] of groupBy(left.before, keyOf)) {
-      const [is, otherRival] = others.get(name) ?? [];
-      if (!was || !is || rival || otherRival) continue;
-      paired.push([was, is]);
-      left.before.delete(was);
-      left.after.delete(is);
-    }
-  }
-  return paired;
 }
 
 /** Whether the two hold the same kind of thing. Which message or enum is for the walk to judge. */

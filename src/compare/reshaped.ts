@@ -2,16 +2,19 @@
 // In: a released field or root whose aspects differ. Out: its change, and any new words that it
 // would bring into play.
 import { allEntries, type OwnedEntry, unwrapped } from "../model/contract.js";
-import { type Entry, entryKey } from "../model/entries.js";
+import { type Command, type Entry, entryKey } from "../model/entries.js";
 import { reachable } from "../model/reach.js";
 import { childOf, type Field } from "../model/types.js";
 import { type FieldUse, isFieldUse, isPatternUse, type Use } from "../model/uses.js";
 import { isExternal } from "../model/well-known.js";
-import { decisionKey } from "../semantics/decisions.js";
+import { decisionKey, isCommand } from "../semantics/decisions.js";
+import { takesIn } from "../semantics/lists.js";
+import { possibleWith } from "../semantics/travels-with.js";
 import { known } from "../support/collections.js";
 import type { Change } from "./changes.js";
 import { type Comparison, withStatus } from "./comparison.js";
 import { comparable, type RootPair, type Side, sameType, type TypePair } from "./pairs.js";
+import { reachesOldAgents } from "./reaches.js";
 import { releasedLimits } from "./restate.js";
 import { type Aspect, spellAspect } from "./shapes.js";
 import { existsIn, type SideEntry, type Site } from "./sites.js";
@@ -33,18 +36,42 @@ export function reshapedField(
     aspects,
     was.key === is.key && comesIntoView(comparison, was.type, is.type),
   );
-  if (!pair.sent || hasNewWord(comparison, site)) return [change];
+  if (!pair.sent) return [{ ...change, reply: replyChange(was, is) }];
+
+  const isRetyped = !sameType(comparison, was, is);
+  const takenFrom = isRetyped
+    ? (wordOnLostValues(comparison, pair, use.field) ?? wordLosingCommand(comparison, pair, was))
+    : undefined;
+  if (takenFrom !== undefined) return [taking(change, takenFrom)];
 
   // An old agent keeps only the last arm, so one that leaves its oneof could replace a listed one.
+  const isGated = needsNewWord(comparison, site);
   const leavesOneof = was.oneof !== undefined && aspects.some(({ of }) => of === "oneof");
-  const isRetyped = !sameType(comparison, was, is);
-  const evades =
-    (leavesOneof ? wordListing(comparison, pair, was) : undefined) ??
-    (isRetyped ? wordOnLostValues(comparison, pair, use.field) : undefined);
+  const evades = leavesOneof && !isGated ? wordListing(comparison, pair, was) : undefined;
   if (evades !== undefined) return [{ ...change, excused: false, evades }];
   const [from, to] = [childOf(was), childOf(is)];
   const isWalked = !isRetyped && from && to && comparable(comparison, from, to);
-  return isWalked ? [change] : withContents(comparison, change, from, to);
+  // A word on the field says nothing of the messages that leave it out.
+  const own: ShapeChange =
+    was.label === "required" && is.label !== "required"
+      ? {
+          ...change,
+          wasRequired: true,
+          excused: hasNewHarmless(comparison, site) || !reachesOldAgents(comparison, pair),
+        }
+      : change;
+  return isWalked ? [own] : withContents(comparison, own, from, to, isGated);
+}
+
+function replyChange(was: Field, is: Field): ShapeChange["reply"] {
+  if (is.label === "required" && was.label !== "required") return "required";
+  return was.label === "implicit" && is.label === "explicit" && was.type === is.type
+    ? "optional"
+    : "other";
+}
+
+function taking(change: ShapeChange, word: string): ShapeChange {
+  return { ...change, excused: false, evades: word, takesUse: true };
 }
 
 export function reshapedRoot(
@@ -56,9 +83,10 @@ export function reshapedRoot(
   const [from, to] = [root.before.type, root.after.type];
   const site = comparison.sites.ofRoot(root).find((each) => each.use.kind === use.kind);
   const change = shapeChange(comparison, use, site, aspects, comesIntoView(comparison, from, to));
-  const isSettled =
-    !root.after.sent || hasNewWord(comparison, site) || comparable(comparison, from, to);
-  return isSettled ? [change] : withContents(comparison, change, from, to);
+  if (!root.after.sent) return [{ ...change, reply: "other" }];
+  return comparable(comparison, from, to)
+    ? [change]
+    : withContents(comparison, change, from, to, needsNewWord(comparison, site));
 }
 
 function shapeChange(
@@ -73,7 +101,10 @@ function shapeChange(
     use,
     aspects: aspects.map(spellAspect),
     limits: releasedLimits(comparison, site),
-    excused: isNewlyNamed(comparison, site) || (isOnlySeenNow && aspects.length === 1),
+    excused:
+      hasNewWord(comparison, site) ||
+      hasNewHarmless(comparison, site) ||
+      (isOnlySeenNow && aspects.length === 1),
   };
 }
 
@@ -86,12 +117,18 @@ function hasNewWord(comparison: Comparison, site: Site | undefined): boolean {
   return withStatus(comparison, site?.after ?? [], "new").length > 0;
 }
 
-/** Whether a new word names the site, or a `harmless` entry that was not there before. */
-function isNewlyNamed(comparison: Comparison, site: Site | undefined): boolean {
+/** Whether a new word names the site, and no new `harmless` entry leads round that word. */
+function needsNewWord(comparison: Comparison, site: Site | undefined): boolean {
+  const words = withStatus(comparison, site?.after ?? [], "new");
+  const hasNoLimit = words.some(({ entry }) => !entry.with);
+  return hasNoLimit || (words.length > 0 && !hasNewHarmless(comparison, site));
+}
+
+function hasNewHarmless(comparison: Comparison, site: Site | undefined): boolean {
   const harmless = (entries: SideEntry[] = []): number =>
     new Set(withStatus(comparison, entries, "harmless").map(({ entry }) => harmlessKey(entry)))
       .size;
-  return hasNewWord(comparison, site) || harmless(site?.after) > harmless(site?.before);
+  return harmless(site?.after) > harmless(site?.before);
 }
 
 function harmlessKey(entry: Entry & { why?: string }): string {
@@ -123,15 +160,44 @@ function wordOnLostValues(
     .flatMap((site) => withStatus(comparison, site.before, "frozen"))[0]?.word;
 }
 
+/** A released word whose list had this retyped arm, or a value of this field, and no longer has. */
+function wordLosingCommand(
+  comparison: Comparison,
+  pair: TypePair,
+  { number: field }: Field,
+): string | undefined {
+  const arm: Command = { kind: "field", type: pair.after.name, field };
+  const isArm = isCommand(comparison.after, arm);
+  const loses = (site: Site, { word, entry: { with: list } }: SideEntry): boolean => {
+    if (!list || !("type" in list) || list.type !== pair.before.name) return false;
+    if (list.kind === "values") return list.field === field;
+    return (
+      isArm &&
+      list.arms.includes(field) &&
+      possibleWith(comparison.after, site.use, [arm]).length > 0 &&
+      !site.after.some(
+        (each) => each.word === word && (!each.entry.with || takesIn(each.entry.with, arm)),
+      )
+    );
+  };
+  return comparison.sites.all
+    .filter((site) => existsIn(comparison, "after", site))
+    .flatMap((site) =>
+      withStatus(comparison, site.before, "frozen").filter((owned) => loses(site, owned)),
+    )[0]?.word;
+}
+
 /**
  * A change of shape may hide the message `from`, with the words that its contents need, and show
- * the message `to`, whose contents may need new words.
+ * the message `to`, whose contents may need new words. `isGated`: it goes only to agents that have a
+ * new word, so it is enough that the released words still cover what they did.
  */
 function withContents(
   comparison: Comparison,
   change: ShapeChange,
   from: string | undefined,
   to: string | undefined,
+  isGated: boolean,
 ): Change[] {
   const within = (side: Side, type: string | undefined): OwnedEntry[] => {
     const inside = reachable(comparison[side], type === undefined ? [] : [type]);
@@ -139,8 +205,13 @@ function withContents(
       ({ entry }) => isFieldUse(entry.use) && inside.has(entry.use.type),
     );
   };
-  const evades = withStatus(comparison, within("before", from), "frozen")[0]?.word;
-  if (evades !== undefined) return [{ ...change, excused: false, evades }];
+  const keyOf = ({ word, entry }: OwnedEntry): string => `${word} ${entryKey(entry)}`;
+  const kept = new Set(isGated && from === to ? within("after", to).map(keyOf) : []);
+  const lost = withStatus(comparison, within("before", from), "frozen").find(
+    (owned) => !kept.has(keyOf(owned)),
+  );
+  if (lost?.word !== undefined) return [taking(change, lost.word)];
+  if (isGated) return [change];
   const needed = withStatus(comparison, within("after", to), "new").map(
     ({ word = "", entry }): Change => ({
       kind: "word-needed",

@@ -5,8 +5,10 @@ import {
   markdownTable,
   markdownText as text,
 } from "../emit/markdown/syntax.js";
+import { unwrapped } from "../model/contract.js";
 import type { FindingParts } from "../model/findings.js";
 import { describeNeed, type Need } from "../semantics/needs.js";
+import { visible } from "../support/phrases.js";
 import { columns } from "./columns.js";
 import { joinFinding } from "./finding.js";
 import { formatJson } from "./json.js";
@@ -29,6 +31,16 @@ export interface ChangedVerdict {
   needsNewWord: boolean;
 }
 
+/** A build under `agents` has moved a released word from one of its lists to the other. */
+export interface ChangedStance {
+  agent: string;
+  word: string;
+  before: "announces" | "declines";
+  after: "announces" | "declines";
+  /** Why it declines the word, or why it did. */
+  reason: string;
+}
+
 /** `--format json` prints this, with the parts of each finding joined. */
 export interface Review {
   against: string;
@@ -36,6 +48,7 @@ export interface Review {
   errors: FindingParts[];
   words: WordSummary[];
   verdicts: ChangedVerdict[];
+  stances: ChangedStance[];
 }
 
 const HEAD = ["Command", "Before", "Now", "Refused for"];
@@ -55,6 +68,15 @@ function verdictRow(
   ];
 }
 
+function stanceLine(
+  { agent, word, after, reason }: ChangedStance,
+  spell: (name: string) => string,
+  prose: (text: string) => string,
+): string {
+  const past = after === "announces" ? "declined" : "announced";
+  return `${prose(agent)} now ${after} ${spell(word)}, which it ${past}. The reason to decline ${after === "announces" ? "was" : "is"}: ${prose(unwrapped(reason))}`;
+}
+
 function sections(
   parts: [title: string, items: string[]][],
   heading: (title: string) => string,
@@ -70,12 +92,14 @@ function layOut(
   finding: (finding: FindingParts) => string,
   word: (word: WordSummary) => string,
   table: () => string,
+  stance: (stance: ChangedStance) => string,
 ): [string, string[]][] {
   return [
     ["Exceptions to confirm", review.exceptions.map(finding)],
     ["Errors", review.errors.map(finding)],
     ["New words", review.words.map(word)],
     ["Changed verdicts", review.verdicts.length > 0 ? [table()] : []],
+    ["Changed builds", review.stances.map(stance)],
   ];
 }
 
@@ -87,6 +111,7 @@ export function reviewText(review: Review, display: Display): string {
     (finding) => formatFinding(finding, display),
     (word) => formatWord(word, display),
     table,
+    (stance) => stanceLine(stance, String, visible),
   );
   return blocks([
     ...sections(parts, (title) => paint(display, "bold", `${title}:`)),
@@ -105,7 +130,9 @@ export function reviewMarkdown(review: Review): string {
       `**${code(summary.word)}**\n`,
       ...wordFacts(summary, code, text).map(([label, value]) => `- **${label}:** ${value}`),
     ].join("\n");
-  const parts = layOut(review, findingMarkdown, word, table);
+  const parts = layOut(review, findingMarkdown, word, table, (stance) =>
+    stanceLine(stance, code, text),
+  );
   return blocks([
     "## capword diff",
     ...sections(parts, (title) => `### ${title}`),

@@ -36,7 +36,7 @@ An exact copy passes, as in a backport. So does a word that only the other side 
 +  retries:
 +    means: The agent tries again this many times.
 +    why: An older agent tries once.
-+    covers: [Command.retries]`,
++    covers: [{ use: Command.retries, with: any }]`,
     },
     finds: "Command.retries takes the number 3, which in main (…) is timeout.",
   },

@@ -17,6 +17,7 @@ export const exception = changeRule({
 - A provisional word is edited.
 - A new word covers a string or a map key.
 - A field or an enum value is renamed.
+- A field is dropped from a message that is sent.
 - A root message, a service or a method leaves the protocol.`,
 
   example: {
@@ -105,11 +106,19 @@ export const exception = changeRule({
       advice: "Confirm that only the name changed: old agents read it as before.",
     }),
 
+    "field-dropped"({ type, name, isNeeded }, { contract, sources }) {
+      if (isNeeded) return undefined;
+      return {
+        place: sources.declaration(type),
+        what: `${shortName(contract, type)} lost ${name}, which the platform can no longer send.`,
+        advice: "Confirm that no agent in the field needs it: each will see it as absent.",
+      };
+    },
+
     "root-dropped": ({ name, words }, { sources }) => ({
       place: sources.registry("protocol"),
       what: `${name} has left the protocol, and is no longer watched${words.length > 0 ? `, nor is what ${listed(words)} covered there` : ""}.`,
-      advice:
-        "Confirm that the platform no longer uses it. To rename a root message, do so in a change that adds and renames no other root.",
+      advice: "Confirm that the platform no longer uses it.",
     }),
   },
 });

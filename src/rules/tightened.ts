@@ -10,6 +10,8 @@ export const tightened = changeRule({
 
 A \`with\` list can do the same, because the gate refuses a use with any command that none of its lists has. Adding a list, or shortening one, may therefore refuse a command that is sent today. A message that sets no arm of the \`oneof\` counts as a command here.
 
+A new \`required\` field is in every message of its type, so a word that covers it covers them all.
+
 Cover only what is new. A new word may cover what is sent today in these cases:
 
 - Refusing is the point. Say why in the word's \`tightens\`.
@@ -31,13 +33,15 @@ Cover only what is new. A new word may cover what is sent today in these cases:
   },
 
   on: {
-    closed({ word, source, entry, was }, { contract, sources }) {
+    closed({ word, source, entry, was, isRequired }, { contract, sources }) {
       const kept = was.length > 0 ? was : [{ use: entry.use, deliberate: true as const }];
       return {
         place: sources.entry(source),
         word,
         use: entry.use,
-        what: `${describe(contract, entry)} is let through today, and would be uncovered, since its entries now name only other commands.`,
+        what: isRequired
+          ? `${describe(contract, entry)} would be uncovered, and the field is required, so no message can leave it out.`
+          : `${describe(contract, entry)} is let through today, and would be uncovered, since its entries now name only other commands.`,
         fails: "loud",
         consequence: "the gate would refuse it for every agent, old or new.",
         advice: "If every agent gets it right, add it to harmless:",
@@ -45,17 +49,19 @@ Cover only what is new. A new word may cover what is sent today in these cases:
       };
     },
 
-    "word-needed"({ word, source, entry, newPattern }, { contract, sources }) {
+    "word-needed"({ word, source, entry, newPattern, isRequired }, { contract, sources }) {
       if (newPattern || contract.words.get(word)?.tightens !== undefined) return undefined;
       return {
         place: sources.entry(source),
         word,
         use: entry.use,
-        what: `${describe(contract, entry)} is let through today, and would need the new word ${word}.`,
+        what: isRequired
+          ? `${describe(contract, entry)} is required, so messages that are let through today would need the new word ${word}.`
+          : `${describe(contract, entry)} is let through today, and would need the new word ${word}.`,
         fails: "loud",
         consequence:
           "the gate would refuse what works now, for every agent that does not announce it.",
-        advice: `Cover only what is new. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word:`,
+        advice: `${isRequired ? "Make the field optional" : "Cover only what is new"}. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word:`,
         yaml: [`tightens: ${PLACEHOLDER}`],
       };
     },

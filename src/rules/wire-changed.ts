@@ -1,8 +1,9 @@
 import type { Project } from "../model/project.js";
 import { declarationOf, shortName, spellShort } from "../model/spelling.js";
+import { isFieldUse } from "../model/uses.js";
 import { listed } from "../support/phrases.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
-import { entryYaml, PLACEHOLDER } from "./fixes.js";
+import { entryYaml, PLACEHOLDER, wordYaml } from "./fixes.js";
 import type { Draft } from "./rule.js";
 
 const ONCE_REUSED = "once the number is used again, old agents would read it as what it was.";
@@ -20,10 +21,15 @@ export const wireChanged = changeRule({
 
 Such a change passes if a new word or a new \`harmless\` entry names the field or method. A new word also needs \`tightens\`, unless it is the type that changed.
 
-A \`harmless\` entry is not enough where the change would let messages get round a released word:
+In a message that is sent, there are three limits to that:
 
-- The word covers a value of the field, or anything inside the field's old type or its embedded message, and the change would hide that from the gate.
-- The word's \`with\` list names arms of a \`oneof\`, and the change takes an arm out of that \`oneof\`.
+- No change of type may take a use or a command from a released word, whatever names the field. That happens if the word covers or lists a value of the field, or covers anything inside the field's old type or its embedded message, and the change would hide that from the gate. Use a new number, or retire the word.
+- If a released word's \`with\` list names arms of a \`oneof\`, only a new word lets an arm leave that \`oneof\`.
+- Old agents reject a message that lacks a \`required\` field. To drop one, give every way to its message a new word that has \`tightens\`. The same goes for making it optional, unless a new \`harmless\` entry names it.
+
+A new \`required\` field in a reply makes the platform reject what old agents send. Make it optional; no word excuses it.
+
+A renamed root message is recognised by its last name, by its fields, or as the only one left. If none of those settles which dropped root a new one is, nothing can be compared. Then release the renames one at a time, or cover the new root with a new word.
 
 These never pass, in a message or in an enum:
 
@@ -45,6 +51,38 @@ These never pass, in a message or in an enum:
   on: {
     "shape-changed": (change, project) =>
       change.excused ? undefined : draftShape(change, project),
+
+    "field-dropped"({ type, name, isNeeded }, { contract, sources }) {
+      if (!isNeeded) return undefined;
+      return {
+        place: sources.declaration(type),
+        what: `${shortName(contract, type)} lost the required field ${name}.`,
+        fails: "loud",
+        consequence: "old agents would reject every message that lacks it.",
+        advice: `Put it back and go on sending it, or cover every way to ${shortName(contract, type)} with a new word that has tightens.`,
+      };
+    },
+
+    "reply-required": ({ use }, { contract, sources }) => ({
+      place: sources.declaration(declarationOf(contract, use)),
+      use,
+      what: `${spellShort(contract, use)} is a new required field of a reply.`,
+      fails: "loud",
+      consequence: "an old agent never sends it, so the platform would reject the whole reply.",
+      advice: "Make it optional or, if no old agent gives this reply, add it to harmless:",
+      yaml: entryYaml(contract, { use }, PLACEHOLDER),
+    }),
+
+    "root-unsettled": ({ name, sent, was }, { contract, sources }) => ({
+      place: sources.declaration(name),
+      what: `${shortName(contract, name)} is a new root, and neither its name nor its fields tell whether it was ${listed(was, "or")}.`,
+      fails: "silent",
+      consequence: "if it is a rename, what changed inside it would go unchecked.",
+      advice: sent
+        ? "Rename one root in each release or, if old agents must not be sent it, cover it with a new word:"
+        : "Rename one root in each release or, if it is no rename, drop the old roots in a later one.",
+      ...(sent && { yaml: wordYaml(contract, { use: { kind: "root", type: name } }) }),
+    }),
 
     "name-moved": (change, { contract, sources }) => ({
       place: sources.declaration(`${change.type}.${change.name}`),
@@ -85,27 +123,60 @@ These never pass, in a message or in an enum:
   },
 });
 
-function draftShape(
-  { use, aspects, limits, evades }: ChangeOf<"shape-changed">,
-  { contract, sources }: Project,
-): Draft {
-  return {
+const IN_REPLY = {
+  optional: {
+    fails: "silent",
+    consequence: "an old agent leaves out a zero, so the platform would take that for no answer.",
+  },
+  required: {
+    fails: "loud",
+    consequence: "the platform would reject each reply in which an old agent leaves it out.",
+  },
+  other: { fails: "silent", consequence: "old agents would go on sending it the old way." },
+} as const;
+
+function draftShape(change: ChangeOf<"shape-changed">, { contract, sources }: Project): Draft {
+  const { use, aspects, limits, evades, takesUse, wasRequired, reply } = change;
+  const facts = {
     place: sources.declaration(declarationOf(contract, use)),
     word: evades,
     use,
     what: `${spellShort(contract, use)} is released, and changed ${listed(aspects)}.`,
+  };
+  if (evades) {
+    return {
+      ...facts,
+      fails: "silent",
+      consequence: `messages would get round what the released word ${evades} keeps from old agents.`,
+      advice: takesUse
+        ? `Undo that and add a new ${isFieldUse(use) ? "field" : "method"} instead or, if every agent now has ${evades}, retire that word.`
+        : "Undo that, or cover it with a new word that has tightens.",
+    };
+  }
+  const yaml = (limits.length > 0 ? limits : [{ use }]).flatMap((entry) =>
+    entryYaml(contract, entry, PLACEHOLDER),
+  );
+  if (reply) {
+    const advice =
+      "Undo that and use a new number, or add it to harmless if the platform reads old agents' replies rightly:";
+    return { ...facts, ...IN_REPLY[reply], advice, yaml };
+  }
+  if (wasRequired) {
+    return {
+      ...facts,
+      fails: "loud",
+      consequence: "old agents would reject every message that lacks it.",
+      advice:
+        "Undo that, or cover every way to its message with a new word that has tightens, or add it to harmless if it is still always sent or no agent insists on it:",
+      yaml,
+    };
+  }
+  return {
+    ...facts,
     fails: "silent",
-    consequence: evades
-      ? `messages would get round what the released word ${evades} keeps from old agents.`
-      : "old agents would go on reading it the old way.",
-    ...(evades
-      ? { advice: "Undo that, or cover it with a new word that has tightens." }
-      : {
-          advice:
-            "Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every agent reads it rightly:",
-          yaml: (limits.length > 0 ? limits : [{ use }]).flatMap((entry) =>
-            entryYaml(contract, entry, PLACEHOLDER),
-          ),
-        }),
+    consequence: "old agents would go on reading it the old way.",
+    advice:
+      "Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every agent reads it rightly:",
+    yaml,
   };
 }

@@ -17,17 +17,30 @@ import {
   surrounding,
 } from "../model/reach.js";
 import { type Field, fieldOf } from "../model/types.js";
-import { isFieldUse, methodPath, methodUse, type Use } from "../model/uses.js";
+import { type FieldUse, isFieldUse, methodPath, methodUse, type Use } from "../model/uses.js";
 import { derived, ensure, groupBy, known } from "../support/collections.js";
 import { calledMethods, decisionOf } from "./decisions.js";
 import { takesIn } from "./lists.js";
 
-/** A use of a `bool` or enum field, or a string value. */
+/** A use of a `bool` or enum field, a string value, or a use of any field beside a `oneof`. */
 export function isFlag(contract: Contract, use: Use): boolean {
+  return isSwitch(contract, use) || isBesideOneof(contract, use);
+}
+
+/** A flag by its type alone: a use of a `bool` or enum field, or a string value. */
+function isSwitch(contract: Contract, use: Use): boolean {
   if (use.kind === "value" || use.kind === "string") return true;
   if (use.kind !== "field") return false;
   const field = fieldOf(contract, use);
   return field.kind === "enum" || (field.type === "bool" && field.label !== "map");
+}
+
+/** An arm is a command itself, so only another `oneof` of its own message counts for it. */
+function isBesideOneof(contract: Contract, use: Use): boolean {
+  if (!isFieldUse(use) || !sentTypes(contract).has(use.type)) return false;
+  const field = fieldOf(contract, use);
+  if (severalArms(contract, use.type, [field])) return true;
+  return field.oneof === undefined && choicesAround(contract, use).arms !== undefined;
 }
 
 /** The methods whose requests can have this use. */
@@ -71,19 +84,28 @@ const oneofsOf = derived((fields: Map<number, Field>) => {
   return [...groupBy(arms, (field) => field.oneof).values()].filter((group) => group.length > 1);
 });
 
-const outerCommands = derived((_: Contract) => new Map<string, WithList>());
+/** The nearest `oneof` around a message that leaves it several arms, and the choice to offer. */
+interface Choices {
+  arms?: WithList;
+  best?: WithList;
+}
+
+const choicesByType = derived((_: Contract) => new Map<string, Choices>());
 
 /** The nearest choice of which several alternatives can travel with this use of a sent message. */
 export function severalCommands(contract: Contract, use: Use): WithList | undefined {
   if (!isFieldUse(use) || !sentTypes(contract).has(use.type)) return undefined;
-  const type = anchorOf(contract, use.type);
-  const choice =
-    severalArms(contract, use.type, [fieldOf(contract, use)]) ??
-    ensure(outerCommands(contract), type, () => severalAround(contract, { ...use, type }));
-  return choice.kind === "none" ? undefined : choice;
+  return (
+    severalArms(contract, use.type, [fieldOf(contract, use)]) ?? choicesAround(contract, use).best
+  );
 }
 
-function severalAround(contract: Contract, use: Use & { type: string }): WithList {
+function choicesAround(contract: Contract, use: FieldUse): Choices {
+  const type = anchorOf(contract, use.type);
+  return ensure(choicesByType(contract), type, () => severalAround(contract, { ...use, type }));
+}
+
+function severalAround(contract: Contract, use: FieldUse): Choices {
   const around = surrounding(contract, use.type);
   const holders = groupBy(
     [...around].flatMap((name) => holdersOf(contract, name)),
@@ -103,11 +125,12 @@ function severalAround(contract: Contract, use: Use & { type: string }): WithLis
       continue;
     const choice = severalArms(contract, type, fieldsLeading(contract, type, use.type));
     const [arm] = commandsIn(choice);
-    if (choice && arm && !travelsOutside(contract, use, decisionOf(contract, arm))) return choice;
+    if (choice && arm && !travelsOutside(contract, use, decisionOf(contract, arm)))
+      return { arms: choice, best: choice };
     partial ??= choice;
   }
   const methods = methodsOf(contract, use).map(({ method }) => method);
-  return methods.length > 1 ? { kind: "methods", methods } : (partial ?? { kind: "none" });
+  return { arms: partial, best: methods.length > 1 ? { kind: "methods", methods } : partial };
 }
 
 /** Whether the use can also be sent where this decision is not made at all. */

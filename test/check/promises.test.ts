@@ -9,6 +9,7 @@ import {
   dice,
   randomEdit,
   randomModel,
+  randomRetype,
   resolves,
   smallMessages,
   specOf,
@@ -134,4 +135,31 @@ test("when the check passes both promises hold, and when it says that one is bro
   expect(seen.passed).toBeGreaterThan(RUNS / 4);
   expect(seen.passedWithNewVerdicts).toBeGreaterThan(RUNS / 10);
   expect(seen.alarms).toBeGreaterThan(RUNS / 10);
+});
+
+test("after a change of type that passes, each message still needs the released words that it did", () => {
+  const seen = { passed: 0, failed: 0 };
+  const runs = Math.ceil(RUNS / 4);
+  fc.assert(
+    fc.property(fc.gen(), (gen) => {
+      const d = dice(gen);
+      const model = randomModel(d);
+      const next = randomRetype(d, model);
+      const [from, to] = [resolves(model), resolves(next)];
+      fc.pre(from !== undefined && to !== undefined);
+      const fails = findingsBetween(from, to).some(({ severity }) => severity === "error");
+      seen[fails ? "failed" : "passed"]++;
+      if (fails) return;
+      const before = released(from);
+      // The messages are the released protocol's, so the contracts change places.
+      const loses = ({ was: now, is: then }) =>
+        then.needs.some((word) => !before.words.get(word).provisional && !now.needs.includes(word));
+      expect(
+        [...verdicts(to.contract, before, 3)].find(loses),
+        JSON.stringify([specOf(model), specOf(next)]),
+      ).toBeUndefined();
+    }),
+    { seed: SEED, numRuns: runs, endOnFailure: true },
+  );
+  expect(Math.min(seen.passed, seen.failed)).toBeGreaterThan(runs / 10);
 });

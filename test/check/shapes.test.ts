@@ -9,7 +9,8 @@ test.each(SHAPES.filter(({ name }) => !name.includes("source files")))(
   ({ name, size: large, files, errors }) => {
     const size = name.includes("behind a word") ? large : large / 10;
     const [before, after] = [false, true].map((isAfter) => loadFiles(files(size, isAfter)));
-    expect(findingsBetween(before, after)).toHaveLength(errors(size));
+    const found = findingsBetween(before, after).filter(({ severity }) => severity === "error");
+    expect(found).toHaveLength(errors(size));
     expect(render(after)).toHaveLength(5);
   },
 );

@@ -56,7 +56,10 @@ test.each([
     since: "1.10",
     means: MEANS,
     why: "It did not.",
-    covers: [{ use: "ProxmoxCommand.force", with: ["stop"] }, "ProxmoxCommand.delay"],
+    covers: [
+      { use: "ProxmoxCommand.force", with: ["stop"] },
+      { use: "ProxmoxCommand.delay", with: ["stop"] },
+    ],
   });
   expect([agents.agent.announces.at(-1), agents.simulator.declines.on]).toEqual([
     "on",
@@ -115,7 +118,7 @@ test.skipIf(!hasTerminal())("on a terminal, it asks for what is missing, and has
   const { code, out } = onTerminal(
     repo,
     ["add", "w"],
-    ["TODO", "It does.", "It did not.", "strat", "start, stop", "y", "n", "No disk."],
+    ["TODO", "It does.", "It did not.", "strat", "start, stop", "any", "y", "n", "No disk."],
   );
   expect(code, out).toBe(0);
   const { words, agents } = parse(repo.read(REGISTRY));

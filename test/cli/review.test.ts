@@ -67,6 +67,20 @@ describe("diff", () => {
     ]);
   });
 
+  test("shows a word that a build has moved between declines and announces", () => {
+    const files = (sim) => filesOf({ proto: "message Cmd {}", words: { w: [] }, agents: { sim } });
+    const moved = releasedExample().write(files({ declines: { w: "No <disk>." } }));
+    moved.capword("generate", "--against", "none");
+    const args = ["diff", "--against", "old.lock"];
+    moved.write({ "old.lock": moved.read("capabilities.lock"), ...files({ announces: ["w"] }) });
+    expect(JSON.parse(moved.capword(...args, "--format", "json").out).stances).toEqual([
+      { agent: "sim", word: "w", before: "declines", after: "announces", reason: "No <disk>." },
+    ]);
+    const { text } = rendered(moved.capword(...args, "--format", "markdown").out);
+    for (const shown of [text, moved.capword(...args).out])
+      expect(shown).toMatch(/Changed builds.*sim now announces w, which it declined.*No <disk>/s);
+  });
+
   test("shows a widening and still exits 0, and says when nothing changed", () => {
     const other = releasedExample();
     expect(other.capword("diff").out).toContain("no verdict changed");

@@ -283,6 +283,29 @@ export function randomEdit(d, model) {
   return { next, names };
 }
 
+/** Changes one field's type, deletes what no longer resolves, and excuses the change. */
+export function randomRetype(d, model) {
+  const next = structuredClone(model);
+  const type = d.pick(["Cmd", "Cmd", "Opts"]);
+  const field = d.pick(next.messages[type]);
+  const use = `t.${type}.f${field.number}`;
+  const others = field.type.includes("Kind")
+    ? ["int32", "repeated int32", "repeated Kind"]
+    : ["bytes"];
+  field.type = d.pick(others.filter((other) => other !== field.type));
+  const isSound = (entry) => resolves({ ...next, words: {}, harmless: [entry] }) !== undefined;
+  const dropsCommand = d.chance(50);
+  mapEntries(next, (entry) => {
+    const isKept = (command) => !`t.${command}`.includes(use);
+    const pruned = entry.with === "any" ? entry : { ...entry, with: entry.with.filter(isKept) };
+    const choice = (dropsCommand ? [pruned] : [entry, pruned]).find(isSound);
+    return choice ? [choice] : [];
+  });
+  if (d.chance(50)) next.harmless.push({ use, with: "any", why: "The bytes are the same." });
+  else next.words.n = { covers: [{ use, with: "any" }], tightens: "The type is new." };
+  return next;
+}
+
 /** Every message of this type that sets at most `budget` fields, with what each costs. */
 export function* smallMessages(contract, type, budget, index = 0, hasArm = false) {
   const field = [...contract.messages.get(type).fields.values()][index];

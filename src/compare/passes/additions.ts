@@ -58,7 +58,8 @@ function unnamedUses(
     );
   };
   const field = known(pair.after.fields, use.field);
-  // In a reply, the one hazard is a zero or an empty list that looks like an answer.
+  // In a reply, the hazard is a zero or an empty list that looks like an answer. A required
+  // field has a pass of its own.
   const isSafeReply = !pair.sent && (field.label === "explicit" || field.label === "required");
   if (isSafeReply || isNamed(use)) return [];
   if (use.kind !== "field" || field.kind !== "enum") return [use];

@@ -4,7 +4,7 @@
 
 import { type Command, commandsIn, type Entry, entryKey, listOf } from "../../model/entries.js";
 import { takesIn } from "../../semantics/lists.js";
-import { ensure, groupBy } from "../../support/collections.js";
+import { derived, ensure, groupBy } from "../../support/collections.js";
 import type { Change } from "../changes.js";
 import {
   areAlike,
@@ -121,19 +121,31 @@ function unmatched(
   owned: SideEntry,
   others: SideEntry[],
 ): (Command | undefined)[] {
-  if (others.some(({ entry }) => !entry.with)) return [];
+  const { hasNoLimit, keys, methods } = spelledBy(comparison)(others);
+  if (hasNoLimit) return [];
   if (!owned.entry.with) return [undefined];
-  const keyOf = ({ side }: SideEntry, command: Command): string =>
-    comparableKey(comparison, side, listOf([command]));
-  const keys = new Set(
-    others.flatMap((other) => commandsIn(other.entry.with).map((each) => keyOf(other, each))),
-  );
   return commandsIn(owned.entry.with).filter((command) =>
     "service" in command
-      ? !others.some(({ entry }) => entry.with && takesIn(entry.with, command))
-      : !keys.has(keyOf(owned, command)),
+      ? !takesIn(methods, command)
+      : !keys.has(comparableKey(comparison, owned.side, listOf([command]))),
   );
 }
+
+/** What some entries list between them. One owner may have thousands at a site. */
+const spelledBy = derived((comparison: Comparison) =>
+  derived((entries: SideEntry[]) => {
+    const listed = entries.flatMap(({ side, entry }) =>
+      commandsIn(entry.with).map((command) => ({ side, command })),
+    );
+    return {
+      hasNoLimit: entries.some(({ entry }) => !entry.with),
+      keys: new Set(
+        listed.map(({ side, command }) => comparableKey(comparison, side, listOf([command]))),
+      ),
+      methods: listOf(listed.flatMap(({ command }) => ("service" in command ? [command] : []))),
+    };
+  }),
+);
 
 function entryOf({ use }: Site, commands: (Command | undefined)[]): Entry {
   const listed = commands.filter((command) => command !== undefined);
@@ -141,7 +153,7 @@ function entryOf({ use }: Site, commands: (Command | undefined)[]): Entry {
 }
 
 /** Whether no split or merge touches the claim, so that its text alone says what it covers. */
-function isPlain({ comparison, site, before, after }: Claim): boolean {
+const isPlain = derived(({ comparison, site, before, after }: Claim): boolean => {
   const isSole =
     site.root !== undefined || solePair(comparison, "after", site.pair.after.name) !== undefined;
   const hasSplit = ({ side, entry: { with: list } }: SideEntry): boolean =>
@@ -150,7 +162,7 @@ function isPlain({ comparison, site, before, after }: Claim): boolean {
     "type" in list &&
     comparison.of[side].has(list.type);
   return isSole && ![...before, ...after].some(hasSplit);
-}
+});
 
 /** What `owned` covers that its owner did not. `isNew`: the released protocol lacks some of it. */
 function gain(claim: Claim, owned: SideEntry): { entry: Entry; isNew: boolean } | undefined {

@@ -8,6 +8,7 @@ import { derived, ensure, groupBy } from "../../support/collections.js";
 import type { Change } from "../changes.js";
 import { type Comparison, differingSites, goalAt, tightens, withStatus } from "../comparison.js";
 import { commandHolds, covered, noneHolds, someHolds } from "../conditions.js";
+import { withNoNewWord } from "../reaches.js";
 import { commandsMeeting, releasedEntries, releasedLimits } from "../restate.js";
 import { type Goal, LET_THROUGH, type MessageFilter } from "../search.js";
 import { existsIn, type SideEntry, type Site, settingsAt } from "../sites.js";
@@ -43,13 +44,7 @@ export function diffPromises(comparison: Comparison, reported: Set<Site>): Chang
             },
           }))
         : LET_THROUGH,
-    open: {
-      clauses: (site) => [
-        ...covered(site.after),
-        ...noneHolds(withStatus(comparison, site.after, "new")),
-      ],
-      admitsNew: true,
-    },
+    open: withNoNewWord(comparison),
   };
   return differingSites(comparison).flatMap((site) => {
     const isShared = existsIn(comparison, "before", site) && existsIn(comparison, "after", site);

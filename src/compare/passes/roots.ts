@@ -1,13 +1,14 @@
 // The pass over roots and methods.
 // In: the comparison. Out: those that were dropped, reshaped, or added with nothing to name them.
 
-import { allEntries } from "../../model/contract.js";
+import { allEntries, entriesByUse } from "../../model/contract.js";
 import { type Root, reachable, rootsOf } from "../../model/reach.js";
 import type { Method, Types } from "../../model/types.js";
 import { methodUse, ownerOf, type Use, useKey } from "../../model/uses.js";
 import { groupBy, uniqueBy } from "../../support/collections.js";
 import type { Change } from "../changes.js";
-import type { Comparison } from "../comparison.js";
+import { type Comparison, withStatus } from "../comparison.js";
+import { likeness } from "../pair-roots.js";
 import { comparable, type RootPair, type Side } from "../pairs.js";
 import { reshapedRoot } from "../reshaped.js";
 import { type Aspect, typeName } from "../shapes.js";
@@ -44,12 +45,37 @@ export function diffRoots(comparison: Comparison): Change[] {
     );
     return { kind: "root-dropped", name, words: [...new Set(words)] };
   });
-  const added = unpaired("after").filter((root) => root.sent);
+  const added = unpaired("after");
   return [
     ...drops,
     ...comparison.roots.flatMap((root) => reshaped(comparison, root)),
-    ...additions(comparison, added),
+    ...additions(
+      comparison,
+      added.filter((root) => root.sent),
+    ),
+    ...unsettled(comparison, gone, added),
   ];
+}
+
+/**
+ * A new root message beside dropped ones may be one of them renamed, with changes that nothing has
+ * compared. That is safe for one that is sent only if a new word keeps it from old agents.
+ */
+function unsettled(comparison: Comparison, gone: Root[], added: Root[]): Change[] {
+  return added.flatMap(({ type: name, sent, method }): Change[] => {
+    if (method) return [];
+    const was = gone
+      .filter((root) => !root.method && root.sent === sent)
+      .map(({ type }) => type)
+      .filter((type) => sent || likeness(comparison, type, name) > 0);
+    if (was.length === 0) return [];
+    const entries = entriesByUse(comparison.after).get(useKey({ kind: "root", type: name })) ?? [];
+    const words = withStatus(comparison, entries, "new");
+    const isGated =
+      words.some(({ entry }) => !entry.with) ||
+      (words.length > 0 && words.length === entries.length);
+    return sent && isGated ? [] : [{ kind: "root-unsettled", name, sent, was }];
+  });
 }
 
 function reshaped(comparison: Comparison, root: RootPair): Change[] {

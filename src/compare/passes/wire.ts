@@ -3,13 +3,14 @@
 // entries only followed a name to another number.
 
 import { commandsIn } from "../../model/entries.js";
-import { type EnumType, type MessageType, settingValues } from "../../model/types.js";
+import { type EnumType, inRanges, type MessageType, settingValues } from "../../model/types.js";
 import { type FieldUse, isFieldUse, type Use } from "../../model/uses.js";
 import { ensure, known } from "../../support/collections.js";
 import type { Change } from "../changes.js";
 import type { Comparison } from "../comparison.js";
 import { diffNumbers, type NumberDiff, type Numbering } from "../numbers.js";
 import { sameType, type TypePair } from "../pairs.js";
+import { reachesOldAgents } from "../reaches.js";
 import { reshapedField } from "../reshaped.js";
 import { changedAspects, pairOneofs } from "../shapes.js";
 import type { Site } from "../sites.js";
@@ -45,7 +46,14 @@ export function diffWire(comparison: Comparison): {
     const oneofs = pairOneofs(pair);
     for (const [field, was] of pair.before.fields) {
       const is = pair.after.fields.get(field);
-      if (!is || moved.has(field)) continue;
+      if (moved.has(field)) continue;
+      if (!is) {
+        const isNeeded = was.label === "required" && reachesOldAgents(comparison, pair);
+        // A number that is not reserved has its error already.
+        if (pair.sent && (isNeeded || inRanges(pair.after.reserved, field)))
+          changes.push({ kind: "field-dropped", type, name: was.name, isNeeded });
+        continue;
+      }
       const aspects = changedAspects(comparison, was, is, oneofs);
       if (aspects.length > 0)
         changes.push(...reshapedField(comparison, pair, useOf(field), aspects));

@@ -8,13 +8,14 @@ export function markdownText(text: string): string {
   return (
     visible(text.trim())
       .replace(
-        /[&<>|]|[\\`*[\]~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|:(?=\/\/)|(?<=www)\.|^[-+#=]|(?<=^\d+)[.)](?=\s|$)/g,
+        /[&<>|]|[\\`*[\]~$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|:(?=\/\/)|(?<=www)\.|^[-+#=]|[.)](?<=^\d+.)(?=\s|$)/g,
         (mark) => ENTITIES[mark] ?? `\\${mark}`,
       )
       // GitHub would notify a person of that name, even through an escape.
       .replace(/@(?=\w)/g, "@<!-- -->")
-      .replace(/\s*\n\s*\n\s*|\s*\n\s*(?=(?:[-+]|\\\*|\d+[.)]) )/g, "<br>")
-      .replace(/\s+/g, " ")
+      .replace(/\s+(?=((?:[-+]|\\\*|\d+[.)]) )?)/g, (run, bullet?: string) =>
+        run.split("\n").length > (bullet ? 1 : 2) ? "<br>" : " ",
+      )
   );
 }
 

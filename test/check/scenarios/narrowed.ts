@@ -43,7 +43,7 @@ export const narrowed = [
       proto: cmd("reserved 11;").replace("Nil stop = 11;", ""),
       words: { lxc: [only(CT, "start")] },
     },
-    finds: [],
+    finds: [["exception", "t.proto:9 | message Cmd {"]],
   },
   {
     name: "a split shares out the list",

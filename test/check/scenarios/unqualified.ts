@@ -1,5 +1,5 @@
 import { any } from "../../support/projects.js";
-import { calls, cmd, rpc, shared } from "./protocols.js";
+import { calls, cmd, rpc, shared, split } from "./protocols.js";
 
 export const unqualified = [
   {
@@ -33,9 +33,39 @@ export const unqualified = [
     finds: [],
   },
   {
-    name: "a number is no flag",
+    name: "a number beside a oneof",
     before: { proto: cmd() },
-    after: { proto: cmd("int32 n = 3;"), words: { n: ["Cmd.n"] } },
+    after: { proto: cmd("uint32 grace = 3;"), words: { grace: ["Cmd.grace"] } },
+    finds: [["unqualified grace t.Cmd.grace", "capabilities.yaml:10 | - Cmd.grace"]],
+  },
+  {
+    name: "a message beside a oneof",
+    before: { proto: cmd() },
+    after: { proto: cmd("Nil n = 3;"), words: { n: ["Cmd.n"] } },
+    finds: [["unqualified n t.Cmd.n", "capabilities.yaml:10 | - Cmd.n"]],
+  },
+  {
+    name: "a number under two arms",
+    before: { proto: shared },
+    after: { proto: shared.replace("x = 1;", "x = 1; int32 y = 2;"), words: { y: ["Opts.y"] } },
+    finds: [["unqualified y t.Opts.y", "capabilities.yaml:10 | - Opts.y"]],
+  },
+  {
+    name: "an arm is not beside its oneof",
+    before: { proto: cmd() },
+    after: { proto: cmd("", "string snap = 13;"), words: { snap: ["Cmd.snap"] } },
+    finds: [],
+  },
+  {
+    name: "a number under one arm",
+    before: { proto: split },
+    after: { proto: split.replace("x = 1;", "x = 1; int32 y = 2;"), words: { y: ["Opts.y"] } },
+    finds: [],
+  },
+  {
+    name: "a number of two methods is no flag",
+    before: { proto: rpc(), protocol: calls },
+    after: { proto: rpc("", "int32 y = 2;"), words: { y: ["Req.y"] } },
     finds: [],
   },
   {

@@ -161,7 +161,10 @@ export const widened = [
     name: "a list's last command goes, and its entry too",
     before: { proto: cmd("", "Nil wipe = 13;"), words: { lxc: [only(CT, "wipe")] } },
     after: { proto: cmd("reserved 13;"), words: { lxc: [] } },
-    finds: [["widened lxc t.Cmd.kind = CT", "t.proto:6 | CT = 2;"]],
+    finds: [
+      ["widened lxc t.Cmd.kind = CT", "t.proto:6 | CT = 2;"],
+      ["exception", "t.proto:9 | message Cmd {"],
+    ],
   },
   {
     name: "a provisional word takes a new field",
@@ -233,6 +236,6 @@ export const widened = [
       proto: nested().replace("Env env = 1;", "reserved 1; Env env2 = 2;"),
       words: { http: ["Env.http"], env2: ["Cmd.env2"] },
     },
-    finds: [],
+    finds: [["exception", "t.proto:6 | message Cmd {"]],
   },
 ];

@@ -158,7 +158,7 @@ export const wireChanged = [
     name: "reservations are rewritten",
     before: proto3("reserved 1, 2, 3; int32 a = 4;"),
     after: proto3("reserved 1 to 4;"),
-    finds: [],
+    finds: [["exception", "t.proto:3 | message Cmd {"]],
   },
   {
     name: "proto3 becomes an edition",
