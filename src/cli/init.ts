@@ -70,7 +70,15 @@ function quoted(text: string): string {
   return /^[\w./,-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", "'\\''")}'`;
 }
 
-function outcome({ file, protocol, released, words, flags, lateFlags }: InitResult): string {
+function outcome({
+  file,
+  protocol,
+  released,
+  branch,
+  words,
+  flags,
+  lateFlags,
+}: InitResult): string {
   const facts = [
     !protocol && "No .proto file was found, so the wire is not watched yet.",
     protocol?.sends.length && `The platform sends ${listed(protocol.sends)}.`,
@@ -86,6 +94,7 @@ function outcome({ file, protocol, released, words, flags, lateFlags }: InitResu
     protocol?.leftOut.length &&
       "Some .proto files were left out, with those that import them, and are not watched:",
     ...(protocol?.leftOut ?? []).slice(0, 10).map((problem) => `  ${formatProblem(problem)}`),
+    branch && `There are no release tags, so every lock on ${branch} counts as released.`,
     released && `Releases are the tags ${released}.`,
     words && `Imported ${counted(words, "provisional word")}, with empty covers.`,
     flags &&

@@ -64,7 +64,7 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
       },
     ]);
   }
-  const released = releasedOrOnDisk(project, options.against);
+  const released = releasedOrOnDisk(project, options.against, true);
   const prose = async (key: "means" | "why", question: string): Promise<string> => {
     const text =
       options[key] ??

@@ -1,7 +1,10 @@
+import { diff } from "../compare/diff.js";
 import { measureDrift } from "../fleet/drift.js";
+import { goneBuilds } from "../fleet/gone.js";
 import { exportName, type ReadOptions, readExports } from "../fleet/read/exports.js";
 import { headcount } from "../fleet/roster.js";
 import { wordViews } from "../fleet/views.js";
+import { reckon } from "../history/judge.js";
 import { hasErrors } from "../model/findings.js";
 import type { DriftReport } from "../report/drift.js";
 import { FLEET_RULES } from "../rules/fleet/index.js";
@@ -9,7 +12,6 @@ import { applyRules, inOrder } from "../rules/rule.js";
 import {
   type CompareOptions,
   openProject,
-  otherLinesOf,
   releasedContract,
   requireReleased,
 } from "../steps/open.js";
@@ -44,7 +46,7 @@ export async function drift(
   const project = openProject(options);
   const { cwd, registry, repository } = project.paths;
   const released = requireReleased(project, against);
-  if (released.status === "none" && against !== "none") {
+  if (released.status === "none" && against !== "none" && !released.history?.releases.length) {
     throw new InputError(
       `There is no released lock to read: found ${released.label}. Name one with --against, or pass --against none.`,
     );
@@ -62,11 +64,24 @@ export async function drift(
       `Every record is older than --max-age ${maxAge}: the newest is from ${newest}. Export the fleet again, or raise --max-age.`,
     );
   }
-  const hotfixes = otherLinesOf(released)
-    .filter(({ isTag }) => isTag)
-    .map(({ contract }) => contract);
-  const words = wordViews(project.contract, releasedContract(released), fleet, hotfixes);
-  const views = { words, builds: fleet.builds, retiring: retire };
+  const { history } = released;
+  const changes = history
+    ? reckon(project, history).owed.flatMap((owed) => owed.changes)
+    : diff(releasedContract(released), project.contract);
+  // A word that only a gone release has was released all the same. Its agents are `not-gone`.
+  const releases = [...(history?.releases ?? []), ...(history?.atHead ?? [])]
+    .filter(({ shippedAs }) => !shippedAs)
+    .reverse()
+    .sort((a, b) => a.goneBy.length - b.goneBy.length);
+  const locks = history ? releases.map((each) => each.contract()) : [releasedContract(released)];
+  const words = wordViews(
+    project.contract,
+    locks.filter((lock) => lock !== undefined),
+    changes,
+    fleet,
+  );
+  const gone = history ? goneBuilds(history, fleet.builds) : [];
+  const views = { words, gone, builds: fleet.builds, retiring: retire };
   const findings = inOrder(applyRules(FLEET_RULES, views, project));
   const report: DriftReport = {
     against: released.label,

@@ -25,10 +25,10 @@ export async function generate(options: GenerateOptions = {}): Promise<GenerateR
 }
 
 /** A build must work in a shallow clone. There, `check` is what refuses to pass. */
-export function releasedOrOnDisk(project: Project, against?: string): Available {
-  const released = findReleased(project, against);
+export function releasedOrOnDisk(project: Project, against?: string, isEdited = false): Available {
+  const released = findReleased(project, against, isEdited);
   return released.status === "unavailable"
-    ? lockOnDisk(project, "the released commit cannot be found")
+    ? lockOnDisk(project, "the released one cannot be found, and `capword check` says why")
     : released;
 }
 

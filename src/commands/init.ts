@@ -12,6 +12,7 @@ import {
 import { guessTagPattern } from "../adopt/init/tags.js";
 import { hasMark } from "../emit/mark.js";
 import { listTags, openRepository } from "../git/repository.js";
+import { mainBranch } from "../git/target.js";
 import { repositoryOf } from "../load/locate.js";
 import type { Language } from "../model/contract.js";
 import { type FindingParts, hasErrors } from "../model/findings.js";
@@ -37,6 +38,8 @@ export interface InitResult {
   file: string;
   protocol?: ProtocolDraft;
   released?: string;
+  /** Where there are no tags, the branch whose every lock is a release. */
+  branch?: string;
   words: number;
   /** How many flags are proposed as harmless. */
   flags: number;
@@ -89,7 +92,15 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const protocol = await proposeProtocol(path, cwd, options);
   const released = repository && guessTagPattern(repository);
 
-  const draft: RegistryDraft = { released, protocol, words, generated: outputFolder(folder) };
+  const branch = repository && !released ? mainBranch(repository) : undefined;
+
+  const draft: RegistryDraft = {
+    released,
+    branch,
+    protocol,
+    words,
+    generated: outputFolder(folder),
+  };
   const project = loadDraft(path, cwd, registryText(draft));
   const { contract } = project;
   const uses = flagEntries(contract).map(({ use }) => use);
@@ -104,6 +115,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     file,
     protocol,
     released,
+    branch,
     words: words.length,
     flags: uses.filter((use) => !arrivals?.has(useKey(use))).length,
     lateFlags: lateFlags(contract, arrivals).map(({ history }) => history),

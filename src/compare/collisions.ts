@@ -1,8 +1,8 @@
-// In: the next contract, the released one, and the locks of other lines of history.
-// Out: the words and numbers that are new here, and that such a line has given another meaning.
+// In: a contract of this line of history, and one of another. Out: the words and numbers to which
+// the two give different meanings. Neither descends from the other, so neither is "before".
 
-import { type Contract, unwrapped, type Word } from "../model/contract.js";
-import type { OtherLine } from "../model/project.js";
+import { type Contract, unwrapped } from "../model/contract.js";
+import type { OtherLine } from "../model/releases.js";
 import { describe } from "../model/spelling.js";
 import {
   type EnumType,
@@ -11,49 +11,12 @@ import {
   type MessageType,
   nextFreeNumber,
 } from "../model/types.js";
-import { known, uniqueBy } from "../support/collections.js";
+import { derived, known } from "../support/collections.js";
 import { listed } from "../support/phrases.js";
 import type { Change, Collision } from "./changes.js";
 import { diff } from "./diff.js";
 import { type Pairing, pairTypes, sameType, type TypePair } from "./pairs.js";
 import { changedAspects, pairOneofs, spellAspect } from "./shapes.js";
-
-/** `otherLines` is not called where nothing has changed. */
-export function findCollisions(
-  released: Contract | undefined,
-  next: Contract,
-  otherLines: () => OtherLine[],
-): Change[] {
-  const others = released === next ? [] : otherLines();
-  if (others.length === 0) return [];
-  const releasedNumbers = numbersOf(released, next);
-  const found = others.flatMap((other) => {
-    const inheritedNumbers = numbersOf(other.inherited, next);
-    const isNew = (type: string, number: number): boolean =>
-      ![releasedNumbers, inheritedNumbers].some((old) => old.has(`${type} ${number}`));
-    const words = [...next.words.values()].filter(
-      ({ name }) => !released?.words.has(name) && !other.inherited?.words.has(name),
-    );
-    return [...wordCollisions(other, next, words), ...numberCollisions(other, next, isNew)];
-  });
-  const distinct = uniqueBy(found, (each) =>
-    each.kind === "word-taken" ? each.word : `${each.type} ${each.number}`,
-  );
-  return distinct.map((each) => {
-    if (each.kind === "word-taken") return each;
-    const types = [next, ...others.map(({ contract }) => contract)].flatMap(
-      (side) => side.messages.get(each.type) ?? side.enums.get(each.type) ?? [],
-    );
-    const numbers = [each.free - 1, ...types.flatMap(numbersIn)];
-    return {
-      ...each,
-      free: nextFreeNumber(
-        numbers,
-        types.flatMap(({ reserved }) => reserved),
-      ),
-    };
-  });
-}
 
 function numbersIn(type: MessageType | EnumType): number[] {
   return [...("fields" in type ? type.fields : type.values).keys()];
@@ -72,7 +35,7 @@ function enumPairs(
 }
 
 /** The numbers that an earlier contract has, as "type number" under the next one's names. */
-function numbersOf(before: Contract | undefined, next: Contract): Set<string> {
+export function numbersOf(before: Contract | undefined, next: Contract): Set<string> {
   const pairs = before
     ? pairTypes(before, next).pairs.flatMap((pair) => [
         { was: pair.before, is: pair.after },
@@ -84,63 +47,73 @@ function numbersOf(before: Contract | undefined, next: Contract): Set<string> {
   );
 }
 
-function wordCollisions(
-  { label: where, contract }: OtherLine,
+/** Each direction passes over what only its first contract has. */
+const changesFrom = derived((from: Contract) => derived((to: Contract) => diff(from, to)));
+
+/** What the other contract says of a word, where that is not what ours says. */
+export function otherMeaningOfWord(
+  other: Contract,
   next: Contract,
-  words: Word[],
-): Collision[] {
-  // Each direction passes over what only its first contract has.
-  let changes: Change[] | undefined;
-  const differences = (): Change[] => {
-    changes ??= [...diff(contract, next), ...diff(next, contract)];
-    return changes;
-  };
-  const otherMeaningOf = (ours: Word, theirs: Word): string | undefined => {
-    const means = unwrapped(theirs.means);
-    if (means !== unwrapped(ours.means) && theirs.reworded.length === ours.reworded.length)
-      return `means "${means}"`;
-    if (theirs.retired !== undefined || ours.retired !== undefined) return undefined;
-    if (
-      differences().some(
-        (change) =>
-          (change.kind === "covers-grew" || change.kind === "covers-shrank") &&
-          change.word === ours.name,
-      )
-    ) {
-      return `covers ${listed(theirs.covers.map((entry) => describe(contract, entry))) || "nothing"}`;
-    }
-    const isBehind = differences().some(
-      (change) => change.kind === "addition" && change.behind === ours.name,
+  name: string,
+): { meaning: string; promisesMore: boolean } | undefined {
+  const [theirs, ours] = [other.words.get(name), next.words.get(name)];
+  if (!theirs || !ours || theirs.provisional) return undefined;
+  const means = unwrapped(theirs.means);
+  if (ours.retired !== undefined) return undefined;
+  if (means !== unwrapped(ours.means) && theirs.reworded.length === ours.reworded.length)
+    return { meaning: `means "${means}"`, promisesMore: false };
+  if (theirs.retired !== undefined) return undefined;
+  const about = (changes: Change[]): Change[] =>
+    changes.filter((change) =>
+      change.kind === "addition"
+        ? change.behind === name
+        : (change.kind === "covers-grew" || change.kind === "covers-shrank") &&
+          change.word === name,
     );
-    return isBehind ? "covers a message whose fields or values differ from these" : undefined;
+  const [forth, back] = [about(changesFrom(other)(next)), about(changesFrom(next)(other))];
+  const all = [...forth, ...back];
+  if (all.length === 0) return undefined;
+  return {
+    meaning: all.every(({ kind }) => kind === "addition")
+      ? "covers a message whose fields or values differ from these"
+      : `covers ${listed(theirs.covers.map((entry) => describe(other, entry))) || "nothing"}`,
+    promisesMore: forth.every(({ kind }) => kind === "covers-shrank"),
   };
-  return words.flatMap((ours): Collision[] => {
-    const theirs = contract.words.get(ours.name);
-    const meaning =
-      theirs && !(theirs.provisional && ours.provisional) && otherMeaningOf(ours, theirs);
-    return meaning ? [{ kind: "word-taken", word: ours.name, where, meaning }] : [];
-  });
 }
 
-function numberCollisions(
+/** `theirName` is set where only the name differs, so that it may be a rename. */
+export type NumberCollision = Collision & { kind: "number-taken"; theirName?: string };
+
+/** `isNew` leaves out the numbers that both lines inherited. */
+export function numberCollisions(
   { label: where, contract }: OtherLine,
   next: Contract,
   isNew: (type: string, number: number) => boolean,
-): Collision[] {
+): NumberCollision[] {
   const pairing = pairTypes(contract, next);
-  const found: Collision[] = [];
+  const found: NumberCollision[] = [];
   const taken = (
     was: MessageType | EnumType,
     is: MessageType | EnumType,
     number: number,
     name: string,
     meaning: string,
+    theirName?: string,
   ): void => {
     const free = nextFreeNumber(
       [...numbersIn(was), ...numbersIn(is)],
       [...was.reserved, ...is.reserved],
     );
-    found.push({ kind: "number-taken", type: is.name, number, name, where, meaning, free });
+    found.push({
+      kind: "number-taken",
+      type: is.name,
+      number,
+      name,
+      where,
+      meaning,
+      free,
+      theirName,
+    });
   };
   // Below a number that collides, the two sides hold unrelated types.
   const agreed = new Map<TypePair, Set<number>>();
@@ -154,8 +127,11 @@ function numberCollisions(
     agreed.set(pair, sound);
     for (const [number, is] of pair.after.fields) {
       const meaning = isNew(pair.after.name, number) ? otherMeaning(pairing, pair, is) : undefined;
+      const was = pair.before.fields.get(number);
+      const isAlike =
+        meaning && was && changedAspects(pairing, was, is, pairOneofs(pair)).length === 0;
       if (meaning === undefined) sound.add(number);
-      else taken(pair.before, pair.after, number, is.name, meaning);
+      else taken(pair.before, pair.after, number, is.name, meaning, isAlike ? was.name : undefined);
     }
     for (const { was, is } of enumPairs(contract, next, pair).filter(({ field }) =>
       sound.has(field),
@@ -164,7 +140,7 @@ function numberCollisions(
         const names = was.values.get(number);
         const differs = names ? !names.includes(name) : inRanges(was.reserved, number);
         if (differs && isNew(is.name, number))
-          taken(was, is, number, name, names?.[0] ?? "reserved");
+          taken(was, is, number, name, names?.[0] ?? "reserved", names?.[0]);
       }
     }
   }

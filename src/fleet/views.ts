@@ -1,7 +1,8 @@
 // The registry, the released lock and the fleet, side by side for each word.
-import { diff } from "../compare/diff.js";
+import type { Change } from "../compare/changes.js";
 import type { Contract, Word } from "../model/contract.js";
 import { ensure } from "../support/collections.js";
+import type { GoneBuilds } from "./gone.js";
 import type { Build, Fleet } from "./roster.js";
 
 export interface WordViews {
@@ -19,35 +20,35 @@ export interface WordViews {
 export interface FleetViews {
   words: WordViews[];
   builds: Build[];
+  gone: GoneBuilds[];
   /** The word of `--retire`, which every agent must announce. */
   retiring?: string;
 }
 
-/** `hotfixes` are the locks of release tags off to one side, whose words are released too. */
+/** `releases` are newest first, and `changes` are what the registry changes of them. */
 export function wordViews(
   contract: Contract,
-  released: Contract | undefined,
+  releases: Contract[],
+  changes: Change[],
   { builds }: Fleet,
-  hotfixes: Contract[],
 ): WordViews[] {
   const holders = new Map<string, Build[]>();
   for (const build of builds)
     for (const word of build.words) ensure(holders, word, () => []).push(build);
   const changed = new Map<string, WordViews["changed"]>();
-  for (const change of diff(released, contract)) {
+  for (const change of changes) {
     if ("provisional" in change && !change.provisional)
       changed.set(change.word, change.kind === "means-changed" ? "means" : "covers");
   }
   const names = new Set([
     ...contract.words.keys(),
-    ...(released?.words.keys() ?? []),
+    ...(releases[0]?.words.keys() ?? []),
     ...holders.keys(),
   ]);
   const views = [...names].sort().map((name) => ({
     name,
     registry: contract.words.get(name),
-    released:
-      released?.words.get(name) ?? hotfixes.find(({ words }) => words.has(name))?.words.get(name),
+    released: releases.find(({ words }) => words.has(name))?.words.get(name),
     changed: changed.get(name),
     holders: holders.get(name) ?? [],
   }));

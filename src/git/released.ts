@@ -1,33 +1,32 @@
-// Decides which contract counts as released.
+// Decides what counts as released.
 import { resolve } from "node:path";
 import { readLock } from "../lock/file.js";
-import type { Project, Released } from "../model/project.js";
+import { isTagPattern, type Project, type Released } from "../model/project.js";
+import { type History, type OtherLine, runningNearest } from "../model/releases.js";
 import { isFile } from "../support/files.js";
-import { relativePath } from "../support/paths.js";
-import { nearest } from "../support/phrases.js";
+import { counted, nearest } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
-import { lockAt } from "./history.js";
-import { findOtherLines } from "./other-lines.js";
+import { historyOfBranch, historyOfCommit, historyOfTags } from "./history.js";
+import { type Locks, openLocks } from "./locks.js";
 import {
   type Commit,
   describeCommit,
   firstBranch,
-  isTagPattern,
   listTags,
   mergeBase,
   openRepository,
   type Repository,
   resolveCommits,
 } from "./repository.js";
-import { GitError, readObjects } from "./run.js";
+import { GitError, objectIds } from "./run.js";
 import { namedTarget, targetBranch, targetNames } from "./target.js";
-import { differsFromHead } from "./working-tree.js";
+import { differsFromHead, ignoredLock } from "./working-tree.js";
 
 const FETCH =
   "Fetch the full history: `fetch-depth: 0` for GitHub's actions/checkout, `GIT_DEPTH: 0` on GitLab, or `git fetch --unshallow --tags origin '+refs/heads/*:refs/remotes/origin/*'`. Or name the released lock with --against.";
 
-/** `against` is a git ref, the path of a lock, or `none`. */
-export function findReleased(project: Project, against?: string): Released {
+/** `against` is a git ref, the path of a lock, or `none`. `isEdited`: the project is not as it is on disk. */
+export function findReleased(project: Project, against?: string, isEdited = false): Released {
   const { cwd, repository: root } = project.paths;
   if (against === "none") return { status: "none", label: "nothing (--against none)" };
   if (against !== undefined && isFile(resolve(cwd, against))) {
@@ -45,15 +44,8 @@ export function findReleased(project: Project, against?: string): Released {
       root,
       against === undefined ? targetNames(project) : [against],
     );
-    const released =
-      against === undefined ? byDefault(repository, project) : byRef(repository, project, against);
-    if (released.status !== "found" || released.commit === undefined) return released;
-    const { commit } = released;
-    const target = (): Commit | undefined =>
-      against === undefined
-        ? targetBranch(repository, project)
-        : firstBranch(repository, [against]);
-    return { ...released, sidelines: () => findOtherLines(repository, project, commit, target()) };
+    const locks = openLocks(repository, project);
+    return against === undefined ? byDefault(locks, isEdited) : byRef(locks, against);
   } catch (error) {
     if (!(error instanceof GitError)) throw error;
     if (against !== undefined) throw new InputError(`--against ${against}: ${error.message}`);
@@ -71,11 +63,12 @@ export function lockOnDisk(
   return { status: "found", contract, label: `the lock on disk (${because})` };
 }
 
-function byRef(repository: Repository, project: Project, ref: string): Released {
+function byRef(locks: Locks, ref: string): Released {
+  const { repository } = locks;
   const branch = firstBranch(repository, [ref]);
-  if (branch) return atMergeBase(repository, project, branch);
+  if (branch) return atMergeBase(locks, branch, true);
   const [id] = resolveCommits(repository.git, [ref]);
-  if (id !== undefined) return atCommit(repository, project, { id, name: ref });
+  if (id !== undefined) return atCommit(locks, { id, name: ref }, undefined, true);
   throw new InputError(
     `--against ${ref}: there is no such git ref or lock file.${refHint(repository, ref)}`,
   );
@@ -88,89 +81,145 @@ function refHint(repository: Repository, ref: string): string {
   return near ? ` Did you mean ${near}?` : " Fetch it first.";
 }
 
-function byDefault(repository: Repository, project: Project): Released {
-  const { released } = project;
-  const [head] = repository.heads;
-  if (head === undefined) {
-    // An orphan branch has no commits either, but its repository may have releases.
-    const branch = targetBranch(repository, project);
-    if (branch) return atCommit(repository, project, branch);
-    return { status: "none", label: "nothing (first adoption: there are no commits)" };
-  }
-  if (released === undefined || !isTagPattern(released)) return byBranch(repository, project, head);
-  const tagged = byTag(repository, project, released);
-  if (tagged) return tagged;
-  if (repository.shallow) return shallowClone(`a tag ${released} with a lock`);
-  const fallback = byBranch(repository, project, head);
-  if (fallback.status === "unavailable") return fallback;
-  return { ...fallback, label: `${fallback.label}, as no earlier tag ${released} has a lock` };
+function byDefault(locks: Locks, isEdited: boolean): Released {
+  const released = byRegistry(locks, isEdited);
+  const reason =
+    released.status === "unavailable" || locks.isTracked ? undefined : ignoredLock(locks);
+  return reason === undefined ? released : { status: "unavailable", reason };
 }
 
-function byBranch(repository: Repository, project: Project, head: string): Released {
-  const { released } = project;
-  const branch = targetBranch(repository, project);
-  if (branch) return atMergeBase(repository, project, branch);
+function byRegistry(locks: Locks, isEdited: boolean): Released {
+  const { repository, project } = locks;
+  const { released, releasesEveryLock } = project;
+  if (released === undefined || !isTagPattern(released)) return byBranch(locks, releasesEveryLock);
+  if (repository.shallow)
+    return shallowClone(`a tag ${released} with a lock, or be sure of them all`);
+  const matching = listTags(repository, released);
+  const ids = objectIds(
+    repository.git,
+    matching.map(({ id }) => `${id}^{commit}`),
+  );
+  const tags = matching.flatMap(({ name }, index) =>
+    ids[index] ? [{ name, id: ids[index] }] : [],
+  );
+  const because = `as no earlier tag ${released} has a lock`;
+  if (tags.length === 0)
+    return explained(
+      byBranch(locks, true),
+      `${because} (no tag in this clone matches, so the branch's history counts)`,
+    );
+
+  const target = targetBranch(repository, project);
+  const history = historyOfTags(
+    locks,
+    tags,
+    target,
+    () => !isEdited && !differsFromHead(repository, project),
+  );
+  if (history.nearest.length > 0) return fromHistory(history, "release");
+  // Until this line has a release, the branch stands in for one. Other lines' tags still count.
+  const branch = explained(byBranch(locks, false), because);
+  if (branch.status === "unavailable" || !branch.history) return branch;
+  const { atHead, gone, runningTags } = history;
+  const releases = [...branch.history.releases, ...history.releases];
+  return { ...branch, history: { ...branch.history, releases, atHead, gone, runningTags } };
+}
+
+function explained(released: Released, because: string): Released {
+  return released.status === "unavailable"
+    ? released
+    : { ...released, label: `${released.label}, ${because}` };
+}
+
+function byBranch(locks: Locks, withHistory = false): Released {
+  const { repository, project } = locks;
+  const [head] = repository.heads;
   const named = namedTarget(project);
-  if (repository.shallow) return shallowClone(named ?? "the target branch");
-  if (named === undefined) return atCommit(repository, project, { id: head, name: "HEAD" });
-  if (named !== released) {
+  const branch = targetBranch(repository, project);
+  if (!branch && head === undefined)
+    return { status: "none", label: "nothing (first adoption: there are no commits)" };
+  if ((withHistory || !branch) && repository.shallow)
+    return shallowClone(branch ? `every lock of ${branch.name}` : (named ?? "the target branch"));
+  if (branch && !withHistory) return atMergeBase(locks, branch, false);
+  const tip = branch ?? (named === undefined && head ? { id: head, name: "HEAD" } : undefined);
+  if (tip && !withHistory) return atCommit(locks, tip, undefined, false);
+  if (tip) {
+    if (mergeBase(repository, tip.id) === undefined) return unrelated(tip);
+    const history = historyOfBranch(locks, tip);
+    return fromHistory(history, "lock", `${describeCommit(tip)}, ${NEVER}`);
+  }
+  if (named !== project.released) {
     return {
       status: "unavailable",
       reason: `The target branch ${named} is not in this clone. Run \`git fetch origin ${named}:refs/remotes/origin/${named}\`.`,
     };
   }
   const [id] = resolveCommits(repository.git, [`refs/tags/${named}`]);
-  if (id !== undefined) return atCommit(repository, project, { id, name: named });
-  const message = `There is no branch ${named}.${refHint(repository, named)}`;
+  if (id !== undefined && !withHistory)
+    return atCommit(locks, { id, name: `${named}` }, undefined, false);
+  const message = `There is no branch ${named}.${refHint(repository, `${named}`)}`;
   throw new InputError([{ ...project.sources.registry("released"), message }]);
 }
 
-function byTag(repository: Repository, project: Project, pattern: string): Released | undefined {
-  const { git, root, heads } = repository;
-  const merged = listTags(
-    repository,
-    pattern,
-    heads.map((head) => `--merged=${head}`),
-  );
-  const isOwn = (tag: Commit): boolean => heads.length === 1 && tag.id === heads[0];
-  const tags =
-    merged.some(isOwn) && !differsFromHead(repository, project)
-      ? merged.filter((tag) => !isOwn(tag))
-      : merged;
-  const [highest, ...lower] = tags;
-  if (!highest) return undefined;
-  const found = atCommit(repository, project, highest);
-  if (found.status !== "none") return found;
-  // The highest tag's history has no lock, but a lower tag on another line may have one.
-  const path = relativePath(root, project.paths.lock);
-  const other =
-    lower[
-      readObjects(
-        git,
-        lower.map(({ id }) => `${id}:${path}`),
-      ).findIndex(Boolean)
-    ];
-  return other && atCommit(repository, project, other);
+function atMergeBase(locks: Locks, branch: Commit, isAlone: boolean): Released {
+  const { repository } = locks;
+  const id = mergeBase(repository, branch.id);
+  if (id !== undefined) return atCommit(locks, { id, name: branch.name }, branch, isAlone);
+  return repository.shallow
+    ? shallowClone(`the merge base with ${branch.name}`)
+    : unrelated(branch);
 }
 
-function atMergeBase(repository: Repository, project: Project, branch: Commit): Released {
-  const id = mergeBase(repository, branch.id);
-  if (id !== undefined) return atCommit(repository, project, { id, name: branch.name });
-  if (repository.shallow) return shallowClone(`the merge base with ${branch.name}`);
+function atCommit(
+  locks: Locks,
+  commit: Commit,
+  target: Commit | undefined,
+  isAlone: boolean,
+): Released {
+  const history = historyOfCommit(locks, commit, target, isAlone);
+  if (history.releases.length === 0 && locks.repository.shallow)
+    return shallowClone(`a lock in ${commit.name} or its history`);
+  const released = fromHistory(history, "lock", `${describeCommit(commit)}, ${NEVER}`);
+  return released.status === "found" ? { ...released, commit: commit.id } : released;
+}
+
+const NEVER = "which never had a lock (first adoption)";
+
+function fromHistory(history: History, noun: string, never = NEVER): Released {
+  const [release] = runningNearest(history.nearest);
+  const contract = release?.contract();
+  if (!release || !contract) {
+    const label =
+      history.nearest.length > 0 ? "nothing (every release behind HEAD is gone)" : never;
+    return { status: "none", label, history };
+  }
+  const running = history.releases.filter(
+    ({ goneBy, shippedAs }) => goneBy.length === 0 && !shippedAs,
+  );
+  const others = running.length > 1 ? ` and ${counted(running.length - 1, `other ${noun}`)}` : "";
+  const sidelines = (): OtherLine[] => [
+    ...[history.tip() ?? []].flat(),
+    ...[...running.filter(({ isOnThisLine }) => !isOnThisLine), ...history.atHead].flatMap(
+      (each) => {
+        const theirs = each.contract();
+        return theirs ? [{ label: each.label, contract: theirs, isTag: true as const }] : [];
+      },
+    ),
+  ];
   return {
-    status: "unavailable",
-    reason: `HEAD shares no history with ${branch.name}. Name the released commit or lock with --against.`,
+    status: "found",
+    contract,
+    label: release.label + others,
+    commit: release.commit,
+    sidelines,
+    history,
   };
 }
 
-function atCommit(repository: Repository, project: Project, commit: Commit): Released {
-  const contract = lockAt(repository, project, commit);
-  if (contract)
-    return { status: "found", contract, label: describeCommit(commit), commit: commit.id };
-  if (repository.shallow) return shallowClone(`a lock in ${commit.name} or its history`);
+function unrelated({ name }: Commit): Released {
   return {
-    status: "none",
-    label: `${describeCommit(commit)}, which never had a lock (first adoption)`,
+    status: "unavailable",
+    reason: `HEAD shares no history with ${name}. Name the released commit or lock with --against.`,
   };
 }
 

@@ -92,10 +92,6 @@ function versionKey(name: string): string {
   return `${padded.replaceAll("-", "\t")} ${name}`;
 }
 
-export function isTagPattern(released: string): boolean {
-  return /[*?[]/.test(released);
-}
-
 export function describeCommit({ name, id }: Commit): string {
   return `${name} (${id.slice(0, 7)})`;
 }

@@ -73,8 +73,7 @@ export interface GitObject {
 /** Reads many objects with one process. Names go in on standard input, so none is an option. */
 export function readObjects(git: Git, names: string[]): (GitObject | undefined)[] {
   if (names.length === 0) return [];
-  const input = names.map((name) => `${name.replace(/[\r\n]/g, " ")}\n`).join("");
-  const output = git.bytes(["cat-file", "--batch"], { input });
+  const output = git.bytes(["cat-file", "--batch"], { input: linesOf(names) });
   let offset = 0;
   return names.map(() => {
     const end = output.indexOf(10, offset);
@@ -86,4 +85,16 @@ export function readObjects(git: Git, names: string[]): (GitObject | undefined)[
     offset += content.length + 1;
     return { id, content };
   });
+}
+
+/** The ids of many objects, without their contents. */
+export function objectIds(git: Git, names: string[]): (string | undefined)[] {
+  if (names.length === 0) return [];
+  return git
+    .lines(["cat-file", "--batch-check=%(objectname)"], { input: linesOf(names) })
+    .map((line) => (/^[0-9a-f]{40,}$/.test(line) ? line : undefined));
+}
+
+function linesOf(names: string[]): string {
+  return names.map((name) => `${name.replace(/[\r\n]/g, " ")}\n`).join("");
 }

@@ -1,5 +1,6 @@
 import type { Project } from "../model/project.js";
-import { type Commit, firstBranch, isTagPattern, type Repository } from "./repository.js";
+import { isTagPattern } from "../model/project.js";
+import { type Commit, firstBranch, type Repository } from "./repository.js";
 
 /** Where CI systems name a pull request's target branch. */
 export const TARGET_VARIABLES = [
@@ -30,4 +31,15 @@ export function targetNames(project: Project): string[] {
 
 export function targetBranch(repository: Repository, project: Project): Commit | undefined {
   return firstBranch(repository, targetNames(project));
+}
+
+/** The branch that a project with no tags most likely releases from. */
+export function mainBranch(repository: Repository): string | undefined {
+  const pointee = (ref: string): string | undefined =>
+    repository.git.lines(["symbolic-ref", "--quiet", ref], { allowed: [1, 128] })[0];
+  const name =
+    pointee("refs/remotes/origin/HEAD") ??
+    firstBranch(repository, DEFAULT_BRANCHES)?.name ??
+    pointee("HEAD");
+  return name?.replace(/^(refs\/heads\/|(refs\/remotes\/)?origin\/)/, "");
 }

@@ -1,7 +1,8 @@
-import { join } from "node:path";
-import type { Project } from "../model/project.js";
+import { join, resolve } from "node:path";
+import { LOCK_NAME, type Project } from "../model/project.js";
 import { isFile } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
+import type { Locks } from "./locks.js";
 import type { Repository } from "./repository.js";
 
 /** Whether the registry or a proto has a change that is not committed. */
@@ -37,4 +38,17 @@ function unseenEdits({ git, root }: Repository, pathspec: string[]): string[] {
   const input = files.map(({ path }) => `${path}\n`).join("");
   const ids = git.lines(["hash-object", "--stdin-paths"], { input });
   return files.filter(({ id }, index) => id !== ids[index]).map(({ path }) => path);
+}
+
+/** Says so where git would never commit the lock, which would make every check a first adoption. */
+export function ignoredLock({
+  repository: { git, root },
+  project,
+  path,
+}: Locks): string | undefined {
+  const args = ["check-ignore", "--verbose", "-z", "--stdin"];
+  const [source, line, pattern] = git.lines(args, { input: `${path}\0`, allowed: [1, 128] });
+  if (source === undefined || pattern?.startsWith("!")) return undefined;
+  const file = relativePath(project.paths.cwd, resolve(root, source));
+  return `${file}:${line}: ${pattern} makes git ignore ${path}, so no release would hold a lock to compare with. Add !${LOCK_NAME} after that line, or run \`git add --force\` on the lock, and commit it.`;
 }

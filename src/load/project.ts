@@ -1,9 +1,9 @@
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Contract, Roots } from "../model/contract.js";
 import type { Entry } from "../model/entries.js";
 import { LOCK_NAME, type Project, type Sources } from "../model/project.js";
 import type { Types } from "../model/types.js";
-import { MEGABYTE, readNamedText } from "../support/files.js";
+import { MEGABYTE, readNamedText, realPath } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { failOn, InputError } from "../support/problems.js";
 import { repositoryOf } from "./locate.js";
@@ -11,6 +11,7 @@ import { resolveEntry } from "./registry/entries.js";
 import { citation, resolveOutputs } from "./registry/outputs.js";
 import { resolveProtocol } from "./registry/protocol.js";
 import { readSchema } from "./registry/protos.js";
+import { resolveGone, resolveReleased } from "./registry/released.js";
 import { readRegistry } from "./registry/validate.js";
 import { type EntryResolver, resolveWords } from "./registry/words.js";
 import type { Path } from "./registry/yaml.js";
@@ -26,9 +27,11 @@ export interface LoadOptions {
 
 /** Reads a registry and its protos. Throws an `InputError` with every problem that it finds. */
 export function load(path: string, options: LoadOptions = {}): Project {
-  const cwd = resolve(options.cwd ?? ".");
-  const registryPath = resolve(cwd, path);
-  const folder = dirname(registryPath);
+  // Git knows a file only by its real path.
+  const cwd = realPath(resolve(options.cwd ?? "."));
+  const named = resolve(options.cwd ?? ".", path);
+  const folder = realPath(dirname(named));
+  const registryPath = join(folder, basename(named));
   const file = relativePath(cwd, registryPath);
   const text = options.text ?? readNamedText(registryPath, file, REGISTRY_LIMIT);
   if (text === undefined) throw new InputError([{ file, message: "There is no such registry." }]);
@@ -42,7 +45,7 @@ export function load(path: string, options: LoadOptions = {}): Project {
   };
 
   const registry = readRegistry(text, file);
-  const { protocol: data, released } = registry.data;
+  const { protocol: data } = registry.data;
   const isSound = !["include", "files", "descriptors", "external"].some((key) =>
     registry.lost(["protocol", key]),
   );
@@ -68,6 +71,8 @@ export function load(path: string, options: LoadOptions = {}): Project {
     return entry;
   };
   Object.assign(contract, resolveWords(registry, resolver));
+  const released = resolveReleased(registry);
+  contract.gone = resolveGone(registry);
   const outputs = resolveOutputs(registry, paths);
   failOn(registry.problems);
 
@@ -81,7 +86,7 @@ export function load(path: string, options: LoadOptions = {}): Project {
     contract,
     sources,
     outputs,
-    released,
+    ...released,
     sourceGlobs,
     external: data?.external?.filter((name) => name !== undefined),
     paths,

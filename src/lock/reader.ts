@@ -65,6 +65,7 @@ function toContract(lock: Lock): Contract {
       }),
     ),
     harmless: lock.harmless,
+    ...(lock.gone && { gone: new Map(lock.gone.map(({ release, why }) => [release, why])) }),
     agents: byName(
       lock.agents.map((agent) => ({
         ...agent,

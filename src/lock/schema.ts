@@ -88,7 +88,7 @@ const method = z.strictObject({
   streams: z.optional(z.enum(["request", "response", "both"])),
 });
 
-/** Locks live on in users' tags, so a format only adds to the last. Format 2 adds `external`. */
+/** Locks live on in users' tags, so a format only adds to the last. Format 2 adds `external` and `gone`. */
 export const lockSchema = z.strictObject({
   "@generated": maybe,
   format: z.literal([1, 2]),
@@ -104,6 +104,7 @@ export const lockSchema = z.strictObject({
       declines: z.array(z.strictObject({ word: text, why: text })),
     }),
   ),
+  gone: z.optional(z.array(z.strictObject({ release: text, why: text }))),
   services: z.array(z.strictObject({ name: text, methods: z.array(method) })),
   messages: z.array(z.strictObject({ name: text, external: flag, fields, reserved })),
   enums: z.array(

@@ -12,8 +12,8 @@ export const LOCK_FORMAT = 2;
 export const formatLock = derived((contract: Contract) => `${layOut(toLock(contract), "")}\n`);
 
 /** The lowest format that can hold the contract, so that an older capword reads all that it can. */
-function formatOf({ messages }: Contract): Lock["format"] {
-  return [...messages.values()].some(({ external }) => external) ? 2 : 1;
+function formatOf({ messages, gone }: Contract): Lock["format"] {
+  return gone?.size || [...messages.values()].some(({ external }) => external) ? 2 : 1;
 }
 
 /** Keys are written in the order in which they stand here. */
@@ -36,6 +36,12 @@ function toLock(contract: Contract): Lock {
         why: unwrapped(why),
       })),
     })),
+    gone: unlessEmpty(
+      sortedBy(contract.gone ?? [], ([release]) => release).map(([release, why]) => ({
+        release,
+        why: unwrapped(why),
+      })),
+    ),
     services: inOrder(contract.services).map(({ name, methods }) => ({
       name,
       methods: inOrder(methods).map(({ name, request, response, streams }) => ({

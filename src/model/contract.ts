@@ -45,6 +45,8 @@ export interface Contract extends Types, Roots {
   words: Map<string, Word>;
   harmless: Harmless[];
   agents: Map<string, Agent>;
+  /** The releases that no agent runs: a tag, a commit or `..` and one, with the reason. */
+  gone?: Map<string, string>;
 }
 
 /** An entry of `covers` with its word, or an entry of `harmless` with none. */

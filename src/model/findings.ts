@@ -23,6 +23,14 @@ export interface FindingParts extends Located {
   advice: string;
   /** The lines that `advice` offers to paste into the registry. */
   yaml?: string[];
+  /** The release that it is against, where that is not simply the last, or the fault is not new. */
+  against?: {
+    release: string;
+    /** What `gone` would call it. */
+    name: string;
+    /** The commit of the target branch that brought the fault in. */
+    inheritedFrom?: string;
+  };
 }
 
 /** A finding as the library returns it, and as `--format json` prints it. */

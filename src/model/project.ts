@@ -1,9 +1,14 @@
 import type { Place } from "../support/problems.js";
 import type { Contract } from "./contract.js";
 import type { Entry } from "./entries.js";
+import type { History, OtherLine } from "./releases.js";
 
 export const REGISTRY_NAME = "capabilities.yaml";
 export const LOCK_NAME = "capabilities.lock";
+
+export function isTagPattern(released: string): boolean {
+  return /[*?[]/.test(released);
+}
 
 /** Where things are written. A proto's lines are worked out only when they are asked for. */
 export interface Sources {
@@ -34,8 +39,10 @@ export interface Project {
   contract: Contract;
   sources: Sources;
   outputs: Output[];
-  /** The registry's `released` key. */
+  /** The branch or tag pattern of the registry's `released` key. */
   released?: string;
+  /** Whether every lock on that branch is a release. */
+  releasesEveryLock?: true;
   /** The registry's `sources` key. */
   sourceGlobs: string[];
   /** The registry's `protocol.external`. */
@@ -54,25 +61,18 @@ export interface Project {
   cite: string;
 }
 
-/** A lock on a line of history that HEAD does not have. */
-export interface OtherLine {
-  label: string;
-  contract: Contract;
-  /** What that line and this one both started from, where that is not released. */
-  inherited?: Contract;
-  isTag?: true;
-}
-
 export type Released =
   | {
       status: "found";
+      /** The nearest release. */
       contract: Contract;
       label: string;
       commit?: string;
       sidelines?(): OtherLine[];
+      history?: History;
     }
-  /** A first adoption. */
-  | { status: "none"; label: string }
+  /** A first adoption, or every release on this line is gone. */
+  | { status: "none"; label: string; history?: History }
   | { status: "unavailable"; reason: string };
 
 export interface OutputFile {

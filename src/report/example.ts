@@ -16,8 +16,10 @@ export function exampleBlocks(
     ]);
   return [
     `Example: ${example.story}`,
+    ...(example.tag ? [`The release has the tag \`${example.tag}\`.`] : []),
+    ...(example.forcedOnMain ?? []).flatMap((edits) => diffs(edits, ", forced into main")),
     ...diffs(example.onMain ?? {}, ", on main"),
-    ...diffs(example.edits, example.onMain ? ", on your branch" : ""),
+    ...diffs(example.edits, (example.onMain ?? example.forcedOnMain) ? ", on your branch" : ""),
     `\`capword ${command}\` reports:`,
     block("text", `${severity}[${id}] ${example.finds}`),
   ];

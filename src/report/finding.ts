@@ -3,13 +3,23 @@ import type { Finding, FindingParts } from "../model/findings.js";
 
 const LABELS = { silent: "Silent: ", loud: "Loud: " };
 
-function messageOf({ what, fails, consequence }: FindingParts): string {
-  return consequence ? `${what}\n${fails ? LABELS[fails] : ""}${consequence}` : what;
+function messageOf({ what, fails, consequence, against }: FindingParts): string {
+  const history = against?.inheritedFrom
+    ? `This error is inherited: commit ${against.inheritedFrom} brought it in, against ${against.release}.`
+    : against && `This is against ${against.release}.`;
+  return [what, consequence && `${fails ? LABELS[fails] : ""}${consequence}`, history]
+    .filter(Boolean)
+    .join("\n");
+}
+
+function adviceOf({ advice, against }: FindingParts): string {
+  if (!against?.inheritedFrom) return advice;
+  return `Revert what that commit did or, if no agent runs ${against.name} or anything before it, list ..${against.name} under "gone". ${advice}`;
 }
 
 /** The lines before the YAML. A file's name may bring line ends of its own. */
 export function proseLines(finding: FindingParts): string[] {
-  return `${messageOf(finding)}\n${finding.advice}`.split("\n");
+  return `${messageOf(finding)}\n${adviceOf(finding)}`.split("\n");
 }
 
 /** All that a finding says, for a format that has one field for it. */
@@ -19,7 +29,8 @@ export function plainText(finding: FindingParts): string {
 }
 
 export function joinFinding(finding: FindingParts): Finding {
-  const { rule, severity, word, use, file, line, advice, yaml } = finding;
+  const { rule, severity, word, use, file, line, yaml } = finding;
+  const advice = adviceOf(finding);
   return {
     rule,
     severity,

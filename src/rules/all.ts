@@ -1,10 +1,15 @@
 // Every rule, for `capword explain` and the rules page. A plain `check` does not load this file.
+
+import { uniqueBy } from "../support/collections.js";
 import { FLEET_RULES } from "./fleet/index.js";
-import { CONTRACT_RULES, OUTPUT_RULES, SOURCE_RULES } from "./index.js";
+import { CONTRACT_RULES, HISTORY_RULES, OUTPUT_RULES, SOURCE_RULES } from "./index.js";
 import type { RuleDescription } from "./rule.js";
 
 export const RULES_BY_COMMAND: Record<string, RuleDescription[]> = {
-  check: [...CONTRACT_RULES, ...OUTPUT_RULES, ...SOURCE_RULES],
+  check: uniqueBy(
+    [...CONTRACT_RULES, ...HISTORY_RULES, ...OUTPUT_RULES, ...SOURCE_RULES],
+    ({ id }) => id,
+  ),
   drift: FLEET_RULES,
 };
 

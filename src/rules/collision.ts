@@ -5,14 +5,14 @@ export const collision = changeRule({
   id: "collision",
   severity: "error",
   title: "A new word or number is already taken on another line",
-  explanation: `Your branch is compared with the release that it started from, but two other places may hold promises by now:
+  explanation: `Other lines of history may hold promises that yours does not have:
 
-- the tip of the branch that you will merge into;
-- release tags that are not in the history of that release, such as a hotfix of an old version. These count only if the registry's \`released\` is a tag pattern.
+- a release that your branch does not descend from, such as a hotfix of an old version;
+- the tip of the branch that you will merge into.
 
-A word, field number or enum number that is new in your branch must not have another meaning in those places. Choose another name or number.
+A word, field number or enum number that such a line was the first to have must not have another meaning in your branch. Choose another name or number.
 
-An exact copy passes, as in a backport. So does a word that only the other side has. capword reads the other side's lock only at the path that the lock has in your branch.`,
+An exact copy passes, as in a backport. So does a word that only the other line has, unless your own line once held it too: then it is \`removed\`. A field that both lines shared may be renamed, which is a note.`,
 
   example: {
     story: "Two branches each add a field, and both take the next free number.",

@@ -4,6 +4,8 @@ import { bareWord } from "./bare-word.js";
 import type { KindsHandledBy } from "./change-rule.js";
 import { collision } from "./collision.js";
 import { exception } from "./exception.js";
+import { goneException } from "./gone.js";
+import { history } from "./history.js";
 import { narrowed } from "./narrowed.js";
 import { redefined } from "./redefined.js";
 import { removed } from "./removed.js";
@@ -32,6 +34,9 @@ export const CONTRACT_RULES = [
   undecided,
   exception,
 ] as const satisfies Rule<Change[]>[];
+
+/** They read what the releases show, beyond the changes. */
+export const HISTORY_RULES = [goneException, history];
 
 /** They read the lock and the outputs, as they are and as they should be. */
 export const OUTPUT_RULES = [stale];

@@ -24,6 +24,10 @@ export interface Example {
   story: string;
   /** What is merged into main after the author's branch has started. */
   onMain?: Edits;
+  /** Commits that were forced into main, each with its lock, before the author's branch started. */
+  forcedOnMain?: Edits[];
+  /** A tag on the released commit. */
+  tag?: string;
   edits: Edits;
   /** The finding's `what`, with `…` for a commit's id. */
   finds: string;

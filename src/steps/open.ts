@@ -1,9 +1,10 @@
-import { resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { findReleased } from "../git/released.js";
 import { findRegistry } from "../load/locate.js";
 import { load } from "../load/project.js";
 import type { Contract } from "../model/contract.js";
-import type { OtherLine, Project, Released } from "../model/project.js";
+import type { Project, Released } from "../model/project.js";
+import { realPath } from "../support/files.js";
 import { InputError } from "../support/problems.js";
 
 export interface ProjectOptions {
@@ -39,10 +40,6 @@ export function releasedContract(released: Available): Contract | undefined {
   return released.status === "found" ? released.contract : undefined;
 }
 
-export function otherLinesOf(released: Available): OtherLine[] {
-  return released.status === "found" ? (released.sidelines?.() ?? []) : [];
-}
-
 /** Loads a registry that is not on disk. A problem in it is given without its line. */
 export function loadDraft(registry: string, cwd: string, text: string, preface = ""): Project {
   try {
@@ -51,7 +48,8 @@ export function loadDraft(registry: string, cwd: string, text: string, preface =
     if (!(error instanceof InputError)) throw error;
     throw new InputError(
       error.problems.map((problem) =>
-        resolve(cwd, problem.file ?? "") === registry
+        resolve(realPath(cwd), problem.file ?? "") ===
+        join(realPath(dirname(registry)), basename(registry))
           ? { message: preface + problem.message }
           : problem,
       ),

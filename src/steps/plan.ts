@@ -1,7 +1,7 @@
-import { findCollisions } from "../compare/collisions.js";
 import { diff } from "../compare/diff.js";
 import { hasMark } from "../emit/mark.js";
 import { render } from "../emit/render.js";
+import { judgeHistory } from "../history/judge.js";
 import { inPackages } from "../load/proto/missing.js";
 import { refuseNewerLock } from "../lock/reader.js";
 import { liveWords, watchesWire } from "../model/contract.js";
@@ -16,7 +16,7 @@ import { readText } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { suggestion } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
-import { type Available, available, otherLinesOf, releasedContract } from "./open.js";
+import { type Available, available, releasedContract } from "./open.js";
 
 export interface Write extends OutputFile {
   /** A file without the mark is in the way. */
@@ -61,9 +61,8 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
 
 /** Every finding that comes of comparing contracts. */
 export function judgeAgainst(project: Project, released: Available): FindingParts[] {
-  const [before, after] = [releasedContract(released), project.contract];
-  const collisions = findCollisions(before, after, () => otherLinesOf(released));
-  return judge([...diff(before, after), ...collisions], project);
+  if (released.history) return judgeHistory(project, released.history);
+  return judge(diff(releasedContract(released), project.contract), project);
 }
 
 export function toReport(

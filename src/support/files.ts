@@ -1,5 +1,13 @@
 // Reading files from the disk, within a limit.
-import { closeSync, openSync, readFileSync, readSync, type Stats, statSync } from "node:fs";
+import {
+  closeSync,
+  openSync,
+  readFileSync,
+  readSync,
+  realpathSync,
+  type Stats,
+  statSync,
+} from "node:fs";
 import { InputError } from "./problems.js";
 import { errorCode, systemCause } from "./system-errors.js";
 import { decodeText } from "./text.js";
@@ -71,4 +79,9 @@ export function readText(path: string, file: string, limit = FILE_LIMIT): string
 export function readNamedText(path: string, file: string, limit: number): string | undefined {
   const bytes = readBytes(path, file, limit);
   return bytes && decodeText(bytes, file);
+}
+
+/** The path with its links followed, or as it is where there is no such file. */
+export function realPath(path: string): string {
+  return statsOf(path) ? realpathSync(path) : path;
 }

@@ -41,6 +41,12 @@ describe.each(Object.entries(RULES_BY_COMMAND))("%s", (command, rules) => {
   test.each(rules)("$id", async ({ id, severity, example }) => {
     const repo = folder();
     cpSync(released.path, repo.path, { recursive: true });
+    if (example.tag) repo.git("tag", example.tag);
+    for (const edits of example.forcedOnMain ?? []) {
+      apply(edits, repo);
+      await generate({ cwd: repo.path, against: "none" });
+      repo.git("branch", "-f", "main", repo.commit());
+    }
     if (example.onMain) {
       repo.git("switch", "-q", "main");
       apply(example.onMain, repo);

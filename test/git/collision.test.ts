@@ -90,6 +90,6 @@ test("a hotfix's word is released for drift, and stays frozen once it is merged 
   repo.git("merge", "-q", "hotfix");
   expect(repo.capword("check").code).toBe(0);
   expect(write({ hot: { covers: [], means: "It is more." } }).capword("check").out).toMatch(
-    /collision.*v1\.0\.1/s,
+    /redefined.*v1\.0\.1/s,
   );
 });

@@ -9,9 +9,11 @@ const [github, gitlab] = blocks("docs/ci.md", "yaml").map((text) => parse(text))
 const ZEROS = "0".repeat(40);
 
 /** A branch that widens a word, and has a lock to match. */
-function widened(subfolder = ".") {
+function widened(subfolder = ".", withHistory = true) {
   const repo = releasedExample(subfolder);
-  const base = repo.git("rev-parse", "HEAD");
+  const history = "format: 1\nreleased: { branch: main, history: true }";
+  if (withHistory) repo.sub(subfolder).edit("capabilities.yaml", "format: 1", history);
+  const base = repo.commit();
   repo.git("switch", "-qc", "feature");
   const project = repo
     .sub(subfolder)
@@ -30,22 +32,30 @@ test("on GitHub, every trigger runs the check", () => {
   const job = github.jobs.capword;
   expect(Object.keys(github.on)).toContain("merge_group");
   expect([job, ...job.steps].filter((part) => "if" in part)).toEqual([]);
-  const { project, base } = widened();
+  const { project } = widened();
   const script = job.steps.at(-1).run;
   const failed = { code: 1, out: expect.stringContaining("title=capword widened") };
-  for (const BASE of ["", ZEROS]) expect(run(project, script, { BASE })).toMatchObject(failed);
+  expect(run(project, script)).toMatchObject(failed);
   project.git("branch", "-M", "main");
-  expect(run(project, script, { BASE: base })).toMatchObject(failed);
+  expect(run(project, script)).toMatchObject(failed);
+});
+
+test("with a plain branch, a push is compared with the previous tip", () => {
+  const [script] = blocks("docs/ci.md", "sh");
+  const { project, base } = widened(".", false);
+  for (const BEFORE of ["", ZEROS]) expect(run(project, script, { BEFORE }).code).toBe(1);
+  project.git("branch", "-M", "main");
+  expect(run(project, script, { BEFORE: base }).out).toContain("error[widened]");
 });
 
 test("on GitLab, the job fails, and leaves a report and a log", () => {
   const { script, artifacts } = gitlab.capword;
   const { project, base } = widened("services/agent");
-  const job = (CI_COMMIT_BEFORE_SHA) => {
-    const { code, err } = run(project, script.at(-1), { CI_COMMIT_BEFORE_SHA });
+  const job = () => {
+    const { code, err } = run(project, script.at(-1));
     return { code, err, report: JSON.parse(project.read(artifacts.reports.codequality)) };
   };
-  const { code, err, report } = job(ZEROS);
+  const { code, err, report } = job();
   const [finding] = JSON.parse(project.capword("check", "--format=json").out).findings;
   expect(code).toBe(1);
   expect(err).toMatch(/error\[widened\].*Compared with main/s);
@@ -59,10 +69,11 @@ test("on GitLab, the job fails, and leaves a report and a log", () => {
     },
   ]);
   project.edit("capabilities.yaml", /^/, "# Moves every line.\n");
-  expect(job(base).report).toMatchObject([
+  expect(job().report).toMatchObject([
     { fingerprint: report[0].fingerprint, location: { lines: { begin: finding.line + 1 } } },
   ]);
-  expect(job(project.git("rev-parse", "HEAD"))).toMatchObject({ code: 0, report: [] });
+  project.git("reset", "-q", "--hard", base);
+  expect(job()).toMatchObject({ code: 0, report: [] });
 });
 
 test("findings that are alike have fingerprints of their own, whatever else is found", () => {

@@ -218,7 +218,7 @@ describe.each([
     return { repo, tag };
   };
 
-  test("the highest version behind HEAD is released, and a word merged since is free", () => {
+  test("every tag is released, and a word merged since is free", () => {
     const { repo, tag } = tagged();
     expectCheck(repo.capword("check"), 0, /Compared with main .*no earlier tag agent-v/);
     for (const name of ["agent-v1.10.0", "agent-v1.10.0-rc.1", "agent-v1.9.0", "other-v9"])
@@ -229,7 +229,11 @@ describe.each([
     addWord(repo, "monday");
     repo.commit();
     repo.edit(REGISTRY, "It is new.", "It is mended.").generate();
-    expectCheck(repo.capword("check"), 0, /Compared with agent-v1\.10\.0 /);
+    expectCheck(
+      repo.capword("check"),
+      0,
+      /Compared with agent-v1\.9\.0 \(\w+\) and 3 other releases/,
+    );
   });
 
   test("HEAD's own tag counts once the registry or a proto differs from it", () => {

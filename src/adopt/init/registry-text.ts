@@ -15,6 +15,7 @@ import type { ProtocolDraft } from "./protocol.js";
 
 export interface RegistryDraft {
   released?: string;
+  branch?: string;
   protocol?: ProtocolDraft;
   /** The folder for the outputs. */
   generated: string;
@@ -72,6 +73,7 @@ function list(items: string[] | undefined, width = 80): string | undefined {
 
 export function registryText({
   released,
+  branch,
   protocol,
   generated,
   words,
@@ -82,6 +84,8 @@ export function registryText({
     ? flagEntries(contract).filter(({ use }) => !arrivals?.has(useKey(use)))
     : [];
   return template({
+    branch:
+      branch && (/^[a-z][\w./-]*$/i.test(branch) ? yamlScalar(branch, 0) : JSON.stringify(branch)),
     released: released && yamlScalar(released, 0),
     protocol: protocol && {
       include: list(protocol.include),

@@ -136,8 +136,18 @@ const agent = z.strictObject({
 export const registrySchema = z.strictObject({
   format: about("The version of this file's format.", z.literal(REGISTRY_FORMAT)),
   released: optional(
-    "A branch, or a tag pattern such as agent-v*, that holds the released lock.",
-    text,
+    "What you release from: a tag pattern such as agent-v*, a branch with history, or a plain branch.",
+    z.union([
+      text,
+      z.strictObject({
+        branch: about("The branch.", text),
+        history: optional("Whether every lock on its first-parent line is a release.", z.boolean()),
+      }),
+    ]),
+  ),
+  gone: section(
+    "Releases that no agent runs, each with the reason. A key is a tag or a commit id, and ..X is X and all behind it.",
+    z.record(z.string(), prose),
   ),
   protocol: optional("The protobuf definitions, and which messages travel which way.", protocol),
   outputs: section(

@@ -87,7 +87,10 @@ function curlyQuoted(value: unknown, path: Path): Path[] {
   if (typeof value !== "object" || value === null) return isCurly(value) ? [path] : [];
   return Object.entries(value).flatMap(([key, inner]) => {
     if (isCurly(key)) return [[...path, key]];
-    const isProse = (path.length === 2 && PROSE_KEYS.includes(key)) || path.at(-1) === "declines";
+    const isProse =
+      (path.length === 2 && PROSE_KEYS.includes(key)) ||
+      path.at(-1) === "declines" ||
+      path.join() === "gone";
     return isProse ? [] : curlyQuoted(inner, [...path, key]);
   });
 }

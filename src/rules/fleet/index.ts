@@ -2,8 +2,16 @@
 
 import { fleetBehind } from "./fleet-behind.js";
 import { inconsistent } from "./inconsistent.js";
+import { notGone } from "./not-gone.js";
 import { registryBehind } from "./registry-behind.js";
 import { releaseBehind } from "./release-behind.js";
 import { unrecorded } from "./unrecorded.js";
 
-export const FLEET_RULES = [releaseBehind, registryBehind, unrecorded, fleetBehind, inconsistent];
+export const FLEET_RULES = [
+  releaseBehind,
+  registryBehind,
+  unrecorded,
+  notGone,
+  fleetBehind,
+  inconsistent,
+];

@@ -1,0 +1,122 @@
+// Reads one project's locks from git's objects, each once.
+import { parseLock, refuseNewerLock } from "../lock/reader.js";
+import { formatLock } from "../lock/writer.js";
+import type { Contract } from "../model/contract.js";
+import type { Project } from "../model/project.js";
+import { ensure } from "../support/collections.js";
+import { realPath } from "../support/files.js";
+import { relativePath } from "../support/paths.js";
+import { InputError, type Problem } from "../support/problems.js";
+import { decodeText } from "../support/text.js";
+import type { Commit, Repository } from "./repository.js";
+import { GitError, objectIds, readObjects } from "./run.js";
+
+/** One version of a lock. */
+export interface LockFile {
+  commit: Commit;
+  /** From the repository's root. */
+  path: string;
+  blob: string;
+}
+
+export interface Locks {
+  repository: Repository;
+  project: Project;
+  /** Where the project's lock is now. */
+  path: string;
+  /** Whether it was seen in the commit that is compared with, so that git does not ignore it. */
+  isTracked?: true;
+  /** For each commit, its locks at these paths. */
+  find(commits: Commit[], paths: string[]): LockFile[][];
+  /** The lock that one commit has at this path. It is fetched in the same process. */
+  at(commit: Commit, path: string): LockFile | undefined;
+  /** Every version of these paths, newest first. `walk` are the arguments of `git rev-list`. */
+  versions(walk: string[], paths: string[]): LockFile[];
+  /** Fetches many in one process, ahead of their being read. */
+  fetch(files: LockFile[]): void;
+  /** Gives nothing for a damaged lock. */
+  read(file: LockFile): Contract | undefined;
+  /** In place of a damaged lock, the nearest sound one behind it. */
+  readSound(file: LockFile): Contract | undefined;
+  /** What is wrong with a damaged lock. */
+  damage(file: LockFile): Problem[];
+}
+
+export function literal(paths: string[]): string[] {
+  return ["--", ...paths.map((path) => `:(literal)${path}`)];
+}
+
+export function openLocks(repository: Repository, project: Project): Locks {
+  const { git, root } = repository;
+  const contents = new Map<string, Buffer>();
+  const parsed = new Map<string, Contract | InputError>();
+
+  const find: Locks["find"] = (commits, paths) => {
+    const ids = objectIds(
+      git,
+      commits.flatMap(({ id }) => paths.map((path) => `${id}:${path}`)),
+    );
+    return commits.map((commit, row) =>
+      paths.flatMap((path, column) => {
+        const blob = ids[row * paths.length + column];
+        return blob === undefined ? [] : [{ commit, path, blob }];
+      }),
+    );
+  };
+  const fetch: Locks["fetch"] = (files) => {
+    const blobs = [...new Set(files.map(({ blob }) => blob))].filter((blob) => !contents.has(blob));
+    for (const object of readObjects(git, blobs))
+      if (object) contents.set(object.id, object.content);
+  };
+  const parse = (file: LockFile): Contract | InputError =>
+    ensure(parsed, file.blob, () => {
+      const name = `${file.commit.name}:${file.path}`;
+      if (!contents.has(file.blob)) fetch([file]);
+      const content = contents.get(file.blob);
+      if (!content) throw new GitError(`git cannot read ${name}.`);
+      refuseNewerLock(content.toString("latin1", 0, 1000), name);
+      try {
+        const text = decodeText(content, name);
+        return text === formatLock(project.contract) ? project.contract : parseLock(text, name);
+      } catch (error) {
+        if (error instanceof InputError) return error;
+        throw error;
+      }
+    });
+  const read: Locks["read"] = (file) => {
+    const result = parse(file);
+    return result instanceof InputError ? undefined : result;
+  };
+  const versions: Locks["versions"] = (walk, paths) => {
+    const ids = git.lines(["rev-list", ...walk, ...literal(paths)]);
+    return find(
+      ids.map((id) => ({ id, name: id.slice(0, 7) })),
+      paths,
+    ).flat();
+  };
+
+  return {
+    repository,
+    project,
+    path: relativePath(root, realPath(project.paths.lock)),
+    find,
+    fetch,
+    read,
+    versions,
+    at(commit, path) {
+      const [object] = readObjects(git, [`${commit.id}:${path}`]);
+      if (object) contents.set(object.id, object.content);
+      return object && { commit, path, blob: object.id };
+    },
+    readSound(file) {
+      const sound = read(file)
+        ? file
+        : versions(["--first-parent", file.commit.id], [file.path]).find(read);
+      return sound && read(sound);
+    },
+    damage(file) {
+      const result = parse(file);
+      return result instanceof InputError ? result.problems : [];
+    },
+  };
+}

@@ -1,0 +1,176 @@
+// What the working tree owes to releases that it does not descend from. Each keeps the words and
+// numbers that it was the first to have. For all else, this line answers to the lock that the other
+// line started from.
+import type { Change } from "../compare/changes.js";
+import {
+  type NumberCollision,
+  numberCollisions,
+  numbersOf,
+  otherMeaningOfWord,
+} from "../compare/collisions.js";
+import { pairTypes } from "../compare/pairs.js";
+import { allEntries, type Contract } from "../model/contract.js";
+import { type History, type OtherLine, type Release, runningNearest } from "../model/releases.js";
+import { nextFreeNumber } from "../model/types.js";
+import { isFieldUse } from "../model/uses.js";
+import { derived, ensure, uniqueBy } from "../support/collections.js";
+
+interface Other extends OtherLine {
+  release?: Release;
+  /** The contracts that it got words and numbers from. */
+  sources: Contract[];
+  /** The words that it was the first on its line to have. */
+  words: string[];
+}
+
+export interface OtherLines {
+  /** For a release of this line, the words that another line had first, with another meaning. */
+  contested: Map<Release, string[]>;
+  /** `released` is the nearest release on this line. */
+  changes(released: Contract | undefined, next: Contract): Change[];
+}
+
+export function otherLinesOf(history: History, isGone: (release: Release) => boolean): OtherLines {
+  const running = history.releases.filter((release) => !isGone(release));
+  const ours = running.filter(({ isOnThisLine }) => isOnThisLine);
+  const withWords = (line: Omit<Other, "words">): Other => ({
+    ...line,
+    words: [...line.contract.words.keys()].filter(
+      (name) => !line.sources.some(({ words }) => words.has(name)),
+    ),
+  });
+  const others = running.flatMap((release) => {
+    const contract = release.isOnThisLine ? undefined : release.contract();
+    const parents = runningNearest(
+      release.parents,
+      (each) => isGone(each) || each.shippedAs !== undefined,
+    );
+    const sources = contract ? parents.flatMap((each) => each.contract() ?? []) : [];
+    return contract ? [withWords({ label: release.label, release, contract, sources })] : [];
+  });
+
+  // Once a release of this line agrees on a word, the comparisons along this line keep it so.
+  const contested = new Map<Release, string[]>();
+  const unsettled = others.flatMap((other) =>
+    other.words.flatMap((word) => {
+      const holders = ours.filter((release) => release.contract()?.words.has(word));
+      const agreeing = holders.findIndex(
+        (release) =>
+          !otherMeaningOfWord(other.contract, release.contract() ?? other.contract, word),
+      );
+      const first = holders.find(({ shippedAs }) => !shippedAs);
+      const wasFirst = !first || (other.release?.time ?? 0) <= first.time;
+      for (const release of wasFirst ? holders.slice(0, agreeing < 0 ? undefined : agreeing) : [])
+        ensure(contested, release, () => []).push(word);
+      return agreeing < 0 ? [{ other, word, wasFirst }] : [];
+    }),
+  );
+
+  const changes: OtherLines["changes"] = (released, next) => {
+    const moved = released === next ? undefined : history.tip();
+    const tip =
+      moved &&
+      withWords({
+        ...moved,
+        sources: [moved.inherited, released].filter((each) => each !== undefined),
+      });
+    const claims = [
+      ...unsettled,
+      ...(tip?.words.map((word) => ({ other: tip, word, wasFirst: true })) ?? []),
+    ];
+    const words = claims.flatMap(({ other, word, wasFirst }): Change[] => {
+      const was = other.contract.words.get(word);
+      if (was && !next.words.has(word)) {
+        const isHeld = other.release && history.everyLock().some((lock) => lock.words.has(word));
+        return isHeld ? [{ kind: "word-removed", word, was }] : [];
+      }
+      const found = otherMeaningOfWord(other.contract, next, word);
+      if (!found || (found.promisesMore && !wasFirst)) return [];
+      return [{ kind: "word-taken", word, where: other.label, meaning: found.meaning }];
+    });
+    const lines = tip ? [...others, tip] : others;
+    return [
+      ...uniqueBy(words, (change) => ("word" in change ? change.word : change)),
+      ...numberChanges(history, ours, lines, released, next),
+    ];
+  };
+  return { contested, changes };
+}
+
+function numberChanges(
+  history: History,
+  ours: Release[],
+  lines: Other[],
+  released: Contract | undefined,
+  next: Contract,
+): Change[] {
+  const numbers = derived((contract: Contract) => numbersOf(contract, next));
+  const has = (
+    contract: Contract | undefined,
+    { type, number }: { type: string; number: number },
+  ): boolean => contract !== undefined && numbers(contract).has(`${type} ${number}`);
+  const found = lines.flatMap((other) => {
+    const isNew = (type: string, number: number): boolean =>
+      !other.sources.some((each) => has(each, { type, number }));
+    const differing = derived((contract: Contract) =>
+      numberCollisions(other, contract, () => true),
+    );
+    const agrees = (contract: Contract | undefined, collision: NumberCollision): boolean =>
+      contract !== undefined &&
+      has(contract, collision) &&
+      !differing(contract).some(
+        ({ number, meaning }) => number === collision.number && meaning === collision.meaning,
+      );
+    return numberCollisions(other, next, isNew).flatMap(({ theirName, ...collision }): Change[] => {
+      const { type, name, number } = collision;
+      if (!has(other.contract, collision) && has(released, collision)) return [];
+      const isRename =
+        theirName !== undefined &&
+        other.release !== undefined &&
+        (shareWord(other.contract, next, type, number) ||
+          history.everyLock().some((lock) => agrees(lock, collision)));
+      if (!isRename)
+        return ours.some((release) => agrees(release.contract(), collision)) ? [] : [collision];
+      const use = next.messages.has(type)
+        ? ({ kind: "field", type, field: number } as const)
+        : undefined;
+      const isShown = released && has(released, collision) && !agrees(released, collision);
+      return isShown ? [] : [{ kind: "renamed", type, name, was: theirName, use }];
+    });
+  });
+  return uniqueBy(found, (change) =>
+    "number" in change ? `${change.type} ${change.number}` : change,
+  ).map((change) =>
+    change.kind === "number-taken" ? { ...change, free: freeEverywhere(change, lines) } : change,
+  );
+}
+
+/** Whether one word covers this number, of a field or of an enum, on both lines. */
+function shareWord(other: Contract, next: Contract, type: string, number: number): boolean {
+  const wordsOn = (contract: Contract, types: string[]): string[] =>
+    allEntries(contract).flatMap(({ word, entry: { use } }) => {
+      if (word === undefined || !isFieldUse(use)) return [];
+      const holds = contract.messages.get(use.type)?.fields.get(use.field)?.type;
+      const isOn =
+        use.kind === "value" && holds === type
+          ? use.value === number
+          : types.includes(use.type) && use.field === number;
+      return isOn ? [word] : [];
+    });
+  const theirTypes = pairTypes(other, next)
+    .of.after.get(type)
+    ?.map(({ before }) => before.name);
+  const theirs = wordsOn(other, theirTypes ?? []);
+  return wordsOn(next, [type]).some((word) => theirs.includes(word));
+}
+
+function freeEverywhere({ type, free }: { type: string; free: number }, lines: Other[]): number {
+  const types = lines.flatMap(
+    ({ contract }) => contract.messages.get(type) ?? contract.enums.get(type) ?? [],
+  );
+  const used = types.flatMap((each) => [...("fields" in each ? each.fields : each.values).keys()]);
+  return nextFreeNumber(
+    [free - 1, ...used],
+    types.flatMap(({ reserved }) => reserved),
+  );
+}
