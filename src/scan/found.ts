@@ -58,9 +58,9 @@ export function docFrom(comments: string[], name: string): string {
 
 function commentText(comment: string): string {
   const inner = comment.startsWith("/*")
-    ? comment.replace(/^\/\*+|\*+\/$/g, "").replace(/^[ \t]*\* ?/gm, "")
+    ? comment.replace(/^\/\*+|(?<!\*)\*+\/$/g, "").replace(/^[ \t]*\* ?/gm, "")
     : comment.replace(/^\/\/[/!]? ?/, "");
-  return inner.replace(/[ \t]+$/gm, "").replace(/\n$/, "");
+  return inner.replace(/(?<![ \t])[ \t]+$/gm, "").replace(/\n$/, "");
 }
 
 /** A comment excuses its own line and, where it stands alone, the next. */
