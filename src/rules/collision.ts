@@ -25,7 +25,7 @@ An exact copy passes, as in a backport. So does a word that only the other line 
 +  timeout:
 +    means: The agent gives up after this many seconds.
 +    why: An older agent waits for ever.
-+    covers: [Command.timeout]`,
++    covers: [{ use: Command.timeout, with: any }]`,
     },
     edits: {
       "agent.proto": `
