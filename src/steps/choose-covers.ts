@@ -84,7 +84,11 @@ async function askCommands(
   if (!commands) return undefined;
   const facts = `${spellShort(contract, use)} is a flag that can travel with ${listed(spellList(contract, commands, use), "and", 30)}.`;
   const spelled = spellList(contract, commands, use);
-  const itemsOf = (answer: string): string[] => answer.split(",").map((item) => item.trim()).filter(Boolean);
+  const itemsOf = (answer: string): string[] =>
+    answer
+      .split(",")
+      .map((item) => item.trim())
+      .filter(Boolean);
   const answer = await required(
     ask,
     `${facts} With which does the agent handle it? (some of those, with commas, or any)`,
