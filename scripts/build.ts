@@ -21,16 +21,33 @@ const startUp: Plugin = {
       : null,
 };
 
-const DESCRIPTORS = { source: "src/load/proto/descriptors.ts", bundle: "descriptors.cjs" };
+/** `load` is synchronous and cannot use `import()`, so it requires each of these on first use. */
+const LAZY = [
+  {
+    source: "src/load/proto/descriptors.ts",
+    bundle: "descriptors.cjs",
+    names: ["readDescriptors"],
+  },
+  {
+    source: "src/load/registry/yaml-document.ts",
+    bundle: "yaml.cjs",
+    names: ["readDocument", "readData"],
+  },
+];
 
-/** `load` is synchronous and cannot use `import()`, so it requires the reader of descriptor sets. */
-const lazyDescriptors: Plugin = {
-  name: "lazy-descriptors",
-  resolveId: (id) => (id === `./${DESCRIPTORS.bundle}` ? { id, external: true } : null),
-  load: (id) =>
-    resolve(id) === resolve(DESCRIPTORS.source)
-      ? `export const readDescriptors = (...args) => require("./${DESCRIPTORS.bundle}").readDescriptors(...args);`
-      : null,
+const lazyBundles: Plugin = {
+  name: "lazy-bundles",
+  resolveId: (id) =>
+    LAZY.some(({ bundle }) => id === `./${bundle}`) ? { id, external: true } : null,
+  load(id) {
+    const lazy = LAZY.find(({ source }) => resolve(id) === resolve(source));
+    return lazy?.names
+      .map(
+        (name) =>
+          `export const ${name} = (...args) => require("./${lazy.bundle}").${name}(...args);`,
+      )
+      .join("\n");
+  },
 };
 
 const templates: Plugin = {
@@ -90,6 +107,9 @@ const common = {
 // Node starts CommonJS sooner than ES modules.
 const commonJs = { format: "cjs", strict: true, minify: true, comments: false } as const;
 
+// yaml's build for Node reads process.env for every token, which is most of its time.
+const quickYaml = { alias: { yaml: resolve("node_modules/yaml/browser/index.js") } };
+
 rmSync("dist", { recursive: true, force: true });
 
 const commandLine = await build({
@@ -97,10 +117,11 @@ const commandLine = await build({
   input: "start-up",
   preserveEntrySignatures: false,
   checks: { ineffectiveDynamicImport: false },
-  plugins: [startUp, templates, lazyDescriptors, ascii],
+  plugins: [startUp, templates, lazyBundles, ascii],
   external: ["ts-morph", "web-tree-sitter"],
-  // yaml's build for Node reads process.env for every token, which is most of its time.
-  resolve: { alias: { yaml: resolve("node_modules/yaml/browser/index.js") } },
+  resolve: quickYaml,
+  // Otherwise an import of yaml's `isMap` brings its whole parser into the start-up chunk.
+  treeshake: { moduleSideEffects: [{ test: /node_modules.yaml.browser/, sideEffects: false }] },
   transform: { ...common.transform, define: { CAPWORD_VERSION: JSON.stringify(version) } },
   output: {
     ...commonJs,
@@ -111,11 +132,16 @@ const commandLine = await build({
   },
 });
 
-const descriptors = await build({
-  ...common,
-  input: DESCRIPTORS.source,
-  output: { ...commonJs, file: `dist/${DESCRIPTORS.bundle}` },
-});
+const lazy = await Promise.all(
+  LAZY.map(({ source, bundle }) =>
+    build({
+      ...common,
+      input: source,
+      resolve: quickYaml,
+      output: { ...commonJs, file: `dist/${bundle}` },
+    }),
+  ),
+);
 
 await build({
   ...common,
@@ -124,7 +150,7 @@ await build({
   output: { ...commonJs, file: "dist/capword.cjs", postBanner: "#!/usr/bin/env node" },
 });
 chmodSync("dist/capword.cjs", 0o755);
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences([commandLine, descriptors]));
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences([commandLine, ...lazy]));
 copyFileSync("node_modules/tree-sitter-rust/tree-sitter-rust.wasm", "dist/tree-sitter-rust.wasm");
 
 await build({

@@ -9,8 +9,8 @@ import { shortName, spell } from "../model/spelling.js";
 import { childOf, type Field, fieldOf, type Label, valueName } from "../model/types.js";
 import { isFieldUse, ownerOf, type Use, useKey } from "../model/uses.js";
 import { isExternal, isLeaf } from "../model/well-known.js";
-import { groupBy, known, sortedBy, uniqueBy } from "../support/collections.js";
-import { fact } from "./lines.js";
+import { ensure, groupBy, known, sortedBy, uniqueBy } from "../support/collections.js";
+import { escaped, fact } from "./lines.js";
 
 export function gateData(contract: Contract): string {
   const roots = sortedBy(
@@ -18,20 +18,19 @@ export function gateData(contract: Contract): string {
     rootName,
   );
   const messages = [...sentTypes(contract)].sort();
-  const enums = messages
-    .flatMap((name) => [...known(contract.messages, name).fields.values()])
-    .flatMap(({ kind, type }) => (kind === "enum" ? [type] : []));
+  const enums = new Set<string>();
+  const messageFacts = messages.map((name) => messageFact(contract, name, enums));
   return [
-    ...liveWords(contract).flatMap(({ name, since = "" }) =>
-      fact(["word", name], unwrapped(since) ? fact(["since", unwrapped(since)]) : []),
+    ...liveWords(contract).map(({ name, since = "" }) =>
+      fact(["word", name], unwrapped(since) ? [fact(["since", unwrapped(since)])] : []),
     ),
     ...useFacts(contract, roots),
-    ...roots.flatMap(({ type, method }) =>
+    ...roots.map(({ type, method }) =>
       fact(method ? ["calls", method.replace("/", "."), type] : ["sends", type]),
     ),
-    ...ambiguousEndings(contract, roots).flatMap((ending) => fact(["ambiguous", ending])),
-    ...messages.flatMap((name) => messageFact(contract, name)),
-    ...[...new Set(enums)].sort().flatMap((name) => enumFact(contract, name)),
+    ...ambiguousEndings(contract, roots).map((ending) => fact(["ambiguous", ending])),
+    ...messageFacts,
+    ...[...enums].sort().map((name) => enumFact(contract, name)),
   ].join("\n");
 }
 
@@ -48,12 +47,12 @@ function useFacts(contract: Contract, roots: Root[]): string[] {
     entries.map(({ entry }) => entry.use),
     useKey,
   );
-  return sortedBy(uses, useKey).flatMap((use) => {
-    const lines = known(byUse, useKey(use)).flatMap(({ word, entry }) => {
+  return sortedBy(uses, useKey).map((use) => {
+    const lines = known(byUse, useKey(use)).map(({ word, entry }) => {
       const commands = commandsIn(entry.with)
         .filter(isSent)
-        .flatMap((command) => fact(useTerms(contract, command)));
-      return fact(word ? ["needs", word] : ["harmless"], entry.with && fact(["with"], commands));
+        .map((command) => fact(useTerms(contract, command)));
+      return fact(word ? ["needs", word] : ["harmless"], entry.with && [fact(["with"], commands)]);
     });
     return fact(["use", ...useTerms(contract, use)], lines);
   });
@@ -91,38 +90,35 @@ const KEYS: Record<Label, string> = {
   map: "map",
 };
 
-function messageFact(contract: Contract, name: string): string[] {
+/** Adds the enums that its fields have to `enums`. */
+function messageFact(contract: Contract, name: string, enums: Set<string>): string {
   const fields = [...known(contract.messages, name).fields.values()];
-  const byOneof = groupBy(
-    fields.sort((a, b) => a.number - b.number),
-    ({ oneof = "" }) => oneof,
-  );
-  const members = [...byOneof.keys()].sort().flatMap((oneof) => {
-    const lines = known(byOneof, oneof).flatMap((field) =>
-      fact([
-        oneof ? "arm" : KEYS[field.label],
-        field.number,
-        field.name,
-        ...(field.key ? [field.key] : []),
-        ...typeTerms(contract, field),
-      ]),
-    );
-    return oneof ? fact(["oneof", oneof], lines) : lines;
-  });
-  return fact([isLeaf(contract, name) ? "leaf" : "message", name], members);
+  const oneofs = new Map<string, string[]>();
+  // Fields and values are most of the data, so their lines are written without `fact`.
+  let text = `${isLeaf(contract, name) ? "leaf" : "message"} ${escaped(name)}`;
+  for (const field of fields.sort((a, b) => a.number - b.number)) {
+    const key = field.key ? `${escaped(field.key)} ` : "";
+    const terms = `${field.number} ${escaped(field.name)} ${key}${typeTerms(contract, field)}`;
+    if (field.oneof) ensure(oneofs, field.oneof, () => []).push(`\n    arm ${terms}`);
+    else text += `\n  ${KEYS[field.label]} ${terms}`;
+    if (field.kind === "enum") enums.add(field.type);
+  }
+  for (const oneof of [...oneofs.keys()].sort())
+    text += `\n  oneof ${escaped(oneof)}${known(oneofs, oneof).join("")}`;
+  return text;
 }
 
-function typeTerms(contract: Contract, field: Field): string[] {
-  if (isExternal(contract, field.type)) return ["external"];
+function typeTerms(contract: Contract, field: Field): string {
+  if (isExternal(contract, field.type)) return "external";
   const child = childOf(field);
-  if (child !== undefined) return [field.group ? "group" : "message", child];
-  return field.kind === "enum" ? ["enum", field.type] : [field.type];
+  if (child !== undefined) return `${field.group ? "group" : "message"} ${escaped(child)}`;
+  return field.kind === "enum" ? `enum ${escaped(field.type)}` : field.type;
 }
 
-function enumFact(contract: Contract, name: string): string[] {
-  const values = [...known(contract.enums, name).values].sort(([a], [b]) => a - b);
-  return fact(
-    ["enum", name],
-    values.flatMap(([number, [first = String(number)]]) => fact(["value", number, first])),
-  );
+function enumFact(contract: Contract, name: string): string {
+  const { values } = known(contract.enums, name);
+  const lines = [...values.keys()]
+    .sort((a, b) => a - b)
+    .map((number) => `\n  value ${number} ${escaped(values.get(number)?.[0] ?? String(number))}`);
+  return `enum ${escaped(name)}${lines.join("")}`;
 }

@@ -68,6 +68,20 @@ function isPlainField(value: Record<string, unknown> | null): boolean {
   );
 }
 
+/** For the same reason, it does not see the values of enums. */
+const values = z.custom<{ number: number; names: string[] }[]>(
+  (list) => Array.isArray(list) && list.every(isValue),
+);
+
+function isValue(value: Record<string, unknown> | null): boolean {
+  return (
+    Number.isSafeInteger(value?.number) &&
+    Array.isArray(value?.names) &&
+    value.names.every((name) => typeof name === "string") &&
+    Object.keys(value).length === 2
+  );
+}
+
 const word = z.strictObject({
   name: text,
   means: text,
@@ -110,7 +124,7 @@ export const lockSchema = z.strictObject({
   enums: z.array(
     z.strictObject({
       name: text,
-      values: z.array(z.strictObject({ number: int, names: texts })),
+      values,
       reserved,
     }),
   ),

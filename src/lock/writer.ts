@@ -128,13 +128,15 @@ function layOut(value: unknown, indent: string): string {
   if (typeof value !== "object" || value === null || indent.length > (isList ? 6 : 4))
     return JSON.stringify(value);
   const inner = `${indent}  `;
-  const members = isList
-    ? value.map((item) => layOut(item, inner))
-    : Object.entries(value)
-        .filter(([, item]) => item !== undefined)
-        .map(([key, item]) => `"${key}": ${layOut(item, inner)}`);
-  const [open, close] = isList ? "[]" : "{}";
-  return members.length === 0
-    ? `${open}${close}`
-    : `${open}\n${inner}${members.join(`,\n${inner}`)}\n${indent}${close}`;
+  let members = "";
+  if (isList) members = value.map((item) => layOut(item, inner)).join(`,\n${inner}`);
+  else {
+    for (const key in value) {
+      const item = value[key as keyof typeof value];
+      if (item !== undefined)
+        members += `${members && `,\n${inner}`}"${key}": ${layOut(item, inner)}`;
+    }
+  }
+  const lines = members && `\n${inner}${members}\n${indent}`;
+  return isList ? `[${lines}]` : `{${lines}}`;
 }

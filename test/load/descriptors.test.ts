@@ -27,26 +27,42 @@ function expectSame(fromText, fromSet) {
   expect(lines(fromText)).toEqual(lines(fromSet));
 }
 
+/** Gives a schema a folder and top-level names of its own, so that buf can build many at once. */
+function apart({ files, sends }, index) {
+  const rename = (text) =>
+    text
+      .replace(/\b([psABCE]|ZERO|ONE|TWO|DEUX)\b/g, `$1_${index}`)
+      .replace('import "', `$&${index}/`);
+  return {
+    files: Object.entries(files).map(([name, text]) => [`${index}/${name}`, rename(text)]),
+    sends: sends.map(rename),
+  };
+}
+
+/** Leaves out the schemas that buf rejects. */
+function buildAccepted(schemas) {
+  const files = Object.fromEntries(schemas.flatMap((schema) => schema.files));
+  const built = folder(files).run(tool("buf"), ["build", "-o", "-", "--as-file-descriptor-set"], {
+    encoding: "buffer",
+  });
+  if (built.code === 0) return { schemas, files, set: built.out };
+  const rejected = new Set(String(built.err).match(/^\d+\/\d\.proto/gm));
+  expect(rejected.size, String(built.err)).toBeGreaterThan(0);
+  return buildAccepted(schemas.filter(({ files }) => !files.some(([name]) => rejected.has(name))));
+}
+
 test("on generated schemas, in every syntax", () => {
-  let accepted = 0;
+  const drawn = [];
   fc.assert(
     fc.property(fc.gen(), (gen) => {
-      const { files, sends } = randomFiles(dice(gen));
-      const built = folder(files).run(
-        tool("buf"),
-        ["build", "-o", "-", "--as-file-descriptor-set"],
-        { encoding: "buffer" },
-      );
-      if (built.code !== 0) return;
-      accepted++;
-      expectSame(
-        loadFiles({ ...files, ...registry({ sends }) }),
-        fromDescriptors(built.out, { sends }),
-      );
+      drawn.push(randomFiles(dice(gen)));
     }),
-    { seed: Number(process.env.CAPWORD_SEED ?? 1), numRuns: 80, endOnFailure: true },
+    { seed: Number(process.env.CAPWORD_SEED ?? 1), numRuns: 80 },
   );
-  expect(accepted).toBeGreaterThan(35);
+  const { schemas, files, set } = buildAccepted(drawn.map(apart));
+  const sends = schemas.flatMap((schema) => schema.sends);
+  expectSame(loadFiles({ ...files, ...registry({ sends }) }), fromDescriptors(set, { sends }));
+  expect(schemas.length).toBeGreaterThan(35);
 });
 
 // biome-ignore format: one case a row

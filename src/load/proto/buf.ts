@@ -1,8 +1,9 @@
 // What buf.yaml (v1 and v2) and buf.work.yaml say about where the protos are.
 import { posix } from "node:path";
-import { parse } from "yaml";
 import * as z from "zod/mini";
 import { InputError } from "../../support/problems.js";
+import { readSimpleYaml } from "../registry/simple-yaml.js";
+import { readData } from "../registry/yaml-document.js";
 
 export const BUF_FILE = /(^|\/)buf(\.work)?\.yaml$/;
 
@@ -72,7 +73,7 @@ function parseConfig({
   text: string;
 }): z.infer<ReturnType<typeof bufSchema>> {
   try {
-    return bufSchema().parse(parse(text, { logLevel: "error" }));
+    return bufSchema().parse(readSimpleYaml(text) ?? readData(text));
   } catch (error) {
     const line = (error as { linePos?: { line: number }[] }).linePos?.[0]?.line ?? 1;
     const message =

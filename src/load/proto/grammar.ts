@@ -10,7 +10,7 @@ import {
   singularLabel,
 } from "./declarations.js";
 import { defaultText } from "./escapes.js";
-import { acceptOption, type Options, readOptionList } from "./options.js";
+import { type Options, readOptionLine, readOptionList } from "./options.js";
 import {
   accept,
   expect,
@@ -47,8 +47,13 @@ const MAX_ENUM_NUMBER = 2 ** 31 - 1;
 
 /** Passes empty statements and options. False once it has passed the block's `}`. */
 function hasMember(reader: Reader, options: Options): boolean {
-  while (accept(reader, ";") || acceptOption(reader, options));
-  return !accept(reader, "}");
+  for (let word = peek(reader); word !== "}"; word = peek(reader)) {
+    if (word === ";") reader.at++;
+    else if (word === "option") readOptionLine(reader, options);
+    else return true;
+  }
+  reader.at++;
+  return false;
 }
 
 /** Reads `keyword Name {`, and gives the full name. */

@@ -23,7 +23,7 @@ const CLOSERS = new Map([
 ]);
 
 /** Reads `name = value`. */
-export function readOption(tokens: Tokens, options: Options): void {
+function readOption(tokens: Tokens, options: Options): void {
   const parts: string[] = [];
   do {
     const isCustom = accept(tokens, "(");
@@ -46,12 +46,11 @@ export function readOptionList(tokens: Tokens): Options | undefined {
   return options;
 }
 
-/** Reads `option a = 1;`, if that is next. */
-export function acceptOption(tokens: Tokens, options: Options): boolean {
-  if (!accept(tokens, "option")) return false;
+/** Reads `option a = 1;`. */
+export function readOptionLine(tokens: Tokens, options: Options): void {
+  expect(tokens, "option");
   readOption(tokens, options);
   expect(tokens, ";");
-  return true;
 }
 
 function readScalar(tokens: Tokens): string | Buffer {

@@ -1,9 +1,9 @@
 // Reads a `.proto` file. The parser is our own for speed: loading and running protobufjs's took
-// a quarter of `check` at 20,000 lines. It also gives no lines, and refuses some valid files.
+// 85 ms of `check` at 20,000 lines. It also gives no lines, and refuses some valid files.
 import { ensure } from "../../support/collections.js";
 import { type Declarations, noDeclarations, type ProtoFile } from "./declarations.js";
 import { acceptDefinition, type Reader, readService, type Scope } from "./grammar.js";
-import { acceptOption, type Options } from "./options.js";
+import { type Options, readOptionLine } from "./options.js";
 import {
   accept,
   expect,
@@ -57,8 +57,10 @@ function readFile(
   while (peek(reader) !== "") {
     if (accept(reader, ";")) continue;
     if (peek(reader) === "import") readImport(reader);
-    else if (acceptOption(reader, options)) hasLateHeader ||= hasDefinition;
-    else if (accept(reader, "package")) {
+    else if (peek(reader) === "option") {
+      readOptionLine(reader, options);
+      hasLateHeader ||= hasDefinition;
+    } else if (accept(reader, "package")) {
       if (hasPackage) refuse(reader, reader.at - 1, "A file has only one package line. Keep one.");
       if (peek(reader) === ".") unexpected(reader, "a name");
       scope.name = declared.package = readPath(reader);

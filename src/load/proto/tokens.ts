@@ -85,7 +85,8 @@ export function accept(tokens: Tokens, token: string): boolean {
 }
 
 export function expect(tokens: Tokens, token: string): void {
-  if (!accept(tokens, token)) unexpected(tokens, `"${token}"`);
+  if (tokens.list[tokens.at] !== token) unexpected(tokens, `"${token}"`);
+  tokens.at++;
 }
 
 export function readMatch(tokens: Tokens, pattern: RegExp, wanted: string): string {

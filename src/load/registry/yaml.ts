@@ -1,14 +1,4 @@
-import {
-  isAlias,
-  isMap,
-  isScalar,
-  isSeq,
-  LineCounter,
-  type Node,
-  parseDocument,
-  type Scalar,
-  type YAMLError,
-} from "yaml";
+import { isAlias, isMap, isScalar, isSeq, type Node, type Scalar, type YAMLError } from "yaml";
 import {
   conflictLine,
   failOn,
@@ -17,6 +7,8 @@ import {
   type Place,
   type Problem,
 } from "../../support/problems.js";
+import { readSimpleYaml } from "./simple-yaml.js";
+import { readDocument } from "./yaml-document.js";
 
 export type Path = readonly PropertyKey[];
 
@@ -34,14 +26,23 @@ const MAX_DEPTH = 32;
 
 /** Faults that leave the rest readable, such as a repeated key, are added to `problems`. */
 export function parseYaml(text: string, file: string, problems: Problem[]): YamlFile {
-  const lineCounter = new LineCounter();
-  const placeAt = (offset: number): Place => {
-    const { line, col } = lineCounter.linePos(offset);
-    return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
+  refuseUnreadable(text, file);
+  const data = readSimpleYaml(text);
+  if (!data) return parseAnyYaml(text, file, problems);
+  let whole: YamlFile | undefined;
+  const place = (path: Path): Place => {
+    whole ??= parseAnyYaml(text, file, []);
+    return whole.place(path);
   };
-  const fail = (offset: number, message: string): never => {
-    throw new InputError([{ file, line: lineAt(text, offset), message }]);
-  };
+  return { data, place };
+}
+
+function failAt(text: string, file: string, offset: number, message: string): never {
+  throw new InputError([{ file, line: lineAt(text, offset), message }]);
+}
+
+function refuseUnreadable(text: string, file: string): void {
+  const fail = (offset: number, message: string): never => failAt(text, file, offset, message);
   const conflict = conflictLine(text);
   if (conflict) {
     failOn([
@@ -57,8 +58,16 @@ export function parseYaml(text: string, file: string, problems: Problem[]): Yaml
   if (text.split(/[,[{\n]|[-?:] /, MAX_PIECES + 1).length > MAX_PIECES) {
     fail(0, "This file is over the limit of 250,000 lines, keys and items.");
   }
-  // The library's own check for repeated keys takes quadratic time.
-  const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false });
+}
+
+/** As `parseYaml`, but always through the library. */
+export function parseAnyYaml(text: string, file: string, problems: Problem[]): YamlFile {
+  const { document, lineCounter } = readDocument(text);
+  const placeAt = (offset: number): Place => {
+    const { line, col } = lineCounter.linePos(offset);
+    return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
+  };
+  const fail = (offset: number, message: string): never => failAt(text, file, offset, message);
   failOn(syntaxProblems(document.errors, text, placeAt));
 
   const offsets = new WeakMap<object, Map<string, number>>();
