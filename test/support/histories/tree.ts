@@ -1,0 +1,125 @@
+// What a commit of a random history holds, as plain data, and the files that say the same.
+//
+// The protocol is one message, `Cmd`. A field is known by its number, and an arm of its `oneof` is
+// a field of the type "arm". A member is a value of an enum field, or a flag inside a message field.
+// An entry is `{ field, member, with }`, and one with no `with` holds for every command.
+
+export const FIRST_ARM = 100;
+
+/** Each table is merged key by key, as git merges a file line by line. */
+export function firstTree() {
+  return {
+    place: { folder: "api" },
+    types: { 1: "string", 2: "enum", 100: "arm", 101: "arm", 102: "arm" },
+    members: { "2.1": { field: 2, member: 1 } },
+    renamed: {},
+    reserved: {},
+    words: { w0: [{ field: 2, member: 1, with: [100] }] },
+    promises: {},
+    retired: {},
+    harmless: {},
+    gone: {},
+  };
+}
+
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+export const fieldsOf = (tree) => Object.keys(tree.types).map(Number);
+export const armsOf = (tree) => fieldsOf(tree).filter((field) => tree.types[field] === "arm");
+export const flagsOf = (tree) => fieldsOf(tree).filter((field) => tree.types[field] !== "arm");
+export const liveWords = (tree) => Object.keys(tree.words).filter((word) => !tree.retired[word]);
+export const hasMembers = (type) => type === "enum" || type === "message";
+export const nameOf = (tree, field) => `f${field}_${tree.renamed[field] ?? "a"}`;
+export const membersOf = (tree, field) =>
+  Object.values(tree.members)
+    .filter((each) => each.field === field)
+    .map((each) => each.member);
+
+/** Takes out whatever names a thing that is no longer there, as an author must. */
+export function tidy(tree) {
+  const filter = (table, keep) =>
+    Object.fromEntries(Object.entries(table).filter(([key, value]) => keep(value, key)));
+  const members = filter(tree.members, ({ field }) => hasMembers(tree.types[field]));
+  const exists = ({ field, member, with: arms }) =>
+    member
+      ? `${field}.${member}` in members
+      : field in tree.types && !(arms && tree.types[field] === "enum");
+  const trim = (entry) => ({ ...entry, with: entry.with?.filter((arm) => arm in tree.types) });
+  const map = (table, change) =>
+    Object.fromEntries(Object.entries(table).map(([key, value]) => [key, change(value)]));
+  return {
+    ...tree,
+    members,
+    reserved: filter(tree.reserved, (_, field) => !(field in tree.types)),
+    retired: filter(tree.retired, (_, word) => word in tree.words),
+    words: map(tree.words, (covers) => covers.filter(exists).map(trim)),
+    harmless: map(filter(tree.harmless, exists), trim),
+  };
+}
+
+/** `ours`, with what changed from `base` to `theirs`. Where both changed a key, theirs wins. */
+export function merged(base, ours, theirs) {
+  const result = structuredClone(ours);
+  for (const [name, table] of Object.entries(result)) {
+    for (const key of Object.keys({ ...base[name], ...theirs[name] })) {
+      if (same(base[name][key], theirs[name][key])) continue;
+      if (key in theirs[name]) table[key] = theirs[name][key];
+      else delete table[key];
+    }
+  }
+  return tidy(result);
+}
+
+function protoOf(tree) {
+  const typeName = (field) => {
+    const type = tree.types[field];
+    return { enum: `Enum${field}`, message: `Options${field}`, arm: "Empty" }[type] ?? type;
+  };
+  const declare = (field) => `  ${typeName(field)} ${nameOf(tree, field)} = ${field};\n`;
+  const types = flagsOf(tree).map((field) => {
+    const each = (line) => membersOf(tree, field).map(line).join("");
+    if (tree.types[field] === "enum")
+      return `enum Enum${field} { V${field}_0 = 0;${each((n) => ` V${field}_${n} = ${n};`)} }\n`;
+    if (tree.types[field] === "message")
+      return `message Options${field} {${each((n) => ` bool m${n} = ${n};`)} }\n`;
+    return "";
+  });
+  return [
+    'syntax = "proto3";\npackage t;\nmessage Empty {}\nmessage Cmd {\n',
+    ...Object.keys(tree.reserved).map((field) => `  reserved ${field};\n`),
+    ...flagsOf(tree).map(declare),
+    `  oneof action {\n${armsOf(tree).map(declare).join("")}  }\n}\n`,
+    ...types,
+  ].join("");
+}
+
+export function spell(tree, { field, member, with: arms }) {
+  const whole = `Cmd.${nameOf(tree, field)}`;
+  if (tree.types[field] === "arm") return { use: whole };
+  const part =
+    tree.types[field] === "enum" ? `${whole} = V${field}_${member}` : `Options${field}.m${member}`;
+  return {
+    use: member ? part : whole,
+    with: arms?.map((arm) => `Cmd.${nameOf(tree, arm)}`) ?? "any",
+  };
+}
+
+export function filesOf(tree, released) {
+  const words = Object.entries(tree.words).map(([word, covers]) => [
+    word,
+    {
+      means: `It does ${word}${tree.promises[word] ? `, and ${tree.promises[word]}` : ""}.`,
+      why: "Old agents do not.",
+      covers: covers.map((entry) => spell(tree, entry)),
+      retired: tree.retired[word],
+    },
+  ]);
+  const registry = {
+    format: 1,
+    released,
+    gone: Object.keys(tree.gone).length > 0 ? tree.gone : undefined,
+    protocol: { sends: ["Cmd"] },
+    words: Object.fromEntries(words),
+    harmless: Object.values(tree.harmless).map((each) => ({ ...spell(tree, each), why: each.why })),
+  };
+  return { "capabilities.yaml": JSON.stringify(registry, null, 1), "t.proto": protoOf(tree) };
+}
