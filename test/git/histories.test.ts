@@ -6,9 +6,11 @@ import { describe, expect, test } from "vitest";
 import * as library from "../../src/index.js";
 import { play, reduced, scripts } from "../support/histories/play.js";
 
-/** Histories for each team and each way of releasing. One takes a second or two. */
+/** Histories for each team and each way of releasing. A whole one takes a few seconds. */
 const RUNS = Number(process.env.CAPWORD_RUNS ?? 1);
 const SEED = Number(process.env.CAPWORD_SEED ?? 1);
+/** A plain run plays only the start of each history, to keep the suite quick. */
+const STEPS = process.env.CAPWORD_RUNS ? Number.POSITIVE_INFINITY : 7;
 
 describe.each([
   ["tags", true],
@@ -21,7 +23,7 @@ describe.each([
   ])("%s: %s", { timeout: 300_000 * RUNS }, async ([team]) => {
     const seed = SEED * 2 + Number(byTags);
     for (const steps of fc.sample(scripts(team), { seed, numRuns: RUNS })) {
-      const script = { library, team, byTags, steps };
+      const script = { library, team, byTags, steps: steps.slice(0, STEPS) };
       const outcome = await play(script);
       if (outcome.fault) expect.fail(await reduced(script, outcome));
       expect(outcome.green).toBeGreaterThan(0);

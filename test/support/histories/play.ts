@@ -202,7 +202,7 @@ export async function play({ library, team, byTags, steps }) {
     },
     /** A widening is forced in and released. It must stay red, and its revert must pass. */
     async mishap() {
-      if (releasesOf(history).at(-1).commit !== head()) await tag(head());
+      if (history.tags.at(-1)?.commit !== head()) await tag(head());
       const before = head();
       inMishap = true;
       await edit("widen");
