@@ -33,6 +33,7 @@ const LAZY = [
     bundle: "yaml.cjs",
     names: ["readDocument", "readData"],
   },
+  { source: "src/load/registry/examples.ts", bundle: "examples.cjs", names: ["resolveExamples"] },
 ];
 
 const lazyBundles: Plugin = {

@@ -4,7 +4,7 @@ import { judgesOf } from "../gate/runtime/judge.js";
 import { readProtocol } from "../gate/runtime/read-protocol.js";
 import { encodeJson } from "../load/message-json.js";
 import type { Contract } from "../model/contract.js";
-import { type Root, rootName, rootsOf } from "../model/reach.js";
+import { type Root, rootName, rootsOf, sentRootsNamed } from "../model/reach.js";
 import { describeFault, type Needs } from "../report/needs.js";
 import { openProject, type ProjectOptions } from "../steps/open.js";
 import { listed, suggestion } from "../support/phrases.js";
@@ -55,14 +55,7 @@ export async function needs(
 
 function findRoot(contract: Contract, wanted: string | undefined): Root {
   const roots = rootsOf(contract).filter((root) => root.sent);
-  const dotted = (name: string): string => `.${name.replace(/^[./]/, "").replace("/", ".")}`;
-  const exact = roots.filter((root) => dotted(rootName(root)) === dotted(wanted ?? ""));
-  const found =
-    exact.length > 0
-      ? exact
-      : roots.filter(
-          (root) => wanted === undefined || dotted(rootName(root)).endsWith(dotted(wanted)),
-        );
+  const found = sentRootsNamed(contract, wanted);
   if (found[0] && found.length === 1) return found[0];
   if (roots.length === 0)
     throw new InputError(

@@ -1,7 +1,8 @@
 // Encodes the text of a message in protobuf JSON, and gives a fault its line.
 import type { Types } from "../model/types.js";
 import { InputError, lineAt } from "../support/problems.js";
-import { JsonFault, jsonToBytes, MAX_JSON_DEPTH, TOO_DEEP } from "./proto-json/encode.js";
+import { jsonToBytes } from "./proto-json/encode.js";
+import { JsonFault, MAX_JSON_DEPTH, TOO_DEEP } from "./proto-json/read.js";
 
 export function encodeJson(types: Types, type: string, text: string, file: string): Uint8Array {
   const json = parseExactly(text, file);

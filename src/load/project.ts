@@ -8,6 +8,7 @@ import { relativePath } from "../support/paths.js";
 import { failOn, InputError } from "../support/problems.js";
 import { repositoryOf } from "./locate.js";
 import { resolveEntry } from "./registry/entries.js";
+import { resolveExamples } from "./registry/examples.js";
 import { citation, resolveOutputs } from "./registry/outputs.js";
 import { resolveProtocol } from "./registry/protocol.js";
 import { readSchema } from "./registry/protos.js";
@@ -71,6 +72,12 @@ export function load(path: string, options: LoadOptions = {}): Project {
     return entry;
   };
   Object.assign(contract, resolveWords(registry, resolver));
+  const { words, verify } = registry.data;
+  const hasExamples = verify || Object.values(words ?? {}).some((word) => word?.examples?.length);
+  const examples =
+    hasExamples && hasRoots && (schema || !data)
+      ? resolveExamples(registry, contract, schema ?? contract)
+      : undefined;
   const released = resolveReleased(registry);
   contract.gone = resolveGone(registry);
   const outputs = resolveOutputs(registry, paths);
@@ -79,6 +86,7 @@ export function load(path: string, options: LoadOptions = {}): Project {
   const sources: Sources = {
     registry: (...at) => registry.place(at),
     entry: (entry) => registry.place(entryPaths.get(entry) ?? []),
+    example: (example) => registry.place(examples?.paths.get(example) ?? []),
     declaration: (name) => schema?.locate(name) ?? registry.place(["protocol"]),
   };
   const sourceGlobs = (registry.data.sources ?? []).filter((glob) => glob !== undefined);
@@ -89,6 +97,7 @@ export function load(path: string, options: LoadOptions = {}): Project {
     ...released,
     sourceGlobs,
     external: data?.external?.filter((name) => name !== undefined),
+    verify: examples?.verify,
     paths,
     cite: citation(registryPath, paths),
   };

@@ -1,5 +1,6 @@
 import { derived, groupBy } from "../support/collections.js";
 import { commandsIn, type Entry } from "./entries.js";
+import type { Example } from "./examples.js";
 import type { Types } from "./types.js";
 import { type Use, useKey } from "./uses.js";
 
@@ -12,6 +13,8 @@ export interface Word {
   why: string;
   /** Empty for a retired word. */
   covers: Entry[];
+  /** Absent where there are none, and for a retired word. */
+  examples?: Example[];
   constant: Record<Language, string>;
   /** Other names for the constants, each a path. They decide nothing, so the lock leaves them out. */
   aliases?: Record<Language, string[][]>;

@@ -1,6 +1,7 @@
 import type { Place } from "../support/problems.js";
 import type { Contract } from "./contract.js";
 import type { Entry } from "./entries.js";
+import type { Example, VerifySettings } from "./examples.js";
 import type { History, OtherLine } from "./releases.js";
 
 export const REGISTRY_NAME = "capabilities.yaml";
@@ -15,6 +16,7 @@ export interface Sources {
   /** The deepest part of this path that the registry has. */
   registry(...path: (string | number)[]): Place;
   entry(entry: Entry): Place;
+  example?(example: Example): Place;
   /** A type, or a member written as `pkg.Type.member`. */
   declaration(fullName: string): Place;
 }
@@ -47,6 +49,7 @@ export interface Project {
   sourceGlobs: string[];
   /** The registry's `protocol.external`. */
   external?: string[];
+  verify?: VerifySettings;
   /** Absolute paths. */
   paths: {
     cwd: string;

@@ -39,6 +39,17 @@ export function rootName(root: Root): string {
   return root.method ? `/${root.method}` : root.type;
 }
 
+/** The sent roots that a person's name for one could mean. With no name, it is all of them. */
+export function sentRootsNamed(contract: Contract, wanted: string | undefined): Root[] {
+  const roots = rootsOf(contract).filter((root) => root.sent);
+  if (wanted === undefined) return roots;
+  const dotted = (name: string): string => `.${name.replace(/^[./]/, "").replace("/", ".")}`;
+  const exact = roots.filter((root) => dotted(rootName(root)) === dotted(wanted));
+  return exact.length > 0
+    ? exact
+    : roots.filter((root) => dotted(rootName(root)).endsWith(dotted(wanted)));
+}
+
 /** These messages, and all that they contain at any depth. */
 export function reachable(types: Types, from: Iterable<string>): Set<string> {
   const found = new Set(from);

@@ -92,7 +92,7 @@ function open(message: MessageType, fields: Message): Opened {
 }
 
 /** What the field holds, with each element's key. There is nothing where it is not set. */
-function elementsOf(
+export function elementsOf(
   field: Field,
   content: Message[number] | undefined,
 ): [string | undefined, Value][] {

@@ -1,17 +1,35 @@
 // Bytes to protobuf JSON. protobuf-es converts, and a walk gives fields and values their names.
 import { fromBinary, type JsonObject, type JsonValue, toJson } from "@bufbuild/protobuf";
 import { base64Decode } from "@bufbuild/protobuf/wire";
+import { ANY, type ExampleMessage, isWrappedInAny, typeInUrl } from "../../model/examples.js";
 import { derivedJsonName, type Field, type Types } from "../../model/types.js";
 import { known } from "../../support/collections.js";
 import {
   isDescribed,
-  isWrappedInAny,
   JsonFault,
   type JsonPath,
   MAX_JSON_DEPTH,
+  type Reading,
+  readMessage,
   TOO_DEEP,
-} from "./encode.js";
-import { ANY, readingSchemas, schemaKey, schemaOf, WELL_KNOWN_SCHEMAS } from "./schemas.js";
+} from "./read.js";
+import { readingSchemas, schemaKey, schemaOf, wellKnownSchemas } from "./schemas.js";
+
+/** As `bytesToJson`, by field number. Fields that the type lacks are left out. */
+export function bytesToExample(types: Types, type: string, bytes: Uint8Array): ExampleMessage {
+  return readMessage({ types }, type, bytesToJson(types, type, bytes), []) as ExampleMessage;
+}
+
+/** Throws a `JsonFault` at the first thing that is wrong. */
+export function jsonToExample(
+  types: Types,
+  type: string,
+  json: unknown,
+  onOpaque?: Reading["onOpaque"],
+): ExampleMessage {
+  const open: Reading["open"] = (held, bytes, path) => bytesToJson(types, held, bytes, path);
+  return readMessage({ types, open, onOpaque }, type, json, []) as ExampleMessage;
+}
 
 /**
  * Keys are JSON names. A field with no presence is there even if it is zero, an embedded message is
@@ -26,7 +44,7 @@ export function bytesToJson(
   const schema = schemaOf(readingSchemas(types), type);
   let json: JsonValue;
   try {
-    const options = { alwaysEmitImplicit: true, registry: WELL_KNOWN_SCHEMAS };
+    const options = { alwaysEmitImplicit: true, registry: wellKnownSchemas() };
     json = toJson(schema, fromBinary(schema, bytes), options);
   } catch (error) {
     throw new JsonFault(path, `These bytes are not a valid ${type}: ${(error as Error).message}.`);
@@ -36,7 +54,7 @@ export function bytesToJson(
 
 function namedMessage(types: Types, type: string, json: JsonValue, path: JsonPath): JsonValue {
   if (path.length > MAX_JSON_DEPTH) throw new JsonFault(path, TOO_DEEP);
-  if (WELL_KNOWN_SCHEMAS.getMessage(type)) return json;
+  if (wellKnownSchemas().getMessage(type)) return json;
   const object = json as JsonObject;
   if (type === ANY) return namedAny(types, String(object.f1), String(object.f2), path);
   return Object.fromEntries(
@@ -66,7 +84,7 @@ function namedField(types: Types, field: Field, value: JsonValue, path: JsonPath
 }
 
 function namedAny(types: Types, url: string, base64: string, path: JsonPath): JsonValue {
-  const type = url.slice(url.lastIndexOf("/") + 1);
+  const type = typeInUrl(url);
   if (!isDescribed(types, type)) return url === "" ? {} : { "@type": url };
   const isWrapped = isWrappedInAny(type);
   const value = bytesToJson(

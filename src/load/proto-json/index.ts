@@ -1,3 +1,4 @@
 // Protobuf JSON for a contract's types. It loads protobuf-es, so `check` must not import it.
-export { bytesToJson } from "./decode.js";
-export { JsonFault, type JsonPath, jsonToBytes } from "./encode.js";
+export { bytesToExample, bytesToJson, jsonToExample } from "./decode.js";
+export { exampleToBytes, jsonToBytes } from "./encode.js";
+export { JsonFault, type JsonPath } from "./read.js";

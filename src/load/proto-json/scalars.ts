@@ -1,6 +1,7 @@
 // One scalar of a message in JSON, checked by protobuf-es.
-import { type DescMessage, fromJson, type JsonValue } from "@bufbuild/protobuf";
+import { type DescMessage, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
 import * as wkt from "@bufbuild/protobuf/wkt";
+import type { ExampleValue } from "../../model/examples.js";
 
 const NUMBER = /^(-?\d+(\.\d+)?([eE][-+]?\d+)?|NaN|-?Infinity)$/;
 
@@ -23,8 +24,8 @@ export function expectation(type: string): string {
   return OTHERS[type]?.[0] ?? `a whole number that fits ${type}`;
 }
 
-/** The value as protobuf-es takes it, or nothing where it does not fit the type. */
-export function scalarJson(type: string, given: unknown): JsonValue | undefined {
+/** The value in its one spelling, or nothing where it does not fit the type. */
+export function scalarValue(type: string, given: unknown): ExampleValue | undefined {
   let value = given;
   const isNumeric = type !== "bool" && type !== "string" && type !== "bytes";
   if (isNumeric && typeof value === "bigint") value = String(value);
@@ -35,9 +36,20 @@ export function scalarJson(type: string, given: unknown): JsonValue | undefined 
   }
   if (typeof value === "object") return undefined;
   try {
-    fromJson(OTHERS[type]?.[1] ?? integerWrapper(type), value as JsonValue);
-    return value as JsonValue;
+    const schema = OTHERS[type]?.[1] ?? integerWrapper(type);
+    const json = toJson(schema, fromJson(schema, value as JsonValue)) as ExampleValue;
+    if (Object.is(json, -0)) return type in OTHERS ? "-0" : 0;
+    return type === "float" && typeof json === "number" ? shortestFloat(json) : json;
   } catch {
     return undefined;
+  }
+}
+
+/** The fewest digits that give the same 32 bits, so that 0.1 comes back as 0.1. */
+function shortestFloat(value: number): number {
+  const exact = Math.fround(value);
+  for (let digits = 1; ; digits++) {
+    const short = Number(exact.toPrecision(digits));
+    if (Math.fround(short) === exact) return short;
   }
 }

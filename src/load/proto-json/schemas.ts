@@ -10,6 +10,7 @@ import {
   type Registry,
 } from "@bufbuild/protobuf";
 import * as wkt from "@bufbuild/protobuf/wkt";
+import { ANY } from "../../model/examples.js";
 import { type Field, isSingular, type MessageType, type Types } from "../../model/types.js";
 import { isExternal } from "../../model/well-known.js";
 import { derived } from "../../support/collections.js";
@@ -31,10 +32,13 @@ const FILES = [
   wkt.file_google_protobuf_wrappers,
 ];
 
-/** The well-known types that protobuf-es reads and writes unaided: all but `Any`. */
-export const WELL_KNOWN_SCHEMAS = createRegistry(...FILES);
+let wellKnown: Registry | undefined;
 
-export const ANY = "google.protobuf.Any";
+/** The well-known types that protobuf-es reads and writes unaided: all but `Any`. */
+export function wellKnownSchemas(): Registry {
+  wellKnown ??= createRegistry(...FILES);
+  return wellKnown;
+}
 
 /** `Any` as a plain message, so that it may hold a type which the contract lacks. */
 const PLAIN_ANY: MessageType = {
@@ -52,7 +56,7 @@ function schemaName(type: string): string {
 }
 
 export function schemaOf(schemas: Registry, type: string): DescMessage {
-  return (WELL_KNOWN_SCHEMAS.getMessage(type) ??
+  return (wellKnownSchemas().getMessage(type) ??
     schemas.getMessage(schemaName(type))) as DescMessage;
 }
 
@@ -69,7 +73,7 @@ export const readingSchemas = derived((types: Types) =>
 
 function describe(types: Types, isKept: (field: Field) => boolean): Registry {
   const own = [...types.messages.values()].filter(
-    ({ name }) => !WELL_KNOWN_SCHEMAS.getMessage(name),
+    ({ name }) => !wellKnownSchemas().getMessage(name),
   );
   // Packages may refer to each other and files may not, so one file has every type.
   const file = create(wkt.FileDescriptorProtoSchema, {
@@ -127,7 +131,7 @@ function describeField(field: Field): FieldShape {
     type: Type[keyword.toUpperCase() as keyof typeof Type],
     typeName:
       kind === "message"
-        ? `.${WELL_KNOWN_SCHEMAS.getMessage(type) ? type : schemaName(type)}`
+        ? `.${wellKnownSchemas().getMessage(type) ? type : schemaName(type)}`
         : undefined,
     options: {
       features: {

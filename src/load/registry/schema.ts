@@ -57,6 +57,16 @@ const limit = optional(
   z.union([z.literal("any"), texts]),
 );
 
+/** ProtoJSON, which only the protos can judge. */
+const message = z.record(z.string(), z.unknown());
+
+const example = z.strictObject({
+  root: optional("The message or method to send, where there is a choice.", text),
+  send: about("The message, as ProtoJSON.", message),
+  reply: optional("The reply's type, where there is a choice. A method's is its response.", text),
+  expect: optional("Values that the reply must have, as ProtoJSON.", message),
+});
+
 const word = z
   .strictObject({
     means: about("The promise, in a sentence or two. Frozen once released.", prose),
@@ -64,6 +74,10 @@ const word = z
     covers: optional(
       "The uses that need the word, or [] for behaviour that the wire does not show. Required unless retired. Frozen once released.",
       z.array(z.union([use, z.strictObject({ use, with: limit })])),
+    ),
+    examples: section(
+      "Messages that need the word, for capword verify to send. Frozen once released.",
+      z.array(example),
     ),
     since: optional(
       "The first agent version that announces it. A hint for people.",
@@ -180,6 +194,13 @@ export const registrySchema = z.strictObject({
     "What each build announces. Each must announce or decline every word.",
     z.record(z.string(), z.nullable(agent)),
   ),
+  verify: section(
+    "Settings of capword verify. They are no part of any promise.",
+    z.strictObject({
+      examples: section("Examples of commands that need no word.", z.array(example)),
+      ignore: section("Reply fields that may differ between builds, as Type.field.", texts),
+    }),
+  ),
 });
 
 /** Any part may be missing: what was invalid is reported and left out, and the rest is still read. */
@@ -191,4 +212,5 @@ type Partly<T> = T extends (infer Item)[]
 
 export type RegistryData = Partly<z.infer<typeof registrySchema>>;
 export type WordData = Partly<z.infer<typeof word>>;
+export type ExampleData = Partly<z.infer<typeof example>>;
 export type ProtocolData = Partly<z.infer<typeof protocol>>;

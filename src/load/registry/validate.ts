@@ -2,13 +2,14 @@ import type * as z from "zod/mini";
 import { suggestion } from "../../support/phrases.js";
 import { failOn, InputError, type Place, type Problem, report } from "../../support/problems.js";
 import { REGISTRY_FORMAT, type RegistryData, registrySchema, WORD_NAME_RULE } from "./schema.js";
-import { type Path, parseYaml } from "./yaml.js";
+import { type Path, parseYaml, valueAt, type YamlFile } from "./yaml.js";
 
 /** A registry being read. Every stage adds to `problems`, so that one run reports them all. */
 export interface Registry {
   data: RegistryData;
   problems: Problem[];
   place(path: Path): Place;
+  typed: YamlFile["typed"];
   reject(path: Path, message: string): void;
   /** Whether this part was written, but was invalid. */
   lost(path: Path): boolean;
@@ -29,7 +30,7 @@ const SHAPES: Record<string, string> = {
 
 export function readRegistry(text: string, file: string): Registry {
   const problems: Problem[] = [];
-  const { data, place } = parseYaml(text, file, problems);
+  const { data, place, typed } = parseYaml(text, file, problems);
   const reject = (path: Path, message: string): void =>
     report(problems, { ...place(path), message });
   if (typeof data !== "object" || data === null || Array.isArray(data)) {
@@ -76,7 +77,7 @@ export function readRegistry(text: string, file: string): Registry {
         lost.add(JSON.stringify(path.slice(0, length)));
     }
   }
-  return { data, problems, place, reject, lost: (path) => lost.has(JSON.stringify(path)) };
+  return { data, problems, place, typed, reject, lost: (path) => lost.has(JSON.stringify(path)) };
 }
 
 const PROSE_KEYS = ["means", "why", "reworded", "tightens", "retired"];
@@ -105,10 +106,6 @@ function flatten(issues: Issue[], base: PropertyKey[]): Issue[] {
     const meant = issue.errors.find((branch) => !branch.some(isMismatch));
     return meant ? flatten(meant, path) : [{ ...issue, path }];
   });
-}
-
-function valueAt(data: unknown, path: Path): unknown {
-  return path.reduce((value, key) => (value as Container | null | undefined)?.[key], data);
 }
 
 function explain(issue: Issue, value: unknown): string {

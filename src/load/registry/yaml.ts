@@ -17,6 +17,8 @@ export interface YamlFile {
   data: unknown;
   /** The deepest part of this path that the file has: a key, or an item of a list. */
   place(path: Path): Place;
+  /** The mapping or list at this path, with its numbers, switches and nulls as JSON has them. */
+  typed(path: Path): unknown;
 }
 
 const MAX_NODES = 1_000_000;
@@ -30,11 +32,11 @@ export function parseYaml(text: string, file: string, problems: Problem[]): Yaml
   const data = readSimpleYaml(text);
   if (!data) return parseAnyYaml(text, file, problems);
   let whole: YamlFile | undefined;
-  const place = (path: Path): Place => {
+  const parsed = (): YamlFile => {
     whole ??= parseAnyYaml(text, file, []);
-    return whole.place(path);
+    return whole;
   };
-  return { data, place };
+  return { data, place: (path) => parsed().place(path), typed: (path) => parsed().typed(path) };
 }
 
 function failAt(text: string, file: string, offset: number, message: string): never {
@@ -72,8 +74,17 @@ export function parseAnyYaml(text: string, file: string, problems: Problem[]): Y
 
   const offsets = new WeakMap<object, Map<string, number>>();
   const anchors = new Map<string, unknown>();
+  const anchoredNodes = new Map<string, unknown>();
   const sizes = new WeakMap<object, number>();
+  /** For each mapping or list, the members that YAML does not take for text. */
+  const literals = new WeakMap<object, Map<string, unknown>>();
   let nodes = 0;
+
+  const noteLiteral = (owner: object, key: string, node: unknown): void => {
+    const target = isAlias(node) ? anchoredNodes.get(node.source) : node;
+    if (!isScalar(target) || typeof target.value === "string") return;
+    literals.set(owner, (literals.get(owner) ?? new Map()).set(key, literal(target)));
+  };
 
   const convert = (node: unknown, depth: number, asText: boolean): unknown => {
     const offset = (node as Node | null)?.range?.[0] ?? 0;
@@ -95,15 +106,18 @@ export function parseAnyYaml(text: string, file: string, problems: Problem[]): Y
     if (typeof value === "object" && value) sizes.set(value, nodes - before);
     const anchor = (node as Node | null)?.anchor;
     if (anchor) anchors.set(anchor, value);
+    if (anchor) anchoredNodes.set(anchor, node);
     return value;
   };
 
   const collection = (node: unknown, depth: number): object | null => {
     const starts = new Map<string, number>();
     if (isSeq(node)) {
-      const list = node.items.map((item, index) => {
+      const list: unknown[] = [];
+      node.items.forEach((item, index) => {
         starts.set(String(index), (item as Node | null)?.range?.[0] ?? node.range?.[0] ?? 0);
-        return convert(item, depth + 1, true);
+        list.push(convert(item, depth + 1, true));
+        noteLiteral(list, String(index), item);
       });
       offsets.set(list, starts);
       return list;
@@ -126,6 +140,7 @@ export function parseAnyYaml(text: string, file: string, problems: Problem[]): Y
       } else {
         starts.set(key, offset);
         record[key] = value;
+        noteLiteral(record, key, pair.value);
       }
     }
     for (const source of merged) {
@@ -134,6 +149,9 @@ export function parseAnyYaml(text: string, file: string, problems: Problem[]): Y
         if (starts.has(key)) continue;
         starts.set(key, offset);
         record[key] = (source as Record<string, unknown>)[key];
+        const held = literals.get(source as object);
+        if (held?.has(key))
+          literals.set(record, (literals.get(record) ?? new Map()).set(key, held.get(key)));
       }
     }
     offsets.set(record, starts);
@@ -150,7 +168,23 @@ export function parseAnyYaml(text: string, file: string, problems: Problem[]): Y
     }
     return placeAt(offset);
   };
-  return { data, place };
+  const typed = (value: unknown): unknown => {
+    if (typeof value !== "object" || value === null) return value;
+    const held = literals.get(value);
+    const entries = Object.entries(value).map(([key, inner]) => [
+      key,
+      held?.has(key) ? held.get(key) : typed(inner),
+    ]);
+    return Array.isArray(value) ? entries.map(([, inner]) => inner) : Object.fromEntries(entries);
+  };
+  return { data, place, typed: (path) => typed(valueAt(data, path)) };
+}
+
+/** A long whole number is a `bigint`, and a number that JSON lacks is text, as in ProtoJSON. */
+function literal({ value, source = "" }: Scalar): unknown {
+  if (typeof value !== "number" || Number.isSafeInteger(value)) return value;
+  if (/^([-+]?\d+|0x[\da-f]+|0o[0-7]+)$/i.test(source)) return BigInt(source);
+  return Number.isFinite(value) ? value : String(value);
 }
 
 function scalar({ value, source }: Scalar, asText: boolean): unknown {
@@ -189,4 +223,11 @@ function explain(error: YAMLError, line: string): string {
   if (line.includes("\u00a0")) return `${start} The line has a no-break space; use a plain one.`;
   if (error.code === "BAD_DQ_ESCAPE") return `${start} Write a path with /, or in single quotes.`;
   return `${start} Check the indentation, and put quotes around text that has ": ", "[" or "#".`;
+}
+
+export function valueAt(data: unknown, path: Path): unknown {
+  return path.reduce(
+    (value, key) => (value as Record<PropertyKey, unknown> | null | undefined)?.[key],
+    data,
+  );
 }

@@ -1,0 +1,195 @@
+// Protobuf JSON to a message by field number. protobuf-es judges single values, but its errors have
+// no path and it knows nothing of `embedded`, so the walk is here.
+import { type DescMessage, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
+import { base64Decode } from "@bufbuild/protobuf/wire";
+import {
+  ANY,
+  type ExampleMessage,
+  type ExampleValue,
+  inKeyOrder,
+  isWrappedInAny,
+  typeInUrl,
+} from "../../model/examples.js";
+import {
+  derivedJsonName,
+  type Field,
+  isSingular,
+  lastName,
+  type Types,
+} from "../../model/types.js";
+import { isLeaf, isWellKnown } from "../../model/well-known.js";
+import { known } from "../../support/collections.js";
+import { suggestion } from "../../support/phrases.js";
+import { expectation, scalarValue } from "./scalars.js";
+import { wellKnownSchemas } from "./schemas.js";
+
+/** The keys and indexes that lead to a value. */
+export type JsonPath = (string | number)[];
+
+export class JsonFault extends Error {
+  constructor(
+    readonly path: JsonPath,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const MAX_JSON_DEPTH = 400;
+export const TOO_DEEP = `This is nested more than ${MAX_JSON_DEPTH} levels deep.`;
+
+export const RECURSION_LIMIT = 2 * MAX_JSON_DEPTH;
+
+export interface Reading {
+  types: Types;
+  /** Gives the ProtoJSON of an embedded message that is written as base64. Default: it stays so. */
+  open?(type: string, bytes: Uint8Array, path: JsonPath): unknown;
+  /** Is told of each value of a type that the contract does not describe. Its contents are dropped. */
+  onOpaque?(type: string, hasContents: boolean, path: JsonPath): void;
+}
+
+/** A number may be a `bigint`, which is exact. `path` starts that of the `JsonFault` that it throws. */
+export function readMessage(
+  reading: Reading,
+  type: string,
+  json: unknown,
+  path: JsonPath,
+): ExampleValue {
+  const { types } = reading;
+  if (path.length > MAX_JSON_DEPTH) throw new JsonFault(path, TOO_DEEP);
+  if (type === ANY) return readAny(reading, json, path);
+  const wellKnown = wellKnownSchema(type);
+  if (wellKnown) return readWellKnown(wellKnown, json, path);
+  if (isLeaf(types, type)) {
+    reading.onOpaque?.(type, stringify(json) !== "{}", path);
+    return {};
+  }
+
+  const fields = [...known(types.messages, type).fields.values()];
+  const result: ExampleMessage = {};
+  const taken = new Map<string, string>();
+  for (const [key, value] of entriesOf(json, path)) {
+    const at = [...path, key];
+    const field =
+      fields.find(({ name }) => name === key) ??
+      fields.find(({ name, json }) => (json ?? derivedJsonName(name)) === key);
+    if (!field) {
+      const hint = suggestion(
+        key,
+        fields.map(({ name }) => name),
+      );
+      throw new JsonFault(at, `${lastName(type)} has no field "${key}".${hint}`);
+    }
+    const takesNull = isSingular(field) && (field.isNull || field.type === "google.protobuf.Value");
+    if (value === null && !takesNull) continue;
+    const rival = taken.get(field.oneof ?? field.name);
+    if (rival !== undefined)
+      throw new JsonFault(at, `"${rival}" is already set, and a message has only one of the two.`);
+    taken.set(field.oneof ?? field.name, key);
+    result[field.number] = readField(reading, field, value, at);
+  }
+  return result;
+}
+
+function readField(reading: Reading, field: Field, value: unknown, path: JsonPath): ExampleValue {
+  if (isSingular(field)) return readItem(reading, field, value, path);
+  const { key: keyType } = field;
+  if (keyType === undefined) {
+    if (!Array.isArray(value)) throw new JsonFault(path, "Expected a JSON array.");
+    return value.map((item, index) => readItem(reading, field, item, [...path, index]));
+  }
+  return Object.fromEntries(
+    entriesOf(value, path).map(([name, item]) => {
+      const key = keyType === "bool" && /^(true|false)$/.test(name) ? name === "true" : name;
+      const at = [...path, name];
+      return [readScalar(keyType, key, at), readItem(reading, field, item, at)];
+    }),
+  );
+}
+
+function readItem(reading: Reading, field: Field, value: unknown, path: JsonPath): ExampleValue {
+  if (field.kind === "message") return readMessage(reading, field.type, value, path);
+  if (field.kind === "enum") return enumNumber(reading.types, field.type, value, path);
+  if (field.isNull && (value === null || value === "NULL_VALUE")) return 0;
+  const { embedded } = field;
+  if (embedded && typeof value === "object") return readMessage(reading, embedded, value, path);
+  const scalar = readScalar(field.type, value, path);
+  if (!embedded || !reading.open || isLeaf(reading.types, embedded)) return scalar;
+  return readMessage(
+    reading,
+    embedded,
+    reading.open(embedded, base64Decode(String(scalar)), path),
+    path,
+  );
+}
+
+function readScalar(type: string, value: unknown, path: JsonPath): ExampleValue {
+  const json = scalarValue(type, value);
+  if (json !== undefined) return json;
+  throw new JsonFault(path, `Expected ${expectation(type)}, but found ${shown(value)}.`);
+}
+
+function enumNumber(types: Types, type: string, value: unknown, path: JsonPath): number {
+  if (typeof value === "number" && (value | 0) === value) return value;
+  const { values } = known(types.enums, type);
+  for (const [number, names] of values)
+    if (typeof value === "string" && names.includes(value)) return number;
+  const hint = suggestion(
+    typeof value === "string" ? value : shown(value),
+    [...values.values()].flat(),
+  );
+  throw new JsonFault(path, `${lastName(type)} has no value ${shown(value)}.${hint}`);
+}
+
+function readWellKnown(schema: DescMessage, value: unknown, path: JsonPath): ExampleValue {
+  const isExact = typeof value === "bigint" && schema.name.endsWith("Int64Value");
+  const json: JsonValue = isExact ? String(value) : JSON.parse(stringify(value));
+  try {
+    const options = { recursionLimit: RECURSION_LIMIT, registry: wellKnownSchemas() };
+    return inKeyOrder(toJson(schema, fromJson(schema, json, options), options) as ExampleValue);
+  } catch (error) {
+    const cause = (error as Error).message.replace(/^.*? from JSON:? /, "").slice(0, 200);
+    throw new JsonFault(path, `This is not a valid ${schema.typeName}: ${cause}.`);
+  }
+}
+
+/** A type that the contract does not hold keeps its name, and has no contents. */
+function readAny(reading: Reading, json: unknown, path: JsonPath): ExampleValue {
+  const entries = entriesOf(json, path);
+  if (entries.length === 0) return {};
+  const { "@type": url, ...contents } = Object.fromEntries(entries);
+  if (typeof url !== "string" || url === "")
+    throw new JsonFault(path, 'An Any needs "@type", such as "type.googleapis.com/pkg.Message".');
+  const type = typeInUrl(url);
+  if (!isDescribed(reading.types, type)) {
+    if (entries.length > 1) reading.onOpaque?.(type, true, path);
+    return { "@type": url };
+  }
+  const value = isWrappedInAny(type)
+    ? readMessage(reading, type, contents.value ?? null, [...path, "value"])
+    : readMessage(reading, type, contents, path);
+  return { "@type": url, value };
+}
+
+/** The well-known schemas take a while to build, so only a well-known name asks for them. */
+export function wellKnownSchema(type: string): DescMessage | undefined {
+  return isWellKnown(type) ? wellKnownSchemas().getMessage(type) : undefined;
+}
+
+export function isDescribed(types: Types, type: string): boolean {
+  return types.messages.has(type) || wellKnownSchema(type) !== undefined;
+}
+
+function entriesOf(json: unknown, path: JsonPath): [string, unknown][] {
+  if (typeof json !== "object" || json === null || Array.isArray(json))
+    throw new JsonFault(path, "Expected a JSON object.");
+  return Object.entries(json);
+}
+
+function stringify(value: unknown): string {
+  return JSON.stringify(value, (_, item) => (typeof item === "bigint" ? Number(item) : item));
+}
+
+function shown(value: unknown): string {
+  return (typeof value === "bigint" ? String(value) : stringify(value)).slice(0, 60);
+}

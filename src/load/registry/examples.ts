@@ -1,0 +1,179 @@
+// Resolves the words' examples and the `verify` key. It needs protobuf-es, so the command line has it
+// in a bundle of its own, which a registry with neither never loads.
+import { type Contract, liveWords, type Word } from "../../model/contract.js";
+import type { Example, ExampleMessage, VerifySettings } from "../../model/examples.js";
+import { type Root, reachable, rootName, rootsOf, sentRootsNamed } from "../../model/reach.js";
+import { describe, shortName } from "../../model/spelling.js";
+import type { Types } from "../../model/types.js";
+import { NameError } from "../../model/use-kinds/kind.js";
+import { isExternal } from "../../model/well-known.js";
+import { evaluateExample } from "../../semantics/examples.js";
+import { known } from "../../support/collections.js";
+import { listed, suggestion } from "../../support/phrases.js";
+import { jsonToExample } from "../proto-json/decode.js";
+import { JsonFault } from "../proto-json/read.js";
+import { attempt } from "./entries.js";
+import type { ExampleData } from "./schema.js";
+import { resolveType, resolveUse, type Scope } from "./spelling.js";
+import type { Registry } from "./validate.js";
+import type { Path } from "./yaml.js";
+
+export interface ResolvedExamples {
+  verify?: VerifySettings;
+  paths: Map<Example, Path>;
+}
+
+/** Gives each word of the contract its examples. `declared` has every type that was read. */
+export function resolveExamples(
+  registry: Registry,
+  contract: Contract,
+  declared: Types,
+): ResolvedExamples {
+  const scope = { types: contract, declared };
+  const paths = new Map<Example, Path>();
+  // With a word or an entry missing, sound examples would look wrong.
+  const canJudge = registry.problems.length === 0;
+  const resolveAll = (items: (ExampleData | undefined)[], at: Path, word?: Word): Example[] =>
+    items.flatMap((data, index) => {
+      const path = [...at, "examples", index];
+      const example = data && !registry.lost(path) && resolveExample(registry, scope, data, path);
+      if (!example) return [];
+      const fault = canJudge ? misfit(contract, example, word) : undefined;
+      if (fault) registry.reject([...path, "send"], fault);
+      paths.set(example, path);
+      return [example];
+    });
+
+  const { words, verify } = registry.data;
+  for (const word of liveWords(contract)) {
+    const examples = resolveAll(words?.[word.name]?.examples ?? [], ["words", word.name], word);
+    if (examples.length > 0) word.examples = examples;
+  }
+  if (!verify) return { paths };
+  const ignore = (verify.ignore ?? []).flatMap((name, index) =>
+    name
+      ? (attempt(registry, ["verify", "ignore", index], () => replyField(scope, name)) ?? [])
+      : [],
+  );
+  return { paths, verify: { examples: resolveAll(verify.examples ?? [], ["verify"]), ignore } };
+}
+
+type ContractScope = Scope & { types: Contract };
+
+function resolveExample(
+  registry: Registry,
+  scope: ContractScope,
+  data: ExampleData,
+  path: Path,
+): Example | undefined {
+  const { types } = scope;
+  const read = (key: "send" | "expect", type: string): ExampleMessage | undefined => {
+    try {
+      return jsonToExample(
+        types,
+        type,
+        registry.typed([...path, key]),
+        (opaque, hasContents, at) => {
+          if (key === "expect" && isExternal(types, opaque))
+            throw new JsonFault(
+              at,
+              `${opaque} is external, so capword cannot read it in a reply. Leave it out.`,
+            );
+          if (hasContents)
+            throw new JsonFault(
+              at,
+              `capword does not know the fields of ${opaque}, so an example cannot set them.`,
+            );
+        },
+      );
+    } catch (error) {
+      if (!(error instanceof JsonFault)) throw error;
+      registry.reject([...path, key, ...error.path], error.message);
+      return undefined;
+    }
+  };
+  const root = attempt(registry, [...path, "root"], () => rootOf(types, data.root));
+  if (!root) return undefined;
+  const send = read("send", root.type);
+  const reply = attempt(registry, [...path, data.reply ? "reply" : "expect"], () =>
+    replyOf(scope, root, data),
+  );
+  const expect = reply && data.expect ? read("expect", reply) : undefined;
+  return send && { root: rootName(root), send, ...(reply && { reply }), ...(expect && { expect }) };
+}
+
+function rootOf(contract: Contract, wanted: string | undefined): Root {
+  const found = sentRootsNamed(contract, wanted);
+  if (found[0] && found.length === 1) return found[0];
+  if (found.length > 1)
+    throw new NameError(
+      `Say what this example sends, with "root": ${listed(found.map(rootName), "or", 5)}.`,
+    );
+  const all = sentRootsNamed(contract, undefined).map(rootName);
+  if (all.length === 0)
+    throw new NameError('An example needs "sends" or "calls" under "protocol".');
+  const short = all.map((name) => name.replace(/^.*\./, "").replace("/", "."));
+  throw new NameError(
+    `The platform sends no message or method "${wanted}".${suggestion(wanted ?? "", short)}`,
+  );
+}
+
+function replyOf(scope: ContractScope, root: Root, data: ExampleData): string | undefined {
+  const { types } = scope;
+  const [service = "", method = ""] = root.method?.split("/") ?? [];
+  const choices = root.method
+    ? [known(known(types.services, service).methods, method).response].filter((type) =>
+        types.messages.has(type),
+      )
+    : types.receives.filter((name) => types.messages.has(name));
+  const names = listed(
+    choices.map((type) => shortName(types, type)),
+    "or",
+    5,
+  );
+  if (choices.length === 0 && (data.expect || data.reply))
+    throw new NameError(
+      `The reply has no type here. List ${root.method ? shortName(types, service) : "it"} under protocol.receives.`,
+    );
+  if (data.reply !== undefined) {
+    const type = resolveType(scope, data.reply);
+    if (choices.includes(type)) return type;
+    throw new NameError(`${data.reply} is not a reply to ${rootName(root)}. Write ${names}.`);
+  }
+  if (choices.length > 1 && data.expect)
+    throw new NameError(`Say what comes back, with "reply": ${names}.`);
+  return choices.length === 1 ? choices[0] : undefined;
+}
+
+/** Why the example does not belong under this word, or under `verify` where there is no word. */
+function misfit(contract: Contract, example: Example, word: Word | undefined): string | undefined {
+  const { needs, uncovered } = evaluateExample(contract, example);
+  if (uncovered.length > 0)
+    return `The gate would send this example to no agent: no entry allows ${listed(uncovered, "or", 3)} in it. Change the example, or cover that use.`;
+  if (!word)
+    return needs.length > 0
+      ? `This example needs ${listed(needs)}. Move it to that word's "examples".`
+      : undefined;
+  if (word.covers.length === 0 || needs.includes(word.name)) return undefined;
+  const uses = listed(
+    word.covers.map((entry) => describe(contract, entry, 3)),
+    "or",
+    3,
+  );
+  return `This example does not need ${word.name}, so it says nothing about the word. Make it send ${uses}, or move it to ${needs.length > 0 ? listed(needs, "or") : "verify.examples"}.`;
+}
+
+function replyField(scope: ContractScope, name: string): VerifySettings["ignore"][number] {
+  const use = resolveUse(scope, name);
+  if (use.kind !== "field") throw new NameError(`${name} is not a field. Write Type.field.`);
+  const { types } = scope;
+  const replies = rootsOf(types).flatMap((root) => {
+    const [service = "", method = ""] = root.method?.split("/") ?? [];
+    if (!root.sent) return [root.type];
+    const response = types.services.get(service)?.methods.get(method)?.response ?? "";
+    return types.messages.has(response) ? [response] : [];
+  });
+  if (!reachable(types, replies).has(use.type))
+    throw new NameError(`No reply holds ${name}, so there is nothing to ignore.`);
+  return { type: use.type, field: use.field };
+}
