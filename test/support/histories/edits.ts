@@ -1,6 +1,7 @@
 // Edits of a tree. Each changes its argument and says what it did, or returns nothing if it cannot.
-// `author` has `pick`, `reason` (a text that is new each time), `past` (every tree so far), and
-// `careful`: a careful author takes no name or number that any line has used.
+// `author` has `pick`, `reason` (a text that is new each time), `past` (every tree so far),
+// `shipped` (the released trees behind this one), `lastRelease`, and `careful`: a careful author
+// takes no name or number that any line has used.
 import {
   armsOf,
   FIRST_ARM,
@@ -111,7 +112,8 @@ export const ADDING = {
         ),
       );
     const word = author.pick(liveWords(tree).filter((each) => !overlaps(each)));
-    if (!word) return;
+    // Only a word that has shipped can be one that every agent has.
+    if (!word || (author.careful && !author.shipped.some((old) => word in old.words))) return;
     tree.retired[word] = "Every agent has it.";
     const handed = tree.words[word].map((entry) => asHarmless(tree, author, entry));
     return [`retire ${word}`, ...handed].join("; ");

@@ -109,7 +109,10 @@ export async function play({ library, team, byTags, steps }) {
     const tree = structuredClone(head().tree);
     const past = commits.map((each) => each.tree);
     const lastRelease = releasesOf(history).at(-1).commit.tree;
-    const what = EDITS[name](tree, { pick, reason, past, careful, lastRelease });
+    const shipped = releasesOf(history)
+      .filter((release) => ancestry(head()).has(release.commit))
+      .map((release) => release.commit.tree);
+    const what = EDITS[name](tree, { pick, reason, past, shipped, lastRelease, careful });
     return what && commit(tidy(tree), what);
   }
 
