@@ -25,6 +25,7 @@ export function addAdd(program: Command): void {
       "the commands that its flags go with, such as start,stop, or any",
       commaList,
     )
+    .option("--example", "draft an example for each of its uses, for you to fill in")
     .option("--constant <name>", "the constants' name (default: named as the others are)")
     .option("--tightens <text>", "why it may cover messages that are sent today")
     .option("--announce <agent>", "an agent that announces it", commaList)

@@ -23,6 +23,8 @@ export interface AddOptions extends CompareOptions, CoversOptions {
   since?: string;
   constant?: string;
   tightens?: string;
+  /** Also drafts a `send` for each of its uses. */
+  example?: boolean;
   only?: string[];
   announce?: string[];
   /** Each is `AGENT=REASON`. */
@@ -90,6 +92,12 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
   const original = readBytes(paths.registry, file, REGISTRY_LIMIT) ?? Buffer.of();
   let text = splice(decodeExactly(original), ["words"], { [word]: entry });
   let edited = reload(project, text);
+  if (options.example) {
+    const { draftExamples } = await import("../steps/draft-examples.js");
+    const examples = draftExamples(edited.contract, known(edited.contract.words, word));
+    text = splice(decodeExactly(original), ["words"], { [word]: { ...entry, examples } });
+    edited = reload(project, text);
+  }
   // Agents that share a list are edited once, at its anchor, which comes first in the file.
   const lineOf = (agent: string): number => project.sources.registry("agents", agent).line;
   for (const [agent, reason] of [...reasons].sort(([a], [b]) => lineOf(a) - lineOf(b))) {

@@ -1,10 +1,12 @@
 // What a comparison gives, and what the rules judge.
 import type { Word } from "../model/contract.js";
 import type { Entry } from "../model/entries.js";
+import type { SpelledExample } from "../model/example-spelling.js";
+import type { Example } from "../model/examples.js";
 import type { Use } from "../model/uses.js";
 
 /** What differs between two contracts. Uses and entries are in the next contract's terms. */
-export type Change = WordChange | CoverageChange | WireChange | Collision;
+export type Change = WordChange | ExampleChange | CoverageChange | WireChange | Collision;
 
 /** `where` is another line of history, and `meaning` what the word or number has there. */
 export type Collision = { where: string; meaning: string } & (
@@ -21,6 +23,20 @@ export type WordChange =
   | { kind: "means-changed"; word: string; was: string; provisional: boolean }
   | { kind: "reworded"; word: string; was: string; reasons: string[] }
   | { kind: "reworded-edited"; word: string; was: string[] };
+
+/** Of a released word. `example` is the registry's, and `was` the released one. */
+export type ExampleChange =
+  | { kind: "example-added"; word: string; example: Example }
+  /** With no `example`, it was deleted. `isPermitted`: the word is provisional, or newly reworded. */
+  | {
+      kind: "example-changed";
+      word: string;
+      was: SpelledExample;
+      example?: Example;
+      isPermitted: boolean;
+    }
+  /** It is gone, and so is what it sent. */
+  | { kind: "example-outlived"; word: string; was: SpelledExample };
 
 /** `source` is the registry's entry. `entry` is the part of it, or of a released one, at issue. */
 export type CoverageChange =

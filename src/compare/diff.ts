@@ -5,6 +5,7 @@ import type { Change } from "./changes.js";
 import { compare, withStatus } from "./comparison.js";
 import { diffAdditions } from "./passes/additions.js";
 import { diffCovers } from "./passes/covers.js";
+import { diffExamples } from "./passes/examples.js";
 import { diffPromises } from "./passes/promises.js";
 import { diffRequired } from "./passes/required.js";
 import { diffRoots } from "./passes/roots.js";
@@ -27,6 +28,7 @@ export function diff(released: Contract | undefined, next: Contract): Change[] {
   const reported = new Set([...ofFaultyWords, ...wire.renumbered, ...covers.reported]);
   return [
     ...diffWords(released, next),
+    ...diffExamples(comparison),
     ...covers.changes,
     ...diffUnpaired(comparison),
     ...diffPromises(comparison, reported),

@@ -4,6 +4,7 @@ import { childOf, SCALARS } from "../model/types.js";
 import { ownerOf } from "../model/uses.js";
 import { byName } from "../support/collections.js";
 import { conflictLine, InputError, lineAt } from "../support/problems.js";
+import { isSound } from "./examples.js";
 import { type Lock, lockSchema } from "./schema.js";
 import { LOCK_FORMAT } from "./writer.js";
 
@@ -48,6 +49,10 @@ export function parseLock(text: string, file: string): Contract {
   const missing = danglingName(contract);
   if (missing !== undefined) {
     fail(lineOf(missing), `The lock refers to a part of "${missing}" that it does not hold.`);
+  }
+  for (const { name, examples = [] } of contract.words.values()) {
+    if (!examples.every((example) => isSound(contract, example)))
+      fail(lineOf(name), `An example of ${name} does not fit the lock's types.`);
   }
   return contract;
 }

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { ExampleMessage } from "../model/examples.js";
 import { LABELS } from "../model/types.js";
 import { EVERY_KIND } from "../model/use-kinds/index.js";
 import type { Use } from "../model/uses.js";
@@ -82,6 +83,14 @@ function isValue(value: Record<string, unknown> | null): boolean {
   );
 }
 
+const message = z.record(text, z.unknown()) as z.ZodMiniType<ExampleMessage>;
+const example = z.strictObject({
+  root: text,
+  send: message,
+  reply: maybe,
+  expect: z.optional(message),
+});
+
 const word = z.strictObject({
   name: text,
   means: text,
@@ -93,6 +102,7 @@ const word = z.strictObject({
   retired: maybe,
   provisional: flag,
   covers: z.array(z.strictObject(entry)),
+  examples: z.optional(z.array(example)),
 });
 
 const method = z.strictObject({
@@ -102,7 +112,7 @@ const method = z.strictObject({
   streams: z.optional(z.enum(["request", "response", "both"])),
 });
 
-/** Locks live on in users' tags, so a format only adds to the last. Format 2 adds `external` and `gone`. */
+/** Locks live on in users' tags, so a format only adds to the last. Format 2 adds `external`, `gone` and `examples`. */
 export const lockSchema = z.strictObject({
   "@generated": maybe,
   format: z.literal([1, 2]),

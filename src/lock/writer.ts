@@ -1,6 +1,8 @@
 // A contract to the lock's text: `toLock` gives the shape in schema.ts, and `layOut` the lines.
 import { type Contract, derivedConstant, unwrapped, type Word } from "../model/contract.js";
 import { type Entry, entryKey } from "../model/entries.js";
+import { sortedExamples } from "../model/example-spelling.js";
+import { type Example, inKeyOrder } from "../model/examples.js";
 import type { Field } from "../model/types.js";
 import { derived, known, sortedBy, uniqueBy } from "../support/collections.js";
 import type { Lock } from "./schema.js";
@@ -12,8 +14,11 @@ export const LOCK_FORMAT = 2;
 export const formatLock = derived((contract: Contract) => `${layOut(toLock(contract), "")}\n`);
 
 /** The lowest format that can hold the contract, so that an older capword reads all that it can. */
-function formatOf({ messages, gone }: Contract): Lock["format"] {
-  return gone?.size || [...messages.values()].some(({ external }) => external) ? 2 : 1;
+function formatOf({ messages, gone, words }: Contract): Lock["format"] {
+  const hasExamples = [...words.values()].some(({ examples }) => examples?.length);
+  return hasExamples || gone?.size || [...messages.values()].some(({ external }) => external)
+    ? 2
+    : 1;
 }
 
 /** Keys are written in the order in which they stand here. */
@@ -104,7 +109,12 @@ function wordRecord(word: Word): Lock["words"][number] {
     retired: word.retired && unwrapped(word.retired),
     provisional: word.provisional,
     covers: sortedEntries(word.covers.map(entryRecord)),
+    examples: unlessEmpty(sortedExamples(word).map(exampleRecord)),
   };
+}
+
+function exampleRecord({ root, send, reply, expect }: Example): Example {
+  return { root, send: inKeyOrder(send), reply, expect: expect && inKeyOrder(expect) };
 }
 
 type EntryRecord = Lock["words"][number]["covers"][number];

@@ -1,4 +1,5 @@
 import { type Contract, stanceOf, unwrapped, type Word } from "../model/contract.js";
+import { describeExample, type SpelledExample, spellExample } from "../model/example-spelling.js";
 import { describe } from "../model/spelling.js";
 import { columns } from "./columns.js";
 import { type Display, paint } from "./text.js";
@@ -10,6 +11,8 @@ export interface WordSummary
   > {
   word: string;
   covers: string[];
+  /** Absent where there are none. */
+  examples?: SpelledExample[];
   announcedBy: string[];
   declinedBy: { agent: string; why: string }[];
 }
@@ -27,6 +30,7 @@ export function summarise(contract: Contract, word: Word): WordSummary {
     retired,
     provisional,
     covers: word.covers.map((entry) => describe(contract, entry, Number.POSITIVE_INFINITY)),
+    examples: word.examples?.map((example) => spellExample(contract, example)),
     announcedBy: agents
       .filter((agent) => stanceOf(agent, name) === "announces")
       .map((agent) => agent.name),
@@ -51,6 +55,10 @@ export function wordFacts(word: WordSummary, code: Format, text: Format): [strin
     ["Tightens", word.tightens && text(word.tightens)],
     ["Provisional", word.provisional && "yes"],
     ...covers.map((entry): [string, string] => ["Covers", entry]),
+    ...(word.examples ?? []).map((example): [string, string] => [
+      "Example",
+      describeExample(example, code),
+    ]),
     [
       "Constant",
       typescript === rust ? code(rust) : `${code(typescript)} in TypeScript, ${code(rust)} in Rust`,

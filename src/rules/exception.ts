@@ -1,4 +1,5 @@
 import { type Harmless, unwrapped } from "../model/contract.js";
+import { describeExample, spellExample } from "../model/example-spelling.js";
 import type { Project } from "../model/project.js";
 import { declarationOf, describe, shortName, spellShort } from "../model/spelling.js";
 import { listed } from "../support/phrases.js";
@@ -15,6 +16,7 @@ export const exception = changeRule({
 - A field or method is changed in a way that \`wire-changed\` would refuse, and a new word or \`harmless\` entry names it.
 - A new word has \`tightens\`, or a word is \`retired\` or \`reworded\`.
 - A provisional word is edited.
+- A released word gains an example, or loses one in a way that \`redefined\` permits.
 - A new word covers a string or a map key.
 - A field or an enum value is renamed.
 - A field is dropped from a message that is sent.
@@ -67,6 +69,32 @@ export const exception = changeRule({
         advice: CONFIRM_PROVISIONAL,
       };
     },
+
+    "example-added": ({ word, example }, { contract, sources }) => ({
+      place: sources.example?.(example) ?? sources.registry("words", word, "examples"),
+      word,
+      what: `${word} is released, and has a new example: ${describeExample(spellExample(contract, example))}.`,
+      advice: "Confirm that the agents which already announce it pass this example.",
+    }),
+
+    "example-changed"({ word, was, example, isPermitted }, { contract, sources }) {
+      if (!isPermitted) return undefined;
+      const now = example ? ` It is now: ${describeExample(spellExample(contract, example))}.` : "";
+      return {
+        place:
+          (example && sources.example?.(example)) ?? sources.registry("words", word, "examples"),
+        word,
+        what: `An example of ${word} was ${example ? "edited" : "deleted"}. It was: ${describeExample(was)}.${now}`,
+        advice: "Confirm that agents which announce the word are held to the same promise.",
+      };
+    },
+
+    "example-outlived": ({ word, was }, { sources }) => ({
+      place: sources.registry("words", word, "examples"),
+      word,
+      what: `${word} lost an example that the protocol can no longer send: ${describeExample(was)}.`,
+      advice: "Confirm that its other examples show what is left of the promise.",
+    }),
 
     "covers-grew": draftProvisionalCovers,
     "covers-shrank": draftProvisionalCovers,

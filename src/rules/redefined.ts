@@ -1,3 +1,5 @@
+import type { Contract } from "../model/contract.js";
+import { describeExample } from "../model/example-spelling.js";
 import { changeRule } from "./change-rule.js";
 import { indented, PLACEHOLDER } from "./fixes.js";
 
@@ -7,7 +9,9 @@ export const redefined = changeRule({
   title: "A released word's promise was rewritten",
   explanation: `Some of what a word promises never shows in a message, such as waiting for a guest to stop. The word's \`means\` is the only record of that, so it is frozen once the word is released. Breaking its lines in other places is no change.
 
-To say the same thing better, edit \`means\` and append your reason to the word's \`reworded\` list. The earlier entries of that list must stay as they are. To promise something else, add a word.`,
+To say the same thing better, edit \`means\` and append your reason to the word's \`reworded\` list. The earlier entries of that list must stay as they are. To promise something else, add a word.
+
+A word's \`examples\` are part of its promise, so editing or deleting a released one also takes a new \`reworded\` entry. Their order and the names in them do not count. If a field leaves the protocol, take it out of the examples; one that is left with nothing to show may go.`,
 
   example: {
     story: "The agent gains a behaviour, and the old promise is edited to include it.",
@@ -32,10 +36,24 @@ To say the same thing better, edit \`means\` and append your reason to the word'
       yaml: rewordedYaml(change.was.map((reason) => JSON.stringify(reason))),
     }),
 
+    "example-changed"({ word, was, example, isPermitted }, { contract, sources }) {
+      if (isPermitted) return undefined;
+      return {
+        place:
+          (example && sources.example?.(example)) ?? sources.registry("words", word, "examples"),
+        word,
+        what: `${word} is released, and one of its examples was ${example ? "edited" : "deleted"}. It was: ${describeExample(was)}.`,
+        fails: "silent",
+        consequence:
+          "new builds would be held to another promise than the agents that already announce it.",
+        advice:
+          "Restore it and add a word for what is new or, if the promise is the same, say why the example changed:",
+        yaml: oneMoreReason(contract, word),
+      };
+    },
+
     "means-changed"(change, { contract, sources }) {
       if (change.provisional) return undefined;
-      const reasons =
-        contract.words.get(change.word)?.reworded.map((reason) => JSON.stringify(reason)) ?? [];
       return {
         place: sources.registry("words", change.word, "means"),
         word: change.word,
@@ -44,11 +62,16 @@ To say the same thing better, edit \`means\` and append your reason to the word'
         consequence: "agents that already announce it would keep only the old promise.",
         advice:
           "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded:",
-        yaml: rewordedYaml([...reasons, PLACEHOLDER]),
+        yaml: oneMoreReason(contract, change.word),
       };
     },
   },
 });
+
+function oneMoreReason(contract: Contract, word: string): string[] {
+  const reasons = contract.words.get(word)?.reworded ?? [];
+  return rewordedYaml([...reasons.map((reason) => JSON.stringify(reason)), PLACEHOLDER]);
+}
 
 function rewordedYaml(reasons: string[]): string[] {
   return ["reworded:", ...indented(reasons.map((reason) => `- ${reason}`))];

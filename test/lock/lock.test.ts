@@ -10,6 +10,24 @@ test("a format 1 lock with every kind of fact opens whole", () => {
   expect(formatLock(parseLock(FORMAT_1, "a.lock"))).toBe(FORMAT_1);
 });
 
+// As frozen as the first. It has `external`, `gone` and examples.
+const FORMAT_2 = at(ROOT).read("test/lock/format-2.lock").replaceAll("\r\n", "\n");
+
+test("a format 2 lock opens whole", () => {
+  expect(formatLock(parseLock(FORMAT_2, "a.lock"))).toBe(FORMAT_2);
+});
+
+test.each([
+  ['"root":"t.Cmd"', '"root":"t.Gone"'],
+  ['"send":{"1"', '"send":{"99"'],
+  ['"18446744073709551615"', '"many"'],
+  ['"reply":"t.Reply"', '"reply":"t.Gone"'],
+])("an example with %s as %s is refused", (from, to) => {
+  expect(() => parseLock(replaced(FORMAT_2, from, to), "a.lock")).toThrow(
+    /^a.lock:\d+: An example of lxc does not fit/,
+  );
+});
+
 // biome-ignore format: one case a row
 test.each([
   ['"format": 1', '"format": 12', /^a.lock:3: This lock has format 12.*Upgrade capword/],

@@ -49,6 +49,7 @@ export function overlay(today: Contract, release: Contract): Contract {
   const words = liveWords(today).map((word) => ({
     ...word,
     provisional: undefined,
+    examples: undefined,
     covers: word.covers.flatMap(carry),
   }));
   return {

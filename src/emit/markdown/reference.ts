@@ -2,6 +2,7 @@
 
 import { type Contract, liveWords, stanceOf, type Word } from "../../model/contract.js";
 import { type Entry, entryKey } from "../../model/entries.js";
+import { describeExample, sortedExamples, spellExample } from "../../model/example-spelling.js";
 import type { Project } from "../../model/project.js";
 import { spellList, spellShort } from "../../model/spelling.js";
 import { allMatrices, type Matrix } from "../../semantics/matrix.js";
@@ -48,6 +49,10 @@ export function referenceView({ contract, cite, outputs }: Project): ReferenceVi
       ["Why", text(ownWhy(word) ?? "")],
       ["Since", word.since && text(word.since)],
       ["Covers", covers.join("; ") || "nothing on the wire, so the platform must test for it"],
+      ...sortedExamples(word).map((example): [string, string] => [
+        "Example",
+        describeExample(spellExample(contract, example), code),
+      ]),
       ["TypeScript", constant("typescript")],
       ["Rust", constant("rust")],
       ["Announced by", announcing.map(({ name }) => text(name)).join(", ")],

@@ -20,7 +20,7 @@ export function markdownText(text: string): string {
 }
 
 export function markdownCode(text: string): string {
-  return /^[\w.:/= "*[\](),+@-]+$/.test(text)
+  return /^[\w.:/= "*[\](){},+@-]+$/.test(text)
     ? `\`${text}\``
     : `<code>${markdownText(text)}</code>`;
 }

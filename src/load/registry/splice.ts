@@ -100,6 +100,7 @@ function block(value: object): string[] {
     Pair(_, { key, value: list }) {
       if (isScalar(key) && (key.value === "with" || key.value === "announces") && isSeq(list))
         list.flow = true;
+      if (isScalar(key) && key.value === "send" && isMap(list)) list.flow = true;
     },
   });
   return document
