@@ -10,6 +10,7 @@ import { addGenerate } from "./generate.js";
 import { addInit } from "./init.js";
 import { addNeeds } from "./needs.js";
 import { fail, tolerateClosedPipes } from "./output.js";
+import { addVerify } from "./verify.js";
 
 /** Set by the build. */
 declare const CAPWORD_VERSION: string;
@@ -30,6 +31,7 @@ for (const add of [
   addExplain,
   addNeeds,
   addDrift,
+  addVerify,
   addInit,
   addAudit,
 ])

@@ -4,6 +4,7 @@ import { uniqueBy } from "../support/collections.js";
 import { FLEET_RULES } from "./fleet/index.js";
 import { CONTRACT_RULES, HISTORY_RULES, OUTPUT_RULES, SOURCE_RULES } from "./index.js";
 import type { RuleDescription } from "./rule.js";
+import { VERIFY_RULES } from "./verify/index.js";
 
 export const RULES_BY_COMMAND: Record<string, RuleDescription[]> = {
   check: uniqueBy(
@@ -11,6 +12,7 @@ export const RULES_BY_COMMAND: Record<string, RuleDescription[]> = {
     ({ id }) => id,
   ),
   drift: FLEET_RULES,
+  verify: VERIFY_RULES,
 };
 
 export const RULES = Object.values(RULES_BY_COMMAND).flat();

@@ -4,20 +4,29 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { check } from "../../src/commands/check.js";
 import { drift } from "../../src/commands/drift.js";
 import { generate } from "../../src/commands/generate.js";
+import { verify } from "../../src/commands/verify.js";
 import { RULES_BY_COMMAND } from "../../src/rules/all.js";
 import { EXAMPLE_PROJECT } from "../../src/rules/example-project.js";
+import { EXAMPLE_BUILD } from "../../src/rules/verify/example-build.js";
 import { folder } from "../support/folder.js";
 
 const COMMANDS = {
   check: async (cwd) => (await check({ cwd })).findings,
   drift: async (cwd) => (await drift(["fleet.csv"], { cwd })).report.findings,
+  async verify(cwd, rule = "diverged") {
+    const baseline = rule === "diverged" ? `node "${withBuild.path}/agent.mjs"` : undefined;
+    return (await verify({ cwd, run: "node agent.mjs", baseline })).report.findings;
+  },
 };
 
-const released = folder(EXAMPLE_PROJECT).init();
+const plain = folder(EXAMPLE_PROJECT).init();
+const withBuild = folder(EXAMPLE_BUILD).init();
 beforeAll(async () => {
-  await generate({ cwd: released.path });
-  released.commit();
-  released.git("switch", "-q", "-c", "work");
+  for (const released of [plain, withBuild]) {
+    await generate({ cwd: released.path });
+    released.commit();
+    released.git("switch", "-q", "-c", "work");
+  }
 });
 
 function apply(edits, repo) {
@@ -34,6 +43,8 @@ function apply(edits, repo) {
 }
 
 describe.each(Object.entries(RULES_BY_COMMAND))("%s", (command, rules) => {
+  const released = command === "verify" ? withBuild : plain;
+
   test("finds nothing before any example's change", async () => {
     expect(await COMMANDS[command](released.path)).toEqual([]);
   });
@@ -56,7 +67,7 @@ describe.each(Object.entries(RULES_BY_COMMAND))("%s", (command, rules) => {
     }
     apply(example.edits, repo);
     if (id !== "stale") await generate({ cwd: repo.path });
-    const findings = await COMMANDS[command](repo.path);
+    const findings = await COMMANDS[command](repo.path, id);
     expect(findings.filter(({ rule }) => rule !== id)).toEqual([]);
     expect(
       findings.map((each) => [each.severity, each.what.replace(/\([\da-f]{7,}\)/, "(…)")]),

@@ -94,6 +94,7 @@ test("under any Node, every command runs from the tarball", () => {
       ".gitignore": "node_modules",
       "fleet.csv": page("examples/fleet.csv"),
       "stop.json": '{ "proxmox": { "kind": "RESOURCE_KIND_CONTAINER", "stop": {} } }',
+      "broken.sh": "echo capword hello 1 proxmox.lxc; read line; echo capword error No.",
       "new/a.proto": 'syntax = "proto3"; message Command { bool force = 1; }',
       "new/words.ts": 'export const OLD = "old.word";',
       "new/words.rs": 'pub const OLDER: &str = "older.word";',
@@ -113,6 +114,7 @@ test("under any Node, every command runs from the tarball", () => {
   prints("explain proxmox.lxc", "RESOURCE_KIND_CONTAINER");
   prints("needs stop.json", "proxmox.lxc");
   prints("drift fleet.csv --format html", "<html");
+  prints("verify --agent agent --run sh\tbroken.sh", "error[unkept]");
   user.edit(EXAMPLE_PROTO, "reinstall = 13;", "$& string extra = 14;").commit();
   user.git("tag", "v1.1.0");
   prints("audit", "extra");

@@ -1,0 +1,63 @@
+import { groupBy } from "../../support/collections.js";
+import { counted } from "../../support/phrases.js";
+import type { Attempt, Verification } from "../../verify/results.js";
+import type { Rule } from "../rule.js";
+import { evidence } from "./evidence.js";
+
+export const unkept: Rule<Verification> = {
+  id: "unkept",
+  severity: "error",
+  title: "A build announces a word, and fails one of its examples",
+  explanation: `The gate trusts a hello. If a build announces a word before it has the handler, the platform sends it commands that it cannot carry out.
+
+A build fails an example if its reply lacks a value of \`expect\`, or if it answers with an error, crashes or hangs. An example is run only where the build has every word that it needs. One under \`verify.examples\` needs none, so every build must pass it.
+
+Fix the handler, or move the word to the agent's \`declines\` until it works.`,
+
+  example: {
+    story: "The agent loses the handler that stops containers.",
+    edits: {
+      "agent.mjs": `
+-  if (container && (start || stop)) return "container";
++  if (container && start) return "container";`,
+    },
+    finds: "agent 1.4.0 announces lxc, and fails its example { container: true, stop: {} }.",
+  },
+
+  find({ agent, hello, attempts }, { sources }) {
+    const failures = attempts.filter(({ passes }) => !passes);
+    // An example that also needs a word which fails on its own says nothing new.
+    const isExplained = ({ word, needs }: Attempt): boolean =>
+      failures.some(
+        (other) =>
+          other.word !== undefined &&
+          word !== undefined &&
+          needs.includes(other.word) &&
+          !other.needs.includes(word),
+      );
+    const own = failures.filter((each) => !isExplained(each));
+    const groups = groupBy(
+      own.length > 0 ? own : failures,
+      ({ word, answer }) => word ?? ` ${answer}`,
+    );
+    return [...groups.values()].flatMap((group) => {
+      const [first, ...rest] = group.sort((a, b) => a.sent.length - b.sent.length);
+      if (!first) return [];
+      const { word, sent, answer, differences, logs } = first;
+      const build = `${agent.name} ${hello.version}`;
+      const more = rest.length > 0 ? `, and ${counted(rest.length, "other")}` : "";
+      return {
+        place: sources.example?.(first.example) ?? sources.registry("words"),
+        word,
+        what: word
+          ? `${build} announces ${word}, and fails its example ${sent}${more}.`
+          : `${build} fails the example ${sent}${more}, which needs no word.`,
+        fails: first.isReply ? "silent" : "loud",
+        consequence: [`it ${answer}.`, ...evidence(differences, logs)].join("\n"),
+        advice: word
+          ? `Fix the build or, until it does what ${word} means, stop announcing the word.`
+          : "Fix the build: every agent is sent this.",
+      };
+    });
+  },
+};

@@ -1,0 +1,206 @@
+// Holds a build against an older one: what the old one does with words that it lacks, and where the
+// two answer differently under the same words.
+
+import { entriesByUse } from "../model/contract.js";
+import type { Project } from "../model/project.js";
+import { useKey } from "../model/uses.js";
+import { evaluateExample } from "../semantics/examples.js";
+import { compareText, derived, groupBy } from "../support/collections.js";
+import type { Build } from "./builds.js";
+import { byCause, type Witness } from "./causes.js";
+import { type Case, judgeRun } from "./examples.js";
+import {
+  namedUses,
+  type Probe,
+  probeKey,
+  rootUse,
+  type SetSlot,
+  settingsOf,
+  traitsOf,
+  useAt,
+} from "./messages.js";
+import type { OldRelease } from "./old-release.js";
+import { type Grown, growProbes, type Screen } from "./probes.js";
+import type { BaselineResult, Divergence, Observation } from "./results.js";
+import { openTrials, PROOF, type Sample, SCREENING, type Trial, type Trials } from "./trials.js";
+
+export interface Comparison {
+  project: Project;
+  build: Build;
+  baseline: Build;
+  release: OldRelease;
+  cases: Case[];
+  /** The words that the new build is held to. */
+  words: Set<string>;
+  /** Examples that the new build fails. They have their finding already. */
+  failed: Probe[];
+  limit: number;
+  /** Runs `work` on each item, a few at a time, with progress. */
+  each<T, R>(label: string, items: T[], work: (item: T) => Promise<R>): Promise<R[]>;
+}
+
+/** After this many messages that each show something else, the rest are only counted. */
+const MAX_WITNESSES = 30;
+/** Messages that get their second look together, before what they show is used to skip others. */
+const BATCH = 16;
+
+export async function compareBuilds(
+  comparison: Comparison,
+): Promise<{ result: BaselineResult; divergences: Divergence[] }> {
+  const { project, baseline, build, release, cases, words, each } = comparison;
+  const { contract } = project;
+  const trials = openTrials(project, { baseline, build }, release);
+  const shared = new Set(baseline.words.filter((word) => words.has(word)));
+  // An example of a word that covers nothing passes the gate, and still promises what only that word does.
+  const promised = cases.filter(
+    ({ word, example }) =>
+      word !== undefined &&
+      !shared.has(word) &&
+      !evaluateExample(contract, example).needs.includes(word),
+  );
+  const screen = screenFor(comparison, shared, promised);
+  const examples = cases.map(({ probe }) => probe);
+  const { probes, leftOut } = growProbes(contract, examples, screen, comparison.limit);
+
+  let failedInBoth = 0;
+  const suspects = await each("Probes", probes, async (probe) => {
+    const trial = await trials.first(probe);
+    if (!trial.baseline[0]?.parts && !trial.build[0]?.parts) failedInBoth++;
+    if (!isIdentical(trial)) return [probe];
+    trials.forget(probe);
+    return [];
+  });
+  const observations = await observe(comparison, trials);
+  const { witnesses, unexamined } = await examine(comparison, trials, screen, suspects.flat());
+  return {
+    divergences: byCause(contract, witnesses),
+    result: {
+      version: baseline.version,
+      words: baseline.words,
+      lock: release.label,
+      observations,
+      probes: { ran: probes.length, failedInBoth, leftOut: { ...leftOut, unexamined } },
+      notCompared: trials.notCompared(),
+    },
+  };
+}
+
+function isIdentical({ baseline: [old], build: [next] }: Trial): boolean {
+  const [a, b] = [old?.answer, next?.answer];
+  if (a?.kind === "reply" && b?.kind === "reply") return Buffer.compare(a.bytes, b.bytes) === 0;
+  return a?.kind === b?.kind;
+}
+
+function isSubset(part: Set<string>, whole: Set<string>): boolean {
+  return [...part].every((each) => whole.has(each));
+}
+
+function screenFor(
+  { project, release }: Comparison,
+  shared: Set<string>,
+  promised: Case[],
+): Screen {
+  const { contract } = project;
+  const withheld = promised.map(({ probe }) => traitsOf(contract, probe));
+  // The gate has passed it, so what is named is either harmless or under a word that the baseline has.
+  const isExcused = (slot: SetSlot | undefined): boolean =>
+    slot !== undefined &&
+    ((release.lacks(useAt(slot)) && namedUses(contract, slot).length > 0) ||
+      isExcused(slot.parent as SetSlot | undefined));
+  const verdict = derived((probe: Probe): { cause: ReturnType<Screen> } => {
+    const { needs, uncovered } = evaluateExample(contract, probe);
+    if (uncovered.length > 0 || !needs.every((word) => shared.has(word)))
+      return { cause: "refused" };
+    if (withheld.some((traits) => isSubset(traits, traitsOf(contract, probe))))
+      return { cause: "refused" };
+    const isUnknown = release.lacks(probe.root)
+      ? needs.length === 0 && !entriesByUse(contract).has(useKey(rootUse(probe)))
+      : settingsOf(contract, probe).some((slot) => release.lacks(useAt(slot)) && !isExcused(slot));
+    return { cause: isUnknown ? "unknownToBaseline" : undefined };
+  });
+  return (probe) => verdict(probe).cause;
+}
+
+async function observe(
+  { project, baseline, cases, words, each }: Comparison,
+  trials: Trials,
+): Promise<Observation[]> {
+  const lacked = cases.filter(
+    ({ word, needs }) =>
+      word !== undefined &&
+      !baseline.words.includes(word) &&
+      needs.every((need) => words.has(need)),
+  );
+  // Two words may have the same example, and one trial takes one run at a time.
+  const groups = [...groupBy(lacked, ({ probe }) => probeKey(probe)).values()];
+  const observed = await each("The baseline", groups, async (same) => {
+    const found: Observation[] = [];
+    for (const one of same) {
+      const trial = await trials.first(one.probe);
+      const attempt = judgeRun(project.contract, one, trial.baseline[0] as Sample);
+      // Where `expect` says little, the new build's reply shows what is right.
+      const differences = attempt.passes
+        ? (await trials.settle(one.probe, PROOF)).flatMap(({ text }) => text ?? [])
+        : attempt.differences;
+      const isRight = attempt.passes && differences.length === 0;
+      const outcome = isRight ? "right" : attempt.isReply ? "wrong" : "loud";
+      const { word = "", sent, answer } = attempt;
+      found.push({ word, outcome, sent, answer, differences });
+    }
+    return found;
+  });
+  return observed.flat();
+}
+
+/** Looks again at the messages whose first answers differed, smallest first. */
+async function examine(
+  { project: { contract }, failed, each }: Comparison,
+  trials: Trials,
+  screen: Screen,
+  suspects: Grown[],
+): Promise<{ witnesses: Witness[]; unexamined: number }> {
+  const traits = derived((probe: Probe) => traitsOf(contract, probe));
+  const bySize = (a: Probe, b: Probe): number =>
+    traits(a).size - traits(b).size || compareText(probeKey(a), probeKey(b));
+  const unkept = failed.filter((probe) => !screen(probe)).map(traits);
+  const explained = [...unkept];
+  const isOpen = (probe: Probe): boolean =>
+    !explained.some((each) => isSubset(each, traits(probe)));
+  const differs = async (probe: Probe, rounds: number): Promise<boolean> =>
+    (await trials.settle(probe, rounds)).length > 0;
+
+  /** Arms stay, so that the message is still the same command. */
+  const shrink = async (probe: Grown, rounds: number): Promise<Grown> => {
+    for (const { field, put } of settingsOf(contract, probe)) {
+      if (field.oneof || field.label === "required") continue;
+      const smaller = { ...probe, send: put() };
+      if (!screen(smaller) && (await differs(smaller, rounds))) return shrink(smaller, rounds);
+    }
+    return probe;
+  };
+
+  const witnesses: Witness[] = [];
+  let queue = suspects.toSorted(bySize).filter(isOpen);
+  while (queue.length > 0 && witnesses.length < MAX_WITNESSES) {
+    const batch = queue.splice(0, BATCH);
+    const label = `Running ${queue.length + batch.length} differences again`;
+    const stand = await each(label, batch, (probe) => differs(probe, SCREENING));
+    for (const [index, suspect] of batch.entries()) {
+      if (!stand[index] || !isOpen(suspect) || !(await differs(suspect, 2 * SCREENING))) continue;
+      let probe = await shrink(suspect, SCREENING);
+      if (!(await differs(probe, PROOF))) {
+        if (!(await differs(suspect, PROOF))) continue;
+        probe = await shrink(suspect, PROOF);
+      }
+      explained.push(traits(probe));
+      if (unkept.some((example) => isSubset(traits(probe), example))) continue;
+      const differences = await trials.settle(probe, PROOF);
+      witnesses.push({ probe, differences, trial: await trials.first(probe) });
+    }
+    queue = queue.filter(isOpen);
+  }
+  return {
+    witnesses: witnesses.sort((a, b) => bySize(a.probe, b.probe)),
+    unexamined: queue.length,
+  };
+}

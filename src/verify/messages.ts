@@ -1,0 +1,172 @@
+// The messages that are sent to builds, and the places in one where a field can be set.
+import { type Contract, entriesByUse } from "../model/contract.js";
+import {
+  type Example,
+  type ExampleMessage,
+  type ExampleValue,
+  inKeyOrder,
+  sentType,
+} from "../model/examples.js";
+import { armsOf, childOf, type Field, isSingular, type Types } from "../model/types.js";
+import { type FieldUse, methodUse, type Use, useKey, usesOf } from "../model/uses.js";
+import { isLeaf } from "../model/well-known.js";
+import { known } from "../support/collections.js";
+
+/** A message to send: an example, or one that was grown from it. */
+export interface Probe extends Pick<Example, "root" | "send" | "reply"> {
+  /** The type of `send`. */
+  type: string;
+  from?: Example;
+}
+
+/** One field of one message within a probe. */
+export interface Slot {
+  type: string;
+  field: Field;
+  /** Absent where it is not on the wire. */
+  value?: ExampleValue;
+  parent?: Slot;
+  /** The probe's message with this value here, or with none. It displaces another arm. */
+  put(value?: ExampleValue): ExampleMessage;
+}
+
+export function probeOf(contract: Contract, example: Example): Probe {
+  const { root, send, reply } = example;
+  return { root, send, reply, type: sentType(contract, root) ?? root, from: example };
+}
+
+export function probeKey({ root, send }: Probe): string {
+  return `${root} ${JSON.stringify(inKeyOrder(send))}`;
+}
+
+export function rootUse({ root, type }: Probe): Use {
+  return root.startsWith("/") ? methodUse(root.slice(1)) : { kind: "root", type };
+}
+
+/** The message that this field holds, unless it is one that capword does not look into. */
+export function innerType(types: Types, field: Field): string | undefined {
+  const child = childOf(field);
+  return child === undefined || isLeaf(types, child) ? undefined : child;
+}
+
+/** Whether this value puts the field on the wire. */
+export function isOnWire(field: Field, value: ExampleValue | undefined): value is ExampleValue {
+  if (value === undefined) return false;
+  if (isSingular(field) && field.label !== "implicit") return true;
+  if (typeof value === "object") return Object.keys(value ?? {}).length > 0;
+  return !value ? false : !(value === "0" && field.type.endsWith("64"));
+}
+
+/** A field's values, each with its index or key. */
+export function itemsOf(field: Field, value: ExampleValue): [string | undefined, ExampleValue][] {
+  return isSingular(field) ? [[undefined, value]] : Object.entries(value as ExampleMessage);
+}
+
+/** The value of a field that holds this one item. */
+export function holding(field: Field, item: ExampleValue, key?: string): ExampleValue {
+  if (field.label === "repeated") return [item];
+  if (field.label !== "map") return item;
+  return { [key ?? { string: "capword", bool: "true" }[field.key ?? ""] ?? "1"]: item };
+}
+
+/** How deep, and how many fields, to look for flags in messages that a probe does not have. */
+const MAX_UNSET_DEPTH = 5;
+const MAX_SLOTS = 2000;
+
+/**
+ * Every field of the probe's messages, outermost first. With `fresh`, which makes an empty message,
+ * so are those of the messages that it could have beside them.
+ */
+export function slotsOf(
+  types: Types,
+  probe: Probe,
+  fresh?: (type: string) => ExampleMessage,
+): Slot[] {
+  if (isLeaf(types, probe.type)) return [];
+  const slots: Slot[] = [];
+  const queue = [
+    {
+      type: probe.type,
+      message: probe.send,
+      parent: undefined as Slot | undefined,
+      unset: [] as string[],
+      wrap: (message: ExampleMessage): ExampleMessage => message,
+    },
+  ];
+  for (const { type, message, parent, unset, wrap } of queue) {
+    const owner = known(types.messages, type);
+    for (const field of owner.fields.values()) {
+      const given = message[field.number];
+      const value = unset.length === 0 && isOnWire(field, given) ? given : undefined;
+      const put: Slot["put"] = (next) => {
+        const copy = { ...message };
+        for (const { number } of field.oneof ? armsOf(owner, field.oneof) : [field])
+          delete copy[number];
+        return wrap(isOnWire(field, next) ? { ...copy, [field.number]: next } : copy);
+      };
+      const slot: Slot = { type, field, value, parent, put };
+      slots.push(slot);
+      const inner = innerType(types, field);
+      if (inner === undefined) continue;
+      for (const [key, item] of value === undefined ? [] : itemsOf(field, value)) {
+        const within = (next: ExampleMessage): ExampleValue =>
+          key === undefined
+            ? next
+            : Object.assign(Array.isArray(value) ? [] : {}, value, { [key]: next });
+        const message = item as ExampleMessage;
+        queue.push({ type: inner, message, parent: slot, unset, wrap: (m) => put(within(m)) });
+      }
+      const isOpen = unset.length < MAX_UNSET_DEPTH && slots.length < MAX_SLOTS;
+      if (fresh && isOpen && value === undefined && !field.oneof && !unset.includes(inner))
+        queue.push({
+          type: inner,
+          message: fresh(inner),
+          parent: slot,
+          unset: [...unset, inner],
+          wrap: (next) => put(holding(field, next)),
+        });
+    }
+  }
+  return slots;
+}
+
+export type SetSlot = Slot & { value: ExampleValue };
+
+/** The fields that are on the wire. */
+export function settingsOf(types: Types, probe: Probe): SetSlot[] {
+  return slotsOf(types, probe).filter((slot): slot is SetSlot => slot.value !== undefined);
+}
+
+/** A field that is set, as a use: with its value where it is an enum. */
+export function useAt({ type, field, value }: SetSlot): FieldUse {
+  const at = { type, field: field.number };
+  if (field.kind !== "enum") return { kind: "field", ...at };
+  return { kind: "value", ...at, value: Number(itemsOf(field, value)[0]?.[1]) };
+}
+
+/** The uses of this setting that a word or a `harmless` entry names. */
+export function namedUses(contract: Contract, { type, field, value }: SetSlot): FieldUse[] {
+  return itemsOf(field, value)
+    .flatMap(([key, item]) =>
+      usesOf(type, {
+        field: field.number,
+        key: field.label === "map" ? key : undefined,
+        value: field.kind === "enum" ? Number(item) : undefined,
+        text: field.type === "string" ? String(item) : undefined,
+      }),
+    )
+    .filter((use) => entriesByUse(contract).has(useKey(use)));
+}
+
+/** What a probe asks for, without its ids, names and sizes. */
+export function traitsOf(contract: Contract, probe: Probe): Set<string> {
+  const uses = settingsOf(contract, probe).flatMap((slot) => [
+    useAt(slot),
+    ...namedUses(contract, slot),
+  ]);
+  return new Set([rootUse(probe), ...uses].map(useKey));
+}
+
+export function isSwitch({ kind, type }: Field): boolean {
+  return kind === "enum" || type === "bool" || type === "google.protobuf.BoolValue";
+}

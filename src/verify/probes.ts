@@ -1,0 +1,156 @@
+// Grows probes. A *base* is a message for one command: an example, or one made for a command that has
+// none. A probe is a base with at most one field changed.
+import { createHash } from "node:crypto";
+import type { Contract } from "../model/contract.js";
+import type { ExampleValue } from "../model/examples.js";
+import { rootName, rootsOf } from "../model/reach.js";
+import { isSingular } from "../model/types.js";
+import { useKey } from "../model/uses.js";
+import { isLeaf } from "../model/well-known.js";
+import { entriesOfField } from "../semantics/matrix.js";
+import { sortedBy, uniqueBy } from "../support/collections.js";
+import {
+  isSwitch,
+  namedUses,
+  type Probe,
+  probeKey,
+  type SetSlot,
+  type Slot,
+  settingsOf,
+  slotsOf,
+  useAt,
+} from "./messages.js";
+import type { ProbeCounts } from "./results.js";
+import { type Values, valuesFrom } from "./values.js";
+
+/** Why a probe may not go to the baseline, if it may not. */
+export type Screen = (probe: Probe) => "refused" | "unknownToBaseline" | undefined;
+
+export interface Grown extends Probe {
+  /** The field in which it differs from its base. */
+  changed?: Pick<Slot, "type" | "field">;
+}
+
+/** Changes that are weighed for one probe of the limit. The rest are only counted. */
+const CHOICE = 100;
+
+export function growProbes(
+  contract: Contract,
+  examples: Probe[],
+  screen: Screen,
+  limit: number,
+): { probes: Grown[]; leftOut: Omit<ProbeCounts["leftOut"], "unexamined"> } {
+  const values = valuesFrom(contract, examples);
+  const leftOut = { refused: 0, unknownToBaseline: 0, overLimit: 0 };
+  const probes: Grown[] = [];
+  const seen = new Set<string>();
+  const offer = (probe: Grown): void => {
+    const key = probeKey(probe);
+    if (seen.has(key)) return;
+    seen.add(key);
+    const cause = screen(probe) ?? (probes.length < limit ? undefined : "overLimit");
+    if (cause) leftOut[cause]++;
+    else probes.push(probe);
+  };
+
+  const bases = basesOf(contract, examples, values, screen);
+  for (const base of bases) offer(base);
+  const changes: { order: string; make(): Grown }[] = [];
+  for (const [index, base] of bases.entries()) {
+    if (screen(base)) continue;
+    for (const slot of slotsOf(contract, base, values.fresh)) {
+      const tier = isLikely(contract, slot) ? 0 : 1;
+      const isClearable = slot.value !== undefined && isFlag(contract, slot);
+      for (const value of [...values.of(slot), ...(isClearable ? [undefined] : [])]) {
+        if (changes.length >= CHOICE * limit) leftOut.overLimit++;
+        else
+          changes.push({
+            order: tier + shuffled(`${index} ${changes.length}`),
+            make: () => ({ ...base, send: slot.put(value), changed: slot }),
+          });
+      }
+    }
+  }
+  for (const { make } of sortedBy(changes, ({ order }) => order)) offer(make());
+  return { probes, leftOut };
+}
+
+/** The same order in every run, so that a limit cuts evenly and a finding can be had again. */
+function shuffled(key: string): string {
+  return createHash("sha256").update(key).digest("hex");
+}
+
+function isLikely(contract: Contract, { type, field }: Slot): boolean {
+  const use = { kind: "field", type, field: field.number } as const;
+  return isSwitch(field) || entriesOfField(contract, use).length > 0;
+}
+
+/** Whether a command stands without it. */
+function isFlag(contract: Contract, slot: Slot): boolean {
+  const { field, value } = slot;
+  if (field.oneof || field.label === "required" || value === undefined) return false;
+  return isSwitch(field) || namedUses(contract, slot as SetSlot).length > 0;
+}
+
+/** The bases. Those that `screen` stops are among them, to be counted. */
+function basesOf(contract: Contract, examples: Probe[], values: Values, screen: Screen): Probe[] {
+  // A command counts once for each root and each field that leads to it, which ends any recursion.
+  const keyOf = ({ root }: Probe, slot: Slot, value: ExampleValue): string =>
+    `${root} ${slot.parent?.type} ${slot.parent?.field.number} ${useKey(useAt({ ...slot, value }))}`;
+  const isCommand = ({ field }: Slot): boolean =>
+    field.oneof !== undefined || (field.kind === "enum" && isSingular(field));
+  const tried = new Set<string>();
+  const bases: Probe[] = [];
+
+  /** With its flags, and with none but `kept`: the baseline may take only the one. */
+  const add = (probe: Probe, kept?: Slot): void => {
+    let plain = probe;
+    for (;;) {
+      const flag = settingsOf(contract, plain).findLast(
+        (slot) => isFlag(contract, slot) && !leadsTo(slot, kept),
+      );
+      if (!flag) break;
+      plain = { ...plain, send: flag.put() };
+    }
+    for (const each of plain === probe ? [probe] : [probe, plain]) {
+      bases.push(each);
+      if (screen(each)) continue;
+      for (const slot of settingsOf(contract, each)) tried.add(keyOf(each, slot, slot.value));
+    }
+  };
+
+  for (const example of examples) add(example);
+  for (const root of rootsOf(contract)) {
+    const name = rootName(root);
+    if (!root.sent || bases.some((base) => base.root === name && !screen(base))) continue;
+    const { type } = root;
+    const like = examples.find((each) => each.type === type);
+    const send = like?.send ?? (isLeaf(contract, type) ? {} : values.fresh(type));
+    add({ root: name, type, send, reply: replyTo(contract, root.method) });
+  }
+  for (const base of bases) {
+    if (screen(base)) continue;
+    for (const slot of slotsOf(contract, base, values.fresh).filter(isCommand)) {
+      for (const value of values.of(slot)) {
+        const key = keyOf(base, slot, value);
+        if (tried.has(key)) continue;
+        tried.add(key);
+        add({ ...base, send: slot.put(value) }, slot);
+      }
+    }
+  }
+  return uniqueBy(bases, probeKey);
+}
+
+function leadsTo(slot: Slot, inner: Slot | undefined): boolean {
+  return inner !== undefined && (slot.field === inner.field || leadsTo(slot, inner.parent));
+}
+
+function replyTo(contract: Contract, method: string | undefined): string | undefined {
+  const [service = "", name = ""] = method?.split("/") ?? [];
+  const response = contract.services.get(service)?.methods.get(name)?.response;
+  const types = (method ? [response ?? ""] : contract.receives).filter((type) =>
+    contract.messages.has(type),
+  );
+  return types.length === 1 ? types[0] : undefined;
+}

@@ -1,0 +1,135 @@
+// Takes a reply apart into single values, so that two can be compared one value at a time.
+import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
+import { bytesToExample, JsonFault } from "../load/proto-json/index.js";
+import { ANY, type ExampleMessage, type ExampleValue, typeInUrl } from "../model/examples.js";
+import { childOf, derivedJsonName, type Field, type Types, valueName } from "../model/types.js";
+import { isLeaf } from "../model/well-known.js";
+import { groupBy, known } from "../support/collections.js";
+import { isOnWire, itemsOf } from "./messages.js";
+import { flow } from "./show.js";
+
+/** A field on the way to a value. In a reply of no known type, `type` is the path to it. */
+export interface Step {
+  type: string;
+  field: number;
+}
+
+export interface Part {
+  /** Such as `hardware.cards[0].mac`. */
+  path: string;
+  /** The path without indexes and keys. */
+  shape: string;
+  steps: Step[];
+  value: string;
+}
+
+/** Nothing where the bytes are not a message of this type. */
+export function decodeReply(
+  types: Types,
+  type: string,
+  bytes: Uint8Array,
+): ExampleMessage | undefined {
+  try {
+    return bytesToExample(types, type, bytes);
+  } catch (error) {
+    if (error instanceof JsonFault) return undefined;
+    throw error;
+  }
+}
+
+export function jsonName(field: Field): string {
+  return field.json ?? derivedJsonName(field.name);
+}
+
+export function itemText(types: Types, field: Field, item: ExampleValue): string {
+  return field.kind === "enum" ? valueName(types, field, Number(item)) : flow(item);
+}
+
+/** The value of a part that is a message. Its fields are parts of their own. */
+export const PRESENT = "{…}";
+
+/**
+ * The values on the wire, by path. Each shape within a list or a map also has a part with all its
+ * values in order, which holds still where the list's order or the map's keys do not.
+ */
+export function partsOf(
+  types: Types,
+  type: string | undefined,
+  bytes: Uint8Array,
+): Map<string, Part> {
+  const reply = type === undefined ? undefined : decodeReply(types, type, bytes);
+  const parts =
+    type === undefined || reply === undefined ? untyped(bytes) : typed(types, type, reply);
+  const listed = groupBy(
+    parts.filter(({ path, shape }) => path !== shape),
+    ({ shape }) => shape,
+  );
+  const pooled = [...listed].map(([shape, same]): Part => {
+    const values = same.map(({ value }) => value).sort();
+    return { path: `every ${shape}`, shape, steps: same[0]?.steps ?? [], value: values.join(", ") };
+  });
+  return new Map([...parts.filter(({ path }) => path), ...pooled].map((part) => [part.path, part]));
+}
+
+type At = Omit<Part, "value">;
+
+function into({ path, shape, steps }: At, name: string, step?: Step): At {
+  const joined = (outer: string): string => (outer ? `${outer}.${name}` : name);
+  return { path: joined(path), shape: joined(shape), steps: step ? [...steps, step] : steps };
+}
+
+function typed(types: Types, root: string, reply: ExampleValue): Part[] {
+  const parts: Part[] = [];
+  const json = (value: ExampleValue, at: At): void => {
+    const isNested = typeof value === "object" && value !== null;
+    parts.push({ ...at, value: isNested ? PRESENT : flow(value) });
+    for (const [key, item] of isNested ? Object.entries(value) : [])
+      json(item, { ...at, path: `${at.path}[${flow(key)}]` });
+  };
+  const message = (type: string, value: ExampleValue, at: At): void => {
+    const fields = value as ExampleMessage;
+    if (type === ANY && fields.value !== undefined) {
+      parts.push({ ...into(at, "@type"), value: flow(fields["@type"] ?? "") });
+      message(typeInUrl(String(fields["@type"])), fields.value, at);
+    } else if (isLeaf(types, type)) json(value, at.path ? at : into(at, "value"));
+    else {
+      if (at.path) parts.push({ ...at, value: PRESENT });
+      for (const field of known(types.messages, type).fields.values()) {
+        const content = fields[field.number];
+        if (!isOnWire(field, content)) continue;
+        const here = into(at, jsonName(field), { type, field: field.number });
+        const child = childOf(field);
+        for (const [key, item] of itemsOf(field, content)) {
+          const index = field.label === "map" ? flow(key ?? "") : key;
+          const place = key === undefined ? here : { ...here, path: `${here.path}[${index}]` };
+          if (child === undefined) parts.push({ ...place, value: itemText(types, field, item) });
+          else message(child, item, place);
+        }
+      }
+    }
+  };
+  message(root, reply, { path: "", shape: "", steps: [] });
+  return parts;
+}
+
+const MAX_UNTYPED_DEPTH = 16;
+
+/** By field number. Nothing tells a list from a map here, so the parts are only pooled. */
+function untyped(bytes: Uint8Array, at: At = { path: "", shape: "", steps: [] }): Part[] {
+  const hex = (raw: Uint8Array): string => `0x${Buffer.from(raw).toString("hex")}`;
+  const whole = [{ ...at, path: "", shape: at.shape || "byte", value: hex(bytes) }];
+  if (at.steps.length >= MAX_UNTYPED_DEPTH) return whole;
+  const parts: Part[] = at.shape ? [{ ...at, path: "", value: PRESENT }] : [];
+  try {
+    for (const reader = new BinaryReader(bytes); reader.pos < reader.len; ) {
+      const [field, wire] = reader.tag();
+      const here = into(at, `#${field}`, { type: at.shape, field });
+      if (wire !== WireType.LengthDelimited)
+        parts.push({ ...here, path: "", value: hex(reader.skip(wire, field)) });
+      else for (const part of untyped(reader.bytes(), here)) parts.push(part);
+    }
+    return parts;
+  } catch {
+    return whole;
+  }
+}

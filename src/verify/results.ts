@@ -1,0 +1,108 @@
+// What was seen of the builds, as plain data for the rules and the report. Messages and answers are
+// text by now, each on one line.
+import type { Agent } from "../model/contract.js";
+import type { Command, Entry } from "../model/entries.js";
+import type { Example } from "../model/examples.js";
+import type { Use } from "../model/uses.js";
+
+export interface Hello {
+  version: string;
+  /** Sorted. */
+  words: string[];
+}
+
+/** One example, sent to a build. */
+export interface Attempt {
+  /** Absent for one under `verify.examples`. */
+  word?: string;
+  example: Example;
+  needs: string[];
+  sent: string;
+  /** What the build did, to follow its name: `replies { done: {} }`. */
+  answer: string;
+  isReply: boolean;
+  passes: boolean;
+  /** Where the reply is not what was expected. */
+  differences: string[];
+  /** Its last output, where it does not pass. */
+  logs: string[];
+}
+
+/** A word with no example that the build can be sent or, with `missing`, with too few. */
+export interface Gap {
+  word: string;
+  missing?: { entry: Entry; commands: Command[] }[];
+}
+
+/** What the baseline does with an example of a word that it lacks. */
+export interface Observation {
+  word: string;
+  outcome: "loud" | "wrong" | "right";
+  sent: string;
+  answer: string;
+  differences: string[];
+}
+
+/** One cause of different answers, with the smallest message that shows it. */
+export interface Divergence {
+  sent: string;
+  answers: { baseline: string; build: string };
+  differences: string[];
+  /** Whether both replied, so that nobody would notice. */
+  isSilent: boolean;
+  /** The flag or the command that the answers turn on. */
+  use: Use;
+  /** For a flag, the commands with which it does. */
+  commands: Command[];
+  /** The smallest messages of other commands that show the same. */
+  others: string[];
+  /** The entry that lets `use` through to the baseline, if one names it. */
+  named?: { word?: string; entry: Entry };
+  /** The example that the message was grown from. */
+  from?: Example;
+  logs: string[];
+}
+
+export interface ProbeCounts {
+  ran: number;
+  /** Of those that ran, how many neither build replied to. */
+  failedInBoth: number;
+  leftOut: {
+    /** The gate would not send them to both builds. */
+    refused: number;
+    /** They have a field that the baseline's release lacks, and that nothing names. */
+    unknownToBaseline: number;
+    overLimit: number;
+    /** Their first answers differed, after the most causes that one run looks for. */
+    unexamined: number;
+  };
+}
+
+/** Reply fields that differed and did not count, by cause. */
+export interface NotCompared {
+  /** They differ between two runs of one build. */
+  varying: string[];
+  /** The baseline never sent them, and its lock does not show that it has them. */
+  neverSent: string[];
+}
+
+export interface BaselineResult extends Hello {
+  /** Where its own lock was found. */
+  lock?: string;
+  observations: Observation[];
+  probes: ProbeCounts;
+  notCompared: NotCompared;
+}
+
+export interface Verification {
+  agent: Agent;
+  hello: Hello;
+  /** The examples whose words the build announces. */
+  attempts: Attempt[];
+  /** Those of words that its agent declines. */
+  declined: Attempt[];
+  gaps: Gap[];
+  isStrict: boolean;
+  baseline?: Hello;
+  divergences: Divergence[];
+}

@@ -1,0 +1,94 @@
+// The values that probes give to fields. Those of the examples come first, since a build knows them.
+import type { Contract } from "../model/contract.js";
+import type { ExampleMessage, ExampleValue } from "../model/examples.js";
+import { childOf, type Field, lastName } from "../model/types.js";
+import { isExternal, isWellKnown } from "../model/well-known.js";
+import { entriesOfField } from "../semantics/matrix.js";
+import { groupBy, known, uniqueBy } from "../support/collections.js";
+import { holding, innerType, isSwitch, type Probe, type Slot, settingsOf } from "./messages.js";
+
+export interface Values {
+  /** A message with its required fields, and with what examples give to fields of the same names. */
+  fresh(type: string): ExampleMessage;
+  /** What to try in this field. */
+  of(slot: Slot): ExampleValue[];
+}
+
+const MAX_BORROWED = 3;
+const TEXT = "capword";
+
+const WELL_KNOWN: Record<string, ExampleValue> = {
+  BoolValue: true,
+  BytesValue: "AQ==",
+  DoubleValue: 1,
+  Duration: "1s",
+  FieldMask: TEXT,
+  FloatValue: 1,
+  Int32Value: 1,
+  Int64Value: "1",
+  ListValue: [],
+  StringValue: TEXT,
+  Timestamp: "2000-01-01T00:00:00Z",
+  UInt32Value: 1,
+  UInt64Value: "1",
+  Value: TEXT,
+};
+
+export function valuesFrom(contract: Contract, examples: Probe[]): Values {
+  const keyOf = ({ name, type, label, key }: Field): string => `${name} ${type} ${label} ${key}`;
+  const seen = groupBy(
+    examples.flatMap((probe) => settingsOf(contract, probe)),
+    ({ field }) => keyOf(field),
+  );
+  const borrowed = (field: Field): ExampleValue[] =>
+    uniqueBy(
+      (seen.get(keyOf(field)) ?? []).map(({ value }) => value),
+      (value) => JSON.stringify(value),
+    ).slice(0, MAX_BORROWED);
+
+  const items = (field: Field, around: string[]): ExampleValue[] => {
+    const { kind, type } = field;
+    const inner = innerType(contract, field);
+    if (inner !== undefined) return [fresh(inner, around)];
+    if (kind === "enum") return [...known(contract.enums, type).values.keys()];
+    const leaf = childOf(field);
+    if (leaf !== undefined) return [(isWellKnown(leaf) && WELL_KNOWN[lastName(leaf)]) || {}];
+    if (type === "bool") return [true, false];
+    if (type === "string" || type === "bytes") return [type === "string" ? TEXT : "AQ=="];
+    return [field.isNull ? 0 : type.endsWith("64") ? "1" : 1];
+  };
+
+  const fresh = (type: string, around: string[] = []): ExampleMessage => {
+    const message: ExampleMessage = {};
+    if (around.includes(type)) return message;
+    for (const field of known(contract.messages, type).fields.values()) {
+      const isNamed = entriesOfField(contract, { kind: "field", type, field: field.number })[0];
+      const isData = field.kind === "scalar" && !field.embedded && !isSwitch(field);
+      const [value] = [
+        ...(isData && !field.oneof && !isNamed ? borrowed(field) : []),
+        ...(field.label === "required" ? items(field, [...around, type]) : []),
+      ];
+      if (value !== undefined) message[field.number] = value;
+    }
+    return message;
+  };
+
+  return {
+    fresh,
+    of({ type, field, value }) {
+      // An external type may really be an enum, for which an empty message is malformed.
+      if (isExternal(contract, field.type) && !field.oneof) return [];
+      const own = items(field, []);
+      const named = entriesOfField(contract, { kind: "field", type, field: field.number }).flatMap(
+        ({ entry: { use } }) => {
+          if (use.kind !== "string" && use.kind !== "key") return [];
+          const text = use.prefix ? use.text + TEXT : use.text;
+          return [use.kind === "key" ? holding(field, own[0] ?? {}, text) : holding(field, text)];
+        },
+      );
+      const others = isSwitch(field) || field.oneof || field.embedded ? [] : borrowed(field);
+      const isInvented = isSwitch(field) || (value === undefined && others.length === 0);
+      return [...named, ...others, ...(isInvented ? own.map((item) => holding(field, item)) : [])];
+    },
+  };
+}

@@ -1,0 +1,231 @@
+import { describe, expect, test } from "vitest";
+import { generate } from "../../src/commands/generate.js";
+import { filesOf } from "../support/projects.js";
+import { adapter, PROTO, projectWith, REGISTRY, verified } from "./builds.js";
+
+const against = (old, next, options = {}) =>
+  verified({ baseline: adapter(old), run: adapter(next, "2 box"), ...options });
+
+describe("a widening", () => {
+  test("of one flag with two commands is one finding, with the smallest message", async () => {
+    const old = "has force start && say $other";
+    const { findings } = await against(old, "has force && say $other");
+    expect(findings).toMatchObject([{ rule: "diverged", use: "t.Cmd.force" }]);
+    expect(findings[0].message.split("\n")).toEqual([
+      "The baseline, 1, and agent 2 answer { force: true, stop: {} } differently.",
+      "Silent: the baseline replies { text: ok }, and the new build replies { text: no }.",
+      "- text: ok (the new build: no)",
+      "They also differ on { force: true, wipe: {} }.",
+      "Nothing names Cmd.force with stop or wipe, so the gate sends it to both.",
+    ]);
+    expect(findings[0].fix).toMatch(/- use: Cmd.force\n +with: \[stop, wipe\]\n {2}tightens: …$/);
+  });
+
+  test("is found where it takes an example's id, and the lack of its flag", async () => {
+    const { findings } = await against(
+      "",
+      "has id force wipe && ! has box && ! has vm && say $other",
+    );
+    expect(findings).toHaveLength(1);
+    expect(findings[0].message).toContain("{ id: 7, force: true, wipe: {} }");
+  });
+
+  test("of two causes is two findings", async () => {
+    const old = "has wipe && fail unsupported";
+    const { findings } = await against(old, "has force stop && say $other");
+    expect(findings.map(({ use }) => use)).toEqual(["t.Cmd.force", "t.Cmd.wipe"]);
+    expect(findings[1].message).toContain('Loud: the baseline fails with "unsupported"');
+  });
+
+  test("shows that a harmless entry is untrue", async () => {
+    const { findings, repo } = await against("has vm stop && say $other", "");
+    expect(findings).toHaveLength(1);
+    expect(findings[0].message).toContain(
+      "Cmd.kind = VM with stop is listed as harmless, and is not.",
+    );
+    const lines = repo.read("capabilities.yaml").split("\n");
+    expect(lines.slice(findings[0].line - 1, findings[0].line + 2).join()).toContain(
+      "Cmd.kind = VM",
+    );
+  });
+
+  test("is found beside an id, in a shuffled list, and in a build that sometimes fails", async () => {
+    const noisy = (last) => `
+      echo >> count; runs=$(wc -l < count)
+      has force stop || say $ok
+      [ $((runs % 5)) = 0 ] && fail busy
+      [ $((runs / 2 % 2)) = 0 ] && say $ok $(text 2 $$) 1a0161 ${last}
+      say $ok $(text 2 $$) ${last} 1a0161`;
+    const result = await against(noisy("1a0162").replace("&& fail busy", ""), noisy("1a0163"), {
+      jobs: "1",
+    });
+    expect(result.rules).toEqual(["diverged"]);
+    expect(result.findings[0].message).toContain("- every tags: a, b (the new build: a, c)");
+    expect(result.baseline.notCompared.varying).toEqual(["stamp", "tags"]);
+  });
+
+  test("is found in a message that no example has, in a method with none, with no reply type", async () => {
+    const repo = projectWith({
+      proto: `message Options { bool dry = 1; } message Get { uint32 id = 1; } message Out { string text = 1; }
+        message Put { uint32 id = 1; Options options = 2; }
+        service Api { rpc Read(Get) returns (Out); rpc Write(Put) returns (Out); }`,
+      protocol: { calls: ["Api"] },
+      words: {},
+      harmless: [],
+      agents: {},
+      verify: { examples: [{ root: "Read", send: { id: 7 } }] },
+    });
+    const run = adapter("dry=12020801; has id dry && say $other; say $ok 1001", "2");
+    const { findings } = await verified({ repo, baseline: adapter("", "1"), run });
+    expect(findings).toHaveLength(1);
+    expect(findings[0].message).toContain("/t.Api/Write { id: 7, options: { dry: true } }");
+    expect(findings[0].fix).toMatch(/use: Options.dry\n +with: \[Api.Write\]/);
+  });
+
+  test("that also fails an example is only unkept", async () => {
+    expect((await against("", "has box && say $other")).rules).toEqual(["unkept"]);
+  });
+});
+
+describe("no false alarm comes of", () => {
+  const clock = "echo >> ticks; say $ok $(text 2 $(($(wc -l < ticks) / 9)))";
+  const rare = "[ -e once ] || { has force stop && touch once && say $other; }";
+  // Its first four runs of a message all come out the same way.
+  const streak = "has force stop && echo >> flips && [ $(wc -l < flips) -le 4 ] && say $other";
+  const [a, b] = ["22060a0161120178", "22060a0162120179"];
+  test.each([
+    ["an id", "say $ok $(text 2 $$)", "say $ok $(text 2 $$)"],
+    ["a coarse clock", clock, clock],
+    ["a rare value", "", rare],
+    ["a streak of luck", "", streak],
+    ["the order of a map", `say $ok ${a} ${b}`, `say ${b} ${a} $ok`],
+    ["an unknown field", "say $ok 7801", "say $ok 7802"],
+    [
+      "a zero on the wire",
+      "say $ok $(has stop && text 2 x)",
+      "say $ok 1200 $(has stop && text 2 x)",
+    ],
+    ["the wording of an error", "has wipe && fail No.", "has wipe && fail Not here."],
+    ["a crash that is now an error", "has wipe && exit 1", "has wipe && fail No."],
+    ["the build's version", "say $ok 120131", "say $ok 120132"],
+    ["a message that the gate refuses", "", "has box stop && say $other"],
+  ])("%s", async (_, old, next) => {
+    const { findings, baseline } = await against(old, next);
+    expect(findings).toEqual([]);
+    expect(baseline.probes.ran).toBeGreaterThan(9);
+  });
+
+  test("an ignored field", async () => {
+    const builds = ["say $ok 120161", "say $ok 120162"];
+    expect((await against(...builds)).rules).toEqual(["diverged"]);
+    const repo = projectWith({ verify: { ignore: ["Reply.stamp"] } });
+    expect((await against(...builds, { repo })).rules).toEqual([]);
+  });
+});
+
+describe("what the baseline's release has", () => {
+  const stamps = "has force stop && say $ok 120161";
+  async function released(spec, tag = "agent-v1") {
+    const repo = projectWith(spec).init();
+    await generate({ cwd: repo.path });
+    repo.commit();
+    if (tag) repo.git("tag", tag);
+    return repo;
+  }
+
+  test("is what it is seen to send, where there is no lock", async () => {
+    const { rules, baseline } = await against("", stamps);
+    expect([rules, baseline.notCompared.neverSent]).toEqual([[], ["stamp"]]);
+    const elsewhere = "has wipe && say $ok 120161;";
+    expect((await against(elsewhere, elsewhere + stamps)).rules).toEqual(["diverged"]);
+  });
+
+  test("is read from the tag of its version, or from --against", async () => {
+    const repo = await released({});
+    expect(await against("", stamps, { repo })).toMatchObject({
+      rules: ["diverged"],
+      baseline: { lock: "agent-v1" },
+    });
+    const other = await released({}, "v11");
+    expect((await against("", stamps, { repo: other })).rules).toEqual([]);
+    expect((await against("", stamps, { repo: other, against: "v11" })).rules).toEqual([
+      "diverged",
+    ]);
+  });
+
+  test("includes what is older than one of its words", async () => {
+    const repo = await released(
+      { words: {}, agents: {}, harmless: [], proto: PROTO.replace("BOX = 2;", "") },
+      null,
+    );
+    await generate({ cwd: repo.write(filesOf(REGISTRY)).path, against: "none" });
+    repo.commit();
+    expect((await against("", stamps, { repo })).rules).toEqual(["diverged"]);
+  });
+
+  test("leaves out a new reply field", async () => {
+    const repo = await released({ proto: PROTO.replace("string stamp = 2;", "") });
+    const { rules, baseline } = await against("", stamps, { repo: repo.write(filesOf(REGISTRY)) });
+    expect([rules, baseline.notCompared.neverSent]).toEqual([[], []]);
+  });
+
+  test("keeps a new flag out of the probes, unless it is harmless", async () => {
+    const repo = await released({ proto: PROTO.replace("bool force = 2;", "") });
+    const honours = "has force && say $other";
+    const { rules, baseline } = await against("", honours, { repo: repo.write(filesOf(REGISTRY)) });
+    expect(rules).toEqual([]);
+    expect(baseline.probes.leftOut.unknownToBaseline).toBeGreaterThan(2);
+    repo.write(filesOf({ ...REGISTRY, harmless: ["Cmd.kind = VM", "Cmd.force"] }));
+    expect((await against("", honours, { repo })).rules).toEqual(["diverged"]);
+  });
+});
+
+test.each([
+  ["loud", "has box && fail no such VM", 'fails loudly\n.*\n    It fails with "no such VM"'],
+  ["wrong", "has box && say $other", "answers wrongly\n.*\n.*\n    text: no \\(expected ok\\)"],
+  ["right", "", "gets it right[^]*the word may be needless"],
+])("a baseline that lacks a word is observed: %s", async (outcome, body, shown) => {
+  const { ok, baseline, repo } = await verified({ baseline: adapter(body, "1"), run: adapter() });
+  expect([ok, baseline.observations]).toMatchObject([true, [{ word: "box", outcome }]]);
+  const { out } = repo.capword("verify", "--run", "sh new.sh", "--baseline", "sh old.sh");
+  expect(out).toMatch(new RegExp(`box: ${shown}`));
+});
+
+test("probes are bounded and the same in every run, and the rest are counted", async () => {
+  const sent = async () => {
+    const { baseline, repo } = await against("echo $hex >> sent", "", { probes: "9" });
+    return { ...baseline.probes, sent: repo.read("sent").trim().split("\n").sort() };
+  };
+  const first = await sent();
+  expect([first.ran, first.sent.length]).toEqual([9, 9]);
+  expect(first.leftOut.overLimit).toBeGreaterThan(0);
+  expect(first.leftOut.refused).toBeGreaterThan(0);
+  expect(await sent()).toEqual(first);
+});
+
+test("recursive types, required fields, maps, patterns and well-known types all give probes", async () => {
+  const repo = projectWith({
+    proto: `syntax = "proto2"; package t;
+      import "google/protobuf/wrappers.proto"; import "google/protobuf/struct.proto";
+      import "google/protobuf/any.proto"; import "google/protobuf/field_mask.proto";
+      message Cmd {
+        required int64 id = 1; optional google.protobuf.BoolValue on = 2; optional string url = 3;
+        map<string, bool> options = 4; map<int32, bytes> blobs = 5; optional google.protobuf.Value value = 6;
+        optional google.protobuf.Any any = 7; optional google.protobuf.FieldMask mask = 8; optional Cmd next = 9;
+        oneof action { Cmd nested = 10; google.protobuf.Struct raw = 11; }
+      }
+      message Reply { optional string text = 1; }`,
+    words: {},
+    agents: {},
+    harmless: ['Cmd.url = "oci://*"', 'Cmd.options["k"]'],
+    verify: { examples: [{ send: { id: 7 } }] },
+  });
+  const run = adapter("key=0a016b; has key && say $other", "2");
+  const { findings } = await verified({
+    repo,
+    baseline: adapter("has id || echo >> bare", "1"),
+    run,
+  });
+  expect(findings.map(({ use }) => use)).toEqual(['t.Cmd.options["k"]']);
+  expect(repo.has("bare")).toBe(false);
+});

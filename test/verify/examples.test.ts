@@ -1,0 +1,144 @@
+import { expect, test } from "vitest";
+import { jsonToExample } from "../../src/load/proto-json/index.js";
+import { mismatches } from "../../src/verify/expectation.js";
+import { project } from "../support/projects.js";
+import { adapter, projectWith, REGISTRY, verified } from "./builds.js";
+
+const { box } = REGISTRY.words;
+const wipe = { covers: ["Cmd.wipe"], examples: [{ send: { wipe: {} }, expect: { text: "ok" } }] };
+const declining = {
+  words: { box, wipe },
+  agents: { agent: { announces: ["box"], declines: { wipe: "No disk." } } },
+};
+
+test("a build that keeps its words has no findings", async () => {
+  expect(await verified({ run: adapter() })).toMatchObject({
+    ok: true,
+    findings: [],
+    examples: { ran: 1, passed: 1, leftOut: 0 },
+  });
+});
+
+test.each([
+  ["say $other", "Silent: it replies { text: no }.\n- text: no (expected ok)"],
+  ["say", 'Silent: it replies {}.\n- text: "" (expected ok)'],
+  ["say 0a05", "Silent: it replies with the bytes 0a05, which are not a valid t.Reply."],
+  ["say ok", 'Loud: it gives no answer: it printed "ok" where hex digits belong.'],
+  ["fail unsupported command", 'Loud: it fails with "unsupported command".'],
+  [
+    "printf panic >&2; exit 101",
+    "Loud: it gives no answer: it exited with code 101.\nIts last output:\n| panic",
+  ],
+  ["kill -9 $$", "Loud: it gives no answer: it was killed by SIGKILL."],
+])("unkept: %s", async (body, consequence) => {
+  const { findings, repo } = await verified({ run: adapter(body) });
+  expect(findings).toMatchObject([{ rule: "unkept", word: "box" }]);
+  expect(findings[0].message).toBe(
+    `agent 1 announces box, and fails its example { id: 7, kind: BOX, start: {} }.\n${consequence}`,
+  );
+  expect(
+    repo
+      .read("capabilities.yaml")
+      .split("\n")
+      .slice(findings[0].line - 1)
+      .join(""),
+  ).toMatch(/^[ {]*"send"/);
+});
+
+test("a word that fails is one finding, however many examples need it", async () => {
+  const examples = [
+    { send: { id: 7, kind: "BOX", start: {} } },
+    { send: { kind: "BOX", start: {} } },
+  ];
+  const hard = {
+    covers: [{ use: "Cmd.force", with: ["start"] }],
+    examples: [{ send: { force: true, kind: "BOX", start: {} } }],
+  };
+  const repo = projectWith({ words: { box: { ...box, examples }, hard }, agents: {} });
+  const { findings } = await verified({ repo, run: adapter("fail No.", "1 box hard") });
+  expect(findings).toHaveLength(1);
+  expect(findings[0].message).toContain("fails its example { kind: BOX, start: {} }, and 1 other.");
+});
+
+test("announcing WORDS is one finding, and the declined word is not run", async () => {
+  const run = adapter("has wipe && touch wiped", "1 box wipe");
+  const { findings, repo } = await verified({ repo: projectWith(declining), run });
+  expect(findings).toMatchObject([
+    {
+      rule: "misannounced",
+      word: "wipe",
+      fix: "That is every word, as in WORDS. Announce AGENT_WORDS instead.",
+    },
+  ]);
+  expect(repo.has("wiped")).toBe(false);
+});
+
+test("a declined word is unclaimed only if its examples expect something, and pass", async () => {
+  const rules = async (spec, body) =>
+    (await verified({ repo: projectWith(spec), run: adapter(body) })).rules;
+  expect(await rules(declining, "")).toEqual(["unclaimed"]);
+  expect(await rules(declining, "has wipe && fail No disk.")).toEqual([]);
+  const vague = { ...wipe, examples: [{ send: { wipe: {} } }] };
+  expect(await rules({ ...declining, words: { box, wipe: vague } }, "")).toEqual([]);
+});
+
+test("untested is a note, and an error with --strict", async () => {
+  const covers = [{ use: "Cmd.kind = BOX", with: ["start", "stop"] }];
+  const repo = projectWith({ words: { box: { ...box, covers }, wipe: ["Cmd.wipe"] }, agents: {} });
+  const run = adapter("", "1 box wipe");
+  const { ok, findings } = await verified({ repo, run });
+  expect([ok, ...findings.map(({ message }) => message.split("\n")[0])]).toEqual([
+    true,
+    "box has no example of Cmd.kind = BOX with stop.",
+    "wipe has no example.",
+  ]);
+  expect((await verified({ repo, run, strict: true })).ok).toBe(false);
+});
+
+test("it is never green for want of examples", async () => {
+  const none = projectWith({ words: { box: box.covers } });
+  await expect(verified({ repo: none, run: adapter() })).rejects.toThrow(
+    "the registry has no examples",
+  );
+  const repo = projectWith({ agents: { agent: { declines: { box: "No." } } } });
+  const run = adapter("", "1");
+  await expect(verified({ repo, run, baseline: run })).rejects.toThrow(
+    "every example needs a word that 1 does not announce",
+  );
+  expect(await verified({ run })).toMatchObject({ ok: false, rules: ["misannounced"] });
+});
+
+test.each([
+  [{ agent: "agnet" }, "Did you mean agent?"],
+  [{ timeout: "10" }, "--timeout 10: write a number and ms, s or m"],
+  [{ jobs: "0" }, "--jobs 0: write a whole number from 1 to 64."],
+  [{ baseline: "" }, "--baseline is empty."],
+  [{ against: "v1" }, "it needs --baseline"],
+])("bad usage is refused: %o", async (options, message) => {
+  await expect(verified({ run: adapter(), ...options })).rejects.toThrow(message);
+});
+
+const { contract } = project({
+  proto: `import "google/protobuf/struct.proto";
+    message Cmd { int64 n = 1; repeated Cmd list = 2; map<string, int32> map = 3; bool on = 4; google.protobuf.Struct data = 5; }`,
+});
+
+test.each([
+  [{ n: 1 }, { n: "1", on: true }, []],
+  [{ on: false }, { on: true }, ["on: true (expected false)"]],
+  [
+    { list: [{ n: 1 }, { n: 1, on: true }] },
+    { list: [{ n: 1, on: true }, { n: 1 }, { n: 2 }] },
+    [],
+  ],
+  [{ list: [{ n: 1 }, { n: 1 }] }, { list: [{ n: 1 }] }, ['list[1]: absent (expected { n: "1" })']],
+  [{ list: [{ n: 1 }] }, { list: [{ n: 2 }] }, ['list[0].n: "2" (expected "1")']],
+  [{ list: [] }, { list: [{}] }, ["list: [{}] (expected [])"]],
+  [{ map: { a: 1 } }, { map: { b: 2, a: 1 } }, []],
+  [{ map: { a: 0 } }, { map: { b: 2 } }, ["map[a]: absent (expected 0)"]],
+  [{ data: { a: 1 } }, { data: { b: 2, a: 1 } }, []],
+  [{ data: { a: 1 } }, { data: { a: 2 } }, ["data: { a: 2 } (expected { a: 1 })"]],
+])("expect %j, given %j", (wanted, found, lines) => {
+  const read = (json) => jsonToExample(contract, "t.Cmd", json);
+  expect(mismatches(contract, "t.Cmd", read(wanted), read(found))).toEqual(lines);
+});
