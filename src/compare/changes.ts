@@ -10,17 +10,31 @@ export type Change = WordChange | ExampleChange | CoverageChange | WireChange | 
 
 /** `where` is another line of history, and `meaning` what the word or number has there. */
 export type Collision = { where: string; meaning: string } & (
-  | { kind: "word-taken"; word: string }
-  | { kind: "number-taken"; type: string; name: string; number: number; free: number }
+  | { kind: "word-taken"; word: string /** This line has released it too. */; isReleased?: boolean }
+  | {
+      kind: "number-taken";
+      type: string;
+      name: string;
+      number: number;
+      free: number /** A reviewer on that line was shown the change. */;
+      excused?: boolean;
+    }
 );
 
 export type WordChange =
-  | { kind: "word-added"; word: string; adopted: boolean }
+  | {
+      kind: "word-added";
+      word: string;
+      adopted: boolean /** With `tightens`, what its lists close. */;
+      closes?: Entry[];
+    }
   | { kind: "word-removed"; word: string; was: Word; renamedTo?: string }
   | { kind: "word-retired"; word: string }
   | { kind: "word-revived"; word: string }
   | { kind: "provisional-set"; word: string }
   | { kind: "means-changed"; word: string; was: string; provisional: boolean }
+  | { kind: "announced-changed"; word: string; was: string; provisional: boolean }
+  | { kind: "announced-set"; word: string }
   | { kind: "reworded"; word: string; was: string; reasons: string[] }
   | { kind: "reworded-edited"; word: string; was: string[] };
 
@@ -53,6 +67,8 @@ export type CoverageChange =
     }
   | { kind: "covers-shrank"; word: string; entry: Entry; provisional: boolean }
   | { kind: "harmless-changed"; source: Entry }
+  /** A new word may close commands that are let through today. `entry` lists them. */
+  | { kind: "list-closes"; word: string; source: Entry; entry: Entry }
   | { kind: "left-behind"; word: string; entry: Entry }
   /** Nothing names it. `behind` is a released word, where only such words lead to it. */
   | { kind: "addition"; use: Use; behind?: string }

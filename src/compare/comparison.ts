@@ -1,12 +1,15 @@
 // What the passes share.
 // In: two contracts. Out: their paired types, the sites, the search, and each word's status.
-import type { Contract, Word } from "../model/contract.js";
+import type { Contract, OwnedEntry, Word } from "../model/contract.js";
 import { entryKey, listKey, type WithList } from "../model/entries.js";
+import { isFieldUse, localKey, useKey } from "../model/uses.js";
+import { has } from "../semantics/lists.js";
 import { derived } from "../support/collections.js";
 import type { Clause } from "./conditions.js";
-import { type Pairing, pairTypes, type Side, solePair } from "./pairs.js";
+import { type Pairing, pairTypes, type Side, sameType, solePair, type TypePair } from "./pairs.js";
 import { createSearch, type Goal, type MessageFilter, type Search } from "./search.js";
-import { findSites, type SideEntry, type Site, type Sites, settingsAt } from "./sites.js";
+import { settingsAt } from "./settings.js";
+import { findSites, type SideEntry, type Site, type Sites } from "./sites.js";
 
 /** What has become of a word between the two contracts. `harmless` stands for no word. */
 export type WordStatus =
@@ -64,6 +67,8 @@ export function tightens({ after }: Comparison, { word }: { word?: string }): bo
 
 /** Whether both contracts read this list in the same places, and in the same way. */
 export function isStable(comparison: Comparison, side: Side, list: WithList | undefined): boolean {
+  if (list?.kind === "methods")
+    return (list.roots ?? []).every((type) => rootPairOf(comparison, side, type));
   if (!list || !("type" in list)) return true;
   const pair = solePair(comparison, side, list.type);
   if (!pair || list.kind === "arms") return pair !== undefined;
@@ -77,7 +82,45 @@ export function comparableKey(
   list: WithList | undefined,
 ): string {
   if (!isStable(comparison, side, list)) return `${side} ${listKey(list)}`;
-  return listKey(list, (type) => String(solePair(comparison, side, type)?.id));
+  const pairOf = list?.kind === "methods" ? rootPairOf : solePair;
+  return listKey(list, (type) => String(pairOf(comparison, side, type)?.id));
+}
+
+function rootPairOf({ roots }: Pairing, side: Side, type: string): TypePair | undefined {
+  return roots.find(({ [side]: root }) => root.sent && !root.method && root.type === type)?.pair;
+}
+
+/**
+ * Equal across the two contracts only for conditions that are sure to mean the same. A released
+ * condition on a field that is gone is always true, and is left out, or never, which gives nothing.
+ */
+export function conditionsKey(
+  comparison: Comparison,
+  { side, entry: { when = [] } }: SideEntry,
+): string | undefined {
+  const keys: string[] = [];
+  for (const { use, not = false } of when) {
+    if (!isFieldUse(use)) {
+      const key = use.kind === "root" ? rootPairOf(comparison, side, use.type)?.id : useKey(use);
+      keys.push(`${not} ${key ?? `${side} ${useKey(use)}`}`);
+      continue;
+    }
+    const pair = solePair(comparison, side, use.type);
+    const [was, is] = [pair?.before.fields.get(use.field), pair?.after.fields.get(use.field)];
+    if (pair && side === "before" && !is) {
+      if (has(use, { nearest: () => ({ message: pair.before, settings: [] }) }) === not)
+        return undefined;
+      continue;
+    }
+    const isSame = pair && was && is && was.label === is.label && sameType(comparison, was, is);
+    keys.push(`${not} ${isSame ? pair.id : `${side} ${use.type}`} ${localKey(use)}`);
+  }
+  return keys.sort().join("\n");
+}
+
+/** An entry with conditions lets the other cases through, so it does not name an addition. */
+export function unconditional<T extends OwnedEntry>(entries: T[]): T[] {
+  return entries.filter(({ entry }) => !entry.when);
 }
 
 /** Whether these entries of the two contracts are sure to decide alike. */
@@ -85,7 +128,8 @@ export function areAlike(comparison: Comparison, before: SideEntry[], after: Sid
   const keys = (entries: SideEntry[]): string =>
     entries
       .map(
-        ({ side, word, entry }) => `${word ?? ""} ${comparableKey(comparison, side, entry.with)}`,
+        (owned) =>
+          `${owned.word ?? ""} ${comparableKey(comparison, owned.side, owned.entry.with)} ${conditionsKey(comparison, owned)}`,
       )
       .sort()
       .join("\n");

@@ -4,6 +4,8 @@ import type { Contract } from "../model/contract.js";
 import type { Change } from "./changes.js";
 import { compare, withStatus } from "./comparison.js";
 import { diffAdditions } from "./passes/additions.js";
+import { diffAnnounced } from "./passes/announced.js";
+import { closedAtAdoption, diffClosing, withClosed } from "./passes/closing.js";
 import { diffCovers } from "./passes/covers.js";
 import { diffExamples } from "./passes/examples.js";
 import { diffPromises } from "./passes/promises.js";
@@ -15,8 +17,17 @@ import { diffWords } from "./passes/words.js";
 
 /** What `next` changes. With nothing released, that is only its words. */
 export function diff(released: Contract | undefined, next: Contract): Change[] {
-  if (!released)
-    return [...next.words.keys()].map((word) => ({ kind: "word-added", word, adopted: true }));
+  if (!released) {
+    const added = [...next.words.keys()].map(
+      (word): Change => ({ kind: "word-added", word, adopted: true }),
+    );
+    const starred = next.harmless.filter(({ innerStar }) => innerStar);
+    return [
+      ...added,
+      ...starred.map((source): Change => ({ kind: "harmless-changed", source })),
+      ...closedAtAdoption(next),
+    ];
+  }
   if (released === next) return [];
   const comparison = compare(released, next);
   const wire = diffWire(comparison);
@@ -26,12 +37,16 @@ export function diff(released: Contract | undefined, next: Contract): Change[] {
   );
   // One cause makes one finding, so the later passes skip the sites that already have an error.
   const reported = new Set([...ofFaultyWords, ...wire.renumbered, ...covers.reported]);
+  const promises = diffPromises(comparison, reported);
+  const closing = diffClosing(comparison, reported, promises);
   return [
-    ...diffWords(released, next),
+    ...diffWords(released, next).map((change) => withClosed(change, closing.ofTightening)),
     ...diffExamples(comparison),
     ...covers.changes,
     ...diffUnpaired(comparison),
-    ...diffPromises(comparison, reported),
+    ...diffAnnounced(comparison),
+    ...promises,
+    ...closing.changes,
     ...wire.changes,
     ...diffAdditions(comparison, wire.members, reported),
     ...diffRequired(comparison),

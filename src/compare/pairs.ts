@@ -16,7 +16,8 @@ export interface TypePair extends Record<Side, MessageType> {
   id: number;
   /** Whether the platform sends it, or only receives it. */
   sent: boolean;
-  parents: { pair: TypePair; field: number }[];
+  /** The fields that lead to it. `held` is its type, where the field is an `Any`. */
+  parents: { pair: TypePair; field: number; held?: string }[];
   roots: RootPair[];
 }
 
@@ -58,6 +59,9 @@ export function pairTypes(before: Contract, after: Contract): Pairing {
         const [from, to] = [childOf(was), is && childOf(is)];
         if (from && to && is && sameType({ before, after }, was, is))
           pairOf(from, to).parents.push({ pair, field });
+        if (!was.holds || was.key !== is?.key) continue;
+        for (const held of was.holds.filter((name) => is?.holds?.includes(name)))
+          pairOf(held, held).parents.push({ pair, field, held });
       }
     }
   }

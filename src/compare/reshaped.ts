@@ -4,7 +4,7 @@
 import { allEntries, type OwnedEntry, unwrapped } from "../model/contract.js";
 import { type Command, type Entry, entryKey } from "../model/entries.js";
 import { reachable } from "../model/reach.js";
-import { childOf, type Field } from "../model/types.js";
+import { childOf, childrenOf, type Field } from "../model/types.js";
 import { type FieldUse, isFieldUse, isPatternUse, type Use } from "../model/uses.js";
 import { isExternal } from "../model/well-known.js";
 import { decisionKey, isCommand } from "../semantics/decisions.js";
@@ -12,7 +12,7 @@ import { takesIn } from "../semantics/lists.js";
 import { possibleWith } from "../semantics/travels-with.js";
 import { known } from "../support/collections.js";
 import type { Change } from "./changes.js";
-import { type Comparison, withStatus } from "./comparison.js";
+import { type Comparison, unconditional, withStatus } from "./comparison.js";
 import { comparable, type RootPair, type Side, sameType, type TypePair } from "./pairs.js";
 import { reachesOldAgents } from "./reaches.js";
 import { releasedLimits } from "./restate.js";
@@ -60,7 +60,7 @@ export function reshapedField(
           excused: hasNewHarmless(comparison, site) || !reachesOldAgents(comparison, pair),
         }
       : change;
-  return isWalked ? [own] : withContents(comparison, own, from, to, isGated);
+  return isWalked ? [own] : withContents(comparison, own, childrenOf(was), childrenOf(is), isGated);
 }
 
 function replyChange(was: Field, is: Field): ShapeChange["reply"] {
@@ -72,6 +72,33 @@ function replyChange(was: Field, is: Field): ShapeChange["reply"] {
 
 function taking(change: ShapeChange, word: string): ShapeChange {
   return { ...change, excused: false, evades: word, takesUse: true };
+}
+
+/**
+ * A field whose `bits` or listed types changed. Declaring what is there is only a note. `hidden` are
+ * the types that are no longer listed, and `shown` those that were let through unseen.
+ */
+export function redeclared(
+  comparison: Comparison,
+  pair: TypePair,
+  use: FieldUse,
+  aspect: Aspect,
+  {
+    isOnlyDescribed,
+    hidden = [],
+    shown = [],
+  }: { isOnlyDescribed: boolean; hidden?: string[]; shown?: string[] },
+): Change[] {
+  const site = comparison.sites.find(pair, use);
+  const change = shapeChange(comparison, use, site, [aspect], isOnlyDescribed);
+  if (!pair.sent) return [{ ...change, reply: "other" }];
+  const takenFrom = wordOnLostValues(comparison, pair, use.field);
+  if (takenFrom !== undefined) return [taking(change, takenFrom)];
+  // A type that is dropped from a list is refused, so only dropping the whole list hides words.
+  const unseen = isOnlyDescribed
+    ? hidden.filter((name) => !comparison.of.before.has(name))
+    : hidden;
+  return withContents(comparison, change, unseen, shown, false);
 }
 
 export function reshapedRoot(
@@ -86,7 +113,7 @@ export function reshapedRoot(
   if (!root.after.sent) return [{ ...change, reply: "other" }];
   return comparable(comparison, from, to)
     ? [change]
-    : withContents(comparison, change, from, to, needsNewWord(comparison, site));
+    : withContents(comparison, change, [from], [to], needsNewWord(comparison, site));
 }
 
 function shapeChange(
@@ -114,20 +141,23 @@ function comesIntoView({ before, after }: Comparison, was: string, is: string): 
 }
 
 function hasNewWord(comparison: Comparison, site: Site | undefined): boolean {
-  return withStatus(comparison, site?.after ?? [], "new").length > 0;
+  return withStatus(comparison, unconditional(site?.after ?? []), "new").length > 0;
 }
 
 /** Whether a new word names the site, and no new `harmless` entry leads round that word. */
 function needsNewWord(comparison: Comparison, site: Site | undefined): boolean {
-  const words = withStatus(comparison, site?.after ?? [], "new");
+  const words = withStatus(comparison, unconditional(site?.after ?? []), "new");
   const hasNoLimit = words.some(({ entry }) => !entry.with);
   return hasNoLimit || (words.length > 0 && !hasNewHarmless(comparison, site));
 }
 
 function hasNewHarmless(comparison: Comparison, site: Site | undefined): boolean {
   const harmless = (entries: SideEntry[] = []): number =>
-    new Set(withStatus(comparison, entries, "harmless").map(({ entry }) => harmlessKey(entry)))
-      .size;
+    new Set(
+      withStatus(comparison, unconditional(entries), "harmless").map(({ entry }) =>
+        harmlessKey(entry),
+      ),
+    ).size;
   return harmless(site?.after) > harmless(site?.before);
 }
 
@@ -188,25 +218,25 @@ function wordLosingCommand(
 }
 
 /**
- * A change of shape may hide the message `from`, with the words that its contents need, and show
- * the message `to`, whose contents may need new words. `isGated`: it goes only to agents that have a
+ * A change of shape may hide the messages `from`, with the words that its contents need, and show
+ * the messages `to`, whose contents may need new words. `isGated`: it goes only to agents that have a
  * new word, so it is enough that the released words still cover what they did.
  */
 function withContents(
   comparison: Comparison,
   change: ShapeChange,
-  from: string | undefined,
-  to: string | undefined,
+  from: string[],
+  to: string[],
   isGated: boolean,
 ): Change[] {
-  const within = (side: Side, type: string | undefined): OwnedEntry[] => {
-    const inside = reachable(comparison[side], type === undefined ? [] : [type]);
+  const within = (side: Side, types: string[]): OwnedEntry[] => {
+    const inside = reachable(comparison[side], types);
     return allEntries(comparison[side]).filter(
       ({ entry }) => isFieldUse(entry.use) && inside.has(entry.use.type),
     );
   };
   const keyOf = ({ word, entry }: OwnedEntry): string => `${word} ${entryKey(entry)}`;
-  const kept = new Set(isGated && from === to ? within("after", to).map(keyOf) : []);
+  const kept = new Set(isGated && from.join() === to.join() ? within("after", to).map(keyOf) : []);
   const lost = withStatus(comparison, within("before", from), "frozen").find(
     (owned) => !kept.has(keyOf(owned)),
   );

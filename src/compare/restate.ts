@@ -11,7 +11,7 @@ import {
 import { alternativesOf, decisionOf } from "../semantics/decisions.js";
 import { possibleWith } from "../semantics/travels-with.js";
 import { uniqueBy } from "../support/collections.js";
-import { carryList } from "./carry.js";
+import { carryList, carryUse } from "./carry.js";
 import type { Comparison } from "./comparison.js";
 import { commandHolds } from "./conditions.js";
 import type { Goal, MessageFilter } from "./search.js";
@@ -34,10 +34,26 @@ export function restateList(
   return listOf(groups.find((commands) => commands.length > 0) ?? []);
 }
 
+export function restateConditions({ after, of }: Comparison, { when }: Entry): Pick<Entry, "when"> {
+  const types = (type: string): string[] =>
+    of.before
+      .get(type)
+      ?.slice(0, 1)
+      .map((each) => each.after.name) ?? [];
+  const carried = when?.flatMap((condition) =>
+    carryUse(condition.use, { types, service: String }, after).map((use) => ({
+      ...condition,
+      use,
+    })),
+  );
+  return carried?.length ? { when: carried } : {};
+}
+
 export function releasedEntries(comparison: Comparison, site: Site, entries: SideEntry[]): Entry[] {
   const restated = entries.map(({ entry }) => ({
     use: site.use,
     with: restateList(comparison, site, entry.with),
+    ...restateConditions(comparison, entry),
   }));
   return uniqueBy(restated, entryKey);
 }
@@ -73,8 +89,13 @@ export function commandsMeeting(
 }
 
 /** Whether only the next contract has this command. */
-export function isNewCommand({ before, of }: Comparison, command: Command | undefined): boolean {
+export function isNewCommand(
+  { before, of, roots }: Comparison,
+  command: Command | undefined,
+): boolean {
   if (!command) return false;
+  if (command.kind === "root")
+    return !roots.some(({ after }) => after.sent && !after.method && after.type === command.type);
   if ("service" in command) {
     const methods =
       before.calls.includes(command.service) && before.services.get(command.service)?.methods;

@@ -3,17 +3,18 @@
 // every use in it. Out: whether there is such a message.
 //
 // If any message breaks a promise at some use, so does its spine: the fields that lead to that use,
-// and the commands picked beside them. Every `with` list is read at or around its use, so nothing
+// and the commands picked beside them. Every list and condition is read at or around its use, so nothing
 // else matters. The search builds spines from the use up to a root. Its state is a pair of types and
 // the clauses still open, not a path, so shared and recursive types are visited once.
 
 import { listKey, type WithList } from "../model/entries.js";
-import type { Setting } from "../model/uses.js";
+import { type Setting, useKey } from "../model/uses.js";
 import { derived, ensure } from "../support/collections.js";
 import { InputError } from "../support/problems.js";
-import { type Clause, covered, type Literal } from "./conditions.js";
+import { type Clause, covered } from "./conditions.js";
 import type { Pairing, RootPair, TypePair } from "./pairs.js";
-import { type Site, type Sites, settingsOf } from "./sites.js";
+import { settingsLeading, settingsOf } from "./settings.js";
+import type { Site, Sites } from "./sites.js";
 import { type Question, solve } from "./solve.js";
 
 /** What must be true of every use in the message. Results are remembered for each filter. */
@@ -60,8 +61,11 @@ export function createSearch(pairing: Pairing, sites: Sites): Search {
   // A list may be long, so a state's key has only its number.
   const listIds = new Map<string, number>();
   const listId = derived((list: WithList) => ensure(listIds, listKey(list), () => listIds.size));
-  const literalKey = ({ side, list, holds }: Literal): string => `${side} ${holds} ${listId(list)}`;
-  const clauseKey = derived((clause: Clause) => clause.map(literalKey).sort().join("|"));
+  const partKey = (part: Clause[number]): string => {
+    if ("all" in part) return `(${part.all.map(clauseKey).join("&")})`;
+    return `${part.side} ${part.holds} ${"list" in part ? listId(part.list) : JSON.stringify(useKey(part.use))}`;
+  };
+  const clauseKey = derived((clause: Clause): string => clause.map(partKey).sort().join("|"));
   const memoOf = derived((filter: MessageFilter) => ({
     answers: new Map<string, boolean>(),
     clauses: derived((site: Site) => filter.clauses(site)),
@@ -73,7 +77,7 @@ export function createSearch(pairing: Pairing, sites: Sites): Search {
     const tick = (): void => {
       if (++steps <= MAX_STEPS) return;
       throw new InputError(
-        `The "with" lists around ${goal.pair.after.name} depend on each other in too many ways to judge. Make this change in smaller steps.`,
+        `The "with" lists and conditions around ${goal.pair.after.name} depend on each other in too many ways to judge. Make this change in smaller steps.`,
       );
     };
 
@@ -99,7 +103,11 @@ export function createSearch(pairing: Pairing, sites: Sites): Search {
 
     function* climb({ pair, clauses }: Nested): Generator<Nested | true> {
       for (const parent of pair.parents) {
-        yield* visit({ pair: parent.pair, settings: [{ field: parent.field }], clauses });
+        yield* visit({
+          pair: parent.pair,
+          settings: settingsLeading(pairing, parent, filter.admitsNew ?? false),
+          clauses,
+        });
       }
     }
 

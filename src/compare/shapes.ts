@@ -28,7 +28,16 @@ export function pairOneofs({ before, after }: TypePair): Map<string, string> {
 
 /** One way in which a field, method or root differs. */
 export interface Aspect {
-  of: "type" | "default" | "presence" | "cardinality" | "oneof" | "embedded message" | "streaming";
+  of:
+    | "type"
+    | "default"
+    | "presence"
+    | "cardinality"
+    | "oneof"
+    | "embedded message"
+    | "streaming"
+    | "bits"
+    | "listed types";
   from: string;
   to: string;
 }

@@ -1,14 +1,13 @@
 // A site is one use in one pair of types, with the entries that name it in each contract.
-// In: the paired types. Out: their sites, and the ways to set a field so as to touch one.
+// In: the paired types. Out: their sites.
 import { allEntries, type OwnedEntry } from "../model/contract.js";
 import { commandsIn } from "../model/entries.js";
 import { rootUses } from "../model/reach.js";
-import { settingValues } from "../model/types.js";
 import {
   type FieldUse,
   isFieldUse,
+  isIndexed,
   isPossible,
-  leastSetting,
   localKey,
   ownerOf,
   type Setting,
@@ -17,8 +16,8 @@ import {
   usesOf,
 } from "../model/uses.js";
 import { decisionKey, decisionOf } from "../semantics/decisions.js";
-import { ensure, groupBy, known } from "../support/collections.js";
-import { type Pairing, type RootPair, type Side, sameType, type TypePair } from "./pairs.js";
+import { derived, ensure, groupBy } from "../support/collections.js";
+import type { Pairing, RootPair, Side, TypePair } from "./pairs.js";
 
 /** An entry, its word, and the contract that it is from. */
 export interface SideEntry extends OwnedEntry {
@@ -45,6 +44,10 @@ export interface Sites {
   /** The sites that a message touches with this setting. */
   ofSetting(pair: TypePair, setting: Setting): Site[];
 }
+
+const unindexed = derived((sites: Site[]) =>
+  sites.flatMap(({ use }) => (isFieldUse(use) && !isIndexed(use) ? [use] : [])),
+);
 
 export function findSites(pairing: Pairing): Sites {
   const [before, after] = (["before", "after"] as const).map((side) =>
@@ -100,54 +103,13 @@ export function findSites(pairing: Pairing): Sites {
     ofSetting: (pair, setting) =>
       ofField(pair, setting.field).length === 0
         ? []
-        : usesOf(pair.after.name, setting).flatMap((use) => find(pair, use) ?? []),
+        : usesOf(pair.after.name, setting, unindexed(ofField(pair, setting.field))).flatMap(
+            (use) => find(pair, use) ?? [],
+          ),
   };
 }
 
 /** Whether a message of this side's contract can have the site's use. */
 export function existsIn(pairing: Pairing, side: Side, { pair, use }: Site): boolean {
   return !isFieldUse(use) || isPossible(pairing[side], { ...use, type: pair[side].name });
-}
-
-/** Whether the next contract has the field and, unless `admitsNew`, the released one has it too. */
-function isSettable(pairing: Pairing, pair: TypePair, field: number, admitsNew: boolean): boolean {
-  const [was, is] = [pair.before.fields.get(field), pair.after.fields.get(field)];
-  return is !== undefined && (admitsNew || (was !== undefined && sameType(pairing, was, is)));
-}
-
-/** The ways to set a field in the next contract; unless `admitsNew`, in the released one too. */
-export function settingsOf(
-  pairing: Pairing,
-  pair: TypePair,
-  field: number,
-  admitsNew: boolean,
-): Setting[] {
-  if (!isSettable(pairing, pair, field, admitsNew)) return [];
-  const [was, is] = [pair.before.fields.get(field), known(pair.after.fields, field)];
-  if (is.kind !== "enum") return [{ field }];
-  const released = admitsNew || !was ? undefined : known(pairing.before.enums, was.type).values;
-  return settingValues(pairing.after, is)
-    .filter((value) => released?.has(value) ?? true)
-    .map((value) => ({ field, value }));
-}
-
-/** The least settings that have the site's use. A root's use needs none. */
-export function settingsAt(
-  pairing: Pairing,
-  site: Site,
-  admitsNew: boolean,
-): Setting[] | undefined {
-  const { pair, use } = site;
-  if (!isFieldUse(use)) return undefined;
-  const least = leastSetting(use);
-  if (least.value === undefined)
-    return settingsOf(pairing, pair, use.field, admitsNew).map((each) => ({ ...each, ...least }));
-  const isThere =
-    isSettable(pairing, pair, use.field, admitsNew) &&
-    existsIn(pairing, "after", site) &&
-    (admitsNew ||
-      known(pairing.before.enums, known(pair.before.fields, use.field).type).values.has(
-        least.value,
-      ));
-  return isThere ? [least] : [];
 }

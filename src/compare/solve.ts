@@ -3,9 +3,9 @@
 // clauses that only the messages around this one can settle.
 
 import { commandsIn } from "../model/entries.js";
-import type { MessageType } from "../model/types.js";
-import type { Setting } from "../model/uses.js";
-import { holds, takesIn } from "../semantics/lists.js";
+import { FIELD_MASK, isSingular, type MessageType } from "../model/types.js";
+import { isFieldUse, matches, type Setting } from "../model/uses.js";
+import { has, holds, takesIn } from "../semantics/lists.js";
 import { derived } from "../support/collections.js";
 import type { Clause, Literal } from "./conditions.js";
 import type { RootPair, TypePair } from "./pairs.js";
@@ -22,9 +22,11 @@ export interface Question {
   tick(): void;
 }
 
+const isCompound = derived((clause: Clause) => clause.some((each) => "all" in each));
+
 /** How many ways there are to try. The clause with the fewest goes first. */
 const breadthOf = derived((clause: Clause) =>
-  clause.reduce((sum, { list }) => sum + commandsIn(list).length, 0),
+  clause.reduce((sum, each) => sum + ("list" in each ? commandsIn(each.list).length : 1), 0),
 );
 
 /** Starting from the fields in `chosen`, sets only what a false clause asks for. */
@@ -35,11 +37,19 @@ export function* solve(
   left: Clause[] = [],
 ): Generator<Clause[]> {
   question.tick();
+  const compound = clauses.find(isCompound);
+  if (compound) {
+    const rest = clauses.filter((clause) => clause !== compound);
+    const ways = compound.flatMap((each) => ("all" in each ? [each.all] : []));
+    for (const way of [[compound.filter((each) => !("all" in each))], ...ways])
+      yield* solve(question, chosen, [...rest, ...way], left);
+    return;
+  }
   const isHere = (literal: Literal): boolean => isReadAt(question, literal);
-  const open: Clause[] = [];
+  const open: Literal[][] = [];
   const outer = [...left];
-  let unmet: Clause | undefined;
-  for (const clause of clauses) {
+  let unmet: Literal[] | undefined;
+  for (const clause of clauses as Literal[][]) {
     if (clause.length === 0) return;
     if (!clause.some(isHere)) {
       outer.push(clause);
@@ -56,7 +66,13 @@ export function* solve(
   }
   for (const literal of unmet.filter(isHere)) {
     for (const setting of repairs(question, chosen, literal)) {
-      if (chosen.some((other) => exclude(question.pair, other.field, setting.field))) continue;
+      if (chosen.some((other) => exclude(question.pair, other, setting))) continue;
+      if (
+        chosen.filter(({ field }) => field === setting.field).length >=
+          (setting.count ?? Number.POSITIVE_INFINITY) &&
+        !isMask(question.pair, setting)
+      )
+        continue;
       yield* solve(
         question,
         [...chosen, setting],
@@ -76,24 +92,37 @@ export function* solve(
   }
 }
 
-/** A list is read in the nearest message of its type. At a root, every question is settled. */
-function isReadAt({ pair, root }: Question, { side, list }: Literal): boolean {
-  if (root || list.kind === "none") return true;
-  return list.kind !== "methods" && list.type === pair[side].name;
+/** A list or a condition is read in the nearest message of its type. At a root, every question is settled. */
+function isReadAt({ pair, root }: Question, literal: Literal): boolean {
+  const subject = "list" in literal ? literal.list : literal.use;
+  if (root || subject.kind === "none") return true;
+  return "type" in subject && subject.kind !== "root" && subject.type === pair[literal.side].name;
 }
 
 function isTrue({ pair, root }: Question, settings: Setting[], literal: Literal): boolean {
   const message = pair[literal.side];
   const surroundings = {
     method: root?.[literal.side].method,
+    root: root?.[literal.side].type,
     nearest: (type: string) => (type === message.name ? { message, settings } : undefined),
   };
-  return holds(literal.list, surroundings) === literal.holds;
+  const found =
+    "list" in literal ? holds(literal.list, surroundings) : has(literal.use, surroundings);
+  return found === literal.holds;
 }
 
 /** The settings that would make a literal true. */
-function repairs(question: Question, chosen: Setting[], { side, list, holds }: Literal): Setting[] {
+function repairs(question: Question, chosen: Setting[], literal: Literal): Setting[] {
+  const { side, holds } = literal;
   const { name: type, fields } = question.pair[side];
+  if ("use" in literal) {
+    const { use } = literal;
+    if (!isFieldUse(use) || use.type !== type) return [];
+    // Another element cannot take away a use that one has.
+    if (!holds && chosen.some(({ field }) => field === use.field)) return [];
+    return question.settings(use.field).filter((setting) => matches(use, setting) === holds);
+  }
+  const { list } = literal;
   if (!("type" in list) || list.type !== type) return [];
   if (list.kind === "values") {
     const { field } = list;
@@ -116,13 +145,19 @@ function oneofOf({ fields }: MessageType, arms: number[]): string | undefined {
   return fields.get(arms.find((arm) => fields.has(arm)) ?? 0)?.oneof;
 }
 
-/** Whether no message can set both fields. */
-function exclude(pair: TypePair, a: number, b: number): boolean {
-  return (
-    a === b ||
-    [pair.before, pair.after].some(({ fields }) => {
-      const oneof = fields.get(a)?.oneof;
-      return oneof !== undefined && oneof === fields.get(b)?.oneof;
-    })
-  );
+/** A `FieldMask` has a setting for each path. */
+function isMask(pair: TypePair, { field }: Setting): boolean {
+  return pair.after.fields.get(field)?.type === FIELD_MASK;
+}
+
+/** Whether no message can have both settings. Two entries of a map may share a key, as on the wire. */
+function exclude(pair: TypePair, a: Setting, b: Setting): boolean {
+  if (a.field === b.field) {
+    const field = pair.after.fields.get(a.field);
+    return a.count !== b.count || (field !== undefined && isSingular(field) && !isMask(pair, a));
+  }
+  return [pair.before, pair.after].some(({ fields }) => {
+    const oneof = fields.get(a.field)?.oneof;
+    return oneof !== undefined && oneof === fields.get(b.field)?.oneof;
+  });
 }

@@ -21,7 +21,7 @@ import {
 } from "../semantics/needs.js";
 import { groupBy, sortedBy, uniqueBy } from "../support/collections.js";
 import { compare, differingSites } from "./comparison.js";
-import { isNewCommand, restateList } from "./restate.js";
+import { isNewCommand, restateConditions, restateList } from "./restate.js";
 import { existsIn, type Site } from "./sites.js";
 
 export interface VerdictChange {
@@ -39,7 +39,11 @@ export function verdictChanges(released: Contract | undefined, next: Contract): 
   const releasedAt = (site: Site): OwnedEntry[] =>
     site.before.map(({ word, entry }) => ({
       word,
-      entry: { use: site.use, with: restateList(comparison, site, entry.with) },
+      entry: {
+        use: site.use,
+        with: restateList(comparison, site, entry.with),
+        ...restateConditions(comparison, entry),
+      },
     }));
   const index: EntryIndex = new Map(sites.map((site) => [useKey(site.use), releasedAt(site)]));
 

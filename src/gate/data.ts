@@ -10,6 +10,7 @@ import { childOf, type Field, fieldOf, type Label, valueName } from "../model/ty
 import { isFieldUse, ownerOf, type Use, useKey } from "../model/uses.js";
 import { isExternal, isLeaf } from "../model/well-known.js";
 import { ensure, groupBy, known, sortedBy, uniqueBy } from "../support/collections.js";
+import { InputError } from "../support/problems.js";
 import { escaped, fact } from "./lines.js";
 
 export function gateData(contract: Contract): string {
@@ -70,6 +71,8 @@ function useTerms(contract: Contract, use: Use): string[] {
     case "string":
     case "key":
       return [...start, use.prefix ? "starts" : "is", `'${use.text}'`];
+    default:
+      throw new InputError(`The gate cannot match ${spell(contract, use)}.`);
   }
 }
 

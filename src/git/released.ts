@@ -106,7 +106,7 @@ function byRegistry(locks: Locks, isEdited: boolean): Released {
   if (tags.length === 0)
     return explained(
       byBranch(locks, true),
-      `${because} (no tag in this clone matches, so the branch's history counts)`,
+      `${because} (no tag in this clone matches, so the branch's history counts; git fetch --tags may bring them)`,
     );
 
   const target = targetBranch(repository, project);

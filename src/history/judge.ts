@@ -3,7 +3,7 @@ import type { Change } from "../compare/changes.js";
 import { otherMeaningOfWord } from "../compare/collisions.js";
 import { diff } from "../compare/diff.js";
 import type { Contract } from "../model/contract.js";
-import type { FindingParts } from "../model/findings.js";
+import { type FindingParts, hasErrors } from "../model/findings.js";
 import type { Project } from "../model/project.js";
 import type { History, Release } from "../model/releases.js";
 import type { HistoryFacts } from "../rules/history.js";
@@ -39,7 +39,10 @@ export function reckon(project: Project, history: History, ignored?: string): Re
   const context: Context = { project, history, isGone, contested: others.contested };
   const obligations = obligationsOf(context);
   const isReleased = (word: string): boolean =>
-    obligations.some(({ contract }) => contract.words.has(word));
+    [
+      ...obligations.map(({ contract }) => contract),
+      ...history.atHead.map((each) => each.contract()),
+    ].some((lock) => lock?.words.has(word));
   const steps = obligations.map((obligation) => ({
     obligation,
     ...step(context, obligation, next),
@@ -75,6 +78,9 @@ export function judgeHistory(project: Project, history: History): FindingParts[]
     gone: newlyGone(project, history, findings),
     heldOtherwise: heldOtherwise(reckoning),
     passedOver: history.passedOver(),
+    unresolved: hasErrors(findings)
+      ? (history.gone ?? []).flatMap(({ key, isKnown }) => (isKnown ? [] : key))
+      : [],
   };
   return inOrder([...findings, ...applyRules(HISTORY_RULES, facts, project)]);
 }

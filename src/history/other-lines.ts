@@ -8,6 +8,7 @@ import {
   numbersOf,
   otherMeaningOfWord,
 } from "../compare/collisions.js";
+import { diff } from "../compare/diff.js";
 import { pairTypes } from "../compare/pairs.js";
 import { allEntries, type Contract } from "../model/contract.js";
 import { type History, type OtherLine, type Release, runningNearest } from "../model/releases.js";
@@ -86,7 +87,15 @@ export function otherLinesOf(history: History, isGone: (release: Release) => boo
       }
       const found = otherMeaningOfWord(other.contract, next, word);
       if (!found || (found.promisesMore && !wasFirst)) return [];
-      return [{ kind: "word-taken", word, where: other.label, meaning: found.meaning }];
+      return [
+        {
+          kind: "word-taken",
+          word,
+          where: other.label,
+          meaning: found.meaning,
+          isReleased: released?.words.has(word),
+        },
+      ];
     });
     const lines = tip ? [...others, tip] : others;
     return [
@@ -110,7 +119,9 @@ function numberChanges(
     { type, number }: { type: string; number: number },
   ): boolean => contract !== undefined && numbers(contract).has(`${type} ${number}`);
   const found = lines.flatMap((other) => {
+    const retyped = retypedBy(other, next);
     const isNew = (type: string, number: number): boolean =>
+      retyped.has(`${type} ${number}`) ||
       !other.sources.some((each) => has(each, { type, number }));
     const differing = derived((contract: Contract) =>
       numberCollisions(other, contract, () => true),
@@ -124,13 +135,16 @@ function numberChanges(
     return numberCollisions(other, next, isNew).flatMap(({ theirName, ...collision }): Change[] => {
       const { type, name, number } = collision;
       if (!has(other.contract, collision) && has(released, collision)) return [];
+      const excused = retyped.get(`${type} ${number}`);
       const isRename =
         theirName !== undefined &&
         other.release !== undefined &&
         (shareWord(other.contract, next, type, number) ||
           history.everyLock().some((lock) => agrees(lock, collision)));
       if (!isRename)
-        return ours.some((release) => agrees(release.contract(), collision)) ? [] : [collision];
+        return ours.some((release) => agrees(release.contract(), collision))
+          ? []
+          : [{ ...collision, excused }];
       const use = next.messages.has(type)
         ? ({ kind: "field", type, field: number } as const)
         : undefined;
@@ -142,6 +156,19 @@ function numberChanges(
     "number" in change ? `${change.type} ${change.number}` : change,
   ).map((change) =>
     change.kind === "number-taken" ? { ...change, free: freeEverywhere(change, lines) } : change,
+  );
+}
+
+/** The sent fields whose shape a release changed, as "type number" here, and whether it was excused. */
+function retypedBy({ release, sources, contract }: Other, next: Contract): Map<string, boolean> {
+  const changes = release ? sources.flatMap((source) => diff(source, contract)) : [];
+  return new Map(
+    changes.flatMap((change) => {
+      if (change.kind !== "shape-changed" || change.reply || !isFieldUse(change.use)) return [];
+      const { type, field } = change.use;
+      const pairs = pairTypes(contract, next).of.before.get(type) ?? [];
+      return pairs.map(({ after }) => [`${after.name} ${field}`, change.excused] as const);
+    }),
   );
 }
 

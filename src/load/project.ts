@@ -7,6 +7,7 @@ import { MEGABYTE, readNamedText, realPath } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { failOn, InputError } from "../support/problems.js";
 import { repositoryOf } from "./locate.js";
+import { resolveAnnouncements } from "./registry/announced.js";
 import { resolveEntry } from "./registry/entries.js";
 import { resolveExamples } from "./registry/examples.js";
 import { citation, resolveOutputs } from "./registry/outputs.js";
@@ -78,6 +79,8 @@ export function load(path: string, options: LoadOptions = {}): Project {
     hasExamples && hasRoots && (schema || !data)
       ? resolveExamples(registry, contract, schema ?? contract)
       : undefined;
+  if ((schema && hasRoots) || !data)
+    resolveAnnouncements(registry, { types: contract, declared: schema ?? contract });
   const released = resolveReleased(registry);
   contract.gone = resolveGone(registry);
   const outputs = resolveOutputs(registry, paths);

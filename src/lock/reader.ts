@@ -109,11 +109,17 @@ function danglingName(contract: Contract): string | undefined {
     for (const field of fields.values()) {
       const child = childOf(field);
       if (child !== undefined && !messages.has(child)) return child;
+      const unlisted = field.holds?.find((name) => !messages.has(name));
+      if (unlisted !== undefined) return unlisted;
+      if (field.bits !== undefined && !enums.has(field.bits)) return field.bits;
       if (field.kind === "enum" && !enums.has(field.type)) return field.type;
       if (field.kind === "scalar" && !scalars.has(field.type)) return field.type;
     }
   }
-  for (const { entry } of allEntries(contract)) {
+  const announced = [...contract.words.values()].flatMap(({ announced: use }) =>
+    use ? [{ entry: { use } }] : [],
+  );
+  for (const { entry } of [...allEntries(contract), ...announced]) {
     const broken = missingUse(contract, entry);
     if (broken) return ownerOf(broken);
   }

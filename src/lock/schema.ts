@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import type { ExampleMessage } from "../model/examples.js";
 import { LABELS } from "../model/types.js";
 import { EVERY_KIND } from "../model/use-kinds/index.js";
-import type { Use } from "../model/uses.js";
+import type { FieldUse, Use } from "../model/uses.js";
 
 const text = z.string();
 const int = z.int();
@@ -24,11 +24,15 @@ const use = z.discriminatedUnion("kind", [
 const list = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("arms"), type: text, arms: z.array(int).check(z.minLength(1)) }),
   z.strictObject({ kind: z.literal("values"), ...atField, values: z.array(int) }),
-  z.strictObject({ kind: z.literal("methods"), methods: texts }),
+  z.strictObject({ kind: z.literal("methods"), methods: texts, roots: z.optional(texts) }),
   z.strictObject({ kind: z.literal("none") }),
 ]);
 
-const entry = { use, with: z.optional(list) };
+const entry = {
+  use,
+  with: z.optional(list),
+  when: z.optional(z.array(z.strictObject({ use, not: flag }))),
+};
 
 const KINDS = ["scalar", "enum", "message"] as const;
 
@@ -43,6 +47,8 @@ const field = z.strictObject({
   default: maybe,
   group: flag,
   embedded: maybe,
+  holds: z.optional(texts),
+  bits: maybe,
   json: maybe,
 });
 
@@ -97,6 +103,7 @@ const word = z.strictObject({
   why: text,
   since: maybe,
   constant: z.optional(z.strictObject({ typescript: text, rust: text })),
+  announced: z.optional(use as z.ZodMiniType<FieldUse>),
   reworded: z.optional(texts),
   tightens: maybe,
   retired: maybe,

@@ -5,6 +5,7 @@ import { sortedExamples } from "../model/example-spelling.js";
 import { type Example, inKeyOrder } from "../model/examples.js";
 import type { Field } from "../model/types.js";
 import { derived, known, sortedBy, uniqueBy } from "../support/collections.js";
+import { formatOf } from "./format.js";
 import type { Lock } from "./schema.js";
 
 /** The highest format that this capword reads. */
@@ -12,14 +13,6 @@ export const LOCK_FORMAT = 2;
 
 /** The contract as sorted JSON, one fact a line. */
 export const formatLock = derived((contract: Contract) => `${layOut(toLock(contract), "")}\n`);
-
-/** The lowest format that can hold the contract, so that an older capword reads all that it can. */
-function formatOf({ messages, gone, words }: Contract): Lock["format"] {
-  const hasExamples = [...words.values()].some(({ examples }) => examples?.length);
-  return hasExamples || gone?.size || [...messages.values()].some(({ external }) => external)
-    ? 2
-    : 1;
-}
 
 /** Keys are written in the order in which they stand here. */
 function toLock(contract: Contract): Lock {
@@ -75,7 +68,7 @@ function inOrder<T>(byName: Map<string, T>): T[] {
 }
 
 function fieldRecord(field: Field): Lock["messages"][number]["fields"][number] {
-  const { number, name, label, kind, type, key, oneof, group, embedded, json } = field;
+  const { number, name, label, kind, type, key, oneof, group, embedded, holds, bits, json } = field;
   return {
     number,
     name,
@@ -87,6 +80,8 @@ function fieldRecord(field: Field): Lock["messages"][number]["fields"][number] {
     default: field.default,
     group,
     embedded,
+    holds,
+    bits,
     json,
   };
 }
@@ -104,6 +99,7 @@ function wordRecord(word: Word): Lock["words"][number] {
     why: unwrapped(word.why),
     since: word.since,
     constant: isDerived ? undefined : { typescript, rust },
+    announced: word.announced,
     reworded: unlessEmpty(word.reworded.map(unwrapped)),
     tightens: word.tightens && unwrapped(word.tightens),
     retired: word.retired && unwrapped(word.retired),
@@ -120,7 +116,7 @@ function exampleRecord({ root, send, reply, expect }: Example): Example {
 type EntryRecord = Lock["words"][number]["covers"][number];
 
 function entryRecord(entry: Entry): EntryRecord {
-  return { use: entry.use, with: entry.with };
+  return { use: entry.use, with: entry.with, when: entry.when };
 }
 
 function sortedEntries<T extends EntryRecord & { why?: string }>(records: T[]): T[] {

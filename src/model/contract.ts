@@ -1,8 +1,8 @@
-import { derived, groupBy } from "../support/collections.js";
-import { commandsIn, type Entry } from "./entries.js";
+import { derived, groupBy, uniqueBy } from "../support/collections.js";
+import { type Entry, usesIn } from "./entries.js";
 import type { Example } from "./examples.js";
 import type { Types } from "./types.js";
-import { type Use, useKey } from "./uses.js";
+import { type FieldUse, isFieldUse, isIndexed, isPossible, type Use, useKey } from "./uses.js";
 
 export const LANGUAGES = ["typescript", "rust"] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -18,6 +18,8 @@ export interface Word {
   constant: Record<Language, string>;
   /** Other names for the constants, each a path. They decide nothing, so the lock leaves them out. */
   aliases?: Record<Language, string[][]>;
+  /** The use of a received message by which agents announce it, where that is not its name. */
+  announced?: FieldUse;
   reworded: string[];
   since?: string;
   tightens?: string;
@@ -90,7 +92,7 @@ export function unwrapped(text: string): string {
 
 /** A use that the entry or its list names, and that the contract does not have. */
 export function missingUse(contract: Contract, entry: Entry): Use | undefined {
-  return [entry.use, ...commandsIn(entry.with)].find((use) => !exists(contract, use));
+  return usesIn(entry).find((use) => !exists(contract, use));
 }
 
 function exists(contract: Contract, use: Use): boolean {
@@ -100,6 +102,7 @@ function exists(contract: Contract, use: Use): boolean {
     return contract.services.get(use.service)?.methods.has(use.method) === true;
   const field = contract.messages.get(use.type)?.fields.get(use.field);
   if (!field) return false;
+  if (use.kind === "bit" || use.kind === "held") return isPossible(contract, use);
   return use.kind !== "value" || contract.enums.get(field.type)?.values.has(use.value) === true;
 }
 
@@ -117,3 +120,21 @@ export const entriesByUse = derived(
   (contract: Contract): EntryIndex =>
     groupBy(allEntries(contract), ({ entry }) => useKey(entry.use)),
 );
+
+const unindexed = derived((contract: Contract) => {
+  const uses = allEntries(contract)
+    .map(({ entry }) => entry.use)
+    .filter(isFieldUse);
+  return groupBy(
+    uniqueBy(
+      uses.filter((use) => !isIndexed(use)),
+      useKey,
+    ),
+    ({ type, field }) => `${type} ${field}`,
+  );
+});
+
+/** The uses of this field that entries name, and that have to be tried one by one. */
+export function unindexedUses(contract: Contract, type: string, field: number): FieldUse[] {
+  return unindexed(contract).get(`${type} ${field}`) ?? [];
+}

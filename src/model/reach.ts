@@ -1,6 +1,6 @@
 import { derived, ensure, known } from "../support/collections.js";
 import type { Contract, Roots } from "./contract.js";
-import { childOf, type Field, type MessageType, type Types } from "./types.js";
+import { childOf, childrenOf, type Field, type MessageType, type Types } from "./types.js";
 import { methodUse, type Use } from "./uses.js";
 
 /** A message that travels on its own. */
@@ -54,10 +54,8 @@ export function sentRootsNamed(contract: Contract, wanted: string | undefined): 
 export function reachable(types: Types, from: Iterable<string>): Set<string> {
   const found = new Set(from);
   for (const name of found) {
-    for (const field of known(types.messages, name).fields.values()) {
-      const child = childOf(field);
-      if (child !== undefined) found.add(child);
-    }
+    for (const field of known(types.messages, name).fields.values())
+      if (childOf(field) !== undefined) for (const child of childrenOf(field)) found.add(child);
   }
   return found;
 }
@@ -66,6 +64,13 @@ export const sentTypes = derived((contract: Contract) =>
   reachable(
     contract,
     rootsOf(contract).flatMap((root) => (root.sent ? [root.type] : [])),
+  ),
+);
+
+export const receivedTypes = derived((contract: Contract) =>
+  reachable(
+    contract,
+    rootsOf(contract).flatMap((root) => (root.sent ? [] : [root.type])),
   ),
 );
 
@@ -79,8 +84,9 @@ const holdersByType = derived((types: Types) => {
   const holders = new Map<string, Holder[]>();
   for (const { name, fields } of types.messages.values()) {
     for (const field of fields.values()) {
-      const child = childOf(field);
-      if (child !== undefined) ensure(holders, child, () => []).push({ type: name, field });
+      if (childOf(field) === undefined) continue;
+      for (const child of childrenOf(field))
+        ensure(holders, child, () => []).push({ type: name, field });
     }
   }
   return holders;

@@ -41,6 +41,10 @@ export interface Field {
   group?: true;
   /** The full name of the message that this `bytes` field holds. */
   embedded?: string;
+  /** The full names, sorted, of the messages that this `Any` may hold. Without it, it is a leaf. */
+  holds?: string[];
+  /** The full name of the enum whose values this integer holds as bits. */
+  bits?: string;
   /** The JSON name, where it is not the derived one. */
   json?: string;
   /** An `int32` that is a `google.protobuf.NullValue`. Only JSON shows that, so the lock leaves it out. */
@@ -95,6 +99,38 @@ export function fieldOf(types: Types, at: { type: string; field: number }): Fiel
 /** The message that a walk enters through this field. */
 export function childOf(field: Field): string | undefined {
   return field.kind === "message" ? field.type : field.embedded;
+}
+
+/** That message, and each type that it may hold as an `Any`. */
+export function childrenOf(field: Field): string[] {
+  const child = childOf(field);
+  return child === undefined ? [] : [child, ...(field.holds ?? [])];
+}
+
+export const ANY = "google.protobuf.Any";
+export const FIELD_MASK = "google.protobuf.FieldMask";
+
+export function bitWidth({ type }: Field): number {
+  return type.endsWith("64") ? 64 : 32;
+}
+
+/** The lowest and highest number that the field can hold, if it is an integer. */
+export function integerRange(field: Field): [bigint, bigint] | undefined {
+  if (field.kind !== "scalar" || field.isNull || !/(32|64)$/.test(field.type)) return undefined;
+  const size = 1n << BigInt(bitWidth(field));
+  return /^[uf]/.test(field.type) ? [0n, size - 1n] : [-size / 2n, size / 2n - 1n];
+}
+
+/** The bits that an integer field may have: those of its `bits` enum, or else all. */
+export function knownBits(types: Types, field: Field): bigint {
+  if (field.bits === undefined) return (1n << BigInt(bitWidth(field))) - 1n;
+  const values = [...known(types.enums, field.bits).values.keys()];
+  return values.reduce((mask, value) => mask | BigInt(value >>> 0), 0n);
+}
+
+/** The positions of the bits that are set, from 0. */
+export function bitsIn(mask: bigint): number[] {
+  return [...mask.toString(2)].reverse().flatMap((digit, bit) => (digit === "1" ? [bit] : []));
 }
 
 export function isSingular(field: Field): boolean {

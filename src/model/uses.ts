@@ -1,8 +1,7 @@
 // A use is one thing that a message does on the wire. Fields and enum values are held by number.
-import type { Types } from "./types.js";
+import { bitsIn, type Field, knownBits, settingValues, type Types } from "./types.js";
 import { EVERY_KIND, type FieldUse, kindOf } from "./use-kinds/index.js";
 import type { Setting } from "./use-kinds/kind.js";
-import type { Pattern } from "./use-kinds/pattern.js";
 
 export type { FieldUse, Setting };
 
@@ -17,8 +16,11 @@ export function isFieldUse(use: Use): use is FieldUse {
   return "field" in use;
 }
 
-export function isPatternUse(use: Use): use is Extract<FieldUse, Pattern> {
-  return use.kind === "string" || use.kind === "key";
+/** A use of some strings or keys, of which there are always others. */
+export function isPatternUse(
+  use: Use,
+): use is Extract<FieldUse, { kind: "string" | "key" | "text" }> {
+  return use.kind === "string" || use.kind === "key" || use.kind === "text";
 }
 
 /** The message or service that the use belongs to. */
@@ -57,16 +59,37 @@ export function isPossible(types: Types, use: FieldUse): boolean {
   return field !== undefined && kindOf(use).isPossible(use, { types, field });
 }
 
-/** The setting that has this use, and as few others as possible. */
-export function leastSetting(use: FieldUse): Setting {
-  return { field: use.field, ...kindOf(use).least(use) };
+/** The setting that has this use and as few others as possible, where its kind has one. */
+export function leastSetting(use: FieldUse): Setting | undefined {
+  const least = kindOf(use).indexed?.least(use);
+  return least && { field: use.field, ...least };
 }
 
-/** Every use that a message of this type has through this setting. */
-export function usesOf(type: string, setting: Setting): FieldUse[] {
-  return EVERY_KIND.flatMap(([kind, { candidates }]) =>
-    candidates(setting).map(
-      (detail) => ({ kind, type, field: setting.field, ...detail }) as FieldUse,
-    ),
+export function isIndexed(use: FieldUse): boolean {
+  return kindOf(use).indexed !== undefined;
+}
+
+export function matches(use: FieldUse, setting: Setting): boolean {
+  return use.field === setting.field && kindOf(use).matches(use, setting);
+}
+
+/** The uses that a message of this type has through this setting: each indexed one, and of `others`. */
+export function usesOf(type: string, setting: Setting, others: FieldUse[]): FieldUse[] {
+  const indexed = EVERY_KIND.flatMap(
+    ([kind, definition]) =>
+      definition.indexed
+        ?.candidates(setting)
+        .map((detail) => ({ kind, type, field: setting.field, ...detail }) as FieldUse) ?? [],
   );
+  return [...indexed, ...others.filter((use) => matches(use, setting))];
+}
+
+/** A use for each enum value, declared bit or listed type that can set the field. */
+export function listedUses(types: Types, type: string, field: Field): FieldUse[] {
+  const at = { type, field: field.number };
+  if (field.kind === "enum")
+    return settingValues(types, field).map((value) => ({ kind: "value", ...at, value }));
+  if (field.bits)
+    return bitsIn(knownBits(types, field)).map((bit) => ({ kind: "bit", ...at, bit }));
+  return field.holds?.map((message) => ({ kind: "held", ...at, message })) ?? [];
 }

@@ -12,9 +12,14 @@ function messageOf({ what, fails, consequence, against }: FindingParts): string 
     .join("\n");
 }
 
-function adviceOf({ advice, against }: FindingParts): string {
+function adviceOf({ rule, advice, against }: FindingParts): string {
   if (!against?.inheritedFrom) return advice;
-  return `Revert what that commit did or, if no agent runs ${against.name} or anything before it, list ..${against.name} under "gone". ${advice}`;
+  const { name } = against;
+  const since =
+    rule === "wire-changed" || rule === "undeclared"
+      ? ' Agents built since that commit read the protos as they are, so a revert may need those releases under "gone".'
+      : "";
+  return `Revert what that commit did, or list ..${name} under "gone" if no agent runs ${name} or anything before it (${name} alone, if it never shipped).${since} ${advice}`;
 }
 
 /** The lines before the YAML. A file's name may bring line ends of its own. */

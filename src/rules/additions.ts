@@ -17,6 +17,11 @@ const CONSEQUENCES = {
     fails: "silent",
     consequence: "an old agent would take it for the default, or for nothing.",
   },
+  bit: { fails: "silent", consequence: "an old agent would ignore it, and act on the other bits." },
+  "listed type": {
+    fails: "silent",
+    consequence: "an old agent could not open it, and may go on without it.",
+  },
   "reply field": {
     fails: "silent",
     consequence: "an old agent never sends it, so its zero would look like an answer.",
@@ -37,6 +42,8 @@ function nounOf(contract: Contract, use: Use): keyof typeof CONSEQUENCES {
   if (!isFieldUse(use)) return use.kind === "root" ? "root message" : use.kind;
   if (!sentTypes(contract).has(use.type)) return "reply field";
   if (use.kind === "value") return "enum value";
+  if (use.kind === "bit") return "bit";
+  if (use.kind === "held") return "listed type";
   return fieldOf(contract, use).oneof === undefined ? "field" : "arm";
 }
 

@@ -12,7 +12,7 @@ export const collision = changeRule({
 
 A word, field number or enum number that such a line was the first to have must not have another meaning in your branch. Choose another name or number.
 
-An exact copy passes, as in a backport. So does a word that only the other line has, unless your own line once held it too: then it is \`removed\`. A field that both lines shared may be renamed, which is a note.`,
+An exact copy passes, as in a backport. So does a word that only the other line has, unless your own line once held it too: then it is \`removed\`. A field that both lines shared may be renamed, which is a note. If the other line changed its type, that is a note where its reviewer was shown an exception, and an error where it was forced.`,
 
   example: {
     story: "Two branches each add a field, and both take the next free number.",
@@ -45,19 +45,27 @@ An exact copy passes, as in a backport. So does a word that only the other line 
     "word-taken": (change, { sources }) => ({
       place: sources.registry("words", change.word),
       word: change.word,
-      what: `${change.word} is new here, but in ${change.where} it already ${change.meaning}.`,
+      what: `${change.word} is ${change.isReleased ? "released" : "new"} here, but in ${change.where} it ${change.isReleased ? "" : "already "}${change.meaning}.`,
       fails: "silent",
       consequence: "agents built from there announce it, and would be trusted with this meaning.",
-      advice: "Give this word another name or, for a backport, copy that word exactly.",
+      advice: change.isReleased
+        ? 'Agents have both meanings. Retire the word and add one with a new name, or list the release that no agent runs under "gone".'
+        : "Give this word another name or, for a backport, copy that word exactly.",
     }),
 
-    "number-taken": ({ type, name, number, where, meaning, free }, { contract, sources }) => ({
+    "number-taken": (
+      { type, name, number, where, meaning, free, excused },
+      { contract, sources },
+    ) => ({
+      severity: excused ? "note" : "error",
       place: sources.declaration(`${type}.${name}`),
       use: contract.messages.has(type) ? { kind: "field", type, field: number } : undefined,
       what: `${shortName(contract, type)}.${name} takes the number ${number}, which in ${where} is ${meaning}.`,
       fails: "silent",
       consequence: "agents built from there would read it as something else.",
-      advice: `Use the next free number, ${free}, or, for a backport, copy that declaration exactly.`,
+      advice: excused
+        ? "That line changed it under an exception. Confirm that this line never sends it to those agents, or make the same change here."
+        : `Use the next free number, ${free}, or, for a backport, copy that declaration exactly.`,
     }),
   },
 });

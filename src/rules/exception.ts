@@ -1,10 +1,11 @@
-import { type Harmless, unwrapped } from "../model/contract.js";
+import { type Contract, type Harmless, unwrapped } from "../model/contract.js";
 import { describeExample, spellExample } from "../model/example-spelling.js";
 import type { Project } from "../model/project.js";
 import { declarationOf, describe, shortName, spellShort } from "../model/spelling.js";
 import { listed } from "../support/phrases.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
-import type { Draft } from "./rule.js";
+import type { HistoryFacts } from "./history.js";
+import type { Draft, Rule } from "./rule.js";
 
 export const exception = changeRule({
   id: "exception",
@@ -38,7 +39,7 @@ export const exception = changeRule({
   },
 
   on: {
-    "word-added"({ word, adopted }, project) {
+    "word-added"({ word, adopted, closes = [] }, project) {
       if (adopted) return undefined;
       const { tightens, retired } = project.contract.words.get(word) ?? {};
       if (retired !== undefined) return draftRetired(word, project);
@@ -47,6 +48,10 @@ export const exception = changeRule({
         place: project.sources.registry("words", word, "tightens"),
         word,
         what: `${word} may refuse messages that are sent today: ${quoted(tightens)}`,
+        consequence:
+          closes.length > 0
+            ? `Its lists close these for every agent, old or new: ${closes.map((entry) => describe(project.contract, entry)).join("; ")}.`
+            : undefined,
         advice: "Confirm that the fleet can do without them until it updates.",
       };
     },
@@ -94,6 +99,33 @@ export const exception = changeRule({
       word,
       what: `${word} lost an example that the protocol can no longer send: ${describeExample(was)}.`,
       advice: "Confirm that its other examples show what is left of the promise.",
+    }),
+
+    "announced-set": ({ word }, { contract, sources }) => ({
+      place: sources.registry("words", word, "announced"),
+      word,
+      what: `${word} is released, and is now announced by ${spellAnnounced(contract, word)}.`,
+      advice: "Confirm that every agent which sends that has the ability.",
+    }),
+
+    "announced-changed"({ word, was, provisional }, { sources }) {
+      if (!provisional) return undefined;
+      return {
+        place: sources.registry("words", word, "announced"),
+        word,
+        what: `The provisional word ${word} is no longer announced by ${was}.`,
+        advice: CONFIRM_PROVISIONAL,
+      };
+    },
+
+    "list-closes": ({ word, source, entry }, { contract, sources }) => ({
+      place: sources.entry(source),
+      word,
+      use: entry.use,
+      what: `The list of ${word} closes ${describe(contract, entry)}, which is let through today.`,
+      consequence: "The gate will refuse that for every agent, old or new.",
+      advice:
+        'Confirm that the platform never sends it. To let it through, list it under harmless, or write "when" in place of "with".',
     }),
 
     "covers-grew": draftProvisionalCovers,
@@ -153,6 +185,11 @@ export const exception = changeRule({
 
 const CONFIRM_PROVISIONAL = "Confirm that this is what agents that announce it already do.";
 
+function spellAnnounced(contract: Contract, word: string): string {
+  const use = contract.words.get(word)?.announced;
+  return use ? spellShort(contract, use) : "its name";
+}
+
 function quoted(text: string | undefined): string {
   return `"${unwrapped(text ?? "")}"`;
 }
@@ -181,3 +218,19 @@ function draftProvisionalCovers(
     advice: CONFIRM_PROVISIONAL,
   };
 }
+
+/** The same rule, for what only the history shows: a new entry of `gone`. */
+export const goneException: Rule<HistoryFacts> = {
+  ...exception,
+  find: ({ gone }, { contract, sources }) =>
+    gone.map(({ key, releases, excuses }) => ({
+      place: sources.registry("gone", key),
+      what: `${key} is called gone, so ${listed(releases.toReversed(), "and", 5) || "no lock"} ${releases.length > 1 ? "are no longer" : releases.length > 0 ? "is no longer" : "is left out of what is"} compared with: ${quoted(contract.gone?.get(key))}`,
+      consequence:
+        excuses.length > 0
+          ? `It excuses this: ${excuses.slice(0, 10).join(" ")}${excuses.length > 10 ? ` And ${excuses.length - 10} more.` : ""}`
+          : "By itself, it excuses no error yet.",
+      advice:
+        "Confirm that no agent runs such a release. `capword drift` checks that against the fleet.",
+    })),
+};

@@ -2,9 +2,15 @@
 
 import { type Contract, derivedConstant } from "../model/contract.js";
 import { commandsIn, type Entry } from "../model/entries.js";
-import { spellCommand, spellList, spellShort } from "../model/spelling.js";
+import {
+  spellCommand,
+  spellConditions,
+  spellField,
+  spellList,
+  spellToPaste,
+} from "../model/spelling.js";
 import { fieldOf, lastName, settingValues, valueName } from "../model/types.js";
-import { isFieldUse, isPatternUse, ownerOf, type Use } from "../model/uses.js";
+import { isFieldUse, ownerOf, type Use } from "../model/uses.js";
 import { isFlag, severalCommands } from "../semantics/travels-with.js";
 import { derived } from "../support/collections.js";
 
@@ -14,19 +20,33 @@ export function indented(lines: string[], spaces = 2): string[] {
   return lines.map((line) => " ".repeat(spaces) + line);
 }
 
+function yamlUse(spelled: string): string {
+  return spelled.includes('"') ? `'${spelled.replaceAll("'", "''")}'` : spelled;
+}
+
 /** An item of `covers` or, with `why`, of `harmless`. */
 export function entryYaml(contract: Contract, entry: Entry, why?: string): string[] {
-  const spelled = spellShort(contract, entry.use);
-  const use = isPatternUse(entry.use) ? `'${spelled.replaceAll("'", "''")}'` : spelled;
+  const use = yamlUse(spellToPaste(contract, entry.use));
   const list = entry.with
     ? `[${spellList(contract, entry.with, entry.use).join(", ")}]`
     : entry.deliberate && "any";
-  const rest = [...(list ? [`with: ${list}`] : []), ...(why ? [`why: ${why}`] : [])];
+  const rest = [
+    ...(list ? [`with: ${list}`] : []),
+    ...(entry.when
+      ? [`when: [${spellConditions(contract, entry.when).map(yamlUse).join(", ")}]`]
+      : []),
+    ...(why ? [`why: ${why}`] : []),
+  ];
   return rest.length > 0 ? [`- use: ${use}`, ...indented(rest)] : [`- ${use}`];
 }
 
 /** The entry as a new word must write it: a flag gets every command that it can travel with. */
 export function qualify(contract: Contract, entry: Entry): Entry[] {
+  const { when } = entry;
+  return withCommands(contract, entry).map((each) => (when ? { ...each, when } : each));
+}
+
+function withCommands(contract: Contract, entry: Entry): Entry[] {
   const { use } = entry;
   if (entry.with && entry.with.kind !== "none") return [entry];
   const commands = isFlag(contract, use) ? severalCommands(contract, use) : undefined;
@@ -76,7 +96,8 @@ function leafName(contract: Contract, use: Use): string {
   if (!isFieldUse(use)) return use.kind === "method" ? use.method : "";
   const field = fieldOf(contract, use);
   if (use.kind === "value") return valueName(contract, field, use.value);
-  return isPatternUse(use) ? `${field.name} ${use.text}` : field.name;
+  if (use.kind === "string" || use.kind === "key") return `${field.name} ${use.text}`;
+  return use.kind === "held" ? lastName(use.message) : spellField(contract, use);
 }
 
 function kebab(name: string): string {

@@ -7,6 +7,8 @@ export interface HistoryFacts {
   gone: { key: string; releases: string[]; excuses: string[] }[];
   heldOtherwise: { word: string; lock: string; meaning: string }[];
   passedOver: Problem[];
+  /** The released keys of `gone` that this clone cannot resolve, where there are errors to excuse. */
+  unresolved: string[];
 }
 
 export const history: Rule<HistoryFacts> = {
@@ -15,7 +17,7 @@ export const history: Rule<HistoryFacts> = {
   title: "An earlier lock may matter, or could not be read",
   explanation: `With a plain branch under \`released\`, or none, only the merge base is a release. An earlier lock on that branch may be a draft, so it gives no error. But where your change touches a word that such a lock held with another meaning, this note says so. If agents were built from that lock, give the new meaning a new word. To make every lock binding, set \`history: true\`: see [what counts as released](ci.md#what-counts-as-released).
 
-The note also appears where the released lock is damaged, as by conflict markers. The sound lock behind it is used in its place, so that the change which mends it can pass.`,
+The note also appears where the released lock is damaged, as by conflict markers. The sound lock behind it is used in its place, so that the change which mends it can pass. And it appears beside errors, where this clone lacks a tag that \`gone\` names.`,
 
   example: {
     story: "A word is reverted on main over a red check, lock and all. It comes back wider.",
@@ -43,7 +45,7 @@ The note also appears where the released lock is damaged, as by conflict markers
     finds: 'In the lock of commit (…), logs means "The agent sends its log.".',
   },
 
-  find: ({ heldOtherwise, passedOver }, { sources }) => [
+  find: ({ heldOtherwise, passedOver, unresolved }, { sources }) => [
     ...heldOtherwise.map(({ word, lock, meaning }) => ({
       place: sources.registry("words", word),
       word,
@@ -55,7 +57,14 @@ The note also appears where the released lock is damaged, as by conflict markers
     ...passedOver.map(({ file, line }) => ({
       place: sources.registry("released"),
       what: `The released lock is damaged at ${file}:${line}, so the sound one behind it was used.`,
-      advice: "Run `capword generate`, and commit the lock.",
+      consequence:
+        "A word that only the damaged lock has counts as new, so nothing holds it to its meaning.",
+      advice: "Leave such words as they are, run `capword generate`, and commit the lock.",
+    })),
+    ...unresolved.map((key) => ({
+      place: sources.registry("gone", key),
+      what: `${key} names no tag or commit in this clone, so it excuses nothing here.`,
+      advice: "Run `git fetch --tags`, or name the release by its commit id.",
     })),
   ],
 };

@@ -3,9 +3,9 @@ import type { Change } from "../compare/changes.js";
 import { bareWord } from "./bare-word.js";
 import type { KindsHandledBy } from "./change-rule.js";
 import { collision } from "./collision.js";
-import { exception } from "./exception.js";
-import { goneException } from "./gone.js";
+import { exception, goneException } from "./exception.js";
 import { history } from "./history.js";
+import { literalStar } from "./literal-star.js";
 import { narrowed } from "./narrowed.js";
 import { redefined } from "./redefined.js";
 import { removed } from "./removed.js";
@@ -31,6 +31,7 @@ export const CONTRACT_RULES = [
   wireChanged,
   collision,
   unqualified,
+  literalStar,
   undecided,
   exception,
 ] as const satisfies Rule<Change[]>[];

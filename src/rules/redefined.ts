@@ -26,6 +26,20 @@ A word's \`examples\` are part of its promise, so editing or deleting a released
   },
 
   on: {
+    "announced-changed"({ word, was, provisional }, { sources }) {
+      if (provisional) return undefined;
+      return {
+        place: sources.registry("words", word, "announced"),
+        word,
+        what: `${word} is released, and is no longer announced by ${was}.`,
+        fails: "silent",
+        consequence:
+          "agents go on sending what they did, and would be trusted with another ability, or none.",
+        advice: "Put it back, even if the word is retired, and give a new ability a new word:",
+        yaml: [`announced: ${JSON.stringify(was)}`],
+      };
+    },
+
     "reworded-edited": (change, { sources }) => ({
       place: sources.registry("words", change.word, "reworded"),
       word: change.word,

@@ -31,6 +31,8 @@ export interface Example {
   edits: Edits;
   /** The finding's `what`, with `…` for a commit's id. */
   finds: string;
+  /** Other rules that have a note for the same change. */
+  also?: string[];
 }
 
 /** What `capword explain` and the rules page say of a rule. */

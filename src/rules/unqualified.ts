@@ -1,4 +1,5 @@
 import { spellList, spellShort } from "../model/spelling.js";
+import { isCommand } from "../semantics/decisions.js";
 import { isFlag, severalCommands } from "../semantics/travels-with.js";
 import { listed } from "../support/phrases.js";
 import { changeRule } from "./change-rule.js";
@@ -39,6 +40,7 @@ Add \`with\`, and list the commands for which the agent handles the flag. If it 
         const commands =
           !entry.with &&
           !entry.deliberate &&
+          !entry.when?.some((each) => !each.not && isCommand(contract, each.use)) &&
           isFlag(contract, use) &&
           severalCommands(contract, use);
         if (!commands) return [];

@@ -3,18 +3,18 @@ import type { Contract } from "../model/contract.js";
 import type { Command, Decision } from "../model/entries.js";
 import { rootsOf } from "../model/reach.js";
 import { armsOf, fieldOf, isSingular, type Types } from "../model/types.js";
-import { methodUse, type Use } from "../model/uses.js";
+import { isFieldUse, methodUse, type Use } from "../model/uses.js";
 import { derived, known } from "../support/collections.js";
 
 /** Whether a `with` list can name this use of these types. */
-export function isCommand(types: Types, use: Use): use is Command {
+export function isCommand(types: Contract, use: Use): use is Command {
   if (use.kind === "field") return fieldOf(types, use).oneof !== undefined;
   if (use.kind === "value") return isSingular(fieldOf(types, use));
-  return use.kind === "method" || use.kind === "service";
+  return use.kind === "root" ? types.sends.includes(use.type) : !isFieldUse(use);
 }
 
 export function decisionOf(types: Types, command: Command): Decision {
-  if ("service" in command) return { kind: "method" };
+  if (!isFieldUse(command)) return { kind: "method" };
   if (command.kind === "value") return { kind: "enum", type: command.type, field: command.field };
   return { kind: "oneof", type: command.type, oneof: fieldOf(types, command).oneof ?? "" };
 }
@@ -31,7 +31,10 @@ export const calledMethods = derived((contract: Contract) =>
 
 export function alternativesOf(contract: Contract, decision: Decision): Command[] {
   if (decision.kind === "method")
-    return calledMethods(contract).map(({ method }) => methodUse(method));
+    return [
+      ...calledMethods(contract).map(({ method }) => methodUse(method)),
+      ...contract.sends.map((type): Command => ({ kind: "root", type })),
+    ];
   const { type } = decision;
   if (decision.kind === "oneof") {
     const arms = armsOf(known(contract.messages, type), decision.oneof);

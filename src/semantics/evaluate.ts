@@ -1,15 +1,29 @@
 // The reference for what a contract decides. It is written to be read, not to be fast: the check
 // and the gate are both tested against it.
-import { type Contract, entriesByUse } from "../model/contract.js";
+import { type Contract, entriesByUse, liveWords, unindexedUses } from "../model/contract.js";
 import { rootName, rootsOf, rootUses } from "../model/reach.js";
 import { spell } from "../model/spelling.js";
-import { childOf, type Field, type MessageType } from "../model/types.js";
-import { type Setting, type Use, useKey, usesOf } from "../model/uses.js";
+import {
+  ANY,
+  bitsIn,
+  bitWidth,
+  childOf,
+  FIELD_MASK,
+  type Field,
+  integerRange,
+  knownBits,
+  type MessageType,
+} from "../model/types.js";
+import { type FieldUse, matches, type Setting, type Use, useKey, usesOf } from "../model/uses.js";
 import { isLeaf } from "../model/well-known.js";
 import { known } from "../support/collections.js";
-import { commandsAt, decide } from "./lists.js";
+import { activeAt, commandsAt, decide } from "./lists.js";
 
-/** An enum is its number. A field that is `embedded` holds the decoded message. */
+/**
+ * An enum is its number. A field that is `embedded` holds the decoded message. An `Any` is
+ * `{ 1: typeUrl, 2: value }`, whose value is decoded if its type is listed, and a `FieldMask` is
+ * `{ 1: paths }`.
+ */
 export type Value = number | bigint | boolean | string | Uint8Array | Message;
 
 /** A decoded message, by field number. */
@@ -43,12 +57,13 @@ export function evaluate(contract: Contract, root: string, message: Message): Ve
     if (!entries) return;
     const surroundings = {
       method: start.method,
+      root: start.type,
       nearest: (type: string) => scope.find((each) => each.message.name === type),
     };
     const commands = entries.flatMap(({ entry }) =>
       entry.with ? commandsAt(entry.with, surroundings) : [],
     );
-    const need = decide(entries, commands);
+    const need = decide(activeAt(entries, surroundings), commands);
     for (const word of need.words) needs.add(word);
     if (need.uncovered) uncovered.add(spell(contract, use));
   };
@@ -60,13 +75,13 @@ export function evaluate(contract: Contract, root: string, message: Message): Ve
     for (const number of Object.keys(fields).map(Number))
       if (!opened.message.fields.has(number)) uncovered.add(`${type}.#${number}`);
     for (const setting of opened.settings) {
-      for (const use of usesOf(type, setting)) judge(use, scope);
+      for (const use of usesOf(type, setting, unindexedUses(contract, type, setting.field)))
+        judge(use, scope);
       const field = known(opened.message.fields, setting.field);
-      const child = childOf(field);
-      if (child !== undefined) walk(child, setting.content as Message, scope);
-      const { value } = setting;
-      if (value !== undefined && !known(contract.enums, field.type).values.has(value))
-        uncovered.add(spell(contract, { kind: "value", type, field: field.number, value }));
+      const child = childIn(field, setting);
+      if (child) walk(...child, scope);
+      for (const use of unknownIn(contract, type, field, setting))
+        uncovered.add(spell(contract, use));
     }
   };
 
@@ -76,19 +91,81 @@ export function evaluate(contract: Contract, root: string, message: Message): Ve
   return { needs: [...needs].sort(), uncovered: [...uncovered].sort() };
 }
 
+/** The words that a received message announces, sorted. `root` is its full name, or a gRPC path. */
+export function announcedIn(contract: Contract, root: string, message: Message): string[] {
+  const start = rootsOf(contract).find(
+    (each) => !each.sent && [rootName(each), each.type].includes(root),
+  );
+  const words = new Set<string>();
+  const queue: [string, Message][] = start ? [[start.type, message]] : [];
+  for (const [type, fields] of queue) {
+    const opened = open(known(contract.messages, type), fields);
+    for (const setting of opened.settings) {
+      for (const { name, announced } of liveWords(contract))
+        if (announced?.type === type && matches(announced, setting)) words.add(name);
+      const child = childIn(known(opened.message.fields, setting.field), setting);
+      if (child) queue.push(child);
+    }
+  }
+  return [...words].sort();
+}
+
+/** The message that a walk enters through this setting, with its type. */
+function childIn(
+  field: Field,
+  { content, held = "" }: Opened["settings"][number],
+): [string, Message] | undefined {
+  if (field.holds?.includes(held)) return [held, ((content as Message)[2] ?? {}) as Message];
+  const child = childOf(field);
+  return child === undefined ? undefined : [child, content as Message];
+}
+
+/** The enum number, bits or type of this setting that the contract does not know. */
+function unknownIn(
+  contract: Contract,
+  type: string,
+  field: Field,
+  { value, number, held }: Setting,
+): FieldUse[] {
+  const at = { type, field: field.number };
+  if (value !== undefined && !known(contract.enums, field.type).values.has(value))
+    return [{ kind: "value", ...at, value }];
+  if (held !== undefined && field.holds?.includes(held) === false)
+    return [{ kind: "held", ...at, message: held }];
+  if (number === undefined) return [];
+  const unknown = BigInt.asUintN(bitWidth(field), number) & ~knownBits(contract, field);
+  return bitsIn(unknown).map((bit) => ({ kind: "bit", ...at, bit }));
+}
+
 function open(message: MessageType, fields: Message): Opened {
   const settings = Object.keys(fields).flatMap((number) => {
     const field = message.fields.get(Number(number));
     if (!field) return [];
-    return elementsOf(field, fields[field.number]).map(([key, content]) => ({
-      field: field.number,
-      content,
-      key,
-      value: field.kind === "enum" ? Number(content) : undefined,
-      text: field.type === "string" ? String(content) : undefined,
-    }));
+    const elements = elementsOf(field, fields[field.number]);
+    return elements.flatMap(([key, content]) =>
+      textsOf(field, content).map((text) => ({
+        field: field.number,
+        content,
+        key,
+        text,
+        count: elements.length,
+        value: field.kind === "enum" ? Number(content) : undefined,
+        number: integerRange(field) && BigInt(content as number),
+        held:
+          field.type === ANY
+            ? String((content as Message)[1] ?? "").replace(/^.*\//s, "")
+            : undefined,
+      })),
+    );
   });
   return { message, settings };
+}
+
+/** A `FieldMask` is set once for each of its paths. */
+function textsOf({ type }: Field, content: Value): (string | undefined)[] {
+  if (type === "string") return [String(content)];
+  const paths = type === FIELD_MASK ? (((content as Message)[1] ?? []) as string[]) : [];
+  return paths.length > 0 ? paths : [undefined];
 }
 
 /** What the field holds, with each element's key. There is nothing where it is not set. */

@@ -1,25 +1,27 @@
-// What a `with` list means. `evaluate`, the comparison's search and the tables that people read all
+// What `with` and `when` mean. `evaluate`, the comparison's search and the tables that people read all
 // ask here. The gates cannot, so they are tested against `evaluate`.
 import type { OwnedEntry } from "../model/contract.js";
 import { type Command, commandsIn, type WithList } from "../model/entries.js";
 import type { MessageType } from "../model/types.js";
-import { methodUse, type Setting, useKey } from "../model/uses.js";
+import { isFieldUse, matches, methodUse, type Setting, type Use, useKey } from "../model/uses.js";
 import { derived, ensure } from "../support/collections.js";
 
 /** What can be seen from a use's place in a message. */
 export interface Surroundings {
   /** `pkg.Service/Name`, where the whole message is a request. */
   method?: string;
+  /** Its type, where it is sent on its own. */
+  root?: string;
   /** The nearest message of this type, at or around the use, and what it sets. */
   nearest(type: string): { message: MessageType; settings: Setting[] } | undefined;
 }
 
 /** What the message picks, where this list is read. */
-export function commandsAt(list: WithList, { method, nearest }: Surroundings): Command[] {
+export function commandsAt(list: WithList, surroundings: Surroundings): Command[] {
   if (list.kind === "none") return [];
-  if (list.kind === "methods") return method === undefined ? [] : [methodUse(method)];
+  if (list.kind === "methods") return rootCommands(surroundings);
   const { type } = list;
-  const found = nearest(type);
+  const found = surroundings.nearest(type);
   if (!found) return [];
   if (list.kind === "arms")
     return found.settings.map(({ field }) => ({ kind: "field", type, field }));
@@ -29,6 +31,31 @@ export function commandsAt(list: WithList, { method, nearest }: Surroundings): C
   const absent = found.message.fields.get(field)?.label === "implicit" ? 0 : undefined;
   const value = setting ? setting.value : absent;
   return value === undefined ? [] : [{ kind: "value", type, field, value }];
+}
+
+function rootCommands({ method, root }: Surroundings): Command[] {
+  if (method !== undefined) return [methodUse(method)];
+  return root === undefined ? [] : [{ kind: "root", type: root }];
+}
+
+/** Whether a condition's use is there. An absent field with implicit presence reads as its zero. */
+export function has(use: Use, surroundings: Surroundings): boolean {
+  if (!isFieldUse(use)) return rootCommands(surroundings).flatMap(itemsFor).includes(useKey(use));
+  const found = surroundings.nearest(use.type);
+  const settings = found?.settings.filter(({ field }) => field === use.field) ?? [];
+  if (settings.length > 0) return settings.some((setting) => matches(use, setting));
+  const label = found?.message.fields.get(use.field)?.label;
+  if (use.kind === "field" || label === undefined) return false;
+  const zero = label === "implicit" ? { value: 0, number: 0n, text: "" } : { count: 0 };
+  return matches(use, { field: use.field, ...zero });
+}
+
+/** The entries that count here. One with a false condition neither needs its word nor closes a thing. */
+export function activeAt(entries: OwnedEntry[], surroundings: Surroundings): OwnedEntry[] {
+  if (entries.every(({ entry }) => !entry.when)) return entries;
+  return entries.filter(({ entry: { when = [] } }) =>
+    when.every(({ use, not = false }) => has(use, surroundings) !== not),
+  );
 }
 
 /** The items that take in a command: itself and, for a method, its service. */
@@ -65,7 +92,7 @@ const byItem = derived((entries: OwnedEntry[]) => {
 });
 
 /**
- * The verdict on one use, given the entries that name it and the commands that the message picks.
+ * The verdict on one use, given the active entries that name it and the commands that the message picks.
  * It needs the word of each entry that applies, and is uncovered if it has entries and none does.
  */
 export function decide(entries: OwnedEntry[], commands: Command[]): Need {

@@ -1,11 +1,12 @@
 // The table of one field: what each of its values needs with each command.
-import { allEntries, type Contract, type OwnedEntry } from "../model/contract.js";
+import { allEntries, type Contract } from "../model/contract.js";
 import { spell, spellField, spellShort } from "../model/spelling.js";
 import { fieldOf, valueName } from "../model/types.js";
-import { isFieldUse, isPatternUse, type Use, useKey, wholeOf } from "../model/uses.js";
-import { derived, groupBy, known, sortedBy, uniqueBy } from "../support/collections.js";
+import { isFieldUse, type Use, useKey, wholeOf } from "../model/uses.js";
+import { known, sortedBy, uniqueBy } from "../support/collections.js";
 import {
   decisionsOf,
+  entriesOfField,
   entriesOn,
   type Need,
   needOf,
@@ -56,28 +57,25 @@ export function matrixOf(contract: Contract, use: Use): Matrix {
   };
 }
 
-const namedByWhole = derived((contract: Contract) =>
-  groupBy(allEntries(contract), ({ entry }) => useKey(wholeOf(entry.use))),
-);
-
-/** The entries that name a field, or any of its values. */
-export function entriesOfField(contract: Contract, use: Use): OwnedEntry[] {
-  return namedByWhole(contract).get(useKey(use)) ?? [];
-}
-
 function valuesOf(contract: Contract, use: Use & { kind: "field" }): Use[] {
   const field = fieldOf(contract, use);
   const named = entriesOfField(contract, use).map(({ entry }) => entry.use);
-  const patterns = sortedBy(uniqueBy(named.filter(isPatternUse), useKey), useKey);
+  const patterns = sortedBy(
+    uniqueBy(
+      named.filter(({ kind }) => kind !== "field" && kind !== "value"),
+      useKey,
+    ),
+    useKey,
+  );
   if (field.kind !== "enum") return [use, ...patterns];
   const values = [...known(contract.enums, field.type).values.keys()].sort((a, b) => a - b);
   return [...values.map((value): Use => ({ ...use, kind: "value", value })), ...patterns];
 }
 
-/** The matrices of everything that has a `with` list. */
+/** The matrices of everything that has a `with` list or conditions. */
 export function allMatrices(contract: Contract): Matrix[] {
   const limited = allEntries(contract).flatMap(({ entry }) =>
-    entry.with ? [wholeOf(entry.use)] : [],
+    (entry.with ?? entry.when) ? [wholeOf(entry.use)] : [],
   );
   return sortedBy(uniqueBy(limited, useKey), (use) => spell(contract, use)).map((use) =>
     matrixOf(contract, use),

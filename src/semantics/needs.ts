@@ -1,28 +1,37 @@
 // What a use needs with each command, for the tables that people read. A row of such a table is a
 // `Situation`. The fields on the way to the use are left out of it.
 import {
+  allEntries,
   type Contract,
   type EntryIndex,
   entriesByUse,
   type OwnedEntry,
+  unindexedUses,
 } from "../model/contract.js";
-import { type Command, commandsIn, type Decision, listOf } from "../model/entries.js";
-import { spellCommand } from "../model/spelling.js";
+import { type Command, commandsIn, conditionKey, type Decision, listOf } from "../model/entries.js";
+import { spellCommand, spellConditions } from "../model/spelling.js";
+import { fieldOf } from "../model/types.js";
 import {
   isFieldUse,
   isPossible,
   leastSetting,
+  matches,
   methodUse,
   type Use,
   useKey,
   usesOf,
+  wholeOf,
 } from "../model/uses.js";
-import { groupBy, uniqueBy } from "../support/collections.js";
+import { derived, groupBy, uniqueBy } from "../support/collections.js";
 import { alternativesOf, decisionKey, decisionOf, isCommand } from "./decisions.js";
-import { decide, type Need, takesIn } from "./lists.js";
+import { type Need as Decided, decide, takesIn } from "./lists.js";
+import { samplesOf } from "./samples.js";
 import { possibleWith } from "./travels-with.js";
 
-export type { Need };
+export interface Need extends Decided {
+  /** What it needs instead where these conditions hold. Each stands alone. */
+  conditions?: (Decided & { when: string[] })[];
+}
 
 /** The commands that a message picks, each of another decision. */
 export interface Situation {
@@ -35,7 +44,27 @@ export interface Situation {
 function impliedBy(contract: Contract, use: Use): Use[] {
   if (use.kind === "method") return [use, methodUse(use.service)];
   if (!isFieldUse(use)) return [use];
-  return isPossible(contract, use) ? usesOf(use.type, leastSetting(use)).reverse() : [];
+  if (!isPossible(contract, use)) return [];
+  const others = unindexedUses(contract, use.type, use.field);
+  const least = others.length === 0 && leastSetting(use);
+  if (least) return usesOf(use.type, least, []).reverse();
+  const named = entriesOfField(contract, use).flatMap(({ entry }) =>
+    isFieldUse(entry.use) ? [entry.use] : [],
+  );
+  const all = uniqueBy([use, ...named], useKey);
+  const samples = samplesOf(contract, use.type, fieldOf(contract, use), all).filter((each) =>
+    matches(use, each),
+  );
+  return all.filter((other) => samples.every((each) => matches(other, each)));
+}
+
+const namedByWhole = derived((contract: Contract) =>
+  groupBy(allEntries(contract), ({ entry }) => useKey(wholeOf(entry.use))),
+);
+
+/** The entries that name a field, or any of its values. */
+export function entriesOfField(contract: Contract, use: Use): OwnedEntry[] {
+  return namedByWhole(contract).get(useKey(wholeOf(use))) ?? [];
 }
 
 /** The entries that bear on a use. */
@@ -55,14 +84,35 @@ export function needOf(
   index = entriesByUse(contract),
 ): Need {
   const picked = [...commands, ...commandsImplied(contract, use)];
-  const needs = [use, ...commands]
+  const lists = [use, ...commands]
     .flatMap((part) => impliedBy(contract, part))
-    .map((each) => decide(index.get(useKey(each)) ?? [], picked));
-  return {
-    words: [...new Set(needs.flatMap(({ words }) => words))].sort(),
-    uncovered: needs.some(({ uncovered }) => uncovered),
+    .map((each) => byConditions(index.get(useKey(each)) ?? NO_ENTRIES));
+  const needWith = (key: string): Need => {
+    const needs = lists.map((groups) => {
+      const [always = NO_ENTRIES, also] = [groups.get(""), key ? groups.get(key) : undefined];
+      return decide(also ? [...always, ...also] : always, picked);
+    });
+    return {
+      words: [...new Set(needs.flatMap(({ words }) => words))].sort(),
+      uncovered: needs.some(({ uncovered }) => uncovered),
+    };
   };
+  const need = needWith("");
+  const conditions = uniqueBy(
+    lists.flatMap((groups) => [...groups]),
+    ([key]) => key,
+  ).flatMap(([key, [first]]) => {
+    const other = { ...needWith(key), when: spellConditions(contract, first?.entry.when ?? []) };
+    return describeNeed(other) === describeNeed(need) ? [] : [other];
+  });
+  return conditions.length > 0 ? { ...need, conditions } : need;
 }
+
+const NO_ENTRIES: OwnedEntry[] = [];
+
+const byConditions = derived((entries: OwnedEntry[]) =>
+  groupBy(entries, ({ entry }) => entry.when?.map(conditionKey).join() ?? ""),
+);
 
 /** An arm, a value or a method is its own command. */
 function commandsImplied(contract: Contract, use: Use): Command[] {
@@ -124,8 +174,12 @@ export function spellSituation(
 }
 
 export function describeNeed(
-  { words, uncovered }: Need,
-  spellWord: (word: string) => string = String,
+  { words, uncovered, conditions = [] }: Need,
+  spell: (name: string) => string = String,
 ): string {
-  return uncovered ? "refused" : words.map(spellWord).join(", ") || "no word";
+  const own = uncovered ? "refused" : words.map(spell).join(", ") || "no word";
+  const others = conditions.map(
+    (each) => `${describeNeed(each, spell)} when ${each.when.map(spell).join(" and ")}`,
+  );
+  return others.length > 0 ? `${others.join("; ")}; otherwise ${own}` : own;
 }

@@ -29,7 +29,8 @@ export function isFlag(contract: Contract, use: Use): boolean {
 
 /** A flag by its type alone: a use of a `bool` or enum field, or a string value. */
 function isSwitch(contract: Contract, use: Use): boolean {
-  if (use.kind === "value" || use.kind === "string") return true;
+  if (use.kind === "value" || use.kind === "string" || use.kind === "bit") return true;
+  if (use.kind === "text") return use.key === undefined;
   if (use.kind !== "field") return false;
   const field = fieldOf(contract, use);
   return field.kind === "enum" || (field.type === "bool" && field.label !== "map");
@@ -55,14 +56,24 @@ function methodsOf(contract: Contract, use: Use): { method: string; type: string
   return all.filter(({ method }) => takesIn(own, methodUse(method)));
 }
 
+/** The messages of `sends` that can have this use. */
+function rootsWith(contract: Contract, use: Use): string[] {
+  if (!isFieldUse(use)) return use.kind === "root" ? [use.type] : [];
+  const around = surrounding(contract, anchorOf(contract, use.type));
+  return contract.sends.filter((type) => around.has(type));
+}
+
 /** Those of `commands`, all of one decision, that a message which has `use` can pick. */
 export function possibleWith(contract: Contract, use: Use, commands: Command[]): Command[] {
   const [first] = commands;
   if (!first) return [];
-  if ("service" in first) {
+  if (!isFieldUse(first)) {
     const methods = methodsOf(contract, use).map(({ method }) => methodUse(method));
     const paths = new Set(methods.flatMap((each) => [each.service, methodPath(each)]));
-    return commands.filter((each) => "service" in each && paths.has(methodPath(each)));
+    const roots = rootsWith(contract, use);
+    return commands.filter((each) =>
+      "service" in each ? paths.has(methodPath(each)) : roots.includes(each.type),
+    );
   }
   if (!isFieldUse(use)) {
     const types = use.kind === "root" ? [use] : methodsOf(contract, use);
@@ -71,7 +82,7 @@ export function possibleWith(contract: Contract, use: Use, commands: Command[]):
   const own = use.type === first.type;
   const ways = own ? [fieldOf(contract, use)] : fieldsLeading(contract, first.type, use.type);
   return commands.filter((command) => {
-    if ("service" in command) return false;
+    if (!isFieldUse(command)) return false;
     if (own && use.kind === "value" && command.kind === "value" && use.field === command.field)
       return use.value === command.value;
     const { oneof } = fieldOf(contract, command);
@@ -130,17 +141,22 @@ function severalAround(contract: Contract, use: FieldUse): Choices {
     partial ??= choice;
   }
   const methods = methodsOf(contract, use).map(({ method }) => method);
-  return { arms: partial, best: methods.length > 1 ? { kind: "methods", methods } : partial };
+  const roots = rootsWith(contract, use);
+  return {
+    arms: partial,
+    best:
+      methods.length > 1
+        ? { kind: "methods", methods, ...(roots.length > 0 && { roots }) }
+        : partial,
+  };
 }
 
 /** Whether the use can also be sent where this decision is not made at all. */
 export function travelsOutside(contract: Contract, use: Use, decision: Decision): boolean {
-  if (!isFieldUse(use)) return false;
-  const holder = decision.kind === "method" ? undefined : decision.type;
+  if (!isFieldUse(use) || decision.kind === "method") return false;
+  const holder = decision.type;
   const around = surrounding(contract, anchorOf(contract, use.type, holder), holder);
-  return rootsOf(contract).some(
-    ({ sent, type, method }) => sent && around.has(type) && (holder ? type !== holder : !method),
-  );
+  return rootsOf(contract).some(({ sent, type }) => sent && around.has(type) && type !== holder);
 }
 
 function severalArms(contract: Contract, type: string, ways: Field[]): WithList | undefined {

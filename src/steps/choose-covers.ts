@@ -2,7 +2,7 @@
 import { diff } from "../compare/diff.js";
 import { resolveUse } from "../load/registry/spelling.js";
 import type { Contract } from "../model/contract.js";
-import { spellList, spellShort } from "../model/spelling.js";
+import { spellList, spellShort, spellToPaste } from "../model/spelling.js";
 import { fieldOf, settingValues } from "../model/types.js";
 import { NameError } from "../model/use-kinds/kind.js";
 import { type Use, useKey } from "../model/uses.js";
@@ -36,11 +36,14 @@ export async function coversFor(
     const given = flags.length === 0 || flags.includes(use) ? options.with : undefined;
     const list =
       given ?? (flags.includes(use) ? await askCommands(contract, use, options.ask) : undefined);
-    if (!list) items.push(spellShort(contract, use));
-    else if (list.join() === "any") items.push({ use: spellShort(contract, use), with: "any" });
+    if (!list) items.push(spellToPaste(contract, use));
+    else if (list.join() === "any") items.push({ use: spellToPaste(contract, use), with: "any" });
     else
       items.push(
-        ...listable(contract, use).map((each) => ({ use: spellShort(contract, each), with: list })),
+        ...listable(contract, use).map((each) => ({
+          use: spellToPaste(contract, each),
+          with: list,
+        })),
       );
   }
   return items;

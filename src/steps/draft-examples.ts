@@ -7,9 +7,17 @@ import type { ExampleMessage, ExampleValue } from "../model/examples.js";
 import { type Root, rootName, sentRootsNamed } from "../model/reach.js";
 import { describe } from "../model/spelling.js";
 import { childOf, type Field, fieldOf, settingValues } from "../model/types.js";
-import { type FieldUse, isFieldUse, leastSetting, type Setting, type Use } from "../model/uses.js";
+import {
+  type FieldUse,
+  isFieldUse,
+  leastSetting,
+  matches,
+  type Setting,
+  type Use,
+} from "../model/uses.js";
 import { isWellKnown } from "../model/well-known.js";
 import { evaluateExample } from "../semantics/examples.js";
+import { samplesOf } from "../semantics/samples.js";
 import { known } from "../support/collections.js";
 import { InputError } from "../support/problems.js";
 
@@ -61,7 +69,11 @@ function draft(
       message = inner;
     }
     type = stop.type;
-    const [field, setting] = [fieldOf(contract, stop), leastSetting(stop)];
+    const field = fieldOf(contract, stop);
+    const setting =
+      leastSetting(stop) ??
+      samplesOf(contract, type, field, [stop]).find((each) => matches(stop, each));
+    if (!setting) return undefined;
     message[field.number] = held(field, standIn(contract, field, setting), setting.key);
   }
   return send;

@@ -1,5 +1,5 @@
 // The messages that are sent to builds, and the places in one where a field can be set.
-import { type Contract, entriesByUse } from "../model/contract.js";
+import { type Contract, entriesByUse, unindexedUses } from "../model/contract.js";
 import {
   type Example,
   type ExampleMessage,
@@ -148,12 +148,16 @@ export function useAt({ type, field, value }: SetSlot): FieldUse {
 export function namedUses(contract: Contract, { type, field, value }: SetSlot): FieldUse[] {
   return itemsOf(field, value)
     .flatMap(([key, item]) =>
-      usesOf(type, {
-        field: field.number,
-        key: field.label === "map" ? key : undefined,
-        value: field.kind === "enum" ? Number(item) : undefined,
-        text: field.type === "string" ? String(item) : undefined,
-      }),
+      usesOf(
+        type,
+        {
+          field: field.number,
+          key: field.label === "map" ? key : undefined,
+          value: field.kind === "enum" ? Number(item) : undefined,
+          text: field.type === "string" ? String(item) : undefined,
+        },
+        unindexedUses(contract, type, field.number),
+      ),
     )
     .filter((use) => entriesByUse(contract).has(useKey(use)));
 }

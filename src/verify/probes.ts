@@ -7,7 +7,7 @@ import { rootName, rootsOf } from "../model/reach.js";
 import { isSingular } from "../model/types.js";
 import { useKey } from "../model/uses.js";
 import { isLeaf } from "../model/well-known.js";
-import { entriesOfField } from "../semantics/matrix.js";
+import { entriesOfField } from "../semantics/needs.js";
 import { sortedBy, uniqueBy } from "../support/collections.js";
 import {
   isSwitch,

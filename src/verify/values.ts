@@ -3,7 +3,7 @@ import type { Contract } from "../model/contract.js";
 import type { ExampleMessage, ExampleValue } from "../model/examples.js";
 import { childOf, type Field, lastName } from "../model/types.js";
 import { isExternal, isWellKnown } from "../model/well-known.js";
-import { entriesOfField } from "../semantics/matrix.js";
+import { entriesOfField } from "../semantics/needs.js";
 import { groupBy, known, uniqueBy } from "../support/collections.js";
 import { holding, innerType, isSwitch, type Probe, type Slot, settingsOf } from "./messages.js";
 

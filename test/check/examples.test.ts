@@ -68,7 +68,7 @@ describe.each(Object.entries(RULES_BY_COMMAND))("%s", (command, rules) => {
     apply(example.edits, repo);
     if (id !== "stale") await generate({ cwd: repo.path });
     const findings = await COMMANDS[command](repo.path, id);
-    expect(findings.filter(({ rule }) => rule !== id)).toEqual([]);
+    expect(findings.filter(({ rule }) => rule !== id && !example.also?.includes(rule))).toEqual([]);
     expect(
       findings.map((each) => [each.severity, each.what.replace(/\([\da-f]{7,}\)/, "(…)")]),
     ).toContainEqual([severity, example.finds]);

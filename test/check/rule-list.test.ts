@@ -31,5 +31,5 @@ test("every rule is in a list, and in a file of its own name", async () => {
       ids.push(value.id);
     }
   }
-  expect(RULES.map(({ id }) => id).sort()).toEqual(ids.sort());
+  expect(RULES.map(({ id }) => id).sort()).toEqual([...new Set(ids)].sort());
 });

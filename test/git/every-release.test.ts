@@ -116,6 +116,23 @@ describe("with tags", () => {
     expect(await s.errors(cmd("int32 a = 2; reserved 3;", ONE.words))).toEqual([]);
   });
 
+  test.each([
+    ["under an exception", undefined, "note"],
+    ["by force", "none", "error"],
+  ])("a type that another line changed %s is shown here", async (_, against, severity) => {
+    const s = story(TAGS);
+    await s.release("v1", cmd("string guest = 2;"));
+    s.git("switch", "-qc", "side");
+    await s.release(
+      "v1.1",
+      cmd("uint32 guest = 2;", against ? {} : { num: ["Cmd.guest"] }),
+      against,
+    );
+    s.git("switch", "-q", "main");
+    s.repo.commit();
+    expect(await s.findings()).toMatchObject([{ rule: "collision", severity, use: "t.Cmd.guest" }]);
+  });
+
   test("renaming a field that shipped from a side line is a note", async () => {
     const s = story(TAGS);
     await s.release("v1", BARE);
@@ -137,6 +154,11 @@ describe("with tags", () => {
     const { findings, against } = await check({ cwd: clone.path });
     expect(findings.map(({ rule }) => rule)).toEqual(["widened"]);
     expect(against).toContain("no tag in this clone matches");
+    await s.release("v2", gone(WIDER, "..v1"));
+    clone.git("pull", "-q", "--no-tags");
+    expect((await check({ cwd: clone.path })).findings.at(-1).message).toContain(
+      "..v1 names no tag",
+    );
   });
 
   test("on a tagged HEAD, add judges against that tag", async () => {

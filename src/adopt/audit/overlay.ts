@@ -43,9 +43,10 @@ export function overlay(today: Contract, release: Contract): Contract {
   const listsOf = (list: WithList | undefined): (WithList | undefined)[] =>
     list ? [[], ...carryList(list, renaming, release)].map(listOf) : [list];
   const carry = <T extends Entry>(entry: T): T[] =>
-    carryUse(entry.use, renaming, release).flatMap((use) =>
-      listsOf(entry.with).map((list) => ({ ...entry, use, with: list })),
-    );
+    // An entry with conditions names no addition, and no addition lies wholly behind it.
+    carryUse(entry.use, renaming, release)
+      .filter(() => !entry.when)
+      .flatMap((use) => listsOf(entry.with).map((list) => ({ ...entry, use, with: list })));
   const words = liveWords(today).map((word) => ({
     ...word,
     provisional: undefined,

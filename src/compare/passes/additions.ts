@@ -2,11 +2,11 @@
 // In: the new fields and enum values. Out: those that nothing names, each with the released word
 // that it lies behind, if every way to it needs one.
 
-import { settingValues } from "../../model/types.js";
 import type { FieldUse } from "../../model/uses.js";
+import { listedUses } from "../../model/uses.js";
 import { derived, ensure, known } from "../../support/collections.js";
 import type { Change } from "../changes.js";
-import { type Comparison, withStatus } from "../comparison.js";
+import { type Comparison, unconditional, withStatus } from "../comparison.js";
 import { covered, noneHolds } from "../conditions.js";
 import type { TypePair } from "../pairs.js";
 import type { MessageFilter } from "../search.js";
@@ -25,7 +25,7 @@ export function diffAdditions(
   const filters = { sent: { clauses }, received: { clauses, admitsReceived: true } };
 
   const wordBefore = ({ pair, use }: NewMember): string | undefined => {
-    const settings = use.kind === "value" ? [{ field: use.field }] : undefined;
+    const settings = use.kind === "field" ? undefined : [{ field: use.field }];
     if (
       comparison.search(pair.sent ? filters.sent : filters.received, {
         pair,
@@ -54,7 +54,8 @@ function unnamedUses(
     const site = comparison.sites.find(pair, each);
     return (
       site !== undefined &&
-      (reported.has(site) || withStatus(comparison, site.after, "new", "harmless").length > 0)
+      (reported.has(site) ||
+        withStatus(comparison, unconditional(site.after), "new", "harmless").length > 0)
     );
   };
   const field = known(pair.after.fields, use.field);
@@ -62,10 +63,7 @@ function unnamedUses(
   // field has a pass of its own.
   const isSafeReply = !pair.sent && (field.label === "explicit" || field.label === "required");
   if (isSafeReply || isNamed(use)) return [];
-  if (use.kind !== "field" || field.kind !== "enum") return [use];
-  const values = settingValues(comparison.after, field).map(
-    (value): FieldUse => ({ ...use, kind: "value", value }),
-  );
+  const values = use.kind === "field" ? listedUses(comparison.after, use.type, field) : [];
   return values.some(isNamed) ? values.filter((value) => !isNamed(value)) : [use];
 }
 
@@ -85,7 +83,9 @@ const nearestWords = derived((comparison: Comparison) => {
   for (const pair of comparison.pairs) {
     for (const parent of pair.parents) ensure(children, parent.pair, () => []).push(pair);
     const word = firstWord(comparison, [
-      ...pair.parents.flatMap((parent) => sites.ofSetting(parent.pair, { field: parent.field })),
+      ...pair.parents.flatMap((parent) =>
+        sites.ofSetting(parent.pair, { field: parent.field, held: parent.held }),
+      ),
       ...pair.roots.flatMap((root) => sites.ofRoot(root).toReversed()),
     ]);
     if (word !== undefined) words.set(pair, word);

@@ -10,15 +10,29 @@ import {
   areAlike,
   type Comparison,
   comparableKey,
+  conditionsKey,
   differingSites,
   goalAt,
   isStable,
   tightens,
   withStatus,
 } from "../comparison.js";
-import { commandHolds, listHolds, noneHolds, someHolds } from "../conditions.js";
+import {
+  commandHolds,
+  isActive,
+  listHolds,
+  noneActive,
+  noneHolds,
+  someHolds,
+} from "../conditions.js";
 import { type Side, solePair } from "../pairs.js";
-import { commandsMeeting, isNewCommand, releasedEntries, restateList } from "../restate.js";
+import {
+  commandsMeeting,
+  isNewCommand,
+  releasedEntries,
+  restateConditions,
+  restateList,
+} from "../restate.js";
 import { ANY_MESSAGE, type Goal, LET_THROUGH, type MessageFilter } from "../search.js";
 import { existsIn, type SideEntry, type Site } from "../sites.js";
 
@@ -28,6 +42,8 @@ interface Claim extends Record<Side, SideEntry[]> {
   site: Site;
   /** Admits the messages for which this side has no other reason to need the word. */
   without(side: Side): MessageFilter;
+  /** Where the owner has conditions at the site: its entries without any, which take these in. */
+  wider?: Record<Side, SideEntry[]>;
 }
 
 export function diffCovers(
@@ -52,7 +68,7 @@ export function diffCovers(
         if (areAlike(comparison, before, after)) return [];
         const filterFor: Claim["without"] = (side) =>
           word === undefined ? ANY_MESSAGE : without(side, word);
-        return diffClaim({ comparison, site, before, after, without: filterFor }, word);
+        return diffOwner({ comparison, site, before, after, without: filterFor }, word);
       },
     );
   const found = differingSites(comparison)
@@ -66,6 +82,33 @@ export function diffCovers(
   };
 }
 
+/** Conditions are frozen as they are written, so the entries of each set of them are a claim of their own. */
+function diffOwner(whole: Claim, word: string | undefined): Change[] {
+  const { comparison, before, after } = whole;
+  if (word !== undefined && comparison.status({ word }) === "retiring")
+    return leftBehind(whole).map((entry) => ({ kind: "left-behind", word, entry }));
+  if ([...before, ...after].every(({ entry }) => !entry.when)) return diffClaim(whole, word);
+  const [was, is] = [before, after].map((entries) =>
+    groupBy(entries, (owned) => conditionsKey(comparison, owned)),
+  );
+  const keys = [...new Set([...(was?.keys() ?? []), ...(is?.keys() ?? [])])].filter(
+    (key) => key !== undefined,
+  );
+  return keys.flatMap((key) => {
+    const [own, wider] = [key, key ? "" : "none"].map((each) => ({
+      before: was?.get(each) ?? [],
+      after: is?.get(each) ?? [],
+    }));
+    return diffClaim({ ...whole, ...own, wider }, word);
+  });
+}
+
+/** The entries of one side that the other side's are held against. */
+const counterparts = derived((claim: Claim) => ({
+  before: [...claim.before, ...(claim.wider?.before ?? [])],
+  after: [...claim.after, ...(claim.wider?.after ?? [])],
+}));
+
 function diffClaim(claim: Claim, word: string | undefined): Change[] {
   if (word === undefined) {
     const changed =
@@ -73,8 +116,6 @@ function diffClaim(claim: Claim, word: string | undefined): Change[] {
     return changed.map(({ entry }) => ({ kind: "harmless-changed", source: entry }));
   }
   const status = claim.comparison.status({ word });
-  if (status === "retiring")
-    return leftBehind(claim).map((entry) => ({ kind: "left-behind", word, entry }));
   if (status === "new" || status === "faulty") return [];
   const isEdited = status === "edited";
   const grew = claim.after.flatMap((owned): Change[] => {
@@ -153,7 +194,8 @@ function entryOf({ use }: Site, commands: (Command | undefined)[]): Entry {
 }
 
 /** Whether no split or merge touches the claim, so that its text alone says what it covers. */
-const isPlain = derived(({ comparison, site, before, after }: Claim): boolean => {
+const isPlain = derived(({ comparison, site, before, after, wider }: Claim): boolean => {
+  if (wider) return true;
   const isSole =
     site.root !== undefined || solePair(comparison, "after", site.pair.after.name) !== undefined;
   const hasSplit = ({ side, entry: { with: list } }: SideEntry): boolean =>
@@ -166,7 +208,8 @@ const isPlain = derived(({ comparison, site, before, after }: Claim): boolean =>
 
 /** What `owned` covers that its owner did not. `isNew`: the released protocol lacks some of it. */
 function gain(claim: Claim, owned: SideEntry): { entry: Entry; isNew: boolean } | undefined {
-  const { comparison, site, before } = claim;
+  const { comparison, site } = claim;
+  const { before } = counterparts(claim);
   if (!existsIn(comparison, "before", site)) return { entry: owned.entry, isNew: true };
   const plain = isPlain(claim);
   const filter = plain ? ANY_MESSAGE : claim.without("before");
@@ -182,18 +225,24 @@ function gain(claim: Claim, owned: SideEntry): { entry: Entry; isNew: boolean } 
     ? commandsMeeting(comparison, site, filter, goal(undefined))
     : undefined;
   const entry = listed && listed.with?.kind !== "none" ? listed : entryOf(site, gained);
-  return { entry, isNew: gained.some((command) => isNewCommand(comparison, command)) };
+  const { when } = owned.entry;
+  return {
+    entry: when ? { ...entry, when } : entry,
+    isNew: gained.some((command) => isNewCommand(comparison, command)),
+  };
 }
 
 /** What `owned` covered, of what is still in the protocol, that its word no longer does. */
 function loss(claim: Claim, owned: SideEntry): Entry | undefined {
-  const { comparison, site, after } = claim;
+  const { comparison, site } = claim;
+  const { after } = counterparts(claim);
   const filter = isPlain(claim) ? RELEASED_MESSAGES : claim.without("after");
   const lost = unmatched(claim, owned, after).filter((command) =>
     comparison.search(
       filter,
       goalAt(comparison, site, ANY_MESSAGE, [
         ...commandHolds("before", command),
+        ...isActive(owned),
         ...noneHolds(after),
       ]),
     ),
@@ -202,6 +251,7 @@ function loss(claim: Claim, owned: SideEntry): Entry | undefined {
   return {
     use: site.use,
     ...(owned.entry.with && { with: restateList(comparison, site, entryOf(site, lost).with) }),
+    ...restateConditions(comparison, owned.entry),
   };
 }
 
@@ -217,12 +267,11 @@ function leftBehind({ comparison, site, before }: Claim): Entry[] {
     ({ word, entry }) => entry.with?.kind === "none" || tightens(comparison, { word }),
   );
   const limited = before.filter(({ entry }) => entry.with);
-  const goal = goalAt(comparison, site, ANY_MESSAGE, [
-    ...someHolds(heirs.length > 0 ? limited : before),
-    ...noneHolds(heirs),
-  ]);
+  const goal = goalAt(comparison, site, ANY_MESSAGE, [...someHolds(limited), ...noneHolds(heirs)]);
+  // Where no heir's conditions are true, the use would be let through with no word at all.
+  const unwatched = { ...goal, clauses: [...someHolds(before), ...noneActive(heirs)] };
+  if (comparison.search(RELEASED_MESSAGES, unwatched))
+    return releasedEntries(comparison, site, before);
   if (isMeant || !comparison.search(RELEASED_MESSAGES, goal)) return [];
-  return heirs.length > 0
-    ? [commandsMeeting(comparison, site, RELEASED_MESSAGES, goal)]
-    : releasedEntries(comparison, site, before);
+  return [commandsMeeting(comparison, site, RELEASED_MESSAGES, goal)];
 }

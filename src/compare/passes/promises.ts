@@ -7,11 +7,12 @@ import { isPatternUse, type Setting } from "../../model/uses.js";
 import { derived, ensure, groupBy } from "../../support/collections.js";
 import type { Change } from "../changes.js";
 import { type Comparison, differingSites, goalAt, tightens, withStatus } from "../comparison.js";
-import { commandHolds, covered, noneHolds, someHolds } from "../conditions.js";
+import { commandHolds, covered, isActive, noneHolds, someHolds, uncovered } from "../conditions.js";
 import { withNoNewWord } from "../reaches.js";
 import { commandsMeeting, releasedEntries, releasedLimits } from "../restate.js";
 import { type Goal, LET_THROUGH, type MessageFilter } from "../search.js";
-import { existsIn, type SideEntry, type Site, settingsAt } from "../sites.js";
+import { settingsAt } from "../settings.js";
+import { existsIn, type SideEntry, type Site } from "../sites.js";
 
 interface Context {
   comparison: Comparison;
@@ -63,10 +64,13 @@ function baseline(comparison: Comparison, site: Site): SideEntry[] {
   return [...kept, ...withStatus(comparison, site.after, "edited")];
 }
 
+/** A use of some strings, keys or unlisted types. There are always others, which may be in use. */
+function isOpenEnded({ pair, use }: Site): boolean {
+  return isPatternUse(use) || (use.kind === "held" && !pair.before.fields.get(use.field)?.holds);
+}
+
 function hasReleasedPattern(comparison: Comparison, site: Site): boolean {
-  return (
-    isPatternUse(site.use) && withStatus(comparison, site.before, "frozen", "edited").length > 0
-  );
+  return isOpenEnded(site) && withStatus(comparison, site.before, "frozen", "edited").length > 0;
 }
 
 /** For each site, the least strings and keys of released words' patterns that touch it. */
@@ -82,7 +86,7 @@ const releasedSettings = derived((comparison: Comparison) => {
 
 /** The strings or keys of this site that a released word covers. Only these are kept from new words. */
 function releasedPatterns(comparison: Comparison, site: Site): Setting[] | undefined {
-  if (!isPatternUse(site.use)) return undefined;
+  if (!isOpenEnded(site)) return undefined;
   const own = (settingsAt(comparison, site, false) ?? []).filter((setting) =>
     comparison.sites
       .ofSetting(site.pair, setting)
@@ -116,21 +120,26 @@ function newlyNeeded(
 /** The entry, with only the commands for which the goal can be met. */
 function limitedTo(
   comparison: Comparison,
-  { entry }: SideEntry,
+  owned: SideEntry,
   filter: MessageFilter,
   goal: Goal,
 ): Entry {
+  const { entry } = owned;
   const commands = commandsIn(entry.with).filter((command) =>
-    comparison.search(filter, { ...goal, clauses: commandHolds("after", command) }),
+    comparison.search(filter, {
+      ...goal,
+      clauses: [...commandHolds("after", command), ...isActive(owned)],
+    }),
   );
-  return { use: entry.use, with: listOf(commands) };
+  return { use: entry.use, with: listOf(commands), ...(entry.when && { when: entry.when }) };
 }
 
 /** Nothing goes dark: a message that was let through is not uncovered. */
 function closed(comparison: Comparison, site: Site): Change[] {
   const retired = withStatus(comparison, site.before, "retiring");
   const goal = goalAt(comparison, site, LET_THROUGH, [
-    ...noneHolds([...site.after, ...retired]),
+    ...uncovered(site.after),
+    ...noneHolds(retired),
     ...covered(baseline(comparison, site)),
   ]);
   // A new word may close the other commands of a use only if they are closed for its sake alone.
@@ -163,12 +172,11 @@ function opened({ comparison, open }: Context, site: Site): Change[] {
   )?.word;
   const harmless = withStatus(comparison, site.after, "harmless");
   // A `harmless` entry may open what only `harmless` kept closed.
-  const goal = goalAt(
-    comparison,
-    site,
-    open,
-    noneHolds([...new Set([...site.before, ...limits]), ...(word === undefined ? harmless : [])]),
-  );
+  const goal = goalAt(comparison, site, open, [
+    ...uncovered(site.before),
+    ...uncovered(limits),
+    ...noneHolds(word === undefined ? harmless : []),
+  ]);
   if (!comparison.search(open, goal)) return [];
   const cause = harmless.find((owned) =>
     comparison.search(open, { ...goal, clauses: [...someHolds([owned]), ...goal.clauses] }),

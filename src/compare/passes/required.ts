@@ -2,17 +2,17 @@
 // In: the comparison. Out: the replies that old agents could no longer give, and the messages that
 // were let through and now cannot avoid a new word or a refusal.
 
-import type { Contract } from "../../model/contract.js";
-import { reachable, rootsOf } from "../../model/reach.js";
+import { receivedTypes } from "../../model/reach.js";
 import type { FieldUse, Setting } from "../../model/uses.js";
-import { derived, uniqueBy } from "../../support/collections.js";
+import { uniqueBy } from "../../support/collections.js";
 import type { Change } from "../changes.js";
-import { type Comparison, tightens, withStatus } from "../comparison.js";
-import { type Clause, noneHolds, someHolds } from "../conditions.js";
+import { type Comparison, tightens, unconditional, withStatus } from "../comparison.js";
+import { type Clause, someHolds, uncovered } from "../conditions.js";
 import { sameType, type TypePair } from "../pairs.js";
 import { commandsMeeting } from "../restate.js";
 import { type Goal, LET_THROUGH } from "../search.js";
-import { type Site, settingsOf } from "../sites.js";
+import { settingsOf } from "../settings.js";
+import type { Site } from "../sites.js";
 
 export function diffRequired(comparison: Comparison): Change[] {
   const changes: Change[] = [];
@@ -27,19 +27,13 @@ export function diffRequired(comparison: Comparison): Change[] {
       const ways = settingsOf(comparison, pair, field, true).map((setting) =>
         costOf(comparison, pair, setting),
       );
+      // It costs nothing if some value does. Else any value shows the cost.
       if (ways.every((cost) => cost.length > 0)) changes.push(...(ways[0] ?? []));
     }
   }
   // After a merge of types, a field is met once for each released type.
   return uniqueBy(changes, (change) => JSON.stringify(change));
 }
-
-const receivedTypes = derived((contract: Contract) =>
-  reachable(
-    contract,
-    rootsOf(contract).flatMap((root) => (root.sent ? [] : [root.type])),
-  ),
-);
 
 function isReply({ before, after }: Comparison, pair: TypePair): boolean {
   return receivedTypes(before).has(pair.before.name) && receivedTypes(after).has(pair.after.name);
@@ -49,7 +43,7 @@ function isReply({ before, after }: Comparison, pair: TypePair): boolean {
 function inReply(comparison: Comparison, pair: TypePair, field: number): Change[] {
   const use: FieldUse = { kind: "field", type: pair.after.name, field };
   const entries = comparison.sites.find(pair, use)?.after ?? [];
-  const isExcused = withStatus(comparison, entries, "harmless").length > 0;
+  const isExcused = withStatus(comparison, unconditional(entries), "harmless").length > 0;
   return isExcused ? [] : [{ kind: "reply-required", use }];
 }
 
@@ -71,7 +65,7 @@ function costOf(comparison: Comparison, pair: TypePair, setting: Setting): Chang
         }),
       );
     const [first] = site.after;
-    const closing = goal(noneHolds(site.after));
+    const closing = goal(uncovered(site.after));
     const isExplained = needed.length > 0 || fresh.some((owned) => tightens(comparison, owned));
     if (!first || isExplained || !comparison.search(LET_THROUGH, closing)) return needed;
     const entry = commandsMeeting(comparison, site, LET_THROUGH, closing);

@@ -7,7 +7,7 @@ import type { Method, Types } from "../../model/types.js";
 import { methodUse, ownerOf, type Use, useKey } from "../../model/uses.js";
 import { groupBy, uniqueBy } from "../../support/collections.js";
 import type { Change } from "../changes.js";
-import { type Comparison, withStatus } from "../comparison.js";
+import { type Comparison, unconditional, withStatus } from "../comparison.js";
 import { likeness } from "../pair-roots.js";
 import { comparable, type RootPair, type Side } from "../pairs.js";
 import { reshapedRoot } from "../reshaped.js";
@@ -101,7 +101,7 @@ function reshaped(comparison: Comparison, root: RootPair): Change[] {
 function additions(comparison: Comparison, roots: Root[]): Change[] {
   const { before, after } = comparison;
   // A released word that names one of these has grown, which is reported with its `covers`.
-  const named = new Set(allEntries(after).map(({ entry }) => useKey(entry.use)));
+  const named = new Set(unconditional(allEntries(after)).map(({ entry }) => useKey(entry.use)));
   const isNamed = (use: Use): boolean => named.has(useKey(use));
   const words = new Map(
     allEntries(before).flatMap(({ word, entry: { use } }) =>

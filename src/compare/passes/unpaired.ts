@@ -46,10 +46,13 @@ export function diffUnpaired(comparison: Comparison): Change[] {
 /** One key for each command. A message's package is not on the wire, but a service's is. */
 function keysOf({ word, entry }: OwnedEntry): string[] {
   const lists = entry.with ? commandsIn(entry.with).map((each) => listOf([each])) : [undefined];
+  const when = (entry.when ?? [])
+    .map(({ use, not }) => ` ${not} ${lastName(ownerOf(use))} ${localKey(use)}`)
+    .sort();
   const owner = isFieldUse(entry.use) ? lastName(entry.use.type) : ownerOf(entry.use);
   return lists.map((list) => {
     const loose =
       list?.kind === "methods" ? { ...list, methods: list.methods.map(lastName) } : list;
-    return `${word ?? ""} ${owner} ${localKey(entry.use)} ${listKey(loose, lastName)}`;
+    return `${word ?? ""} ${owner} ${localKey(entry.use)} ${listKey(loose, lastName)}${when}`;
   });
 }

@@ -8,6 +8,7 @@ import { type FieldUse, isFieldUse, type Use } from "../../model/uses.js";
 import { ensure, known } from "../../support/collections.js";
 import type { Change } from "../changes.js";
 import type { Comparison } from "../comparison.js";
+import { diffDeclared } from "../declared.js";
 import { diffNumbers, type NumberDiff, type Numbering } from "../numbers.js";
 import { sameType, type TypePair } from "../pairs.js";
 import { reachesOldAgents } from "../reaches.js";
@@ -57,6 +58,11 @@ export function diffWire(comparison: Comparison): {
       const aspects = changedAspects(comparison, was, is, oneofs);
       if (aspects.length > 0)
         changes.push(...reshapedField(comparison, pair, useOf(field), aspects));
+      if (sameType(comparison, was, is)) {
+        const declared = diffDeclared(comparison, pair, was, is);
+        changes.push(...declared.changes);
+        if (pair.sent) members.push(...declared.added.map((use) => ({ pair, use })));
+      }
       if (is.kind !== "enum" || !sameType(comparison, was, is)) continue;
       const values = ensure(enumDiffs, `${was.type} ${is.type}`, () => {
         const diff = diffNumbers(
@@ -92,7 +98,7 @@ function isUntouched(comparison: Comparison, { before, after }: TypePair): boole
       was.label === is.label &&
       was.oneof === is.oneof &&
       was.default === is.default &&
-      (was.embedded ?? is.embedded) === undefined &&
+      (was.embedded ?? is.embedded ?? was.holds ?? is.holds ?? was.bits ?? is.bits) === undefined &&
       sameType(comparison, was, is) &&
       (was.kind !== "enum" ||
         isSameEnum(

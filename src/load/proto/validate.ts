@@ -54,7 +54,8 @@ function validateNumbers(
   problems: Problem[],
 ): void {
   const { reserved } = type;
-  const at = (name: string): ReturnType<ProtoFile["locate"]> => file.locate(`${type.name}.${name}`);
+  const at = (name: string, occurrence = 0): ReturnType<ProtoFile["locate"]> =>
+    file.locate(`${type.name}.${name}`, occurrence);
   const numbers = new Set(members.map((member) => member.number));
   const free = (): string => `The next free number is ${nextFreeNumber(numbers, reserved)}.`;
   validateNames(file, type.name, members, problems);
@@ -73,7 +74,12 @@ function validateNumbers(
   for (const [number, sharing] of groupBy(members, (member) => member.number)) {
     const second = sharing[1];
     if (!second) continue;
-    const names = listed(sharing.map(({ name }) => `${name} (line ${at(name).line})`));
+    const names = listed(
+      sharing.map(
+        ({ name }, index) =>
+          `${name} (line ${at(name, sharing.slice(0, index).filter((each) => each.name === name).length).line})`,
+      ),
+    );
     const message = `${names} share the number ${number} in ${type.name}. Renumber the one that is not released. ${free()}`;
     report(problems, { ...at(second.name), message });
   }

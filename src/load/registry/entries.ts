@@ -1,7 +1,13 @@
 // Resolves an entry of `covers` or `harmless`: a use, and its `with`.
 
 import type { Contract } from "../../model/contract.js";
-import { type Command, type Entry, listOf, type WithList } from "../../model/entries.js";
+import {
+  type Command,
+  conditionKey,
+  type Entry,
+  listOf,
+  type WithList,
+} from "../../model/entries.js";
 import { rootsOf } from "../../model/reach.js";
 import {
   shortName,
@@ -12,11 +18,13 @@ import {
 } from "../../model/spelling.js";
 import { fieldOf, type Types } from "../../model/types.js";
 import { NameError } from "../../model/use-kinds/kind.js";
+import { hasInnerStar } from "../../model/use-kinds/pattern.js";
 import { isFieldUse, isPossible, ownerOf, type Use } from "../../model/uses.js";
 import { decisionKey, decisionOf, isCommand } from "../../semantics/decisions.js";
 import { possibleWith } from "../../semantics/travels-with.js";
-import { uniqueBy } from "../../support/collections.js";
+import { sortedBy, uniqueBy } from "../../support/collections.js";
 import { listed } from "../../support/phrases.js";
+import { resolveCondition } from "./conditions.js";
 import { memberOf, resolveUse, type Scope } from "./spelling.js";
 import type { Registry } from "./validate.js";
 import type { Path } from "./yaml.js";
@@ -24,6 +32,7 @@ import type { Path } from "./yaml.js";
 export interface EntryData {
   use?: string;
   with?: "any" | (string | undefined)[];
+  when?: (string | undefined)[];
 }
 
 export interface ContractScope extends Scope {
@@ -42,6 +51,26 @@ export function attempt<T>(registry: Registry, path: Path, resolve: () => T): T 
 }
 
 export function resolveEntry(
+  registry: Registry,
+  scope: ContractScope,
+  data: EntryData,
+  path: Path,
+): Entry | undefined {
+  const entry = resolveLimitedUse(registry, scope, data, path);
+  if (!entry) return undefined;
+  if (hasInnerStar(data.use ?? "")) entry.innerStar = true;
+  const conditions = (data.when ?? []).map((item, index) =>
+    item === undefined
+      ? undefined
+      : attempt(registry, [...path, "when", index], () => resolveCondition(scope, entry.use, item)),
+  );
+  const resolved = conditions.filter((condition) => condition !== undefined);
+  if (resolved.length < conditions.length) return undefined;
+  if (resolved.length > 0) entry.when = sortedBy(uniqueBy(resolved, conditionKey), conditionKey);
+  return entry;
+}
+
+function resolveLimitedUse(
   registry: Registry,
   scope: ContractScope,
   data: EntryData,
@@ -80,6 +109,11 @@ function requireOnWire(contract: Contract, use: Use, allowsZero: boolean): void 
       `${spellShort(contract, use)} is not a root message under protocol.sends. Name one of its fields, or the field or method that carries it.`,
     );
   }
+  if (use.kind === "count" && !isPossible(contract, use)) {
+    throw new NameError(
+      `${spellShort(contract, use)} holds only where the field is empty, and then no message sets it. Put that under "when" of another use.`,
+    );
+  }
   if (!allowsZero && isFieldUse(use) && !isPossible(contract, use)) {
     throw new NameError(
       `${spellShort(contract, use)} is the zero of a field with implicit presence, so no message ever sets it. Name another value, or make the field optional.`,
@@ -87,11 +121,11 @@ function requireOnWire(contract: Contract, use: Use, allowsZero: boolean): void 
   }
 }
 
-function resolveCommand(scope: Scope, use: Use, spelling: string): Command {
+function resolveCommand(scope: ContractScope, use: Use, spelling: string): Command {
   const item = resolveUse(scope, qualify(scope.types, use, spelling.trim()));
   if (isCommand(scope.types, item)) return item;
   throw new NameError(
-    `${spelling} is not a command. "with" lists arms of a oneof, values of a singular enum field, or methods and services.`,
+    `${spelling} is not a command. "with" lists arms of a oneof, values of a singular enum field, or methods, services and the messages of protocol.sends.`,
   );
 }
 

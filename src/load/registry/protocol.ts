@@ -2,7 +2,7 @@
 
 import type { Roots } from "../../model/contract.js";
 import { reachable, rootsOf } from "../../model/reach.js";
-import { fieldOf, type Types } from "../../model/types.js";
+import type { Types } from "../../model/types.js";
 import { NameError } from "../../model/use-kinds/kind.js";
 import { isLeaf, isWellKnown } from "../../model/well-known.js";
 import { groupBy, known } from "../../support/collections.js";
@@ -10,10 +10,11 @@ import { listed } from "../../support/phrases.js";
 import { report } from "../../support/problems.js";
 import type { Schema } from "../proto/link.js";
 import { externalItem, inPackages, type MissingType } from "../proto/missing.js";
+import { declareContents } from "./contents.js";
 import { attempt } from "./entries.js";
 import type { Protos } from "./protos.js";
 import type { ProtocolData } from "./schema.js";
-import { resolveType, resolveUse } from "./spelling.js";
+import { resolveType } from "./spelling.js";
 import type { Registry } from "./validate.js";
 
 export function resolveProtocol(
@@ -46,17 +47,7 @@ export function resolveProtocol(
       'protocol names no root. List the messages that the platform sends under "sends", or its services under "calls".',
     );
   }
-  for (const [name, held] of Object.entries(data.embedded ?? {})) {
-    attempt(registry, ["protocol", "embedded", name], () => {
-      const use = resolveUse(scope, name);
-      const field = use.kind === "field" ? fieldOf(schema, use) : undefined;
-      if (field?.type !== "bytes")
-        throw new NameError(`${name} is not a bytes field, so it cannot hold an encoded message.`);
-      const type = resolveType(scope, held ?? "");
-      if (!schema.messages.has(type)) throw new NameError(`${held} is a service, not a message.`);
-      field.embedded = type;
-    });
-  }
+  declareContents(registry, data, schema);
   const types = reachedTypes(schema, roots);
   const named = Object.values(roots).flat();
   for (const [index, item = ""] of (data.external ?? []).entries()) {
@@ -100,7 +91,8 @@ export function reachedTypes(all: Types, roots: Roots): Types {
   )) {
     const message = known(all.messages, name);
     types.messages.set(name, message);
-    for (const { kind, type } of message.fields.values()) {
+    for (const { kind, type, bits } of message.fields.values()) {
+      if (bits !== undefined) types.enums.set(bits, known(all.enums, bits));
       if (kind === "enum") types.enums.set(type, known(all.enums, type));
     }
   }

@@ -48,12 +48,12 @@ export function isProse(value: string): boolean {
 }
 
 const use = about(
-  'One thing that a message does: Type.field, Type.field = VALUE, Type.field = "text*", Type.field["key*"], Service.Method, Service, or a root Type.',
+  'One thing that a message does: Type.field, Type.field = VALUE, Type.field = "text*", Type.field["key*"], Type.field["key"] = "text", Type.field != "text", Type.field ~ "a*b", Type.field > 100, Type.field & 0x4, count(Type.field) > 1, Type.field is pkg.Message, Service.Method, Service, or a root Type.',
   text,
 );
 
 const limit = optional(
-  "The commands that the use is limited to: arms of one oneof, values of one enum field, or methods and services. `any` is no limit.",
+  "The commands that the use is limited to: arms of one oneof, values of one enum field, or methods, services and sent roots. `any` is no limit.",
   z.union([z.literal("any"), texts]),
 );
 
@@ -67,17 +67,26 @@ const example = z.strictObject({
   expect: optional("Values that the reply must have, as ProtoJSON.", message),
 });
 
+const when = optional(
+  "Conditions, each a use or `not` and a use. The entry counts only where all hold, and closes nothing elsewhere.",
+  texts,
+);
+
 const word = z
   .strictObject({
     means: about("The promise, in a sentence or two. Frozen once released.", prose),
     why: about("What goes wrong without the word.", prose),
     covers: optional(
       "The uses that need the word, or [] for behaviour that the wire does not show. Required unless retired. Frozen once released.",
-      z.array(z.union([use, z.strictObject({ use, with: limit })])),
+      z.array(z.union([use, z.strictObject({ use, with: limit, when })])),
     ),
     examples: section(
       "Messages that need the word, for capword verify to send. Frozen once released.",
       z.array(example),
+    ),
+    announced: optional(
+      "The use of a received message by which agents announce the word, such as Hello.capabilities & 0x2. Frozen once released.",
+      text,
     ),
     since: optional(
       "The first agent version that announces it. A hint for people.",
@@ -134,7 +143,11 @@ const protocol = z.strictObject({
   calls: optional("gRPC services that the platform calls.", texts),
   receives: optional("Messages that come back. A service means its responses.", texts),
   embedded: optional(
-    "bytes fields that hold an encoded message, as Type.field: Message.",
+    "bytes fields that hold an encoded message, as Type.field: Message. For an Any, the list of what it may hold.",
+    z.record(z.string(), z.union([text, texts])),
+  ),
+  bits: optional(
+    "Integer fields that hold an enum's values as bits, as Type.field: Enum.",
     z.record(z.string(), text),
   ),
 });
@@ -187,7 +200,12 @@ export const registrySchema = z.strictObject({
   harmless: section(
     "Uses that every agent in the field gets right, even by dropping them.",
     z.array(
-      z.strictObject({ use, with: limit, why: about("Why every agent gets it right.", prose) }),
+      z.strictObject({
+        use,
+        with: limit,
+        when,
+        why: about("Why every agent gets it right.", prose),
+      }),
     ),
   ),
   agents: section(

@@ -17,8 +17,12 @@ export interface Scope {
 }
 
 export function resolveUse(scope: Scope, spelling: string): Use {
-  const [, name, rest = ""] = /^(\.?\w+(?:\.\w+)*)\s*(.*)$/s.exec(spelling.trim()) ?? [];
-  const [kind, definition] = EVERY_KIND.find(([, { syntax }]) => syntax.test(rest)) ?? [];
+  const [, call, inner, plain, rest = ""] =
+    /^(?:(\w+)\s*\(\s*(\.?\w+(?:\.\w+)*)\s*\)|(\.?\w+(?:\.\w+)*))\s*(.*)$/s.exec(spelling.trim()) ??
+    [];
+  const name = inner ?? plain;
+  const [kind, definition] =
+    EVERY_KIND.find(([, each]) => each.call === call && each.syntax.test(rest)) ?? [];
   if (name === undefined || !definition) {
     const hint = /[‘’“”]/.test(spelling)
       ? "It has curly quotes; use straight ones."
@@ -29,7 +33,7 @@ export function resolveUse(scope: Scope, spelling: string): Use {
   if (kind === "field") return use;
   if (use.kind !== "field")
     throw new NameError(`${name} is not a field, so it has no values or keys.`);
-  const subject = { types: scope.types, field: fieldOf(scope.types, use) };
+  const subject = { ...scope, field: fieldOf(scope.types, use) };
   const groups = definition.syntax.exec(rest)?.slice(1) ?? [];
   return { ...use, kind, ...definition.read(groups, subject, name) } as Use;
 }

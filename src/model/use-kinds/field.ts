@@ -10,6 +10,9 @@ export const field: UseKind<object> = {
   key: () => "",
   isPossible: () => true,
   matches: () => true,
-  candidates: () => [{}],
-  least: () => ({}),
+  cuts: () => ({}),
+  indexed: {
+    candidates: () => [{}],
+    least: () => ({}),
+  },
 };

@@ -1,11 +1,16 @@
+import { bit } from "./bit.js";
+import { count } from "./count.js";
 import { field } from "./field.js";
+import { held } from "./held.js";
 import { key } from "./key.js";
 import type { UseKind } from "./kind.js";
+import { number } from "./number.js";
 import { string } from "./string.js";
+import { text } from "./text.js";
 import { value } from "./value.js";
 
-/** Every kind of use of a field, under the name that it has in the lock. */
-export const USE_KINDS = { field, value, string, key };
+/** Every kind of use of a field, under the name that it has in the lock. The first whose syntax fits reads a spelling. */
+export const USE_KINDS = { field, number, value, string, key, text, bit, count, held };
 
 type Kinds = typeof USE_KINDS;
 

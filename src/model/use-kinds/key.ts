@@ -1,5 +1,7 @@
-import { NameError, type UseKind } from "./kind.js";
+import type { UseKind } from "./kind.js";
+import { misfit } from "./misfit.js";
 import {
+  globOf,
   leastText,
   matchesPattern,
   PATTERN_LOCK,
@@ -17,13 +19,16 @@ export const key: UseKind<Pattern> = {
   syntax: new RegExp(`^\\[\\s*(${QUOTED})\\s*\\]$`),
   read([quoted = ""], { field }, name) {
     if (field.key === "string") return readPattern(quoted, name);
-    throw new NameError(`${name} is not a map with string keys. Name the field alone.`);
+    throw misfit(name, "a map with string keys", field);
   },
   spell: (use) => `[${spellPattern(use)}]`,
   lock: PATTERN_LOCK,
   key: (use) => `:key${patternKey(use)}`,
   isPossible: (_, { field }) => field.key === "string",
   matches: (use, setting) => matchesPattern(use, setting.key),
-  candidates: (setting) => patternsMatching(setting.key),
-  least: (use) => ({ key: leastText(use) }),
+  cuts: (use) => ({ keys: [globOf(use)] }),
+  indexed: {
+    candidates: (setting) => patternsMatching(setting.key),
+    least: (use) => ({ key: leastText(use) }),
+  },
 };

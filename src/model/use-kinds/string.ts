@@ -1,5 +1,8 @@
-import { NameError, type UseKind } from "./kind.js";
+import type { UseKind } from "./kind.js";
+import { misfit } from "./misfit.js";
 import {
+  globOf,
+  holdsText,
   leastText,
   matchesPattern,
   PATTERN_LOCK,
@@ -11,22 +14,23 @@ import {
   spellPattern,
 } from "./pattern.js";
 
-/** The message gives a string field, or one of its elements, this text. */
+/** The message gives a string field, or one of its elements, this text, or a `FieldMask` this path. */
 export const string: UseKind<Pattern> = {
   form: 'Type.field = "text"',
   syntax: new RegExp(`^=\\s*(${QUOTED})$`),
   read([quoted = ""], { field }, name) {
-    if (field.type === "string") return readPattern(quoted, name);
-    const hint =
-      field.kind === "enum" ? "Write the value without quotes." : "Name the field alone.";
-    throw new NameError(`${name} is not a string field. ${hint}`);
+    if (holdsText(field)) return readPattern(quoted, name);
+    throw misfit(name, "a string field", field);
   },
   spell: (use) => ` = ${spellPattern(use)}`,
   lock: PATTERN_LOCK,
   key: (use) => `:string${patternKey(use)}`,
   isPossible: (use, { field }) =>
-    field.type === "string" && (use.text !== "" || field.label !== "implicit"),
+    holdsText(field) && (use.text !== "" || field.label !== "implicit"),
   matches: (use, setting) => matchesPattern(use, setting.text),
-  candidates: (setting) => patternsMatching(setting.text),
-  least: (use) => ({ text: leastText(use) }),
+  cuts: (use) => ({ texts: [globOf(use)] }),
+  indexed: {
+    candidates: (setting) => patternsMatching(setting.text),
+    least: (use) => ({ text: leastText(use) }),
+  },
 };

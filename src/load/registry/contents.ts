@@ -1,0 +1,59 @@
+// Resolves `protocol.embedded` and `protocol.bits`, which say what a field holds where its type does not.
+import { ANY, type Field, fieldOf, integerRange, lastName, type Types } from "../../model/types.js";
+import { NameError } from "../../model/use-kinds/kind.js";
+import { listed, suggestion } from "../../support/phrases.js";
+import { attempt } from "./entries.js";
+import type { ProtocolData } from "./schema.js";
+import { resolveType, resolveUse } from "./spelling.js";
+import type { Registry } from "./validate.js";
+
+/** Marks the fields of `types`. */
+export function declareContents(registry: Registry, data: ProtocolData, types: Types): void {
+  const scope = { types, declared: types };
+  const fieldNamed = (name: string): Field | undefined => {
+    const use = resolveUse(scope, name);
+    return use.kind === "field" ? fieldOf(types, use) : undefined;
+  };
+  const messageNamed = (name = ""): string => {
+    const type = resolveType(scope, name);
+    if (!types.messages.has(type)) throw new NameError(`${name} is a service, not a message.`);
+    return type;
+  };
+
+  for (const [name, held] of Object.entries(data.embedded ?? {})) {
+    attempt(registry, ["protocol", "embedded", name], () => {
+      const field = fieldNamed(name);
+      if (field?.type === ANY) field.holds = [...new Set([held].flat().map(messageNamed))].sort();
+      else if (field?.type !== "bytes")
+        throw new NameError(
+          `${name} is not a bytes field or an Any, so it cannot hold an encoded message.`,
+        );
+      else if (Array.isArray(held))
+        throw new NameError(
+          `${name} is a bytes field, which does not say what it holds. Name one message, without brackets.`,
+        );
+      else field.embedded = messageNamed(held);
+    });
+  }
+  for (const [name, written = ""] of Object.entries(data.bits ?? {})) {
+    attempt(registry, ["protocol", "bits", name], () => {
+      const field = fieldNamed(name);
+      if (!field || !integerRange(field))
+        throw new NameError(`${name} is not an integer field, so it cannot hold bits.`);
+      field.bits = enumNamed(types, written);
+    });
+  }
+}
+
+function enumNamed({ enums }: Types, written: string): string {
+  const name = written.replace(/^\./, "");
+  const found = enums.has(name)
+    ? [name]
+    : [...enums.keys()].filter((each) => each.endsWith(`.${name}`));
+  if (found.length > 1)
+    throw new NameError(`${written} is ambiguous. Write ${listed(found.sort(), "or")}.`);
+  if (found[0] !== undefined) return found[0];
+  throw new NameError(
+    `There is no enum "${written}".${suggestion(lastName(name), [...enums.keys()].map(lastName))}`,
+  );
+}

@@ -1,0 +1,23 @@
+import { allEntries, type Contract } from "../model/contract.js";
+import type { Entry } from "../model/entries.js";
+import { FIELD_MASK, fieldOf } from "../model/types.js";
+import { isFieldUse, isIndexed } from "../model/uses.js";
+import type { Lock } from "./schema.js";
+
+/** The lowest format that can hold the contract, so that an older capword reads all that it can. */
+export function formatOf(contract: Contract): Lock["format"] {
+  const isNewEntry = ({ use, with: list, when }: Entry): boolean =>
+    when !== undefined ||
+    (list?.kind === "methods" && list.roots !== undefined) ||
+    (isFieldUse(use) && !isIndexed(use)) ||
+    (use.kind === "string" && fieldOf(contract, use).type === FIELD_MASK);
+  const isNew =
+    contract.gone?.size ||
+    [...contract.words.values()].some(({ announced, examples }) => announced ?? examples?.length) ||
+    allEntries(contract).some(({ entry }) => isNewEntry(entry)) ||
+    [...contract.messages.values()].some(
+      ({ external, fields }) =>
+        external || [...fields.values()].some(({ holds, bits }) => holds ?? bits),
+    );
+  return isNew ? 2 : 1;
+}
