@@ -36,7 +36,12 @@ export function parseYaml(text: string, file: string, problems: Problem[]): Yaml
     whole ??= parseAnyYaml(text, file, []);
     return whole;
   };
-  return { data, place: (path) => parsed().place(path), typed: (path) => parsed().typed(path) };
+  let json: { data?: object } | undefined;
+  const typed = (path: Path): unknown => {
+    json ??= { data: readSimpleYaml(text, true) };
+    return json.data ? valueAt(json.data, path) : parsed().typed(path);
+  };
+  return { data, place: (path) => parsed().place(path), typed };
 }
 
 function failAt(text: string, file: string, offset: number, message: string): never {
