@@ -22,6 +22,11 @@ words:
     covers:
       - use: ProxmoxCommand.kind = RESOURCE_KIND_CONTAINER
         with: [start, stop]
+    examples:
+      - send: { proxmox: { vmid: 200, kind: RESOURCE_KIND_CONTAINER, start: {} } }
+        expect: { done: { summary: started container 200 } }
+      - send: { proxmox: { vmid: 200, kind: RESOURCE_KIND_CONTAINER, stop: {} } }
+        expect: { done: { summary: stopped container 200 } }
 
   proxmox.lxc.reinstall:
     since: 1.5.0
@@ -31,6 +36,9 @@ words:
       - ProxmoxCommand.reinstall
       - use: ProxmoxCommand.kind = RESOURCE_KIND_CONTAINER
         with: [reinstall]
+    examples:
+      - send: { proxmox: { vmid: 200, kind: RESOURCE_KIND_CONTAINER, reinstall: { template: debian } } }
+        expect: { done: { summary: reinstalled container 200 } }
 
   # No .proto change came with this one: it sends an old flag with an old command.
   proxmox.lxc.hardware:
@@ -42,10 +50,21 @@ words:
     covers:
       - use: ProxmoxCommand.kind = RESOURCE_KIND_CONTAINER
         with: [get_hardware]
+    examples:
+      - send: { proxmox: { vmid: 200, kind: RESOURCE_KIND_CONTAINER, getHardware: {} } }
+        expect: { hardware: { cards: [{ model: veth, mac: "BC:24:11:7A:10:02" }] } }
 
 harmless:
   - use: ProxmoxCommand.kind = RESOURCE_KIND_VM
     why: An agent that drops the flag assumes a VM.
+
+# Examples of commands that need no word.
+verify:
+  examples:
+    - send: { proxmox: { vmid: 100, start: {} } }
+      expect: { done: { summary: started VM 100 } }
+    - send: { proxmox: { vmid: 100, getHardware: {} } }
+      expect: { hardware: { cards: [{ model: virtio }] } }
 
 agents:
   agent:

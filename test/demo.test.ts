@@ -1,16 +1,36 @@
-import { join } from "node:path";
+import { symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
+import { buildSync } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
 import { buildAgents } from "../examples/demo/agents.js";
 import { run } from "../examples/demo/run.js";
 import { frame, readFrames } from "../examples/wire/frames.js";
 import { AGENT_WORDS, SIMULATOR_WORDS } from "../generated/capabilities.js";
-import { at, folder, ROOT, tool } from "./support/folder.js";
+import { blocks } from "./support/docs.js";
+import { buildFaultyAgents } from "./support/faulty-agents.js";
+import { at, example, folder, ROOT, tool } from "./support/folder.js";
 import { hasProgram } from "./support/needs.js";
 
 const root = at(ROOT);
 const demo = (args, options) =>
   root.run(process.execPath, ["--import", "tsx", "examples/demo.ts", ...args], options);
+
+const shell = (...words) => words.map((word) => `"${word}"`).join(" ");
+
+/** The exit code, and the errors. */
+function verify(project, agent, ...args) {
+  const { code, out, err } = project.capword(
+    "verify",
+    "--format",
+    "json",
+    "--agent",
+    agent,
+    ...args,
+  );
+  expect(code, err).toBeLessThan(2);
+  return { code, errors: JSON.parse(out).findings.filter(({ severity }) => severity === "error") };
+}
 
 describe.skipIf(!hasProgram("cargo"))("real agents behind the gateway", () => {
   const ok = (text) => ({ status: "ok", text });
@@ -102,6 +122,108 @@ describe.skipIf(!hasProgram("cargo"))("real agents behind the gateway", () => {
       expect(Date.parse(seen)).toBeGreaterThanOrEqual(started);
     }
   });
+
+  describe("verify", () => {
+    const built = (name) => join(dirname(agents[0].file), name);
+    const adapted = (name) => shell(built("adapter"), built(name), ...agents[0].args);
+    let faulty = root;
+    beforeAll(() => {
+      faulty = buildFaultyAgents(built(".."));
+    });
+
+    test("1.6.0 passes against 1.5.0, which is seen to answer wrongly", () => {
+      const builds = ["--run", adapted("agent-1-6"), "--baseline", adapted("agent-1-5")];
+      const { code, out, err } = root.capword("verify", "--strict", "--agent", "agent", ...builds);
+      expect(code, out + err).toBe(0);
+      expect(out).toMatch(/proxmox\.lxc\.hardware.*ETH0/s);
+    });
+
+    test("a word announced before its handler is unkept", () => {
+      const { code, errors } = verify(faulty, "agent", "--run", adapted("early"));
+      expect([code, errors]).toMatchObject([1, [{ rule: "unkept", word: "proxmox.lxc.hardware" }]]);
+    });
+
+    test("announcing WORDS is misannounced", () => {
+      const { code, errors } = verify(faulty, "agent", "--run", adapted("boastful"));
+      expect([code, errors]).toMatchObject([1, [{ rule: "misannounced" }]]);
+      expect(JSON.stringify(errors)).toContain("later");
+    });
+
+    test("a handler that starts to honour a flag has diverged, though check is green", () => {
+      expect(faulty.capword("check").code).toBe(0);
+      const against = (name) =>
+        verify(faulty, "agent", "--run", adapted(name), "--baseline", adapted("sound"));
+      expect(against("sound")).toEqual({ code: 0, errors: [] });
+      const { code, errors } = against("widened");
+      expect([code, errors]).toMatchObject([1, [{ rule: "diverged" }]]);
+      expect(JSON.stringify(errors)).toMatch(/started (VM|container) \d+ by force/);
+    });
+  });
+});
+
+test("the simulator passes verify through the TypeScript adapter", () => {
+  const project = example();
+  // Bundled, as tsx would take most of a second for each message.
+  buildSync({
+    entryPoints: ["gateway/adapter.ts", "simulator/main.ts"].map((name) =>
+      join(ROOT, "examples", name),
+    ),
+    outdir: join(project.path, "examples"),
+    outExtension: { ".js": ".mjs" },
+    bundle: true,
+    packages: "external",
+    format: "esm",
+    platform: "node",
+  });
+  symlinkSync(join(ROOT, "node_modules"), join(project.path, "node_modules"), "junction");
+  const node = process.execPath;
+  const run = shell(node, "examples/gateway/adapter.mjs", node, "examples/simulator/main.mjs");
+  expect(verify(project, "simulator", "--run", run)).toEqual({ code: 0, errors: [] });
+});
+
+test("the adapters' page shows the demo's adapters", () => {
+  const source = (name) => root.read(`examples/${name}`).replaceAll("\r\n", "\n");
+  expect(source("agent/adapter/src/main.rs")).toContain(blocks("docs/adapters.md", "rust")[0]);
+  expect(source("gateway/adapter.ts")).toContain(blocks("docs/adapters.md", "ts")[0]);
+});
+
+test("the page's gRPC adapter relays a reply and an error", () => {
+  const word = (method) => ({
+    means: `It has ${method}.`,
+    why: "Old agents do not.",
+    covers: [`Agent.${method}`],
+    examples: [{ root: `Agent.${method}`, send: { id: 7 }, expect: { id: 7 } }],
+  });
+  const project = folder({
+    "agent.proto": `syntax = "proto3"; package fleet.v1;
+      message Guest { uint32 id = 1; }
+      message About { string version = 1; repeated string words = 2; }
+      service Agent { rpc Info(Guest) returns (About); rpc Stop(Guest) returns (Guest); rpc Wipe(Guest) returns (Guest); }`,
+    "capabilities.yaml": JSON.stringify({
+      format: 1,
+      protocol: { files: ["agent.proto"], calls: ["Agent"], receives: ["Agent"] },
+      words: { stop: word("Stop"), wipe: word("Wipe") },
+      agents: { agent: { announces: ["stop", "wipe"] } },
+    }),
+    "adapter.mjs": blocks("docs/adapters.md", "js")[0],
+    "server.mjs": `import grpc from "@grpc/grpc-js";
+      const [server, same] = [new grpc.Server(), (bytes) => bytes];
+      const serve = (name, answer) =>
+        server.register("/fleet.v1.Agent/" + name, (call, done) => done(null, answer(call.request)), same, same, "unary");
+      serve("Info", () => Buffer.from("\\n\\x011\\x12\\x04stop\\x12\\x04wipe"));
+      serve("Stop", same);
+      server.bindAsync(process.argv[2], grpc.ServerCredentials.createInsecure(), (_, port) => console.log(String(port)));`,
+  });
+  symlinkSync(join(ROOT, "node_modules"), join(project.path, "node_modules"), "junction");
+  const node = process.execPath;
+  const { errors } = verify(
+    project,
+    "agent",
+    "--run",
+    shell(node, "adapter.mjs", node, "server.mjs"),
+  );
+  expect(errors).toMatchObject([{ rule: "unkept", word: "wipe" }]);
+  expect(JSON.stringify(errors)).toContain("UNIMPLEMENTED");
 });
 
 test("without cargo, the demo says so in one line", () => {

@@ -8,6 +8,7 @@ const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.u
 /** Builds every release of the Rust agent. Gives them oldest first, and then the simulator. */
 export function buildAgents(): Program[] {
   const releases = cargoBuild()
+    .filter((file) => basename(file).startsWith("agent-"))
     .sort()
     .map((file) => ({ file, args: [basename(file, ".exe"), path("../agent/cluster")] }));
   const tsx = fileURLToPath(import.meta.resolve("tsx/cli"));

@@ -86,6 +86,7 @@ describe("diff", () => {
     expect(other.capword("diff").out).toContain("no verdict changed");
     const { code, out } = other
       .edit("capabilities.yaml", "[start, stop]", "[start, get_hardware]")
+      .edit("capabilities.yaml", /.*stop: \{\}.*\n.*\n/, "")
       .capword("diff");
     expect(code).toBe(0);
     expect(out).toMatch(/error\[widened\].*with stop +proxmox.lxc +refused +every agent/s);

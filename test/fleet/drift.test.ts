@@ -55,6 +55,7 @@ test("a rollout is a note, which counts silent agents apart", () => {
 test("each mismatch is an error, and comes first", () => {
   const repo = releasedExample()
     .edit("capabilities.yaml", "[start, stop]", "[start]")
+    .edit("capabilities.yaml", /.*stop: \{\}.*\n.*\n/, "")
     .edit("capabilities.yaml", "by replacing it", "in place")
     .edit("capabilities.yaml", /proxmox\.lxc\.hardware/g, "branch.word");
   const agents = [

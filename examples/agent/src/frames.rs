@@ -2,10 +2,8 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use prost::Message;
-
 /// Gives `None` once the platform has closed the pipe.
-pub fn read<M: Message + Default>(input: &mut impl BufRead) -> io::Result<Option<M>> {
+pub fn read(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     if input.fill_buf()?.is_empty() {
         return Ok(None);
     }
@@ -14,11 +12,14 @@ pub fn read<M: Message + Default>(input: &mut impl BufRead) -> io::Result<Option
     if input.take(length as u64).read_to_end(&mut body)? < length {
         return Err(io::ErrorKind::UnexpectedEof.into());
     }
-    Ok(Some(M::decode(body.as_slice())?))
+    Ok(Some(body))
 }
 
-pub fn write(output: &mut impl Write, message: &impl Message) -> io::Result<()> {
-    output.write_all(&message.encode_length_delimited_to_vec())?;
+pub fn write(output: &mut impl Write, message: &[u8]) -> io::Result<()> {
+    let mut frame = Vec::new();
+    prost::encode_length_delimiter(message.len(), &mut frame)?;
+    frame.extend(message);
+    output.write_all(&frame)?;
     output.flush()
 }
 

@@ -15,6 +15,7 @@ mod proto {
 use std::{env, error::Error, io, path::Path, process::ExitCode};
 
 use cluster::Cluster;
+use prost::Message;
 use proto::{AgentReply, Failure, Hello, PlatformCommand, agent_reply::Reply};
 
 fn main() -> ExitCode {
@@ -43,11 +44,11 @@ fn serve(id: &str, folder: &Path) -> Result<(), Box<dyn Error>> {
     send(0, Reply::Hello(hello))?;
 
     let mut input = io::stdin().lock();
-    while let Some(PlatformCommand {
-        request_id,
-        command,
-    }) = frames::read(&mut input)?
-    {
+    while let Some(bytes) = frames::read(&mut input)? {
+        let PlatformCommand {
+            request_id,
+            command,
+        } = PlatformCommand::decode(bytes.as_slice())?;
         let reply = commands::answer(&mut cluster, command)
             .unwrap_or_else(|reason| Reply::Failure(Failure { reason }));
         send(request_id, reply)?;
@@ -57,5 +58,8 @@ fn serve(id: &str, folder: &Path) -> Result<(), Box<dyn Error>> {
 
 fn send(request_id: u64, reply: Reply) -> io::Result<()> {
     let reply = Some(reply);
-    frames::write(&mut io::stdout(), &AgentReply { request_id, reply })
+    frames::write(
+        &mut io::stdout(),
+        &AgentReply { request_id, reply }.encode_to_vec(),
+    )
 }
