@@ -51,14 +51,7 @@ export async function compareBuilds(
   const { contract } = project;
   const trials = openTrials(project, { baseline, build }, release);
   const shared = new Set(baseline.words.filter((word) => words.has(word)));
-  // An example of a word that covers nothing passes the gate, and still promises what only that word does.
-  const promised = cases.filter(
-    ({ word, example }) =>
-      word !== undefined &&
-      !shared.has(word) &&
-      !evaluateExample(contract, example).needs.includes(word),
-  );
-  const screen = screenFor(comparison, shared, promised);
+  const screen = screenFor(comparison, shared);
   const examples = cases.map(({ probe }) => probe);
   const { probes, leftOut } = growProbes(contract, examples, screen, comparison.limit);
 
@@ -71,7 +64,14 @@ export async function compareBuilds(
     return [];
   });
   const observations = await observe(comparison, trials);
-  const { witnesses, unexamined } = await examine(comparison, trials, screen, suspects.flat());
+  // The gate lets through the example of a word that covers nothing, and that word is the cause.
+  const accounted = comparison.failed.filter((probe) => !screen(probe));
+  for (const { word, probe } of cases) {
+    if (word === undefined || !words.has(word) || shared.has(word) || screen(probe)) continue;
+    if ((await trials.settle(probe, PROOF)).length > 0) accounted.push(probe);
+  }
+  const found = await examine(comparison, trials, screen, suspects.flat(), accounted);
+  const { witnesses, unexamined } = found;
   return {
     divergences: byCause(contract, witnesses),
     result: {
@@ -95,13 +95,8 @@ function isSubset(part: Set<string>, whole: Set<string>): boolean {
   return [...part].every((each) => whole.has(each));
 }
 
-function screenFor(
-  { project, release }: Comparison,
-  shared: Set<string>,
-  promised: Case[],
-): Screen {
+function screenFor({ project, release }: Comparison, shared: Set<string>): Screen {
   const { contract } = project;
-  const withheld = promised.map(({ probe }) => traitsOf(contract, probe));
   // The gate has passed it, so what is named is either harmless or under a word that the baseline has.
   const isExcused = (slot: SetSlot | undefined): boolean =>
     slot !== undefined &&
@@ -110,8 +105,6 @@ function screenFor(
   const verdict = derived((probe: Probe): { cause: ReturnType<Screen> } => {
     const { needs, uncovered } = evaluateExample(contract, probe);
     if (uncovered.length > 0 || !needs.every((word) => shared.has(word)))
-      return { cause: "refused" };
-    if (withheld.some((traits) => isSubset(traits, traitsOf(contract, probe))))
       return { cause: "refused" };
     const isUnknown = release.lacks(probe.root)
       ? needs.length === 0 && !entriesByUse(contract).has(useKey(rootUse(probe)))
@@ -152,18 +145,18 @@ async function observe(
   return observed.flat();
 }
 
-/** Looks again at the messages whose first answers differed, smallest first. */
+/** Looks again at the messages whose first answers differed, smallest first. `accounted` have a known cause. */
 async function examine(
-  { project: { contract }, failed, each }: Comparison,
+  { project: { contract }, each }: Comparison,
   trials: Trials,
   screen: Screen,
   suspects: Grown[],
+  accounted: Probe[],
 ): Promise<{ witnesses: Witness[]; unexamined: number }> {
   const traits = derived((probe: Probe) => traitsOf(contract, probe));
   const bySize = (a: Probe, b: Probe): number =>
     traits(a).size - traits(b).size || compareText(probeKey(a), probeKey(b));
-  const unkept = failed.filter((probe) => !screen(probe)).map(traits);
-  const explained = [...unkept];
+  const explained = accounted.map(traits);
   const isOpen = (probe: Probe): boolean =>
     !explained.some((each) => isSubset(each, traits(probe)));
   const differs = async (probe: Probe, rounds: number): Promise<boolean> =>
@@ -193,10 +186,11 @@ async function examine(
         probe = await shrink(suspect, PROOF);
       }
       explained.push(traits(probe));
-      if (unkept.some((example) => isSubset(traits(probe), example))) continue;
+      if (accounted.some((example) => isSubset(traits(probe), traits(example)))) continue;
       const differences = await trials.settle(probe, PROOF);
       witnesses.push({ probe, differences, trial: await trials.first(probe) });
     }
+    for (const probe of batch) trials.forget(probe);
     queue = queue.filter(isOpen);
   }
   return {

@@ -6,6 +6,9 @@ const IS_WINDOWS = process.platform === "win32";
 /** How long a process has to leave by itself, and then to clean up after SIGTERM. */
 const GRACE_MS = 500;
 
+/** A path and plain arguments. A shell would take as long to start as a small adapter does. */
+const NEEDS_NO_SHELL = /^[\w.-]*\/[\w./-]+( [\w./:=,@+-]+)*$/;
+
 export interface ProcessTree {
   child: ChildProcessWithoutNullStreams;
   /** Resolves when nothing is left. `isPatient` first lets it leave by itself. */
@@ -16,7 +19,12 @@ export interface ProcessTree {
 
 export function startTree(command: string, cwd: string, env: NodeJS.ProcessEnv): ProcessTree {
   // A process group of its own lets one signal reach its children too.
-  const child = spawn(command, { shell: true, cwd, env, detached: !IS_WINDOWS, windowsHide: true });
+  const options = { cwd, env, detached: !IS_WINDOWS, windowsHide: true };
+  const [file = "", ...args] = command.split(" ");
+  const child =
+    !IS_WINDOWS && NEEDS_NO_SHELL.test(command)
+      ? spawn(file, args, options)
+      : spawn(command, { ...options, shell: true });
   const { pid } = child;
   let groups = pid === undefined ? [] : [pid];
   let hasExited = pid === undefined;

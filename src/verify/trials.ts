@@ -23,7 +23,8 @@ const ROUNDS_WITH_HANG = 2;
 const SIDES = ["baseline", "build"] as const;
 type Side = (typeof SIDES)[number];
 
-export type Sample = Run & { parts?: Map<string, Part> };
+/** A reply is taken apart when that is first needed, since most are the same byte for byte. */
+export type Sample = Run & { parts?(): Map<string, Part> };
 export type Trial = Record<Side, Sample[]>;
 
 export interface Difference {
@@ -56,12 +57,13 @@ export function openTrials(
 
   const sample = async (side: Side, probe: Probe): Promise<Sample> => {
     const run = await builds[side].send(probe);
-    if (run.answer.kind !== "reply") return run;
-    const parts = partsOf(contract, probe.reply, run.answer.bytes);
-    if (side === "baseline")
-      for (const { steps } of parts.values())
-        for (const step of steps) sentByBaseline.add(stepKey(step));
-    return { ...run, parts };
+    const { answer } = run;
+    if (answer.kind !== "reply") return run;
+    const read = (): Map<string, Part> => partsOf(contract, probe.reply, answer.bytes);
+    for (const { steps } of side === "baseline" ? read().values() : [])
+      for (const step of steps) sentByBaseline.add(stepKey(step));
+    let parts: Map<string, Part> | undefined;
+    return { ...run, parts: () => (parts ??= read()) };
   };
   const first: Trials["first"] = (probe) =>
     ensure(trials, probeKey(probe), async () => {
@@ -69,6 +71,11 @@ export function openTrials(
       return { baseline: [old], build: [next] };
     });
   const isNew = (step: Step): boolean => !sentByBaseline.has(stepKey(step)) && !release.has(step);
+  /** Whether a lock has the field's message, and not the field. */
+  const isAdded = ({ type, field }: Step): boolean => {
+    const lacks = (field: number): boolean => release.lacks({ kind: "field", type, field });
+    return lacks(field) && ![...(contract.messages.get(type)?.fields.keys() ?? [])].every(lacks);
+  };
 
   const differences = (trial: Trial): Difference[] => {
     if (outcomesDiffer(trial)) return [{ shape: "" }];
@@ -86,8 +93,7 @@ export function openTrials(
       const unknown = steps.findIndex(isNew);
       if (unknown >= 0) {
         const step = steps[unknown] as Step;
-        const isLacked = step.type !== "" && release.lacks({ kind: "field", ...step });
-        if (!isLacked && unknown === steps.length - 1) neverSent.set(shape, step);
+        if (!isAdded(step) && unknown === steps.length - 1) neverSent.set(shape, step);
         return [];
       }
       if (!isSteady) varying.add(shape);
@@ -136,7 +142,7 @@ export function openTrials(
 }
 
 function repliesOf(samples: Sample[]): Map<string, Part>[] {
-  return samples.flatMap(({ parts }) => (parts ? [parts] : []));
+  return samples.flatMap(({ parts }) => (parts ? [parts()] : []));
 }
 
 /** The wording of errors does not count, nor does it when a crash has become an error. */

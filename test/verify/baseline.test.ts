@@ -115,6 +115,20 @@ describe("no false alarm comes of", () => {
     expect(baseline.probes.ran).toBeGreaterThan(9);
   });
 
+  test("what a new word that covers nothing promises", async () => {
+    const drains = {
+      covers: [],
+      examples: [{ send: { id: 7, stop: {} }, expect: { text: "no" } }],
+    };
+    const repo = projectWith({ words: { ...REGISTRY.words, drains }, agents: {} });
+    const run = adapter("has stop && say $other; has force wipe && say $other", "2 box drains");
+    const { findings, baseline } = await verified({ repo, run, baseline: adapter() });
+    expect(baseline.observations).toMatchObject([{ word: "drains", outcome: "wrong" }]);
+    expect(findings.map(({ message }) => /answer (.*) differently/.exec(message)[1])).toEqual([
+      "{ force: true, wipe: {} }",
+    ]);
+  });
+
   test("an ignored field", async () => {
     const builds = ["say $ok 120161", "say $ok 120162"];
     expect((await against(...builds)).rules).toEqual(["diverged"]);

@@ -61,7 +61,8 @@ test.each([
     [],
     /^--run: the adapter exited with code 3, .*\nIts last output:\n {2}\| no config\n$/,
   ],
-  ["./absent", [], /exited with code 127[\s\S]*absent/],
+  ["absent-adapter", [], /exited with code 127[\s\S]*absent-adapter/],
+  ["./absent now", [], /^--run: the adapter did not start: /],
   [
     "echo starting; sleep 60",
     ["--timeout", "500ms"],
