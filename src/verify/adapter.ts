@@ -1,4 +1,5 @@
 // The runner's side of the line protocol: one fresh process, and at most one message.
+import { getSystemErrorMap } from "node:util";
 import { systemCause } from "../support/system-errors.js";
 import { clipped, keepLog, readLines } from "./lines.js";
 import { startTree } from "./process-tree.js";
@@ -60,7 +61,10 @@ export async function exchange(launch: Launch, line?: string): Promise<Exchange>
     const wait = (): void => after(milliseconds, { kind: "hang", text: `was silent for ${limit}` });
     handle.stop = () => settle({ kind: "hang", text: "was stopped" });
     launch.running.add(handle);
-    child.on("error", (error) => settle(crash(`did not start: ${systemCause(error)}`)));
+    child.on("error", (error: NodeJS.ErrnoException) => {
+      const cause = getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? systemCause(error);
+      settle(crash(`did not start (${child.spawnfile}: ${cause})`));
+    });
     if (child.pid === undefined) return;
 
     wait();

@@ -66,7 +66,6 @@ export function byCause(contract: Contract, witnesses: Witness[]): Divergence[] 
       named:
         entries.find(({ entry }) => entry.with && command && takesIn(entry.with, command)) ??
         entries[0],
-      from: probe.from,
       logs: next.parts ? [] : next.logs,
     };
   });

@@ -16,6 +16,7 @@ import { known } from "../support/collections.js";
 export interface Probe extends Pick<Example, "root" | "send" | "reply"> {
   /** The type of `send`. */
   type: string;
+  /** The example that it is, or was grown from. */
   from?: Example;
 }
 

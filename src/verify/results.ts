@@ -58,8 +58,6 @@ export interface Divergence {
   others: string[];
   /** The entry that lets `use` through to the baseline, if one names it. */
   named?: { word?: string; entry: Entry };
-  /** The example that the message was grown from. */
-  from?: Example;
   logs: string[];
 }
 

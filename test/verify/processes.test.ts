@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { marked } from "marked";
 import { expect, test, vi } from "vitest";
 import { BIN } from "../support/folder.js";
+import { hasTerminal, onTerminal } from "../support/terminal.js";
 import { adapter, projectWith, verified } from "./builds.js";
 
 const HELLO = 'console.log("capword hello 1 box");';
@@ -62,7 +63,7 @@ test.each([
     /^--run: the adapter exited with code 3, .*\nIts last output:\n {2}\| no config\n$/,
   ],
   ["absent-adapter", [], /exited with code 127[\s\S]*absent-adapter/],
-  ["./absent now", [], /^--run: the adapter did not start: /],
+  ["./absent now", [], /^--run: the adapter did not start \(.\/absent: no such file/],
   [
     "echo starting; sleep 60",
     ["--timeout", "500ms"],
@@ -140,4 +141,10 @@ test("each message has a process of its own, and no more run at once than --jobs
     .split("\n")
     .map((sign) => (running += sign === "+" ? 1 : -1));
   expect([counts.length, Math.max(...counts)]).toEqual([14, 3]);
+});
+
+test.runIf(hasTerminal())("a terminal shows progress", () => {
+  const repo = projectWith({}, { "a.sh": adapter() });
+  const { out } = onTerminal(repo, ["verify", "--run", "sh a.sh", "--baseline", "sh a.sh"], []);
+  expect(out).toMatch(/Probes: 0 of \d+[\s\S]*No errors/);
 });

@@ -28,7 +28,7 @@ It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-dif
   },
 
   find: ({ agent, hello, baseline, divergences }, { contract, sources }) =>
-    divergences.map(({ sent, answers, use, commands, named, from, others, ...rest }) => {
+    divergences.map(({ sent, answers, use, commands, named, others, ...rest }) => {
       const entry: Entry = commands.length > 0 ? { use, with: listOf(commands) } : { use };
       const subject = describe(contract, entry);
       const standing = !named
@@ -39,9 +39,7 @@ It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-dif
       const isFirstList = !named && commands.length > 0;
       const ignoring = rest.differences.length > 0 ? " list the field under verify.ignore," : "";
       return {
-        place: named
-          ? sources.entry(named.entry)
-          : ((from && sources.example?.(from)) ?? sources.registry("protocol")),
+        place: named ? sources.entry(named.entry) : sources.registry("words"),
         word: named?.word,
         use,
         what: `The baseline, ${baseline?.version}, and ${agent.name} ${hello.version} answer ${sent} differently.`,
