@@ -8,7 +8,7 @@ import { isSingular } from "../model/types.js";
 import { useKey } from "../model/uses.js";
 import { isLeaf } from "../model/well-known.js";
 import { entriesOfField } from "../semantics/needs.js";
-import { sortedBy, uniqueBy } from "../support/collections.js";
+import { ensure, sortedBy, uniqueBy } from "../support/collections.js";
 import {
   isSwitch,
   namedUses,
@@ -33,6 +33,7 @@ export interface Grown extends Probe {
 
 /** Changes that are weighed for one probe of the limit. The rest are only counted. */
 const CHOICE = 100;
+const MAX_SUBJECTS = 3;
 
 export function growProbes(
   contract: Contract,
@@ -99,7 +100,28 @@ function basesOf(contract: Contract, examples: Probe[], values: Values, screen: 
     `${root} ${slot.parent?.type} ${slot.parent?.field.number} ${useKey(useAt({ ...slot, value }))}`;
   const isCommand = ({ field }: Slot): boolean =>
     field.oneof !== undefined || (field.kind === "enum" && isSingular(field));
-  const tried = new Set<string>();
+  const tried = new Map<string, Set<string>>();
+  /** An arm may work with only some of the examples' ids, so it is tried with a few of them. */
+  const isFirstTry = (
+    probe: Probe,
+    settings: SetSlot[],
+    slot: Slot,
+    value: ExampleValue,
+  ): boolean => {
+    const ids = settings.filter(
+      (each) =>
+        slot.field.oneof &&
+        each.type === slot.type &&
+        !each.field.oneof &&
+        each.field.kind === "scalar" &&
+        !isFlag(contract, each),
+    );
+    const subject = JSON.stringify(ids.map((each) => [each.field.number, each.value]));
+    const subjects = ensure(tried, keyOf(probe, slot, value), () => new Set());
+    if (subjects.has(subject) || subjects.size >= MAX_SUBJECTS) return false;
+    subjects.add(subject);
+    return true;
+  };
   const bases: Probe[] = [];
 
   /** With its flags, and with none but `kept`: the baseline may take only the one. */
@@ -115,7 +137,8 @@ function basesOf(contract: Contract, examples: Probe[], values: Values, screen: 
     for (const each of plain === probe ? [probe] : [probe, plain]) {
       bases.push(each);
       if (screen(each)) continue;
-      for (const slot of settingsOf(contract, each)) tried.add(keyOf(each, slot, slot.value));
+      const settings = settingsOf(contract, each);
+      for (const slot of settings.filter(isCommand)) isFirstTry(each, settings, slot, slot.value);
     }
   };
 
@@ -130,13 +153,10 @@ function basesOf(contract: Contract, examples: Probe[], values: Values, screen: 
   }
   for (const base of bases) {
     if (screen(base)) continue;
+    const settings = settingsOf(contract, base);
     for (const slot of slotsOf(contract, base, values.fresh).filter(isCommand)) {
-      for (const value of values.of(slot)) {
-        const key = keyOf(base, slot, value);
-        if (tried.has(key)) continue;
-        tried.add(key);
-        add({ ...base, send: slot.put(value) }, slot);
-      }
+      for (const value of values.of(slot))
+        if (isFirstTry(base, settings, slot, value)) add({ ...base, send: slot.put(value) }, slot);
     }
   }
   return uniqueBy(bases, probeKey);

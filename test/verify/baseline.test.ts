@@ -30,6 +30,14 @@ describe("a widening", () => {
     expect(findings[0].message).toContain("{ id: 7, force: true, wipe: {} }");
   });
 
+  test("is found where only another example's id gets an answer", async () => {
+    const repo = projectWith({ verify: { examples: [{ send: { id: 9, stop: {} } }] } });
+    const old = "has wipe && ! has id && fail No such guest.;";
+    const { findings } = await against(old, `${old} has force wipe && say $other`, { repo });
+    expect(findings).toHaveLength(1);
+    expect(findings[0].message).toContain("{ id: 7, force: true, wipe: {} }");
+  });
+
   test("of two causes is two findings", async () => {
     const old = "has wipe && fail unsupported";
     const { findings } = await against(old, "has force stop && say $other");
