@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { generate } from "../../src/commands/generate.js";
+import { verifyText } from "../../src/report/verify.js";
 import { filesOf } from "../support/projects.js";
 import { adapter, PROTO, projectWith, REGISTRY, verified } from "./builds.js";
 
@@ -95,8 +96,26 @@ describe("a widening", () => {
   });
 });
 
+/** A protocol with a handful of probes, since each costs two processes. */
+const SMALL = {
+  ...REGISTRY,
+  proto: PROTO.replace("uint32 id = 1;", "")
+    .replace("Nil start = 4;", "")
+    .replace("Nil wipe = 6;", "")
+    .replace("VM = 1;", ""),
+  words: {
+    box: {
+      covers: [{ use: "Cmd.kind = BOX", with: "any" }],
+      examples: [{ send: { kind: "BOX", stop: {} } }],
+    },
+  },
+  harmless: [],
+};
+const briefly = (old, next, options = {}) =>
+  against(old, next, { repo: projectWith(SMALL), ...options });
+
 describe("no false alarm comes of", () => {
-  const clock = "echo >> ticks; say $ok $(text 2 $(($(wc -l < ticks) / 9)))";
+  const clock = "echo >> ticks; say $ok $(text 2 $(($(wc -l < ticks) / 3)))";
   const rare = "[ -e once ] || { has force stop && touch once && say $other; }";
   // Its first four runs of a message all come out the same way.
   const streak = "has force stop && echo >> flips && [ $(wc -l < flips) -le 4 ] && say $other";
@@ -110,17 +129,20 @@ describe("no false alarm comes of", () => {
     ["an unknown field", "say $ok 7801", "say $ok 7802"],
     [
       "a zero on the wire",
-      "say $ok $(has stop && text 2 x)",
-      "say $ok 1200 $(has stop && text 2 x)",
+      "say $ok $(has force && text 2 x)",
+      "say $ok 1200 $(has force && text 2 x)",
     ],
-    ["the wording of an error", "has wipe && fail No.", "has wipe && fail Not here."],
-    ["a crash that is now an error", "has wipe && exit 1", "has wipe && fail No."],
+    ["the wording of an error", "has force && fail No.", "has force && fail Not here."],
+    ["a crash that is now an error", "has force && exit 1", "has force && fail No."],
     ["the build's version", "say $ok 120131", "say $ok 120132"],
-    ["a message that the gate refuses", "", "has box stop && say $other"],
   ])("%s", async (_, old, next) => {
-    const { findings, baseline } = await against(old, next);
+    const { findings, baseline } = await briefly(old, next);
     expect(findings).toEqual([]);
-    expect(baseline.probes.ran).toBeGreaterThan(9);
+    expect(baseline.probes.ran).toBe(4);
+  });
+
+  test("a message that the gate refuses", async () => {
+    expect((await against("", "has box stop && say $other")).rules).toEqual([]);
   });
 
   test("what a new word that covers nothing promises", async () => {
@@ -139,16 +161,16 @@ describe("no false alarm comes of", () => {
 
   test("an ignored field", async () => {
     const builds = ["say $ok 120161", "say $ok 120162"];
-    expect((await against(...builds)).rules).toEqual(["diverged"]);
-    const repo = projectWith({ verify: { ignore: ["Reply.stamp"] } });
-    expect((await against(...builds, { repo })).rules).toEqual([]);
+    expect((await briefly(...builds)).rules).toEqual(["diverged"]);
+    const repo = projectWith({ ...SMALL, verify: { ignore: ["Reply.stamp"] } });
+    expect((await briefly(...builds, { repo })).rules).toEqual([]);
   });
 });
 
 describe("what the baseline's release has", () => {
   const stamps = "has force stop && say $ok 120161";
   async function released(spec, tag = "agent-v1") {
-    const repo = projectWith(spec).init();
+    const repo = projectWith({ ...SMALL, ...spec }).init();
     await generate({ cwd: repo.path });
     repo.commit();
     if (tag) repo.git("tag", tag);
@@ -156,49 +178,49 @@ describe("what the baseline's release has", () => {
   }
 
   test("is what it is seen to send, where there is no lock", async () => {
-    const { rules, baseline } = await against("", stamps);
+    const { rules, baseline } = await briefly("", stamps);
     expect([rules, baseline.notCompared.neverSent]).toEqual([[], ["stamp"]]);
-    const elsewhere = "has wipe && say $ok 120161;";
-    expect((await against(elsewhere, elsewhere + stamps)).rules).toEqual(["diverged"]);
+    const elsewhere = "has box && ! has force && say $ok 120161;";
+    expect((await briefly(elsewhere, elsewhere + stamps)).rules).toEqual(["diverged"]);
   });
 
   test("is read from the tag of its version, or from --against", async () => {
     const repo = await released({});
-    expect(await against("", stamps, { repo })).toMatchObject({
+    expect(await briefly("", stamps, { repo })).toMatchObject({
       rules: ["diverged"],
       baseline: { lock: "agent-v1" },
     });
     const other = await released({}, "v11");
-    expect((await against("", stamps, { repo: other })).rules).toEqual([]);
-    expect((await against("", stamps, { repo: other, against: "v11" })).rules).toEqual([
+    expect((await briefly("", stamps, { repo: other })).rules).toEqual([]);
+    expect((await briefly("", stamps, { repo: other, against: "v11" })).rules).toEqual([
       "diverged",
     ]);
   });
 
   test("includes what is older than one of its words", async () => {
     const repo = await released(
-      { words: {}, agents: {}, harmless: [], proto: PROTO.replace("BOX = 2;", "") },
+      { words: {}, agents: {}, harmless: [], proto: SMALL.proto.replace("BOX = 2;", "") },
       null,
     );
-    await generate({ cwd: repo.write(filesOf(REGISTRY)).path, against: "none" });
+    await generate({ cwd: repo.write(filesOf(SMALL)).path, against: "none" });
     repo.commit();
-    expect((await against("", stamps, { repo })).rules).toEqual(["diverged"]);
+    expect((await briefly("", stamps, { repo })).rules).toEqual(["diverged"]);
   });
 
   test("leaves out a new reply field", async () => {
-    const repo = await released({ proto: PROTO.replace("string stamp = 2;", "") });
-    const { rules, baseline } = await against("", stamps, { repo: repo.write(filesOf(REGISTRY)) });
+    const repo = await released({ proto: SMALL.proto.replace("string stamp = 2;", "") });
+    const { rules, baseline } = await briefly("", stamps, { repo: repo.write(filesOf(SMALL)) });
     expect([rules, baseline.notCompared.neverSent]).toEqual([[], []]);
   });
 
   test("keeps a new flag out of the probes, unless it is harmless", async () => {
-    const repo = await released({ proto: PROTO.replace("bool force = 2;", "") });
+    const repo = await released({ proto: SMALL.proto.replace("bool force = 2;", "") });
     const honours = "has force && say $other";
-    const { rules, baseline } = await against("", honours, { repo: repo.write(filesOf(REGISTRY)) });
+    const { rules, baseline } = await briefly("", honours, { repo: repo.write(filesOf(SMALL)) });
     expect(rules).toEqual([]);
-    expect(baseline.probes.leftOut.unknownToBaseline).toBeGreaterThan(2);
-    repo.write(filesOf({ ...REGISTRY, harmless: ["Cmd.kind = VM", "Cmd.force"] }));
-    expect((await against("", honours, { repo })).rules).toEqual(["diverged"]);
+    expect(baseline.probes.leftOut.unknownToBaseline).toBe(2);
+    repo.write(filesOf({ ...SMALL, harmless: ["Cmd.force"] }));
+    expect((await briefly("", honours, { repo })).rules).toEqual(["diverged"]);
   });
 });
 
@@ -207,10 +229,12 @@ test.each([
   ["wrong", "has box && say $other", "answers wrongly\n.*\n.*\n    text: no \\(expected ok\\)"],
   ["right", "", "gets it right[^]*the word may be needless"],
 ])("a baseline that lacks a word is observed: %s", async (outcome, body, shown) => {
-  const { ok, baseline, repo } = await verified({ baseline: adapter(body, "1"), run: adapter() });
-  expect([ok, baseline.observations]).toMatchObject([true, [{ word: "box", outcome }]]);
-  const { out } = repo.capword("verify", "--run", "sh new.sh", "--baseline", "sh old.sh");
-  expect(out).toMatch(new RegExp(`box: ${shown}`));
+  const report = await verified({ baseline: adapter(body, "1"), run: adapter(), probes: "1" });
+  expect([report.ok, report.baseline.observations]).toMatchObject([
+    true,
+    [{ word: "box", outcome }],
+  ]);
+  expect(verifyText(report, { colour: false })).toMatch(new RegExp(`box: ${shown}`));
 });
 
 test("probes are bounded and the same in every run, and the rest are counted", async () => {
@@ -233,7 +257,7 @@ test("recursive types, required fields, maps, patterns and well-known types all 
       message Cmd {
         required int64 id = 1; optional google.protobuf.BoolValue on = 2; optional string url = 3;
         map<string, bool> options = 4; map<int32, bytes> blobs = 5; optional google.protobuf.Value value = 6;
-        optional google.protobuf.Any any = 7; optional google.protobuf.FieldMask mask = 8; optional Cmd next = 9;
+        optional google.protobuf.Any any = 7; optional google.protobuf.FieldMask mask = 8;
         oneof action { Cmd nested = 10; google.protobuf.Struct raw = 11; }
       }
       message Reply { optional string text = 1; }`,

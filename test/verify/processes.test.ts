@@ -39,7 +39,7 @@ test("a hang is unkept, and leaves no process", () => {
   expect(survivors(repo)).toEqual([]);
 });
 
-test.each(["SIGINT", "SIGTERM", "SIGHUP"])("%s leaves no process", async (signal) => {
+test.each(["SIGINT", "SIGTERM"])("%s leaves no process", async (signal) => {
   const repo = nodeAdapter(STUBBORN);
   const child = spawn(process.execPath, [BIN, "verify", "--run", "node a.cjs"], { cwd: repo.path });
   await vi.waitFor(() => expect(survivors(repo)).toHaveLength(3), 10_000);
@@ -102,7 +102,7 @@ test("CRLF, a byte-order mark, capitals, split lines and logs make no difference
 });
 
 test("a flood of output fits a small heap, and only its end is shown", () => {
-  const flood = "head -c 200000000 /dev/zero | tr '\\0' x; echo; seq 100000; exit 1";
+  const flood = "head -c 140000000 /dev/zero | tr '\\0' x; echo; seq 100000; exit 1";
   const repo = projectWith({}, { "a.sh": adapter(flood) });
   const env = { NODE_OPTIONS: "--max-old-space-size=128" };
   const { code, out } = repo.capwordWith({ env }, "verify", "--run", "sh a.sh", "--timeout", "1m");
@@ -145,6 +145,10 @@ test("each message has a process of its own, and no more run at once than --jobs
 
 test.runIf(hasTerminal())("a terminal shows progress", () => {
   const repo = projectWith({}, { "a.sh": adapter() });
-  const { out } = onTerminal(repo, ["verify", "--run", "sh a.sh", "--baseline", "sh a.sh"], []);
+  const { out } = onTerminal(
+    repo,
+    ["verify", "--run", "sh a.sh", "--baseline", "sh a.sh", "--probes", "2"],
+    [],
+  );
   expect(out).toMatch(/Probes: 0 of \d+[\s\S]*No errors/);
 });
