@@ -6,8 +6,18 @@ import {
   type ExampleValue,
   inKeyOrder,
   sentType,
+  typeInUrl,
 } from "../model/examples.js";
-import { armsOf, childOf, type Field, isSingular, type Types } from "../model/types.js";
+import {
+  ANY,
+  armsOf,
+  childOf,
+  FIELD_MASK,
+  type Field,
+  integerRange,
+  isSingular,
+  type Types,
+} from "../model/types.js";
 import { type FieldUse, methodUse, type Use, useKey, usesOf } from "../model/uses.js";
 import { isLeaf } from "../model/well-known.js";
 import { known } from "../support/collections.js";
@@ -147,20 +157,33 @@ export function useAt({ type, field, value }: SetSlot): FieldUse {
 
 /** The uses of this setting that a word or a `harmless` entry names. */
 export function namedUses(contract: Contract, { type, field, value }: SetSlot): FieldUse[] {
-  return itemsOf(field, value)
+  const items = itemsOf(field, value);
+  const others = unindexedUses(contract, type, field.number);
+  return items
     .flatMap(([key, item]) =>
-      usesOf(
-        type,
-        {
-          field: field.number,
-          key: field.label === "map" ? key : undefined,
-          value: field.kind === "enum" ? Number(item) : undefined,
-          text: field.type === "string" ? String(item) : undefined,
-        },
-        unindexedUses(contract, type, field.number),
-      ),
+      textsIn(field, item).map((text) => ({
+        field: field.number,
+        text,
+        count: items.length,
+        key: field.label === "map" ? key : undefined,
+        value: field.kind === "enum" ? Number(item) : undefined,
+        number: integerRange(field) && BigInt(String(item)),
+        held:
+          field.type === ANY
+            ? typeInUrl(String((item as ExampleMessage)["@type"] ?? ""))
+            : undefined,
+      })),
     )
+    .flatMap((setting) => usesOf(type, setting, others))
     .filter((use) => entriesByUse(contract).has(useKey(use)));
+}
+
+/** ProtoJSON has a mask's paths in camel case. */
+function textsIn({ type }: Field, item: ExampleValue): (string | undefined)[] {
+  if (type !== FIELD_MASK) return [type === "string" ? String(item) : undefined];
+  return String(item)
+    .replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
+    .split(",");
 }
 
 /** What a probe asks for, without its ids, names and sizes. */

@@ -1,7 +1,10 @@
 // The values that probes give to fields. Those of the examples come first, since a build knows them.
 import type { Contract } from "../model/contract.js";
 import type { ExampleMessage, ExampleValue } from "../model/examples.js";
-import { childOf, type Field, lastName } from "../model/types.js";
+import { childOf, type Field, integerRange, isSingular, lastName } from "../model/types.js";
+import { kindOf } from "../model/use-kinds/index.js";
+import type { Cuts } from "../model/use-kinds/kind.js";
+import { isFieldUse } from "../model/uses.js";
 import { isExternal, isWellKnown } from "../model/well-known.js";
 import { entriesOfField } from "../semantics/needs.js";
 import { groupBy, known, uniqueBy } from "../support/collections.js";
@@ -15,6 +18,7 @@ export interface Values {
 }
 
 const MAX_BORROWED = 3;
+const MAX_ELEMENTS = 1000n;
 const TEXT = "capword";
 
 const WELL_KNOWN: Record<string, ExampleValue> = {
@@ -33,6 +37,31 @@ const WELL_KNOWN: Record<string, ExampleValue> = {
   UInt64Value: "1",
   Value: TEXT,
 };
+
+/** Values on each side of what a use tells apart. `item` fills a list or a map. */
+function valuesAt(
+  { texts = [], keys = [], bounds = [], bits = [], counts = [] }: Cuts,
+  field: Field,
+  current: ExampleValue | undefined,
+  item: ExampleValue,
+): ExampleValue[] {
+  const around = (bound: bigint): bigint[] => [bound - 1n, bound, bound + 1n];
+  const range = integerRange(field);
+  const had = range && isSingular(field) ? BigInt(String(current ?? 0)) : 0n;
+  const numbers = [...bounds.flatMap(around), ...bits.map((bit) => had ^ bit)]
+    .filter((number) => range && range[0] <= number && number <= range[1])
+    .map((number) => (field.type.endsWith("64") ? String(number) : Number(number)));
+  const strings = field.type === "string" ? texts.map((glob) => glob.join(TEXT)) : [];
+  const sizes = counts.flatMap(around).filter((size) => size > 0n && size <= MAX_ELEMENTS);
+  return [
+    ...keys.map((glob) => holding(field, strings[0] ?? item, glob.join(TEXT))),
+    ...[...strings, ...numbers].map((each) => holding(field, each)),
+    ...(field.key === "bool" ? [] : sizes).map((size) => {
+      const list = Array.from({ length: Number(size) }, () => item);
+      return field.label === "map" ? Object.fromEntries(list.entries()) : list;
+    }),
+  ];
+}
 
 export function valuesFrom(contract: Contract, examples: Probe[]): Values {
   const keyOf = ({ name, type, label, key }: Field): string => `${name} ${type} ${label} ${key}`;
@@ -79,12 +108,12 @@ export function valuesFrom(contract: Contract, examples: Probe[]): Values {
       // An external type may really be an enum, for which an empty message is malformed.
       if (isExternal(contract, field.type) && !field.oneof) return [];
       const own = items(field, []);
-      const named = entriesOfField(contract, { kind: "field", type, field: field.number }).flatMap(
-        ({ entry: { use } }) => {
-          if (use.kind !== "string" && use.kind !== "key") return [];
-          const text = use.prefix ? use.text + TEXT : use.text;
-          return [use.kind === "key" ? holding(field, own[0] ?? {}, text) : holding(field, text)];
-        },
+      const cuts = entriesOfField(contract, { kind: "field", type, field: field.number }).flatMap(
+        ({ entry: { use } }) => (isFieldUse(use) ? [kindOf(use).cuts(use)] : []),
+      );
+      const bits = [...(contract.enums.get(field.bits ?? "")?.values.keys() ?? [])];
+      const named = [...cuts, { bits: bits.map((bit) => BigInt(bit >>> 0)) }].flatMap((each) =>
+        valuesAt(each, field, value, own[0] ?? {}),
       );
       const others = isSwitch(field) || field.oneof || field.embedded ? [] : borrowed(field);
       const isInvented = isSwitch(field) || (value === undefined && others.length === 0);

@@ -275,3 +275,23 @@ test("recursive types, required fields, maps, patterns and well-known types all 
   expect(findings.map(({ use }) => use)).toEqual(['t.Cmd.options["k"]']);
   expect(repo.has("bare")).toBe(false);
 });
+
+test("a bound, a bit and a count are probed, and their examples count", async () => {
+  const repo = projectWith({
+    proto:
+      "message Cmd { uint32 size = 1; uint32 mode = 2; repeated Nil disks = 3; } message Nil {} message Reply { string text = 1; }",
+    words: {
+      box: {
+        covers: [{ use: "Cmd.size > 100", with: "any" }],
+        examples: [{ send: { size: 200 } }],
+      },
+    },
+    harmless: ["Cmd.mode & 0x4", "count(Cmd.disks) > 2"],
+  });
+  const next = "case $hex in *1004*|*1a001a001a00*) say $other;; esac";
+  const { findings } = await against("", next, { repo });
+  expect(findings.map(({ rule, use }) => `${rule} ${use}`).sort()).toEqual([
+    "diverged count(t.Cmd.disks) > 2",
+    "diverged t.Cmd.mode & 0x4",
+  ]);
+});
