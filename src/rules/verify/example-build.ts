@@ -35,7 +35,8 @@ verify:
 agents:
   agent: { announces: [lxc] }
 `,
-  "agent.mjs": `import { createInterface } from "readline";
+  "agent.mjs": `import { log } from "console";
+import { createInterface } from "readline";
 
 const words = ["lxc"];
 
@@ -45,12 +46,12 @@ function handle([container, force, start, stop, inspect]) {
   return "vm";
 }
 
-console.log("capword hello 1.4.0", ...words);
+log("capword hello 1.4.0", ...words);
 for await (const line of createInterface({ input: process.stdin })) {
   // Each field of a Command takes two bytes, and the first holds its number.
   const numbers = line.split(" ")[1].match(/..../g)?.map((hex) => parseInt(hex, 16) >> 11) ?? [];
   const path = handle([1, 2, 3, 4, 5].map((number) => numbers.includes(number)));
-  console.log("capword reply", Buffer.from([10, path.length, ...Buffer.from(path)]).toString("hex"));
+  log("capword reply", Buffer.from([10, path.length, ...Buffer.from(path)]).toString("hex"));
 }
 `,
 };
