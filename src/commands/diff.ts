@@ -1,7 +1,7 @@
 import { verdictChanges } from "../compare/verdict-changes.js";
 import { type Contract, stanceOf } from "../model/contract.js";
 import { spell, spellCommand, spellShort } from "../model/spelling.js";
-import type { ChangedStance, Review } from "../report/review.js";
+import type { ChangedStance, DirectionReview, Review } from "../report/review.js";
 import { summarise } from "../report/word.js";
 import { spellSituation } from "../semantics/needs.js";
 import {
@@ -16,13 +16,22 @@ import { judgeAgainst } from "../steps/plan.js";
 export function review(options: CompareOptions = {}): Review {
   const project = openProject(options);
   const released = requireReleased(project, options.against);
-  const [before, after] = [releasedContract(released), project.contract];
+  const before = releasedContract(released);
+  const forward = changesOf(before, project.contract);
+  const { reverse } = project.contract;
   const findings = judgeAgainst(project, released);
-  const isNew = (word: string): boolean => !before?.words.has(word);
   return {
     against: released.label,
     exceptions: findings.filter((finding) => finding.severity === "note"),
     errors: findings.filter((finding) => finding.severity === "error"),
+    ...forward,
+    ...(reverse && { reverse: changesOf(before?.reverse, reverse) }),
+  };
+}
+
+function changesOf(before: Contract | undefined, after: Contract): DirectionReview {
+  const isNew = (word: string): boolean => !before?.words.has(word);
+  return {
     words: [...after.words.values()]
       .filter(({ name }) => isNew(name))
       .map((word) => summarise(after, word)),

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import { type Agent, type Contract, liveWords } from "../model/contract.js";
 import { hasErrors } from "../model/findings.js";
+import type { Project } from "../model/project.js";
 import type { VerifyReport } from "../report/verify.js";
 import { applyRules, inOrder } from "../rules/rule.js";
 import { VERIFY_RULES } from "../rules/verify/index.js";
@@ -44,7 +45,7 @@ export async function verify(
     );
   if (against !== undefined && oldCommand === undefined)
     throw new InputError("--against names the baseline's lock, so it needs --baseline.");
-  const project = openProject(options);
+  const project = directionOf(openProject(options), options.agent);
   const { contract, sources, paths } = project;
   const agent = agentNamed(contract, options.agent);
   const cases = casesOf(project);
@@ -133,6 +134,13 @@ export async function verify(
   });
 }
 
+/** A name under `reverse.platforms` is a build of the platform, which is held to the reverse words. */
+function directionOf(project: Project, name = ""): Project {
+  const isPlatform =
+    project.reverse?.contract.agents.has(name) && !project.contract.agents.has(name);
+  return (isPlatform && project.reverse) || project;
+}
+
 /** A registry with no `agents` has one kind of build, which announces every word. */
 function agentNamed(contract: Contract, name: string | undefined): Agent {
   const { agents } = contract;
@@ -151,7 +159,7 @@ function agentNamed(contract: Contract, name: string | undefined): Agent {
     );
   const hint =
     agents.size > 0
-      ? suggestion(name, agents.keys())
+      ? suggestion(name, [...agents.keys(), ...(contract.reverse?.agents.keys() ?? [])])
       : ' Add it under "agents", or leave --agent out to hold the build to every word.';
   throw new InputError(`--agent ${name}: the registry has no such agent.${hint}`);
 }

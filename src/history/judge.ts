@@ -15,6 +15,7 @@ import { InputError } from "../support/problems.js";
 import { errorsAmong, faultKey, wordOf } from "./faults.js";
 import { type Context, type Obligation, obligationsOf, step } from "./obligations.js";
 import { otherLinesOf } from "./other-lines.js";
+import { directionsIn } from "./reverse.js";
 
 /** The changes against one release, or against other lines. */
 interface Owed {
@@ -70,13 +71,13 @@ export function reckon(project: Project, history: History, ignored?: string): Re
 }
 
 export function judgeHistory(project: Project, history: History): FindingParts[] {
-  const reckoning = reckon(project, history);
-  const findings = reckoning.owed.flatMap((owed, index) =>
-    findingsOf(reckoning.context, owed, index === 0),
+  const reckonings = directionsIn(project, history).map((direction) => reckon(...direction));
+  const findings = reckonings.flatMap(({ context, owed }) =>
+    owed.flatMap((each, index) => findingsOf(context, each, index === 0)),
   );
   const facts: HistoryFacts = {
     gone: newlyGone(project, history, findings),
-    heldOtherwise: heldOtherwise(reckoning),
+    heldOtherwise: reckonings.flatMap(heldOtherwise),
     passedOver: history.passedOver(),
     unresolved: hasErrors(findings)
       ? (history.gone ?? []).flatMap(({ key, isKnown }) => (isKnown ? [] : key))
@@ -147,8 +148,8 @@ function newlyGone(
         const message = `${key} names no tag or commit in this clone. Check the spelling, or run \`git fetch --tags\`. A tag that was deleted needs no entry.`;
         throw new InputError([{ ...project.sources.registry("gone", key), message }]);
       }
-      const without = reckon(project, history, key).owed.flatMap(({ changes }) =>
-        judge(changes, project),
+      const without = directionsIn(project, history).flatMap(([side, its]) =>
+        reckon(side, its, key).owed.flatMap(({ changes }) => judge(changes, side)),
       );
       const excused = without.filter(
         ({ severity, what }) => severity === "error" && !remaining.has(what),

@@ -1,22 +1,17 @@
 import { basename, dirname, join, resolve } from "node:path";
-import type { Contract, Roots } from "../model/contract.js";
-import type { Entry } from "../model/entries.js";
-import { LOCK_NAME, type Project, type Sources } from "../model/project.js";
-import type { Types } from "../model/types.js";
+import { LOCK_NAME, type Project } from "../model/project.js";
 import { MEGABYTE, readNamedText, realPath } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { failOn, InputError } from "../support/problems.js";
 import { repositoryOf } from "./locate.js";
-import { resolveAnnouncements } from "./registry/announced.js";
-import { resolveEntry } from "./registry/entries.js";
-import { resolveExamples } from "./registry/examples.js";
+import { validateConstants } from "./registry/constants.js";
+import { declareContents } from "./registry/contents.js";
+import { resolveDirection } from "./registry/direction.js";
 import { citation, resolveOutputs } from "./registry/outputs.js";
-import { resolveProtocol } from "./registry/protocol.js";
 import { readSchema } from "./registry/protos.js";
 import { resolveGone, resolveReleased } from "./registry/released.js";
+import { keepDirectionsApart, reverseRegistry } from "./registry/reverse.js";
 import { readRegistry } from "./registry/validate.js";
-import { type EntryResolver, resolveWords } from "./registry/words.js";
-import type { Path } from "./registry/yaml.js";
 
 export const REGISTRY_LIMIT = 4 * MEGABYTE;
 
@@ -52,67 +47,28 @@ export function load(path: string, options: LoadOptions = {}): Project {
     registry.lost(["protocol", key]),
   );
   const protos = data && isSound ? readSchema(registry, data, paths) : undefined;
-  const schema = protos?.schema;
-  const before = registry.problems.length;
-  const protocol = data && protos ? resolveProtocol(registry, data, protos) : noProtocol();
-  // Without all its roots, the protocol would make sound uses look wrong.
-  const hasRoots = registry.problems.length === before && !registry.lost(["protocol"]);
-  const contract: Contract = { ...protocol, words: new Map(), harmless: [], agents: new Map() };
-
-  const entryPaths = new Map<Entry, Path>();
-  const resolver: EntryResolver = (item, at) => {
-    if (!data && !registry.lost(["protocol"])) {
-      registry.reject(
-        at,
-        'A use needs "protocol" in the registry. Add that, or leave this list empty.',
-      );
-    }
-    if (!schema || !hasRoots) return undefined;
-    const entry = resolveEntry(registry, { types: contract, declared: schema }, item, at);
-    if (entry) entryPaths.set(entry, at);
-    return entry;
-  };
-  Object.assign(contract, resolveWords(registry, resolver));
-  const { words, verify } = registry.data;
-  const hasExamples = verify || Object.values(words ?? {}).some((word) => word?.examples?.length);
-  const examples =
-    hasExamples && hasRoots && (schema || !data)
-      ? resolveExamples(registry, contract, schema ?? contract)
-      : undefined;
-  if ((schema && hasRoots) || !data)
-    resolveAnnouncements(registry, { types: contract, declared: schema ?? contract });
+  if (data && protos) protos.isMisdeclared = !declareContents(registry, data, protos.schema);
+  const forward = resolveDirection(registry, protos);
+  const reverse = registry.data.reverse && resolveDirection(reverseRegistry(registry), protos);
+  const { contract } = forward;
+  validateConstants(registry, contract, reverse?.contract);
+  if (reverse) {
+    contract.reverse = reverse.contract;
+    keepDirectionsApart(registry, contract, reverse.contract);
+  }
   const released = resolveReleased(registry);
   contract.gone = resolveGone(registry);
   const outputs = resolveOutputs(registry, paths);
   failOn(registry.problems);
 
-  const sources: Sources = {
-    registry: (...at) => registry.place(at),
-    entry: (entry) => registry.place(entryPaths.get(entry) ?? []),
-    example: (example) => registry.place(examples?.paths.get(example) ?? []),
-    declaration: (name) => schema?.locate(name) ?? registry.place(["protocol"]),
-  };
-  const sourceGlobs = (registry.data.sources ?? []).filter((glob) => glob !== undefined);
-  return {
-    contract,
-    sources,
+  const project: Project = {
+    ...forward,
     outputs,
     ...released,
-    sourceGlobs,
+    sourceGlobs: (registry.data.sources ?? []).filter((glob) => glob !== undefined),
     external: data?.external?.filter((name) => name !== undefined),
-    verify: examples?.verify,
     paths,
     cite: citation(registryPath, paths),
   };
-}
-
-function noProtocol(): Types & Roots {
-  return {
-    messages: new Map(),
-    enums: new Map(),
-    services: new Map(),
-    sends: [],
-    calls: [],
-    receives: [],
-  };
+  return reverse ? { ...project, reverse: { ...project, ...reverse, isReverse: true } } : project;
 }

@@ -12,6 +12,7 @@ export function formatOf(contract: Contract): Lock["format"] {
     (isFieldUse(use) && !isIndexed(use)) ||
     (use.kind === "string" && fieldOf(contract, use).type === FIELD_MASK);
   const isNew =
+    contract.reverse ||
     contract.gone?.size ||
     [...contract.words.values()].some(({ announced, examples }) => announced ?? examples?.length) ||
     allEntries(contract).some(({ entry }) => isNewEntry(entry)) ||

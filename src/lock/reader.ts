@@ -1,11 +1,17 @@
-import { allEntries, type Contract, derivedConstant, missingUse } from "../model/contract.js";
+import {
+  allEntries,
+  type Contract,
+  contractsIn,
+  derivedConstant,
+  missingUse,
+} from "../model/contract.js";
 import { rootsOf } from "../model/reach.js";
 import { childOf, SCALARS } from "../model/types.js";
 import { ownerOf } from "../model/uses.js";
 import { byName } from "../support/collections.js";
 import { conflictLine, InputError, lineAt } from "../support/problems.js";
 import { isSound } from "./examples.js";
-import { type Lock, lockSchema } from "./schema.js";
+import { lockSchema, type Sections } from "./schema.js";
 import { LOCK_FORMAT } from "./writer.js";
 
 const RESTORE = "Restore the lock from git history, or name a sound one with --against.";
@@ -46,18 +52,20 @@ export function parseLock(text: string, file: string): Contract {
     );
   }
   const contract = toContract(parsed.data);
-  const missing = danglingName(contract);
-  if (missing !== undefined) {
-    fail(lineOf(missing), `The lock refers to a part of "${missing}" that it does not hold.`);
-  }
-  for (const { name, examples = [] } of contract.words.values()) {
-    if (!examples.every((example) => isSound(contract, example)))
-      fail(lineOf(name), `An example of ${name} does not fit the lock's types.`);
+  if (parsed.data.reverse) contract.reverse = toContract(parsed.data.reverse);
+  for (const each of contractsIn(contract)) {
+    const missing = danglingName(each);
+    if (missing !== undefined)
+      fail(lineOf(missing), `The lock refers to a part of "${missing}" that it does not hold.`);
+    for (const { name, examples = [] } of each.words.values()) {
+      if (!examples.every((example) => isSound(each, example)))
+        fail(lineOf(name), `An example of ${name} does not fit the lock's types.`);
+    }
   }
   return contract;
 }
 
-function toContract(lock: Lock): Contract {
+function toContract(lock: Sections): Contract {
   return {
     sends: lock.sends,
     calls: lock.calls,

@@ -119,10 +119,7 @@ const method = z.strictObject({
   streams: z.optional(z.enum(["request", "response", "both"])),
 });
 
-/** Locks live on in users' tags, so a format only adds to the last. Format 2 adds `external`, `gone` and `examples`. */
-export const lockSchema = z.strictObject({
-  "@generated": maybe,
-  format: z.literal([1, 2]),
+const sections = z.strictObject({
   sends: texts,
   calls: texts,
   receives: texts,
@@ -146,5 +143,15 @@ export const lockSchema = z.strictObject({
     }),
   ),
 });
+
+/** Locks live on in users' tags, so a format only adds to the last. format.ts says which a lock has. */
+export const lockSchema = z.extend(sections, {
+  "@generated": maybe,
+  format: z.literal([1, 2]),
+  reverse: z.optional(sections),
+});
+
+/** One direction's contract. */
+export type Sections = z.infer<typeof sections>;
 
 export type Lock = z.infer<typeof lockSchema>;

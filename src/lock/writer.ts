@@ -6,7 +6,7 @@ import { type Example, inKeyOrder } from "../model/examples.js";
 import type { Field } from "../model/types.js";
 import { derived, known, sortedBy, uniqueBy } from "../support/collections.js";
 import { formatOf } from "./format.js";
-import type { Lock } from "./schema.js";
+import type { Lock, Sections } from "./schema.js";
 
 /** The highest format that this capword reads. */
 export const LOCK_FORMAT = 2;
@@ -19,6 +19,13 @@ function toLock(contract: Contract): Lock {
   return {
     "@generated": "by capword. After a merge conflict here, run `capword generate`.",
     format: formatOf(contract),
+    ...toSections(contract),
+    reverse: contract.reverse && toSections(contract.reverse),
+  };
+}
+
+function toSections(contract: Contract): Sections {
+  return {
     sends: contract.sends.toSorted(),
     calls: contract.calls.toSorted(),
     receives: contract.receives.toSorted(),
@@ -126,21 +133,21 @@ function sortedEntries<T extends EntryRecord & { why?: string }>(records: T[]): 
 
 /**
  * Four levels take a line for each member: the lock, a section, an item, and a list in an
- * item. Anything deeper takes one line. Formatting libraries break lines by width, not by depth,
+ * item. `reverse` counts as a lock. Anything deeper takes one line. Formatting libraries break lines by width, not by depth,
  * so they would change the bytes of every lock.
  */
-function layOut(value: unknown, indent: string): string {
+function layOut(value: unknown, indent: string, depth = 0): string {
   const isList = Array.isArray(value);
-  if (typeof value !== "object" || value === null || indent.length > (isList ? 6 : 4))
+  if (typeof value !== "object" || value === null || depth > (isList ? 3 : 2))
     return JSON.stringify(value);
   const inner = `${indent}  `;
   let members = "";
-  if (isList) members = value.map((item) => layOut(item, inner)).join(`,\n${inner}`);
+  if (isList) members = value.map((item) => layOut(item, inner, depth + 1)).join(`,\n${inner}`);
   else {
     for (const key in value) {
       const item = value[key as keyof typeof value];
       if (item !== undefined)
-        members += `${members && `,\n${inner}`}"${key}": ${layOut(item, inner)}`;
+        members += `${members && `,\n${inner}`}"${key}": ${layOut(item, inner, depth === 0 && key === "reverse" ? 0 : depth + 1)}`;
     }
   }
   const lines = members && `\n${inner}${members}\n${indent}`;

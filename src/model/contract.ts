@@ -52,6 +52,27 @@ export interface Contract extends Types, Roots {
   agents: Map<string, Agent>;
   /** The releases that no agent runs: a tag, a commit or `..` and one, with the reason. */
   gone?: Map<string, string>;
+  /** What agents send, and the words that the platform announces. Its `agents` are the platforms. */
+  reverse?: Contract;
+}
+
+export function emptyContract(): Contract {
+  return {
+    messages: new Map(),
+    enums: new Map(),
+    services: new Map(),
+    sends: [],
+    calls: [],
+    receives: [],
+    words: new Map(),
+    harmless: [],
+    agents: new Map(),
+  };
+}
+
+/** The contract and, where it has one, its reverse. */
+export function contractsIn(contract: Contract): Contract[] {
+  return contract.reverse ? [contract, contract.reverse] : [contract];
 }
 
 /** An entry of `covers` with its word, or an entry of `harmless` with none. */

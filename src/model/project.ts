@@ -62,6 +62,24 @@ export interface Project {
   };
   /** How generated files refer to the registry. */
   cite: string;
+  /** The same project, seen from the other direction: its contract is `contract.reverse`. */
+  reverse?: Project;
+  isReverse?: true;
+}
+
+/** The project and, where it has one, its reverse. */
+export function directionsOf(project: Project): Project[] {
+  return project.reverse ? [project, project.reverse] : [project];
+}
+
+/** Who announces a direction's words, and who sends its messages. */
+export function sidesOf({ isReverse }: Pick<Project, "isReverse">): {
+  receiver: string;
+  sender: string;
+} {
+  return isReverse
+    ? { receiver: "platform", sender: "agent" }
+    : { receiver: "agent", sender: "platform" };
 }
 
 export type Released =

@@ -41,14 +41,19 @@ export interface ChangedStance {
   reason: string;
 }
 
-/** `--format json` prints this, with the parts of each finding joined. */
-export interface Review {
-  against: string;
-  exceptions: FindingParts[];
-  errors: FindingParts[];
+export interface DirectionReview {
   words: WordSummary[];
   verdicts: ChangedVerdict[];
   stances: ChangedStance[];
+}
+
+/** `--format json` prints this, with the parts of each finding joined. */
+export interface Review extends DirectionReview {
+  against: string;
+  exceptions: FindingParts[];
+  errors: FindingParts[];
+  /** Present where the registry has `reverse`. Its builds are those under `platforms`. */
+  reverse?: DirectionReview;
 }
 
 const HEAD = ["Command", "Before", "Now", "Refused for"];
@@ -56,15 +61,18 @@ const HEAD = ["Command", "Before", "Now", "Refused for"];
 function verdictRow(
   { command, before, after, refused, needsNewWord }: ChangedVerdict,
   spell: (text: string) => string,
+  side: string,
 ): string[] {
-  const who = [...refused.map(spell), ...(needsNewWord ? ["every released agent"] : [])].join(", ");
+  const who = [...refused.map(spell), ...(needsNewWord ? [`every released ${side}`] : [])].join(
+    ", ",
+  );
   const was = before ? describeNeed(before, spell) : "not in the protocol";
-  const others = after.words.length > 0 ? "agents that lack the word" : "nobody";
+  const others = after.words.length > 0 ? `${side}s that lack the word` : "nobody";
   return [
     spell(command),
     was,
     describeNeed(after, spell),
-    after.uncovered ? "every agent" : who || others,
+    after.uncovered ? `every ${side}` : who || others,
   ];
 }
 
@@ -91,21 +99,29 @@ function layOut(
   review: Review,
   finding: (finding: FindingParts) => string,
   word: (word: WordSummary) => string,
-  table: () => string,
+  table: (verdicts: ChangedVerdict[], side: string) => string,
   stance: (stance: ChangedStance) => string,
 ): [string, string[]][] {
+  const direction = (
+    { words, verdicts, stances }: DirectionReview,
+    side: string,
+    suffix: string,
+  ): [string, string[]][] => [
+    [`New words${suffix}`, words.map(word)],
+    [`Changed verdicts${suffix}`, verdicts.length > 0 ? [table(verdicts, side)] : []],
+    [`Changed builds${suffix}`, stances.map(stance)],
+  ];
   return [
     ["Exceptions to confirm", review.exceptions.map(finding)],
     ["Errors", review.errors.map(finding)],
-    ["New words", review.words.map(word)],
-    ["Changed verdicts", review.verdicts.length > 0 ? [table()] : []],
-    ["Changed builds", review.stances.map(stance)],
+    ...direction(review, "agent", ""),
+    ...(review.reverse ? direction(review.reverse, "platform", " for what agents send") : []),
   ];
 }
 
 export function reviewText(review: Review, display: Display): string {
-  const table = (): string =>
-    columns([HEAD, ...review.verdicts.map((verdict) => verdictRow(verdict, String))]);
+  const table = (verdicts: ChangedVerdict[], side: string): string =>
+    columns([HEAD, ...verdicts.map((verdict) => verdictRow(verdict, String, side))]);
   const parts = layOut(
     review,
     (finding) => formatFinding(finding, display),
@@ -120,10 +136,10 @@ export function reviewText(review: Review, display: Display): string {
 }
 
 export function reviewMarkdown(review: Review): string {
-  const table = (): string =>
+  const table = (verdicts: ChangedVerdict[], side: string): string =>
     markdownTable(
       HEAD,
-      review.verdicts.map((verdict) => verdictRow(verdict, code)),
+      verdicts.map((verdict) => verdictRow(verdict, code, side)),
     );
   const word = (summary: WordSummary): string =>
     [

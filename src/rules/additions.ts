@@ -1,4 +1,5 @@
 // The wording that `widened` and `undeclared` share for an addition.
+
 import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
 import { sentTypes } from "../model/reach.js";
@@ -7,34 +8,38 @@ import { fieldOf } from "../model/types.js";
 import { isFieldUse, type Use } from "../model/uses.js";
 import { wordYaml } from "./fixes.js";
 import type { Draft } from "./rule.js";
+import { sided } from "./sided.js";
 
 const CONSEQUENCES = {
   field: {
     fails: "silent",
-    consequence: "an old agent would drop it, and carry out the rest of the message without it.",
+    consequence: sided`an old agent would drop it, and carry out the rest of the message without it.`,
   },
   "enum value": {
     fails: "silent",
-    consequence: "an old agent would take it for the default, or for nothing.",
+    consequence: sided`an old agent would take it for the default, or for nothing.`,
   },
-  bit: { fails: "silent", consequence: "an old agent would ignore it, and act on the other bits." },
+  bit: {
+    fails: "silent",
+    consequence: sided`an old agent would ignore it, and act on the other bits.`,
+  },
   "listed type": {
     fails: "silent",
-    consequence: "an old agent could not open it, and may go on without it.",
+    consequence: sided`an old agent could not open it, and may go on without it.`,
   },
   "reply field": {
     fails: "silent",
-    consequence: "an old agent never sends it, so its zero would look like an answer.",
+    consequence: sided`an old agent never sends it, so its zero would look like an answer.`,
   },
   arm: {
     fails: "loud",
-    consequence: "an old agent would see an empty command, and complain about the wrong thing.",
+    consequence: sided`an old agent would see an empty command, and complain about the wrong thing.`,
   },
-  method: { fails: "loud", consequence: "an old agent would answer UNIMPLEMENTED." },
-  service: { fails: "loud", consequence: "an old agent would answer UNIMPLEMENTED." },
+  method: { fails: "loud", consequence: sided`an old agent would answer UNIMPLEMENTED.` },
+  service: { fails: "loud", consequence: sided`an old agent would answer UNIMPLEMENTED.` },
   "root message": {
     fails: "loud",
-    consequence: "an old agent would not know what it had been sent.",
+    consequence: sided`an old agent would not know what it had been sent.`,
   },
 } as const;
 
@@ -55,7 +60,7 @@ export function draftAddition({ contract, sources }: Project, use: Use, behind?:
     noun === "reply field" && isFieldUse(use) && fieldOf(contract, use).label === "implicit";
   const otherwise = canBeOptional
     ? "make it optional, or list it under harmless"
-    : "list it under harmless if every agent may drop it";
+    : sided`list it under harmless if every agent may drop it`;
   return {
     place: sources.declaration(declarationOf(contract, use)),
     word: behind,

@@ -1,5 +1,6 @@
 import { shortName } from "../model/spelling.js";
 import { changeRule } from "./change-rule.js";
+import { sided } from "./sided.js";
 
 export const collision = changeRule({
   id: "collision",
@@ -47,9 +48,9 @@ An exact copy passes, as in a backport. So does a word that only the other line 
       word: change.word,
       what: `${change.word} is ${change.isReleased ? "released" : "new"} here, but in ${change.where} it ${change.isReleased ? "" : "already "}${change.meaning}.`,
       fails: "silent",
-      consequence: "agents built from there announce it, and would be trusted with this meaning.",
+      consequence: sided`agents built from there announce it, and would be trusted with this meaning.`,
       advice: change.isReleased
-        ? 'Agents have both meanings. Retire the word and add one with a new name, or list the release that no agent runs under "gone".'
+        ? sided`Agents have both meanings. Retire the word and add one with a new name, or list the release that no agent runs under "gone".`
         : "Give this word another name or, for a backport, copy that word exactly.",
     }),
 
@@ -62,9 +63,9 @@ An exact copy passes, as in a backport. So does a word that only the other line 
       use: contract.messages.has(type) ? { kind: "field", type, field: number } : undefined,
       what: `${shortName(contract, type)}.${name} takes the number ${number}, which in ${where} is ${meaning}.`,
       fails: "silent",
-      consequence: "agents built from there would read it as something else.",
+      consequence: sided`agents built from there would read it as something else.`,
       advice: excused
-        ? "That line changed it under an exception. Confirm that this line never sends it to those agents, or make the same change here."
+        ? sided`That line changed it under an exception. Confirm that this line never sends it to those agents, or make the same change here.`
         : `Use the next free number, ${free}, or, for a backport, copy that declaration exactly.`,
     }),
   },

@@ -6,6 +6,7 @@ import { listed } from "../support/phrases.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
 import type { HistoryFacts } from "./history.js";
 import type { Draft, Rule } from "./rule.js";
+import { sided } from "./sided.js";
 
 export const exception = changeRule({
   id: "exception",
@@ -50,7 +51,7 @@ export const exception = changeRule({
         what: `${word} may refuse messages that are sent today: ${quoted(tightens)}`,
         consequence:
           closes.length > 0
-            ? `Its lists close these for every agent, old or new: ${closes.map((entry) => describe(project.contract, entry)).join("; ")}.`
+            ? sided`Its lists close these for every agent, old or new: ${closes.map((entry) => describe(project.contract, entry)).join("; ")}.`
             : undefined,
         advice: "Confirm that the fleet can do without them until it updates.",
       };
@@ -79,7 +80,7 @@ export const exception = changeRule({
       place: sources.example?.(example) ?? sources.registry("words", word, "examples"),
       word,
       what: `${word} is released, and has a new example: ${describeExample(spellExample(contract, example))}.`,
-      advice: "Confirm that the agents which already announce it pass this example.",
+      advice: sided`Confirm that the agents which already announce it pass this example.`,
     }),
 
     "example-changed"({ word, was, example, isPermitted }, { contract, sources }) {
@@ -90,7 +91,7 @@ export const exception = changeRule({
           (example && sources.example?.(example)) ?? sources.registry("words", word, "examples"),
         word,
         what: `An example of ${word} was ${example ? "edited" : "deleted"}. It was: ${describeExample(was)}.${now}`,
-        advice: "Confirm that agents which announce the word are held to the same promise.",
+        advice: sided`Confirm that agents which announce the word are held to the same promise.`,
       };
     },
 
@@ -105,7 +106,7 @@ export const exception = changeRule({
       place: sources.registry("words", word, "announced"),
       word,
       what: `${word} is released, and is now announced by ${spellAnnounced(contract, word)}.`,
-      advice: "Confirm that every agent which sends that has the ability.",
+      advice: sided`Confirm that every agent which sends that has the ability.`,
     }),
 
     "announced-changed"({ word, was, provisional }, { sources }) {
@@ -123,9 +124,8 @@ export const exception = changeRule({
       word,
       use: entry.use,
       what: `The list of ${word} closes ${describe(contract, entry)}, which is let through today.`,
-      consequence: "The gate will refuse that for every agent, old or new.",
-      advice:
-        'Confirm that the platform never sends it. To let it through, list it under harmless, or write "when" in place of "with".',
+      consequence: sided`The gate will refuse that for every agent, old or new.`,
+      advice: sided`Confirm that the platform never sends it. To let it through, list it under harmless, or write "when" in place of "with".`,
     }),
 
     "covers-grew": draftProvisionalCovers,
@@ -135,7 +135,7 @@ export const exception = changeRule({
       place: sources.entry(source),
       use: source.use,
       what: `${describe(contract, source)} is called harmless: ${quoted((source as Harmless).why)}`,
-      advice: "Confirm that every agent in the field gets it right, even by dropping it.",
+      advice: sided`Confirm that every agent in the field gets it right, even by dropping it.`,
     }),
 
     "word-needed"({ word, source, entry, newPattern }, { contract, sources }) {
@@ -145,7 +145,7 @@ export const exception = changeRule({
         word,
         use: entry.use,
         what: `${spellShort(contract, entry.use)} was let through, and now needs ${word}.`,
-        advice: "Confirm that the platform does not send it today.",
+        advice: sided`Confirm that the platform does not send it today.`,
       };
     },
 
@@ -155,7 +155,7 @@ export const exception = changeRule({
         place: sources.declaration(declarationOf(contract, use)),
         use,
         what: `${spellShort(contract, use)} changed ${listed(aspects)}.`,
-        advice: "Confirm that the agents which will be sent it read it rightly.",
+        advice: sided`Confirm that the agents which will be sent it read it rightly.`,
       };
     },
 
@@ -163,27 +163,27 @@ export const exception = changeRule({
       place: sources.declaration(`${type}.${name}`),
       use,
       what: `${shortName(contract, type)}.${name} has the number that ${was} had.`,
-      advice: "Confirm that only the name changed: old agents read it as before.",
+      advice: sided`Confirm that only the name changed: old agents read it as before.`,
     }),
 
     "field-dropped"({ type, name, isNeeded }, { contract, sources }) {
       if (isNeeded) return undefined;
       return {
         place: sources.declaration(type),
-        what: `${shortName(contract, type)} lost ${name}, which the platform can no longer send.`,
-        advice: "Confirm that no agent in the field needs it: each will see it as absent.",
+        what: sided`${shortName(contract, type)} lost ${name}, which the platform can no longer send.`,
+        advice: sided`Confirm that no agent in the field needs it: each will see it as absent.`,
       };
     },
 
     "root-dropped": ({ name, words }, { sources }) => ({
       place: sources.registry("protocol"),
       what: `${name} has left the protocol, and is no longer watched${words.length > 0 ? `, nor is what ${listed(words)} covered there` : ""}.`,
-      advice: "Confirm that the platform no longer uses it.",
+      advice: sided`Confirm that the platform no longer uses it.`,
     }),
   },
 });
 
-const CONFIRM_PROVISIONAL = "Confirm that this is what agents that announce it already do.";
+const CONFIRM_PROVISIONAL = sided`Confirm that this is what agents that announce it already do.`;
 
 function spellAnnounced(contract: Contract, word: string): string {
   const use = contract.words.get(word)?.announced;
@@ -199,7 +199,7 @@ function draftRetired(word: string, { contract, sources }: Project): Draft {
     place: sources.registry("words", word, "retired"),
     word,
     what: `${word} is retired: ${quoted(contract.words.get(word)?.retired)}`,
-    advice: "Confirm that no agent still depends on being refused for lacking it.",
+    advice: sided`Confirm that no agent still depends on being refused for lacking it.`,
   };
 }
 

@@ -45,9 +45,12 @@ The note also appears where the released lock is damaged, as by conflict markers
     finds: 'In the lock of commit (…), logs means "The agent sends its log.".',
   },
 
-  find: ({ heldOtherwise, passedOver, unresolved }, { sources }) => [
+  find: ({ heldOtherwise, passedOver, unresolved }, { sources, reverse }) => [
     ...heldOtherwise.map(({ word, lock, meaning }) => ({
-      place: sources.registry("words", word),
+      place: (reverse?.contract.words.has(word) ? reverse.sources : sources).registry(
+        "words",
+        word,
+      ),
       word,
       what: `In the lock of commit (${lock}), ${word} ${meaning}.`,
       consequence:

@@ -15,6 +15,7 @@ import { stale } from "./stale.js";
 import { tightened } from "./tightened.js";
 import { undecided } from "./undecided.js";
 import { undeclared } from "./undeclared.js";
+import { unenforced } from "./unenforced.js";
 import { unqualified } from "./unqualified.js";
 import { widened } from "./widened.js";
 import { wireChanged } from "./wire-changed.js";
@@ -32,6 +33,7 @@ export const CONTRACT_RULES = [
   collision,
   unqualified,
   literalStar,
+  unenforced,
   undecided,
   exception,
 ] as const satisfies Rule<Change[]>[];

@@ -3,6 +3,7 @@ import type { Project } from "../model/project.js";
 import { spellShort, spellToPaste } from "../model/spelling.js";
 import { changeRule } from "./change-rule.js";
 import type { Draft } from "./rule.js";
+import { sided } from "./sided.js";
 
 export const literalStar = changeRule({
   id: "literal-star",
@@ -53,8 +54,7 @@ function draftStar(entry: Entry, { contract, sources }: Project, word?: string):
       use,
       what: `In this use of ${spellShort(contract, { kind: "field", type, field })}, a star is only a star, so no ordinary string matches.`,
       fails: "silent",
-      consequence:
-        "the entry would never apply, and old agents would be sent what it was meant for.",
+      consequence: sided`the entry would never apply, and old agents would be sent what it was meant for.`,
       advice: `For a glob, write ${glob}. For a real star, write ${spellToPaste(contract, use)}.`,
     },
   ];

@@ -1,6 +1,7 @@
 import { describe } from "../model/spelling.js";
 import { changeRule } from "./change-rule.js";
 import { entryYaml } from "./fixes.js";
+import { sided } from "./sided.js";
 
 export const narrowed = changeRule({
   id: "narrowed",
@@ -32,8 +33,7 @@ If a use no longer needs a word, because every agent now handles it, mark the wo
         use: entry.use,
         what: `${word} is released, and no longer covers ${entry.with ? "" : "all of "}${describe(contract, entry)}.`,
         fails: "silent",
-        consequence:
-          "it would be sent to agents that lack the word, or be refused for those that have it.",
+        consequence: sided`it would be sent to agents that lack the word, or be refused for those that have it.`,
         advice: `Put it back in the covers of ${word}:`,
         yaml: entryYaml(contract, entry),
       };

@@ -2,6 +2,7 @@ import type { Contract } from "../model/contract.js";
 import { describeExample } from "../model/example-spelling.js";
 import { changeRule } from "./change-rule.js";
 import { indented, PLACEHOLDER } from "./fixes.js";
+import { sided } from "./sided.js";
 
 export const redefined = changeRule({
   id: "redefined",
@@ -33,8 +34,7 @@ A word's \`examples\` are part of its promise, so editing or deleting a released
         word,
         what: `${word} is released, and is no longer announced by ${was}.`,
         fails: "silent",
-        consequence:
-          "agents go on sending what they did, and would be trusted with another ability, or none.",
+        consequence: sided`agents go on sending what they did, and would be trusted with another ability, or none.`,
         advice: "Put it back, even if the word is retired, and give a new ability a new word:",
         yaml: [`announced: ${JSON.stringify(was)}`],
       };
@@ -44,8 +44,7 @@ A word's \`examples\` are part of its promise, so editing or deleting a released
       place: sources.registry("words", change.word, "reworded"),
       word: change.word,
       what: `A released entry of "reworded" in ${change.word} was edited or deleted.`,
-      consequence:
-        "Reviewers would lose the record of why its promise reads differently from what old agents were built for.",
+      consequence: sided`Reviewers would lose the record of why its promise reads differently from what old agents were built for.`,
       advice: "Put the released entries back, and append any new one:",
       yaml: rewordedYaml(change.was.map((reason) => JSON.stringify(reason))),
     }),
@@ -58,8 +57,7 @@ A word's \`examples\` are part of its promise, so editing or deleting a released
         word,
         what: `${word} is released, and one of its examples was ${example ? "edited" : "deleted"}. It was: ${describeExample(was)}.`,
         fails: "silent",
-        consequence:
-          "new builds would be held to another promise than the agents that already announce it.",
+        consequence: sided`new builds would be held to another promise than the agents that already announce it.`,
         advice:
           "Restore it and add a word for what is new or, if the promise is the same, say why the example changed:",
         yaml: oneMoreReason(contract, word),
@@ -73,7 +71,7 @@ A word's \`examples\` are part of its promise, so editing or deleting a released
         word: change.word,
         what: `${change.word} is released, and its "means" changed from ${JSON.stringify(change.was)}.`,
         fails: "silent",
-        consequence: "agents that already announce it would keep only the old promise.",
+        consequence: sided`agents that already announce it would keep only the old promise.`,
         advice:
           "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded:",
         yaml: oneMoreReason(contract, change.word),

@@ -1,5 +1,6 @@
 import { changeRule } from "./change-rule.js";
 import { indented, PLACEHOLDER } from "./fixes.js";
+import { sided } from "./sided.js";
 
 export const removed = changeRule({
   id: "removed",
@@ -29,7 +30,7 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
         word,
         what: `${word} is released, and is ${renamedTo ? `now called ${renamedTo}` : "gone from the registry"}.`,
         fails: "silent",
-        consequence: "agents still announce the old name, and would be judged without it.",
+        consequence: sided`agents still announce the old name, and would be judged without it.`,
         ...(renamedTo
           ? { advice: `Call it ${word} again. To rename only its constants, set "constant".` }
           : {

@@ -1,5 +1,6 @@
 import { changeRule } from "./change-rule.js";
 import { PLACEHOLDER } from "./fixes.js";
+import { sided } from "./sided.js";
 
 export const revived = changeRule({
   id: "revived",
@@ -27,7 +28,7 @@ If you find such a word later, add it without \`provisional\`, list all that it 
       word,
       what: `${word} was released as retired, and is back.`,
       fails: "silent",
-      consequence: "agents announce it or not regardless of what they can do.",
+      consequence: sided`agents announce it or not regardless of what they can do.`,
       advice: "Add a word with a new name, and retire this one again:",
       yaml: [`retired: ${PLACEHOLDER}`],
     }),
@@ -37,9 +38,8 @@ If you find such a word later, add it without \`provisional\`, list all that it 
       word,
       what: `${word} is marked provisional after first adoption.`,
       fails: "silent",
-      consequence: "it could then be widened under agents that already announce it.",
-      advice:
-        'Delete "provisional". If the word is new to the registry and agents already announce it, list all that it covers now, since it is frozen once released, and give it "tightens: The fleet already announces it."',
+      consequence: sided`it could then be widened under agents that already announce it.`,
+      advice: sided`Delete "provisional". If the word is new to the registry and agents already announce it, list all that it covers now, since it is frozen once released, and give it "tightens: The fleet already announces it."`,
     }),
   },
 });

@@ -5,10 +5,13 @@ import { spell } from "../model/spelling.js";
 import type { Use } from "../model/uses.js";
 import { compareText, uniqueBy } from "../support/collections.js";
 import type { Place } from "../support/problems.js";
+import type { Sentence } from "./sided.js";
 
 /** A finding as a rule writes it. */
-export interface Draft
-  extends Pick<FindingParts, "word" | "what" | "fails" | "consequence" | "advice" | "yaml"> {
+export interface Draft extends Pick<FindingParts, "word" | "fails" | "yaml"> {
+  what: Sentence;
+  consequence?: Sentence;
+  advice: Sentence;
   /** Where it is not the rule's own. */
   severity?: Severity;
   place: Place;
@@ -56,6 +59,8 @@ export function applyRules<Input>(
   input: Input,
   project: Project,
 ): FindingParts[] {
+  const text = (sentence: Sentence): string =>
+    typeof sentence === "string" ? sentence : sentence[project.isReverse ? "reverse" : "forward"];
   return rules.flatMap((rule) =>
     rule.find(input, project).map(({ place, use, severity = rule.severity, ...parts }) => ({
       rule: rule.id,
@@ -64,6 +69,9 @@ export function applyRules<Input>(
       file: place.file,
       line: place.line,
       ...parts,
+      what: text(parts.what),
+      consequence: parts.consequence && text(parts.consequence),
+      advice: text(parts.advice),
     })),
   );
 }

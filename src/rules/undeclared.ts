@@ -2,6 +2,7 @@ import { describe } from "../model/spelling.js";
 import { draftAddition } from "./additions.js";
 import { changeRule } from "./change-rule.js";
 import { entryYaml, PLACEHOLDER } from "./fixes.js";
+import { sided } from "./sided.js";
 
 export const undeclared = changeRule({
   id: "undeclared",
@@ -37,8 +38,8 @@ When you retire a word, what it covered must be named again, by a new word or by
       use: entry.use,
       what: `${word} is retired, and nothing takes over ${describe(contract, entry)}.`,
       fails: "silent",
-      consequence: "it would be sent to agents that never announced the word, or to nobody.",
-      advice: "Cover it with a new word or, if every agent now gets it right, add it to harmless:",
+      consequence: sided`it would be sent to agents that never announced the word, or to nobody.`,
+      advice: sided`Cover it with a new word or, if every agent now gets it right, add it to harmless:`,
       yaml: entryYaml(contract, entry, PLACEHOLDER),
     }),
   },

@@ -4,6 +4,7 @@ import { isFlag, severalCommands } from "../semantics/travels-with.js";
 import { listed } from "../support/phrases.js";
 import { changeRule } from "./change-rule.js";
 import { entryYaml, qualify } from "./fixes.js";
+import { sided } from "./sided.js";
 
 export const unqualified = changeRule({
   id: "unqualified",
@@ -50,8 +51,8 @@ Add \`with\`, and list the commands for which the agent handles the flag. If it 
           use,
           what: `${word} covers the flag ${spellShort(contract, use)}, which can travel with ${listed(spellList(contract, commands, use))}, and has no "with".`,
           fails: "silent",
-          consequence: "an agent that honours it for one command would ignore it beside another.",
-          advice: 'Keep only the commands that the agent handles, or write "with: any":',
+          consequence: sided`an agent that honours it for one command would ignore it beside another.`,
+          advice: sided`Keep only the commands that the agent handles, or write "with: any":`,
           yaml: qualify(contract, entry).flatMap((each) => entryYaml(contract, each)),
         };
       });

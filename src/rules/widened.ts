@@ -8,6 +8,7 @@ import { draftAddition } from "./additions.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
 import { entryYaml, PLACEHOLDER, wordYaml } from "./fixes.js";
 import type { Draft } from "./rule.js";
+import { sided } from "./sided.js";
 
 export const widened = changeRule({
   id: "widened",
@@ -47,8 +48,7 @@ Put the released word back as it was, and give the new ability a new word.`,
         use: entry.use,
         what: `${word} is released, and now also covers ${describe(contract, entry)}.`,
         fails: "silent",
-        consequence:
-          "agents that already announce it would be sent this, and would answer wrongly.",
+        consequence: sided`agents that already announce it would be sent this, and would answer wrongly.`,
         ...adviceOnGrowth(change, contract),
       };
     },
@@ -90,7 +90,7 @@ function draftOpened(
     use: entry.use,
     what: `${closer} kept ${describe(contract, entry)} uncovered, and now it goes through with no new word.`,
     fails: "silent",
-    consequence: "agents that never handled this would be sent it, and would answer wrongly.",
+    consequence: sided`agents that never handled this would be sent it, and would answer wrongly.`,
     ...(source
       ? {
           advice: "Take it out of this harmless entry and add a word:",

@@ -5,8 +5,9 @@ import { listed } from "../support/phrases.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
 import { entryYaml, PLACEHOLDER, wordYaml } from "./fixes.js";
 import type { Draft } from "./rule.js";
+import { sided } from "./sided.js";
 
-const ONCE_REUSED = "once the number is used again, old agents would read it as what it was.";
+const ONCE_REUSED = sided`once the number is used again, old agents would read it as what it was.`;
 
 export const wireChanged = changeRule({
   id: "wire-changed",
@@ -58,7 +59,7 @@ These never pass, in a message or in an enum:
         place: sources.declaration(type),
         what: `${shortName(contract, type)} lost the required field ${name}.`,
         fails: "loud",
-        consequence: "old agents would reject every message that lacks it.",
+        consequence: sided`old agents would reject every message that lacks it.`,
         advice: `Put it back and go on sending it, or cover every way to ${shortName(contract, type)} with a new word that has tightens.`,
       };
     },
@@ -68,8 +69,8 @@ These never pass, in a message or in an enum:
       use,
       what: `${spellShort(contract, use)} is a new required field of a reply.`,
       fails: "loud",
-      consequence: "an old agent never sends it, so the platform would reject the whole reply.",
-      advice: "Make it optional or, if no old agent gives this reply, add it to harmless:",
+      consequence: sided`an old agent never sends it, so the platform would reject the whole reply.`,
+      advice: sided`Make it optional or, if no old agent gives this reply, add it to harmless:`,
       yaml: entryYaml(contract, { use }, PLACEHOLDER),
     }),
 
@@ -79,7 +80,7 @@ These never pass, in a message or in an enum:
       fails: "silent",
       consequence: "if it is a rename, what changed inside it would go unchecked.",
       advice: sent
-        ? "Rename one root in each release or, if old agents must not be sent it, cover it with a new word:"
+        ? sided`Rename one root in each release or, if old agents must not be sent it, cover it with a new word:`
         : "Rename one root in each release or, if it is no rename, drop the old roots in a later one.",
       ...(sent && { yaml: wordYaml(contract, { use: { kind: "root", type: name } }) }),
     }),
@@ -89,7 +90,7 @@ These never pass, in a message or in an enum:
       use: change.use,
       what: `${shortName(contract, change.type)}.${change.name} moved from number ${change.from} to ${change.to}.`,
       fails: "silent",
-      consequence: `old agents would still look for it at ${change.from}.`,
+      consequence: sided`old agents would still look for it at ${change.from}.`,
       advice: `Give it ${change.from} again. What is new needs a new name as well as a new number.`,
     }),
 
@@ -106,7 +107,7 @@ These never pass, in a message or in an enum:
       use: change.use,
       what: `${shortName(contract, change.type)}.${change.name} takes the reserved number ${change.number}.`,
       fails: "silent",
-      consequence: "old agents would read it as what the number used to be.",
+      consequence: sided`old agents would read it as what the number used to be.`,
       advice: `Keep ${change.number} reserved, and use the next free number, ${change.free}.`,
     }),
 
@@ -126,13 +127,13 @@ These never pass, in a message or in an enum:
 const IN_REPLY = {
   optional: {
     fails: "silent",
-    consequence: "an old agent leaves out a zero, so the platform would take that for no answer.",
+    consequence: sided`an old agent leaves out a zero, so the platform would take that for no answer.`,
   },
   required: {
     fails: "loud",
-    consequence: "the platform would reject each reply in which an old agent leaves it out.",
+    consequence: sided`the platform would reject each reply in which an old agent leaves it out.`,
   },
-  other: { fails: "silent", consequence: "old agents would go on sending it the old way." },
+  other: { fails: "silent", consequence: sided`old agents would go on sending it the old way.` },
 } as const;
 
 function draftShape(change: ChangeOf<"shape-changed">, { contract, sources }: Project): Draft {
@@ -147,9 +148,9 @@ function draftShape(change: ChangeOf<"shape-changed">, { contract, sources }: Pr
     return {
       ...facts,
       fails: "silent",
-      consequence: `messages would get round what the released word ${evades} keeps from old agents.`,
+      consequence: sided`messages would get round what the released word ${evades} keeps from old agents.`,
       advice: takesUse
-        ? `Undo that and add a new ${isFieldUse(use) ? "field" : "method"} instead or, if every agent now has ${evades}, retire that word.`
+        ? sided`Undo that and add a new ${isFieldUse(use) ? "field" : "method"} instead or, if every agent now has ${evades}, retire that word.`
         : "Undo that, or cover it with a new word that has tightens.",
     };
   }
@@ -157,26 +158,23 @@ function draftShape(change: ChangeOf<"shape-changed">, { contract, sources }: Pr
     entryYaml(contract, entry, PLACEHOLDER),
   );
   if (reply) {
-    const advice =
-      "Undo that and use a new number, or add it to harmless if the platform reads old agents' replies rightly:";
+    const advice = sided`Undo that and use a new number, or add it to harmless if the platform reads old agents' replies rightly:`;
     return { ...facts, ...IN_REPLY[reply], advice, yaml };
   }
   if (wasRequired) {
     return {
       ...facts,
       fails: "loud",
-      consequence: "old agents would reject every message that lacks it.",
-      advice:
-        "Undo that, or cover every way to its message with a new word that has tightens, or add it to harmless if it is still always sent or no agent insists on it:",
+      consequence: sided`old agents would reject every message that lacks it.`,
+      advice: sided`Undo that, or cover every way to its message with a new word that has tightens, or add it to harmless if it is still always sent or no agent insists on it:`,
       yaml,
     };
   }
   return {
     ...facts,
     fails: "silent",
-    consequence: "old agents would go on reading it the old way.",
-    advice:
-      "Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every agent reads it rightly:",
+    consequence: sided`old agents would go on reading it the old way.`,
+    advice: sided`Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every agent reads it rightly:`,
     yaml,
   };
 }

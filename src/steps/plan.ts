@@ -2,16 +2,18 @@ import { diff } from "../compare/diff.js";
 import { hasMark } from "../emit/mark.js";
 import { render } from "../emit/render.js";
 import { judgeHistory } from "../history/judge.js";
+import { reverseProject } from "../history/reverse.js";
 import { inPackages } from "../load/proto/missing.js";
 import { refuseNewerLock } from "../lock/reader.js";
-import { liveWords, watchesWire } from "../model/contract.js";
+import { contractsIn, liveWords, watchesWire } from "../model/contract.js";
 import { type FindingParts, hasErrors } from "../model/findings.js";
 import type { OutputFile, Project, Released } from "../model/project.js";
 import type { CheckReport } from "../report/text.js";
 import { OUTPUT_RULES } from "../rules/index.js";
 import { judge } from "../rules/judge.js";
-import { applyRules } from "../rules/rule.js";
+import { applyRules, inOrder } from "../rules/rule.js";
 import { isStale } from "../rules/stale.js";
+import { uniqueBy } from "../support/collections.js";
 import { readText } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { suggestion } from "../support/phrases.js";
@@ -62,7 +64,11 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
 /** Every finding that comes of comparing contracts. */
 export function judgeAgainst(project: Project, released: Available): FindingParts[] {
   if (released.history) return judgeHistory(project, released.history);
-  return judge(diff(releasedContract(released), project.contract), project);
+  const before = releasedContract(released);
+  const forward = judge(diff(before, project.contract), project);
+  if (!project.reverse && !before?.reverse) return forward;
+  const reverse = reverseProject(project);
+  return inOrder([...forward, ...judge(diff(before?.reverse, reverse.contract), reverse)]);
 }
 
 export function toReport(
@@ -70,14 +76,21 @@ export function toReport(
   released: Available,
   findings: FindingParts[],
 ): CheckReport {
-  const leaves = [...contract.messages.values()].filter((type) => type.external);
+  const leaves = uniqueBy(
+    contractsIn(contract).flatMap(({ messages }) =>
+      [...messages.values()].filter((type) => type.external),
+    ),
+    ({ name }) => name,
+  );
   const packages = external.filter((each) => leaves.some(({ name }) => inPackages([each], name)));
   return {
     against: released.label,
     repository: paths.repository,
     findings,
-    provisional: liveWords(contract).filter((word) => word.provisional).length,
-    watchesWire: watchesWire(contract),
+    provisional: contractsIn(contract)
+      .flatMap(liveWords)
+      .filter((word) => word.provisional).length,
+    watchesWire: contractsIn(contract).some(watchesWire),
     ...(leaves.length > 0 && { external: { types: leaves.length, packages: packages.length } }),
   };
 }

@@ -2,12 +2,13 @@
 
 import {
   agentConstant,
+  type Contract,
   derivedConstant,
   LANGUAGES,
   type Language,
   type Word,
 } from "../../model/contract.js";
-import { derived } from "../../support/collections.js";
+import { derived, known } from "../../support/collections.js";
 import type { WordData } from "./schema.js";
 import type { Registry } from "./validate.js";
 
@@ -55,9 +56,35 @@ export function isConstantName(name: string, language: Language): boolean {
 
 const keywords = derived(({ keywords }: { keywords: string }) => new Set(keywords.split(/\s+/)));
 
-export function validateConstants(registry: Registry, words: Word[], agents: string[]): void {
+export function validateConstants(registry: Registry, forward: Contract, reverse?: Contract): void {
+  // In the order of the registry, so that the later of two is the one at fault.
+  const { words: written, agents: builds, reverse: back } = registry.data;
+  const words = [
+    ...Object.keys(written ?? {}).map((name) => ({
+      ...known(forward.words, name),
+      at: ["words", name],
+    })),
+    ...Object.keys(back?.words ?? {}).flatMap((name) => {
+      const word = forward.words.has(name) ? undefined : reverse?.words.get(name);
+      return word ? [{ ...word, at: ["reverse", "words", name] }] : [];
+    }),
+  ];
+  const agents = [
+    ...Object.keys(builds ?? {}).map((name) => ({
+      agent: name,
+      side: "agent",
+      path: ["agents", name],
+    })),
+    ...Object.keys(back?.platforms ?? {}).map((name) => ({
+      agent: name,
+      side: "platform",
+      path: ["reverse", "platforms", name],
+    })),
+  ];
   for (const language of LANGUAGES) {
     const owners = new Map([["WORDS", "the list of all words"]]);
+    if (reverse)
+      owners.set("REVERSE_WORDS", "the list of all reverse words").set("ReverseWord", "their type");
     const claim = (constant: string, owner: string, path: string[], fix: string): void => {
       const other = owners.get(constant);
       if (other)
@@ -67,18 +94,17 @@ export function validateConstants(registry: Registry, words: Word[], agents: str
         );
       else owners.set(constant, owner);
     };
-    for (const agent of agents) {
-      const path = ["agents", agent];
+    for (const { agent, side, path } of agents) {
       if (/^[A-Za-z][\w .:/-]*$/.test(agent))
-        claim(agentConstant(agent), `the agent ${agent}`, path, "Rename one.");
+        claim(agentConstant(agent), `the ${side} ${agent}`, path, "Rename one.");
       else
         registry.reject(
           path,
-          `"${agent}" cannot name an agent. Start with a letter, and go on with letters, digits, spaces and . _ : / -.`,
+          `"${agent}" cannot name ${side === "agent" ? "an agent" : "a platform"}. Start with a letter, and go on with letters, digits, spaces and . _ : / -.`,
         );
     }
-    for (const { name, constant } of words) {
-      const path = ["words", name, "constant"];
+    for (const { name, constant, at } of words) {
+      const path = [...at, "constant"];
       if (isConstantName(constant[language], language))
         claim(constant[language], name, path, 'Give one of them a "constant".');
       else
@@ -88,9 +114,9 @@ export function validateConstants(registry: Registry, words: Word[], agents: str
         );
     }
     const groups = new Set<string>();
-    for (const { name, aliases } of words) {
+    for (const { name, aliases, at } of words) {
       for (const alias of aliases?.[language] ?? []) {
-        const path = ["words", name, "aliases", language];
+        const path = [...at, "aliases", language];
         if (!isAliasPath(alias, language))
           registry.reject(
             path,

@@ -7,8 +7,9 @@ import type { ProtocolData } from "./schema.js";
 import { resolveType, resolveUse } from "./spelling.js";
 import type { Registry } from "./validate.js";
 
-/** Marks the fields of `types`. */
-export function declareContents(registry: Registry, data: ProtocolData, types: Types): void {
+/** Marks the fields of `types`, and says whether all went well. */
+export function declareContents(registry: Registry, data: ProtocolData, types: Types): boolean {
+  const before = registry.problems.length;
   const scope = { types, declared: types };
   const fieldNamed = (name: string): Field | undefined => {
     const use = resolveUse(scope, name);
@@ -43,6 +44,7 @@ export function declareContents(registry: Registry, data: ProtocolData, types: T
       field.bits = enumNamed(types, written);
     });
   }
+  return registry.problems.length === before;
 }
 
 function enumNamed({ enums }: Types, written: string): string {

@@ -10,7 +10,6 @@ import { listed } from "../../support/phrases.js";
 import { report } from "../../support/problems.js";
 import type { Schema } from "../proto/link.js";
 import { externalItem, inPackages, type MissingType } from "../proto/missing.js";
-import { declareContents } from "./contents.js";
 import { attempt } from "./entries.js";
 import type { Protos } from "./protos.js";
 import type { ProtocolData } from "./schema.js";
@@ -40,6 +39,7 @@ export function resolveProtocol(
   const roots = { sends: resolve("sends"), calls: resolve("calls"), receives: resolve("receives") };
   if (
     !(data.sends?.length || data.calls?.length || data.receives?.length) &&
+    !registry.data.reverse &&
     !registry.lost(["protocol"])
   ) {
     registry.reject(
@@ -47,7 +47,6 @@ export function resolveProtocol(
       'protocol names no root. List the messages that the platform sends under "sends", or its services under "calls".',
     );
   }
-  declareContents(registry, data, schema);
   const types = reachedTypes(schema, roots);
   const named = Object.values(roots).flat();
   for (const [index, item = ""] of (data.external ?? []).entries()) {

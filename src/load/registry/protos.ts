@@ -19,6 +19,8 @@ export interface Protos {
   schema: Schema;
   /** That this import is not there, and what to do about it. */
   explainMissing(name: string): string;
+  /** `embedded` or `bits` has a problem, so the roots may not reach all that they should. */
+  isMisdeclared?: boolean;
 }
 
 interface Reading extends Protos {
@@ -78,7 +80,7 @@ export function readSchema(
   /** buf's workspace is the default only where the registry's folder alone does not do. */
   const byDefault = (): Reading => {
     const plain = unlessRefused(asGiven);
-    if (plain && isSelfContained(plain, data)) return plain;
+    if (plain && isSelfContained(plain, [data, registry.data.reverse ?? {}])) return plain;
     const workspace = findWorkspace(base, paths.cwd, paths.repository);
     if (!workspace) return plain ?? asGiven();
     const includes = [...workspace.includes.filter(({ folder }) => isFolder(folder)), ...given];
@@ -137,9 +139,13 @@ function unlessRefused(read: () => Reading): Reading | undefined {
 /** An extension comes from any file that is read, so where there is one, buf says which count. */
 function isSelfContained(
   { problems, hasEveryImport, schema }: Reading,
-  data: ProtocolData,
+  directions: Pick<ProtocolData, "sends" | "calls" | "receives">[],
 ): boolean {
-  const names = [data.sends, data.calls, data.receives].flatMap((each) => each ?? []);
+  const names = directions.flatMap(({ sends = [], calls = [], receives = [] }) => [
+    ...sends,
+    ...calls,
+    ...receives,
+  ]);
   const roots = names.map((name) => withSuffix(schema, name ?? ""));
   if (problems.length > 0 || !hasEveryImport || roots.some(({ length }) => length !== 1))
     return false;

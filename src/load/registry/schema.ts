@@ -160,6 +160,36 @@ const agent = z.strictObject({
   ),
 });
 
+/** The keys that each direction has. */
+const direction = {
+  words: section(
+    "Each word is a promise that is never widened.",
+    z.record(z.string().check(z.regex(WORD_NAME)), word),
+  ),
+  harmless: section(
+    "Uses that every agent in the field gets right, even by dropping them.",
+    z.array(
+      z.strictObject({
+        use,
+        with: limit,
+        when,
+        why: about("Why every agent gets it right.", prose),
+      }),
+    ),
+  ),
+  agents: section(
+    "What each build announces. Each must announce or decline every word.",
+    z.record(z.string(), z.nullable(agent)),
+  ),
+  verify: section(
+    "Settings of capword verify. They are no part of any promise.",
+    z.strictObject({
+      examples: section("Examples of commands that need no word.", z.array(example)),
+      ignore: section("Reply fields that may differ between builds, as Type.field.", texts),
+    }),
+  ),
+};
+
 export const registrySchema = z.strictObject({
   format: about("The version of this file's format.", z.literal(REGISTRY_FORMAT)),
   released: optional(
@@ -193,30 +223,17 @@ export const registrySchema = z.strictObject({
     "Globs of TypeScript and Rust files to search for words that are spelled out.",
     texts,
   ),
-  words: section(
-    "Each word is a promise that is never widened.",
-    z.record(z.string().check(z.regex(WORD_NAME)), word),
-  ),
-  harmless: section(
-    "Uses that every agent in the field gets right, even by dropping them.",
-    z.array(
-      z.strictObject({
-        use,
-        with: limit,
-        when,
-        why: about("Why every agent gets it right.", prose),
-      }),
-    ),
-  ),
-  agents: section(
-    "What each build announces. Each must announce or decline every word.",
-    z.record(z.string(), z.nullable(agent)),
-  ),
-  verify: section(
-    "Settings of capword verify. They are no part of any promise.",
+  ...direction,
+  reverse: section(
+    "The other direction: what agents send, and the words that the platform announces.",
     z.strictObject({
-      examples: section("Examples of commands that need no word.", z.array(example)),
-      ignore: section("Reply fields that may differ between builds, as Type.field.", texts),
+      sends: optional("Messages that agents send.", texts),
+      calls: optional("gRPC services that agents call.", texts),
+      receives: optional("Messages that come back to agents, for announced and examples.", texts),
+      words: direction.words,
+      harmless: direction.harmless,
+      platforms: direction.agents,
+      verify: direction.verify,
     }),
   ),
 });

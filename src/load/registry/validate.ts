@@ -46,7 +46,11 @@ export function readRegistry(text: string, file: string): Registry {
     throw new InputError([{ ...place(["format"]), message }]);
   }
 
-  if (Object.keys(top.words ?? {}).length > MAX_WORDS) {
+  if (
+    [top, top.reverse as Container | undefined].some(
+      (each) => Object.keys(each?.words ?? {}).length > MAX_WORDS,
+    )
+  ) {
     throw new InputError([
       { ...place(["words"]), message: "There are more words than the limit of 10,000." },
     ]);
@@ -89,7 +93,7 @@ function curlyQuoted(value: unknown, path: Path): Path[] {
   return Object.entries(value).flatMap(([key, inner]) => {
     if (isCurly(key)) return [[...path, key]];
     const isProse =
-      (path.length === 2 && PROSE_KEYS.includes(key)) ||
+      (path.length === (path[0] === "reverse" ? 3 : 2) && PROSE_KEYS.includes(key)) ||
       path.at(-1) === "declines" ||
       path.join() === "gone";
     return isProse ? [] : curlyQuoted(inner, [...path, key]);

@@ -4,7 +4,7 @@ import type { Agent, Contract, Harmless, Word } from "../../model/contract.js";
 import type { Entry } from "../../model/entries.js";
 import { byName, sortedBy } from "../../support/collections.js";
 import { suggestion } from "../../support/phrases.js";
-import { aliasesOf, constantsOf, validateConstants } from "./constants.js";
+import { aliasesOf, constantsOf } from "./constants.js";
 import type { EntryData } from "./entries.js";
 import type { WordData } from "./schema.js";
 import type { Registry } from "./validate.js";
@@ -24,7 +24,6 @@ export function resolveWords(
     const entry = item && resolve(item, ["harmless", index]);
     return entry ? [Object.assign(entry, { why: item.why ?? "" })] : [];
   });
-  validateConstants(registry, words, Object.keys(data.agents ?? {}));
   const sorted = byName(words);
   return { words: sorted, harmless, agents: byName(resolveAgents(registry, sorted)) };
 }

@@ -1,6 +1,7 @@
 import { groupBy } from "../../support/collections.js";
 import type { Verification } from "../../verify/results.js";
 import type { Rule } from "../rule.js";
+import { sided } from "../sided.js";
 
 export const unclaimed: Rule<Verification> = {
   id: "unclaimed",
@@ -33,7 +34,7 @@ Move the word to \`announces\`, or give it an example that shows what this agent
             word,
             what: `${agent.name} ${hello.version} declines ${word}, and passes its examples.`,
             consequence: "Tests against it measure a refusal where they could have had an answer.",
-            advice: "Announce the word, or add an example that shows what this agent cannot do.",
+            advice: sided`Announce the word, or add an example that shows what this agent cannot do.`,
           }
         : [],
     ),

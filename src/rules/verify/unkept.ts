@@ -2,6 +2,7 @@ import { groupBy } from "../../support/collections.js";
 import { counted } from "../../support/phrases.js";
 import type { Attempt, Verification } from "../../verify/results.js";
 import type { Rule } from "../rule.js";
+import { sided } from "../sided.js";
 import { evidence } from "./evidence.js";
 
 export const unkept: Rule<Verification> = {
@@ -56,7 +57,7 @@ Fix the handler, or move the word to the agent's \`declines\` until it works.`,
         consequence: [`it ${answer}.`, ...evidence(differences, logs)].join("\n"),
         advice: word
           ? `Fix the build or, until it does what ${word} means, stop announcing the word.`
-          : "Fix the build: every agent is sent this.",
+          : sided`Fix the build: every agent is sent this.`,
       };
     });
   },

@@ -1,0 +1,56 @@
+// Resolves one direction of the registry: its roots, words, harmless entries, agents and examples.
+import { type Contract, emptyContract } from "../../model/contract.js";
+import type { Entry } from "../../model/entries.js";
+import type { Project, Sources } from "../../model/project.js";
+import { resolveAnnouncements } from "./announced.js";
+import { resolveEntry } from "./entries.js";
+import { resolveExamples } from "./examples.js";
+import { resolveProtocol } from "./protocol.js";
+import type { Protos } from "./protos.js";
+import type { Registry } from "./validate.js";
+import { type EntryResolver, resolveWords } from "./words.js";
+import type { Path } from "./yaml.js";
+
+export function resolveDirection(
+  registry: Registry,
+  protos: Protos | undefined,
+): Pick<Project, "contract" | "sources" | "verify"> {
+  const { protocol: data, words, verify } = registry.data;
+  const schema = protos?.schema;
+  const before = registry.problems.length;
+  const contract: Contract = {
+    ...emptyContract(),
+    ...(data && protos && resolveProtocol(registry, data, protos)),
+  };
+  // Without all its roots, the protocol would make sound uses look wrong.
+  const hasRoots =
+    registry.problems.length === before && !registry.lost(["protocol"]) && !protos?.isMisdeclared;
+  const scope = { types: contract, declared: schema ?? contract };
+
+  const entryPaths = new Map<Entry, Path>();
+  const resolver: EntryResolver = (item, at) => {
+    if (!data && !registry.lost(["protocol"]))
+      registry.reject(
+        at,
+        'A use needs "protocol" in the registry. Add that, or leave this list empty.',
+      );
+    if (!schema || !hasRoots) return undefined;
+    const entry = resolveEntry(registry, scope, item, at);
+    if (entry) entryPaths.set(entry, at);
+    return entry;
+  };
+  Object.assign(contract, resolveWords(registry, resolver));
+  const canResolve = hasRoots && (schema !== undefined || !data);
+  const hasExamples = verify || Object.values(words ?? {}).some((word) => word?.examples?.length);
+  const examples =
+    hasExamples && canResolve ? resolveExamples(registry, contract, scope.declared) : undefined;
+  if (canResolve) resolveAnnouncements(registry, scope);
+
+  const sources: Sources = {
+    registry: (...at) => registry.place(at),
+    entry: (entry) => registry.place(entryPaths.get(entry) ?? []),
+    example: (example) => registry.place(examples?.paths.get(example) ?? []),
+    declaration: (name) => schema?.locate(name) ?? registry.place(["protocol"]),
+  };
+  return { contract, sources, verify: examples?.verify };
+}
