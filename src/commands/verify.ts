@@ -115,7 +115,11 @@ export async function verify(
             each,
           })
         : undefined;
-    const seen = { ...verification, baseline, divergences: compared?.divergences ?? [] };
+    const seen = {
+      ...verification,
+      baseline: compared?.result,
+      divergences: compared?.divergences ?? [],
+    };
     const findings = inOrder(applyRules(VERIFY_RULES, seen, project));
     if (attempts.length === 0 && !findings.some(({ rule }) => rule === "misannounced"))
       throw nothingToTry(`every example needs a word that ${hello.version} does not announce`);

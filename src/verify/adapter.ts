@@ -88,7 +88,7 @@ export async function exchange(launch: Launch, line?: string): Promise<Exchange>
 
   clearTimeout(timer);
   // One that only had to say hello is waiting for a line, or for the end of its input.
-  child.stdin?.end();
+  if (child.stdin?.writable) child.stdin.end();
   await tree.end(answer?.kind !== "hang");
   for (const pipe of child.stdio ?? []) pipe?.destroy();
   launch.running.delete(handle);

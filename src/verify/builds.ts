@@ -1,6 +1,7 @@
 // Reaches builds through their adapters, a few processes at a time.
 import { exampleToBytes } from "../load/proto-json/index.js";
 import type { Types } from "../model/types.js";
+import { derived } from "../support/collections.js";
 import { InputError } from "../support/problems.js";
 import { type Answer, type Exchange, exchange, type Launch } from "./adapter.js";
 import type { Probe } from "./messages.js";
@@ -12,6 +13,8 @@ export interface Run {
 }
 
 export interface Build extends Hello {
+  /** Encodes these ahead. Starting a process makes every page of memory slow to write to again. */
+  prepare(probes: Probe[]): void;
   send(probe: Probe): Promise<Run>;
 }
 
@@ -64,14 +67,19 @@ export async function withBuilds<T>(
     }
   };
 
+  const lineOf = derived(
+    ({ root, type, send }: Probe) =>
+      `${root} ${Buffer.from(exampleToBytes(types, type, send)).toString("hex")}`,
+  );
+
   const connect: Connect = async (flag, command) => {
     const first = await inTurn(command);
     if (!first.hello) throw noHello(flag, first, "");
     return {
       ...first.hello,
-      async send({ root, type, send }) {
-        const hex = Buffer.from(exampleToBytes(types, type, send)).toString("hex");
-        const result = await inTurn(command, `${root} ${hex}`);
+      prepare: (probes) => probes.forEach(lineOf),
+      async send(probe) {
+        const result = await inTurn(command, lineOf(probe));
         if (result.hello && result.answer) return { answer: result.answer, logs: result.logs };
         const hint = jobs > 1 ? " If two of it cannot run at once, pass --jobs 1." : "";
         throw noHello(flag, result, ` It did when it was first started.${hint}`);

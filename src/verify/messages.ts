@@ -20,7 +20,7 @@ import {
 } from "../model/types.js";
 import { type FieldUse, methodUse, type Use, useKey, usesOf } from "../model/uses.js";
 import { isLeaf } from "../model/well-known.js";
-import { known } from "../support/collections.js";
+import { derived, known } from "../support/collections.js";
 
 /** A message to send: an example, or one that was grown from it. */
 export interface Probe extends Pick<Example, "root" | "send" | "reply"> {
@@ -46,9 +46,9 @@ export function probeOf(contract: Contract, example: Example): Probe {
   return { root, send, reply, type: sentType(contract, root) ?? root, from: example };
 }
 
-export function probeKey({ root, send }: Probe): string {
-  return `${root} ${JSON.stringify(inKeyOrder(send))}`;
-}
+export const probeKey = derived(
+  ({ root, send }: Probe) => `${root} ${JSON.stringify(inKeyOrder(send))}`,
+);
 
 export function rootUse({ root, type }: Probe): Use {
   return root.startsWith("/") ? methodUse(root.slice(1)) : { kind: "root", type };

@@ -20,6 +20,8 @@ export const PROOF = 12;
 /** A hang costs a whole time-out each round. */
 const ROUNDS_WITH_HANG = 2;
 
+const MAX_UNREAD_BYTES = 4_000_000;
+
 const SIDES = ["baseline", "build"] as const;
 type Side = (typeof SIDES)[number];
 
@@ -50,18 +52,31 @@ export function openTrials(
 ): Trials {
   const stepKey = ({ type, field }: Step): string => `${type} ${field}`;
   const ignored = new Set(verify?.ignore.map(stepKey));
-  const sentByBaseline = new Set<string>();
   const varying = new Set<string>();
   const neverSent = new Map<string, Step>();
   const trials = new Map<string, Promise<Trial>>();
+
+  // The baseline's replies are read only once something differs, or they take up too much room.
+  const sent = new Set<string>();
+  const unread: (() => Map<string, Part>)[] = [];
+  let unreadBytes = 0;
+  const sentByBaseline = (): Set<string> => {
+    for (const read of unread.splice(0))
+      for (const { steps } of read().values()) for (const step of steps) sent.add(stepKey(step));
+    unreadBytes = 0;
+    return sent;
+  };
 
   const sample = async (side: Side, probe: Probe): Promise<Sample> => {
     const run = await builds[side].send(probe);
     const { answer } = run;
     if (answer.kind !== "reply") return run;
     const read = (): Map<string, Part> => partsOf(contract, probe.reply, answer.bytes);
-    for (const { steps } of side === "baseline" ? read().values() : [])
-      for (const step of steps) sentByBaseline.add(stepKey(step));
+    if (side === "baseline") {
+      unread.push(read);
+      unreadBytes += answer.bytes.length;
+      if (unreadBytes > MAX_UNREAD_BYTES) sentByBaseline();
+    }
     let parts: Map<string, Part> | undefined;
     return { ...run, parts: () => (parts ??= read()) };
   };
@@ -70,7 +85,7 @@ export function openTrials(
       const [old, next] = await Promise.all([sample("baseline", probe), sample("build", probe)]);
       return { baseline: [old], build: [next] };
     });
-  const isNew = (step: Step): boolean => !sentByBaseline.has(stepKey(step)) && !release.has(step);
+  const isNew = (step: Step): boolean => !sentByBaseline().has(stepKey(step)) && !release.has(step);
   /** Whether a lock has the field's message, and not the field. */
   const isAdded = ({ type, field }: Step): boolean => {
     const lacks = (field: number): boolean => release.lacks({ kind: "field", type, field });
