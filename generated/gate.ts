@@ -120,10 +120,13 @@ function createGate<W extends string>(
   const protocol = readProtocol(data);
   const judgeFor = judgesOf(protocol);
 
+  const isWord = (word: string): boolean =>
+    protocol.words.has(word) || protocol.reverse?.words.has(word) === true;
+
   return (announcement) => {
     const version = announcement.version ?? "";
     const words = Array.from(announcement.words ?? []);
-    const announced = new Set(words.filter((word) => protocol.words.has(word)));
+    const announced = new Set(words.filter(isWord));
     const judge = judgeFor(announced);
 
     const refusal: Peer<W>["refusal"] = (root, bytes) => {
@@ -142,6 +145,33 @@ function createGate<W extends string>(
   };
 }
 
+/** What a message announces is what it would need from a peer with no words. */
+function announcementJudges(data: string): Judge[] {
+  const facts = readFacts(data);
+  const reverse = withKey(facts, "reverse").flatMap(({ under }) => under);
+  return withKey([...facts, ...reverse], "announcements").map(({ under }) =>
+    judgesOf(protocolOf(under))(new Set()),
+  );
+}
+
+/** `W` is the words that `data` states. It is read at the first call. */
+function createWordsOf<W extends string>(
+  data: string,
+): (root: string, bytes: Uint8Array) => W[] {
+  let judges: Judge[] | undefined;
+  return (root, bytes) => {
+    judges ??= announcementJudges(data);
+    const words = judges.flatMap((judge) => {
+      const grounds = judge(root, bytes);
+      if (grounds?.fault !== undefined) {
+        throw new Error(`The announcement is malformed: ${grounds.fault}.`);
+      }
+      return grounds?.missing.map(({ word }) => word as W) ?? [];
+    });
+    return words.sort();
+  };
+}
+
 const NO_ROOT = "no sent message's full name and no gRPC path";
 const NO_BYTES = new Uint8Array(0);
 
@@ -153,6 +183,9 @@ function createScan(width: number): Scan {
     low: 0,
     high: false,
     fault: "",
+    upper: 0,
+    tag: 0,
+    from: 0,
     faultIn: undefined,
     root: 0,
     lacks: NO_BYTES,
@@ -161,6 +194,8 @@ function createScan(width: number): Scan {
     width,
     stamps: new Int32Array((MAX_DEPTH + 1) * width),
     answers: new Int32Array((MAX_DEPTH + 1) * width),
+    here: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
+    ahead: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
     report: undefined,
   };
 }
@@ -193,9 +228,12 @@ function isForeignBytes(value: unknown): boolean {
 }
 
 /** protobufjs gives full names a leading dot. JavaScript may pass anything. */
-function withoutDot(name: unknown): string {
+function rootNamed(
+  roots: Protocol["roots"],
+  name: unknown,
+): RootNode | undefined {
   const text = String(name);
-  return text.startsWith(".") ? text.slice(1) : text;
+  return roots.get(text.startsWith(".") ? text.slice(1) : text);
 }
 
 function malformed(fault: string): Grounds {
@@ -219,15 +257,35 @@ function groundsOf(
   });
   const missing = Array.from(byWord, ([word, uses]) => ({
     word,
-    since: found(words.get(word)),
+    since: words.get(word) ?? "",
     uses,
   }));
   missing.sort((a, b) => (a.word < b.word ? -1 : 1));
   return { uncovered, missing };
 }
 
-/** Gives a judge for each set of announced words. They share one scan. */
-function judgesOf(protocol: Protocol): (words: Set<string>) => Judge {
+type Judges = (words: Set<string>) => Judge;
+
+/** Gives a judge of both directions for each set of announced words. */
+function judgesOf(protocol: Protocol): Judges {
+  const { roots, reverse } = protocol;
+  const forwardFor = oneWayJudges(protocol);
+  if (!reverse) return forwardFor;
+  const reverseFor = oneWayJudges(reverse);
+  return (announced) => {
+    const [forward, backward] = [forwardFor(announced), reverseFor(announced)];
+    return (name, bytes) => {
+      if (rootNamed(roots, name) || !rootNamed(reverse.roots, name)) {
+        return forward(name, bytes);
+      }
+      const grounds = backward(name, bytes);
+      return grounds && { ...grounds, isReverse: true };
+    };
+  };
+}
+
+/** The judges of one protocol share one scan. */
+function oneWayJudges(protocol: Protocol): Judges {
   const { roots, outcomes } = protocol;
   const scan = createScan(protocol.width);
   let lastName = "";
@@ -243,7 +301,7 @@ function judgesOf(protocol: Protocol): (words: Set<string>) => Judge {
       }
       if (name !== lastName) {
         lastName = name;
-        lastRoot = roots.get(name) ?? roots.get(withoutDot(name));
+        lastRoot = rootNamed(roots, name);
       }
       const root = lastRoot;
       if (root) {
@@ -275,10 +333,15 @@ interface Grounds {
   uncovered: Uses;
   /** Sorted by word. */
   missing: { word: string; since: string; uses: Uses }[];
+  /** The message is an agent's, and the peer is the platform. */
+  isReverse?: boolean;
 }
 
-const PLATFORM_AT_FAULT =
-  "The fault is the platform's, and no agent update will help.";
+function whoseFault({ isReverse }: Grounds): string {
+  return isReverse
+    ? "The fault is the agent's, and no platform update will help."
+    : "The fault is the platform's, and no agent update will help.";
+}
 
 /** An agent's version is its own text, so it may hold anything. */
 function agentName(version: unknown): string {
@@ -297,12 +360,14 @@ function fullNames(all: Uses[]): string[] {
   return Array.from(new Set(names)).sort();
 }
 
-function agentLacks({ missing }: Grounds, version: string): string {
+function agentLacks(grounds: Grounds, version: string): string {
+  const { missing, isReverse } = grounds;
   const parts = missing.map(({ word, since, uses }) => {
     const hint = since ? ` (since ${since})` : "";
     return `${word}${hint}, needed for ${firstFew(uses)}`;
   });
-  return `Agent ${agentName(version)} lacks ${parts.join("; and ")}.`;
+  const side = isReverse ? "Platform" : "Agent";
+  return `${side} ${agentName(version)} lacks ${parts.join("; and ")}.`;
 }
 
 function explain<W extends string>(
@@ -311,7 +376,8 @@ function explain<W extends string>(
 ): Refusal<W> {
   const { fault, uncovered } = grounds;
   const missing = grounds.missing.map(({ word }) => word as W);
-  const notSent = `Not sent to agent ${agentName(agentVersion)}`;
+  const side = grounds.isReverse ? "platform" : "agent";
+  const notSent = `Not sent to ${side} ${agentName(agentVersion)}`;
   if (fault !== undefined) {
     const message = `${notSent}: the message is malformed: ${fault}.`;
     return { reason: "malformed", missing, uses: [], agentVersion, message };
@@ -319,7 +385,7 @@ function explain<W extends string>(
   if (uncovered.size > 0) {
     const uses = fullNames([uncovered]);
     const why = `the registry does not cover ${firstFew(uncovered)}`;
-    const message = `${notSent}: ${why}. ${PLATFORM_AT_FAULT}`;
+    const message = `${notSent}: ${why}. ${whoseFault(grounds)}`;
     return { reason: "uncovered", missing, uses, agentVersion, message };
   }
   const uses = fullNames(grounds.missing.map((each) => each.uses));
@@ -351,6 +417,11 @@ interface Cursor {
   low: number;
   high: boolean;
   fault: string;
+  /** The last integer's upper 32 bits. */
+  upper: number;
+  /** The tag of the last value that was found, and where that value starts. */
+  tag: number;
+  from: number;
 }
 
 function fail(cursor: Cursor, fault: string): number {
@@ -437,7 +508,6 @@ function walk(
   depth: number,
   closer: number,
 ): number {
-  if (depth > MAX_DEPTH) return fail(scan, TOO_DEEP);
   if (!type.chooses) return walkFields(scan, type, at, end, depth, closer);
   const { start: outerStart, end: outerEnd, depth: outerDepth, serial } = type;
   openDecisions(scan, type, at, end, depth);
@@ -446,6 +516,21 @@ function walk(
   type.end = outerEnd;
   type.depth = outerDepth;
   type.serial = serial;
+  return pos;
+}
+
+/** Walks a message that is one level below `depth`. */
+function enter(
+  scan: Scan,
+  type: MessageNode,
+  at: number,
+  end: number,
+  depth: number,
+  closer: number,
+): number {
+  if (depth >= MAX_DEPTH) return fail(scan, TOO_DEEP);
+  const pos = walk(scan, type, at, end, depth + 1, closer);
+  if (pos < 0) scan.faultIn ??= type;
   return pos;
 }
 
@@ -588,6 +673,25 @@ function inspect(
     return skip(scan, tag, at, end, depth);
   }
   if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
+  const pos = readField(scan, field, tag, at, end, depth);
+  if (pos < 0 || !(field.tried ?? field.bits ?? field.holds)) return pos;
+  const payload = examine(scan, field, tag, at, pos);
+  if (!payload) return pos;
+  const { here } = scan;
+  const ofAny = depth + (field.isMap ? 2 : 1);
+  if (enter(scan, payload, here.at, here.end, ofAny, 0) >= 0) return pos;
+  scan.faultIn ??= valuePart(field).message;
+  return -1;
+}
+
+function readField(
+  scan: Scan,
+  field: FieldNode,
+  tag: number,
+  at: number,
+  end: number,
+  depth: number,
+): number {
   const wire = tag & 7;
   if (field.wire === ANY_WIRE) {
     if (field.use) decide(scan, field.use);
@@ -605,7 +709,7 @@ function inspect(
   if (wire === GROUP) {
     if (!message) return fail(scan, "a group has no type");
     if (use) decide(scan, use);
-    return walk(scan, message, at, end, depth + 1, tag + 1);
+    return enter(scan, message, at, end, depth, tag + 1);
   }
   const pos = readLength(scan, at, end);
   if (pos < 0) return -1;
@@ -613,7 +717,7 @@ function inspect(
   if (stop === pos && field.implicit) return stop;
   if (use) decide(scan, use);
   if (trie) matchString(scan, trie, pos, stop);
-  return message ? walk(scan, message, pos, stop, depth + 1, 0) : stop;
+  return message ? enter(scan, message, pos, stop, depth, 0) : stop;
 }
 
 function readPacked(
@@ -666,10 +770,6 @@ function decideNumber(scan: Scan, field: FieldNode, value: number): void {
   if (use !== undefined) decide(scan, use);
 }
 
-function unknown(report: Report, use: string): void {
-  report.uncovered.set(`the unknown ${use}`, use);
-}
-
 /** One pass over a message. It is made once, so a pass allocates nothing. */
 interface Scan extends Cursor {
   /** The innermost message that holds the fault, unless that is the root. */
@@ -684,6 +784,9 @@ interface Scan extends Cursor {
   width: number;
   stamps: Int32Array;
   answers: Unchecked<number>;
+  /** What the walk is examining, and what a condition is. */
+  here: Occurrence;
+  ahead: Occurrence;
   /** Set only for the second pass, which explains a refusal. */
   report: Report | undefined;
 }
@@ -696,18 +799,58 @@ interface Report {
 
 /** Applies the two rules to one use. */
 function decide(scan: Scan, use: UseNode): void {
-  let isCovered = use.always >= 0;
-  if (isCovered && scan.lacks[use.always]) lack(scan, use, use.always, "");
-  const { length } = use.limits;
+  if (use.guarded !== undefined) decideGuarded(scan, use, use.guarded);
+  else if (!applyEntries(scan, use, use)) uncover(scan, use, [use]);
+}
+
+/** Entries with a false condition neither need their word nor close a thing. */
+function decideGuarded(
+  scan: Scan,
+  use: UseNode,
+  all: Unchecked<GuardedNode>,
+): void {
+  let isNamed = false;
+  let isCovered = false;
+  const { length } = all;
   for (let index = 0; index < length; index++) {
-    const { decision, outcomes } = use.limits[index] as LimitNode;
+    const entries = all[index] as GuardedNode;
+    if (!isActive(scan, entries)) continue;
+    isNamed = true;
+    if (applyEntries(scan, use, entries)) isCovered = true;
+  }
+  if (isNamed && !isCovered) uncover(scan, use, activeIn(scan, all));
+}
+
+function activeIn(scan: Scan, all: Unchecked<GuardedNode>): Entries[] {
+  const list = Array.from(all as ArrayLike<GuardedNode>);
+  return list.filter((entries) => isActive(scan, entries));
+}
+
+function isActive(scan: Scan, { conditions }: GuardedNode): boolean {
+  const { length } = conditions;
+  for (let index = 0; index < length; index++) {
+    const { test, roots, wanted } = conditions[index] as ConditionNode;
+    const isTrue = test ? isPresent(scan, test) : roots.includes(scan.root);
+    if (isTrue !== wanted) return false;
+  }
+  return true;
+}
+
+/** Returns whether one of the entries holds. */
+function applyEntries(scan: Scan, use: UseNode, entries: Entries): boolean {
+  const { always, limits } = entries;
+  let isCovered = always >= 0;
+  if (isCovered && scan.lacks[always]) lack(scan, use, always, "");
+  const { length } = limits;
+  for (let index = 0; index < length; index++) {
+    const { decision, outcomes } = limits[index] as LimitNode;
     const position = choose(scan, decision);
     const outcome = look(outcomes, position);
     if (outcome === undefined) continue;
     isCovered = true;
     if (scan.lacks[outcome]) lack(scan, use, outcome, decision.names[position]);
   }
-  if (!isCovered) uncover(scan, use);
+  return isCovered;
 }
 
 function lack(scan: Scan, use: UseNode, outcome: number, command = ""): void {
@@ -717,10 +860,15 @@ function lack(scan: Scan, use: UseNode, outcome: number, command = ""): void {
   uses.set(command ? `${use.short} with ${command}` : use.short, use.name);
 }
 
-function uncover(scan: Scan, use: UseNode): void {
+function unknown(report: Report, use: string): void {
+  report.uncovered.set(`the unknown ${use}`, use);
+}
+
+function uncover(scan: Scan, use: UseNode, active: Entries[]): void {
   scan.refused = true;
   if (!scan.report) return;
-  const command = Array.from(use.limits as ArrayLike<LimitNode>)
+  const command = active
+    .flatMap(({ limits }) => Array.from(limits as ArrayLike<LimitNode>))
     .map(({ decision }) => decision.names[choose(scan, decision)])
     .find(Boolean);
   const where = command ? `with ${command}` : "outside the commands it lists";
@@ -790,6 +938,336 @@ function matchString(
   }
 }
 
+/**
+ * Decides the uses that have to be tried one by one, on a well-formed value.
+ * Returns the listed type that it holds, whose payload is left in `scan.here`.
+ */
+function examine(
+  scan: Scan,
+  field: FieldNode,
+  tag: number,
+  at: number,
+  end: number,
+): MessageNode | undefined {
+  const { here } = scan;
+  const stop = findValue(scan, tag, at, end);
+  if (readOccurrence(scan, field, stop, here) === 0) return undefined;
+  const { tried, bits, holds } = field;
+  if (tried) tryUses(scan, tried);
+  if (bits) checkBits(scan, field, bits);
+  return holds && findPayload(scan, field, holds);
+}
+
+function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
+  const { length } = tried;
+  for (let index = 0; index < length; index++) {
+    const { test, use } = tried[index] as TriedNode;
+    const isCount = test.kind === HAS_COUNT;
+    if (isCount ? isPresent(scan, test) : matches(scan, test, scan.here)) {
+      decide(scan, use);
+    }
+  }
+}
+
+function hexBit(position: number): string {
+  return `0x${(2 ** position).toString(16)}`;
+}
+
+function checkBits(scan: Scan, field: FieldNode, known: BitsNode): void {
+  const { at, end } = scan.here;
+  let low = 0;
+  let upper = 0;
+  for (let pos = at; pos >= 0 && pos < end; ) {
+    pos = readInteger(scan, field, pos, end);
+    low |= scan.low & ~known.low;
+    if (field.integer.isWide) upper |= scan.upper;
+  }
+  if ((low | upper) === 0) return;
+  scan.refused = true;
+  for (let bit = 0; scan.report && bit < 64; bit++) {
+    if ((((bit < 32 ? low : upper) >>> (bit % 32)) & 1) === 0) continue;
+    unknown(scan.report, `${field.owner}.${field.name} & ${hexBit(bit)}`);
+  }
+}
+
+function findPayload(
+  scan: Scan,
+  field: FieldNode,
+  holds: Unchecked<HeldNode>,
+): MessageNode | undefined {
+  const { here, bytes } = scan;
+  const stop = findTypeName(scan, here);
+  const { from } = scan;
+  const { length } = holds;
+  for (let index = 0; index < length; index++) {
+    const { name, message } = holds[index] as HeldNode;
+    if (!matchesGlob(name, bytes, from, stop)) continue;
+    here.end = findPart(scan, 2, here.at, here.end);
+    here.at = scan.from;
+    return message;
+  }
+  scan.refused = true;
+  if (!scan.report) return undefined;
+  let shown = "";
+  for (let pos = from; pos < Math.min(stop, from + 200); pos++) {
+    const byte = bytes[pos] as number;
+    shown += byte > 32 && byte < 127 ? String.fromCharCode(byte) : "\ufffd";
+  }
+  unknown(scan.report, `${field.owner}.${field.name} is ${shown}`);
+  return undefined;
+}
+
+const IS_SET = 0;
+const HAS_TEXT = 1;
+const HAS_PATH = 2;
+const HAS_TYPE = 3;
+const HAS_NUMBER = 4;
+const HAS_BIT = 5;
+const HAS_COUNT = 6;
+
+/** The outcomes of a comparison. A bound accepts a sum of them. */
+const LESS = 1;
+const EQUAL = 2;
+const GREATER = 4;
+
+const SIGN = 1 << 31;
+
+/** Whether the nearest message of the test's type has it. */
+function isPresent(scan: Scan, test: TestNode): boolean {
+  const { message } = test;
+  if (message.depth < 0) return false;
+  const cell = message.depth * scan.width + test.cell;
+  if (scan.stamps[cell] !== message.serial) {
+    scan.stamps[cell] = message.serial;
+    scan.answers[cell] = search(scan, test) ? 1 : 0;
+  }
+  return scan.answers[cell] === 1;
+}
+
+function search(scan: Scan, test: TestNode): boolean {
+  const { field, kind, message } = test;
+  const { ahead } = scan;
+  let count = 0;
+  let pos = findField(scan, field.number, message.start, message.end);
+  while (pos >= 0) {
+    const more = readOccurrence(scan, field, pos, ahead);
+    count += more;
+    if (more > 0 && kind !== HAS_COUNT && matches(scan, test, ahead)) {
+      return true;
+    }
+    pos = findField(scan, field.number, pos, message.end);
+  }
+  if (kind === HAS_COUNT) return isWithin(test, 0, count, 0);
+  if (count > 0 || kind === IS_SET || !field.implicit) return false;
+  ahead.at = 0;
+  ahead.end = 0;
+  return matches(scan, test, ahead);
+}
+
+/** Whether an element of this occurrence passes a test that is not a count. */
+function matches(scan: Scan, test: TestNode, part: Occurrence): boolean {
+  const { kind, key, glob } = test;
+  const { at, end } = part;
+  if (kind === HAS_NUMBER || kind === HAS_BIT) {
+    return hasNumber(scan, test, at, end);
+  }
+  if (key && !matchesGlob(key, scan.bytes, part.keyAt, part.keyEnd)) {
+    return false;
+  }
+  if (!glob) return true;
+  if (kind === HAS_PATH) return hasPath(scan, test, glob, part);
+  if (kind === HAS_TEXT) {
+    return matchesGlob(glob, scan.bytes, at, end) !== test.isUnlike;
+  }
+  const stop = findTypeName(scan, part);
+  return matchesGlob(glob, scan.bytes, scan.from, stop);
+}
+
+function hasPath(
+  scan: Scan,
+  { isUnlike }: TestNode,
+  glob: GlobNode,
+  { at, end }: Occurrence,
+): boolean {
+  let pos = findField(scan, 1, at, end);
+  while (pos >= 0) {
+    if (matchesGlob(glob, scan.bytes, scan.from, pos) !== isUnlike) return true;
+    pos = findField(scan, 1, pos, end);
+  }
+  return false;
+}
+
+function hasNumber(
+  scan: Scan,
+  test: TestNode,
+  at: number,
+  end: number,
+): boolean {
+  const { field } = test;
+  const flip = field.integer.isSigned ? 0 : SIGN;
+  let pos = at;
+  do {
+    pos = readInteger(scan, field, pos, end);
+    const { upper, low } = scan;
+    const isMatch =
+      test.kind === HAS_BIT
+        ? ((upper & test.upper) | (low & test.low)) !== 0
+        : isWithin(test, upper, low, flip);
+    if (isMatch) return true;
+  } while (pos >= 0 && pos < end);
+  return false;
+}
+
+/** Halves are signed, so flipping their sign compares them as unsigned. */
+function isWithin(
+  test: TestNode,
+  upper: number,
+  low: number,
+  flip: number,
+): boolean {
+  let order = EQUAL;
+  if (upper !== test.upper) {
+    order = (upper ^ flip) < (test.upper ^ flip) ? LESS : GREATER;
+  } else if (low !== test.low) {
+    order = (low ^ SIGN) < (test.low ^ SIGN) ? LESS : GREATER;
+  }
+  return (test.accepts & order) !== 0;
+}
+
+// Finding a field's elements. A condition reads ahead of the walk, so all this
+// stops quietly at bad bytes, and leaves it to the walk to refuse them.
+
+/**
+ * Where one occurrence of a field has its value, and a map's entry its key.
+ * A packed value is many numbers. An empty range reads as the type's zero.
+ */
+interface Occurrence {
+  keyAt: number;
+  keyEnd: number;
+  at: number;
+  end: number;
+}
+
+/** Returns the end of the value after `tag`, and leaves its start in `from`. */
+function findValue(
+  cursor: Cursor,
+  tag: number,
+  at: number,
+  end: number,
+): number {
+  cursor.tag = tag;
+  cursor.from = at;
+  if ((tag & 7) !== DELIMITED) return skip(cursor, tag, at, end, 0);
+  cursor.from = readLength(cursor, at, end);
+  return cursor.from < 0 ? -1 : cursor.from + cursor.low;
+}
+
+/** The same for the next field with this number. Returns -1 if none is left. */
+function findField(
+  cursor: Cursor,
+  number: number,
+  at: number,
+  end: number,
+): number {
+  let pos = at;
+  while (pos >= 0 && pos < end) {
+    pos = readTag(cursor, pos, end);
+    if (pos >= 0) pos = findValue(cursor, cursor.low, pos, end);
+    if (cursor.tag >>> 3 === number) return pos;
+  }
+  return -1;
+}
+
+/** The same for a field that comes once, and is empty where it is absent. */
+function findPart(
+  cursor: Cursor,
+  number: number,
+  at: number,
+  end: number,
+): number {
+  const stop = findField(cursor, number, at, end);
+  if (stop < 0) cursor.from = 0;
+  return Math.max(stop, 0);
+}
+
+/** Fills in `into` from the value just found, and counts its elements. */
+function readOccurrence(
+  cursor: Cursor,
+  field: FieldNode,
+  end: number,
+  into: Occurrence,
+): number {
+  const { from } = cursor;
+  if (field.isMap) {
+    into.keyEnd = findPart(cursor, 1, from, end);
+    into.keyAt = cursor.from;
+    into.end = findPart(cursor, 2, from, end);
+    into.at = cursor.from;
+    return 1;
+  }
+  into.at = from;
+  into.end = end;
+  const { wire, implicit } = field;
+  if (wire === ANY_WIRE || field.message || wire === DELIMITED) {
+    return implicit && wire !== ANY_WIRE && from === end ? 0 : 1;
+  }
+  let count = 0;
+  for (let pos = from; pos >= 0 && pos < end; ) {
+    pos = readInteger(cursor, field, pos, end);
+    if (!implicit || (cursor.low | cursor.upper) !== 0) count++;
+  }
+  return count;
+}
+
+/** Leaves a number in `upper` and `low`, widened to 64 bits as its type says. */
+function readInteger(
+  cursor: Cursor,
+  { integer }: FieldNode,
+  at: number,
+  end: number,
+): number {
+  const { bytes } = cursor;
+  let low = 0;
+  let upper = 0;
+  let pos = at;
+  if (at < end && integer.wire === VARINT) {
+    pos = readVarint(cursor, at, end);
+    low = cursor.low;
+    if (pos > at + 4) upper = ((bytes[at + 4] as number) & 127) >> 4;
+    for (let next = at + 5, shift = 3; next < pos; shift += 7) {
+      upper |= ((bytes[next++] as number) & 127) << shift;
+    }
+  } else if (at < end) {
+    pos += integer.wire === FIXED32 ? 4 : 8;
+    if (pos > end) return -1;
+    for (let index = 3; index >= 0; index--) {
+      low = (low << 8) | (bytes[at + index] as number);
+      if (integer.wire !== FIXED64) continue;
+      upper = (upper << 8) | (bytes[at + index + 4] as number);
+    }
+  }
+  if (!integer.isWide) upper = 0;
+  if (integer.isZigzag) {
+    const sign = -(low & 1) | 0;
+    low = ((low >>> 1) | (upper << 31)) ^ sign;
+    upper = (upper >>> 1) ^ sign;
+  }
+  cursor.low = low;
+  cursor.upper = integer.isSigned && !integer.isWide ? low >> 31 : upper;
+  return pos;
+}
+
+const SLASH = 47;
+
+/** Like `findPart`, for the full name of the type that an `Any` holds. */
+function findTypeName(cursor: Cursor, { at, end }: Occurrence): number {
+  const stop = findPart(cursor, 1, at, end);
+  let start = stop;
+  while (start > cursor.from && cursor.bytes[start - 1] !== SLASH) start--;
+  cursor.from = start;
+  return stop;
+}
+
 // The data is read into objects of one shape each, which the engine reads fast.
 
 interface MessageNode {
@@ -806,7 +1284,7 @@ interface MessageNode {
   defaults: Unchecked<FieldNode> | undefined;
   /** How many of a scan's cells its fields and decisions take. */
   cells: number;
-  /** Whether a `with` list reads a decision in it. */
+  /** Whether a `with` list, a condition or a count reads it. */
   chooses: boolean;
   /** The nearest message of this type that the walk is in. */
   start: number;
@@ -834,16 +1312,64 @@ interface FieldNode {
   /** By the value's position. */
   valueUses: (UseNode | undefined)[] | undefined;
   trie: TrieNode | undefined;
+  /** In a map, these four are about the values. */
+  integer: IntegerType;
+  tried: Unchecked<TriedNode> | undefined;
+  bits: BitsNode | undefined;
+  holds: Unchecked<HeldNode> | undefined;
+}
+
+/** How a number is read. A bool or a float is read as its bits. */
+interface IntegerType {
+  wire: number;
+  isWide: boolean;
+  isSigned: boolean;
+  isZigzag: boolean;
+}
+
+/** The known bits, which an enum's values confine to the low 32. */
+interface BitsNode {
+  low: number;
+  names: Map<number, string | undefined>;
+}
+
+/** A type that an `Any` may hold. */
+interface HeldNode {
+  name: GlobNode;
+  message: MessageNode;
+}
+
+/** A use, as a question about a field's elements. */
+interface TestNode {
+  kind: number;
+  message: MessageNode;
+  field: FieldNode;
+  /** Where a scan keeps its answer for a whole message, or -1. */
+  cell: number;
+  key: GlobNode | undefined;
+  glob: GlobNode | undefined;
+  isUnlike: boolean;
+  /** The halves of a bound or of a bit. */
+  upper: number;
+  low: number;
+  accepts: number;
+}
+
+/** A use that no table leads to. */
+interface TriedNode {
+  test: TestNode;
+  use: UseNode;
 }
 
 /** Arms or enum values. Each one's number leads to its position in `names`. */
 interface Options {
   positions: Lookup<number>;
   names: string[];
+  numbers: number[];
 }
 
 /** What a `with` list draws from: a oneof, an enum field, or the roots. */
-interface DecisionNode extends Options {
+interface DecisionNode extends Omit<Options, "numbers"> {
   /** Undefined for the roots. */
   message: MessageNode | undefined;
   /** Where a scan keeps its answer. */
@@ -855,12 +1381,28 @@ interface DecisionNode extends Options {
 }
 
 /** An outcome is the number of a set of words that are needed together. */
-interface UseNode {
-  name: string;
-  short: string;
-  /** The outcome of the entries that have no `with`, or -1. */
+interface Entries {
+  /** The outcome of those that have no `with`, or -1. */
   always: number;
   limits: Unchecked<LimitNode>;
+}
+
+interface UseNode extends Entries {
+  name: string;
+  short: string;
+  /** Where an entry has conditions, all of the use's entries are here. */
+  guarded: Unchecked<GuardedNode> | undefined;
+}
+
+interface GuardedNode extends Entries {
+  conditions: Unchecked<ConditionNode>;
+}
+
+interface ConditionNode {
+  /** Where there is none, it is true of the roots at these positions. */
+  test: TestNode | undefined;
+  roots: number[];
+  wanted: boolean;
 }
 
 interface LimitNode {
@@ -889,6 +1431,8 @@ interface Protocol {
   roots: Map<string, RootNode>;
   /** The most cells that a message takes. */
   width: number;
+  /** What agents send. */
+  reverse: Protocol | undefined;
 }
 
 /** One line of the data, with the lines that are indented under it. */
@@ -929,6 +1473,9 @@ function ownerAndMember(name: string): [string, string] {
   const dot = name.lastIndexOf(".");
   return [name.slice(0, dot), name.slice(dot + 1)];
 }
+
+const FIELD_MASK = "google.protobuf.FieldMask";
+const ANY = "google.protobuf.Any";
 
 const NO_STEPS = new Uint8Array(0);
 
@@ -985,7 +1532,7 @@ function readTypes(facts: Fact[]): Map<string, MessageNode> {
     const message = found(messages.get(found(fact.terms[0])));
     for (const { key, terms, under } of fact.under) {
       if (key !== "oneof") {
-        addField(message, key, terms);
+        readContents(messages, addField(message, key, terms), under);
         continue;
       }
       const arms = optionsOf(under);
@@ -994,16 +1541,85 @@ function readTypes(facts: Fact[]): Map<string, MessageNode> {
         const field = addField(message, arm.key, arm.terms);
         field.arms = arms;
         field.cell = cell;
+        readContents(messages, field, arm.under);
       }
     }
   }
   return messages;
 }
 
+/** The field that has the value: itself, or that of its map's entry. */
+function valuePart(field: FieldNode): FieldNode {
+  return field.isMap ? found(field.message?.fields[1]) : field;
+}
+
+/** Reads the `bits` or `holds` line under a field. */
+function readContents(
+  messages: Map<string, MessageNode>,
+  field: FieldNode,
+  [fact]: Fact[],
+): void {
+  if (!fact) return;
+  watch(messages, field);
+  if (fact.key === "holds") {
+    field.holds = fact.under.map(({ terms: [name = ""] }) => ({
+      name: globOf([name]),
+      message: found(messages.get(name)),
+    }));
+    return;
+  }
+  const names = new Map(
+    fact.under.map((f) => [Number(f.terms[0]), f.terms[1]]),
+  );
+  const low = Array.from(names.keys()).reduce((all, at) => all | (1 << at), 0);
+  field.bits = { low, names };
+}
+
+/** Has the walk refuse a second copy of a singular field. */
+function allowOnce(message: MessageNode, field: FieldNode): void {
+  if (field.repeated || field.isMap || field.cell >= 0) return;
+  field.cell = message.cells++;
+}
+
+/** Has the walk refuse what would make the field's elements ambiguous. */
+function watch(
+  messages: Map<string, MessageNode>,
+  field: FieldNode,
+): void {
+  const entry = field.isMap ? found(field.message) : undefined;
+  for (const part of entry?.fields ?? []) allowOnce(found(entry), part);
+  const value = valuePart(field);
+  const name = value.message?.name;
+  if (name !== ANY && name !== FIELD_MASK) return;
+  value.message = ensure(messages, `watched ${name}`, () => {
+    const leaf = emptyMessage(name, true);
+    const label = name === ANY ? "optional" : "repeated";
+    for (const number of name === ANY ? ["1", "2"] : ["1"]) {
+      const part = emptyField(name, label, [number, "", "bytes"]);
+      leaf.fields.push(part);
+      allowOnce(leaf, part);
+    }
+    return leaf;
+  });
+}
+
+const INTEGER_TYPES = new Map<string, IntegerType>();
+
+function integerType(type: string): IntegerType {
+  return ensure(INTEGER_TYPES, type, () => ({
+    wire: WIRES[type] ?? VARINT,
+    isWide: /64|bool|double/.test(type),
+    isSigned: /^(int|sint|sfixed|enum)/.test(type),
+    isZigzag: type.startsWith("sint"),
+  }));
+}
+
 function optionsOf(facts: Fact[]): Options {
+  const numbers = facts.map(({ terms }) => Number(terms[0]));
   return {
-    positions: lookupOf(facts.map(({ terms }, at) => [Number(terms[0]), at])),
+    positions: lookupOf(numbers.map((number, at) => [number, at])),
     names: facts.map(({ terms }) => found(terms[1])),
+    numbers,
   };
 }
 
@@ -1041,7 +1657,129 @@ function emptyField(owner: string, label: string, terms: string[]): FieldNode {
     use: undefined,
     valueUses: undefined,
     trie: undefined,
+    integer: integerType(found(terms[label === "map" ? 3 : 2])),
+    tried: undefined,
+    bits: undefined,
+    holds: undefined,
   };
+}
+
+function readProtocol(data: string): Protocol {
+  return protocolOf(readFacts(data));
+}
+
+function protocolOf(facts: Fact[]): Protocol {
+  const messages = readTypes(facts);
+  const reader: Reader = {
+    messages,
+    ambiguous: new Set(withKey(facts, "ambiguous").map((f) => f.terms[0])),
+    roots: withKey(facts, "sends", "calls", "receives", "returns"),
+    whichRoot: decisionOf(undefined, lookupOf([]), [], 0, -1),
+    decisions: new Map(),
+    outcomes: new Map(),
+    patterns: new Map(),
+    tried: new Map(),
+    questions: new Map(),
+    rootUses: new Map(),
+  };
+  reader.whichRoot.names = reader.roots.map(({ key, terms: [name = ""] }) =>
+    key === "calls" ? shortMethod(reader, name) : "",
+  );
+  for (const fact of withKey(facts, "use")) {
+    placeUse(reader, fact, readUse(reader, fact));
+  }
+  reader.tried.forEach((tried, field) => {
+    field.tried = tried;
+  });
+  reader.patterns.forEach((patterns, field) => {
+    field.trie = trieOf(patterns);
+  });
+  // An entry comes after the message that holds it.
+  let width = 0;
+  const isReceived = reader.roots.some(({ key }) => key === "receives");
+  messages.forEach((message) => {
+    message.isLeaf ||= isReceived;
+    for (const { isMap, message: entry } of message.fields) {
+      if (isMap) planEntry(found(entry));
+    }
+    planSteps(message);
+    width = Math.max(width, message.cells);
+  });
+  const words = withKey(facts, "word").map(({ terms, under }) => {
+    const since = under.find(({ key }) => key === "since");
+    return [found(terms[0]), since?.terms[0] ?? ""] as const;
+  });
+  const [reverse] = withKey(facts, "reverse");
+  return {
+    words: new Map(words),
+    outcomes: Array.from(reader.outcomes.keys(), (joined) =>
+      joined.split(" ").filter(Boolean),
+    ),
+    roots: new Map(reader.roots.map((fact, at) => readRoot(reader, fact, at))),
+    width,
+    reverse: reverse && protocolOf(reverse.under),
+  };
+}
+
+function readRoot(
+  { messages, rootUses }: Reader,
+  { key, terms: [name = "", type = name] }: Fact,
+  position: number,
+): [string, RootNode] {
+  const [service, method] = ownerAndMember(name);
+  const isCall = key === "calls" || key === "returns";
+  const names = isCall ? [service, name] : [name];
+  const uses = names.flatMap((each) => rootUses.get(each) ?? []);
+  const message = found(messages.get(type));
+  return [isCall ? `/${service}/${method}` : name, { position, message, uses }];
+}
+
+/** Puts a use where the walk will meet it, and spells it for refusals. */
+function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
+  const [kind, name = "", detail = "", text = ""] = terms;
+  if (isOfRoots(kind)) {
+    use.short = (kind === "method" ? shortMethod : shortName)(reader, name);
+    reader.rootUses.set(name, use);
+    return;
+  }
+  const field = fieldNamed(reader, name);
+  const message = found(reader.messages.get(field.owner));
+  use.name = spellUse(field, name, terms);
+  use.short = spellUse(field, field.name, terms);
+  if (under[0]?.key === "announces") {
+    watch(reader.messages, field);
+    allowOnce(message, field);
+  }
+  const value = valuePart(field);
+  if (kind === "field") field.use = use;
+  else if (kind === "value") {
+    const { names } = found(value.values);
+    value.valueUses ??= names.map(() => undefined);
+    value.valueUses[names.indexOf(detail)] = use;
+  } else if (kind === "key" || (kind === "string" && !isMask(field))) {
+    const target = kind === "key" ? found(field.message?.fields[0]) : value;
+    const [bytes, isPrefix] = [utf8(text.slice(1, -1)), detail === "starts"];
+    ensure(reader.patterns, target, () => []).push({ bytes, isPrefix, use });
+  } else {
+    const test =
+      kind === "count"
+        ? readQuestion(reader, terms)
+        : readTest(message, field, terms);
+    watch(reader.messages, field);
+    ensure(reader.tried, field, () => []).push({ test, use });
+  }
+}
+
+/** The shortest ending of a full name that no other type has. */
+function shortName({ ambiguous }: Reader, name: string): string {
+  const parts = name.split(".");
+  const endings = parts.map((_, at) => parts.slice(-at - 1).join("."));
+  return endings.find((ending) => !ambiguous.has(ending)) ?? name;
+}
+
+function shortMethod(reader: Reader, name: string): string {
+  const [service, method] = ownerAndMember(name);
+  return `${shortName(reader, service)}.${method}`;
 }
 
 /** What is known while the `use` lines are read. */
@@ -1056,69 +1794,73 @@ interface Reader {
   /** By their words, joined with spaces. */
   outcomes: Map<string, number>;
   patterns: Map<FieldNode, Pattern[]>;
+  tried: Map<FieldNode, TriedNode[]>;
+  /** The tests that are asked of a whole message, by their terms. */
+  questions: Map<string, TestNode>;
   rootUses: Map<string, UseNode>;
 }
 
-function readProtocol(data: string): Protocol {
-  const facts = readFacts(data);
-  const messages = readTypes(facts);
-  const reader: Reader = {
-    messages,
-    ambiguous: new Set(withKey(facts, "ambiguous").map((f) => f.terms[0])),
-    roots: withKey(facts, "sends", "calls"),
-    whichRoot: decisionOf(undefined, lookupOf([]), [], 0, -1),
-    decisions: new Map(),
-    outcomes: new Map(),
-    patterns: new Map(),
-    rootUses: new Map(),
-  };
-  reader.whichRoot.names = reader.roots.map(({ key, terms: [name = ""] }) =>
-    key === "calls" ? shortMethod(reader, name) : "",
-  );
-  for (const { terms, under } of withKey(facts, "use")) {
-    placeUse(reader, terms, readEntries(reader, found(terms[1]), under));
-  }
-  reader.patterns.forEach((patterns, field) => {
-    field.trie = trieOf(patterns);
-  });
-  // An entry comes after the message that holds it.
-  let width = 0;
-  messages.forEach((message) => {
-    for (const { isMap, message: entry } of message.fields) {
-      if (isMap) planEntry(found(entry));
-    }
-    planSteps(message);
-    width = Math.max(width, message.cells);
-  });
-  const words = withKey(facts, "word").map(({ terms, under }) => {
-    const since = under.find(({ key }) => key === "since");
-    return [found(terms[0]), since?.terms[0] ?? ""] as const;
-  });
-  return {
-    words: new Map(words),
-    outcomes: Array.from(reader.outcomes.keys(), (joined) =>
-      joined.split(" ").filter(Boolean),
-    ),
-    roots: new Map(reader.roots.map((fact, at) => readRoot(reader, fact, at))),
-    width,
-  };
+function isOfRoots(kind: string | undefined): boolean {
+  return kind === "root" || kind === "service" || kind === "method";
 }
 
-function readRoot(
-  { messages, rootUses }: Reader,
-  { key, terms: [name = "", type = name] }: Fact,
-  position: number,
-): [string, RootNode] {
-  const [service, method] = ownerAndMember(name);
-  const isCall = key === "calls";
-  const names = isCall ? [service, name] : [name];
-  const uses = names.flatMap((each) => rootUses.get(each) ?? []);
-  const message = found(messages.get(type));
-  return [isCall ? `/${service}/${method}` : name, { position, message, uses }];
+function readUse(reader: Reader, { terms, under }: Fact): UseNode {
+  const name = found(terms[1]);
+  const conditionsOf = (entry: Fact): Fact[] =>
+    withKey(entry.under, "when", "unless");
+  const plain = under.filter((entry) => conditionsOf(entry).length === 0);
+  const { always, limits } = readEntries(reader, plain);
+  const guarded = under
+    .filter((entry) => conditionsOf(entry).length > 0)
+    .map((entry) => ({
+      ...readEntries(reader, [entry]),
+      conditions: conditionsOf(entry).map((f) => readCondition(reader, f)),
+    }));
+  const use: UseNode = {
+    always,
+    limits,
+    name,
+    short: name,
+    guarded: undefined,
+  };
+  if (guarded.length === 0) return use;
+  if (plain.length > 0) guarded.unshift({ always, limits, conditions: [] });
+  use.guarded = guarded;
+  return use;
 }
 
-/** Gathers a use's entries by the command for which they hold. */
-function readEntries(reader: Reader, name: string, entries: Fact[]): UseNode {
+function readCondition(reader: Reader, { key, terms }: Fact): ConditionNode {
+  const [kind = "", name = ""] = terms;
+  const wanted = key === "when";
+  return isOfRoots(kind)
+    ? { test: undefined, roots: rootsUnder(reader, kind, name), wanted }
+    : { test: readQuestion(reader, terms), roots: [], wanted };
+}
+
+/** A test that is asked of the nearest message of its type, as a whole. */
+function readQuestion(reader: Reader, terms: string[]): TestNode {
+  return ensure(reader.questions, JSON.stringify(terms), () => {
+    const field = fieldNamed(reader, found(terms[1]));
+    const message = found(reader.messages.get(field.owner));
+    const test = readTest(message, field, terms);
+    watch(reader.messages, field);
+    allowOnce(message, field);
+    message.chooses = true;
+    test.cell = message.cells++;
+    return test;
+  });
+}
+
+/** The positions of the roots that a `root`, `service` or `method` takes in. */
+function rootsUnder({ roots }: Reader, kind: string, name: string): number[] {
+  return roots.flatMap(({ key, terms: [root = ""] }, at) => {
+    const own = kind === "service" ? ownerAndMember(root)[0] : root;
+    return own === name && (key === "calls") === (kind !== "root") ? [at] : [];
+  });
+}
+
+/** Gathers entries by the command for which they hold. */
+function readEntries(reader: Reader, entries: Fact[]): Entries {
   const always: Fact[] = [];
   const limited = new Map<DecisionNode, Map<number, Fact[]>>();
   for (const entry of entries) {
@@ -1133,7 +1875,9 @@ function readEntries(reader: Reader, name: string, entries: Fact[]): UseNode {
     }
   }
   const outcomeOf = (holding: Fact[]): number => {
-    const words = new Set(withKey(holding, "needs").map((f) => f.terms[0]));
+    const words = new Set(
+      withKey(holding, "needs", "announces").map((f) => f.terms[0]),
+    );
     const joined = Array.from(words).sort().join(" ");
     return ensure(reader.outcomes, joined, () => reader.outcomes.size);
   };
@@ -1142,7 +1886,7 @@ function readEntries(reader: Reader, name: string, entries: Fact[]): UseNode {
     outcomes: lookupOf(Array.from(all, ([at, some]) => [at, outcomeOf(some)])),
   }));
   const outcome = always.length > 0 ? outcomeOf(always) : -1;
-  return { name, short: name, always: outcome, limits };
+  return { always: outcome, limits };
 }
 
 /** The decision that an item of a `with` list draws from, and where in it. */
@@ -1150,15 +1894,7 @@ function readCommand(
   reader: Reader,
   { key, terms: [name = "", value = ""] }: Fact,
 ): [DecisionNode, number[]] {
-  if (key === "service" || key === "method") {
-    const positions = reader.roots.flatMap(({ terms: [root = ""] }, at) =>
-      name === (key === "method" ? root : ownerAndMember(root)[0]) &&
-      reader.whichRoot.names[at]
-        ? [at]
-        : [],
-    );
-    return [reader.whichRoot, positions];
-  }
+  if (isOfRoots(key)) return [reader.whichRoot, rootsUnder(reader, key, name)];
   const field = fieldNamed(reader, name);
   const message = found(reader.messages.get(field.owner));
   if (key === "field") {
@@ -1170,7 +1906,7 @@ function readCommand(
   }
   const { positions, names } = found(field.values);
   const decision = ensure(reader.decisions, field, () => {
-    if (field.cell < 0) field.cell = message.cells++;
+    allowOnce(message, field);
     const spelled = names.map((each) => `${field.name} = ${each}`);
     const absent = field.implicit ? (look(positions, 0) ?? -1) : -1;
     return decisionOf(message, positions, spelled, field.number, absent);
@@ -1190,50 +1926,126 @@ function decisionOf(
   return { message, positions, names, cell, field, absent };
 }
 
-/** Puts a use where the walk will meet it, and spells it for refusals. */
-function placeUse(reader: Reader, terms: string[], use: UseNode): void {
-  const [kind, name = "", detail = "", text = ""] = terms;
-  if (kind === "root" || kind === "service" || kind === "method") {
-    use.short = (kind === "method" ? shortMethod : shortName)(reader, name);
-    reader.rootUses.set(name, use);
-    return;
-  }
-  const field = fieldNamed(reader, name);
-  const parts = field.isMap ? found(field.message).fields : [field, field];
-  const target = found(parts[kind === "key" ? 0 : 1]);
-  let ending = "";
-  if (kind === "field") field.use = use;
-  else if (kind === "value") {
-    const { names } = found(target.values);
-    target.valueUses ??= names.map(() => undefined);
-    target.valueUses[names.indexOf(detail)] = use;
-    ending = ` = ${detail}`;
-  } else {
-    const [inner, isPrefix] = [text.slice(1, -1), detail === "starts"];
-    const pattern = { bytes: utf8(inner), isPrefix, use };
-    ensure(reader.patterns, target, () => []).push(pattern);
-    const spelled = quoted(inner, isPrefix);
-    ending = kind === "key" ? `[${spelled}]` : ` = ${spelled}`;
-  }
-  use.name = name + ending;
-  use.short = field.name + ending;
-}
-
 function fieldNamed({ messages }: Reader, name: string): FieldNode {
   const [type, member] = ownerAndMember(name);
   return found(messages.get(type)?.fields.find((f) => f.name === member));
 }
 
-/** The shortest ending of a full name that no other type has. */
-function shortName({ ambiguous }: Reader, name: string): string {
-  const parts = name.split(".");
-  const endings = parts.map((_, at) => parts.slice(-at - 1).join("."));
-  return endings.find((ending) => !ambiguous.has(ending)) ?? name;
+/** Each bound as the registry writes it, and the outcomes that it accepts. */
+const BOUNDS: Partial<Record<string, [string, number]>> = {
+  is: ["=", EQUAL],
+  not: ["!=", LESS + GREATER],
+  below: ["<", LESS],
+  "at-most": ["<=", LESS + EQUAL],
+  above: [">", GREATER],
+  "at-least": [">=", GREATER + EQUAL],
+};
+
+function isMask(field: FieldNode): boolean {
+  return valuePart(field).message?.name === FIELD_MASK;
 }
 
-function shortMethod(reader: Reader, name: string): string {
-  const [service, method] = ownerAndMember(name);
-  return `${shortName(reader, service)}.${method}`;
+/** The globs of a `string`, `key` or `text` use, by the word before each. */
+function globsIn([kind, , ...terms]: string[]): Map<string, string[]> {
+  if (kind !== "text") {
+    const text = found(terms[1]).slice(1, -1);
+    const glob = terms[0] === "starts" ? [text, ""] : [text];
+    return new Map([[kind === "key" ? kind : "like", glob]]);
+  }
+  const globs = new Map<string, string[]>();
+  let parts: string[] = [];
+  for (const term of terms) {
+    if (term.startsWith("'")) parts.push(term.slice(1, -1));
+    else {
+      parts = [];
+      globs.set(term, parts);
+    }
+  }
+  return globs;
+}
+
+/** Reads any use of a field as a test. */
+function readTest(
+  message: MessageNode,
+  field: FieldNode,
+  terms: string[],
+): TestNode {
+  const [kind = "", , detail = "", bound = ""] = terms;
+  const test: TestNode = {
+    kind: IS_SET,
+    message,
+    field,
+    cell: -1,
+    key: undefined,
+    glob: undefined,
+    isUnlike: false,
+    upper: 0,
+    low: 0,
+    accepts: EQUAL,
+  };
+  let number = BigInt(0);
+  if (kind === "number" || kind === "count") {
+    test.kind = kind === "count" ? HAS_COUNT : HAS_NUMBER;
+    test.accepts = found(BOUNDS[detail])[1];
+    number = BigInt(bound);
+  } else if (kind === "value") {
+    const { names, numbers } = found(valuePart(field).values);
+    test.kind = HAS_NUMBER;
+    number = BigInt(found(numbers[names.indexOf(detail)]));
+  } else if (kind === "bit") {
+    test.kind = HAS_BIT;
+    number = BigInt(1) << BigInt(detail);
+  } else if (kind === "held") {
+    test.kind = HAS_TYPE;
+    test.glob = globOf([detail]);
+  } else if (kind !== "field") {
+    const globs = globsIn(terms);
+    const key = globs.get("key");
+    const glob = globs.get("like") ?? globs.get("unlike");
+    test.kind = isMask(field) ? HAS_PATH : HAS_TEXT;
+    test.key = key && globOf(key);
+    test.glob = glob && globOf(glob);
+    test.isUnlike = globs.has("unlike");
+  }
+  test.upper = Number(BigInt.asIntN(32, number >> BigInt(32))) | 0;
+  test.low = Number(BigInt.asIntN(32, number)) | 0;
+  return test;
+}
+
+/** A use as the registry writes it, where the field is called `name`. */
+function spellUse(
+  field: FieldNode,
+  name: string,
+  terms: string[],
+): string {
+  const [kind, , detail = "", text = ""] = terms;
+  if (kind === "field") return name;
+  if (kind === "value") return `${name} = ${detail}`;
+  if (kind === "held") return `${name} is ${detail}`;
+  if (kind === "bit") {
+    const bit = Number(detail);
+    return `${name} & ${field.bits?.names.get(bit) ?? hexBit(bit)}`;
+  }
+  if (kind === "number" || kind === "count") {
+    const [operator] = found(BOUNDS[detail]);
+    return `${kind === "count" ? `count(${name})` : name} ${operator} ${text}`;
+  }
+  if (kind === "text") {
+    return name + Array.from(globsIn(terms), spellGlob).join("");
+  }
+  const spelled = quoted(text.slice(1, -1), detail === "starts");
+  return kind === "key" ? `${name}[${spelled}]` : `${name} = ${spelled}`;
+}
+
+function spellGlob([role, glob]: [string, string[]]): string {
+  const parts = glob.map((part) =>
+    JSON.stringify(part).slice(1, -1).replace(/\*/g, "\\u002a"),
+  );
+  const text = `"${parts.join("*")}"`;
+  const isPlain = glob.length === 1 || (glob.length === 2 && glob[1] === "");
+  if (role === "key") return isPlain ? `[${text}]` : `[~${text}]`;
+  if (role === "unlike") return ` != ${text}`;
+  return isPlain ? ` = ${text}` : ` ~ ${text}`;
 }
 
 interface Pattern {
@@ -1272,6 +2084,69 @@ function trieOf(patterns: Pattern[], depth = 0): TrieNode {
   return { prefix, exact, next };
 }
 
+/** A glob's text between two stars, in UTF-8. */
+interface GlobPart {
+  bytes: Unchecked<number>;
+  /** For each length, the longest shorter start that is also its end. */
+  borders: Unchecked<number>;
+}
+
+type GlobNode = Unchecked<GlobPart>;
+
+function globOf(parts: string[]): GlobNode {
+  return parts.map((text) => {
+    const bytes = Uint8Array.from(utf8(text), (byte) => byte.charCodeAt(0));
+    const part = { bytes, borders: new Int32Array(bytes.length + 1) };
+    let border = 0;
+    bytes.forEach((byte, at) => {
+      if (at > 0) border = advance(part, border, byte);
+      part.borders[at + 1] = border;
+    });
+    return part;
+  });
+}
+
+/** How much of the part is matched after one more byte (Knuth-Morris-Pratt). */
+function advance(part: GlobPart, matched: number, byte: number): number {
+  let length = matched;
+  while (part.bytes[length] !== byte) {
+    if (length === 0) return 0;
+    length = part.borders[length] as number;
+  }
+  return length + 1;
+}
+
+function isAt(part: GlobPart, bytes: Unchecked<number>, at: number): boolean {
+  let index = part.bytes.length - 1;
+  while (index >= 0 && part.bytes[index] === bytes[at + index]) index--;
+  return index < 0;
+}
+
+/** Each inner part is taken as far left as it goes, so no byte is read twice. */
+function matchesGlob(
+  glob: GlobNode,
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+): boolean {
+  const first = glob[0] as GlobPart;
+  let pos = at + first.bytes.length;
+  if (glob.length === 1) return pos === end && isAt(first, bytes, at);
+  const last = glob[glob.length - 1] as GlobPart;
+  const stop = end - last.bytes.length;
+  if (pos > stop || !isAt(first, bytes, at) || !isAt(last, bytes, stop)) {
+    return false;
+  }
+  for (let index = 1; index < glob.length - 1; index++) {
+    const part = glob[index] as GlobPart;
+    for (let matched = 0; matched < part.bytes.length; ) {
+      if (pos === stop) return false;
+      matched = advance(part, matched, bytes[pos++] as number);
+    }
+  }
+  return true;
+}
+
 const INSPECT = 0;
 const SKIP_VARINT = 1;
 const SKIP_DELIMITED = 2;
@@ -1302,6 +2177,7 @@ function planSteps(message: MessageNode): void {
 
 function stepOf(field: FieldNode): number {
   const { cell, use, message, values, trie, wire } = field;
+  if (field.tried ?? field.bits ?? field.holds) return INSPECT;
   const isPlain = cell < 0 && !(use ?? message ?? values ?? trie);
   if (wire === DELIMITED) return isPlain ? SKIP_DELIMITED : READ_DELIMITED;
   if (wire !== VARINT) return INSPECT;
@@ -1364,3 +2240,11 @@ function ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
 /** Call it once for each connection, with what the agent announced. */
 export const createPeer: (announcement: Announcement) => Peer =
   createGate(DATA);
+
+/**
+ * The sorted words that a received message announces, by each word's
+ * `announced`. `root` is its full name, or the gRPC path that returned it.
+ * Throws if the bytes are malformed.
+ */
+export const wordsOf: (root: string, bytes: Uint8Array) => Word[] =
+  createWordsOf(DATA);

@@ -1,5 +1,5 @@
 // What `capword needs` says about one message.
-import { agentLacks, firstFew, type Grounds, PLATFORM_AT_FAULT } from "../gate/runtime/explain.js";
+import { agentLacks, firstFew, type Grounds, whoseFault } from "../gate/runtime/explain.js";
 import { listed, visible } from "../support/phrases.js";
 
 export interface Needs {
@@ -23,7 +23,7 @@ export function formatNeeds(
 
 function describeRefusal(grounds: Grounds, agent = "with those words"): string {
   if (grounds.uncovered.size === 0) return `Refused. ${agentLacks(grounds, agent)}`;
-  return `Refused as uncovered. The registry does not cover ${firstFew(grounds.uncovered)}. ${PLATFORM_AT_FAULT}`;
+  return `Refused as uncovered. The registry does not cover ${firstFew(grounds.uncovered)}. ${whoseFault(grounds)}`;
 }
 
 export function describeFault(fault: string): string {

@@ -1,15 +1,22 @@
 // What the gate's template is given: the project's data, and the runtime's own source.
 import { gateData } from "../../gate/data.js";
+import announcements from "../../gate/runtime/announcements.ts?raw";
 import api from "../../gate/runtime/api.ts?raw";
 import decide from "../../gate/runtime/decide.ts?raw";
+import elements from "../../gate/runtime/elements.ts?raw";
+import examine from "../../gate/runtime/examine.ts?raw";
 import explain from "../../gate/runtime/explain.ts?raw";
 import facts from "../../gate/runtime/facts.ts?raw";
+import globs from "../../gate/runtime/globs.ts?raw";
 import judge from "../../gate/runtime/judge.ts?raw";
 import lookup from "../../gate/runtime/lookup.ts?raw";
+import match from "../../gate/runtime/match.ts?raw";
 import nodes from "../../gate/runtime/nodes.ts?raw";
 import patterns from "../../gate/runtime/patterns.ts?raw";
 import peer from "../../gate/runtime/peer.ts?raw";
+import readEntries from "../../gate/runtime/read-entries.ts?raw";
 import readProtocol from "../../gate/runtime/read-protocol.ts?raw";
+import readTests from "../../gate/runtime/read-tests.ts?raw";
 import readTypes from "../../gate/runtime/read-types.ts?raw";
 import steps from "../../gate/runtime/steps.ts?raw";
 import walk from "../../gate/runtime/walk.ts?raw";
@@ -29,16 +36,23 @@ export interface GateView {
 /** Each part comes after those whose constants it reads as it loads. */
 const RUNTIME = [
   peer,
+  announcements,
   judge,
   explain,
   wire,
   walk,
   decide,
+  examine,
+  match,
+  elements,
   nodes,
   facts,
   readTypes,
   readProtocol,
+  readEntries,
+  readTests,
   patterns,
+  globs,
   steps,
   lookup,
 ];

@@ -1,7 +1,12 @@
+import type { Occurrence } from "./elements.js";
 import type { Uses } from "./explain.js";
 import { ensure, look, type Unchecked } from "./lookup.js";
+import { isPresent } from "./match.js";
 import type {
+  ConditionNode,
   DecisionNode,
+  Entries,
+  GuardedNode,
   LimitNode,
   MessageNode,
   TrieNode,
@@ -23,6 +28,9 @@ export interface Scan extends Cursor {
   width: number;
   stamps: Int32Array;
   answers: Unchecked<number>;
+  /** What the walk is examining, and what a condition is. */
+  here: Occurrence;
+  ahead: Occurrence;
   /** Set only for the second pass, which explains a refusal. */
   report: Report | undefined;
 }
@@ -35,18 +43,58 @@ export interface Report {
 
 /** Applies the two rules to one use. */
 export function decide(scan: Scan, use: UseNode): void {
-  let isCovered = use.always >= 0;
-  if (isCovered && scan.lacks[use.always]) lack(scan, use, use.always, "");
-  const { length } = use.limits;
+  if (use.guarded !== undefined) decideGuarded(scan, use, use.guarded);
+  else if (!applyEntries(scan, use, use)) uncover(scan, use, [use]);
+}
+
+/** Entries with a false condition neither need their word nor close a thing. */
+function decideGuarded(
+  scan: Scan,
+  use: UseNode,
+  all: Unchecked<GuardedNode>,
+): void {
+  let isNamed = false;
+  let isCovered = false;
+  const { length } = all;
   for (let index = 0; index < length; index++) {
-    const { decision, outcomes } = use.limits[index] as LimitNode;
+    const entries = all[index] as GuardedNode;
+    if (!isActive(scan, entries)) continue;
+    isNamed = true;
+    if (applyEntries(scan, use, entries)) isCovered = true;
+  }
+  if (isNamed && !isCovered) uncover(scan, use, activeIn(scan, all));
+}
+
+function activeIn(scan: Scan, all: Unchecked<GuardedNode>): Entries[] {
+  const list = Array.from(all as ArrayLike<GuardedNode>);
+  return list.filter((entries) => isActive(scan, entries));
+}
+
+function isActive(scan: Scan, { conditions }: GuardedNode): boolean {
+  const { length } = conditions;
+  for (let index = 0; index < length; index++) {
+    const { test, roots, wanted } = conditions[index] as ConditionNode;
+    const isTrue = test ? isPresent(scan, test) : roots.includes(scan.root);
+    if (isTrue !== wanted) return false;
+  }
+  return true;
+}
+
+/** Returns whether one of the entries holds. */
+function applyEntries(scan: Scan, use: UseNode, entries: Entries): boolean {
+  const { always, limits } = entries;
+  let isCovered = always >= 0;
+  if (isCovered && scan.lacks[always]) lack(scan, use, always, "");
+  const { length } = limits;
+  for (let index = 0; index < length; index++) {
+    const { decision, outcomes } = limits[index] as LimitNode;
     const position = choose(scan, decision);
     const outcome = look(outcomes, position);
     if (outcome === undefined) continue;
     isCovered = true;
     if (scan.lacks[outcome]) lack(scan, use, outcome, decision.names[position]);
   }
-  if (!isCovered) uncover(scan, use);
+  return isCovered;
 }
 
 function lack(scan: Scan, use: UseNode, outcome: number, command = ""): void {
@@ -56,10 +104,15 @@ function lack(scan: Scan, use: UseNode, outcome: number, command = ""): void {
   uses.set(command ? `${use.short} with ${command}` : use.short, use.name);
 }
 
-function uncover(scan: Scan, use: UseNode): void {
+export function unknown(report: Report, use: string): void {
+  report.uncovered.set(`the unknown ${use}`, use);
+}
+
+function uncover(scan: Scan, use: UseNode, active: Entries[]): void {
   scan.refused = true;
   if (!scan.report) return;
-  const command = Array.from(use.limits as ArrayLike<LimitNode>)
+  const command = active
+    .flatMap(({ limits }) => Array.from(limits as ArrayLike<LimitNode>))
     .map(({ decision }) => decision.names[choose(scan, decision)])
     .find(Boolean);
   const where = command ? `with ${command}` : "outside the commands it lists";

@@ -10,10 +10,15 @@ export interface Grounds {
   uncovered: Uses;
   /** Sorted by word. */
   missing: { word: string; since: string; uses: Uses }[];
+  /** The message is an agent's, and the peer is the platform. */
+  isReverse?: boolean;
 }
 
-export const PLATFORM_AT_FAULT =
-  "The fault is the platform's, and no agent update will help.";
+export function whoseFault({ isReverse }: Grounds): string {
+  return isReverse
+    ? "The fault is the agent's, and no platform update will help."
+    : "The fault is the platform's, and no agent update will help.";
+}
 
 /** An agent's version is its own text, so it may hold anything. */
 function agentName(version: unknown): string {
@@ -32,12 +37,14 @@ export function fullNames(all: Uses[]): string[] {
   return Array.from(new Set(names)).sort();
 }
 
-export function agentLacks({ missing }: Grounds, version: string): string {
+export function agentLacks(grounds: Grounds, version: string): string {
+  const { missing, isReverse } = grounds;
   const parts = missing.map(({ word, since, uses }) => {
     const hint = since ? ` (since ${since})` : "";
     return `${word}${hint}, needed for ${firstFew(uses)}`;
   });
-  return `Agent ${agentName(version)} lacks ${parts.join("; and ")}.`;
+  const side = isReverse ? "Platform" : "Agent";
+  return `${side} ${agentName(version)} lacks ${parts.join("; and ")}.`;
 }
 
 export function explain<W extends string>(
@@ -46,7 +53,8 @@ export function explain<W extends string>(
 ): Refusal<W> {
   const { fault, uncovered } = grounds;
   const missing = grounds.missing.map(({ word }) => word as W);
-  const notSent = `Not sent to agent ${agentName(agentVersion)}`;
+  const side = grounds.isReverse ? "platform" : "agent";
+  const notSent = `Not sent to ${side} ${agentName(agentVersion)}`;
   if (fault !== undefined) {
     const message = `${notSent}: the message is malformed: ${fault}.`;
     return { reason: "malformed", missing, uses: [], agentVersion, message };
@@ -54,7 +62,7 @@ export function explain<W extends string>(
   if (uncovered.size > 0) {
     const uses = fullNames([uncovered]);
     const why = `the registry does not cover ${firstFew(uncovered)}`;
-    const message = `${notSent}: ${why}. ${PLATFORM_AT_FAULT}`;
+    const message = `${notSent}: ${why}. ${whoseFault(grounds)}`;
     return { reason: "uncovered", missing, uses, agentVersion, message };
   }
   const uses = fullNames(grounds.missing.map((each) => each.uses));

@@ -17,6 +17,9 @@ function createScan(width: number): Scan {
     low: 0,
     high: false,
     fault: "",
+    upper: 0,
+    tag: 0,
+    from: 0,
     faultIn: undefined,
     root: 0,
     lacks: NO_BYTES,
@@ -25,6 +28,8 @@ function createScan(width: number): Scan {
     width,
     stamps: new Int32Array((MAX_DEPTH + 1) * width),
     answers: new Int32Array((MAX_DEPTH + 1) * width),
+    here: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
+    ahead: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
     report: undefined,
   };
 }
@@ -57,9 +62,12 @@ function isForeignBytes(value: unknown): boolean {
 }
 
 /** protobufjs gives full names a leading dot. JavaScript may pass anything. */
-function withoutDot(name: unknown): string {
+function rootNamed(
+  roots: Protocol["roots"],
+  name: unknown,
+): RootNode | undefined {
   const text = String(name);
-  return text.startsWith(".") ? text.slice(1) : text;
+  return roots.get(text.startsWith(".") ? text.slice(1) : text);
 }
 
 function malformed(fault: string): Grounds {
@@ -83,15 +91,35 @@ function groundsOf(
   });
   const missing = Array.from(byWord, ([word, uses]) => ({
     word,
-    since: found(words.get(word)),
+    since: words.get(word) ?? "",
     uses,
   }));
   missing.sort((a, b) => (a.word < b.word ? -1 : 1));
   return { uncovered, missing };
 }
 
-/** Gives a judge for each set of announced words. They share one scan. */
-export function judgesOf(protocol: Protocol): (words: Set<string>) => Judge {
+type Judges = (words: Set<string>) => Judge;
+
+/** Gives a judge of both directions for each set of announced words. */
+export function judgesOf(protocol: Protocol): Judges {
+  const { roots, reverse } = protocol;
+  const forwardFor = oneWayJudges(protocol);
+  if (!reverse) return forwardFor;
+  const reverseFor = oneWayJudges(reverse);
+  return (announced) => {
+    const [forward, backward] = [forwardFor(announced), reverseFor(announced)];
+    return (name, bytes) => {
+      if (rootNamed(roots, name) || !rootNamed(reverse.roots, name)) {
+        return forward(name, bytes);
+      }
+      const grounds = backward(name, bytes);
+      return grounds && { ...grounds, isReverse: true };
+    };
+  };
+}
+
+/** The judges of one protocol share one scan. */
+function oneWayJudges(protocol: Protocol): Judges {
   const { roots, outcomes } = protocol;
   const scan = createScan(protocol.width);
   let lastName = "";
@@ -107,7 +135,7 @@ export function judgesOf(protocol: Protocol): (words: Set<string>) => Judge {
       }
       if (name !== lastName) {
         lastName = name;
-        lastRoot = roots.get(name) ?? roots.get(withoutDot(name));
+        lastRoot = rootNamed(roots, name);
       }
       const root = lastRoot;
       if (root) {

@@ -1,3 +1,4 @@
+import type { GlobNode } from "./globs.js";
 import type { Lookup, Unchecked } from "./lookup.js";
 
 // The data is read into objects of one shape each, which the engine reads fast.
@@ -16,7 +17,7 @@ export interface MessageNode {
   defaults: Unchecked<FieldNode> | undefined;
   /** How many of a scan's cells its fields and decisions take. */
   cells: number;
-  /** Whether a `with` list reads a decision in it. */
+  /** Whether a `with` list, a condition or a count reads it. */
   chooses: boolean;
   /** The nearest message of this type that the walk is in. */
   start: number;
@@ -44,16 +45,64 @@ export interface FieldNode {
   /** By the value's position. */
   valueUses: (UseNode | undefined)[] | undefined;
   trie: TrieNode | undefined;
+  /** In a map, these four are about the values. */
+  integer: IntegerType;
+  tried: Unchecked<TriedNode> | undefined;
+  bits: BitsNode | undefined;
+  holds: Unchecked<HeldNode> | undefined;
+}
+
+/** How a number is read. A bool or a float is read as its bits. */
+export interface IntegerType {
+  wire: number;
+  isWide: boolean;
+  isSigned: boolean;
+  isZigzag: boolean;
+}
+
+/** The known bits, which an enum's values confine to the low 32. */
+export interface BitsNode {
+  low: number;
+  names: Map<number, string | undefined>;
+}
+
+/** A type that an `Any` may hold. */
+export interface HeldNode {
+  name: GlobNode;
+  message: MessageNode;
+}
+
+/** A use, as a question about a field's elements. */
+export interface TestNode {
+  kind: number;
+  message: MessageNode;
+  field: FieldNode;
+  /** Where a scan keeps its answer for a whole message, or -1. */
+  cell: number;
+  key: GlobNode | undefined;
+  glob: GlobNode | undefined;
+  isUnlike: boolean;
+  /** The halves of a bound or of a bit. */
+  upper: number;
+  low: number;
+  accepts: number;
+}
+
+/** A use that no table leads to. */
+export interface TriedNode {
+  test: TestNode;
+  use: UseNode;
 }
 
 /** Arms or enum values. Each one's number leads to its position in `names`. */
 export interface Options {
   positions: Lookup<number>;
   names: string[];
+  numbers: number[];
 }
 
 /** What a `with` list draws from: a oneof, an enum field, or the roots. */
-export interface DecisionNode extends Options {
+export interface DecisionNode extends Omit<Options, "numbers"> {
   /** Undefined for the roots. */
   message: MessageNode | undefined;
   /** Where a scan keeps its answer. */
@@ -65,12 +114,28 @@ export interface DecisionNode extends Options {
 }
 
 /** An outcome is the number of a set of words that are needed together. */
-export interface UseNode {
-  name: string;
-  short: string;
-  /** The outcome of the entries that have no `with`, or -1. */
+export interface Entries {
+  /** The outcome of those that have no `with`, or -1. */
   always: number;
   limits: Unchecked<LimitNode>;
+}
+
+export interface UseNode extends Entries {
+  name: string;
+  short: string;
+  /** Where an entry has conditions, all of the use's entries are here. */
+  guarded: Unchecked<GuardedNode> | undefined;
+}
+
+export interface GuardedNode extends Entries {
+  conditions: Unchecked<ConditionNode>;
+}
+
+export interface ConditionNode {
+  /** Where there is none, it is true of the roots at these positions. */
+  test: TestNode | undefined;
+  roots: number[];
+  wanted: boolean;
 }
 
 export interface LimitNode {
@@ -99,4 +164,6 @@ export interface Protocol {
   roots: Map<string, RootNode>;
   /** The most cells that a message takes. */
   width: number;
+  /** What agents send. */
+  reverse: Protocol | undefined;
 }

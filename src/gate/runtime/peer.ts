@@ -10,10 +10,13 @@ export function createGate<W extends string>(
   const protocol = readProtocol(data);
   const judgeFor = judgesOf(protocol);
 
+  const isWord = (word: string): boolean =>
+    protocol.words.has(word) || protocol.reverse?.words.has(word) === true;
+
   return (announcement) => {
     const version = announcement.version ?? "";
     const words = Array.from(announcement.words ?? []);
-    const announced = new Set(words.filter((word) => protocol.words.has(word)));
+    const announced = new Set(words.filter(isWord));
     const judge = judgeFor(announced);
 
     const refusal: Peer<W>["refusal"] = (root, bytes) => {

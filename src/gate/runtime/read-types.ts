@@ -1,6 +1,7 @@
 import { type Fact, found, withKey } from "./facts.js";
-import { lookupOf } from "./lookup.js";
-import type { FieldNode, MessageNode, Options } from "./nodes.js";
+import { globOf } from "./globs.js";
+import { ensure, lookupOf } from "./lookup.js";
+import type { FieldNode, IntegerType, MessageNode, Options } from "./nodes.js";
 import {
   ANY_WIRE,
   DELIMITED,
@@ -9,6 +10,9 @@ import {
   GROUP,
   VARINT,
 } from "./wire.js";
+
+export const FIELD_MASK = "google.protobuf.FieldMask";
+const ANY = "google.protobuf.Any";
 
 const NO_STEPS = new Uint8Array(0);
 
@@ -65,7 +69,7 @@ export function readTypes(facts: Fact[]): Map<string, MessageNode> {
     const message = found(messages.get(found(fact.terms[0])));
     for (const { key, terms, under } of fact.under) {
       if (key !== "oneof") {
-        addField(message, key, terms);
+        readContents(messages, addField(message, key, terms), under);
         continue;
       }
       const arms = optionsOf(under);
@@ -74,16 +78,85 @@ export function readTypes(facts: Fact[]): Map<string, MessageNode> {
         const field = addField(message, arm.key, arm.terms);
         field.arms = arms;
         field.cell = cell;
+        readContents(messages, field, arm.under);
       }
     }
   }
   return messages;
 }
 
+/** The field that has the value: itself, or that of its map's entry. */
+export function valuePart(field: FieldNode): FieldNode {
+  return field.isMap ? found(field.message?.fields[1]) : field;
+}
+
+/** Reads the `bits` or `holds` line under a field. */
+function readContents(
+  messages: Map<string, MessageNode>,
+  field: FieldNode,
+  [fact]: Fact[],
+): void {
+  if (!fact) return;
+  watch(messages, field);
+  if (fact.key === "holds") {
+    field.holds = fact.under.map(({ terms: [name = ""] }) => ({
+      name: globOf([name]),
+      message: found(messages.get(name)),
+    }));
+    return;
+  }
+  const names = new Map(
+    fact.under.map((f) => [Number(f.terms[0]), f.terms[1]]),
+  );
+  const low = Array.from(names.keys()).reduce((all, at) => all | (1 << at), 0);
+  field.bits = { low, names };
+}
+
+/** Has the walk refuse a second copy of a singular field. */
+export function allowOnce(message: MessageNode, field: FieldNode): void {
+  if (field.repeated || field.isMap || field.cell >= 0) return;
+  field.cell = message.cells++;
+}
+
+/** Has the walk refuse what would make the field's elements ambiguous. */
+export function watch(
+  messages: Map<string, MessageNode>,
+  field: FieldNode,
+): void {
+  const entry = field.isMap ? found(field.message) : undefined;
+  for (const part of entry?.fields ?? []) allowOnce(found(entry), part);
+  const value = valuePart(field);
+  const name = value.message?.name;
+  if (name !== ANY && name !== FIELD_MASK) return;
+  value.message = ensure(messages, `watched ${name}`, () => {
+    const leaf = emptyMessage(name, true);
+    const label = name === ANY ? "optional" : "repeated";
+    for (const number of name === ANY ? ["1", "2"] : ["1"]) {
+      const part = emptyField(name, label, [number, "", "bytes"]);
+      leaf.fields.push(part);
+      allowOnce(leaf, part);
+    }
+    return leaf;
+  });
+}
+
+const INTEGER_TYPES = new Map<string, IntegerType>();
+
+function integerType(type: string): IntegerType {
+  return ensure(INTEGER_TYPES, type, () => ({
+    wire: WIRES[type] ?? VARINT,
+    isWide: /64|bool|double/.test(type),
+    isSigned: /^(int|sint|sfixed|enum)/.test(type),
+    isZigzag: type.startsWith("sint"),
+  }));
+}
+
 function optionsOf(facts: Fact[]): Options {
+  const numbers = facts.map(({ terms }) => Number(terms[0]));
   return {
-    positions: lookupOf(facts.map(({ terms }, at) => [Number(terms[0]), at])),
+    positions: lookupOf(numbers.map((number, at) => [number, at])),
     names: facts.map(({ terms }) => found(terms[1])),
+    numbers,
   };
 }
 
@@ -121,5 +194,9 @@ function emptyField(owner: string, label: string, terms: string[]): FieldNode {
     use: undefined,
     valueUses: undefined,
     trie: undefined,
+    integer: integerType(found(terms[label === "map" ? 3 : 2])),
+    tried: undefined,
+    bits: undefined,
+    holds: undefined,
   };
 }

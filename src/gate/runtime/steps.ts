@@ -31,6 +31,7 @@ export function planSteps(message: MessageNode): void {
 
 function stepOf(field: FieldNode): number {
   const { cell, use, message, values, trie, wire } = field;
+  if (field.tried ?? field.bits ?? field.holds) return INSPECT;
   const isPlain = cell < 0 && !(use ?? message ?? values ?? trie);
   if (wire === DELIMITED) return isPlain ? SKIP_DELIMITED : READ_DELIMITED;
   if (wire !== VARINT) return INSPECT;

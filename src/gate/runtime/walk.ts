@@ -1,6 +1,8 @@
-import { decide, matchString, type Report, type Scan } from "./decide.js";
+import { decide, matchString, type Scan, unknown } from "./decide.js";
+import { examine } from "./examine.js";
 import { look, type Unchecked } from "./lookup.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
+import { valuePart } from "./read-types.js";
 import { INSPECT, READ_VARINT, SKIP_DELIMITED, SKIP_VARINT } from "./steps.js";
 import {
   ANY_WIRE,
@@ -32,7 +34,6 @@ export function walk(
   depth: number,
   closer: number,
 ): number {
-  if (depth > MAX_DEPTH) return fail(scan, TOO_DEEP);
   if (!type.chooses) return walkFields(scan, type, at, end, depth, closer);
   const { start: outerStart, end: outerEnd, depth: outerDepth, serial } = type;
   openDecisions(scan, type, at, end, depth);
@@ -41,6 +42,21 @@ export function walk(
   type.end = outerEnd;
   type.depth = outerDepth;
   type.serial = serial;
+  return pos;
+}
+
+/** Walks a message that is one level below `depth`. */
+function enter(
+  scan: Scan,
+  type: MessageNode,
+  at: number,
+  end: number,
+  depth: number,
+  closer: number,
+): number {
+  if (depth >= MAX_DEPTH) return fail(scan, TOO_DEEP);
+  const pos = walk(scan, type, at, end, depth + 1, closer);
+  if (pos < 0) scan.faultIn ??= type;
   return pos;
 }
 
@@ -183,6 +199,25 @@ function inspect(
     return skip(scan, tag, at, end, depth);
   }
   if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
+  const pos = readField(scan, field, tag, at, end, depth);
+  if (pos < 0 || !(field.tried ?? field.bits ?? field.holds)) return pos;
+  const payload = examine(scan, field, tag, at, pos);
+  if (!payload) return pos;
+  const { here } = scan;
+  const ofAny = depth + (field.isMap ? 2 : 1);
+  if (enter(scan, payload, here.at, here.end, ofAny, 0) >= 0) return pos;
+  scan.faultIn ??= valuePart(field).message;
+  return -1;
+}
+
+function readField(
+  scan: Scan,
+  field: FieldNode,
+  tag: number,
+  at: number,
+  end: number,
+  depth: number,
+): number {
   const wire = tag & 7;
   if (field.wire === ANY_WIRE) {
     if (field.use) decide(scan, field.use);
@@ -200,7 +235,7 @@ function inspect(
   if (wire === GROUP) {
     if (!message) return fail(scan, "a group has no type");
     if (use) decide(scan, use);
-    return walk(scan, message, at, end, depth + 1, tag + 1);
+    return enter(scan, message, at, end, depth, tag + 1);
   }
   const pos = readLength(scan, at, end);
   if (pos < 0) return -1;
@@ -208,7 +243,7 @@ function inspect(
   if (stop === pos && field.implicit) return stop;
   if (use) decide(scan, use);
   if (trie) matchString(scan, trie, pos, stop);
-  return message ? walk(scan, message, pos, stop, depth + 1, 0) : stop;
+  return message ? enter(scan, message, pos, stop, depth, 0) : stop;
 }
 
 function readPacked(
@@ -259,8 +294,4 @@ function decideNumber(scan: Scan, field: FieldNode, value: number): void {
   }
   const use = field.valueUses?.[position];
   if (use !== undefined) decide(scan, use);
-}
-
-function unknown(report: Report, use: string): void {
-  report.uncovered.set(`the unknown ${use}`, use);
 }

@@ -24,6 +24,11 @@ export interface Cursor {
   low: number;
   high: boolean;
   fault: string;
+  /** The last integer's upper 32 bits. */
+  upper: number;
+  /** The tag of the last value that was found, and where that value starts. */
+  tag: number;
+  from: number;
 }
 
 export function fail(cursor: Cursor, fault: string): number {
