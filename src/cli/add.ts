@@ -26,6 +26,7 @@ export function addAdd(program: Command): void {
       commaList,
     )
     .option("--example", "draft an example for each of its uses, for you to fill in")
+    .option("--reverse", "add it under reverse, for what agents send to a platform")
     .option("--constant <name>", "the constants' name (default: named as the others are)")
     .option("--tightens <text>", "why it may cover messages that are sent today")
     .option("--announce <agent>", "an agent that announces it", commaList)

@@ -22,7 +22,9 @@ export function addNeeds(program: Command): void {
     .option("--binary", "the message is encoded bytes")
     .option("--root <type>", "which sent message or method it is, where there are several")
     .addOption(
-      new Option("--agent <name>", "judge it for this agent of the registry").conflicts("words"),
+      new Option("--agent <name>", "judge it for this agent or platform of the registry").conflicts(
+        "words",
+      ),
     )
     .option("--words <words>", "judge it for an agent that announces these, such as a,b", commaList)
     .addOption(formatOption("json"))

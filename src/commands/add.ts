@@ -1,8 +1,9 @@
 import { REGISTRY_LIMIT } from "../load/project.js";
+import { reversePath } from "../load/registry/reverse.js";
 import { isPlaceholder, WORD_NAME, WORD_NAME_RULE } from "../load/registry/schema.js";
 import { splice } from "../load/registry/splice.js";
 import { type Contract, stanceOf } from "../model/contract.js";
-import type { Project } from "../model/project.js";
+import { directionsOf, type Project, sidesOf } from "../model/project.js";
 import { summarise, type WordSummary } from "../report/word.js";
 import { type Ask, required } from "../steps/ask.js";
 import { type CoversOptions, coversFor } from "../steps/choose-covers.js";
@@ -25,6 +26,8 @@ export interface AddOptions extends CompareOptions, CoversOptions {
   tightens?: string;
   /** Also drafts a `send` for each of its uses. */
   example?: boolean;
+  /** Adds it under `reverse`. `announce` and `decline` then name platforms. */
+  reverse?: boolean;
   only?: string[];
   announce?: string[];
   /** Each is `AGENT=REASON`. */
@@ -55,13 +58,18 @@ function remembering(ask: Ask, answers: Map<string, string[]>): Ask {
 
 async function prepareWord(word: string, options: AddOptions): Promise<Prepared<AddResult>> {
   const project = openProject(options);
-  const { contract, paths } = project;
+  const direction = directionOf(project, options);
+  const { contract, paths } = direction;
+  const { receiver } = sidesOf(direction);
+  const at = (...path: string[]): string[] =>
+    direction.isReverse ? reversePath(path).map(String) : path;
   const file = relativePath(paths.cwd, paths.registry);
   if (!WORD_NAME.test(word)) throw new InputError(`"${word}" cannot be a word. ${WORD_NAME_RULE}`);
-  if (contract.words.has(word)) {
+  const owner = directionsOf(project).find((each) => each.contract.words.has(word));
+  if (owner) {
     throw new InputError([
       {
-        ...project.sources.registry("words", word),
+        ...owner.sources.registry("words", word),
         message: `${word} is already a word. A new ability needs a new name.`,
       },
     ]);
@@ -79,57 +87,71 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
     if (isPlaceholder(text)) throw new InputError(`--${key} is a placeholder. ${question}`);
     return text;
   };
+  const before = releasedContract(released);
+  const one = `${receiver === "agent" ? "an" : "a"} ${receiver}`;
   const entry = {
     since: options.since,
-    means: await prose("means", "What does an agent that announces the word promise?"),
-    why: await prose("why", "What goes wrong with an agent that lacks it?"),
-    ...namesFor(contract, word, options.constant),
+    means: await prose("means", `What does ${one} that announces the word promise?`),
+    why: await prose("why", `What goes wrong with ${one} that lacks it?`),
+    ...namesFor(project.contract, word, options.constant),
     tightens: options.tightens,
-    covers: await coversFor(contract, releasedContract(released), options),
+    covers: await coversFor(contract, direction.isReverse ? before?.reverse : before, options),
   };
-  const reasons = await decisions(contract, word, options);
+  const reasons = await decisions(direction, word, options);
 
   const original = readBytes(paths.registry, file, REGISTRY_LIMIT) ?? Buffer.of();
-  let text = splice(decodeExactly(original), ["words"], { [word]: entry });
+  let text = splice(decodeExactly(original), at("words"), { [word]: entry });
   let edited = reload(project, text);
+  const now = (): Contract => directionOf(edited, options).contract;
   if (options.example) {
     const { draftExamples } = await import("../steps/draft-examples.js");
-    const examples = draftExamples(edited.contract, known(edited.contract.words, word));
-    text = splice(decodeExactly(original), ["words"], { [word]: { ...entry, examples } });
+    const examples = draftExamples(now(), known(now().words, word));
+    text = splice(decodeExactly(original), at("words"), { [word]: { ...entry, examples } });
     edited = reload(project, text);
   }
   // Agents that share a list are edited once, at its anchor, which comes first in the file.
-  const lineOf = (agent: string): number => project.sources.registry("agents", agent).line;
+  const lineOf = (agent: string): number => direction.sources.registry("agents", agent).line;
   for (const [agent, reason] of [...reasons].sort(([a], [b]) => lineOf(a) - lineOf(b))) {
-    if (stanceOf(known(edited.contract.agents, agent), word) !== "undecided") continue;
+    if (stanceOf(known(now().agents, agent), word) !== "undecided") continue;
     text = splice(
       text,
-      ["agents", agent, reason === undefined ? "announces" : "declines"],
+      at("agents", agent, reason === undefined ? "announces" : "declines"),
       reason === undefined ? [word] : { [word]: reason },
     );
     edited = reload(project, text);
   }
-  requireAsAsked(contract, edited.contract, word, reasons);
+  requireAsAsked(contract, now(), word, reasons);
   const { result, files } = prepare(edited, released, options.only, [
     { path: paths.registry, text: encodeLike(original, text) },
   ]);
-  const summary = summarise(edited.contract, known(edited.contract.words, word));
+  const summary = summarise(now(), known(now().words, word), direction.isReverse);
   return { result: { ...result, word: summary }, files };
+}
+
+function directionOf(project: Project, { reverse }: AddOptions): Project {
+  if (!reverse) return project;
+  if (project.reverse) return project.reverse;
+  throw new InputError(
+    '--reverse: the registry has no "reverse". Add that first, with the messages that agents send under its "sends".',
+  );
 }
 
 /** Each agent's reason for declining, or nothing where it announces. */
 async function decisions(
-  contract: Contract,
+  direction: Project,
   word: string,
   { announce = [], decline = [], ask }: AddOptions,
 ): Promise<Map<string, string | undefined>> {
+  const { contract } = direction;
+  const { receiver } = sidesOf(direction);
   const reasons = new Map<string, string | undefined>();
   const decide = (flag: string, agent: string, reason?: string): void => {
     if (!contract.agents.has(agent))
       throw new InputError(
-        `${flag} ${agent}: the registry has no such agent.${suggestion(agent, contract.agents.keys())}`,
+        `${flag} ${agent}: the registry has no such ${receiver}.${suggestion(agent, contract.agents.keys())}`,
       );
-    if (reasons.has(agent)) throw new InputError(`${flag} ${agent}: that agent is named twice.`);
+    if (reasons.has(agent))
+      throw new InputError(`${flag} ${agent}: that ${receiver} is named twice.`);
     reasons.set(agent, reason);
   };
   for (const agent of announce) decide("--announce", agent);

@@ -4,6 +4,7 @@ import { registryText } from "../adopt/init/registry-text.js";
 import { guessTagPattern } from "../adopt/init/tags.js";
 import { listTags, openRepository } from "../git/repository.js";
 import { nearestRegistry } from "../load/locate.js";
+import type { Contract } from "../model/contract.js";
 import { isTagPattern, type Project, REGISTRY_NAME } from "../model/project.js";
 import { loadDraft, openProject, type ProjectOptions } from "../steps/open.js";
 import { type ProposeOptions, proposeProtocol } from "../steps/propose.js";
@@ -19,7 +20,7 @@ export interface AuditOptions extends ProjectOptions, ProposeOptions {
 export async function audit(options: AuditOptions = {}): Promise<Audit> {
   const project = await projectFor(options);
   const { contract, paths, released } = project;
-  if (contract.sends.length + contract.calls.length === 0) {
+  if (!hasRoots(contract)) {
     throw new InputError([
       {
         ...project.sources.registry("protocol"),
@@ -40,14 +41,24 @@ export async function audit(options: AuditOptions = {}): Promise<Audit> {
       `No tag ${what}. Run \`git fetch --tags\`, or give a pattern with --tags.`,
     );
   }
-  const result = replay(project, repository, tags, (tag, index) =>
-    options.onProgress?.(tag, index, tags.length),
-  );
-  if (result.releases.length > 0) return result;
+  const replayed = (direction: Project): Audit =>
+    replay(direction, repository, tags, (tag, index) =>
+      options.onProgress?.(tag, index, tags.length),
+    );
+  const result = replayed(project);
+  const { reverse } = project;
+  if (result.releases.length > 0)
+    return reverse && hasRoots(reverse.contract)
+      ? { ...result, reverse: replayed(reverse) }
+      : result;
   throw new InputError([
     { message: "No release could be read." },
     ...result.skipped.map(({ tag, reason }) => ({ message: `${tag}: ${reason}` })),
   ]);
+}
+
+function hasRoots({ sends, calls }: Contract): boolean {
+  return sends.length + calls.length > 0;
 }
 
 async function projectFor(options: AuditOptions): Promise<Project> {

@@ -25,16 +25,20 @@ export function review(options: CompareOptions = {}): Review {
     exceptions: findings.filter((finding) => finding.severity === "note"),
     errors: findings.filter((finding) => finding.severity === "error"),
     ...forward,
-    ...(reverse && { reverse: changesOf(before?.reverse, reverse) }),
+    ...(reverse && { reverse: changesOf(before?.reverse, reverse, true) }),
   };
 }
 
-function changesOf(before: Contract | undefined, after: Contract): DirectionReview {
+function changesOf(
+  before: Contract | undefined,
+  after: Contract,
+  isReverse?: true,
+): DirectionReview {
   const isNew = (word: string): boolean => !before?.words.has(word);
   return {
     words: [...after.words.values()]
       .filter(({ name }) => isNew(name))
-      .map((word) => summarise(after, word)),
+      .map((word) => summarise(after, word, isReverse)),
     verdicts: verdictChanges(before, after).map(({ use, situation, before: was, after: is }) => ({
       use: spell(after, use),
       with:

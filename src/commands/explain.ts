@@ -6,6 +6,7 @@ import {
   type Harmless,
   unwrapped,
 } from "../model/contract.js";
+import { directionsOf, type Project } from "../model/project.js";
 import { holdersOf, rootsOf, rootUses, sentTypes, surrounding } from "../model/reach.js";
 import { describe, spell } from "../model/spelling.js";
 import { NameError } from "../model/use-kinds/kind.js";
@@ -27,56 +28,82 @@ export function explain(subject: string, options: ProjectOptions = {}): Explanat
       .filter(({ id }) => id === subject)
       .map((rule): Explanation => ({ kind: "rule", rule, command })),
   );
-  let contract: Contract;
+  let directions: Project[];
   try {
-    ({ contract } = openProject(options));
+    directions = directionsOf(openProject(options));
   } catch (error) {
     if (error instanceof InputError && rules.length > 0) return rules;
     throw error;
   }
+  const found = [...directions.flatMap((each) => wordsNamed(each, subject)), ...rules];
+  if (found.length > 0) return found;
+  const uses = usesNamed(directions, subject);
+  const sent = uses.filter(([{ contract }, use]) => isSent(contract, use));
+  // Where a direction sends it, the other has only a reply's word to add.
+  return uses
+    .filter(
+      (each) => sent.length === 0 || sent.includes(each) || isNamed(each[0].contract, each[1]),
+    )
+    .map(([{ contract, isReverse }, use]) => ({
+      kind: "use",
+      use: spell(contract, use),
+      matrix: matrixOf(contract, use),
+      notes: [
+        ...(isReverse
+          ? ["This is under reverse: what agents send, and the platform's words."]
+          : []),
+        ...notesOn(contract, use),
+      ],
+    }));
+}
+
+function wordsNamed({ contract, isReverse }: Project, subject: string): Explanation[] {
   const agent = [...contract.agents.values()].find(({ name }) => agentConstant(name) === subject);
   const words = [...contract.words.values()].filter(({ name, constant, retired }) =>
-    subject === "WORDS"
+    subject === (isReverse ? "REVERSE_WORDS" : "WORDS")
       ? retired === undefined
       : [name, constant.typescript, constant.rust].includes(subject),
   );
   const named = agent?.announces.map((word) => known(contract.words, word)) ?? words;
-  const found = [
-    ...named.map((word): Explanation => ({ kind: "word", word: summarise(contract, word) })),
-    ...rules,
-  ];
-  if (found.length > 0) return found;
-  const use = useNamed(contract, subject);
-  return [
-    {
-      kind: "use",
-      use: spell(contract, use),
-      matrix: matrixOf(contract, use),
-      notes: notesOn(contract, use),
-    },
-  ];
+  return named.map((word) => ({ kind: "word", word: summarise(contract, word, isReverse) }));
 }
 
-function useNamed(contract: Contract, subject: string): Use {
-  try {
-    return resolveUse({ types: contract, declared: contract }, subject);
-  } catch (error) {
-    if (!(error instanceof NameError)) throw error;
-    const names = [...contract.words.values()].flatMap(({ name, constant }) => [
-      name,
-      constant.typescript,
-      constant.rust,
-    ]);
-    const near = nearest(subject, [...names, ...RULES.map(({ id }) => id)]);
-    throw new InputError(
-      `"${subject}" is not a word, a constant, a rule or a use. ${near ? `Did you mean ${near}?` : error.message}`,
-    );
-  }
+/** The use, in each direction that has it. */
+function usesNamed(directions: Project[], subject: string): [Project, Use][] {
+  const faults: string[] = [];
+  const uses = directions.flatMap((each): [Project, Use][] => {
+    try {
+      return [[each, resolveUse({ types: each.contract, declared: each.contract }, subject)]];
+    } catch (error) {
+      if (!(error instanceof NameError)) throw error;
+      faults.push(error.message);
+      return [];
+    }
+  });
+  if (uses.length > 0) return uses;
+  const names = directions
+    .flatMap(({ contract }) => [...contract.words.values()])
+    .flatMap(({ name, constant }) => [name, constant.typescript, constant.rust]);
+  const near = nearest(subject, [...names, ...RULES.map(({ id }) => id)]);
+  throw new InputError(
+    `"${subject}" is not a word, a constant, a rule or a use. ${near ? `Did you mean ${near}?` : faults[0]}`,
+  );
+}
+
+function isSent(contract: Contract, use: Use): boolean {
+  return !isFieldUse(use) || sentTypes(contract).has(use.type);
+}
+
+function entriesBearingOn(contract: Contract, use: Use): ReturnType<typeof entriesOn> {
+  return use.kind === "field" ? entriesOfField(contract, use) : entriesOn(contract, use);
+}
+
+function isNamed(contract: Contract, use: Use): boolean {
+  return entriesBearingOn(contract, use).length > 0;
 }
 
 function notesOn(contract: Contract, use: Use): string[] {
-  const bearing = use.kind === "field" ? entriesOfField(contract, use) : entriesOn(contract, use);
-  const harmless = bearing.flatMap(({ word, entry }) =>
+  const harmless = entriesBearingOn(contract, use).flatMap(({ word, entry }) =>
     word === undefined
       ? [`${describe(contract, entry)} is harmless: ${unwrapped((entry as Harmless).why)}`]
       : [],

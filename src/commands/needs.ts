@@ -3,7 +3,8 @@ import { fullNames, type Grounds } from "../gate/runtime/explain.js";
 import { judgesOf } from "../gate/runtime/judge.js";
 import { readProtocol } from "../gate/runtime/read-protocol.js";
 import { encodeJson } from "../load/message-json.js";
-import type { Contract } from "../model/contract.js";
+import { type Contract, contractsIn } from "../model/contract.js";
+import { directionsOf, type Project, sidesOf } from "../model/project.js";
 import { type Root, rootName, rootsOf, sentRootsNamed } from "../model/reach.js";
 import { describeFault, type Needs } from "../report/needs.js";
 import { openProject, type ProjectOptions } from "../steps/open.js";
@@ -26,19 +27,21 @@ export async function needs(
   file: string,
   options: NeedsOptions,
 ): Promise<Needs> {
-  const { contract } = openProject(options);
+  const project = openProject(options);
+  const direction = directionOf(project, options);
+  const { contract } = direction;
   const root = findRoot(contract, options.root);
   const agent = options.agent === undefined ? undefined : contract.agents.get(options.agent);
   if (options.agent !== undefined && !agent) {
     throw new InputError(
-      `--agent ${options.agent}: the registry has no such agent.${suggestion(options.agent, contract.agents.keys())}`,
+      `--agent ${options.agent}: the registry has no such ${sidesOf(direction).receiver}.${suggestion(options.agent, contract.agents.keys())}`,
     );
   }
   const input = await read();
   const bytes = options.binary
     ? input
     : encodeJson(contract, root.type, decodeText(input, file), file);
-  const judgeFor = judgesOf(readProtocol(gateData(contract)));
+  const judgeFor = judgesOf(readProtocol(gateData(project.contract)));
   const judge = (words: Iterable<string>): Grounds | undefined =>
     judgeFor(new Set(words))(rootName(root), bytes);
   const bare = judge([]);
@@ -53,6 +56,13 @@ export async function needs(
   };
 }
 
+/** The root tells the direction or, where none is given, the build does. */
+function directionOf(project: Project, { root, agent = "" }: NeedsOptions): Project {
+  const fits = ({ contract }: Project): boolean =>
+    root === undefined ? contract.agents.has(agent) : sentRootsNamed(contract, root).length > 0;
+  return directionsOf(project).find(fits) ?? project;
+}
+
 function findRoot(contract: Contract, wanted: string | undefined): Root {
   const roots = rootsOf(contract).filter((root) => root.sent);
   const found = sentRootsNamed(contract, wanted);
@@ -65,7 +75,11 @@ function findRoot(contract: Contract, wanted: string | undefined): Root {
     throw new InputError(
       `Say which message this is with --root: ${listed(found.map(rootName), "or")}.`,
     );
+  const sendable = contractsIn(contract)
+    .flatMap(rootsOf)
+    .filter((root) => root.sent)
+    .map(rootName);
   throw new InputError(
-    `--root ${wanted}: the platform sends no such message or method.${suggestion(wanted ?? "", roots.map(rootName))}`,
+    `--root ${wanted}: the platform sends no such message or method.${suggestion(wanted ?? "", sendable)}`,
   );
 }

@@ -1,6 +1,6 @@
 // A word's other names, nested as the templates lay them out.
 
-import type { Contract, Language } from "../model/contract.js";
+import { type Contract, everyWord, type Language } from "../model/contract.js";
 import { groupBy, sortedBy } from "../support/collections.js";
 
 export interface AliasView {
@@ -16,7 +16,7 @@ export interface AliasView {
 }
 
 export function aliasViews(contract: Contract, language: Language): AliasView[] {
-  const all = [...contract.words.values()].flatMap((word) =>
+  const all = everyWord(contract).flatMap((word) =>
     (word.aliases?.[language] ?? []).map((path) => ({ path, word })),
   );
   const nest = (items: typeof all, depth: number): AliasView[] =>

@@ -6,7 +6,7 @@ import {
   unwrapped,
   type Word,
 } from "../model/contract.js";
-import type { Project } from "../model/project.js";
+import { directionsOf, type Project, sidesOf } from "../model/project.js";
 import { known } from "../support/collections.js";
 import { visible } from "../support/phrases.js";
 import { type AliasView, aliasViews } from "./aliases.js";
@@ -29,8 +29,9 @@ interface List extends Item {
 export interface ConstantsView {
   header: string;
   words: (Item & { name: string; skipsFormat: boolean; note?: string })[];
-  /** `WORDS`, and then each agent's list. */
+  /** `WORDS` and each agent's list, and then the same for `reverse`. */
   lists: List[];
+  hasReverse: boolean;
   aliases: AliasView[];
 }
 
@@ -40,7 +41,7 @@ export function header(project: Project): string {
 }
 
 /** The paragraphs of a constant's comment. */
-export function wordTexts(word: Word): string[] {
+export function wordTexts(word: Word, direction: Project): string[] {
   const { means, since, retired } = word;
   const why = ownWhy(word);
   const rule =
@@ -48,12 +49,12 @@ export function wordTexts(word: Word): string[] {
   return [
     means,
     ...(why === undefined ? [] : [labelled("Why:", why)]),
-    since === undefined ? rule : `Since agent ${since}. ${rule}`,
+    ...(direction.isReverse ? ["The platform announces this word, for what agents send."] : []),
+    since === undefined ? rule : `Since ${sidesOf(direction).receiver} ${since}. ${rule}`,
   ];
 }
 
 export function constantsView(project: Project, language: Language): ConstantsView {
-  const { contract } = project;
   const other = language === "rust" ? "typescript" : "rust";
   const twin = project.outputs.find((output) => output.name === other);
   const cite = (constant: string): string[] =>
@@ -84,13 +85,13 @@ export function constantsView(project: Project, language: Language): ConstantsVi
     };
   };
 
-  const words = [...contract.words.values()].map((word) => {
+  const wordView = (word: Word, direction: Project): ConstantsView["words"][number] => {
     const { name, retired } = word;
     const constant = word.constant[language];
     return {
       ...item(
         constant,
-        [...wordTexts(word), ...cite(word.constant[other])],
+        [...wordTexts(word, direction), ...cite(word.constant[other])],
         retired === undefined ? [] : ["dead_code"],
         word,
       ),
@@ -101,23 +102,35 @@ export function constantsView(project: Project, language: Language): ConstantsVi
           : isLongTypescript(constant, name),
       note: retired && rustNote(retired),
     };
-  });
-  const agents = [...contract.agents.values()].map(({ name, announces, declines }) => {
-    const declined = [...declines].map(([word, reason]) =>
-      labelled(`It declines \`${word}\`:`, reason),
-    );
-    const announced = announces.map((word) => known(contract.words, word));
-    return list(
-      agentConstant(name),
-      [`The words that \`${name}\` announces.`, ...declined],
-      announced,
-    );
-  });
-  const all = list("WORDS", ["Every word that is not retired."], liveWords(contract));
+  };
+  const agentLists = ({ contract }: Project): List[] =>
+    [...contract.agents.values()].map(({ name, announces, declines }) => {
+      const declined = [...declines].map(([word, reason]) =>
+        labelled(`It declines \`${word}\`:`, reason),
+      );
+      const announced = announces.map((word) => known(contract.words, word));
+      return list(
+        agentConstant(name),
+        [`The words that \`${name}\` announces.`, ...declined],
+        announced,
+      );
+    });
+  const allOf = ({ contract, isReverse }: Project): List =>
+    isReverse
+      ? list(
+          "REVERSE_WORDS",
+          ["Every word of the platform's that is not retired."],
+          liveWords(contract),
+        )
+      : list("WORDS", ["Every word that is not retired."], liveWords(contract));
+  const directions = directionsOf(project);
   return {
     header: header(project),
-    words,
-    lists: [all, ...agents],
-    aliases: aliasViews(contract, language),
+    words: directions.flatMap((direction) =>
+      [...direction.contract.words.values()].map((word) => wordView(word, direction)),
+    ),
+    lists: directions.flatMap((direction) => [allOf(direction), ...agentLists(direction)]),
+    hasReverse: project.reverse !== undefined,
+    aliases: aliasViews(project.contract, language),
   };
 }

@@ -43,7 +43,7 @@ const HELPERS: Parameters<Template>[1] = {
   camel: (name) => pascal(name).replace(/^./, (first) => first.toLowerCase()),
 };
 
-export function renderCustom(project: Project, output: Output, template: Template): string {
+function directionView(project: Project, output: Output): object {
   const { contract } = project;
   const wordView = (word: Word): object => {
     const { name, means, why, constant } = word;
@@ -64,12 +64,13 @@ export function renderCustom(project: Project, output: Output, template: Templat
       covers: word.covers
         .map((entry) => describe(contract, entry, Number.POSITIVE_INFINITY))
         .sort(),
-      doc: [...wordTexts(word), ...twins.map((twin) => `Twin: ${twin.constant} in ${twin.file}.`)],
+      doc: [
+        ...wordTexts(word, project),
+        ...twins.map((twin) => `Twin: ${twin.constant} in ${twin.file}.`),
+      ],
     };
   };
-  const view = {
-    mark: header(project),
-    registry: project.cite,
+  return {
     words: [...contract.words.values()].map(wordView),
     liveWords: liveWords(contract).map(wordView),
     agents: [...contract.agents.values()].map(({ name, announces, declines }) => ({
@@ -78,6 +79,15 @@ export function renderCustom(project: Project, output: Output, template: Templat
       announces: announces.map((word) => wordView(known(contract.words, word))),
       declines: [...declines].map(([word, why]) => ({ word, why })),
     })),
+  };
+}
+
+export function renderCustom(project: Project, output: Output, template: Template): string {
+  const view = {
+    mark: header(project),
+    registry: project.cite,
+    ...directionView(project, output),
+    reverse: project.reverse ? directionView(project.reverse, output) : null,
   };
   const text = template(view, HELPERS);
   if (hasMark(text)) return text;

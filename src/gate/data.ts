@@ -13,11 +13,12 @@ import { typeFacts } from "./type-facts.js";
 import { useFacts } from "./use-facts.js";
 
 export function gateData(contract: Contract): string {
-  return protocolFacts(contract).join("\n");
+  const reverse = contract.reverse ? [fact(["reverse"], protocolFacts(contract.reverse))] : [];
+  return [...protocolFacts(contract), ...reverse].join("\n");
 }
 
 /** All that is stated of one direction. */
-export function protocolFacts(contract: Contract): string[] {
+function protocolFacts(contract: Contract): string[] {
   const roots = sortedBy(
     rootsOf(contract).filter((root) => root.sent),
     rootName,

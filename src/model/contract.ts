@@ -102,6 +102,11 @@ export function derivedConstant(name: string): string {
   return name.replace(/[^A-Za-z0-9]+/g, "_").toUpperCase();
 }
 
+/** The words of both directions, which share one set of names. */
+export function everyWord(contract: Contract): Word[] {
+  return contractsIn(contract).flatMap(({ words }) => [...words.values()]);
+}
+
 export function agentConstant(name: string): string {
   return `${derivedConstant(name)}_WORDS`;
 }

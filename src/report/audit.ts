@@ -17,38 +17,60 @@ function cells(finding: FindingParts, code: (text: string) => string): string[] 
   ];
 }
 
-function summary({ releases, skipped }: Audit): string {
+function summary({ releases, skipped }: Audit, receiver: string): string {
+  if (releases.length === 0) return "No release could be read.";
   const all = releases.flatMap(({ findings }) => findings);
   const read = `Read ${counted(releases.length, "release")} from ${releases[0]?.tag}${skipped.length > 0 ? `, and skipped ${skipped.length}` : ""}.`;
-  return `${read} They made ${counted(all.length, "addition")} that nothing names; older agents drop ${all.filter(({ fails }) => fails === "silent").length} of them silently.`;
+  return `${read} They made ${counted(all.length, "addition")} that nothing names; older ${receiver}s drop ${all.filter(({ fails }) => fails === "silent").length} of them silently.`;
 }
 
+const REVERSE = "What agents send";
+
 export function auditText(audit: Audit, display: Display): string {
-  const releases = audit.releases.filter(({ findings }) => findings.length > 0);
+  const { reverse } = audit;
   return blocks([
+    ...textBlocks(audit, "agent", display),
+    ...(reverse
+      ? [paint(display, "bold", `${REVERSE}:`), ...textBlocks(reverse, "platform", display)]
+      : []),
+  ]);
+}
+
+function textBlocks(audit: Audit, receiver: string, display: Display): string[] {
+  const releases = audit.releases.filter(({ findings }) => findings.length > 0);
+  return [
     ...releases.map(
       ({ tag, findings }) =>
         `${paint(display, "bold", tag)}\n${columns(findings.map((finding) => cells(finding, String)))}`,
     ),
     ...audit.skipped.map(({ tag, reason }) => paint(display, "note", `Skipped ${tag}: ${reason}`)),
-    paint(display, "bold", summary(audit)),
-  ]);
+    paint(display, "bold", summary(audit, receiver)),
+  ];
 }
 
 export function auditMarkdown(audit: Audit): string {
+  const { reverse } = audit;
+  return blocks([
+    "## capword audit",
+    ...markdownBlocks(audit, "agent"),
+    ...(reverse ? [`### ${REVERSE}`, ...markdownBlocks(reverse, "platform")] : []),
+  ]);
+}
+
+function markdownBlocks(audit: Audit, receiver: string): string[] {
   const rows = audit.releases.flatMap(({ tag, findings }) =>
     findings.map((finding) => [markdownCode(tag), ...cells(finding, markdownCode)]),
   );
-  return blocks([
-    "## capword audit",
+  return [
     ...(rows.length > 0
       ? [markdownTable(["Release", "Fails", "Rule", "Addition", "Where"], rows)]
       : []),
     ...audit.skipped.map(({ tag, reason }) => markdownText(`Skipped ${tag}: ${reason}`)),
-    markdownText(summary(audit)),
-  ]);
+    markdownText(summary(audit, receiver)),
+  ];
 }
 
 export function auditJson(audit: Audit): string {
-  return formatJson({ ...audit, releases: audit.releases.map(joinFindings) });
+  const joined = (each: Audit): object => ({ ...each, releases: each.releases.map(joinFindings) });
+  return formatJson({ ...joined(audit), reverse: audit.reverse && joined(audit.reverse) });
 }

@@ -10,6 +10,8 @@ export interface WordSummary
     "means" | "why" | "since" | "constant" | "tightens" | "retired" | "provisional"
   > {
   word: string;
+  /** Present for a word under `reverse`. */
+  reverse?: true;
   covers: string[];
   /** Absent where there are none. */
   examples?: SpelledExample[];
@@ -17,11 +19,12 @@ export interface WordSummary
   declinedBy: { agent: string; why: string }[];
 }
 
-export function summarise(contract: Contract, word: Word): WordSummary {
+export function summarise(contract: Contract, word: Word, reverse?: true): WordSummary {
   const { name, means, why, since, constant, tightens, retired, provisional } = word;
   const agents = [...contract.agents.values()];
   return {
     word: name,
+    reverse,
     means,
     why,
     since,
@@ -48,6 +51,7 @@ export function wordFacts(word: WordSummary, code: Format, text: Format): [strin
   const covers =
     word.covers.length > 0 || word.retired ? word.covers.map(code) : ["nothing on the wire"];
   const facts: [string, string | undefined][] = [
+    ["Direction", word.reverse && "reverse: the platform announces it, for what agents send"],
     ["Means", text(word.means)],
     ["Why", unwrapped(word.why) === unwrapped(word.means) ? undefined : text(word.why)],
     ["Since", word.since && text(word.since)],

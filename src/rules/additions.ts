@@ -69,7 +69,7 @@ export function draftAddition({ contract, sources }: Project, use: Use, behind?:
       ? `${subject} behind the released word ${behind}, which would now promise it too.`
       : `${subject} that no word or harmless entry names.`,
     ...CONSEQUENCES[noun],
-    advice: `Add a word (or ${otherwise}):`,
+    advice: sided`Add a word (or ${otherwise}):`,
     yaml: wordYaml(contract, { use }, behind),
   };
 }

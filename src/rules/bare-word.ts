@@ -47,7 +47,7 @@ This rule never stops \`generate\`, since that makes the constants which you nee
     const { contract } = project;
     const bare = files.flatMap(({ file, language, strings, excused }) =>
       strings.flatMap(({ value, line }) => {
-        const word = contract.words.get(value);
+        const word = contract.words.get(value) ?? contract.reverse?.words.get(value);
         return word && !excused.has(line) ? draftBare(project, word, language, { file, line }) : [];
       }),
     );

@@ -1,7 +1,7 @@
 // Parses those of the registry's `sources` that may spell a word out, or mention one.
 import { dirname } from "node:path";
 import { glob } from "tinyglobby";
-import type { Language } from "../model/contract.js";
+import { everyWord, type Language } from "../model/contract.js";
 import type { Project } from "../model/project.js";
 import {
   mentions,
@@ -45,7 +45,7 @@ export async function scanSources(
     unmentioned.length > 0
       ? new RegExp(`\\b(?:${unmentioned.flatMap(typescriptNames).join("|")})\\b`)
       : undefined;
-  const anyWord = quotedWords(contract.words.keys());
+  const anyWord = quotedWords(everyWord(contract).map(({ name }) => name));
   let wantedName = anyName();
   const files: SourceFile[] = [];
 

@@ -3,7 +3,9 @@ import { isAliasPath, isConstantName } from "../load/registry/constants.js";
 import {
   agentConstant,
   type Contract,
+  contractsIn,
   derivedConstant,
+  everyWord,
   LANGUAGES,
   type Language,
 } from "../model/contract.js";
@@ -61,10 +63,12 @@ function namesIn(
   word: string,
   language: Language,
 ): { constant: string; alias?: string[] } {
-  const words = [...contract.words.values()];
+  const words = everyWord(contract);
   const taken = [
     ["WORDS"],
-    ...[...contract.agents.keys()].map((agent) => [agentConstant(agent)]),
+    ...contractsIn(contract).flatMap(({ agents }) =>
+      [...agents.keys()].map((agent) => [agentConstant(agent)]),
+    ),
     ...words.flatMap((each) => [[each.constant[language]], ...(each.aliases?.[language] ?? [])]),
   ];
   const isFree = (path: string[]): boolean =>

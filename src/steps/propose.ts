@@ -90,7 +90,14 @@ export async function proposeProtocol(
   const undecided = [...callers].flatMap(([{ service, method }, caller]) =>
     caller === "both" ? [`${shortName(schema, service)}.${method.name}`] : [],
   );
-  return draftProtocol(layout, roots, undecided);
+  // On a stream, what comes back is sent unasked, so the platform may be the one that is behind.
+  const fromAgents = [...callers].map(([{ method }, caller]) =>
+    shortName(schema, caller === "platform" ? method.response : method.request),
+  );
+  const reverse = [...new Set(fromAgents)].filter(
+    (name) => !roots.sends.includes(name) && !name.startsWith("google.protobuf."),
+  );
+  return { ...draftProtocol(layout, roots, undecided), reverse };
 }
 
 async function askCaller({ service, method }: Stream, ask: Ask | undefined): Promise<Caller> {

@@ -3,6 +3,7 @@ import { pairTypes } from "../compare/pairs.js";
 import { findReleased } from "../git/released.js";
 import { listTags, openRepository } from "../git/repository.js";
 import { GitError } from "../git/run.js";
+import { reverseHistory } from "../history/reverse.js";
 import type { Contract } from "../model/contract.js";
 import { isTagPattern, type Project, type Released } from "../model/project.js";
 import { rootName } from "../model/reach.js";
@@ -51,8 +52,18 @@ export function oldRelease(project: Project, hello: Hello, against?: string): Ol
 
 type Found = Extract<Released, { status: "found" }>;
 
+/** What was released of this direction. */
+function releasedOf(project: Project, ref?: string): Released {
+  const released = findReleased(project, ref);
+  if (!project.isReverse || released.status !== "found") return released;
+  const { contract, history, label } = released;
+  // A lock from before `reverse` says nothing of what that platform could read.
+  if (!contract.reverse) return { status: "none", label };
+  return { ...released, contract: contract.reverse, history: history && reverseHistory(history) };
+}
+
 function named(project: Project, against: string): Found[] {
-  const released = findReleased(project, against);
+  const released = releasedOf(project, against);
   if (released.status === "unavailable") throw new InputError(released.reason);
   if (released.status === "none" && against !== "none")
     throw new InputError(`--against ${against}: there is no lock there. Leave --against out.`);
@@ -82,7 +93,7 @@ function tagged(project: Project, { version }: Hello, fits: (lock: Contract) => 
 /** `verify` can do without a lock, and its report says when it did. */
 function tryReleased(project: Project, ref?: string): Found | undefined {
   try {
-    const released = findReleased(project, ref);
+    const released = releasedOf(project, ref);
     return released.status === "found" ? released : undefined;
   } catch (error) {
     if (error instanceof InputError) return undefined;

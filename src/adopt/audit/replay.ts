@@ -14,6 +14,8 @@ export interface Audit {
   /** Oldest first. The first has no findings, since there is nothing to compare it with. */
   releases: { tag: string; findings: FindingParts[] }[];
   skipped: { tag: string; reason: string }[];
+  /** The same for what agents send, where the registry has `reverse`. */
+  reverse?: Audit;
 }
 
 /** `tags` are oldest first. */

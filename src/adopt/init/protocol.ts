@@ -18,6 +18,8 @@ export interface ProtocolDraft extends Roots {
   unwatched: string[];
   /** Streaming methods that are watched both ways, since nobody said which side calls. */
   undecided: string[];
+  /** What agents send on a stream, which `reverse` could hold. */
+  reverse?: string[];
   leftOut: Problem[];
   /** Files that seem vendored, or meant for tests. */
   passedOver: string[];

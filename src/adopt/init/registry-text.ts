@@ -97,6 +97,7 @@ export function registryText({
       external: list(protocol.external),
       unwatched: protocol.unwatched,
     },
+    reverse: list(protocol?.reverse, Number.POSITIVE_INFINITY),
     generated,
     words: words.map(({ name, since, means, why, constant, aliases }) => {
       const { typescript, rust } = constant;

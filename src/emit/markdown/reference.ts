@@ -3,7 +3,7 @@
 import { type Contract, liveWords, stanceOf, type Word } from "../../model/contract.js";
 import { type Entry, entryKey } from "../../model/entries.js";
 import { describeExample, sortedExamples, spellExample } from "../../model/example-spelling.js";
-import type { Project } from "../../model/project.js";
+import { directionsOf, type Project, sidesOf } from "../../model/project.js";
 import { spellList, spellShort } from "../../model/spelling.js";
 import { allMatrices, type Matrix } from "../../semantics/matrix.js";
 import { describeNeed } from "../../semantics/needs.js";
@@ -15,6 +15,13 @@ import { markdownCode as code, markdownTable as table, markdownText as text } fr
 export interface ReferenceView {
   mark: string;
   registry: string;
+  directions: DirectionView[];
+}
+
+interface DirectionView {
+  isReverse: boolean;
+  /** Who announces its words. */
+  receiver: string;
   words: { name: string; means: string; facts: { label: string; value: string }[] }[];
   flags: { title: string; table: string }[];
   /** Each is a table, or empty where it would have no rows. */
@@ -28,7 +35,17 @@ function entryMarkdown(contract: Contract, { use, with: list }: Entry): string {
   return code(spellShort(contract, use)) + (commands ? ` with ${commands}` : "");
 }
 
-export function referenceView({ contract, cite, outputs }: Project): ReferenceView {
+export function referenceView(project: Project): ReferenceView {
+  return {
+    mark: MARK,
+    registry: code(project.cite),
+    directions: directionsOf(project).map(directionView),
+  };
+}
+
+function directionView(project: Project): DirectionView {
+  const { contract, outputs } = project;
+  const { receiver, sender } = sidesOf(project);
   const words = liveWords(contract);
   const agents = [...contract.agents.values()];
   const retired = [...contract.words.values()].filter((word) => word.retired !== undefined);
@@ -48,7 +65,7 @@ export function referenceView({ contract, cite, outputs }: Project): ReferenceVi
     return [
       ["Why", text(ownWhy(word) ?? "")],
       ["Since", word.since && text(word.since)],
-      ["Covers", covers.join("; ") || "nothing on the wire, so the platform must test for it"],
+      ["Covers", covers.join("; ") || `nothing on the wire, so the ${sender} must test for it`],
       ...sortedExamples(word).map((example): [string, string] => [
         "Example",
         describeExample(spellExample(contract, example), code),
@@ -67,8 +84,8 @@ export function referenceView({ contract, cite, outputs }: Project): ReferenceVi
   };
 
   return {
-    mark: MARK,
-    registry: code(cite),
+    isReverse: project.isReverse === true,
+    receiver,
     words: words.map((word) => ({
       name: code(word.name),
       means: text(word.means),
@@ -86,7 +103,7 @@ export function referenceView({ contract, cite, outputs }: Project): ReferenceVi
       ]),
     ),
     harmless: unlessEmpty(
-      ["Use", "Why every agent gets it right"],
+      ["Use", `Why every ${receiver} gets it right`],
       sortedBy(contract.harmless, (entry) => `${entryKey(entry)} ${entry.why}`).map((entry) => [
         entryMarkdown(contract, entry),
         text(entry.why),
