@@ -25,10 +25,16 @@ export function addAdd(program: Command): void {
       "the commands that its flags go with, such as start,stop, or any",
       commaList,
     )
+    .option(
+      "--when <condition>",
+      "a use, or not and a use, without which it needs no word",
+      repeated,
+    )
     .option("--example", "draft an example for each of its uses, for you to fill in")
     .option("--reverse", "add it under reverse, for what agents send to a platform")
     .option("--constant <name>", "the constants' name (default: named as the others are)")
     .option("--tightens <text>", "why it may cover messages that are sent today")
+    .option("--announced <use>", "the use of a received message that announces it, if not its name")
     .option("--announce <agent>", "an agent that announces it", commaList)
     .option("--decline <agent=reason>", "an agent that does not, and why", repeated)
     .addOption(againstOption())

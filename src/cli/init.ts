@@ -79,6 +79,14 @@ function outcome({
   flags,
   lateFlags,
 }: InitResult): string {
+  const fields = (isCertain: boolean): string =>
+    listed(
+      (protocol?.contents ?? [])
+        .filter((each) => each.isCertain === isCertain)
+        .map(({ type, field }) => `${type}.${field}`),
+      "and",
+      5,
+    );
   const facts = [
     !protocol && "No .proto file was found, so the wire is not watched yet.",
     protocol?.sends.length && `The platform sends ${listed(protocol.sends)}.`,
@@ -87,6 +95,8 @@ function outcome({
       `Which side sends on the streaming ${listed(protocol.undecided)}? Both are watched until you say, in the registry.`,
     protocol?.external.length &&
       `The files of ${listed(protocol.external)} are not here, so the insides of ${counted(protocol.unwatched.length, "type")} are not watched.`,
+    fields(true) && `The bits of ${fields(true)} are watched, as the comments name their enums.`,
+    fields(false) && `Under protocol, confirm the guess at what is in ${fields(false)}.`,
     protocol?.unreached.length &&
       `No root reaches ${listed(protocol.unreached, "or", 12)}. List any that travel under sends or receives.`,
     protocol?.passedOver.length &&

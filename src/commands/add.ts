@@ -23,6 +23,7 @@ export interface AddOptions extends CompareOptions, CoversOptions {
   why?: string;
   since?: string;
   constant?: string;
+  announced?: string;
   tightens?: string;
   /** Also drafts a `send` for each of its uses. */
   example?: boolean;
@@ -94,6 +95,7 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
     means: await prose("means", `What does ${one} that announces the word promise?`),
     why: await prose("why", `What goes wrong with ${one} that lacks it?`),
     ...namesFor(project.contract, word, options.constant),
+    announced: options.announced,
     tightens: options.tightens,
     covers: await coversFor(contract, direction.isReverse ? before?.reverse : before, options),
   };

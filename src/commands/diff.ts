@@ -1,7 +1,12 @@
 import { verdictChanges } from "../compare/verdict-changes.js";
 import { type Contract, stanceOf } from "../model/contract.js";
 import { spell, spellCommand, spellShort } from "../model/spelling.js";
-import type { ChangedStance, DirectionReview, Review } from "../report/review.js";
+import {
+  type ChangedStance,
+  casesOf,
+  type DirectionReview,
+  type Review,
+} from "../report/review.js";
 import { summarise } from "../report/word.js";
 import { spellSituation } from "../semantics/needs.js";
 import {
@@ -49,11 +54,14 @@ function changesOf(
       before: was ?? null,
       after: is,
       refused: [...after.agents.values()]
-        .filter(
-          (agent) => is.uncovered || is.words.some((word) => stanceOf(agent, word) !== "announces"),
+        .filter((agent) =>
+          casesOf(is).some(
+            ({ uncovered, words }) =>
+              uncovered || words.some((word) => stanceOf(agent, word) !== "announces"),
+          ),
         )
         .map((agent) => agent.name),
-      needsNewWord: before !== undefined && is.words.some(isNew),
+      needsNewWord: before !== undefined && casesOf(is).some(({ words }) => words.some(isNew)),
     })),
     stances: before ? changedStances(before, after) : [],
   };

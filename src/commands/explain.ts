@@ -4,13 +4,15 @@ import {
   allEntries,
   type Contract,
   type Harmless,
+  liveWords,
   unwrapped,
 } from "../model/contract.js";
 import { directionsOf, type Project } from "../model/project.js";
 import { holdersOf, rootsOf, rootUses, sentTypes, surrounding } from "../model/reach.js";
-import { describe, spell } from "../model/spelling.js";
+import { describe, spell, spellField, spellShort } from "../model/spelling.js";
+import { fieldOf } from "../model/types.js";
 import { NameError } from "../model/use-kinds/kind.js";
-import { isFieldUse, type Use, useKey } from "../model/uses.js";
+import { type FieldUse, isFieldUse, listedUses, type Use, useKey, wholeOf } from "../model/uses.js";
 import type { Explanation } from "../report/explanation.js";
 import { summarise } from "../report/word.js";
 import { RULES, RULES_BY_COMMAND } from "../rules/all.js";
@@ -108,24 +110,59 @@ function notesOn(contract: Contract, use: Use): string[] {
       ? [`${describe(contract, entry)} is harmless: ${unwrapped((entry as Harmless).why)}`]
       : [],
   );
-  if (!isFieldUse(use)) return harmless;
+  const conditioned = allEntries(contract).flatMap(({ word = "a harmless entry", entry }) =>
+    entry.when?.some((condition) => isAbout(use, condition.use))
+      ? [`It is in a condition of ${word}: ${describe(contract, entry)}.`]
+      : [],
+  );
+  if (!isFieldUse(use)) return [...harmless, ...conditioned];
+  const announcing = liveWords(contract).flatMap(({ name, announced }) =>
+    announced && isAbout(use, announced)
+      ? [`${spellShort(contract, announced)} announces ${name}.`]
+      : [],
+  );
+  const own = [...harmless, ...conditioned, ...announcing];
   if (!sentTypes(contract).has(use.type))
-    return [...harmless, "It is only received, so the gate never sees it."];
+    return [...own, "It is only received, so the gate never refuses it."];
+  const outer = wordsOnTheWay(contract, use);
+  return [
+    ...own,
+    ...contentsNote(contract, use),
+    ...(outer.length > 0 ? [`On the way to it, a message may also need ${listed(outer)}.`] : []),
+  ];
+}
+
+/** A whole field stands for each of its uses. */
+function isAbout(subject: Use, use: Use): boolean {
+  return useKey(subject) === useKey(subject.kind === "field" ? wholeOf(use) : use);
+}
+
+function contentsNote(contract: Contract, use: FieldUse): string[] {
+  const field = fieldOf(contract, use);
+  if (use.kind !== "field" || !(field.bits ?? field.holds)) return [];
+  const uses = listedUses(contract, use.type, field).map((each) => spellField(contract, each));
+  const all = listed(uses, "and", Number.POSITIVE_INFINITY) || "nothing";
+  return [`The registry declares ${all}. Any other ${field.bits ? "bit" : "type"} is refused.`];
+}
+
+/** Each word that a field or a root around the use needs, with its entry. */
+function wordsOnTheWay(contract: Contract, use: FieldUse): string[] {
   const around = surrounding(contract, use.type);
-  const ways = new Set([
-    ...[...around]
+  const holders = new Set(
+    [...around]
       .flatMap((type) => holdersOf(contract, type))
       .map(({ type, field }) => useKey({ kind: "field", type, field: field.number })),
-    ...rootsOf(contract)
+  );
+  const roots = new Set(
+    rootsOf(contract)
       .filter((root) => root.sent && around.has(root.type))
       .flatMap(rootUses)
       .map(useKey),
-  ]);
-  const outer = allEntries(contract).flatMap(({ word, entry }) =>
-    word && ways.has(useKey(entry.use)) ? [`${word} (${describe(contract, entry)})`] : [],
   );
-  return [
-    ...harmless,
-    ...(outer.length > 0 ? [`On the way to it, a message may also need ${listed(outer)}.`] : []),
-  ];
+  const isOnTheWay = (outer: Use): boolean =>
+    roots.has(useKey(outer)) ||
+    (holders.has(useKey(wholeOf(outer))) && (outer.kind !== "held" || around.has(outer.message)));
+  return allEntries(contract).flatMap(({ word, entry }) =>
+    word && isOnTheWay(entry.use) ? [`${word} (${describe(contract, entry)})`] : [],
+  );
 }

@@ -7,6 +7,7 @@ import {
   type Word,
 } from "../model/contract.js";
 import { directionsOf, type Project, sidesOf } from "../model/project.js";
+import { spellShort } from "../model/spelling.js";
 import { known } from "../support/collections.js";
 import { visible } from "../support/phrases.js";
 import { type AliasView, aliasViews } from "./aliases.js";
@@ -42,7 +43,7 @@ export function header(project: Project): string {
 
 /** The paragraphs of a constant's comment. */
 export function wordTexts(word: Word, direction: Project): string[] {
-  const { means, since, retired } = word;
+  const { means, since, retired, announced } = word;
   const why = ownWhy(word);
   const rule =
     retired === undefined ? "Never widen this word: add a new one." : "Never use this name again.";
@@ -50,6 +51,7 @@ export function wordTexts(word: Word, direction: Project): string[] {
     means,
     ...(why === undefined ? [] : [labelled("Why:", why)]),
     ...(direction.isReverse ? ["The platform announces this word, for what agents send."] : []),
+    ...(announced ? [`Announced as ${codeSpan(spellShort(direction.contract, announced))}.`] : []),
     since === undefined ? rule : `Since ${sidesOf(direction).receiver} ${since}. ${rule}`,
   ];
 }

@@ -1,7 +1,7 @@
 // The view and the helpers that users' own templates are given. Both are a promise to users.
 import { agentConstant, derivedConstant, liveWords, type Word } from "../model/contract.js";
 import type { Output, Project, Template } from "../model/project.js";
-import { describe } from "../model/spelling.js";
+import { describe, spellShort } from "../model/spelling.js";
 import { known } from "../support/collections.js";
 import { InputError } from "../support/problems.js";
 import { header, wordTexts } from "./constants.js";
@@ -60,6 +60,7 @@ function directionView(project: Project, output: Output): object {
       constant: constant.typescript === constant.rust ? constant.rust : derivedConstant(name),
       since: word.since ?? null,
       retired: word.retired ?? null,
+      announced: word.announced ? spellShort(contract, word.announced) : null,
       provisional: word.provisional === true,
       covers: word.covers
         .map((entry) => describe(contract, entry, Number.POSITIVE_INFINITY))

@@ -25,7 +25,7 @@ export interface ChangedVerdict {
   /** Null where the released protocol does not have it. */
   before: Need | null;
   after: Need;
-  /** The builds under `agents` that would be refused it. */
+  /** The builds under `agents` that would be refused it, under any of its conditions. */
   refused: string[];
   /** Whether it needs a new word, which no released agent announces. */
   needsNewWord: boolean;
@@ -56,6 +56,11 @@ export interface Review extends DirectionReview {
   reverse?: DirectionReview;
 }
 
+/** What a use needs as a rule, and under each set of conditions. */
+export function casesOf(need: Need): Need[] {
+  return [need, ...(need.conditions ?? [])];
+}
+
 const HEAD = ["Command", "Before", "Now", "Refused for"];
 
 function verdictRow(
@@ -67,12 +72,16 @@ function verdictRow(
     ", ",
   );
   const was = before ? describeNeed(before, spell) : "not in the protocol";
-  const others = after.words.length > 0 ? `${side}s that lack the word` : "nobody";
+  const cases = casesOf(after);
+  const others = cases.some(({ words }) => words.length > 0)
+    ? `${side}s that lack the word`
+    : "nobody";
+  const whom = cases.some(({ uncovered }) => uncovered) ? `every ${side}` : who || others;
   return [
     spell(command),
     was,
     describeNeed(after, spell),
-    after.uncovered ? `every ${side}` : who || others,
+    cases.length > 1 && whom !== "nobody" ? `${whom}, in some cases` : whom,
   ];
 }
 

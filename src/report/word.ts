@@ -1,6 +1,6 @@
 import { type Contract, stanceOf, unwrapped, type Word } from "../model/contract.js";
 import { describeExample, type SpelledExample, spellExample } from "../model/example-spelling.js";
-import { describe } from "../model/spelling.js";
+import { describe, spellShort } from "../model/spelling.js";
 import { columns } from "./columns.js";
 import { type Display, paint } from "./text.js";
 
@@ -15,6 +15,8 @@ export interface WordSummary
   covers: string[];
   /** Absent where there are none. */
   examples?: SpelledExample[];
+  /** The use by which agents announce it, where that is not its name. */
+  announced?: string;
   announcedBy: string[];
   declinedBy: { agent: string; why: string }[];
 }
@@ -34,6 +36,7 @@ export function summarise(contract: Contract, word: Word, reverse?: true): WordS
     provisional,
     covers: word.covers.map((entry) => describe(contract, entry, Number.POSITIVE_INFINITY)),
     examples: word.examples?.map((example) => spellExample(contract, example)),
+    announced: word.announced && spellShort(contract, word.announced),
     announcedBy: agents
       .filter((agent) => stanceOf(agent, name) === "announces")
       .map((agent) => agent.name),
@@ -67,6 +70,7 @@ export function wordFacts(word: WordSummary, code: Format, text: Format): [strin
       "Constant",
       typescript === rust ? code(rust) : `${code(typescript)} in TypeScript, ${code(rust)} in Rust`,
     ],
+    ["Announced as", word.announced && code(word.announced)],
     ["Announced by", word.announcedBy.map(text).join(", ")],
     ...word.declinedBy.map(({ agent, why }): [string, string] => [
       "Declined by",

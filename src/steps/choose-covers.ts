@@ -1,11 +1,12 @@
 // Works out a new word's `covers` from flags, from the protos, or by asking.
 import { diff } from "../compare/diff.js";
-import { resolveUse } from "../load/registry/spelling.js";
+import { resolveCondition, resolveStrictly } from "../load/registry/conditions.js";
 import type { Contract } from "../model/contract.js";
-import { spellList, spellShort, spellToPaste } from "../model/spelling.js";
+import { spellConditions, spellList, spellShort, spellToPaste } from "../model/spelling.js";
 import { fieldOf, settingValues } from "../model/types.js";
 import { NameError } from "../model/use-kinds/kind.js";
 import { type Use, useKey } from "../model/uses.js";
+import { isCommand } from "../semantics/decisions.js";
 import { isFlag, severalCommands } from "../semantics/travels-with.js";
 import { uniqueBy } from "../support/collections.js";
 import { listed } from "../support/phrases.js";
@@ -17,10 +18,12 @@ export interface CoversOptions {
   covers?: string[];
   /** For the flags among the uses or, if there are none, for all. `any` alone is no limit. */
   with?: string[];
+  /** Conditions, for each of the uses. */
+  when?: string[];
   ask?: Ask;
 }
 
-type Item = string | { use: string; with: string[] | "any" };
+type Item = string | { use: string; with?: string[] | "any"; when?: string[] };
 
 export async function coversFor(
   contract: Contract,
@@ -28,21 +31,33 @@ export async function coversFor(
   options: CoversOptions,
 ): Promise<Item[]> {
   const uses = uniqueBy(await usesFor(contract, released, options), useKey);
-  if (uses.length === 0 && options.with)
-    throw new InputError("--with limits a use, and this word covers none.");
+  if (uses.length === 0 && (options.with ?? options.when))
+    throw new InputError(
+      `--${options.with ? "with" : "when"} limits a use, and this word covers none.`,
+    );
+  const scope = { types: contract, declared: contract };
   const flags = uses.filter((use) => isFlag(contract, use));
   const items: Item[] = [];
   for (const use of uses) {
     const given = flags.length === 0 || flags.includes(use) ? options.with : undefined;
-    const list =
-      given ?? (flags.includes(use) ? await askCommands(contract, use, options.ask) : undefined);
-    if (!list) items.push(spellToPaste(contract, use));
-    else if (list.join() === "any") items.push({ use: spellToPaste(contract, use), with: "any" });
+    const conditions = options.when?.map((each) =>
+      fromFlag("--when", () => resolveCondition(scope, use, each)),
+    );
+    const namesCommand = conditions?.some((each) => !each.not && isCommand(contract, each.use));
+    const needsList = flags.includes(use) && !namesCommand;
+    const list = given ?? (needsList ? await askCommands(contract, use, options.ask) : undefined);
+    const [spelled, when] = [
+      spellToPaste(contract, use),
+      conditions && spellConditions(contract, conditions),
+    ];
+    if (!list) items.push(when ? { use: spelled, when } : spelled);
+    else if (list.join() === "any") items.push({ use: spelled, with: "any", when });
     else
       items.push(
         ...listable(contract, use).map((each) => ({
           use: spellToPaste(contract, each),
           with: list,
+          when,
         })),
       );
   }
@@ -69,13 +84,19 @@ async function usesFor(
   ];
   return spellings
     .filter((spelling) => spelling !== "[]")
-    .map((spelling) => {
-      try {
-        return resolveUse({ types: contract, declared: contract }, spelling);
-      } catch (error) {
-        throw error instanceof NameError ? new InputError(`--covers: ${error.message}`) : error;
-      }
-    });
+    .map((spelling) =>
+      fromFlag("--covers", () =>
+        resolveStrictly({ types: contract, declared: contract }, spelling),
+      ),
+    );
+}
+
+function fromFlag<T>(flag: string, resolve: () => T): T {
+  try {
+    return resolve();
+  } catch (error) {
+    throw error instanceof NameError ? new InputError(`${flag}: ${error.message}`) : error;
+  }
 }
 
 async function askCommands(

@@ -4,6 +4,7 @@ import { pairTypes } from "../../compare/pairs.js";
 import { type Contract, liveWords } from "../../model/contract.js";
 import { type Entry, listOf, type WithList } from "../../model/entries.js";
 import { lastName } from "../../model/types.js";
+import type { Use } from "../../model/uses.js";
 
 /** `contract` with each service under the name that its namesake has in `like`. */
 export function withServicesOf(like: Contract, contract: Contract): Contract {
@@ -42,15 +43,25 @@ export function overlay(today: Contract, release: Contract): Contract {
   // An entry whose commands are all newer than the release still names its use there.
   const listsOf = (list: WithList | undefined): (WithList | undefined)[] =>
     list ? [[], ...carryList(list, renaming, release)].map(listOf) : [list];
+  // The type in an `Any` goes by its full name, which may have had another package.
+  const heldThen = (use: Use): Use => {
+    if (use.kind !== "held") return use;
+    const holds = renaming
+      .types(use.type)
+      .flatMap((type) => release.messages.get(type)?.fields.get(use.field)?.holds ?? []);
+    const namesake = holds.find((each) => lastName(each) === lastName(use.message));
+    return namesake && !holds.includes(use.message) ? { ...use, message: namesake } : use;
+  };
   const carry = <T extends Entry>(entry: T): T[] =>
     // An entry with conditions names no addition, and no addition lies wholly behind it.
-    carryUse(entry.use, renaming, release)
+    carryUse(heldThen(entry.use), renaming, release)
       .filter(() => !entry.when)
       .flatMap((use) => listsOf(entry.with).map((list) => ({ ...entry, use, with: list })));
   const words = liveWords(today).map((word) => ({
     ...word,
     provisional: undefined,
     examples: undefined,
+    announced: undefined,
     covers: word.covers.flatMap(carry),
   }));
   return {

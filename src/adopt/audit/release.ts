@@ -7,10 +7,12 @@ import { reachedTypes } from "../../load/registry/protocol.js";
 import type { Contract, Roots } from "../../model/contract.js";
 import type { Project } from "../../model/project.js";
 import { lastName } from "../../model/types.js";
+import { isLeaf } from "../../model/well-known.js";
 import { relativePath } from "../../support/paths.js";
 import { listed } from "../../support/phrases.js";
 import { failOn, InputError, type Problem } from "../../support/problems.js";
 import { outermost } from "../init/roots.js";
+import { declaredContents, declareLikeToday } from "./contents.js";
 import { builtProtos, closestPath, type Tree, treeRoot } from "./tree.js";
 
 export interface Release {
@@ -24,18 +26,20 @@ export function readRelease(project: Project, root: string, tree: Tree): Release
   const { contract, sources, paths } = project;
   if (tree.protos.size === 0) throw new InputError("It has no .proto file.");
   const names = [...new Set([...contract.sends, ...contract.calls, ...contract.receives])];
+  const pathToday = (name: string): string =>
+    relativePath(root, resolve(paths.cwd, sources.declaration(name).file));
   const homes = new Map(
-    names.map((name) => [
-      name,
-      homeOf(
-        contract,
-        name,
-        relativePath(root, resolve(paths.cwd, sources.declaration(name).file)),
-        tree,
-      ),
-    ]),
+    names.map((name) => [name, closestPath(homesOf(contract, name, tree), pathToday(name))]),
   );
-  const wanted = [...new Set(homes.values())].filter((path) => path !== undefined);
+  const contents = declaredContents(contract)
+    .filter((name) => !isLeaf(contract, name))
+    .map((name) => {
+      const keyword = contract.enums.has(name) ? "enum" : "message";
+      return closestPath(filesDeclaring(name, tree, keyword), pathToday(name));
+    });
+  const wanted = [...new Set([...homes.values(), ...contents])].filter(
+    (path) => path !== undefined,
+  );
 
   const problems: Problem[] = [];
   // An import that was never committed comes from the working tree. The types of one that nobody
@@ -75,7 +79,7 @@ export function readRelease(project: Project, root: string, tree: Tree): Release
       `None of its protos declares ${listed([...contract.sends, ...contract.calls].map(lastName), "or")}.`,
     );
   }
-  embedLikeToday(contract, schema);
+  declareLikeToday(contract, schema);
   return {
     schema,
     contract: {
@@ -88,33 +92,29 @@ export function readRelease(project: Project, root: string, tree: Tree): Release
   };
 }
 
-/** The file that declares this type, or else one that declares fields of its own. */
-function homeOf(contract: Contract, name: string, today: string, tree: Tree): string | undefined {
-  const protos = builtProtos(tree);
-  const declaration = new RegExp(
-    `^[^/\\n]*\\b(?:message|service)\\s+${lastName(name)}\\s*\\{`,
-    "m",
-  );
-  const declaring = protos.filter(([, text]) => declaration.test(text));
+/** The files that declare a type of this name: those of its package, if any does. */
+function filesDeclaring(name: string, tree: Tree, keywords: string): string[] {
+  const declaration = new RegExp(`^[^/\\n]*\\b(?:${keywords})\\s+${lastName(name)}\\s*\\{`, "m");
+  const declaring = builtProtos(tree).filter(([, text]) => declaration.test(text));
   const inPackage = declaring.filter(([, text]) =>
     name.startsWith(`${/\bpackage\s+([\w.]+)\s*;/.exec(text)?.[1]}.`),
   );
+  return (inPackage.length > 0 ? inPackage : declaring).map(([path]) => path);
+}
+
+/** The files that declare this root, or else those that declare most of its fields. */
+function homesOf(contract: Contract, name: string, tree: Tree): string[] {
+  const declaring = filesDeclaring(name, tree, "message|service");
+  if (declaring.length > 0) return declaring;
   const fields = [...(contract.messages.get(name)?.fields.values() ?? [])].map(
     (field) => new RegExp(`\\b${field.name}\\s*=\\s*${field.number}\\b`),
   );
-  const scored =
-    declaring.length > 0
-      ? []
-      : protos.map((file) => ({
-          file,
-          score: fields.filter((field) => field.test(file[1])).length,
-        }));
+  const scored = builtProtos(tree).map(([path, text]) => ({
+    path,
+    score: fields.filter((field) => field.test(text)).length,
+  }));
   const best = scored.reduce((most, { score }) => Math.max(most, score), 1);
-  const alike = scored.flatMap(({ file, score }) => (score === best ? [file] : []));
-  return closestPath(
-    [inPackage, declaring, alike].find((group) => group.length > 0)?.map(([path]) => path) ?? [],
-    today,
-  );
+  return scored.flatMap(({ path, score }) => (score === best ? [path] : []));
 }
 
 /** The outermost message that has most of the root's fields, by number and name. */
@@ -131,20 +131,4 @@ function renamedRoot(
       own.filter((field) => fields?.get(field.number)?.name === field.name).length * 2 > own.length
     );
   });
-}
-
-function embedLikeToday(today: Contract, schema: Schema): void {
-  const embedding = [...today.messages.values()].flatMap(({ name, fields }) =>
-    [...fields.values()].flatMap(({ number, embedded }) =>
-      embedded ? [{ name, number, embedded }] : [],
-    ),
-  );
-  const namesake = (name: string): string | undefined =>
-    schema.messages.has(name)
-      ? name
-      : [...schema.messages.keys()].find((each) => lastName(each) === lastName(name));
-  for (const { name, number, embedded } of embedding) {
-    const field = schema.messages.get(namesake(name) ?? "")?.fields.get(number);
-    if (field?.type === "bytes") field.embedded = namesake(embedded);
-  }
 }

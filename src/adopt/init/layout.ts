@@ -33,6 +33,8 @@ export interface Layout {
   leftOut: Problem[];
   /** Files that seem vendored, or meant for tests, from the working directory. */
   passedOver: string[];
+  /** The working directory, from which the schema gives its places. */
+  cwd: string;
 }
 
 /** `given` is the folder that the user named. Gives nothing where there is no proto. */
@@ -105,6 +107,7 @@ export function findLayout(base: string, cwd: string, given?: string): Layout | 
     schema,
     leftOut,
     passedOver,
+    cwd,
   };
 }
 

@@ -3,8 +3,9 @@ import { externalItem, inPackages } from "../../load/proto/missing.js";
 import { missingAmong, reachedTypes } from "../../load/registry/protocol.js";
 import type { Roots } from "../../model/contract.js";
 import { shortName, withSuffix } from "../../model/spelling.js";
-import { lastName } from "../../model/types.js";
+import { lastName, type Types } from "../../model/types.js";
 import type { Problem } from "../../support/problems.js";
+import { type Proposal, proposeContents } from "./contents.js";
 import type { Layout } from "./layout.js";
 import { outermost } from "./roots.js";
 
@@ -16,6 +17,8 @@ export interface ProtocolDraft extends Roots {
   external: string[];
   /** The types that `external` leaves unwatched. */
   unwatched: string[];
+  /** What its numbers and `Any` fields seem to hold, with names as the registry will write them. */
+  contents: Proposal[];
   /** Streaming methods that are watched both ways, since nobody said which side calls. */
   undecided: string[];
   /** What agents send on a stream, which `reverse` could hold. */
@@ -29,7 +32,7 @@ export interface ProtocolDraft extends Roots {
 
 /** `roots` are as the registry will write them. One that names no type is left for it to report. */
 export function draftProtocol(layout: Layout, roots: Roots, undecided: string[]): ProtocolDraft {
-  const { include, isExact, own, schema, leftOut } = layout;
+  const { include, isExact, own, schema, leftOut, cwd } = layout;
   const fullNames = (names: string[]): string[] =>
     names.flatMap((name) => withSuffix(schema, name));
   const resolved = {
@@ -48,11 +51,20 @@ export function draftProtocol(layout: Layout, roots: Roots, undecided: string[])
     names.flatMap((name) => (taken.has(lastName(name)) ? fullNames([name]) : name));
   const ownMessages = [...own.values()].flatMap(({ messages }) => messages.map(({ name }) => name));
   const unreached = outermost(schema, ownMessages).filter((name) => !reached.messages.has(name));
-  const names = new Set(Object.values(resolved).flat());
+  const contents = proposeContents(schema, reached, cwd);
+  const ownEnums = new Set([...own.values()].flatMap(({ enums }) => enums.map(({ name }) => name)));
+  const written = (name: string): string => {
+    const short = schema.enums.has(name) ? shortEnumName(schema, name) : shortName(schema, name);
+    return taken.has(lastName(name)) ? name : short;
+  };
+  const names = new Set([
+    ...Object.values(resolved).flat(),
+    ...contents.flatMap(({ holds }) => holds),
+  ]);
   const needed = [...own].filter(
-    ([, { messages, services, extensions }]) =>
+    ([, { messages, enums, services, extensions }]) =>
       extensions.some(({ extendee }) => !extendee.includes("google.protobuf.")) ||
-      [...messages, ...services].some(({ name }) => names.has(name)),
+      [...messages, ...enums, ...services].some(({ name }) => names.has(name)),
   );
   const declared = new Set(
     needed.flatMap(([, file]) => [...file.messages, ...file.services].map(({ name }) => name)),
@@ -73,9 +85,21 @@ export function draftProtocol(layout: Layout, roots: Roots, undecided: string[])
       .filter((name) => !external.some((other) => other !== name && inPackages([other], name)))
       .sort(),
     unwatched: [...new Set(missing.map(({ name }) => name))].sort(),
+    contents: contents.map((proposal) => ({
+      ...proposal,
+      type: written(proposal.type),
+      holds: proposal.holds.map(written),
+      // The registry may not read the file of someone else's enum.
+      isCertain: proposal.isCertain && proposal.holds.every((name) => ownEnums.has(name)),
+    })),
     undecided,
     leftOut,
     passedOver: layout.passedOver,
     unreached: unreached.map((name) => shortName(schema, name)),
   };
+}
+
+function shortEnumName({ enums }: Types, name: string): string {
+  const namesakes = [...enums.keys()].filter((each) => lastName(each) === lastName(name));
+  return namesakes.length === 1 ? lastName(name) : name;
 }

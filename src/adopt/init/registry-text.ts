@@ -10,6 +10,7 @@ import { entryYaml, PLACEHOLDER, qualify } from "../../rules/fixes.js";
 import { isFlag, severalCommands } from "../../semantics/travels-with.js";
 import { known } from "../../support/collections.js";
 import type { Arrival } from "../audit/arrivals.js";
+import type { Proposal } from "./contents.js";
 import type { ImportedWord } from "./imports.js";
 import type { ProtocolDraft } from "./protocol.js";
 
@@ -71,6 +72,22 @@ function list(items: string[] | undefined, width = 80): string | undefined {
     : line;
 }
 
+/** The lines under `protocol.bits` or `protocol.embedded`. Nothing where there are none. */
+function declarations(
+  { contents }: ProtocolDraft,
+  key: Proposal["key"],
+): { certain: string[]; guessed: string[] } | undefined {
+  const own = contents.filter((each) => each.key === key);
+  const lines = (isCertain: boolean): string[] =>
+    own
+      .filter((each) => each.isCertain === isCertain)
+      .map(({ type, field, holds }) => {
+        const value = key === "bits" ? yamlScalar(holds.join(), 0) : `[${holds.join(", ")}]`;
+        return `${type}.${field}: ${value}`;
+      });
+  return own.length > 0 ? { certain: lines(true), guessed: lines(false) } : undefined;
+}
+
 export function registryText({
   released,
   branch,
@@ -96,6 +113,8 @@ export function registryText({
       undecided: protocol.undecided,
       external: list(protocol.external),
       unwatched: protocol.unwatched,
+      bits: declarations(protocol, "bits"),
+      embedded: declarations(protocol, "embedded"),
     },
     reverse: list(protocol?.reverse, Number.POSITIVE_INFINITY),
     generated,

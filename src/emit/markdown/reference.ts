@@ -4,7 +4,7 @@ import { type Contract, liveWords, stanceOf, type Word } from "../../model/contr
 import { type Entry, entryKey } from "../../model/entries.js";
 import { describeExample, sortedExamples, spellExample } from "../../model/example-spelling.js";
 import { directionsOf, type Project, sidesOf } from "../../model/project.js";
-import { spellList, spellShort } from "../../model/spelling.js";
+import { spellConditions, spellList, spellShort } from "../../model/spelling.js";
 import { allMatrices, type Matrix } from "../../semantics/matrix.js";
 import { describeNeed } from "../../semantics/needs.js";
 import { sortedBy, uniqueBy } from "../../support/collections.js";
@@ -30,9 +30,16 @@ interface DirectionView {
   retired: string;
 }
 
-function entryMarkdown(contract: Contract, { use, with: list }: Entry): string {
+function entryMarkdown(contract: Contract, { use, with: list, when }: Entry): string {
   const commands = list && (spellList(contract, list, use).map(code).join(", ") || "no command");
-  return code(spellShort(contract, use)) + (commands ? ` with ${commands}` : "");
+  const conditions = when && spellConditions(contract, when).map(code).join(" and ");
+  return [
+    code(spellShort(contract, use)),
+    commands && `with ${commands}`,
+    conditions && `when ${conditions}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function referenceView(project: Project): ReferenceView {
@@ -72,6 +79,7 @@ function directionView(project: Project): DirectionView {
       ]),
       ["TypeScript", constant("typescript")],
       ["Rust", constant("rust")],
+      ["Announced as", word.announced && code(spellShort(contract, word.announced))],
       ["Announced by", announcing.map(({ name }) => text(name)).join(", ")],
       ...declining.map(({ name, declines }): [string, string] => [
         `Declined by ${text(name)}`,
