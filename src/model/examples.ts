@@ -9,7 +9,7 @@
 import { known, sortedBy } from "../support/collections.js";
 import type { Contract } from "./contract.js";
 import { rootName, rootsOf } from "./reach.js";
-import { childOf, derivedJsonName, type Field, type Types } from "./types.js";
+import { ANY, childOf, derivedJsonName, type Field, type Types } from "./types.js";
 import { isLeaf, isWellKnown } from "./well-known.js";
 
 /**
@@ -46,7 +46,7 @@ export interface VerifySettings {
   ignore: { type: string; field: number }[];
 }
 
-export const ANY = "google.protobuf.Any";
+export { ANY };
 
 /** The type of an example's `send`, or nothing where the contract does not send that root. */
 export function sentType(contract: Contract, root: string): string | undefined {
@@ -55,6 +55,11 @@ export function sentType(contract: Contract, root: string): string | undefined {
 
 export function typeInUrl(url: string): string {
   return url.slice(url.lastIndexOf("/") + 1);
+}
+
+/** An `Any` that holds this. */
+export function packed(type: string, value?: ExampleValue): ExampleMessage {
+  return { "@type": `type.googleapis.com/${type}`, ...(value !== undefined && { value }) };
 }
 
 /** Applies `change` to the one value of a singular field, or to each of a list's or a map's. */

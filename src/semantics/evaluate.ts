@@ -137,7 +137,7 @@ function unknownIn(
   return bitsIn(unknown).map((bit) => ({ kind: "bit", ...at, bit }));
 }
 
-function open(message: MessageType, fields: Message): Opened {
+export function open(message: MessageType, fields: Message): Opened {
   const settings = Object.keys(fields).flatMap((number) => {
     const field = message.fields.get(Number(number));
     if (!field) return [];

@@ -4,8 +4,9 @@ import {
   type ExampleMessage,
   type ExampleValue,
   sentType,
+  typeInUrl,
 } from "../model/examples.js";
-import { childOf, type Field, type Types } from "../model/types.js";
+import { ANY, childOf, FIELD_MASK, type Field, type Types } from "../model/types.js";
 import { isLeaf } from "../model/well-known.js";
 import { known } from "../support/collections.js";
 import { elementsOf, evaluate, type Message, type Value, type Verdict } from "./evaluate.js";
@@ -15,8 +16,10 @@ export function evaluateExample(contract: Contract, { root, send }: Example): Ve
   return evaluate(contract, root, type ? exampleToMessage(contract, type, send) : {});
 }
 
-/** The message that `evaluate` takes. It has only what goes on the wire, and nothing inside a leaf. */
+/** The message that `evaluate` takes. It has only what goes on the wire, and of leaves only an `Any` and a mask. */
 export function exampleToMessage(types: Types, type: string, example: ExampleMessage): Message {
+  if (type === ANY) return anyToMessage(types, example);
+  if (type === FIELD_MASK) return maskToMessage(String(example));
   if (isLeaf(types, type)) return {};
   const { fields } = known(types.messages, type);
   const message: Message = {};
@@ -26,6 +29,22 @@ export function exampleToMessage(types: Types, type: string, example: ExampleMes
     if (!field || elementsOf(field, content).length > 0) message[Number(key)] = content;
   }
   return message;
+}
+
+function anyToMessage(types: Types, { "@type": url, value }: ExampleMessage): Message {
+  if (url === undefined) return {};
+  const type = typeInUrl(String(url));
+  const isDescribed = value !== undefined && types.messages.has(type);
+  return {
+    1: String(url),
+    2: isDescribed ? exampleToMessage(types, type, value as ExampleMessage) : {},
+  };
+}
+
+/** ProtoJSON joins the paths with commas, and writes them in camel case. */
+function maskToMessage(json: string): Message {
+  const paths = json.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`).split(",");
+  return json === "" ? {} : { 1: paths };
 }
 
 function contentOf(types: Types, field: Field, value: ExampleValue): Message[number] {

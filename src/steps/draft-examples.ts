@@ -1,38 +1,30 @@
 // Drafts a `send` for each use of a word, and for each command of its lists.
-import { bytesToExample, JsonFault } from "../load/proto-json/index.js";
 import type { Contract, Word } from "../model/contract.js";
-import { type Command, commandsIn } from "../model/entries.js";
+import { type Command, type Condition, commandsIn } from "../model/entries.js";
 import { type SpelledExample, sortedExamples, spellExample } from "../model/example-spelling.js";
-import type { ExampleMessage, ExampleValue } from "../model/examples.js";
-import { type Root, rootName, sentRootsNamed } from "../model/reach.js";
+import { type ExampleMessage, mapItems, packed } from "../model/examples.js";
+import { type Root, rootName, sentRootsNamed, surrounding } from "../model/reach.js";
 import { describe } from "../model/spelling.js";
-import { childOf, type Field, fieldOf, settingValues } from "../model/types.js";
-import {
-  type FieldUse,
-  isFieldUse,
-  leastSetting,
-  matches,
-  type Setting,
-  type Use,
-} from "../model/uses.js";
-import { isWellKnown } from "../model/well-known.js";
+import { childrenOf, type Field, fieldOf } from "../model/types.js";
+import { isFieldUse, type Use, useKey, wholeOf } from "../model/uses.js";
 import { evaluateExample } from "../semantics/examples.js";
-import { samplesOf } from "../semantics/samples.js";
-import { known } from "../support/collections.js";
+import { has, type Surroundings } from "../semantics/lists.js";
+import { groupBy, known } from "../support/collections.js";
 import { InputError } from "../support/problems.js";
+import { valueFor, type Wish } from "./draft-values.js";
 
 export function draftExamples(contract: Contract, word: Word): SpelledExample[] {
-  const examples = word.covers.flatMap(({ use, with: list }) =>
+  const examples = word.covers.flatMap(({ use, with: list, when }) =>
     (list ? commandsIn(list) : [undefined]).map((command) => {
       for (const root of sentRootsNamed(contract, undefined)) {
-        const send = draft(contract, root, use, command);
+        const send = draft(contract, root, use, command, when);
         const example = send && { root: rootName(root), send };
         const verdict = example && evaluateExample(contract, example);
         if (example && verdict?.needs.includes(word.name) && verdict.uncovered.length === 0)
           return example;
       }
       throw new InputError(
-        `--example: no message that the gate would send was found for ${describe(contract, { use, with: list })}. Leave the flag out, and write the example by hand.`,
+        `--example: no message that the gate would send was found for ${describe(contract, { use, with: list, when })}. Leave the flag out, and write the example by hand.`,
       );
     }),
   );
@@ -43,12 +35,13 @@ export function draftExamples(contract: Contract, word: Word): SpelledExample[] 
   return sortedExamples({ ...word, examples }).map((example) => spellExample(contract, example));
 }
 
-/** The least message that goes from the root, by way of the command, to the use. */
+/** The least message that goes from the root, by way of the command and the conditions, to the use. */
 function draft(
   contract: Contract,
   root: Root,
   use: Use,
   command: Command | undefined,
+  when: Condition[] = [],
 ): ExampleMessage | undefined {
   const method = [use, command].filter((each) => each !== undefined && "service" in each);
   const prefixOf = (each: (typeof method)[number]): string =>
@@ -58,25 +51,50 @@ function draft(
 
   const send: ExampleMessage = {};
   let [type, message] = [root.type, send];
-  for (const stop of [command, use].filter(
-    (each): each is FieldUse => each !== undefined && isFieldUse(each),
-  )) {
-    const path = pathTo(contract, type, stop.type, message);
+  for (const wish of wishesOf(contract, use, [...(command ? [{ use: command }] : []), ...when])) {
+    const path = pathTo(contract, type, wish.type, message);
     if (!path) return undefined;
-    for (const field of path) {
-      const inner: ExampleMessage = {};
-      message[field.number] = held(field, inner);
-      message = inner;
-    }
-    type = stop.type;
-    const field = fieldOf(contract, stop);
-    const setting =
-      leastSetting(stop) ??
-      samplesOf(contract, type, field, [stop]).find((each) => matches(stop, each));
-    if (!setting) return undefined;
-    message[field.number] = held(field, standIn(contract, field, setting), setting.key);
+    for (const step of path) message = enter(message, step);
+    type = wish.type;
+    if (wish.staysUnset) continue;
+    const value = valueFor(contract, wish);
+    if (value === undefined) return undefined;
+    message[wish.field] = value;
   }
   return send;
+}
+
+/** What the use and its conditions ask of each field, outermost first. */
+function wishesOf(
+  contract: Contract,
+  subject: Use,
+  conditions: Condition[],
+): (Wish & { staysUnset: boolean })[] {
+  const parts = [...conditions, { use: subject }].flatMap(({ use, not }: Condition) =>
+    isFieldUse(use) ? [{ use, not: not === true }] : [],
+  );
+  const empty: Surroundings = {
+    nearest: (type) => ({ message: known(contract.messages, type), settings: [] }),
+  };
+  const wishes = [...groupBy(parts, ({ use }) => useKey(wholeOf(use))).values()].map((same) => {
+    const { type, field } = (same[0] as (typeof parts)[number]).use;
+    return {
+      type,
+      field,
+      has: same.flatMap(({ use, not }) => (not ? [] : use)),
+      lacks: same.flatMap(({ use, not }) => (not ? use : [])),
+      staysUnset: same.every(({ use, not }) => use !== subject && has(use, empty) !== not),
+    };
+  });
+  return wishes.sort(
+    (a, b) => surrounding(contract, a.type).size - surrounding(contract, b.type).size,
+  );
+}
+
+/** A field, and the message that it holds. */
+interface Step {
+  field: Field;
+  child: string;
 }
 
 /** The shortest way, past no arm that would displace one which `start` already has. */
@@ -85,46 +103,30 @@ function pathTo(
   from: string,
   to: string,
   start: ExampleMessage,
-): Field[] | undefined {
+): Step[] | undefined {
   const taken = Object.keys(start).map((number) =>
     fieldOf(contract, { type: from, field: Number(number) }),
   );
   const isBarred = (field: Field): boolean =>
     field.oneof !== undefined && taken.some((arm) => arm !== field && arm.oneof === field.oneof);
-  const paths = new Map<string, Field[]>([[from, []]]);
+  const paths = new Map<string, Step[]>([[from, []]]);
   for (const [type, path] of paths) {
     if (type === to) return path;
-    for (const field of known(contract.messages, type).fields.values()) {
-      const child = childOf(field);
-      if (child && !paths.has(child) && !(type === from && isBarred(field)))
-        paths.set(child, [...path, field]);
-    }
+    for (const field of known(contract.messages, type).fields.values())
+      for (const child of childrenOf(field))
+        if (!paths.has(child) && !(type === from && isBarred(field)))
+          paths.set(child, [...path, { field, child }]);
   }
   return undefined;
 }
 
-function held(field: Field, item: ExampleValue, key?: string): ExampleValue {
-  if (field.label === "repeated") return [item];
-  if (field.label !== "map") return item;
-  return { [key ?? (field.key === "string" ? "key" : field.key === "bool" ? "true" : "1")]: item };
-}
-
-/** A value that puts the field on the wire. */
-function standIn(contract: Contract, field: Field, setting: Setting): ExampleValue {
-  const child = childOf(field);
-  if (child !== undefined) return isWellKnown(child) ? emptyWellKnown(contract, child) : {};
-  if (field.kind === "enum") return setting.value ?? settingValues(contract, field)[0] ?? 0;
-  if (field.type === "string") return setting.text || "text";
-  if (field.type === "bytes") return "AQ==";
-  return field.type === "bool" ? true : field.type.endsWith("64") ? "1" : 1;
-}
-
-function emptyWellKnown(contract: Contract, type: string): ExampleValue {
-  try {
-    return bytesToExample(contract, type, new Uint8Array());
-  } catch (error) {
-    // A `Value` must be of some kind.
-    if (error instanceof JsonFault) return null;
-    throw error;
-  }
+/** Puts an empty message in the field, and gives it. What a condition put there keeps its size and keys. */
+function enter(message: ExampleMessage, { field, child }: Step): ExampleMessage {
+  const inner: ExampleMessage = {};
+  const item = field.holds ? packed(child, inner) : inner;
+  const given = message[field.number];
+  const key = field.key === "string" ? "key" : field.key === "bool" ? "true" : "1";
+  const one = field.label === "map" ? { [key]: item } : field.label === "repeated" ? [item] : item;
+  message[field.number] = given === undefined ? one : mapItems(field, given, () => item);
+  return inner;
 }

@@ -17,7 +17,7 @@ import {
   type SetSlot,
   settingsOf,
   traitsOf,
-  useAt,
+  usesAt,
 } from "./messages.js";
 import type { OldRelease } from "./old-release.js";
 import { type Grown, growProbes, type Screen } from "./probes.js";
@@ -98,10 +98,11 @@ function isSubset(part: Set<string>, whole: Set<string>): boolean {
 
 function screenFor({ project, release }: Comparison, shared: Set<string>): Screen {
   const { contract } = project;
+  const isLacked = (slot: SetSlot): boolean => usesAt(slot).some(release.lacks);
   // The gate has passed it, so what is named is either harmless or under a word that the baseline has.
   const isExcused = (slot: SetSlot | undefined): boolean =>
     slot !== undefined &&
-    ((release.lacks(useAt(slot)) && namedUses(contract, slot).length > 0) ||
+    ((isLacked(slot) && namedUses(contract, slot).length > 0) ||
       isExcused(slot.parent as SetSlot | undefined));
   const verdict = derived((probe: Probe): { cause: ReturnType<Screen> } => {
     const { needs, uncovered } = evaluateExample(contract, probe);
@@ -109,7 +110,7 @@ function screenFor({ project, release }: Comparison, shared: Set<string>): Scree
       return { cause: "refused" };
     const isUnknown = release.lacks(probe.root)
       ? needs.length === 0 && !entriesByUse(contract).has(useKey(rootUse(probe)))
-      : settingsOf(contract, probe).some((slot) => release.lacks(useAt(slot)) && !isExcused(slot));
+      : settingsOf(contract, probe).some((slot) => isLacked(slot) && !isExcused(slot));
     return { cause: isUnknown ? "unknownToBaseline" : undefined };
   });
   return (probe) => verdict(probe).cause;

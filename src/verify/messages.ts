@@ -5,21 +5,25 @@ import {
   type ExampleMessage,
   type ExampleValue,
   inKeyOrder,
+  packed,
   sentType,
   typeInUrl,
 } from "../model/examples.js";
 import {
-  ANY,
   armsOf,
+  bitsIn,
+  bitWidth,
   childOf,
-  FIELD_MASK,
+  childrenOf,
   type Field,
-  integerRange,
   isSingular,
   type Types,
 } from "../model/types.js";
 import { type FieldUse, methodUse, type Use, useKey, usesOf } from "../model/uses.js";
 import { isLeaf } from "../model/well-known.js";
+import { open } from "../semantics/evaluate.js";
+import { exampleToMessage } from "../semantics/examples.js";
+import { entriesOfField } from "../semantics/needs.js";
 import { derived, known } from "../support/collections.js";
 
 /** A message to send: an example, or one that was grown from it. */
@@ -58,6 +62,19 @@ export function rootUse({ root, type }: Probe): Use {
 export function innerType(types: Types, field: Field): string | undefined {
   const child = childOf(field);
   return child === undefined || isLeaf(types, child) ? undefined : child;
+}
+
+/** The same for one of its values, which in a listed `Any` names its own type. */
+function messageIn(
+  types: Types,
+  field: Field,
+  item: ExampleValue,
+): { type: string; message: ExampleMessage } | undefined {
+  const message = item as ExampleMessage;
+  const type = field.holds ? typeInUrl(String(message["@type"])) : childOf(field);
+  if (type === undefined || isLeaf(types, type) || field.holds?.includes(type) === false)
+    return undefined;
+  return { type, message: field.holds ? ((message.value ?? {}) as ExampleMessage) : message };
 }
 
 /** Whether this value puts the field on the wire. */
@@ -117,25 +134,29 @@ export function slotsOf(
       };
       const slot: Slot = { type, field, value, parent, put };
       slots.push(slot);
-      const inner = innerType(types, field);
-      if (inner === undefined) continue;
       for (const [key, item] of value === undefined ? [] : itemsOf(field, value)) {
-        const within = (next: ExampleMessage): ExampleValue =>
-          key === undefined
-            ? next
-            : Object.assign(Array.isArray(value) ? [] : {}, value, { [key]: next });
-        const message = item as ExampleMessage;
-        queue.push({ type: inner, message, parent: slot, unset, wrap: (m) => put(within(m)) });
+        const inner = messageIn(types, field, item);
+        if (!inner) continue;
+        const within = (next: ExampleMessage): ExampleValue => {
+          const whole = field.holds ? { ...(item as ExampleMessage), value: next } : next;
+          return key === undefined
+            ? whole
+            : Object.assign(Array.isArray(value) ? [] : {}, value, { [key]: whole });
+        };
+        queue.push({ ...inner, parent: slot, unset, wrap: (next) => put(within(next)) });
       }
       const isOpen = unset.length < MAX_UNSET_DEPTH && slots.length < MAX_SLOTS;
-      if (fresh && isOpen && value === undefined && !field.oneof && !unset.includes(inner))
+      if (!fresh || !isOpen || value !== undefined || field.oneof) continue;
+      for (const inner of childrenOf(field)) {
+        if (isLeaf(types, inner) || unset.includes(inner)) continue;
         queue.push({
           type: inner,
           message: fresh(inner),
           parent: slot,
           unset: [...unset, inner],
-          wrap: (next) => put(holding(field, next)),
+          wrap: (next) => put(holding(field, field.holds ? packed(inner, next) : next)),
         });
+      }
     }
   }
   return slots;
@@ -148,48 +169,43 @@ export function settingsOf(types: Types, probe: Probe): SetSlot[] {
   return slotsOf(types, probe).filter((slot): slot is SetSlot => slot.value !== undefined);
 }
 
-/** A field that is set, as a use: with its value where it is an enum. */
-export function useAt({ type, field, value }: SetSlot): FieldUse {
+/** A field that is set, as uses: one for each enum value, declared bit or listed type, or else the field. */
+export function usesAt({ type, field, value }: SetSlot): [FieldUse, ...FieldUse[]] {
   const at = { type, field: field.number };
-  if (field.kind !== "enum") return { kind: "field", ...at };
-  return { kind: "value", ...at, value: Number(itemsOf(field, value)[0]?.[1]) };
+  const [first = { kind: "field", ...at }, ...others] = itemsOf(field, value).flatMap(
+    ([, item]): FieldUse[] => {
+      if (field.kind === "enum") return [{ kind: "value", ...at, value: Number(item) }];
+      if (field.holds) {
+        const url = (item as ExampleMessage)["@type"] ?? "";
+        return [{ kind: "held", ...at, message: typeInUrl(String(url)) }];
+      }
+      const mask = field.bits ? BigInt.asUintN(bitWidth(field), BigInt(String(item))) : 0n;
+      return bitsIn(mask).map((bit) => ({ kind: "bit", ...at, bit }));
+    },
+  );
+  return [first, ...others];
+}
+
+export function useAt(slot: SetSlot): FieldUse {
+  return usesAt(slot)[0];
 }
 
 /** The uses of this setting that a word or a `harmless` entry names. */
 export function namedUses(contract: Contract, { type, field, value }: SetSlot): FieldUse[] {
-  const items = itemsOf(field, value);
-  const others = unindexedUses(contract, type, field.number);
-  return items
-    .flatMap(([key, item]) =>
-      textsIn(field, item).map((text) => ({
-        field: field.number,
-        text,
-        count: items.length,
-        key: field.label === "map" ? key : undefined,
-        value: field.kind === "enum" ? Number(item) : undefined,
-        number: integerRange(field) && BigInt(String(item)),
-        held:
-          field.type === ANY
-            ? typeInUrl(String((item as ExampleMessage)["@type"] ?? ""))
-            : undefined,
-      })),
+  if (entriesOfField(contract, { kind: "field", type, field: field.number }).length === 0)
+    return [];
+  const message = exampleToMessage(contract, type, { [field.number]: value });
+  return open(known(contract.messages, type), message)
+    .settings.flatMap((setting) =>
+      usesOf(type, setting, unindexedUses(contract, type, field.number)),
     )
-    .flatMap((setting) => usesOf(type, setting, others))
     .filter((use) => entriesByUse(contract).has(useKey(use)));
-}
-
-/** ProtoJSON has a mask's paths in camel case. */
-function textsIn({ type }: Field, item: ExampleValue): (string | undefined)[] {
-  if (type !== FIELD_MASK) return [type === "string" ? String(item) : undefined];
-  return String(item)
-    .replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)
-    .split(",");
 }
 
 /** What a probe asks for, without its ids, names and sizes. */
 export function traitsOf(contract: Contract, probe: Probe): Set<string> {
   const uses = settingsOf(contract, probe).flatMap((slot) => [
-    useAt(slot),
+    ...usesAt(slot),
     ...namedUses(contract, slot),
   ]);
   return new Set([rootUse(probe), ...uses].map(useKey));

@@ -7,7 +7,7 @@ import { reverseHistory } from "../history/reverse.js";
 import type { Contract } from "../model/contract.js";
 import { isTagPattern, type Project, type Released } from "../model/project.js";
 import { rootName } from "../model/reach.js";
-import type { FieldUse } from "../model/uses.js";
+import { type FieldUse, isPossible } from "../model/uses.js";
 import { InputError } from "../support/problems.js";
 import type { Hello } from "./results.js";
 
@@ -16,7 +16,7 @@ export interface OldRelease {
   label?: string;
   /** Whether a lock shows that it has this field. False is "not known". */
   has(field: { type: string; field: number }): boolean;
-  /** Whether a lock shows that it lacks this field or enum value, or this root. */
+  /** Whether a lock shows that it lacks this field, enum value, bit or type in an `Any`, or this root. */
   lacks(use: FieldUse | string): boolean;
 }
 
@@ -108,6 +108,8 @@ function viewOf(lock: Contract, contract: Contract): (use: FieldUse | string) =>
     if (typeof use === "string") return roots.some(({ after }) => rootName(after) === use);
     return (of.after.get(use.type) ?? []).some(({ before }) => {
       const field = before.fields.get(use.field);
+      if (use.kind === "bit" || use.kind === "held")
+        return isPossible(lock, { ...use, type: before.name });
       if (!field || use.kind !== "value") return field !== undefined;
       return lock.enums.get(field.type)?.values.has(use.value) === true;
     });

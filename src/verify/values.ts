@@ -1,11 +1,19 @@
 // The values that probes give to fields. Those of the examples come first, since a build knows them.
 import type { Contract } from "../model/contract.js";
-import type { ExampleMessage, ExampleValue } from "../model/examples.js";
-import { childOf, type Field, integerRange, isSingular, lastName } from "../model/types.js";
+import { type ExampleMessage, type ExampleValue, packed } from "../model/examples.js";
+import {
+  childOf,
+  derivedJsonName,
+  FIELD_MASK,
+  type Field,
+  integerRange,
+  isSingular,
+  lastName,
+} from "../model/types.js";
 import { kindOf } from "../model/use-kinds/index.js";
 import type { Cuts } from "../model/use-kinds/kind.js";
 import { isFieldUse } from "../model/uses.js";
-import { isExternal, isWellKnown } from "../model/well-known.js";
+import { isExternal, isLeaf, isWellKnown } from "../model/well-known.js";
 import { entriesOfField } from "../semantics/needs.js";
 import { groupBy, known, uniqueBy } from "../support/collections.js";
 import { holding, innerType, isSwitch, type Probe, type Slot, settingsOf } from "./messages.js";
@@ -51,7 +59,10 @@ function valuesAt(
   const numbers = [...bounds.flatMap(around), ...bits.map((bit) => had ^ bit)]
     .filter((number) => range && range[0] <= number && number <= range[1])
     .map((number) => (field.type.endsWith("64") ? String(number) : Number(number)));
-  const strings = field.type === "string" ? texts.map((glob) => glob.join(TEXT)) : [];
+  const filled = texts.map((glob) => glob.join(TEXT));
+  // ProtoJSON has a mask's paths in camel case, so it cannot spell every one.
+  const paths = filled.filter((path) => !/[A-Z,]|_(?![a-z])/.test(path)).map(derivedJsonName);
+  const strings = field.type === FIELD_MASK ? paths : filled;
   const sizes = counts.flatMap(around).filter((size) => size > 0n && size <= MAX_ELEMENTS);
   return [
     ...keys.map((glob) => holding(field, strings[0] ?? item, glob.join(TEXT))),
@@ -80,6 +91,10 @@ export function valuesFrom(contract: Contract, examples: Probe[]): Values {
     const inner = innerType(contract, field);
     if (inner !== undefined) return [fresh(inner, around)];
     if (kind === "enum") return [...known(contract.enums, type).values.keys()];
+    if (field.holds)
+      return field.holds.map((held) =>
+        packed(held, isLeaf(contract, held) ? undefined : fresh(held, around)),
+      );
     const leaf = childOf(field);
     if (leaf !== undefined) return [(isWellKnown(leaf) && WELL_KNOWN[lastName(leaf)]) || {}];
     if (type === "bool") return [true, false];
@@ -116,7 +131,8 @@ export function valuesFrom(contract: Contract, examples: Probe[]): Values {
         valuesAt(each, field, value, own[0] ?? {}),
       );
       const others = isSwitch(field) || field.oneof || field.embedded ? [] : borrowed(field);
-      const isInvented = isSwitch(field) || (value === undefined && others.length === 0);
+      const isInvented =
+        isSwitch(field) || field.holds || (value === undefined && others.length === 0);
       return [...named, ...others, ...(isInvented ? own.map((item) => holding(field, item)) : [])];
     },
   };

@@ -121,13 +121,28 @@ describe.skipIf(!hasCorpus())("real histories", () => {
   });
 
   test.each([
-    ["opamp", ["--sends", "ServerToAgent"]],
-    ["csi", ["--calls", "Identity,Controller,Node,GroupController,SnapshotMetadata"]],
-  ])("%s's has each release's additions, across its new packages", (name, args) => {
+    [
+      "opamp",
+      ["--sends", "ServerToAgent"],
+      [
+        ["v0.8.0", "opamp.proto.ServerToAgent.capabilities & ServerCapabilities_AcceptsConnectionSettingsRequest"],
+        [
+          "v0.11.0",
+          "opamp.proto.ServerToAgent.flags & ServerToAgentFlags_ReportAvailableComponents",
+        ],
+      ],
+    ],
+    ["csi", ["--calls", "Identity,Controller,Node,GroupController,SnapshotMetadata"], []],
+  ])("%s's has each release's additions, across its new packages", (name, args, bits) => {
     const { releases, skipped } = audited(history(name), ...args);
     expect(skipped).toEqual([]);
     // CSI v0.2.0 renumbered nearly every field, so its additions are not comparable.
     const isClear = ({ tag }) => name !== "csi" || tag !== "v0.2.0";
+    // The corpus lists no bits.
+    const isBit = ({ use }) => use.includes(" & ");
+    expect(
+      releases.flatMap(({ tag, findings }) => findings.filter(isBit).map(({ use }) => [tag, use])),
+    ).toEqual(bits);
     const truth = releasesOf(name)
       .filter(isClear)
       .map(({ tag, added, addedRoots }) => [
@@ -137,7 +152,10 @@ describe.skipIf(!hasCorpus())("real histories", () => {
     expect(
       releases
         .filter(isClear)
-        .map(({ tag, findings }) => [tag, findings.map(({ line }) => line).sort()]),
+        .map(({ tag, findings }) => [
+          tag,
+          findings.flatMap((each) => (isBit(each) ? [] : each.line)).sort(),
+        ]),
     ).toEqual(truth);
   });
 });

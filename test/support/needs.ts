@@ -19,3 +19,9 @@ export const CORPUS = process.env.CAPWORD_CORPUS ?? "";
 export function hasCorpus() {
   return need(CORPUS && existsSync(CORPUS), "CAPWORD_CORPUS does not name the corpus folder");
 }
+
+export const SAMPLES = process.env.CAPWORD_SAMPLES ?? "";
+
+export function hasSamples() {
+  return need(SAMPLES && existsSync(SAMPLES), "CAPWORD_SAMPLES does not name the samples folder");
+}

@@ -50,15 +50,21 @@ export function proposeContents(schema: Schema, reached: Types, cwd: string): Pr
     const comment = commentOn(type, field);
     const saysBits = SAYS_BITS.test(comment);
     const cited = citedIn(comment, enums, type);
+    // Any message may have an enum `Flags`, which says nothing of another message's field.
+    const isRelated = ({ name }: EnumType): boolean =>
+      /[a-z][A-Z]/.test(lastName(name)) ||
+      `${type}.`.startsWith(name.slice(0, -lastName(name).length));
     const namesakes = [field.name, lastName(type) + field.name].flatMap((name) =>
-      nearest(enumsByStem.get(stem(name)) ?? [], type),
+      nearest(enumsByStem.get(stem(name))?.filter(isRelated) ?? [], type),
     );
     // 0, 1 and 2 are also how any short enum counts.
     const isHinted = (each: EnumType): boolean =>
       saysBits || NAMED_AS_BITS.test(field.name) || each.values.has(4);
     const found =
       [...cited, ...namesakes].find((each) => hasOnlyBits(each) && isHinted(each)) ??
-      (saysBits ? cited.find((each) => NAMED_AS_BITS.test(each.name)) : undefined);
+      (saysBits
+        ? [...cited, ...namesakes].find((each) => NAMED_AS_BITS.test(each.name))
+        : undefined);
     const isCertain = saysBits && cited.length === 1 && found === cited[0];
     return found && { holds: [found.name], isCertain: isCertain && hasOnlyBits(found) };
   };
@@ -98,14 +104,14 @@ function commentAt(lines: string[], index: number): string {
   return [...lines.slice(start, index), /\/[/*].*/.exec(lines[index] ?? "")?.[0] ?? ""].join("\n");
 }
 
-/** The types that a comment names. A single word that starts a sentence is taken for prose. */
+/** The types that a comment names. A plain word at the start of a line or a sentence is prose. */
 function citedIn<T extends { name: string }>(
   comment: string,
   byLastName: Map<string, T[]>,
   from: string,
 ): T[] {
-  const prose = comment.replace(/^\s*(?:\/\/+|\/?\*+)/gm, "").replace(/\s+/g, " ");
-  const names = prose.replace(/(?:^|[.!?] ) ?[A-Z][a-z]+ /g, " ").match(/\w+(?:\.\w+)*/g) ?? [];
+  const prose = comment.replace(/(?:^[\s/*]*|[.!?] +)[A-Z][a-z]+(?=[,:.]?(?:\s|$))/gm, " ");
+  const names = prose.match(/\w+(?:\.\w+)*/g) ?? [];
   const cited = names.flatMap((written) => {
     const namesakes = byLastName.get(lastName(written)) ?? [];
     return nearest(
