@@ -125,7 +125,10 @@ describe.skipIf(!hasCorpus())("real histories", () => {
       "opamp",
       ["--sends", "ServerToAgent"],
       [
-        ["v0.8.0", "opamp.proto.ServerToAgent.capabilities & ServerCapabilities_AcceptsConnectionSettingsRequest"],
+        [
+          "v0.8.0",
+          "opamp.proto.ServerToAgent.capabilities & ServerCapabilities_AcceptsConnectionSettingsRequest",
+        ],
         [
           "v0.11.0",
           "opamp.proto.ServerToAgent.flags & ServerToAgentFlags_ReportAvailableComponents",

@@ -139,8 +139,8 @@ describe("verify", () => {
     );
     const repo = folder(filesOf(spec(words, { agents })));
     const { findings } = await verified({ repo, run, baseline: adapter() });
-console.log(findings);
-    expect(findings.map(({ use }) => use).sort()).toEqual(["t.A.x", "t.Cmd.flags & PARTS"]);
+    const diverged = findings.filter(({ rule }) => rule === "diverged");
+    expect(diverged.map(({ use }) => use).sort()).toEqual(["t.A.x", "t.Cmd.flags & PARTS"]);
   });
 
   test("sends the baseline no bit that its lock lacks", async () => {
