@@ -37,7 +37,7 @@ const BACKGROUND = `## Terms
 
 \`capword check\` compares the contract in your working tree with the released one. Whatever the edit was, these two things hold if it passes:
 
-- **What worked still works.** If the gate let a message through, and that message is still in the protocol, it needs the same words as before. You can make an exception with \`tightens\`, \`retired\` or \`provisional\`, or with a new word for a string or a map key that no released word covers.
+- **What worked still works.** If the gate let a message through, and that message is still in the protocol, it needs the same words as before. You can make an exception with \`tightens\`, \`retired\` or \`provisional\`, or with a new word for strings, such as a value, a glob or a map key, that no released word covers.
 - **No word grows.** If a message was uncovered, it is still uncovered, or it needs a new word. You can make an exception with \`provisional\`, or with a new or changed \`harmless\` entry. Even \`harmless\` cannot allow a command that a released word's \`with\` list leaves out.
 
 Agents see field numbers and not names, so capword matches old types with new ones by following field numbers from the roots. Renaming or moving a message, an enum, a file or a package therefore changes nothing. A root message has no number: it is matched by its full name, then by its name without the package, and then by being the only one left on each side. The full names of services and methods are sent with each call, so renaming one, or its package, is a change.

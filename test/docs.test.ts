@@ -4,12 +4,13 @@ import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import * as grpc from "@grpc/grpc-js";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
 import { rulesPage } from "../scripts/docs.js";
 import { gateData } from "../src/gate/data.js";
 import { createGate } from "../src/gate/runtime/peer.js";
 import { blocks, follow, page } from "./support/docs.js";
 import { example, folder, ROOT, releasedExample, tool } from "./support/folder.js";
-import { project } from "./support/projects.js";
+import { findingsBetween, project } from "./support/projects.js";
 
 test("the rules page is current", () => {
   expect(page("docs/rules.md")).toBe(rulesPage());
@@ -125,4 +126,18 @@ test("drift works as its page says", () => {
     "docs/drift.md",
     releasedExample().write({ "examples/fleet.csv": page("examples/fleet.csv") }),
   );
+});
+
+test("each example and each spelling of the uses page loads", () => {
+  const [proto] = blocks("docs/uses.md", "proto");
+  const examples = blocks("docs/uses.md", "yaml").map((text) => parse(text));
+  const spellings = [...page("docs/uses.md").matchAll(/^\| `(.+?)` \|/gm)].map(([, use]) => use);
+  expect([examples.length, spellings.length]).toEqual([5, 9]);
+  for (const { protocol, words } of [...examples, { words: { all: spellings } }]) {
+    const roots = { sends: ["Job"], receives: ["Hello"] };
+    const loaded = project({ proto, protocol: { ...roots, ...protocol }, words });
+    expect(
+      findingsBetween(undefined, loaded).filter(({ severity }) => severity === "error"),
+    ).toEqual([]);
+  }
 });

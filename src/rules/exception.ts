@@ -19,7 +19,10 @@ export const exception = changeRule({
 - A new word has \`tightens\`, or a word is \`retired\` or \`reworded\`.
 - A provisional word is edited.
 - A released word gains an example, or loses one in a way that \`redefined\` permits.
-- A new word covers a string or a map key.
+- A new word covers a string, a glob, a map's key or value, or a mask's path.
+- A new word's \`with\` list closes commands that are let through today, where that is no error, as at first adoption.
+- A released word gains \`announced\`.
+- \`bits\`, or the list of an \`Any\`, is declared for a released field.
 - A field or an enum value is renamed.
 - A field is dropped from a message that is sent.
 - A root message, a service or a method leaves the protocol.`,

@@ -12,7 +12,9 @@ export const redefined = changeRule({
 
 To say the same thing better, edit \`means\` and append your reason to the word's \`reworded\` list. The earlier entries of that list must stay as they are. To promise something else, add a word.
 
-A word's \`examples\` are part of its promise, so editing or deleting a released one also takes a new \`reworded\` entry. Their order and the names in them do not count. If a field leaves the protocol, take it out of the examples; one that is left with nothing to show may go.`,
+A word's \`examples\` are part of its promise, so editing or deleting a released one also takes a new \`reworded\` entry. Their order and the names in them do not count. If a field leaves the protocol, take it out of the examples; one that is left with nothing to show may go.
+
+A word's \`announced\` is frozen too, even once the word is retired: agents in the field go on sending the same bit or value. To have it announced in another way, add a word.`,
 
   example: {
     story: "The agent gains a behaviour, and the old promise is edited to include it.",

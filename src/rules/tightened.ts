@@ -7,7 +7,7 @@ export const tightened = changeRule({
   id: "tightened",
   severity: "error",
   title: "A message that is sent today would be refused",
-  explanation: `No agent in the field announces a new word yet. So if a new word covers something that works today, the gate starts to refuse it for the whole fleet.
+  explanation: `No agent in the field announces a new word yet. So if a new word covers something that works today, the gate starts to refuse it for the whole fleet. That includes any numbers, counts or conditions that a released message can meet.
 
 A \`with\` list can do the same, because the gate refuses a use with any command that none of its lists has. Adding a list, or shortening one, may therefore refuse a command that is sent today. A message that sets no arm of the \`oneof\` counts as a command here.
 
@@ -17,7 +17,7 @@ Cover only what is new. A new word may cover what is sent today in these cases:
 
 - Refusing is the point. Say why in the word's \`tightens\`.
 - The word is older than the registry, and the fleet already announces it. Say so in \`tightens\`.
-- It covers a string or a map key that no released word covers. capword cannot tell which strings you send, so it asks the reviewer with a note.
+- It covers strings that no released word covers: by a value, a glob, a map's key or value, or a mask's path. capword cannot tell which strings you send, so it asks the reviewer with a note.
 - It takes over from a retired word.`,
 
   example: {

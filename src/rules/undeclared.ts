@@ -8,12 +8,13 @@ export const undeclared = changeRule({
   id: "undeclared",
   severity: "error",
   title: "Nothing names an addition",
-  explanation: `Old agents do not know what has been added to the protocol since they were built. So each addition must be named: it must be a \`use\` in the \`covers\` of a new word or, if every agent may ignore it, in \`harmless\`. Appearing in a \`with\` list does not count.
+  explanation: `Old agents do not know what has been added to the protocol since they were built. So each addition must be named: it must be a \`use\` in the \`covers\` of a new word or, if every agent may ignore it, in \`harmless\`. Appearing in a \`with\` list does not count, and neither does an entry that has \`when\`, since it lets the other cases through.
 
-An addition is a new root (an entry of \`sends\` or \`calls\`), or a new field, arm, enum value or method in a type that the released protocol already had.
+An addition is a new root (an entry of \`sends\` or \`calls\`), or a new field, arm, enum value or method in a type that the released protocol already had. So is a new bit of a field under \`protocol.bits\`, and a new type in the list of an \`Any\`.
 
 - If a new field has a brand-new message type, name the field. What is inside that type needs no entry.
 - For a new enum field, name either the field or each value that sets it. For a new value of an old enum, name it once for each field that has that enum as its type.
+- For a new bit, write \`Type.field & NAME\`. For a new type in an \`Any\`, write \`Type.field is pkg.Message\`.
 - For a new service, name either the service or each of its methods.
 - In a message that the platform only receives, a new field is an addition only if "absent" and "zero" look the same in it: a plain proto3 scalar or enum, a list or a map. An old agent never sends the field, so its zero would look like an answer. Making the field \`optional\` also mends that.
 

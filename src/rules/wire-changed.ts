@@ -18,6 +18,7 @@ export const wireChanged = changeRule({
 - a released field's type, which includes making that type \`external\`;
 - its default, whether it tracks presence (\`optional\`), or whether it is single, repeated or a map;
 - the \`oneof\` that it is in, or the message that \`embedded\` says it holds;
+- its \`bits\`, if they are no longer declared, or the list of an \`Any\`, if a type in it is dropped or renamed;
 - whether a method streams.
 
 Such a change passes if a new word or a new \`harmless\` entry names the field or method. A new word also needs \`tightens\`, unless it is the type that changed.
@@ -28,7 +29,7 @@ In a message that is sent, there are three limits to that:
 - If a released word's \`with\` list names arms of a \`oneof\`, only a new word lets an arm leave that \`oneof\`.
 - Old agents reject a message that lacks a \`required\` field. To drop one, give every way to its message a new word that has \`tightens\`. The same goes for making it optional, unless a new \`harmless\` entry names it.
 
-A new \`required\` field in a reply makes the platform reject what old agents send. Make it optional; no word excuses it.
+A new \`required\` field in a reply makes the platform reject what old agents send. Make it optional or, if every agent in the field already sends it, name it in a new \`harmless\` entry. No word excuses it.
 
 A renamed root message is recognised by its last name, by its fields, or as the only one left. If none of those settles which dropped root a new one is, nothing can be compared. Then release the renames one at a time, or cover the new root with a new word.
 

@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { bytesToExample } from "../../src/load/proto-json/index.js";
-import { evaluateExample } from "../../src/semantics/examples.js";
+import { gateData } from "../../src/gate/data.js";
+import { createGate } from "../../src/gate/runtime/peer.js";
 import { hasSamples, SAMPLES } from "../support/needs.js";
 import { loadFiles } from "../support/projects.js";
 
@@ -82,10 +82,11 @@ describe.skipIf(!hasSamples())("BuildKit's ops", () => {
       .map((line) => JSON.parse(line));
     expect(ops).toHaveLength(76);
 
+    const peer = createGate(gateData(contract))({ version: "0", words: [] });
     const differences = ops.flatMap(({ name, bytes, caps }) => {
-      const send = bytesToExample(contract, "pb.Op", Buffer.from(bytes, "base64"));
-      const { needs, uncovered } = evaluateExample(contract, { root: "pb.Op", send });
-      expect(uncovered).toEqual([]);
+      const { missing: needs = [], reason = "missing" } =
+        peer.refusal("pb.Op", Buffer.from(bytes, "base64")) ?? {};
+      expect(reason).toBe("missing");
       const words = [
         ...needs.flatMap((word) => (caps.includes(word) ? [] : `+${word}`)),
         ...caps.flatMap((word) => (needs.includes(word) ? [] : `-${word}`)),

@@ -4,6 +4,7 @@ import { add } from "../../src/commands/add.js";
 import { review } from "../../src/commands/diff.js";
 import { explain } from "../../src/commands/explain.js";
 import { generate } from "../../src/commands/generate.js";
+import { needs } from "../../src/commands/needs.js";
 import { formatExplanations } from "../../src/report/explanation.js";
 import { reviewText } from "../../src/report/review.js";
 import { draftExamples } from "../../src/steps/draft-examples.js";
@@ -28,6 +29,8 @@ const protocol = {
 const spec = (words, rest) => ({ proto: proto(), protocol, words, ...rest });
 const when = (use, ...conditions) => ({ use, when: conditions });
 const packed = (type, fields) => ({ "@type": `type.googleapis.com/t.${type}`, ...fields });
+const needsOf = (repo, json) =>
+  needs(async () => Buffer.from(JSON.stringify(json)), "m.json", { cwd: repo.path });
 const PLAIN = { color: false, sourceLine: () => undefined };
 
 // biome-ignore format: an entry, and the least message that has it
@@ -50,11 +53,12 @@ const FORMS = [
   [when("Cmd.flags & FAST", "flags & PARTS"), { flags: 6 }],
 ];
 
-test.each(FORMS)("an example of %j is drafted, and loads", (entry, send) => {
+test.each(FORMS)("an example of %j is drafted, loads, and needs its word", async (entry, send) => {
   const { contract } = project(spec({ w: [entry] }));
   const examples = draftExamples(contract, contract.words.get("w"));
   expect(examples.map((each) => each.send)).toEqual([send]);
-  project(spec({ w: { covers: [entry], examples } }));
+  const repo = folder(filesOf(spec({ w: { covers: [entry], examples } })));
+  expect(await needsOf(repo, send)).toMatchObject({ needs: ["w"], uncovered: [] });
 });
 
 test.each([
@@ -66,6 +70,12 @@ test.each([
   expect(errorOf(filesOf(spec({ w: { covers: [use], examples: [{ send }] } })))).toContain(
     expected,
   );
+});
+
+test("needs refuses an unknown bit, and an unlisted type whatever it holds", async () => {
+  const message = { flags: 10, any: packed("Other", { y: 1 }) };
+  const { uncovered } = await needsOf(folder(filesOf(spec({}))), message);
+  expect(uncovered).toEqual(["t.Cmd.any is t.Other", "t.Cmd.flags & 0x8"]);
 });
 
 test("a word with conditions and an announcement goes from add to every text", async () => {
