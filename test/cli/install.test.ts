@@ -145,10 +145,10 @@ test("under any Node, the library is typed, and neither prints nor exits", () =>
   });
 });
 
-test("a plain check loads one chunk", () => {
+test("a check loads one chunk, and one for examples", () => {
   const user = releasedExample().write({
     "list.cjs": 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));',
   });
   const { err } = user.run(process.execPath, ["--require", "./list.cjs", BIN, "check"]);
-  expect(err.match(/[\w.-]+$/gm)).toEqual(["list.cjs", "capword.cjs", "cli.cjs"]);
+  expect(err.match(/[\w.-]+$/gm)).toEqual(["list.cjs", "capword.cjs", "cli.cjs", "examples.cjs"]);
 });
