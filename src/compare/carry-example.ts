@@ -6,9 +6,10 @@ import {
   type ExampleValue,
   inKeyOrder,
   mapItems,
+  typeInUrl,
 } from "../model/examples.js";
 import { rootName } from "../model/reach.js";
-import { childOf, type Field, type MessageType, type Types } from "../model/types.js";
+import { ANY, childOf, type Field, type MessageType, type Types } from "../model/types.js";
 import { isLeaf } from "../model/well-known.js";
 import { known } from "../support/collections.js";
 import { type Pairing, type Side, sameType } from "./pairs.js";
@@ -95,6 +96,7 @@ function replyTypes(
 
 function shared(walk: Walk, before: string, after: string, message: ExampleValue): ExampleValue {
   const { pairing, side } = walk;
+  if (before === ANY && after === ANY) return sharedAny(walk, message as ExampleMessage);
   if (isLeaf(pairing[side], { before, after }[side])) return message;
   const types = {
     before: known(pairing.before.messages, before),
@@ -122,6 +124,16 @@ function shared(walk: Walk, before: string, after: string, message: ExampleValue
     }
   }
   return result;
+}
+
+/** An empty payload is the same bytes whether or not the contract has its type. */
+function sharedAny(walk: Walk, { value, ...rest }: ExampleMessage): ExampleMessage {
+  if (value === undefined) return rest;
+  const type = typeInUrl(String(rest["@type"]));
+  const { before, after } = walk.pairing;
+  const isInBoth = before.messages.has(type) && after.messages.has(type);
+  const payload = isInBoth ? shared(walk, type, type, value) : value;
+  return JSON.stringify(payload) === "{}" ? rest : { ...rest, value: payload };
 }
 
 function hasMoved({ name, number }: Field, other: MessageType): boolean {

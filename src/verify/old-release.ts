@@ -3,7 +3,6 @@ import { pairTypes } from "../compare/pairs.js";
 import { findReleased } from "../git/released.js";
 import { listTags, openRepository } from "../git/repository.js";
 import { GitError } from "../git/run.js";
-import { reverseHistory } from "../history/reverse.js";
 import type { Contract } from "../model/contract.js";
 import { isTagPattern, type Project, type Released } from "../model/project.js";
 import { rootName } from "../model/reach.js";
@@ -57,9 +56,11 @@ function releasedOf(project: Project, ref?: string): Released {
   const released = findReleased(project, ref);
   if (!project.isReverse || released.status !== "found") return released;
   const { contract, history, label } = released;
+  const everyLock = (): Contract[] =>
+    history?.everyLock().flatMap(({ reverse }) => reverse ?? []) ?? [];
   // A lock from before `reverse` says nothing of what that platform could read.
   if (!contract.reverse) return { status: "none", label };
-  return { ...released, contract: contract.reverse, history: history && reverseHistory(history) };
+  return { ...released, contract: contract.reverse, history: history && { ...history, everyLock } };
 }
 
 function named(project: Project, against: string): Found[] {

@@ -183,3 +183,35 @@ test("a draft is the least message for each use and command", () => {
     { dry: { wait: "0s" } },
   ]);
 });
+
+describe("an example that holds an Any", () => {
+  const holding = (payload, fields, embedded) =>
+    project({
+      proto: `import "google/protobuf/any.proto";
+        message Cmd { bool f = 1; google.protobuf.Any any = 2; } message A { ${fields} }`,
+      protocol: { sends: ["Cmd"], embedded },
+      words: {
+        f: {
+          covers: ["Cmd.f"],
+          examples: [
+            { send: { f: true, any: { "@type": "type.googleapis.com/t.A", ...payload } } },
+          ],
+        },
+      },
+    });
+  const [listed, x] = [{ "Cmd.any": ["A"] }, "bool x = 1;"];
+  const isRedefined = (before, after) =>
+    findingsBetween(before, after).some(({ rule }) => rule === "redefined");
+
+  test("is the same where its bytes are, or a field has left", () => {
+    expect(isRedefined(holding({ x: true }, x, listed), holding({}, "reserved 1;", listed))).toBe(
+      false,
+    );
+    expect(isRedefined(holding({}, x), holding({}, x, listed))).toBe(false);
+    expect(isRedefined(holding({ x: false }, x, listed), holding({}, x, listed))).toBe(false);
+  });
+
+  test("is redefined where its payload changes", () => {
+    expect(isRedefined(holding({ x: true }, x, listed), holding({}, x, listed))).toBe(true);
+  });
+});

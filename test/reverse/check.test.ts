@@ -91,6 +91,6 @@ test("a platform must decide on every word, and source must not spell one", asyn
   const rules = async () =>
     (await check({ cwd: tale.project.path, against: "none" })).findings.map(({ rule }) => rule);
   expect(await rules()).toContain("undecided");
-  tale.write(both({}, { sources: ["*.rs"] })).write({ "a.rs": 'const A: &str = "reports";' });
+  tale.write(both({}, { sources: ["*.ts"] })).write({ "a.ts": 'const a = "reports";' });
   expect(await rules()).toContain("bare-word");
 });
