@@ -34,23 +34,14 @@ const LAZY = [
     names: ["readDocument", "readData"],
   },
   { source: "src/load/registry/examples.ts", bundle: "examples.cjs", names: ["resolveExamples"] },
-  {
-    source: "src/load/proto-json/values.ts",
-    bundle: "values.cjs",
-    names: ["scalarValue", "hasSchema", "wellKnownValue", "embeddedJson"],
-    requiredBy: "examples.cjs",
-  },
 ];
 
-/** `within` is the lazy bundle that is being built, if it is not the command line. */
-const lazyBundles = (within?: string): Plugin => ({
+const lazyBundles: Plugin = {
   name: "lazy-bundles",
   resolveId: (id) =>
     LAZY.some(({ bundle }) => id === `./${bundle}`) ? { id, external: true } : null,
   load(id) {
-    const lazy = LAZY.find(
-      ({ source, requiredBy }) => requiredBy === within && resolve(id) === resolve(source),
-    );
+    const lazy = LAZY.find(({ source }) => resolve(id) === resolve(source));
     return lazy?.names
       .map(
         (name) =>
@@ -58,7 +49,7 @@ const lazyBundles = (within?: string): Plugin => ({
       )
       .join("\n");
   },
-});
+};
 
 const templates: Plugin = {
   name: "templates",
@@ -127,7 +118,7 @@ const commandLine = await build({
   input: "start-up",
   preserveEntrySignatures: false,
   checks: { ineffectiveDynamicImport: false },
-  plugins: [startUp, templates, lazyBundles(), ascii],
+  plugins: [startUp, templates, lazyBundles, ascii],
   external: ["ts-morph", "web-tree-sitter"],
   resolve: quickYaml,
   // Otherwise an import of yaml's `isMap` brings its whole parser into the start-up chunk.
@@ -147,7 +138,6 @@ const lazy = await Promise.all(
     build({
       ...common,
       input: source,
-      plugins: [lazyBundles(bundle)],
       resolve: quickYaml,
       output: { ...commonJs, file: `dist/${bundle}` },
     }),

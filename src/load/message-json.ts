@@ -2,7 +2,7 @@
 import type { Types } from "../model/types.js";
 import { InputError, lineAt } from "../support/problems.js";
 import { jsonToBytes } from "./proto-json/encode.js";
-import { JsonFault, MAX_JSON_DEPTH, TOO_DEEP } from "./proto-json/fault.js";
+import { JsonFault, MAX_JSON_DEPTH, TOO_DEEP } from "./proto-json/read.js";
 
 export function encodeJson(types: Types, type: string, text: string, file: string): Uint8Array {
   const json = parseExactly(text, file);

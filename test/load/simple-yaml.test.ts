@@ -37,19 +37,7 @@ function expectSame(text, data) {
   const problems = [];
   expect(data).toStrictEqual(parseAnyYaml(text, "a.yaml", problems).data);
   expect(problems).toEqual([]);
-  const json = readSimpleYaml(text, true);
-  if (json) expect(json).toEqual(parseAnyYaml(text, "a.yaml", []).typed([]));
 }
-
-test("numbers and switches are typed as the library types them, or left to it", () => {
-  const sample = (value) => `a: [${value}, "${value}"]\nb: { c: ${value} }\n`;
-  const simple = ["200", "007", "1.5", "1.4.0", "true", "null", "2s", "1_000"];
-  const others = ["1e3", "0x1F", "0o7", ".5", "5.", ".NaN", "18446744073709551615"];
-  for (const value of [...simple, ...others]) {
-    expect(readSimpleYaml(sample(value), true) !== undefined, value).toBe(simple.includes(value));
-    expectSame(sample(value), readSimpleYaml(sample(value)));
-  }
-});
 
 test.each([
   ["the sample", SAMPLE],

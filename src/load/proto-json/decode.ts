@@ -1,11 +1,35 @@
 // Bytes to protobuf JSON. protobuf-es converts, and a walk gives fields and values their names.
 import { fromBinary, type JsonObject, type JsonValue, toJson } from "@bufbuild/protobuf";
 import { base64Decode } from "@bufbuild/protobuf/wire";
-import { ANY, isWrappedInAny, typeInUrl } from "../../model/examples.js";
+import { ANY, type ExampleMessage, isWrappedInAny, typeInUrl } from "../../model/examples.js";
 import { derivedJsonName, type Field, type Types } from "../../model/types.js";
 import { known } from "../../support/collections.js";
-import { JsonFault, type JsonPath, MAX_JSON_DEPTH, TOO_DEEP } from "./fault.js";
+import {
+  isDescribed,
+  JsonFault,
+  type JsonPath,
+  MAX_JSON_DEPTH,
+  type Reading,
+  readMessage,
+  TOO_DEEP,
+} from "./read.js";
 import { readingSchemas, schemaKey, schemaOf, wellKnownSchemas } from "./schemas.js";
+
+/** As `bytesToJson`, by field number. Fields that the type lacks are left out. */
+export function bytesToExample(types: Types, type: string, bytes: Uint8Array): ExampleMessage {
+  return readMessage({ types }, type, bytesToJson(types, type, bytes), []) as ExampleMessage;
+}
+
+/** Throws a `JsonFault` at the first thing that is wrong. */
+export function jsonToExample(
+  types: Types,
+  type: string,
+  json: unknown,
+  onOpaque?: Reading["onOpaque"],
+): ExampleMessage {
+  const open: Reading["open"] = (held, bytes, path) => bytesToJson(types, held, bytes, path);
+  return readMessage({ types, open, onOpaque }, type, json, []) as ExampleMessage;
+}
 
 /**
  * Keys are JSON names. A field with no presence is there even if it is zero, an embedded message is
@@ -61,8 +85,7 @@ function namedField(types: Types, field: Field, value: JsonValue, path: JsonPath
 
 function namedAny(types: Types, url: string, base64: string, path: JsonPath): JsonValue {
   const type = typeInUrl(url);
-  if (!types.messages.has(type) && !wellKnownSchemas().getMessage(type))
-    return url === "" ? {} : { "@type": url };
+  if (!isDescribed(types, type)) return url === "" ? {} : { "@type": url };
   const isWrapped = isWrappedInAny(type);
   const value = bytesToJson(
     types,

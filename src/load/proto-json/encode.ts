@@ -10,8 +10,7 @@ import {
 } from "../../model/examples.js";
 import { type Field, fieldOf, type Types } from "../../model/types.js";
 import { isLeaf } from "../../model/well-known.js";
-import { type JsonPath, RECURSION_LIMIT } from "./fault.js";
-import { readMessage } from "./read.js";
+import { type JsonPath, RECURSION_LIMIT, readMessage } from "./read.js";
 import { schemaKey, schemaOf, wellKnownSchemas, writingSchemas } from "./schemas.js";
 
 /** A number may be a `bigint`, which is exact. `path` starts that of the `JsonFault` that it throws. */

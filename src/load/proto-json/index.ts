@@ -1,6 +1,4 @@
 // Protobuf JSON for a contract's types. It loads protobuf-es, so `check` must not import it.
-export { bytesToJson } from "./decode.js";
+export { bytesToExample, bytesToJson, jsonToExample } from "./decode.js";
 export { exampleToBytes, jsonToBytes } from "./encode.js";
-export { JsonFault, type JsonPath } from "./fault.js";
-export { jsonToExample } from "./read.js";
-export { bytesToExample } from "./reply.js";
+export { JsonFault, type JsonPath } from "./read.js";

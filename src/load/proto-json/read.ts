@@ -1,9 +1,12 @@
-// Protobuf JSON to a message by field number. protobuf-es's errors have no path, and it knows nothing
-// of `embedded`, so the walk is here. It asks values.ts about any value that is not a common one.
+// Protobuf JSON to a message by field number. protobuf-es judges single values, but its errors have
+// no path and it knows nothing of `embedded`, so the walk is here.
+import { type DescMessage, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
+import { base64Decode } from "@bufbuild/protobuf/wire";
 import {
   ANY,
   type ExampleMessage,
   type ExampleValue,
+  inKeyOrder,
   isWrappedInAny,
   typeInUrl,
 } from "../../model/examples.js";
@@ -17,25 +20,32 @@ import {
 import { isLeaf, isWellKnown } from "../../model/well-known.js";
 import { known } from "../../support/collections.js";
 import { suggestion } from "../../support/phrases.js";
-import { JsonFault, type JsonPath, MAX_JSON_DEPTH, TOO_DEEP } from "./fault.js";
-import { embeddedJson, hasSchema, type Judged, scalarValue, wellKnownValue } from "./values.js";
+import { expectation, scalarValue } from "./scalars.js";
+import { wellKnownSchemas } from "./schemas.js";
+
+/** The keys and indexes that lead to a value. */
+export type JsonPath = (string | number)[];
+
+export class JsonFault extends Error {
+  constructor(
+    readonly path: JsonPath,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export const MAX_JSON_DEPTH = 400;
+export const TOO_DEEP = `This is nested more than ${MAX_JSON_DEPTH} levels deep.`;
+
+export const RECURSION_LIMIT = 2 * MAX_JSON_DEPTH;
 
 export interface Reading {
   types: Types;
-  /** Whether an embedded message that is written as base64 is decoded, or stays so. */
-  opens?: boolean;
+  /** Gives the ProtoJSON of an embedded message that is written as base64. Default: it stays so. */
+  open?(type: string, bytes: Uint8Array, path: JsonPath): unknown;
   /** Is told of each value of a type that the contract does not describe. Its contents are dropped. */
   onOpaque?(type: string, hasContents: boolean, path: JsonPath): void;
-}
-
-/** Throws a `JsonFault` at the first thing that is wrong. */
-export function jsonToExample(
-  types: Types,
-  type: string,
-  json: unknown,
-  onOpaque?: Reading["onOpaque"],
-): ExampleMessage {
-  return readMessage({ types, opens: true, onOpaque }, type, json, []) as ExampleMessage;
 }
 
 /** A number may be a `bigint`, which is exact. `path` starts that of the `JsonFault` that it throws. */
@@ -48,10 +58,8 @@ export function readMessage(
   const { types } = reading;
   if (path.length > MAX_JSON_DEPTH) throw new JsonFault(path, TOO_DEEP);
   if (type === ANY) return readAny(reading, json, path);
-  if (isWellKnown(type) && hasSchema(type)) {
-    const isExact = typeof json === "bigint" && type.endsWith("Int64Value");
-    return passed(wellKnownValue(type, isExact ? String(json) : JSON.parse(stringify(json))), path);
-  }
+  const wellKnown = wellKnownSchema(type);
+  if (wellKnown) return readWellKnown(wellKnown, json, path);
   if (isLeaf(types, type)) {
     reading.onOpaque?.(type, stringify(json) !== "{}", path);
     return {};
@@ -106,35 +114,19 @@ function readItem(reading: Reading, field: Field, value: unknown, path: JsonPath
   const { embedded } = field;
   if (embedded && typeof value === "object") return readMessage(reading, embedded, value, path);
   const scalar = readScalar(field.type, value, path);
-  if (!embedded || !reading.opens || isLeaf(reading.types, embedded)) return scalar;
+  if (!embedded || !reading.open || isLeaf(reading.types, embedded)) return scalar;
   return readMessage(
     reading,
     embedded,
-    passed(embeddedJson(reading.types, embedded, String(scalar)), path),
+    reading.open(embedded, base64Decode(String(scalar)), path),
     path,
   );
 }
 
-function passed(judged: Judged, path: JsonPath): ExampleValue {
-  if ("fault" in judged) throw new JsonFault(path, judged.fault);
-  return judged.value;
-}
-
 function readScalar(type: string, value: unknown, path: JsonPath): ExampleValue {
-  const common = commonScalar(type, value);
-  if (common !== undefined) return common;
-  const judged = scalarValue(type, value);
-  if ("value" in judged) return judged.value;
-  throw new JsonFault(path, `Expected ${judged.fault}, but found ${shown(value)}.`);
-}
-
-/** Text, a switch, or a whole number that fits every integer type. */
-function commonScalar(type: string, value: unknown): ExampleValue | undefined {
-  if (typeof value === "string")
-    return type === "string" && !/\p{Cs}/u.test(value) ? value : undefined;
-  if (typeof value === "boolean") return type === "bool" ? value : undefined;
-  if (typeof value !== "number" || !Object.is(value & 0x7fffffff, value)) return undefined;
-  return type.endsWith("64") ? String(value) : type.endsWith("32") ? value : undefined;
+  const json = scalarValue(type, value);
+  if (json !== undefined) return json;
+  throw new JsonFault(path, `Expected ${expectation(type)}, but found ${shown(value)}.`);
 }
 
 function enumNumber(types: Types, type: string, value: unknown, path: JsonPath): number {
@@ -149,6 +141,18 @@ function enumNumber(types: Types, type: string, value: unknown, path: JsonPath):
   throw new JsonFault(path, `${lastName(type)} has no value ${shown(value)}.${hint}`);
 }
 
+function readWellKnown(schema: DescMessage, value: unknown, path: JsonPath): ExampleValue {
+  const isExact = typeof value === "bigint" && schema.name.endsWith("Int64Value");
+  const json: JsonValue = isExact ? String(value) : JSON.parse(stringify(value));
+  try {
+    const options = { recursionLimit: RECURSION_LIMIT, registry: wellKnownSchemas() };
+    return inKeyOrder(toJson(schema, fromJson(schema, json, options), options) as ExampleValue);
+  } catch (error) {
+    const cause = (error as Error).message.replace(/^.*? from JSON:? /, "").slice(0, 200);
+    throw new JsonFault(path, `This is not a valid ${schema.typeName}: ${cause}.`);
+  }
+}
+
 /** A type that the contract does not hold keeps its name, and has no contents. */
 function readAny(reading: Reading, json: unknown, path: JsonPath): ExampleValue {
   const entries = entriesOf(json, path);
@@ -157,7 +161,7 @@ function readAny(reading: Reading, json: unknown, path: JsonPath): ExampleValue 
   if (typeof url !== "string" || url === "")
     throw new JsonFault(path, 'An Any needs "@type", such as "type.googleapis.com/pkg.Message".');
   const type = typeInUrl(url);
-  if (!reading.types.messages.has(type) && !hasSchema(type)) {
+  if (!isDescribed(reading.types, type)) {
     if (entries.length > 1) reading.onOpaque?.(type, true, path);
     return { "@type": url };
   }
@@ -165,6 +169,15 @@ function readAny(reading: Reading, json: unknown, path: JsonPath): ExampleValue 
     ? readMessage(reading, type, contents.value ?? null, [...path, "value"])
     : readMessage(reading, type, contents, path);
   return { "@type": url, value };
+}
+
+/** The well-known schemas take a while to build, so only a well-known name asks for them. */
+export function wellKnownSchema(type: string): DescMessage | undefined {
+  return isWellKnown(type) ? wellKnownSchemas().getMessage(type) : undefined;
+}
+
+export function isDescribed(types: Types, type: string): boolean {
+  return types.messages.has(type) || wellKnownSchema(type) !== undefined;
 }
 
 function entriesOf(json: unknown, path: JsonPath): [string, unknown][] {

@@ -1,5 +1,5 @@
-// Resolves the words' examples and the `verify` key. The command line has this file as a bundle of
-// its own, which a registry with neither never loads.
+// Resolves the words' examples and the `verify` key. It needs protobuf-es, so the command line has it
+// in a bundle of its own, which a registry with neither never loads.
 import { type Contract, liveWords, type Word } from "../../model/contract.js";
 import type { Example, ExampleMessage, VerifySettings } from "../../model/examples.js";
 import { type Root, reachable, rootName, rootsOf, sentRootsNamed } from "../../model/reach.js";
@@ -10,8 +10,8 @@ import { isExternal } from "../../model/well-known.js";
 import { evaluateExample } from "../../semantics/examples.js";
 import { known } from "../../support/collections.js";
 import { listed, suggestion } from "../../support/phrases.js";
-import { JsonFault } from "../proto-json/fault.js";
-import { jsonToExample } from "../proto-json/read.js";
+import { jsonToExample } from "../proto-json/decode.js";
+import { JsonFault } from "../proto-json/read.js";
 import { attempt } from "./entries.js";
 import type { ExampleData } from "./schema.js";
 import { resolveType, resolveUse, type Scope } from "./spelling.js";

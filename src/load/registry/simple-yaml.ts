@@ -8,11 +8,7 @@ const NOT_SIMPLE = Symbol("not simple");
 interface Lines {
   list: string[];
   at: number;
-  isJson: boolean;
 }
-
-/** What a plain scalar may be other than text: nothing, a constant, or a constant or a number. */
-type Mode = "text" | "constant" | "json";
 
 const MAX_DEPTH = 16;
 const ODD_CHARACTER = /[^\n -~\u00a1-\ufefe]|[^\S\n ]/;
@@ -20,7 +16,6 @@ const IGNORED = /^ *(#|$)/;
 const KEY = /^ *(\w[\w./-]{0,200}):(?: +|$)/;
 const QUOTED = /^(?:"([^"\\]*)"|'([^']*)')$/;
 const PLAIN = /^(?:[\w/(^\u00a1-\ufefe]|\.+[\w/]|\.+$)/;
-const MAY_BE_NUMBER = /^(?:0[xo]\w+|\.(?:inf|nan)|(?=\.?\d)\d*\.?\d*(?:e[-+]?\d+)?)$/i;
 const FLOW_TOKEN = /"[^"]*"|'[^']*'|: |[^ [\]{},:#"'][^[\]{},:#]*| +#.*|[^ ]/g;
 const CONSTANTS = new Map<string, boolean | null>([
   ...["null", "Null", "NULL"].map((text) => [text, null] as const),
@@ -28,10 +23,10 @@ const CONSTANTS = new Map<string, boolean | null>([
   ...["false", "False", "FALSE"].map((text) => [text, false] as const),
 ]);
 
-/** The data as `parseYaml` gives it, or as its `typed` does. Nothing, if the text is not simple. */
-export function readSimpleYaml(text: string, isJson = false): object | undefined {
+/** The data as `parseYaml` gives it, or nothing if the text is not simple. */
+export function readSimpleYaml(text: string): object | undefined {
   if (ODD_CHARACTER.test(text)) return undefined;
-  const lines = { list: text.split("\n"), at: 0, isJson };
+  const lines = { list: text.split("\n"), at: 0 };
   try {
     need(nextIndent(lines) === 0);
     return readMapping(lines, 0, 0);
@@ -80,7 +75,7 @@ function readMapping(lines: Lines, indent: number, depth: number): object {
 
 function readValue(lines: Lines, rest: string, indent: number, depth: number): unknown {
   if (rest === ">" || rest === ">-") return readFolded(lines, indent) + (rest === ">" ? "\n" : "");
-  if (!IGNORED.test(rest)) return readInline(rest, lines.isJson ? "json" : "constant");
+  if (!IGNORED.test(rest)) return readInline(rest, false);
   const inner = nextIndent(lines);
   if (inner >= indent && isItem(lines, inner)) return readList(lines, inner, depth);
   return inner > indent ? readMapping(lines, inner, depth) : null;
@@ -96,7 +91,7 @@ function readList(lines: Lines, indent: number, depth: number): unknown[] {
       list.push(readMapping(lines, indent + 2, depth + 1));
     } else {
       lines.at++;
-      list.push(readInline(rest, lines.isJson ? "json" : "text"));
+      list.push(readInline(rest, true));
     }
   }
   need(indentOf(lines) <= indent);
@@ -115,43 +110,39 @@ function readFolded(lines: Lines, outer: number): string {
   return parts.join(" ");
 }
 
-function readInline(text: string, mode: Mode): unknown {
+function readInline(text: string, asText: boolean): unknown {
   if (text[0] !== "[" && text[0] !== "{") {
     const comment = text.indexOf(" #");
-    return readScalar(comment < 0 ? text : text.slice(0, comment), mode);
+    return readScalar(comment < 0 ? text : text.slice(0, comment), asText);
   }
   const tokens = (text.match(FLOW_TOKEN) ?? []).filter((token) => token[0] !== " ").reverse();
-  const value = readFlow(tokens, mode, 0);
+  const value = readFlow(tokens, asText, 0);
   need(tokens.length === 0);
   return value;
 }
 
-function readScalar(padded: string, mode: Mode): unknown {
+function readScalar(padded: string, asText: boolean): unknown {
   const text = padded.trimEnd();
   const quoted = QUOTED.exec(text);
   if (quoted) return quoted[1] ?? quoted[2];
   need(PLAIN.test(text) && !text.includes(": ") && !text.endsWith(":"));
-  if (mode === "json" && MAY_BE_NUMBER.test(text)) {
-    need(/^\d{1,15}(\.\d+)?$/.test(text));
-    return Number(text);
-  }
-  return mode === "text" || !CONSTANTS.has(text) ? text : CONSTANTS.get(text);
+  return asText || !CONSTANTS.has(text) ? text : CONSTANTS.get(text);
 }
 
 /** `tokens` is in reverse order. */
-function readFlow(tokens: string[], mode: Mode, depth: number): unknown {
+function readFlow(tokens: string[], asText: boolean, depth: number): unknown {
   const first = tokens.pop() ?? "";
-  if (first !== "[" && first !== "{") return readScalar(first, mode);
+  if (first !== "[" && first !== "{") return readScalar(first, asText);
   need(depth < MAX_DEPTH / 2);
   const close = first === "[" ? "]" : "}";
   const list: unknown[] = [];
   const record = Object.create(null);
   while (tokens.at(-1) !== close) {
-    if (first === "[") list.push(readFlow(tokens, mode === "json" ? mode : "text", depth + 1));
+    if (first === "[") list.push(readFlow(tokens, true, depth + 1));
     else {
       const key = tokens.pop() ?? "";
       need(/^\w[\w./-]*$/.test(key) && tokens.pop() === ": ");
-      put(record, key, readFlow(tokens, mode === "json" ? mode : "constant", depth + 1));
+      put(record, key, readFlow(tokens, false, depth + 1));
     }
     if (tokens.at(-1) !== close) need(tokens.pop() === ",");
   }

@@ -36,12 +36,7 @@ export function parseYaml(text: string, file: string, problems: Problem[]): Yaml
     whole ??= parseAnyYaml(text, file, []);
     return whole;
   };
-  let json: { data?: object } | undefined;
-  const typed = (path: Path): unknown => {
-    json ??= { data: readSimpleYaml(text, true) };
-    return json.data ? valueAt(json.data, path) : parsed().typed(path);
-  };
-  return { data, place: (path) => parsed().place(path), typed };
+  return { data, place: (path) => parsed().place(path), typed: (path) => parsed().typed(path) };
 }
 
 function failAt(text: string, file: string, offset: number, message: string): never {

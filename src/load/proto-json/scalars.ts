@@ -1,16 +1,7 @@
-// Single values in JSON, judged by protobuf-es. Loading that would add a third to a small `check`, so
-// the reader of examples has this file as a bundle of its own. A fault is returned, because a class
-// of error would not be the same in both.
+// One scalar of a message in JSON, checked by protobuf-es.
 import { type DescMessage, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
-import { base64Decode } from "@bufbuild/protobuf/wire";
 import * as wkt from "@bufbuild/protobuf/wkt";
-import { type ExampleValue, inKeyOrder } from "../../model/examples.js";
-import type { Types } from "../../model/types.js";
-import { bytesToJson } from "./decode.js";
-import { JsonFault, RECURSION_LIMIT } from "./fault.js";
-import { wellKnownSchemas } from "./schemas.js";
-
-export type Judged = { value: ExampleValue } | { fault: string };
+import type { ExampleValue } from "../../model/examples.js";
 
 const NUMBER = /^(-?\d+(\.\d+)?([eE][-+]?\d+)?|NaN|-?Infinity)$/;
 
@@ -29,16 +20,12 @@ function integerWrapper(type: string): DescMessage {
   return isUnsigned ? wkt.UInt32ValueSchema : wkt.Int32ValueSchema;
 }
 
-/** The fault is what was expected. */
-export function scalarValue(type: string, given: unknown): Judged {
-  const value = spelled(type, given);
-  return value === undefined
-    ? { fault: OTHERS[type]?.[0] ?? `a whole number that fits ${type}` }
-    : { value };
+export function expectation(type: string): string {
+  return OTHERS[type]?.[0] ?? `a whole number that fits ${type}`;
 }
 
 /** The value in its one spelling, or nothing where it does not fit the type. */
-function spelled(type: string, given: unknown): ExampleValue | undefined {
+export function scalarValue(type: string, given: unknown): ExampleValue | undefined {
   let value = given;
   const isNumeric = type !== "bool" && type !== "string" && type !== "bytes";
   if (isNumeric && typeof value === "bigint") value = String(value);
@@ -64,32 +51,5 @@ function shortestFloat(value: number): number {
   for (let digits = 1; ; digits++) {
     const short = Number(exact.toPrecision(digits));
     if (Math.fround(short) === exact) return short;
-  }
-}
-
-/** Whether protobuf-es reads this well-known type unaided. */
-export function hasSchema(type: string): boolean {
-  return wellKnownSchemas().getMessage(type) !== undefined;
-}
-
-export function wellKnownValue(type: string, json: JsonValue): Judged {
-  const options = { recursionLimit: RECURSION_LIMIT, registry: wellKnownSchemas() };
-  const schema = options.registry.getMessage(type) as DescMessage;
-  try {
-    return {
-      value: inKeyOrder(toJson(schema, fromJson(schema, json, options), options) as ExampleValue),
-    };
-  } catch (error) {
-    const cause = (error as Error).message.replace(/^.*? from JSON:? /, "").slice(0, 200);
-    return { fault: `This is not a valid ${type}: ${cause}.` };
-  }
-}
-
-export function embeddedJson(types: Types, type: string, base64: string): Judged {
-  try {
-    return { value: bytesToJson(types, type, base64Decode(base64)) as ExampleValue };
-  } catch (error) {
-    if (error instanceof JsonFault) return { fault: error.message };
-    throw error;
   }
 }
