@@ -28,11 +28,6 @@ const LAZY = [
     bundle: "descriptors.cjs",
     names: ["readDescriptors"],
   },
-  {
-    source: "src/load/registry/yaml-document.ts",
-    bundle: "yaml.cjs",
-    names: ["readDocument", "readData"],
-  },
   { source: "src/load/registry/examples.ts", bundle: "examples.cjs", names: ["resolveExamples"] },
 ];
 
@@ -121,7 +116,7 @@ const commandLine = await build({
   plugins: [startUp, templates, lazyBundles, ascii],
   external: ["ts-morph", "web-tree-sitter"],
   resolve: quickYaml,
-  // Otherwise an import of yaml's `isMap` brings its whole parser into the start-up chunk.
+  // Otherwise the parts of yaml that only `add` needs are in the start-up chunk.
   treeshake: { moduleSideEffects: [{ test: /node_modules.yaml.browser/, sideEffects: false }] },
   transform: { ...common.transform, define: { CAPWORD_VERSION: JSON.stringify(version) } },
   output: {

@@ -1,9 +1,8 @@
 // What buf.yaml (v1 and v2) and buf.work.yaml say about where the protos are.
 import { posix } from "node:path";
+import { parse } from "yaml";
 import * as z from "zod/mini";
 import { InputError } from "../../support/problems.js";
-import { readSimpleYaml } from "../registry/simple-yaml.js";
-import { readData } from "../registry/yaml-document.js";
 
 export const BUF_FILE = /(^|\/)buf(\.work)?\.yaml$/;
 
@@ -73,7 +72,7 @@ function parseConfig({
   text: string;
 }): z.infer<ReturnType<typeof bufSchema>> {
   try {
-    return bufSchema().parse(readSimpleYaml(text) ?? readData(text));
+    return bufSchema().parse(parse(text, { logLevel: "error" }));
   } catch (error) {
     const line = (error as { linePos?: { line: number }[] }).linePos?.[0]?.line ?? 1;
     const message =

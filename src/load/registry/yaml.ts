@@ -1,4 +1,14 @@
-import { isAlias, isMap, isScalar, isSeq, type Node, type Scalar, type YAMLError } from "yaml";
+import {
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  type Scalar,
+  type YAMLError,
+} from "yaml";
 import {
   conflictLine,
   failOn,
@@ -7,8 +17,6 @@ import {
   type Place,
   type Problem,
 } from "../../support/problems.js";
-import { readSimpleYaml } from "./simple-yaml.js";
-import { readDocument } from "./yaml-document.js";
 
 export type Path = readonly PropertyKey[];
 
@@ -29,42 +37,9 @@ const MAX_DEPTH = 32;
 /** Faults that leave the rest readable, such as a repeated key, are added to `problems`. */
 export function parseYaml(text: string, file: string, problems: Problem[]): YamlFile {
   refuseUnreadable(text, file);
-  const data = readSimpleYaml(text);
-  if (!data) return parseAnyYaml(text, file, problems);
-  let whole: YamlFile | undefined;
-  const parsed = (): YamlFile => {
-    whole ??= parseAnyYaml(text, file, []);
-    return whole;
-  };
-  return { data, place: (path) => parsed().place(path), typed: (path) => parsed().typed(path) };
-}
-
-function failAt(text: string, file: string, offset: number, message: string): never {
-  throw new InputError([{ file, line: lineAt(text, offset), message }]);
-}
-
-function refuseUnreadable(text: string, file: string): void {
-  const fail = (offset: number, message: string): never => failAt(text, file, offset, message);
-  const conflict = conflictLine(text);
-  if (conflict) {
-    failOn([
-      { file, line: conflict, message: "This is a merge conflict marker. Resolve the conflict." },
-    ]);
-  }
-  if (text.includes("\ufffd")) {
-    fail(
-      text.indexOf("\ufffd"),
-      "This line has a character that is not valid UTF-8. Save the file as UTF-8.",
-    );
-  }
-  if (text.split(/[,[{\n]|[-?:] /, MAX_PIECES + 1).length > MAX_PIECES) {
-    fail(0, "This file is over the limit of 250,000 lines, keys and items.");
-  }
-}
-
-/** As `parseYaml`, but always through the library. */
-export function parseAnyYaml(text: string, file: string, problems: Problem[]): YamlFile {
-  const { document, lineCounter } = readDocument(text);
+  const lineCounter = new LineCounter();
+  // The library's own check for repeated keys takes quadratic time.
+  const document = parseDocument(text, { lineCounter, uniqueKeys: false, prettyErrors: false });
   const placeAt = (offset: number): Place => {
     const { line, col } = lineCounter.linePos(offset);
     return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
@@ -178,6 +153,29 @@ export function parseAnyYaml(text: string, file: string, problems: Problem[]): Y
     return Array.isArray(value) ? entries.map(([, inner]) => inner) : Object.fromEntries(entries);
   };
   return { data, place, typed: (path) => typed(valueAt(data, path)) };
+}
+
+function failAt(text: string, file: string, offset: number, message: string): never {
+  throw new InputError([{ file, line: lineAt(text, offset), message }]);
+}
+
+function refuseUnreadable(text: string, file: string): void {
+  const fail = (offset: number, message: string): never => failAt(text, file, offset, message);
+  const conflict = conflictLine(text);
+  if (conflict) {
+    failOn([
+      { file, line: conflict, message: "This is a merge conflict marker. Resolve the conflict." },
+    ]);
+  }
+  if (text.includes("\ufffd")) {
+    fail(
+      text.indexOf("\ufffd"),
+      "This line has a character that is not valid UTF-8. Save the file as UTF-8.",
+    );
+  }
+  if (text.split(/[,[{\n]|[-?:] /, MAX_PIECES + 1).length > MAX_PIECES) {
+    fail(0, "This file is over the limit of 250,000 lines, keys and items.");
+  }
 }
 
 /** A long whole number is a `bigint`, and a number that JSON lacks is text, as in ProtoJSON. */
