@@ -42,6 +42,15 @@ export interface Situation {
 
 /** The use, and the others that any message which has it has too. */
 function impliedBy(contract: Contract, use: Use): Use[] {
+  return impliedIn(contract)(use);
+}
+
+// A table asks about the same few uses for each of its cells.
+const impliedIn = derived((contract: Contract) =>
+  derived((use: Use) => findImplied(contract, use)),
+);
+
+function findImplied(contract: Contract, use: Use): Use[] {
   if (use.kind === "method") return [use, methodUse(use.service)];
   if (!isFieldUse(use)) return [use];
   if (!isPossible(contract, use)) return [];
@@ -98,6 +107,7 @@ export function needOf(
     };
   };
   const need = needWith("");
+  if (lists.every((groups) => groups.size === (groups.has("") ? 1 : 0))) return need;
   const conditions = uniqueBy(
     lists.flatMap((groups) => [...groups]),
     ([key]) => key,
