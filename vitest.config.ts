@@ -13,6 +13,8 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/global-setup.ts",
     setupFiles: "test/support/environment.ts",
+    // The default leaves a core idle, which is half of a small machine.
+    maxWorkers: "100%",
     testTimeout: 300_000,
     hookTimeout: 600_000,
   },
