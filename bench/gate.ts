@@ -9,29 +9,13 @@ import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import { buildSync } from "esbuild";
 import protobuf from "protobufjs";
 import type { Peer } from "../generated/gate.js";
+import { PROTO, ROOT, registryWith, SHAPES } from "./gate-shapes.js";
 import { interleaved, median, medianRatio, printTable } from "./measure.js";
 import { protocolFiles } from "./protocol.js";
 import { BUF, generate, scratch } from "./scratch.js";
 
-// The example's protocol, with a command that carries settings, and a batch.
-const PROTO = `${readFileSync("proto/fleet/v1/agent.proto", "utf8")
-  .replace("ProxmoxCommand proxmox = 3;", "$& Batch batch = 4;")
-  .replace(
-    "string template = 1;",
-    "$& string hostname = 2; map<string, string> options = 3; repeated Disk disks = 4;",
-  )}
-  message Batch { repeated PlatformCommand commands = 1; }
-  message Disk { string volume = 1; uint64 bytes = 2; bool backup = 3; string mount = 4; }`;
-
-const ROOT = "fleet.v1.PlatformCommand";
-
 async function peerWith(extraWords: number): Promise<Peer> {
-  const word = (i: number): string =>
-    `  option${i}: { means: It does., why: It did not., covers: ['Reinstall.options["opt${i}.*"]'] }\n`;
-  const registry = readFileSync("capabilities.yaml", "utf8")
-    .replace(/^agents:.*/ms, "")
-    .replace("words:\n", `$&${Array.from({ length: extraWords }, (_, i) => word(i)).join("")}`);
-  const folder = scratch({ "capabilities.yaml": registry, "proto/agent.proto": PROTO });
+  const folder = scratch({ "capabilities.yaml": registryWith(extraWords), "proto/agent.proto": PROTO });
   generate(folder);
   const outfile = join(folder, "gate.mjs");
   const contents = 'export { createPeer } from "./gate"; export { WORDS } from "./capabilities";';
@@ -43,32 +27,6 @@ async function peerWith(extraWords: number): Promise<Peer> {
   });
   const { createPeer, WORDS } = await import(pathToFileURL(outfile).href);
   return createPeer({ version: "1.6.0", words: WORDS });
-}
-
-function reinstall(id: number, disks = 0, options = 0): object {
-  return {
-    requestId: 1_000_000 + id,
-    proxmox: {
-      vmid: 100 + id,
-      kind: 2,
-      reinstall: {
-        template: "local:vztmpl/debian-12-standard.tar.zst",
-        hostname: `web-${id}`,
-        options: Object.fromEntries(
-          Array.from({ length: options }, (_, i) => [
-            `${i % 4 ? "net" : "opt"}${i}.mode`,
-            `bridge=vmbr${i},tag=20`,
-          ]),
-        ),
-        disks: Array.from({ length: disks }, (_, i) => ({
-          volume: `local-lvm:vm-100-disk-${i}`,
-          bytes: 2 ** 33,
-          backup: true,
-          mount: `/srv/${i}`,
-        })),
-      },
-    },
-  };
 }
 
 /** Nanoseconds for each call, over about 5 MB. */
@@ -101,17 +59,7 @@ const schema = createFileRegistry(fromBinary(FileDescriptorSetSchema, descriptor
 if (!schema) throw new Error(`buf did not build ${ROOT}`);
 const [few, many] = [await peerWith(10), await peerWith(1000)];
 
-const batch = (count: number): object => ({
-  batch: { commands: Array.from({ length: count }, (_, id) => reinstall(id)) },
-});
-const MESSAGES = {
-  "one command": reinstall(1),
-  "one with settings": reinstall(1, 10, 15),
-  "batch of 1,000": batch(1000),
-  "batch of 10,000": batch(10_000),
-};
-
-const rows = Object.entries(MESSAGES).map(([name, message]) => {
+const rows = Object.entries(SHAPES).map(([name, message]) => {
   const bytes = type.encode(type.fromObject(message)).finish();
   for (const peer of [few, many]) peer.assert(ROOT, bytes);
   const gate = (input: Uint8Array): unknown => few.refusal(ROOT, input);
@@ -139,8 +87,8 @@ printTable(
   [
     "Message",
     "Bytes",
-    "Gate, 13 words",
-    "Gate, 1,003 words",
+    "Gate, 21 words",
+    "Gate, 1,011 words",
     "protobufjs",
     "@bufbuild/protobuf",
     "Gate's heap bytes",
