@@ -29,12 +29,28 @@ const PLAN_ENTRIES = [
   "{ use: Job.dest, when: [not Job.readonly] }",
 ];
 
+/** Words on the same fields, which no message needs, and so an older agent may lack. */
+const LATER_ENTRIES = [
+  `{ use: 'Step.attrs["git.later"]', with: any }`,
+  `'Fetch.url = "docker-image://later*"'`,
+  `'Reinstall.options["later*"]'`,
+  `'Job.url ~ "git://*#*:later*"'`,
+  "Job.limit > 68719476736",
+  "Job.flags & 0x8",
+  "{ use: Job.dest, when: [Job.flags & 0x10] }",
+];
+
 /** The example's registry, with the plans' words and `extra` words on map keys. */
 export function registryWith(extra: number): string {
   const options = Array.from({ length: extra }, (_, i) => `'Reinstall.options["opt${i}.*"]'`);
-  const words = [...PLAN_ENTRIES, ...options].map(
-    (entry, i) => `  extra${i}: { means: It does., why: It did not., covers: [${entry}] }\n`,
-  );
+  const wordsOn = (name: string, entries: string[]): string[] =>
+    entries.map(
+      (entry, i) => `  ${name}${i}: { means: It does., why: It did not., covers: [${entry}] }\n`,
+    );
+  const words = [
+    ...wordsOn("extra", [...PLAN_ENTRIES, ...options]),
+    ...wordsOn("later", LATER_ENTRIES),
+  ];
   return readFileSync("capabilities.yaml", "utf8")
     .replace(/^agents:.*/ms, "")
     .replace("words:\n", `$&${words.join("")}`);

@@ -15,7 +15,10 @@ import { protocolFiles } from "./protocol.js";
 import { BUF, generate, scratch } from "./scratch.js";
 
 async function peerWith(extraWords: number): Promise<Peer> {
-  const folder = scratch({ "capabilities.yaml": registryWith(extraWords), "proto/agent.proto": PROTO });
+  const folder = scratch({
+    "capabilities.yaml": registryWith(extraWords),
+    "proto/agent.proto": PROTO,
+  });
   generate(folder);
   const outfile = join(folder, "gate.mjs");
   const contents = 'export { createPeer } from "./gate"; export { WORDS } from "./capabilities";';

@@ -7,7 +7,9 @@ import elements from "../../gate/runtime/elements.ts?raw";
 import examine from "../../gate/runtime/examine.ts?raw";
 import explain from "../../gate/runtime/explain.ts?raw";
 import facts from "../../gate/runtime/facts.ts?raw";
+import frames from "../../gate/runtime/frames.ts?raw";
 import globs from "../../gate/runtime/globs.ts?raw";
+import idle from "../../gate/runtime/idle.ts?raw";
 import judge from "../../gate/runtime/judge.ts?raw";
 import lookup from "../../gate/runtime/lookup.ts?raw";
 import match from "../../gate/runtime/match.ts?raw";
@@ -41,6 +43,8 @@ const RUNTIME = [
   explain,
   wire,
   walk,
+  frames,
+  idle,
   decide,
   examine,
   match,

@@ -1,26 +1,41 @@
 import type { Occurrence } from "./elements.js";
 import type { Uses } from "./explain.js";
+import { frameEnd, frameStart, nearest, stamp } from "./frames.js";
+import type { Standing } from "./idle.js";
 import { ensure, look, type Unchecked } from "./lookup.js";
 import { isPresent } from "./match.js";
 import type {
   ConditionNode,
   DecisionNode,
   Entries,
+  FieldNode,
   GuardedNode,
   LimitNode,
   MessageNode,
   TrieNode,
   UseNode,
 } from "./nodes.js";
-import { type Cursor, GROUP_END, readTag, readVarint, skip } from "./wire.js";
+import type { Plan } from "./steps.js";
+import {
+  type Cursor,
+  DELIMITED,
+  GROUP_END,
+  readTag,
+  readVarint,
+  skip,
+  VARINT,
+} from "./wire.js";
 
 /** One pass over a message. It is made once, so a pass allocates nothing. */
-export interface Scan extends Cursor {
-  /** The innermost message that holds the fault, unless that is the root. */
+export interface Scan extends Cursor, Omit<Plan, "fields"> {
+  fields: Unchecked<FieldNode | undefined>;
+  /** The innermost message that holds the fault. */
   faultIn: MessageNode | undefined;
   root: number;
-  /** For each outcome, whether the peer lacks one of its words. */
-  lacks: Uint8Array;
+  standing: Standing;
+  /** The innermost message's depth, and the frames up to it. */
+  depth: number;
+  frames: Unchecked<number>;
   refused: boolean;
   /** Numbers each message, so that `stamps` never needs clearing. */
   serial: number;
@@ -83,8 +98,9 @@ function isActive(scan: Scan, { conditions }: GuardedNode): boolean {
 /** Returns whether one of the entries holds. */
 function applyEntries(scan: Scan, use: UseNode, entries: Entries): boolean {
   const { always, limits } = entries;
+  const { lacks } = scan.standing;
   let isCovered = always >= 0;
-  if (isCovered && scan.lacks[always]) lack(scan, use, always, "");
+  if (isCovered && lacks[always]) lack(scan, use, always, "");
   const { length } = limits;
   for (let index = 0; index < length; index++) {
     const { decision, outcomes } = limits[index] as LimitNode;
@@ -92,7 +108,7 @@ function applyEntries(scan: Scan, use: UseNode, entries: Entries): boolean {
     const outcome = look(outcomes, position);
     if (outcome === undefined) continue;
     isCovered = true;
-    if (scan.lacks[outcome]) lack(scan, use, outcome, decision.names[position]);
+    if (lacks[outcome]) lack(scan, use, outcome, decision.names[position]);
   }
   return isCovered;
 }
@@ -123,11 +139,11 @@ function uncover(scan: Scan, use: UseNode, active: Entries[]): void {
 function choose(scan: Scan, decision: DecisionNode): number {
   const { message } = decision;
   if (!message) return scan.root;
-  if (message.depth < 0) return -1;
-  const cell = message.depth * scan.width + decision.cell;
-  if (scan.stamps[cell] !== message.serial) {
-    scan.stamps[cell] = message.serial;
-    scan.answers[cell] = findCommand(scan, decision, message);
+  const depth = nearest(scan, message);
+  if (depth < 0) return -1;
+  const cell = depth * scan.width + decision.cell;
+  if (!stamp(scan, depth, decision.cell)) {
+    scan.answers[cell] = findCommand(scan, decision, depth);
   }
   return scan.answers[cell] as number;
 }
@@ -139,11 +155,11 @@ function choose(scan: Scan, decision: DecisionNode): number {
 function findCommand(
   scan: Scan,
   decision: DecisionNode,
-  at: MessageNode,
+  depth: number,
 ): number {
   const { bytes } = scan;
-  const { end } = at;
-  let pos = at.start;
+  const end = frameEnd(scan.frames, depth);
+  let pos = frameStart(scan.frames, depth);
   while (pos >= 0 && pos < end) {
     let tag = bytes[pos++] as number;
     if (tag > 127) {
@@ -158,8 +174,10 @@ function findCommand(
       readVarint(scan, pos, end);
       return look(decision.positions, scan.low) ?? -1;
     }
-    const isShort = (tag & 7) === 0 && (bytes[pos] as number) < 128;
-    pos = isShort ? pos + 1 : skip(scan, tag, pos, end, at.depth);
+    const size = pos < end ? (bytes[pos] as number) : 128;
+    if (size < 128 && (tag & 7) === VARINT) pos++;
+    else if (size < 128 && (tag & 7) === DELIMITED) pos += 1 + size;
+    else pos = skip(scan, tag, pos, end, depth);
   }
   return decision.absent;
 }
@@ -171,13 +189,20 @@ export function matchString(
   at: number,
   end: number,
 ): void {
+  const { bytes } = scan;
   let node: TrieNode | undefined = trie;
   for (let pos = at; node; pos++) {
+    const { lead } = node;
+    const { length } = lead;
+    if (length > end - pos) return;
+    for (let index = 0; index < length; index++) {
+      if (bytes[pos++] !== lead[index]) return;
+    }
     if (node.prefix) decide(scan, node.prefix);
     if (pos === end) {
       if (node.exact) decide(scan, node.exact);
       return;
     }
-    node = look(node.next, scan.bytes[pos] as number);
+    node = look(node.next, bytes[pos] as number);
   }
 }

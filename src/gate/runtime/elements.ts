@@ -33,7 +33,6 @@ export function findValue(
   at: number,
   end: number,
 ): number {
-  cursor.tag = tag;
   cursor.from = at;
   if ((tag & 7) !== DELIMITED) return skip(cursor, tag, at, end, 0);
   cursor.from = readLength(cursor, at, end);
@@ -47,11 +46,25 @@ export function findField(
   at: number,
   end: number,
 ): number {
+  const { bytes } = cursor;
   let pos = at;
   while (pos >= 0 && pos < end) {
-    pos = readTag(cursor, pos, end);
-    if (pos >= 0) pos = findValue(cursor, cursor.low, pos, end);
-    if (cursor.tag >>> 3 === number) return pos;
+    let tag = bytes[pos] as number;
+    const size = pos + 1 < end ? (bytes[pos + 1] as number) : 128;
+    const wire = tag & 7;
+    if ((tag | size) < 128 && wire === VARINT) {
+      cursor.from = pos + 1;
+      pos += 2;
+    } else if ((tag | size) < 128 && wire === DELIMITED) {
+      cursor.from = pos + 2;
+      pos += 2 + size;
+      if (pos > end) return -1;
+    } else {
+      pos = readTag(cursor, pos, end);
+      tag = cursor.low;
+      if (pos >= 0) pos = findValue(cursor, tag, pos, end);
+    }
+    if (tag >>> 3 === number) return pos;
   }
   return -1;
 }

@@ -31,16 +31,30 @@ export function examine(
   const { here } = scan;
   const stop = findValue(scan, tag, at, end);
   if (readOccurrence(scan, field, stop, here) === 0) return undefined;
-  const { tried, bits, holds } = field;
+  const { holds } = field;
+  examineValue(scan, field, here.at, here.end);
+  return holds && findPayload(scan, field, holds);
+}
+
+/** The same without a payload, where the value is known to be an element. */
+export function examineValue(
+  scan: Scan,
+  field: FieldNode,
+  at: number,
+  end: number,
+): void {
+  const { tried, bits } = field;
+  scan.here.at = at;
+  scan.here.end = end;
   if (tried) tryUses(scan, tried);
   if (bits) checkBits(scan, field, bits);
-  return holds && findPayload(scan, field, holds);
 }
 
 function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
   const { length } = tried;
   for (let index = 0; index < length; index++) {
     const { test, use } = tried[index] as TriedNode;
+    if (scan.standing.idleUses[use.id]) continue;
     const isCount = test.kind === HAS_COUNT;
     if (isCount ? isPresent(scan, test) : matches(scan, test, scan.here)) {
       decide(scan, use);

@@ -1,9 +1,11 @@
 import { decide, type Report, type Scan } from "./decide.js";
 import type { Grounds, Uses } from "./explain.js";
 import { found } from "./facts.js";
+import { FRAME, openFrame } from "./frames.js";
+import { standingOf } from "./idle.js";
 import { ensure } from "./lookup.js";
 import type { Protocol, RootNode, UseNode } from "./nodes.js";
-import { openDecisions, walk } from "./walk.js";
+import { walk } from "./walk.js";
 import { MAX_DEPTH } from "./wire.js";
 
 const NO_ROOT = "no sent message's full name and no gRPC path";
@@ -11,18 +13,22 @@ const NO_BYTES = new Uint8Array(0);
 
 export type Judge = (root: string, bytes: Uint8Array) => Grounds | undefined;
 
-function createScan(width: number): Scan {
+function createScan({ steps, types, fields, width }: Protocol): Scan {
   return {
+    steps,
+    types,
+    fields,
     bytes: NO_BYTES,
     low: 0,
     high: false,
     fault: "",
     upper: 0,
-    tag: 0,
     from: 0,
     faultIn: undefined,
     root: 0,
-    lacks: NO_BYTES,
+    standing: { lacks: NO_BYTES, idleUses: NO_BYTES, idleFields: NO_BYTES },
+    depth: -1,
+    frames: new Int32Array((MAX_DEPTH + 1) * FRAME),
     refused: false,
     serial: 0,
     width,
@@ -46,9 +52,8 @@ function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
   const { message, uses } = root;
   const { length } = uses;
   if (length > 0) {
-    openDecisions(scan, message, 0, bytes.length, 0);
+    openFrame(scan, message.base, 0, bytes.length, 0);
     for (let at = 0; at < length; at++) decide(scan, uses[at] as UseNode);
-    message.depth = -1;
   }
   const end = walk(scan, message, 0, bytes.length, 0, 0);
   scan.bytes = NO_BYTES;
@@ -120,15 +125,13 @@ export function judgesOf(protocol: Protocol): Judges {
 
 /** The judges of one protocol share one scan. */
 function oneWayJudges(protocol: Protocol): Judges {
-  const { roots, outcomes } = protocol;
-  const scan = createScan(protocol.width);
+  const { roots } = protocol;
+  const scan = createScan(protocol);
   let lastName = "";
   let lastRoot: RootNode | undefined;
 
   return (announced) => {
-    const lacks = Uint8Array.from(outcomes, (needed) =>
-      needed.every((word) => announced.has(word)) ? 0 : 1,
-    );
+    const standing = standingOf(protocol, announced);
     return (name, bytes) => {
       if (!(bytes instanceof Uint8Array) && !isForeignBytes(bytes)) {
         return malformed("it is not a Uint8Array");
@@ -139,7 +142,7 @@ function oneWayJudges(protocol: Protocol): Judges {
       }
       const root = lastRoot;
       if (root) {
-        scan.lacks = lacks;
+        scan.standing = standing;
         if (!pass(scan, root, bytes)) {
           const type = scan.faultIn ?? root.message;
           scan.faultIn = undefined;

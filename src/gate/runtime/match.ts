@@ -6,6 +6,7 @@ import {
   readInteger,
   readOccurrence,
 } from "./elements.js";
+import { frameEnd, frameStart, nearest, stamp } from "./frames.js";
 import { type GlobNode, matchesGlob } from "./globs.js";
 import type { TestNode } from "./nodes.js";
 
@@ -26,28 +27,28 @@ const SIGN = 1 << 31;
 
 /** Whether the nearest message of the test's type has it. */
 export function isPresent(scan: Scan, test: TestNode): boolean {
-  const { message } = test;
-  if (message.depth < 0) return false;
-  const cell = message.depth * scan.width + test.cell;
-  if (scan.stamps[cell] !== message.serial) {
-    scan.stamps[cell] = message.serial;
-    scan.answers[cell] = search(scan, test) ? 1 : 0;
+  const depth = nearest(scan, test.message);
+  if (depth < 0) return false;
+  const cell = depth * scan.width + test.cell;
+  if (!stamp(scan, depth, test.cell)) {
+    scan.answers[cell] = search(scan, test, depth) ? 1 : 0;
   }
   return scan.answers[cell] === 1;
 }
 
-function search(scan: Scan, test: TestNode): boolean {
-  const { field, kind, message } = test;
+function search(scan: Scan, test: TestNode, depth: number): boolean {
+  const { field, kind } = test;
+  const end = frameEnd(scan.frames, depth);
   const { ahead } = scan;
   let count = 0;
-  let pos = findField(scan, field.number, message.start, message.end);
+  let pos = findField(scan, field.number, frameStart(scan.frames, depth), end);
   while (pos >= 0) {
     const more = readOccurrence(scan, field, pos, ahead);
     count += more;
     if (more > 0 && kind !== HAS_COUNT && matches(scan, test, ahead)) {
       return true;
     }
-    pos = findField(scan, field.number, pos, message.end);
+    pos = findField(scan, field.number, pos, end);
   }
   if (kind === HAS_COUNT) return isWithin(test, 0, count, 0);
   if (count > 0 || kind === IS_SET || !field.implicit) return false;

@@ -1,5 +1,6 @@
 import type { GlobNode } from "./globs.js";
 import type { Lookup, Unchecked } from "./lookup.js";
+import type { Plan } from "./steps.js";
 
 // The data is read into objects of one shape each, which the engine reads fast.
 
@@ -8,22 +9,15 @@ export interface MessageNode {
   /** A well-known or external type, which may hold anything. */
   isLeaf: boolean;
   fields: FieldNode[];
-  /** By tag: what the walk can do without looking at the field. */
-  steps: Unchecked<number>;
+  /** Where its steps start. */
+  base: number;
   /** The fields that `steps` reaches, and the rest, by number. */
   near: Unchecked<FieldNode | undefined>;
   far: Map<number, FieldNode> | undefined;
   /** A map entry's fields that matter even when absent. */
-  defaults: Unchecked<FieldNode> | undefined;
+  defaults: Unchecked<FieldNode>;
   /** How many of a scan's cells its fields and decisions take. */
   cells: number;
-  /** Whether a `with` list, a condition or a count reads it. */
-  chooses: boolean;
-  /** The nearest message of this type that the walk is in. */
-  start: number;
-  end: number;
-  depth: number;
-  serial: number;
 }
 
 export interface FieldNode {
@@ -41,6 +35,9 @@ export interface FieldNode {
   /** The arms of its oneof, and the values of its enum. */
   arms: Options | undefined;
   values: Options | undefined;
+  /** Its uses, but for those of an enum's values, which are always read. */
+  uses: UseNode[];
+  /** That of being set at all. */
   use: UseNode | undefined;
   /** By the value's position. */
   valueUses: (UseNode | undefined)[] | undefined;
@@ -121,6 +118,7 @@ export interface Entries {
 }
 
 export interface UseNode extends Entries {
+  id: number;
   name: string;
   short: string;
   /** Where an entry has conditions, all of the use's entries are here. */
@@ -142,10 +140,13 @@ export interface LimitNode {
   decision: DecisionNode;
   /** By the command's position. */
   outcomes: Lookup<number>;
+  all: number[];
 }
 
-/** The patterns on one string, with a node for each byte. */
+/** The patterns on one string, with a node wherever they part or end. */
 export interface TrieNode {
+  /** The bytes that all of them have next. */
+  lead: Unchecked<number>;
   prefix: UseNode | undefined;
   exact: UseNode | undefined;
   next: Lookup<TrieNode>;
@@ -157,10 +158,11 @@ export interface RootNode {
   uses: Unchecked<UseNode>;
 }
 
-export interface Protocol {
+export interface Protocol extends Plan {
   /** Each word's `since`. */
   words: Map<string, string>;
   outcomes: string[][];
+  uses: UseNode[];
   roots: Map<string, RootNode>;
   /** The most cells that a message takes. */
   width: number;

@@ -20,7 +20,15 @@ export function quoted(text: string, isPrefix: boolean): string {
   return JSON.stringify(text).replace(/\*"$/, '\\u002a"');
 }
 
-export function trieOf(patterns: Pattern[], depth = 0): TrieNode {
+export function trieOf(patterns: Pattern[], start = 0): TrieNode {
+  const lead: number[] = [];
+  let depth = start;
+  for (; ; depth++) {
+    // Past the end of a pattern this is NaN, which equals nothing.
+    const byte = patterns[0]?.bytes.charCodeAt(depth) ?? Number.NaN;
+    if (patterns.some(({ bytes }) => bytes.charCodeAt(depth) !== byte)) break;
+    lead.push(byte);
+  }
   const longer = new Map<number, Pattern[]>();
   let prefix: UseNode | undefined;
   let exact: UseNode | undefined;
@@ -34,5 +42,5 @@ export function trieOf(patterns: Pattern[], depth = 0): TrieNode {
   const next = lookupOf(
     Array.from(longer, ([byte, rest]) => [byte, trieOf(rest, depth + 1)]),
   );
-  return { prefix, exact, next };
+  return { lead, prefix, exact, next };
 }

@@ -37,7 +37,11 @@ export function isOfRoots(kind: string | undefined): boolean {
   return kind === "root" || kind === "service" || kind === "method";
 }
 
-export function readUse(reader: Reader, { terms, under }: Fact): UseNode {
+export function readUse(
+  reader: Reader,
+  { terms, under }: Fact,
+  id: number,
+): UseNode {
   const name = found(terms[1]);
   const conditionsOf = (entry: Fact): Fact[] =>
     withKey(entry.under, "when", "unless");
@@ -52,6 +56,7 @@ export function readUse(reader: Reader, { terms, under }: Fact): UseNode {
   const use: UseNode = {
     always,
     limits,
+    id,
     name,
     short: name,
     guarded: undefined,
@@ -78,7 +83,6 @@ export function readQuestion(reader: Reader, terms: string[]): TestNode {
     const test = readTest(message, field, terms);
     watch(reader.messages, field);
     allowOnce(message, field);
-    message.chooses = true;
     test.cell = message.cells++;
     return test;
   });
@@ -114,10 +118,14 @@ function readEntries(reader: Reader, entries: Fact[]): Entries {
     const joined = Array.from(words).sort().join(" ");
     return ensure(reader.outcomes, joined, () => reader.outcomes.size);
   };
-  const limits = Array.from(limited, ([decision, all]) => ({
-    decision,
-    outcomes: lookupOf(Array.from(all, ([at, some]) => [at, outcomeOf(some)])),
-  }));
+  const limits = Array.from(limited, ([decision, byPosition]) => {
+    const pairs = Array.from(byPosition, ([at, some]): [number, number] => [
+      at,
+      outcomeOf(some),
+    ]);
+    const all = Array.from(new Set(pairs.map(([, outcome]) => outcome)));
+    return { decision, outcomes: lookupOf(pairs), all };
+  });
   const outcome = always.length > 0 ? outcomeOf(always) : -1;
   return { always: outcome, limits };
 }
@@ -154,7 +162,6 @@ export function decisionOf(
   field: number,
   absent: number,
 ): DecisionNode {
-  if (message) message.chooses = true;
   const cell = message ? message.cells++ : 0;
   return { message, positions, names, cell, field, absent };
 }

@@ -41,9 +41,11 @@ export function protocolOf(facts: Fact[]): Protocol {
   reader.whichRoot.names = reader.roots.map(({ key, terms: [name = ""] }) =>
     key === "calls" ? shortMethod(reader, name) : "",
   );
-  for (const fact of withKey(facts, "use")) {
-    placeUse(reader, fact, readUse(reader, fact));
-  }
+  const uses = withKey(facts, "use").map((fact, id) => {
+    const use = readUse(reader, fact, id);
+    placeUse(reader, fact, use);
+    return use;
+  });
   reader.tried.forEach((tried, field) => {
     field.tried = tried;
   });
@@ -58,7 +60,6 @@ export function protocolOf(facts: Fact[]): Protocol {
     for (const { isMap, message: entry } of message.fields) {
       if (isMap) planEntry(found(entry));
     }
-    planSteps(message);
     width = Math.max(width, message.cells);
   });
   const words = withKey(facts, "word").map(({ terms, under }) => {
@@ -67,6 +68,8 @@ export function protocolOf(facts: Fact[]): Protocol {
   });
   const [reverse] = withKey(facts, "reverse");
   return {
+    ...planSteps(Array.from(messages.values())),
+    uses,
     words: new Map(words),
     outcomes: Array.from(reader.outcomes.keys(), (joined) =>
       joined.split(" ").filter(Boolean),
@@ -107,13 +110,14 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
     allowOnce(message, field);
   }
   const value = valuePart(field);
+  let target = field;
   if (kind === "field") field.use = use;
   else if (kind === "value") {
     const { names } = found(value.values);
     value.valueUses ??= names.map(() => undefined);
     value.valueUses[names.indexOf(detail)] = use;
   } else if (kind === "key" || (kind === "string" && !isMask(field))) {
-    const target = kind === "key" ? found(field.message?.fields[0]) : value;
+    target = kind === "key" ? found(field.message?.fields[0]) : value;
     const [bytes, isPrefix] = [utf8(text.slice(1, -1)), detail === "starts"];
     ensure(reader.patterns, target, () => []).push({ bytes, isPrefix, use });
   } else {
@@ -124,6 +128,7 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
     watch(reader.messages, field);
     ensure(reader.tried, field, () => []).push({ test, use });
   }
+  if (kind !== "value") target.uses.push(use);
 }
 
 /** The shortest ending of a full name that no other type has. */

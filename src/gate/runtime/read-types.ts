@@ -14,8 +14,6 @@ import {
 export const FIELD_MASK = "google.protobuf.FieldMask";
 const ANY = "google.protobuf.Any";
 
-const NO_STEPS = new Uint8Array(0);
-
 /** The types that are not varints. */
 const WIRES: Partial<Record<string, number>> = {
   string: DELIMITED,
@@ -165,16 +163,11 @@ function emptyMessage(name: string, isLeaf: boolean): MessageNode {
     name,
     isLeaf,
     fields: [],
-    steps: NO_STEPS,
+    base: 0,
     near: [undefined],
     far: undefined,
-    defaults: undefined,
+    defaults: [],
     cells: 0,
-    chooses: false,
-    start: 0,
-    end: 0,
-    depth: -1,
-    serial: 0,
   };
 }
 
@@ -191,6 +184,7 @@ function emptyField(owner: string, label: string, terms: string[]): FieldNode {
     message: undefined,
     arms: undefined,
     values: undefined,
+    uses: [],
     use: undefined,
     valueUses: undefined,
     trie: undefined,

@@ -1,9 +1,28 @@
 import { decide, matchString, type Scan, unknown } from "./decide.js";
-import { examine } from "./examine.js";
-import { look, type Unchecked } from "./lookup.js";
+import { examine, examineValue } from "./examine.js";
+import {
+  frameBase,
+  frameEnd,
+  frameSerial,
+  openFrame,
+  stamp,
+} from "./frames.js";
+import { look } from "./lookup.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
 import { valuePart } from "./read-types.js";
-import { INSPECT, READ_VARINT, SKIP_DELIMITED, SKIP_VARINT } from "./steps.js";
+import {
+  type CELL_MASK,
+  type CHILD_AT,
+  type DEFAULTS_AT,
+  type EXAMINED,
+  type ID_SHIFT,
+  type INSPECT,
+  isExamined,
+  type NESTED,
+  type NUMBER,
+  SIZE_AT,
+  TYPE_AT,
+} from "./steps.js";
 import {
   ANY_WIRE,
   DELIMITED,
@@ -20,159 +39,170 @@ import {
   VARINT,
 } from "./wire.js";
 
+/** Agents merge such repeats, each in its own way, so none is let through. */
 const TWICE = "it sets a oneof, or a field that must be single, twice";
 
 /**
- * Decides every use in one message. A group ends at the tag `closer`, and any
- * other message, whose `closer` is 0, at `end`.
+ * Decides every use in a message at the depth `floor`. A group ends at the tag
+ * `closer`, and any other message, whose `closer` is 0, at `limit`.
+ *
+ * This is the hot loop. It enters common nested messages without a call.
  */
 export function walk(
   scan: Scan,
   type: MessageNode,
   at: number,
-  end: number,
-  depth: number,
+  limit: number,
+  floor: number,
   closer: number,
 ): number {
-  if (!type.chooses) return walkFields(scan, type, at, end, depth, closer);
-  const { start: outerStart, end: outerEnd, depth: outerDepth, serial } = type;
-  openDecisions(scan, type, at, end, depth);
-  const pos = walkFields(scan, type, at, end, depth, closer);
-  type.start = outerStart;
-  type.end = outerEnd;
-  type.depth = outerDepth;
-  type.serial = serial;
-  return pos;
-}
-
-/** Walks a message that is one level below `depth`. */
-function enter(
-  scan: Scan,
-  type: MessageNode,
-  at: number,
-  end: number,
-  depth: number,
-  closer: number,
-): number {
-  if (depth >= MAX_DEPTH) return fail(scan, TOO_DEEP);
-  const pos = walk(scan, type, at, end, depth + 1, closer);
-  if (pos < 0) scan.faultIn ??= type;
-  return pos;
-}
-
-/** Makes this the nearest message of its type. */
-export function openDecisions(
-  scan: Scan,
-  type: MessageNode,
-  at: number,
-  end: number,
-  depth: number,
-): void {
-  type.start = at;
-  type.end = end;
-  type.depth = depth;
-  type.serial = ++scan.serial;
-}
-
-/** The hot loop: common fields of one byte's length cost it no call. */
-function walkFields(
-  scan: Scan,
-  type: MessageNode,
-  at: number,
-  end: number,
-  depth: number,
-  closer: number,
-): number {
-  const { bytes } = scan;
-  const { steps } = type;
-  const serial = ++scan.serial;
+  if (floor > MAX_DEPTH) return fail(scan, TOO_DEEP);
+  // A bundler makes variables of a module's constants, which is slower.
+  const toInspect: typeof INSPECT = 0;
+  const number: typeof NUMBER = 1;
+  const nested: typeof NESTED = 3;
+  const examined: typeof EXAMINED = 4;
+  const cellMask: typeof CELL_MASK = 1023;
+  const idShift: typeof ID_SHIFT = 13;
+  const defaultsAt: typeof DEFAULTS_AT = 1;
+  const childAt: typeof CHILD_AT = 7;
+  const { bytes, steps, stamps, width, frames } = scan;
+  const idle = scan.standing.idleFields;
+  let { base } = type;
   let pos = at;
-  while (pos < end) {
+  let end = limit;
+  let depth = floor;
+  let serial = openFrame(scan, base, pos, end, depth);
+  while (pos >= 0) {
+    if (pos >= end) {
+      if (steps[base + defaultsAt] !== 0) applyDefaults(scan, base, depth);
+      if (depth === floor) {
+        if (closer !== 0) pos = fail(scan, TRUNCATED);
+        break;
+      }
+      scan.depth = --depth;
+      base = frameBase(frames, depth);
+      end = frameEnd(frames, depth);
+      serial = frameSerial(frames, depth);
+      continue;
+    }
     let tag = bytes[pos++] as number;
-    let step = steps[tag] as number;
-    if (tag > 127 || tag < 8) {
+    let step = 0;
+    if (tag < 128 && tag > 7) step = steps[base + tag] as number;
+    else {
       pos = readTag(scan, pos - 1, end);
-      if (pos < 0) return -1;
+      if (pos < 0) break;
       tag = scan.low;
-      step = tag >= 0 && tag < steps.length ? (steps[tag] as number) : INSPECT;
+      const isNear = tag >= 0 && tag < (steps[base + SIZE_AT] as number);
+      if (isNear) step = steps[base + tag] as number;
     }
-    if (step === INSPECT) {
-      if (tag === closer) return pos;
-      pos = inspect(scan, type, tag, pos, end, depth, serial);
-      if (pos < 0) return -1;
+    const action = step & 7;
+    const id = step >> idShift;
+    if (
+      action === toInspect ||
+      pos === end ||
+      (action === examined && !idle[id])
+    ) {
+      if (tag === closer && depth === floor) break;
+      pos = inspect(scan, typeAt(scan, base), tag, pos, end, depth);
       continue;
     }
-    if (pos === end) return fail(scan, TRUNCATED);
+    const cell = (step >> 3) & cellMask;
+    if (cell !== 0) {
+      if (stamps[depth * width + cell - 1] === serial) {
+        pos = fail(scan, TWICE);
+        break;
+      }
+      stamps[depth * width + cell - 1] = serial;
+    }
+    const first = pos;
     let size = bytes[pos++] as number;
-    if (step === SKIP_VARINT) {
-      if (size < 128) continue;
-      const first = pos - 1;
-      while (size > 127 && pos < end) size = bytes[pos++] as number;
-      if (size > 127 || pos - first > 9) pos = readVarint(scan, first, end);
-      if (pos < 0) return -1;
-      continue;
-    }
-    if (step === READ_VARINT) {
-      const field = type.near[tag >> 3] as FieldNode;
-      if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
-      if (size > 127) pos = readNumber(scan, field, pos - 1, end);
-      else if (size > 0 || !field.implicit) decideNumber(scan, field, size);
-      if (pos < 0) return -1;
+    if (action === number) {
+      if (size > 127) {
+        let byte = size;
+        while (byte > 127 && pos < end) byte = bytes[pos++] as number;
+        if (byte > 127 || pos - first > 9) pos = readVarint(scan, first, end);
+      }
+      if (id !== 0 && idle[id] === 0 && pos >= 0) {
+        decideVarint(scan, scan.fields[id] as FieldNode, size, first, pos);
+      }
       continue;
     }
     if (size > 127) {
-      pos = readLength(scan, pos - 1, end);
-      if (pos < 0) return -1;
+      pos = readLength(scan, first, end);
+      if (pos < 0) break;
       size = scan.low;
     }
-    if (size > end - pos) return fail(scan, TRUNCATED);
-    const start = pos;
-    pos += size;
-    if (step === SKIP_DELIMITED) continue;
-    const field = type.near[tag >> 3] as FieldNode;
-    if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
-    if (size === 0 && field.implicit) continue;
-    const { use, trie, message } = field;
-    if (use !== undefined) decide(scan, use);
-    if (trie !== undefined) matchString(scan, trie, start, pos);
-    if (message === undefined) continue;
-    if (depth === MAX_DEPTH) return fail(scan, TOO_DEEP);
-    const stop = message.chooses
-      ? walk(scan, message, start, pos, depth + 1, 0)
-      : walkFields(scan, message, start, pos, depth + 1, 0);
-    if (stop < 0) {
-      scan.faultIn ??= message;
-      return -1;
+    if (size > end - pos) {
+      pos = fail(scan, TRUNCATED);
+      break;
     }
+    if (id !== 0 && idle[id] === 0) {
+      decideBytes(scan, scan.fields[id] as FieldNode, pos, pos + size);
+    }
+    if (action < nested) pos += size;
+    else if (depth < MAX_DEPTH) {
+      base = steps[base + (tag | childAt)] as number;
+      end = pos + size;
+      serial = openFrame(scan, base, pos, end, ++depth);
+    } else pos = inspectDeepest(scan, typeAt(scan, base), tag, size, pos);
   }
-  if (type.defaults) applyDefaults(scan, type.defaults, depth, serial);
-  return closer === 0 ? pos : fail(scan, TRUNCATED);
+  if (pos < 0) scan.faultIn ??= typeAt(scan, base);
+  scan.depth = floor - 1;
+  return pos;
 }
 
-/** Agents merge such repeats, each in its own way, so none is let through. */
-function isRepeat(
+function typeAt(scan: Scan, base: number): MessageNode {
+  return scan.types[(scan.steps[base + TYPE_AT] as number) >> 3] as MessageNode;
+}
+
+/** At the deepest level, only an embedded message that is not set may pass. */
+function inspectDeepest(
+  scan: Scan,
+  type: MessageNode,
+  tag: number,
+  size: number,
+  at: number,
+): number {
+  const { implicit } = type.near[tag >> 3] as FieldNode;
+  return size === 0 && implicit ? at : fail(scan, TOO_DEEP);
+}
+
+/** `byte` is the first of a well-formed varint. */
+function decideVarint(
   scan: Scan,
   field: FieldNode,
-  depth: number,
-  serial: number,
-): boolean {
-  if (field.cell < 0) return false;
-  const cell = depth * scan.width + field.cell;
-  if (scan.stamps[cell] === serial) return true;
-  scan.stamps[cell] = serial;
-  return false;
+  byte: number,
+  at: number,
+  end: number,
+): void {
+  if (byte > 127) readNumber(scan, field, at, end);
+  else if (byte > 0 || !field.implicit) decideNumber(scan, field, byte);
+  else return;
+  if (!isExamined(field)) return;
+  if (byte > 127) examine(scan, field, VARINT, at, end);
+  else examineValue(scan, field, at, end);
 }
 
-function applyDefaults(
+function decideBytes(
   scan: Scan,
-  fields: Unchecked<FieldNode>,
-  depth: number,
-  serial: number,
+  field: FieldNode,
+  at: number,
+  end: number,
 ): void {
+  if (at === end && field.implicit) return;
+  const { use, trie, tried } = field;
+  if (use !== undefined) decide(scan, use);
+  if (trie !== undefined) matchString(scan, trie, at, end);
+  if (tried !== undefined) examineValue(scan, field, at, end);
+}
+
+function applyDefaults(scan: Scan, base: number, depth: number): void {
+  const fields = typeAt(scan, base).defaults;
   const { length } = fields;
   for (let index = 0; index < length; index++) {
     const field = fields[index] as FieldNode;
-    if (isRepeat(scan, field, depth, serial)) continue;
+    if (stamp(scan, depth, field.cell)) continue;
     if (field.trie) matchString(scan, field.trie, 0, 0);
     else decideNumber(scan, field, 0);
   }
@@ -186,7 +216,6 @@ function inspect(
   at: number,
   end: number,
   depth: number,
-  serial: number,
 ): number {
   const number = tag >>> 3;
   const { near, far } = type;
@@ -198,14 +227,17 @@ function inspect(
     }
     return skip(scan, tag, at, end, depth);
   }
-  if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
+  if (field.cell >= 0 && stamp(scan, depth, field.cell))
+    return fail(scan, TWICE);
   const pos = readField(scan, field, tag, at, end, depth);
-  if (pos < 0 || !(field.tried ?? field.bits ?? field.holds)) return pos;
+  if (pos < 0 || !isExamined(field)) return pos;
   const payload = examine(scan, field, tag, at, pos);
   if (!payload) return pos;
   const { here } = scan;
   const ofAny = depth + (field.isMap ? 2 : 1);
-  if (enter(scan, payload, here.at, here.end, ofAny, 0) >= 0) return pos;
+  const stop = walk(scan, payload, here.at, here.end, ofAny + 1, 0);
+  scan.depth = depth;
+  if (stop >= 0) return pos;
   scan.faultIn ??= valuePart(field).message;
   return -1;
 }
@@ -235,7 +267,7 @@ function readField(
   if (wire === GROUP) {
     if (!message) return fail(scan, "a group has no type");
     if (use) decide(scan, use);
-    return enter(scan, message, at, end, depth, tag + 1);
+    return walk(scan, message, at, end, depth + 1, tag + 1);
   }
   const pos = readLength(scan, at, end);
   if (pos < 0) return -1;
@@ -243,7 +275,7 @@ function readField(
   if (stop === pos && field.implicit) return stop;
   if (use) decide(scan, use);
   if (trie) matchString(scan, trie, pos, stop);
-  return message ? enter(scan, message, pos, stop, depth, 0) : stop;
+  return message ? walk(scan, message, pos, stop, depth + 1, 0) : stop;
 }
 
 function readPacked(

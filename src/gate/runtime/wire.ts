@@ -26,8 +26,7 @@ export interface Cursor {
   fault: string;
   /** The last integer's upper 32 bits. */
   upper: number;
-  /** The tag of the last value that was found, and where that value starts. */
-  tag: number;
+  /** Where the last value that was found starts. */
   from: number;
 }
 
