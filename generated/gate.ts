@@ -177,18 +177,22 @@ const NO_BYTES = new Uint8Array(0);
 
 type Judge = (root: string, bytes: Uint8Array) => Grounds | undefined;
 
-function createScan(width: number): Scan {
+function createScan({ steps, types, fields, width }: Protocol): Scan {
   return {
+    steps,
+    types,
+    fields,
     bytes: NO_BYTES,
     low: 0,
     high: false,
     fault: "",
     upper: 0,
-    tag: 0,
     from: 0,
     faultIn: undefined,
     root: 0,
-    lacks: NO_BYTES,
+    standing: { lacks: NO_BYTES, idleUses: NO_BYTES, idleFields: NO_BYTES },
+    depth: -1,
+    frames: new Int32Array((MAX_DEPTH + 1) * FRAME),
     refused: false,
     serial: 0,
     width,
@@ -212,9 +216,8 @@ function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
   const { message, uses } = root;
   const { length } = uses;
   if (length > 0) {
-    openDecisions(scan, message, 0, bytes.length, 0);
+    openFrame(scan, message.base, 0, bytes.length, 0);
     for (let at = 0; at < length; at++) decide(scan, uses[at] as UseNode);
-    message.depth = -1;
   }
   const end = walk(scan, message, 0, bytes.length, 0, 0);
   scan.bytes = NO_BYTES;
@@ -286,15 +289,13 @@ function judgesOf(protocol: Protocol): Judges {
 
 /** The judges of one protocol share one scan. */
 function oneWayJudges(protocol: Protocol): Judges {
-  const { roots, outcomes } = protocol;
-  const scan = createScan(protocol.width);
+  const { roots } = protocol;
+  const scan = createScan(protocol);
   let lastName = "";
   let lastRoot: RootNode | undefined;
 
   return (announced) => {
-    const lacks = Uint8Array.from(outcomes, (needed) =>
-      needed.every((word) => announced.has(word)) ? 0 : 1,
-    );
+    const standing = standingOf(protocol, announced);
     return (name, bytes) => {
       if (!(bytes instanceof Uint8Array) && !isForeignBytes(bytes)) {
         return malformed("it is not a Uint8Array");
@@ -305,7 +306,7 @@ function oneWayJudges(protocol: Protocol): Judges {
       }
       const root = lastRoot;
       if (root) {
-        scan.lacks = lacks;
+        scan.standing = standing;
         if (!pass(scan, root, bytes)) {
           const type = scan.faultIn ?? root.message;
           scan.faultIn = undefined;
@@ -419,8 +420,7 @@ interface Cursor {
   fault: string;
   /** The last integer's upper 32 bits. */
   upper: number;
-  /** The tag of the last value that was found, and where that value starts. */
-  tag: number;
+  /** Where the last value that was found starts. */
   from: number;
 }
 
@@ -494,159 +494,170 @@ function skip(
   return -1;
 }
 
+/** Agents merge such repeats, each in its own way, so none is let through. */
 const TWICE = "it sets a oneof, or a field that must be single, twice";
 
 /**
- * Decides every use in one message. A group ends at the tag `closer`, and any
- * other message, whose `closer` is 0, at `end`.
+ * Decides every use in a message at the depth `floor`. A group ends at the tag
+ * `closer`, and any other message, whose `closer` is 0, at `limit`.
+ *
+ * This is the hot loop. It enters common nested messages without a call.
  */
 function walk(
   scan: Scan,
   type: MessageNode,
   at: number,
-  end: number,
-  depth: number,
+  limit: number,
+  floor: number,
   closer: number,
 ): number {
-  if (!type.chooses) return walkFields(scan, type, at, end, depth, closer);
-  const { start: outerStart, end: outerEnd, depth: outerDepth, serial } = type;
-  openDecisions(scan, type, at, end, depth);
-  const pos = walkFields(scan, type, at, end, depth, closer);
-  type.start = outerStart;
-  type.end = outerEnd;
-  type.depth = outerDepth;
-  type.serial = serial;
-  return pos;
-}
-
-/** Walks a message that is one level below `depth`. */
-function enter(
-  scan: Scan,
-  type: MessageNode,
-  at: number,
-  end: number,
-  depth: number,
-  closer: number,
-): number {
-  if (depth >= MAX_DEPTH) return fail(scan, TOO_DEEP);
-  const pos = walk(scan, type, at, end, depth + 1, closer);
-  if (pos < 0) scan.faultIn ??= type;
-  return pos;
-}
-
-/** Makes this the nearest message of its type. */
-function openDecisions(
-  scan: Scan,
-  type: MessageNode,
-  at: number,
-  end: number,
-  depth: number,
-): void {
-  type.start = at;
-  type.end = end;
-  type.depth = depth;
-  type.serial = ++scan.serial;
-}
-
-/** The hot loop: common fields of one byte's length cost it no call. */
-function walkFields(
-  scan: Scan,
-  type: MessageNode,
-  at: number,
-  end: number,
-  depth: number,
-  closer: number,
-): number {
-  const { bytes } = scan;
-  const { steps } = type;
-  const serial = ++scan.serial;
+  if (floor > MAX_DEPTH) return fail(scan, TOO_DEEP);
+  // A bundler makes variables of a module's constants, which is slower.
+  const toInspect: typeof INSPECT = 0;
+  const number: typeof NUMBER = 1;
+  const nested: typeof NESTED = 3;
+  const examined: typeof EXAMINED = 4;
+  const cellMask: typeof CELL_MASK = 1023;
+  const idShift: typeof ID_SHIFT = 13;
+  const defaultsAt: typeof DEFAULTS_AT = 1;
+  const childAt: typeof CHILD_AT = 7;
+  const { bytes, steps, stamps, width, frames } = scan;
+  const idle = scan.standing.idleFields;
+  let { base } = type;
   let pos = at;
-  while (pos < end) {
+  let end = limit;
+  let depth = floor;
+  let serial = openFrame(scan, base, pos, end, depth);
+  while (pos >= 0) {
+    if (pos >= end) {
+      if (steps[base + defaultsAt] !== 0) applyDefaults(scan, base, depth);
+      if (depth === floor) {
+        if (closer !== 0) pos = fail(scan, TRUNCATED);
+        break;
+      }
+      scan.depth = --depth;
+      base = frameBase(frames, depth);
+      end = frameEnd(frames, depth);
+      serial = frameSerial(frames, depth);
+      continue;
+    }
     let tag = bytes[pos++] as number;
-    let step = steps[tag] as number;
-    if (tag > 127 || tag < 8) {
+    let step = 0;
+    if (tag < 128 && tag > 7) step = steps[base + tag] as number;
+    else {
       pos = readTag(scan, pos - 1, end);
-      if (pos < 0) return -1;
+      if (pos < 0) break;
       tag = scan.low;
-      step = tag >= 0 && tag < steps.length ? (steps[tag] as number) : INSPECT;
+      const isNear = tag >= 0 && tag < (steps[base + SIZE_AT] as number);
+      if (isNear) step = steps[base + tag] as number;
     }
-    if (step === INSPECT) {
-      if (tag === closer) return pos;
-      pos = inspect(scan, type, tag, pos, end, depth, serial);
-      if (pos < 0) return -1;
+    const action = step & 7;
+    const id = step >> idShift;
+    if (
+      action === toInspect ||
+      pos === end ||
+      (action === examined && !idle[id])
+    ) {
+      if (tag === closer && depth === floor) break;
+      pos = inspect(scan, typeAt(scan, base), tag, pos, end, depth);
       continue;
     }
-    if (pos === end) return fail(scan, TRUNCATED);
+    const cell = (step >> 3) & cellMask;
+    if (cell !== 0) {
+      if (stamps[depth * width + cell - 1] === serial) {
+        pos = fail(scan, TWICE);
+        break;
+      }
+      stamps[depth * width + cell - 1] = serial;
+    }
+    const first = pos;
     let size = bytes[pos++] as number;
-    if (step === SKIP_VARINT) {
-      if (size < 128) continue;
-      const first = pos - 1;
-      while (size > 127 && pos < end) size = bytes[pos++] as number;
-      if (size > 127 || pos - first > 9) pos = readVarint(scan, first, end);
-      if (pos < 0) return -1;
-      continue;
-    }
-    if (step === READ_VARINT) {
-      const field = type.near[tag >> 3] as FieldNode;
-      if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
-      if (size > 127) pos = readNumber(scan, field, pos - 1, end);
-      else if (size > 0 || !field.implicit) decideNumber(scan, field, size);
-      if (pos < 0) return -1;
+    if (action === number) {
+      if (size > 127) {
+        let byte = size;
+        while (byte > 127 && pos < end) byte = bytes[pos++] as number;
+        if (byte > 127 || pos - first > 9) pos = readVarint(scan, first, end);
+      }
+      if (id !== 0 && idle[id] === 0 && pos >= 0) {
+        decideVarint(scan, scan.fields[id] as FieldNode, size, first, pos);
+      }
       continue;
     }
     if (size > 127) {
-      pos = readLength(scan, pos - 1, end);
-      if (pos < 0) return -1;
+      pos = readLength(scan, first, end);
+      if (pos < 0) break;
       size = scan.low;
     }
-    if (size > end - pos) return fail(scan, TRUNCATED);
-    const start = pos;
-    pos += size;
-    if (step === SKIP_DELIMITED) continue;
-    const field = type.near[tag >> 3] as FieldNode;
-    if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
-    if (size === 0 && field.implicit) continue;
-    const { use, trie, message } = field;
-    if (use !== undefined) decide(scan, use);
-    if (trie !== undefined) matchString(scan, trie, start, pos);
-    if (message === undefined) continue;
-    if (depth === MAX_DEPTH) return fail(scan, TOO_DEEP);
-    const stop = message.chooses
-      ? walk(scan, message, start, pos, depth + 1, 0)
-      : walkFields(scan, message, start, pos, depth + 1, 0);
-    if (stop < 0) {
-      scan.faultIn ??= message;
-      return -1;
+    if (size > end - pos) {
+      pos = fail(scan, TRUNCATED);
+      break;
     }
+    if (id !== 0 && idle[id] === 0) {
+      decideBytes(scan, scan.fields[id] as FieldNode, pos, pos + size);
+    }
+    if (action < nested) pos += size;
+    else if (depth < MAX_DEPTH) {
+      base = steps[base + (tag | childAt)] as number;
+      end = pos + size;
+      serial = openFrame(scan, base, pos, end, ++depth);
+    } else pos = inspectDeepest(scan, typeAt(scan, base), tag, size, pos);
   }
-  if (type.defaults) applyDefaults(scan, type.defaults, depth, serial);
-  return closer === 0 ? pos : fail(scan, TRUNCATED);
+  if (pos < 0) scan.faultIn ??= typeAt(scan, base);
+  scan.depth = floor - 1;
+  return pos;
 }
 
-/** Agents merge such repeats, each in its own way, so none is let through. */
-function isRepeat(
+function typeAt(scan: Scan, base: number): MessageNode {
+  return scan.types[(scan.steps[base + TYPE_AT] as number) >> 3] as MessageNode;
+}
+
+/** At the deepest level, only an embedded message that is not set may pass. */
+function inspectDeepest(
+  scan: Scan,
+  type: MessageNode,
+  tag: number,
+  size: number,
+  at: number,
+): number {
+  const { implicit } = type.near[tag >> 3] as FieldNode;
+  return size === 0 && implicit ? at : fail(scan, TOO_DEEP);
+}
+
+/** `byte` is the first of a well-formed varint. */
+function decideVarint(
   scan: Scan,
   field: FieldNode,
-  depth: number,
-  serial: number,
-): boolean {
-  if (field.cell < 0) return false;
-  const cell = depth * scan.width + field.cell;
-  if (scan.stamps[cell] === serial) return true;
-  scan.stamps[cell] = serial;
-  return false;
+  byte: number,
+  at: number,
+  end: number,
+): void {
+  if (byte > 127) readNumber(scan, field, at, end);
+  else if (byte > 0 || !field.implicit) decideNumber(scan, field, byte);
+  else return;
+  if (!isExamined(field)) return;
+  if (byte > 127) examine(scan, field, VARINT, at, end);
+  else examineValue(scan, field, at, end);
 }
 
-function applyDefaults(
+function decideBytes(
   scan: Scan,
-  fields: Unchecked<FieldNode>,
-  depth: number,
-  serial: number,
+  field: FieldNode,
+  at: number,
+  end: number,
 ): void {
+  if (at === end && field.implicit) return;
+  const { use, trie, tried } = field;
+  if (use !== undefined) decide(scan, use);
+  if (trie !== undefined) matchString(scan, trie, at, end);
+  if (tried !== undefined) examineValue(scan, field, at, end);
+}
+
+function applyDefaults(scan: Scan, base: number, depth: number): void {
+  const fields = typeAt(scan, base).defaults;
   const { length } = fields;
   for (let index = 0; index < length; index++) {
     const field = fields[index] as FieldNode;
-    if (isRepeat(scan, field, depth, serial)) continue;
+    if (stamp(scan, depth, field.cell)) continue;
     if (field.trie) matchString(scan, field.trie, 0, 0);
     else decideNumber(scan, field, 0);
   }
@@ -660,7 +671,6 @@ function inspect(
   at: number,
   end: number,
   depth: number,
-  serial: number,
 ): number {
   const number = tag >>> 3;
   const { near, far } = type;
@@ -672,14 +682,17 @@ function inspect(
     }
     return skip(scan, tag, at, end, depth);
   }
-  if (isRepeat(scan, field, depth, serial)) return fail(scan, TWICE);
+  if (field.cell >= 0 && stamp(scan, depth, field.cell))
+    return fail(scan, TWICE);
   const pos = readField(scan, field, tag, at, end, depth);
-  if (pos < 0 || !(field.tried ?? field.bits ?? field.holds)) return pos;
+  if (pos < 0 || !isExamined(field)) return pos;
   const payload = examine(scan, field, tag, at, pos);
   if (!payload) return pos;
   const { here } = scan;
   const ofAny = depth + (field.isMap ? 2 : 1);
-  if (enter(scan, payload, here.at, here.end, ofAny, 0) >= 0) return pos;
+  const stop = walk(scan, payload, here.at, here.end, ofAny + 1, 0);
+  scan.depth = depth;
+  if (stop >= 0) return pos;
   scan.faultIn ??= valuePart(field).message;
   return -1;
 }
@@ -709,7 +722,7 @@ function readField(
   if (wire === GROUP) {
     if (!message) return fail(scan, "a group has no type");
     if (use) decide(scan, use);
-    return enter(scan, message, at, end, depth, tag + 1);
+    return walk(scan, message, at, end, depth + 1, tag + 1);
   }
   const pos = readLength(scan, at, end);
   if (pos < 0) return -1;
@@ -717,7 +730,7 @@ function readField(
   if (stop === pos && field.implicit) return stop;
   if (use) decide(scan, use);
   if (trie) matchString(scan, trie, pos, stop);
-  return message ? enter(scan, message, pos, stop, depth, 0) : stop;
+  return message ? walk(scan, message, pos, stop, depth + 1, 0) : stop;
 }
 
 function readPacked(
@@ -770,13 +783,104 @@ function decideNumber(scan: Scan, field: FieldNode, value: number): void {
   if (use !== undefined) decide(scan, use);
 }
 
-/** One pass over a message. It is made once, so a pass allocates nothing. */
-interface Scan extends Cursor {
-  /** The innermost message that holds the fault, unless that is the root. */
-  faultIn: MessageNode | undefined;
-  root: number;
+// The messages that the walk is in. Each depth has a frame of four numbers.
+
+const FRAME = 4;
+
+/** Makes this the innermost message, and returns its serial number. */
+function openFrame(
+  scan: Scan,
+  base: number,
+  at: number,
+  end: number,
+  depth: number,
+): number {
+  const { frames } = scan;
+  const serial = ++scan.serial;
+  frames[4 * depth] = base;
+  frames[4 * depth + 1] = at;
+  frames[4 * depth + 2] = end;
+  frames[4 * depth + 3] = serial;
+  scan.depth = depth;
+  return serial;
+}
+
+function frameBase(frames: Scan["frames"], depth: number): number {
+  return frames[4 * depth] as number;
+}
+
+function frameStart(frames: Scan["frames"], depth: number): number {
+  return frames[4 * depth + 1] as number;
+}
+
+function frameEnd(frames: Scan["frames"], depth: number): number {
+  return frames[4 * depth + 2] as number;
+}
+
+function frameSerial(frames: Scan["frames"], depth: number): number {
+  return frames[4 * depth + 3] as number;
+}
+
+/** The depth of the nearest message of this type, or -1. */
+function nearest(scan: Scan, { base }: MessageNode): number {
+  let { depth } = scan;
+  while (depth >= 0 && frameBase(scan.frames, depth) !== base) depth--;
+  return depth;
+}
+
+/** Marks a cell of the message at `depth`, and says if it was marked before. */
+function stamp(scan: Scan, depth: number, cell: number): boolean {
+  const serial = frameSerial(scan.frames, depth);
+  const at = depth * scan.width + cell;
+  if (scan.stamps[at] === serial) return true;
+  scan.stamps[at] = serial;
+  return false;
+}
+
+/** What one peer's words come to. The walk looks for nothing that is idle. */
+interface Standing {
   /** For each outcome, whether the peer lacks one of its words. */
   lacks: Uint8Array;
+  /** By `id`, whether a use, or all of a field, can never refuse the peer. */
+  idleUses: Uint8Array;
+  idleFields: Uint8Array;
+}
+
+function standingOf(
+  { outcomes, uses, fields }: Protocol,
+  announced: Set<string>,
+): Standing {
+  const lacks = Uint8Array.from(outcomes, (needed) =>
+    needed.every((word) => announced.has(word)) ? 0 : 1,
+  );
+  const isMet = ({ always, limits }: Entries): boolean =>
+    always >= 0 &&
+    !lacks[always] &&
+    Array.from(limits as ArrayLike<LimitNode>).every(({ all }) =>
+      all.every((outcome) => !lacks[outcome]),
+    );
+  const isIdle = (use: UseNode): boolean =>
+    use.guarded
+      ? Array.from(use.guarded as ArrayLike<GuardedNode>).every(isMet)
+      : isMet(use);
+  const idleUses = Uint8Array.from(uses, (use) => (isIdle(use) ? 1 : 0));
+  const idleFields = Uint8Array.from(fields, (field) => {
+    if (field?.values ?? field?.bits ?? field?.holds) return 0;
+    return field?.uses.some(({ id }) => !idleUses[id]) ? 0 : 1;
+  });
+  return { lacks, idleUses, idleFields };
+}
+
+/** One pass over a message. It is made once, so a pass allocates nothing. */
+interface Scan extends Cursor, Omit<Plan, "fields"> {
+  fields: Unchecked<FieldNode | undefined>;
+  /** The innermost message that holds the fault. */
+  faultIn: MessageNode | undefined;
+  root: number;
+  standing: Standing;
+  /** The innermost message's depth, and the frames up to it. */
+  depth: number;
+  frames: Unchecked<number>;
   refused: boolean;
   /** Numbers each message, so that `stamps` never needs clearing. */
   serial: number;
@@ -839,8 +943,9 @@ function isActive(scan: Scan, { conditions }: GuardedNode): boolean {
 /** Returns whether one of the entries holds. */
 function applyEntries(scan: Scan, use: UseNode, entries: Entries): boolean {
   const { always, limits } = entries;
+  const { lacks } = scan.standing;
   let isCovered = always >= 0;
-  if (isCovered && scan.lacks[always]) lack(scan, use, always, "");
+  if (isCovered && lacks[always]) lack(scan, use, always, "");
   const { length } = limits;
   for (let index = 0; index < length; index++) {
     const { decision, outcomes } = limits[index] as LimitNode;
@@ -848,7 +953,7 @@ function applyEntries(scan: Scan, use: UseNode, entries: Entries): boolean {
     const outcome = look(outcomes, position);
     if (outcome === undefined) continue;
     isCovered = true;
-    if (scan.lacks[outcome]) lack(scan, use, outcome, decision.names[position]);
+    if (lacks[outcome]) lack(scan, use, outcome, decision.names[position]);
   }
   return isCovered;
 }
@@ -879,11 +984,11 @@ function uncover(scan: Scan, use: UseNode, active: Entries[]): void {
 function choose(scan: Scan, decision: DecisionNode): number {
   const { message } = decision;
   if (!message) return scan.root;
-  if (message.depth < 0) return -1;
-  const cell = message.depth * scan.width + decision.cell;
-  if (scan.stamps[cell] !== message.serial) {
-    scan.stamps[cell] = message.serial;
-    scan.answers[cell] = findCommand(scan, decision, message);
+  const depth = nearest(scan, message);
+  if (depth < 0) return -1;
+  const cell = depth * scan.width + decision.cell;
+  if (!stamp(scan, depth, decision.cell)) {
+    scan.answers[cell] = findCommand(scan, decision, depth);
   }
   return scan.answers[cell] as number;
 }
@@ -895,11 +1000,11 @@ function choose(scan: Scan, decision: DecisionNode): number {
 function findCommand(
   scan: Scan,
   decision: DecisionNode,
-  at: MessageNode,
+  depth: number,
 ): number {
   const { bytes } = scan;
-  const { end } = at;
-  let pos = at.start;
+  const end = frameEnd(scan.frames, depth);
+  let pos = frameStart(scan.frames, depth);
   while (pos >= 0 && pos < end) {
     let tag = bytes[pos++] as number;
     if (tag > 127) {
@@ -914,8 +1019,10 @@ function findCommand(
       readVarint(scan, pos, end);
       return look(decision.positions, scan.low) ?? -1;
     }
-    const isShort = (tag & 7) === 0 && (bytes[pos] as number) < 128;
-    pos = isShort ? pos + 1 : skip(scan, tag, pos, end, at.depth);
+    const size = pos < end ? (bytes[pos] as number) : 128;
+    if (size < 128 && (tag & 7) === VARINT) pos++;
+    else if (size < 128 && (tag & 7) === DELIMITED) pos += 1 + size;
+    else pos = skip(scan, tag, pos, end, depth);
   }
   return decision.absent;
 }
@@ -927,14 +1034,21 @@ function matchString(
   at: number,
   end: number,
 ): void {
+  const { bytes } = scan;
   let node: TrieNode | undefined = trie;
   for (let pos = at; node; pos++) {
+    const { lead } = node;
+    const { length } = lead;
+    if (length > end - pos) return;
+    for (let index = 0; index < length; index++) {
+      if (bytes[pos++] !== lead[index]) return;
+    }
     if (node.prefix) decide(scan, node.prefix);
     if (pos === end) {
       if (node.exact) decide(scan, node.exact);
       return;
     }
-    node = look(node.next, scan.bytes[pos] as number);
+    node = look(node.next, bytes[pos] as number);
   }
 }
 
@@ -952,16 +1066,30 @@ function examine(
   const { here } = scan;
   const stop = findValue(scan, tag, at, end);
   if (readOccurrence(scan, field, stop, here) === 0) return undefined;
-  const { tried, bits, holds } = field;
+  const { holds } = field;
+  examineValue(scan, field, here.at, here.end);
+  return holds && findPayload(scan, field, holds);
+}
+
+/** The same without a payload, where the value is known to be an element. */
+function examineValue(
+  scan: Scan,
+  field: FieldNode,
+  at: number,
+  end: number,
+): void {
+  const { tried, bits } = field;
+  scan.here.at = at;
+  scan.here.end = end;
   if (tried) tryUses(scan, tried);
   if (bits) checkBits(scan, field, bits);
-  return holds && findPayload(scan, field, holds);
 }
 
 function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
   const { length } = tried;
   for (let index = 0; index < length; index++) {
     const { test, use } = tried[index] as TriedNode;
+    if (scan.standing.idleUses[use.id]) continue;
     const isCount = test.kind === HAS_COUNT;
     if (isCount ? isPresent(scan, test) : matches(scan, test, scan.here)) {
       decide(scan, use);
@@ -1034,28 +1162,28 @@ const SIGN = 1 << 31;
 
 /** Whether the nearest message of the test's type has it. */
 function isPresent(scan: Scan, test: TestNode): boolean {
-  const { message } = test;
-  if (message.depth < 0) return false;
-  const cell = message.depth * scan.width + test.cell;
-  if (scan.stamps[cell] !== message.serial) {
-    scan.stamps[cell] = message.serial;
-    scan.answers[cell] = search(scan, test) ? 1 : 0;
+  const depth = nearest(scan, test.message);
+  if (depth < 0) return false;
+  const cell = depth * scan.width + test.cell;
+  if (!stamp(scan, depth, test.cell)) {
+    scan.answers[cell] = search(scan, test, depth) ? 1 : 0;
   }
   return scan.answers[cell] === 1;
 }
 
-function search(scan: Scan, test: TestNode): boolean {
-  const { field, kind, message } = test;
+function search(scan: Scan, test: TestNode, depth: number): boolean {
+  const { field, kind } = test;
+  const end = frameEnd(scan.frames, depth);
   const { ahead } = scan;
   let count = 0;
-  let pos = findField(scan, field.number, message.start, message.end);
+  let pos = findField(scan, field.number, frameStart(scan.frames, depth), end);
   while (pos >= 0) {
     const more = readOccurrence(scan, field, pos, ahead);
     count += more;
     if (more > 0 && kind !== HAS_COUNT && matches(scan, test, ahead)) {
       return true;
     }
-    pos = findField(scan, field.number, pos, message.end);
+    pos = findField(scan, field.number, pos, end);
   }
   if (kind === HAS_COUNT) return isWithin(test, 0, count, 0);
   if (count > 0 || kind === IS_SET || !field.implicit) return false;
@@ -1155,7 +1283,6 @@ function findValue(
   at: number,
   end: number,
 ): number {
-  cursor.tag = tag;
   cursor.from = at;
   if ((tag & 7) !== DELIMITED) return skip(cursor, tag, at, end, 0);
   cursor.from = readLength(cursor, at, end);
@@ -1169,11 +1296,25 @@ function findField(
   at: number,
   end: number,
 ): number {
+  const { bytes } = cursor;
   let pos = at;
   while (pos >= 0 && pos < end) {
-    pos = readTag(cursor, pos, end);
-    if (pos >= 0) pos = findValue(cursor, cursor.low, pos, end);
-    if (cursor.tag >>> 3 === number) return pos;
+    let tag = bytes[pos] as number;
+    const size = pos + 1 < end ? (bytes[pos + 1] as number) : 128;
+    const wire = tag & 7;
+    if ((tag | size) < 128 && wire === VARINT) {
+      cursor.from = pos + 1;
+      pos += 2;
+    } else if ((tag | size) < 128 && wire === DELIMITED) {
+      cursor.from = pos + 2;
+      pos += 2 + size;
+      if (pos > end) return -1;
+    } else {
+      pos = readTag(cursor, pos, end);
+      tag = cursor.low;
+      if (pos >= 0) pos = findValue(cursor, tag, pos, end);
+    }
+    if (tag >>> 3 === number) return pos;
   }
   return -1;
 }
@@ -1275,22 +1416,15 @@ interface MessageNode {
   /** A well-known or external type, which may hold anything. */
   isLeaf: boolean;
   fields: FieldNode[];
-  /** By tag: what the walk can do without looking at the field. */
-  steps: Unchecked<number>;
+  /** Where its steps start. */
+  base: number;
   /** The fields that `steps` reaches, and the rest, by number. */
   near: Unchecked<FieldNode | undefined>;
   far: Map<number, FieldNode> | undefined;
   /** A map entry's fields that matter even when absent. */
-  defaults: Unchecked<FieldNode> | undefined;
+  defaults: Unchecked<FieldNode>;
   /** How many of a scan's cells its fields and decisions take. */
   cells: number;
-  /** Whether a `with` list, a condition or a count reads it. */
-  chooses: boolean;
-  /** The nearest message of this type that the walk is in. */
-  start: number;
-  end: number;
-  depth: number;
-  serial: number;
 }
 
 interface FieldNode {
@@ -1308,6 +1442,9 @@ interface FieldNode {
   /** The arms of its oneof, and the values of its enum. */
   arms: Options | undefined;
   values: Options | undefined;
+  /** Its uses, but for those of an enum's values, which are always read. */
+  uses: UseNode[];
+  /** That of being set at all. */
   use: UseNode | undefined;
   /** By the value's position. */
   valueUses: (UseNode | undefined)[] | undefined;
@@ -1388,6 +1525,7 @@ interface Entries {
 }
 
 interface UseNode extends Entries {
+  id: number;
   name: string;
   short: string;
   /** Where an entry has conditions, all of the use's entries are here. */
@@ -1409,10 +1547,13 @@ interface LimitNode {
   decision: DecisionNode;
   /** By the command's position. */
   outcomes: Lookup<number>;
+  all: number[];
 }
 
-/** The patterns on one string, with a node for each byte. */
+/** The patterns on one string, with a node wherever they part or end. */
 interface TrieNode {
+  /** The bytes that all of them have next. */
+  lead: Unchecked<number>;
   prefix: UseNode | undefined;
   exact: UseNode | undefined;
   next: Lookup<TrieNode>;
@@ -1424,10 +1565,11 @@ interface RootNode {
   uses: Unchecked<UseNode>;
 }
 
-interface Protocol {
+interface Protocol extends Plan {
   /** Each word's `since`. */
   words: Map<string, string>;
   outcomes: string[][];
+  uses: UseNode[];
   roots: Map<string, RootNode>;
   /** The most cells that a message takes. */
   width: number;
@@ -1476,8 +1618,6 @@ function ownerAndMember(name: string): [string, string] {
 
 const FIELD_MASK = "google.protobuf.FieldMask";
 const ANY = "google.protobuf.Any";
-
-const NO_STEPS = new Uint8Array(0);
 
 /** The types that are not varints. */
 const WIRES: Partial<Record<string, number>> = {
@@ -1628,16 +1768,11 @@ function emptyMessage(name: string, isLeaf: boolean): MessageNode {
     name,
     isLeaf,
     fields: [],
-    steps: NO_STEPS,
+    base: 0,
     near: [undefined],
     far: undefined,
-    defaults: undefined,
+    defaults: [],
     cells: 0,
-    chooses: false,
-    start: 0,
-    end: 0,
-    depth: -1,
-    serial: 0,
   };
 }
 
@@ -1654,6 +1789,7 @@ function emptyField(owner: string, label: string, terms: string[]): FieldNode {
     message: undefined,
     arms: undefined,
     values: undefined,
+    uses: [],
     use: undefined,
     valueUses: undefined,
     trie: undefined,
@@ -1685,9 +1821,11 @@ function protocolOf(facts: Fact[]): Protocol {
   reader.whichRoot.names = reader.roots.map(({ key, terms: [name = ""] }) =>
     key === "calls" ? shortMethod(reader, name) : "",
   );
-  for (const fact of withKey(facts, "use")) {
-    placeUse(reader, fact, readUse(reader, fact));
-  }
+  const uses = withKey(facts, "use").map((fact, id) => {
+    const use = readUse(reader, fact, id);
+    placeUse(reader, fact, use);
+    return use;
+  });
   reader.tried.forEach((tried, field) => {
     field.tried = tried;
   });
@@ -1702,7 +1840,6 @@ function protocolOf(facts: Fact[]): Protocol {
     for (const { isMap, message: entry } of message.fields) {
       if (isMap) planEntry(found(entry));
     }
-    planSteps(message);
     width = Math.max(width, message.cells);
   });
   const words = withKey(facts, "word").map(({ terms, under }) => {
@@ -1711,6 +1848,8 @@ function protocolOf(facts: Fact[]): Protocol {
   });
   const [reverse] = withKey(facts, "reverse");
   return {
+    ...planSteps(Array.from(messages.values())),
+    uses,
     words: new Map(words),
     outcomes: Array.from(reader.outcomes.keys(), (joined) =>
       joined.split(" ").filter(Boolean),
@@ -1751,13 +1890,14 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
     allowOnce(message, field);
   }
   const value = valuePart(field);
+  let target = field;
   if (kind === "field") field.use = use;
   else if (kind === "value") {
     const { names } = found(value.values);
     value.valueUses ??= names.map(() => undefined);
     value.valueUses[names.indexOf(detail)] = use;
   } else if (kind === "key" || (kind === "string" && !isMask(field))) {
-    const target = kind === "key" ? found(field.message?.fields[0]) : value;
+    target = kind === "key" ? found(field.message?.fields[0]) : value;
     const [bytes, isPrefix] = [utf8(text.slice(1, -1)), detail === "starts"];
     ensure(reader.patterns, target, () => []).push({ bytes, isPrefix, use });
   } else {
@@ -1768,6 +1908,7 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
     watch(reader.messages, field);
     ensure(reader.tried, field, () => []).push({ test, use });
   }
+  if (kind !== "value") target.uses.push(use);
 }
 
 /** The shortest ending of a full name that no other type has. */
@@ -1804,7 +1945,11 @@ function isOfRoots(kind: string | undefined): boolean {
   return kind === "root" || kind === "service" || kind === "method";
 }
 
-function readUse(reader: Reader, { terms, under }: Fact): UseNode {
+function readUse(
+  reader: Reader,
+  { terms, under }: Fact,
+  id: number,
+): UseNode {
   const name = found(terms[1]);
   const conditionsOf = (entry: Fact): Fact[] =>
     withKey(entry.under, "when", "unless");
@@ -1819,6 +1964,7 @@ function readUse(reader: Reader, { terms, under }: Fact): UseNode {
   const use: UseNode = {
     always,
     limits,
+    id,
     name,
     short: name,
     guarded: undefined,
@@ -1845,7 +1991,6 @@ function readQuestion(reader: Reader, terms: string[]): TestNode {
     const test = readTest(message, field, terms);
     watch(reader.messages, field);
     allowOnce(message, field);
-    message.chooses = true;
     test.cell = message.cells++;
     return test;
   });
@@ -1881,10 +2026,14 @@ function readEntries(reader: Reader, entries: Fact[]): Entries {
     const joined = Array.from(words).sort().join(" ");
     return ensure(reader.outcomes, joined, () => reader.outcomes.size);
   };
-  const limits = Array.from(limited, ([decision, all]) => ({
-    decision,
-    outcomes: lookupOf(Array.from(all, ([at, some]) => [at, outcomeOf(some)])),
-  }));
+  const limits = Array.from(limited, ([decision, byPosition]) => {
+    const pairs = Array.from(byPosition, ([at, some]): [number, number] => [
+      at,
+      outcomeOf(some),
+    ]);
+    const all = Array.from(new Set(pairs.map(([, outcome]) => outcome)));
+    return { decision, outcomes: lookupOf(pairs), all };
+  });
   const outcome = always.length > 0 ? outcomeOf(always) : -1;
   return { always: outcome, limits };
 }
@@ -1921,7 +2070,6 @@ function decisionOf(
   field: number,
   absent: number,
 ): DecisionNode {
-  if (message) message.chooses = true;
   const cell = message ? message.cells++ : 0;
   return { message, positions, names, cell, field, absent };
 }
@@ -2067,7 +2215,15 @@ function quoted(text: string, isPrefix: boolean): string {
   return JSON.stringify(text).replace(/\*"$/, '\\u002a"');
 }
 
-function trieOf(patterns: Pattern[], depth = 0): TrieNode {
+function trieOf(patterns: Pattern[], start = 0): TrieNode {
+  const lead: number[] = [];
+  let depth = start;
+  for (; ; depth++) {
+    // Past the end of a pattern this is NaN, which equals nothing.
+    const byte = patterns[0]?.bytes.charCodeAt(depth) ?? Number.NaN;
+    if (patterns.some(({ bytes }) => bytes.charCodeAt(depth) !== byte)) break;
+    lead.push(byte);
+  }
   const longer = new Map<number, Pattern[]>();
   let prefix: UseNode | undefined;
   let exact: UseNode | undefined;
@@ -2081,7 +2237,7 @@ function trieOf(patterns: Pattern[], depth = 0): TrieNode {
   const next = lookupOf(
     Array.from(longer, ([byte, rest]) => [byte, trieOf(rest, depth + 1)]),
   );
-  return { prefix, exact, next };
+  return { lead, prefix, exact, next };
 }
 
 /** A glob's text between two stars, in UTF-8. */
@@ -2147,17 +2303,81 @@ function matchesGlob(
   return true;
 }
 
+// One array says what the walk does at each tag of each message, so that a
+// common field costs it no object and no call. A message's steps start at its
+// `base`. A step has an action in its low three bits, then the field's cell
+// plus one, then the field's `id`.
+//
+// No valid tag has field number 0 or wire type 7, so those places hold other
+// things, each a multiple of eight, which reads as `INSPECT`.
+
 const INSPECT = 0;
-const SKIP_VARINT = 1;
-const SKIP_DELIMITED = 2;
-const READ_DELIMITED = 3;
-const READ_VARINT = 4;
+const NUMBER = 1;
+const BYTES = 2;
+const NESTED = 3;
+/** A nested message whose field is examined afterwards, unless it is idle. */
+const EXAMINED = 4;
+
+const CELL_MASK = 1023;
+const ID_SHIFT = 13;
+
+/** From `base`: eight times its `id`, whether it has defaults, and its size. */
+const TYPE_AT = 0;
+const DEFAULTS_AT = 1;
+const SIZE_AT = 2;
+/** In place of a field's wire type: its message's `base`. */
+const CHILD_AT = 7;
 
 /** Field numbers below this have a tag of one or two bytes. */
 const NEAR = 2048;
 
-/** Fills in what the walk reads, once every use is on its field. */
-function planSteps(message: MessageNode): void {
+interface Plan {
+  steps: Unchecked<number>;
+  types: Unchecked<MessageNode>;
+  /** By `id`, the fields that have something to decide. 0 is all the rest. */
+  fields: (FieldNode | undefined)[];
+}
+
+function isExamined({ tried, bits, holds }: FieldNode): boolean {
+  return tried !== undefined || bits !== undefined || holds !== undefined;
+}
+
+/** Plans the walk, once every use is on its field. */
+function planSteps(types: MessageNode[]): Plan {
+  let size = 0;
+  for (const type of types) {
+    type.base = size;
+    indexFields(type);
+    size += sizeOf(type);
+  }
+  const steps = new Int32Array(size);
+  const fields: Plan["fields"] = [undefined];
+  types.forEach((type, id) => {
+    steps[type.base + TYPE_AT] = 8 * id;
+    steps[type.base + DEFAULTS_AT] = type.defaults.length > 0 ? 8 : 0;
+    steps[type.base + SIZE_AT] = sizeOf(type);
+    for (const field of type.fields) {
+      const { number, wire, cell, message } = field;
+      if (number >= NEAR || cell >= CELL_MASK) continue;
+      if (wire !== VARINT && wire !== DELIMITED) continue;
+      const isPlain =
+        field.uses.length === 0 && !field.values && !isExamined(field);
+      if (!isPlain && fields.length >= 1 << (31 - ID_SHIFT)) continue;
+      const id = isPlain ? 0 : fields.push(field) - 1;
+      const at = type.base + 8 * number;
+      steps[at + wire] = actionOf(field) | ((cell + 1) << 3) | (id << ID_SHIFT);
+      steps[at + CHILD_AT] = message?.base ?? 0;
+    }
+  });
+  return { steps, types, fields };
+}
+
+/** There is a step for every tag of one byte. */
+function sizeOf({ near }: MessageNode): number {
+  return 8 * Math.max(16, near.length);
+}
+
+function indexFields(message: MessageNode): void {
   const { fields, near } = message;
   for (const field of fields) {
     if (field.number < NEAR) {
@@ -2168,27 +2388,19 @@ function planSteps(message: MessageNode): void {
       message.far.set(field.number, field);
     }
   }
-  message.steps = new Uint8Array(8 * Math.max(32, near.length));
-  for (const field of fields) {
-    if (field.number >= NEAR || field.wire === ANY_WIRE) continue;
-    message.steps[8 * field.number + field.wire] = stepOf(field);
-  }
 }
 
-function stepOf(field: FieldNode): number {
-  const { cell, use, message, values, trie, wire } = field;
-  if (field.tried ?? field.bits ?? field.holds) return INSPECT;
-  const isPlain = cell < 0 && !(use ?? message ?? values ?? trie);
-  if (wire === DELIMITED) return isPlain ? SKIP_DELIMITED : READ_DELIMITED;
-  if (wire !== VARINT) return INSPECT;
-  return isPlain ? SKIP_VARINT : READ_VARINT;
+function actionOf(field: FieldNode): number {
+  if (field.wire === VARINT) return NUMBER;
+  if (!field.message) return BYTES;
+  return isExamined(field) ? EXAMINED : NESTED;
 }
 
 /** A map's key and value count as zero where absent, so a scan notes each. */
 function planEntry(entry: MessageNode): void {
   const watched = entry.fields.filter((field) => field.values ?? field.trie);
   for (const field of watched) if (field.cell < 0) field.cell = entry.cells++;
-  if (watched.length > 0) entry.defaults = watched;
+  entry.defaults = watched;
 }
 
 /**
