@@ -14,7 +14,8 @@ import { interleaved, median, medianRatio, printTable } from "./measure.js";
 import { protocolFiles } from "./protocol.js";
 import { BUF, generate, scratch } from "./scratch.js";
 
-async function peerWith(extraWords: number): Promise<Peer> {
+/** An up-to-date peer, and one that lacks the later words. */
+async function peersWith(extraWords: number): Promise<[Peer, Peer]> {
   const folder = scratch({
     "capabilities.yaml": registryWith(extraWords),
     "proto/agent.proto": PROTO,
@@ -29,12 +30,16 @@ async function peerWith(extraWords: number): Promise<Peer> {
     outfile,
   });
   const { createPeer, WORDS } = await import(pathToFileURL(outfile).href);
-  return createPeer({ version: "1.6.0", words: WORDS });
+  const earlier = WORDS.filter((word: string) => !word.startsWith("later"));
+  return [
+    createPeer({ version: "1.6.0", words: WORDS }),
+    createPeer({ version: "1.5.0", words: earlier }),
+  ];
 }
 
-/** Nanoseconds for each call, over about 5 MB. */
+/** Nanoseconds for each call, over about 1 MB. */
 function timer(bytes: Uint8Array, call: (bytes: Uint8Array) => unknown, share = 1): () => number {
-  const count = Math.ceil(5e6 / share / bytes.length);
+  const count = Math.ceil(1e6 / share / bytes.length);
   return () => {
     const start = process.hrtime.bigint();
     for (let i = 0; i < count; i++) call(bytes);
@@ -44,10 +49,11 @@ function timer(bytes: Uint8Array, call: (bytes: Uint8Array) => unknown, share = 
 
 /** Heap bytes for each call. The median leaves out rounds in which the collector ran. */
 function allocation(bytes: Uint8Array, call: (bytes: Uint8Array) => unknown): number {
+  const count = Math.min(2000, Math.ceil(1e7 / bytes.length) + 100);
   const round = (): number => {
     const before = getHeapStatistics().used_heap_size;
-    for (let i = 0; i < 2000; i++) call(bytes);
-    return Math.trunc((getHeapStatistics().used_heap_size - before) / 2000);
+    for (let i = 0; i < count; i++) call(bytes);
+    return Math.trunc((getHeapStatistics().used_heap_size - before) / count);
   };
   return median(Array.from({ length: 5 }, round));
 }
@@ -60,15 +66,16 @@ const schema = createFileRegistry(fromBinary(FileDescriptorSetSchema, descriptor
   ROOT,
 );
 if (!schema) throw new Error(`buf did not build ${ROOT}`);
-const [few, many] = [await peerWith(10), await peerWith(1000)];
+const [[few, older], [, many]] = [await peersWith(10), await peersWith(1010)];
 
 const rows = Object.entries(SHAPES).map(([name, message]) => {
   const bytes = type.encode(type.fromObject(message)).finish();
-  for (const peer of [few, many]) peer.assert(ROOT, bytes);
+  for (const peer of [few, older, many]) peer.assert(ROOT, bytes);
   const gate = (input: Uint8Array): unknown => few.refusal(ROOT, input);
-  const [ours = [], large = [], js = [], es = []] = interleaved(41, [
+  const [ours = [], behind = [], large = [], js = [], es = []] = interleaved(41, [
     timer(bytes, gate),
-    timer(bytes, (input) => many.refusal(ROOT, input)),
+    timer(bytes, (input) => older.refusal(ROOT, input), 4),
+    timer(bytes, (input) => many.refusal(ROOT, input), 4),
     timer(bytes, (input) => type.decode(input), 4),
     timer(bytes, (input) => fromBinary(schema, input), 20),
   ]);
@@ -79,10 +86,11 @@ const rows = Object.entries(SHAPES).map(([name, message]) => {
     name,
     shown(bytes.length),
     shown(median(ours)),
+    `${shown(median(behind))} (${medianRatio(js, behind).toFixed(1)}×)`,
     shown(median(large)),
     beside(js),
     beside(es),
-    allocation(bytes, gate),
+    allocation(bytes, (input) => older.refusal(ROOT, input)),
   ];
 });
 printTable(
@@ -90,8 +98,9 @@ printTable(
   [
     "Message",
     "Bytes",
-    "Gate, 21 words",
-    "Gate, 1,011 words",
+    "Up-to-date peer",
+    "Older peer",
+    "Older, 1,000 more words",
     "protobufjs",
     "@bufbuild/protobuf",
     "Gate's heap bytes",

@@ -43,7 +43,9 @@ const AWKWARD = {
   words: {
     w: {
       since: PROSE.join(),
-      covers: PROSE.map((text) => `Cmd.s = ${JSON.stringify(text.slice(0, 99)).replaceAll("*", "\\u002a")}`),
+      covers: PROSE.map(
+        (text) => `Cmd.s = ${JSON.stringify(text.slice(0, 99)).replaceAll("*", "\\u002a")}`,
+      ),
     },
     old: { retired: "All have it." },
   },

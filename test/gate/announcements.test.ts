@@ -1,8 +1,7 @@
 // From the bytes of an agent's announcement to a refusal, and the gate in the other direction.
 import protobuf from "protobufjs";
 import { expect, test } from "vitest";
-import { gateData, protocolFacts } from "../../src/gate/data.js";
-import { fact } from "../../src/gate/lines.js";
+import { gateData } from "../../src/gate/data.js";
 import { createWordsOf } from "../../src/gate/runtime/announcements.js";
 import { createGate } from "../../src/gate/runtime/peer.js";
 import { folder } from "../support/folder.js";
@@ -120,7 +119,7 @@ test("under `reverse`, the sides change places, and a shared type is judged on i
     protocol: { sends: ["Event"], receives: ["Cmd"] },
     words: { up: { since: "2.2", announced: "Cmd.level > 1", covers: ["Both.b"] } },
   });
-  const data = `${gateData(forward.contract)}\n${fact(["reverse"], protocolFacts(reverse.contract))}`;
+  const data = gateData({ ...forward.contract, reverse: reverse.contract });
   const peerWith = (words) => createGate(data)({ version: "2.1.0", words });
   const both = Uint8Array.of(10, 4, 8, 1, 16, 1);
   const said = (root, bytes) => peerWith([]).refusal(root, bytes).message;

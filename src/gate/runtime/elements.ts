@@ -103,7 +103,8 @@ export function readOccurrence(
     return implicit && wire !== ANY_WIRE && from === end ? 0 : 1;
   }
   let count = 0;
-  for (let pos = from; pos >= 0 && pos < end; ) {
+  let pos = from;
+  while (pos >= 0 && pos < end) {
     pos = readInteger(cursor, field, pos, end);
     if (!implicit || (cursor.low | cursor.upper) !== 0) count++;
   }

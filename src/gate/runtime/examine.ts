@@ -70,7 +70,8 @@ function checkBits(scan: Scan, field: FieldNode, known: BitsNode): void {
   const { at, end } = scan.here;
   let low = 0;
   let upper = 0;
-  for (let pos = at; pos >= 0 && pos < end; ) {
+  let pos = at;
+  while (pos >= 0 && pos < end) {
     pos = readInteger(scan, field, pos, end);
     low |= scan.low & ~known.low;
     if (field.integer.isWide) upper |= scan.upper;

@@ -56,7 +56,8 @@ export function matchesGlob(
   }
   for (let index = 1; index < glob.length - 1; index++) {
     const part = glob[index] as GlobPart;
-    for (let matched = 0; matched < part.bytes.length; ) {
+    let matched = 0;
+    while (matched < part.bytes.length) {
       if (pos === stop) return false;
       matched = advance(part, matched, bytes[pos++] as number);
     }

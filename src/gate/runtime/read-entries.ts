@@ -13,7 +13,7 @@ import type {
 } from "./nodes.js";
 import type { Pattern } from "./patterns.js";
 import { readTest } from "./read-tests.js";
-import { allowOnce, watch } from "./read-types.js";
+import { allowOnce, watchField } from "./read-types.js";
 
 /** What is known while the `use` lines are read. */
 export interface Reader {
@@ -37,7 +37,7 @@ export function isOfRoots(kind: string | undefined): boolean {
   return kind === "root" || kind === "service" || kind === "method";
 }
 
-export function readUse(
+export function readUseLine(
   reader: Reader,
   { terms, under }: Fact,
   id: number,
@@ -81,7 +81,7 @@ export function readQuestion(reader: Reader, terms: string[]): TestNode {
     const field = fieldNamed(reader, found(terms[1]));
     const message = found(reader.messages.get(field.owner));
     const test = readTest(message, field, terms);
-    watch(reader.messages, field);
+    watchField(reader.messages, field);
     allowOnce(message, field);
     test.cell = message.cells++;
     return test;

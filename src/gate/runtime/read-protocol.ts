@@ -14,10 +14,10 @@ import {
   isOfRoots,
   type Reader,
   readQuestion,
-  readUse,
+  readUseLine,
 } from "./read-entries.js";
-import { isMask, readTest, spellUse } from "./read-tests.js";
-import { allowOnce, readTypes, valuePart, watch } from "./read-types.js";
+import { isMask, readTest, spellFieldUse } from "./read-tests.js";
+import { allowOnce, readTypes, valuePart, watchField } from "./read-types.js";
 import { planEntry, planSteps } from "./steps.js";
 
 export function readProtocol(data: string): Protocol {
@@ -42,7 +42,7 @@ export function protocolOf(facts: Fact[]): Protocol {
     key === "calls" ? shortMethod(reader, name) : "",
   );
   const uses = withKey(facts, "use").map((fact, id) => {
-    const use = readUse(reader, fact, id);
+    const use = readUseLine(reader, fact, id);
     placeUse(reader, fact, use);
     return use;
   });
@@ -66,7 +66,7 @@ export function protocolOf(facts: Fact[]): Protocol {
     const since = under.find(({ key }) => key === "since");
     return [found(terms[0]), since?.terms[0] ?? ""] as const;
   });
-  const [reverse] = withKey(facts, "reverse");
+  const reverse = facts.find(({ key }) => key === "reverse");
   return {
     ...planSteps(Array.from(messages.values())),
     uses,
@@ -103,10 +103,10 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
   }
   const field = fieldNamed(reader, name);
   const message = found(reader.messages.get(field.owner));
-  use.name = spellUse(field, name, terms);
-  use.short = spellUse(field, field.name, terms);
+  use.name = spellFieldUse(field, name, terms);
+  use.short = spellFieldUse(field, field.name, terms);
   if (under[0]?.key === "announces") {
-    watch(reader.messages, field);
+    watchField(reader.messages, field);
     allowOnce(message, field);
   }
   const value = valuePart(field);
@@ -125,7 +125,7 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
       kind === "count"
         ? readQuestion(reader, terms)
         : readTest(message, field, terms);
-    watch(reader.messages, field);
+    watchField(reader.messages, field);
     ensure(reader.tried, field, () => []).push({ test, use });
   }
   if (kind !== "value") target.uses.push(use);

@@ -99,7 +99,7 @@ export function readTest(
 }
 
 /** A use as the registry writes it, where the field is called `name`. */
-export function spellUse(
+export function spellFieldUse(
   field: FieldNode,
   name: string,
   terms: string[],

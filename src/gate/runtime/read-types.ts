@@ -92,10 +92,11 @@ export function valuePart(field: FieldNode): FieldNode {
 function readContents(
   messages: Map<string, MessageNode>,
   field: FieldNode,
-  [fact]: Fact[],
+  under: Fact[],
 ): void {
+  const fact = under.find(({ key }) => key === "bits" || key === "holds");
   if (!fact) return;
-  watch(messages, field);
+  watchField(messages, field);
   if (fact.key === "holds") {
     field.holds = fact.under.map(({ terms: [name = ""] }) => ({
       name: globOf([name]),
@@ -117,7 +118,7 @@ export function allowOnce(message: MessageNode, field: FieldNode): void {
 }
 
 /** Has the walk refuse what would make the field's elements ambiguous. */
-export function watch(
+export function watchField(
   messages: Map<string, MessageNode>,
   field: FieldNode,
 ): void {
