@@ -1105,7 +1105,8 @@ function checkBits(scan: Scan, field: FieldNode, known: BitsNode): void {
   const { at, end } = scan.here;
   let low = 0;
   let upper = 0;
-  for (let pos = at; pos >= 0 && pos < end; ) {
+  let pos = at;
+  while (pos >= 0 && pos < end) {
     pos = readInteger(scan, field, pos, end);
     low |= scan.low & ~known.low;
     if (field.integer.isWide) upper |= scan.upper;
@@ -1353,7 +1354,8 @@ function readOccurrence(
     return implicit && wire !== ANY_WIRE && from === end ? 0 : 1;
   }
   let count = 0;
-  for (let pos = from; pos >= 0 && pos < end; ) {
+  let pos = from;
+  while (pos >= 0 && pos < end) {
     pos = readInteger(cursor, field, pos, end);
     if (!implicit || (cursor.low | cursor.upper) !== 0) count++;
   }
@@ -1697,10 +1699,11 @@ function valuePart(field: FieldNode): FieldNode {
 function readContents(
   messages: Map<string, MessageNode>,
   field: FieldNode,
-  [fact]: Fact[],
+  under: Fact[],
 ): void {
+  const fact = under.find(({ key }) => key === "bits" || key === "holds");
   if (!fact) return;
-  watch(messages, field);
+  watchField(messages, field);
   if (fact.key === "holds") {
     field.holds = fact.under.map(({ terms: [name = ""] }) => ({
       name: globOf([name]),
@@ -1722,7 +1725,7 @@ function allowOnce(message: MessageNode, field: FieldNode): void {
 }
 
 /** Has the walk refuse what would make the field's elements ambiguous. */
-function watch(
+function watchField(
   messages: Map<string, MessageNode>,
   field: FieldNode,
 ): void {
@@ -1822,7 +1825,7 @@ function protocolOf(facts: Fact[]): Protocol {
     key === "calls" ? shortMethod(reader, name) : "",
   );
   const uses = withKey(facts, "use").map((fact, id) => {
-    const use = readUse(reader, fact, id);
+    const use = readUseLine(reader, fact, id);
     placeUse(reader, fact, use);
     return use;
   });
@@ -1846,7 +1849,7 @@ function protocolOf(facts: Fact[]): Protocol {
     const since = under.find(({ key }) => key === "since");
     return [found(terms[0]), since?.terms[0] ?? ""] as const;
   });
-  const [reverse] = withKey(facts, "reverse");
+  const reverse = facts.find(({ key }) => key === "reverse");
   return {
     ...planSteps(Array.from(messages.values())),
     uses,
@@ -1883,10 +1886,10 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
   }
   const field = fieldNamed(reader, name);
   const message = found(reader.messages.get(field.owner));
-  use.name = spellUse(field, name, terms);
-  use.short = spellUse(field, field.name, terms);
+  use.name = spellFieldUse(field, name, terms);
+  use.short = spellFieldUse(field, field.name, terms);
   if (under[0]?.key === "announces") {
-    watch(reader.messages, field);
+    watchField(reader.messages, field);
     allowOnce(message, field);
   }
   const value = valuePart(field);
@@ -1905,7 +1908,7 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
       kind === "count"
         ? readQuestion(reader, terms)
         : readTest(message, field, terms);
-    watch(reader.messages, field);
+    watchField(reader.messages, field);
     ensure(reader.tried, field, () => []).push({ test, use });
   }
   if (kind !== "value") target.uses.push(use);
@@ -1945,7 +1948,7 @@ function isOfRoots(kind: string | undefined): boolean {
   return kind === "root" || kind === "service" || kind === "method";
 }
 
-function readUse(
+function readUseLine(
   reader: Reader,
   { terms, under }: Fact,
   id: number,
@@ -1989,7 +1992,7 @@ function readQuestion(reader: Reader, terms: string[]): TestNode {
     const field = fieldNamed(reader, found(terms[1]));
     const message = found(reader.messages.get(field.owner));
     const test = readTest(message, field, terms);
-    watch(reader.messages, field);
+    watchField(reader.messages, field);
     allowOnce(message, field);
     test.cell = message.cells++;
     return test;
@@ -2161,7 +2164,7 @@ function readTest(
 }
 
 /** A use as the registry writes it, where the field is called `name`. */
-function spellUse(
+function spellFieldUse(
   field: FieldNode,
   name: string,
   terms: string[],
@@ -2295,7 +2298,8 @@ function matchesGlob(
   }
   for (let index = 1; index < glob.length - 1; index++) {
     const part = glob[index] as GlobPart;
-    for (let matched = 0; matched < part.bytes.length; ) {
+    let matched = 0;
+    while (matched < part.bytes.length) {
       if (pos === stop) return false;
       matched = advance(part, matched, bytes[pos++] as number);
     }
