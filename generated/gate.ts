@@ -2370,7 +2370,7 @@ function planSteps(types: MessageNode[]): Plan {
       const id = isPlain ? 0 : fields.push(field) - 1;
       const at = type.base + 8 * number;
       steps[at + wire] = actionOf(field) | ((cell + 1) << 3) | (id << ID_SHIFT);
-      steps[at + CHILD_AT] = message?.base ?? 0;
+      steps[at + CHILD_AT] = message?.base ?? INSPECT;
     }
   });
   return { steps, types, fields };
