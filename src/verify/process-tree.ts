@@ -1,5 +1,6 @@
 // Starts a shell command, and ends it with all that it started.
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
 
 const IS_WINDOWS = process.platform === "win32";
 
@@ -52,7 +53,8 @@ export function startTree(command: string, cwd: string, env: NodeJS.ProcessEnv):
       if (isPatient) await exit();
       findStrays();
       if (!IS_WINDOWS || !hasExited) signal("SIGTERM");
-      for (let waited = 0; groups.length > 0 && waited < GRACE_MS && !IS_WINDOWS; waited += 10) {
+      for (let waited = 0; waited < GRACE_MS && !IS_WINDOWS; waited += 10) {
+        if (groups.every(hasOnlyZombies)) break;
         await new Promise((resolve) => setTimeout(resolve, 10));
         signal(0);
       }
@@ -70,10 +72,44 @@ export function startTree(command: string, cwd: string, env: NodeJS.ProcessEnv):
 /** Whether the group was there. */
 function signalGroup(group: number, name: NodeJS.Signals | 0): boolean {
   if (IS_WINDOWS) return spawnSync("taskkill", ["/pid", String(group), "/t", "/f"]).status === 0;
+  // The group is gone after nearly every message, and the error's stack costs more than the call.
+  const { stackTraceLimit } = Error;
+  Reflect.set(Error, "stackTraceLimit", 0);
   try {
     return process.kill(-group, name);
   } catch {
     return false;
+  } finally {
+    Reflect.set(Error, "stackTraceLimit", stackTraceLimit);
+  }
+}
+
+/**
+ * On Linux an orphan that has ended still takes signals until init collects it, which a container's
+ * init may do late or never. This reads /proc because such a container often has no `ps`.
+ */
+function hasOnlyZombies(group: number): boolean {
+  if (process.platform !== "linux") return false;
+  const pids = unlessGone(() => readdirSync("/proc"))?.filter((name) => /^\d+$/.test(name)) ?? [];
+  let hasZombie = false;
+  // The newest first, since one that still runs ends the search.
+  for (const pid of pids.reverse()) {
+    const stat = unlessGone(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "";
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const { 0: state, 2: pgid, 17: threads } = fields;
+    if (Number(pgid) !== group) continue;
+    // A process also shows as a zombie when only its first thread has ended.
+    if (state !== "Z" || Number(threads) > 1) return false;
+    hasZombie = true;
+  }
+  return hasZombie;
+}
+
+function unlessGone<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
   }
 }
 
