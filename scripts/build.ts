@@ -29,6 +29,7 @@ const LAZY = [
     names: ["readDescriptors"],
   },
   { source: "src/load/registry/examples.ts", bundle: "examples.cjs", names: ["resolveExamples"] },
+  { source: "src/emit/rust/gate.ts", bundle: "rust-gate.cjs", names: ["rustGate"] },
 ];
 
 const lazyBundles: Plugin = {
@@ -133,6 +134,7 @@ const lazy = await Promise.all(
     build({
       ...common,
       input: source,
+      plugins: [templates],
       resolve: quickYaml,
       output: { ...commonJs, file: `dist/${bundle}` },
     }),

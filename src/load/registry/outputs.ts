@@ -6,7 +6,7 @@ import { suggestion } from "../../support/phrases.js";
 import { compileTemplate } from "../template.js";
 import type { Registry } from "./validate.js";
 
-const BUILT_IN = ["typescript", "rust", "gate", "markdown"];
+const BUILT_IN = ["typescript", "rust", "gate", "rust-gate", "markdown"];
 
 /**
  * A path from the root of the registry's repository or, outside git, from the registry's folder. It

@@ -214,6 +214,7 @@ export const registrySchema = z.strictObject({
         typescript: optional("The TypeScript constants.", output),
         rust: optional("The Rust constants.", output),
         gate: optional("The TypeScript gate, which refuses before sending.", output),
+        "rust-gate": optional("The Rust gate, which refuses before sending.", output),
         markdown: optional("The reference for reviewers.", output),
       }),
       output,

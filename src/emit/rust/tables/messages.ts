@@ -1,0 +1,169 @@
+// Messages and their fields as statics, once every use is on its field.
+import { groupBy } from "../../../support/collections.js";
+import {
+  byteStr,
+  CLOSED,
+  mask,
+  option,
+  type Statics,
+  slice,
+  sortedPairs,
+  str,
+  struct,
+  utf8,
+} from "./statics.js";
+import {
+  ANY,
+  type Choices,
+  FIELD_MASK,
+  type Field,
+  type Message,
+  type Messages,
+  makeSingle,
+  partOf,
+} from "./types.js";
+
+/** What the statics below take for the members that they leave out. */
+export const BASES = [
+  'const MESSAGE: Message = Message { name: "", is_open: false, near: &[], far: &[], defaults: &[], default_words: 0 };',
+  'const FIELD: Field = Field { name: "", number: 0, label: Label::Optional, wire: VARINT, single: None, words: 0, set: None, message: None, values: None, value_uses: &[], patterns: None, watch: None };',
+];
+
+/**
+ * From this number on, the TypeScript gate has no short cut for a field. The two must agree, since a
+ * short cut finds that a second copy is cut short before it finds that it is a second copy.
+ */
+const LONG_TAG = 2048;
+
+const LABELS: Record<string, string> = {
+  field: "Label::Implicit",
+  repeated: "Label::Repeated",
+  map: "Label::Map",
+};
+
+export function messageName(statics: Statics, message: Message): string {
+  return statics.nameOf(message, `M ${message.name}`);
+}
+
+export function fieldName(statics: Statics, field: Field): string {
+  return statics.nameOf(field, `F ${field.name} ${field.owner.isEntry ? field.number : ""}`);
+}
+
+function wireOf({ kind }: Field): string {
+  if (/^(string|bytes|message|map)$/.test(kind)) return "DELIMITED";
+  if (/^(float|s?fixed32)$/.test(kind)) return "FIXED32";
+  if (/^(double|s?fixed64)$/.test(kind)) return "FIXED64";
+  return kind === "group" ? "GROUP" : kind === "external" ? "ANY_WIRE" : "VARINT";
+}
+
+function contentOf({ kind, message }: Field): string {
+  if (message?.name === ANY) return "Any";
+  if (message?.name === FIELD_MASK) return "Mask";
+  const [, type, width = 32] = /^(?:enum|(\w*?(?:int|fixed))(\d+))$/.exec(kind) ?? [0, "other"];
+  if (type === "other") return "Other";
+  if (type === "sint") return `Zigzag(${width})`;
+  return `${type === "uint" || type === "fixed" ? "Unsigned" : "Signed"}(${width})`;
+}
+
+/** Each pattern's `text` is the bytes that are left of it. */
+function trieOf(patterns: Field["patterns"]): string {
+  const first = patterns[0]?.text ?? "";
+  let shared = 0;
+  while (shared < first.length && patterns.every(({ text }) => text[shared] === first[shared]))
+    shared++;
+  const ending = (isPrefix: boolean): string =>
+    option(patterns.find((each) => each.text.length === shared && each.isPrefix === isPrefix)?.use);
+  const longer = groupBy(
+    patterns.filter(({ text }) => text.length > shared),
+    ({ text }) => text.charCodeAt(shared),
+  );
+  const next = [...longer].map(([byte, some]) => {
+    const rest = some.map((each) => ({ ...each, text: each.text.slice(shared + 1) }));
+    return [byte, trieOf(rest)] as const;
+  });
+  const text = byteStr(first.slice(0, shared));
+  return struct("Trie", {
+    text,
+    prefix: ending(true),
+    exact: ending(false),
+    next: sortedPairs(next),
+  });
+}
+
+function watchOf(statics: Statics, field: Field, uses: string[]): string {
+  const known = [...(field.bits?.keys() ?? [])].reduce((all, bit) => all | (1n << BigInt(bit)), 0n);
+  const holds = field.holds?.map((type) => [type.name, `&${messageName(statics, type)}`] as const);
+  return struct("Watch", {
+    content: `Content::${contentOf(partOf(field, "value"))}`,
+    uses: slice(uses),
+    known_bits: field.bits ? `0x${known.toString(16)}` : "u64::MAX",
+    holds: option(holds && sortedPairs(holds, byteStr)),
+  });
+}
+
+export function declareMessages(statics: Statics, messages: Messages): void {
+  const enums = new Set<Choices>();
+  const some = (value: string | undefined): string | undefined => value && `Some(&${value})`;
+
+  const slotOf = (field: Field): string => {
+    const { single, set, message, values, patterns, watched } = field;
+    const wire = wireOf(field);
+    if (single === undefined && !(set || message || values || watched || patterns.length > 0)) {
+      if (wire === "DELIMITED") return "Bytes";
+      if (field.label === "repeated" && wire !== "ANY_WIRE") return `Packed(${wire})`;
+      return wire === "VARINT" ? "Varint" : `Plain(${wire})`;
+    }
+    if (values) enums.add(values);
+    const bytes = patterns.map((pattern) => ({ ...pattern, text: utf8(pattern.text) }));
+    const members = {
+      name: str(field.name),
+      number: field.number,
+      label: LABELS[field.label],
+      wire,
+      single: single === undefined ? undefined : option(single),
+      words: mask([...field.words]),
+      set: set && option(set),
+      message: some(message && messageName(statics, message)),
+      values: some(values && statics.nameOf(values, `E ${values.name}`)),
+      value_uses: field.valueUses.size > 0 ? sortedPairs(field.valueUses) : undefined,
+      patterns: bytes.length > 0 ? some(trieOf(bytes)) : undefined,
+      watch: some(watched && watchOf(statics, field, watched)),
+    };
+    statics.declare(fieldName(statics, field), "Field", struct("Field", members, "FIELD"));
+    const quick = wire === "VARINT" ? "Number" : wire === "DELIMITED" ? "Delimited" : "Other";
+    return `${watched?.length || field.bits || field.holds || field.number >= LONG_TAG ? "Other" : quick}(&${fieldName(statics, field)})`;
+  };
+
+  for (const message of messages.values()) {
+    const fields = [...message.fields.values()];
+    const defaults = fields.filter(
+      ({ values, patterns }) => message.isEntry && (values || patterns.length > 0),
+    );
+    defaults.forEach(makeSingle);
+    const slots = new Map(fields.map((field) => [field.number, slotOf(field)]));
+    const isNear = (number: number): boolean => number < 32 + 2 * slots.size;
+    const last = [...slots.keys()].filter(isNear).reduce((a, b) => Math.max(a, b), 0);
+    const far = [...slots].filter(([number]) => !isNear(number));
+    const members = {
+      name: str(message.name),
+      is_open: message.isOpen || undefined,
+      near: slice(Array.from({ length: last + 1 }, (_, at) => slots.get(at) ?? "Unknown")),
+      far: far.length > 0 ? sortedPairs(far) : undefined,
+      default_words: mask(defaults.flatMap((field) => (field.values ? CLOSED : [...field.words]))),
+      defaults:
+        defaults.length > 0
+          ? slice(defaults.map((field) => `&${fieldName(statics, field)}`))
+          : undefined,
+    };
+    statics.declare(
+      messageName(statics, message),
+      "Message",
+      struct("Message", members, "MESSAGE"),
+    );
+  }
+  for (const values of enums) {
+    const numbers = [...values.numbers.values()].sort((a, b) => a - b);
+    const type = `[i32; ${numbers.length}]`;
+    statics.declare(statics.nameOf(values, ""), type, `[${numbers.join(", ")}]`);
+  }
+}

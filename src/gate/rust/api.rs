@@ -1,0 +1,154 @@
+extern crate alloc;
+
+use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::format;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::cell::Cell;
+use core::fmt;
+
+/// What one connected peer may be sent.
+#[derive(Clone)]
+pub struct Peer {
+    protocol: &'static Protocol,
+    version: String,
+    /// Whether it announced each of the protocol's words.
+    announced: Box<[bool]>,
+    /// A mask of the others.
+    lacked: u64,
+}
+
+#[allow(dead_code)]
+impl Peer {
+    /// Call it once for each connection, with what the peer announced. Unknown words are ignored.
+    #[must_use]
+    pub fn new(version: impl AsRef<str>, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        Self::under(&tables::PROTOCOL, version.as_ref(), words)
+    }
+
+    fn under(
+        protocol: &'static Protocol,
+        version: &str,
+        words: impl IntoIterator<Item = impl AsRef<str>>,
+    ) -> Self {
+        let mut announced = alloc::vec![false; protocol.words.len()].into_boxed_slice();
+        for word in words {
+            let position = protocol.position_of(word.as_ref());
+            if let Some(flag) = position.and_then(|at| announced.get_mut(at)) {
+                *flag = true;
+            }
+        }
+        let others = (0..announced.len()).filter(|word| !has(&announced, *word));
+        Self {
+            lacked: others.fold(CLOSED, |all, word| all | mask(&[word])),
+            protocol,
+            version: version.into(),
+            announced,
+        }
+    }
+
+    /// Whether the peer announced this word: for hiding a button, or choosing a fallback.
+    #[must_use]
+    pub fn supports(&self, word: impl AsRef<str>) -> bool {
+        let position = self.protocol.position_of(word.as_ref());
+        position.is_some_and(|at| has(&self.announced, at))
+    }
+
+    /// Says whether the peer may be sent these bytes. It allocates only for a refusal.
+    ///
+    /// `root` is a sent message's full name, or the path of a method that is called.
+    ///
+    /// # Errors
+    ///
+    /// The message must not be sent, for one of the three kinds of [`Reason`].
+    #[inline]
+    pub fn check(&self, root: &str, bytes: &[u8]) -> Result<(), Refusal> {
+        match self.protocol.root_named(root) {
+            Some(root) if is_allowed(self, root, bytes) => Ok(()),
+            found => Err(refusal(self, root, found, bytes)),
+        }
+    }
+}
+
+impl fmt::Debug for Peer {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let all = self.protocol.words.iter().map(|(word, _)| word);
+        let words: Vec<_> = all.filter(|word| self.supports(word)).collect();
+        out.debug_struct("Peer")
+            .field("version", &self.version)
+            .field("words", &words)
+            .finish_non_exhaustive()
+    }
+}
+
+/// The sorted words that a received message announces, ready for [`Peer::new`].
+///
+/// `root` is the message's full name, or the path of the method that returned it.
+///
+/// # Errors
+///
+/// The bytes are cut short or invalid.
+#[allow(dead_code)]
+pub fn words_of(root: &str, bytes: &[u8]) -> Result<Vec<&'static str>, MalformedAnnouncement> {
+    words_under(&tables::PROTOCOL, root, bytes)
+}
+
+/// The error of [`words_of`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MalformedAnnouncement(String);
+
+impl fmt::Display for MalformedAnnouncement {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "The announcement is malformed: {}.", self.0)
+    }
+}
+
+impl core::error::Error for MalformedAnnouncement {}
+
+/// Why a message is refused. Where several hold, the last of them is given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Reason {
+    /// The peer did not announce a word that the message needs.
+    Missing,
+    /// The root, a field or a value is unknown, or a use is named only for other commands.
+    Uncovered,
+    /// The bytes are cut short or invalid, or nested too deeply.
+    Malformed,
+}
+
+/// A message that must not be sent. It displays as its `message`.
+#[allow(dead_code)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Refusal {
+    /// Which kind of refusal it is.
+    pub reason: Reason,
+    /// The words that the message needs and the peer lacks, sorted.
+    pub missing: Vec<&'static str>,
+    /// The uses at fault, with their types' full names, sorted.
+    pub uses: Vec<String>,
+    /// The version that the peer announced.
+    pub agent_version: String,
+    /// A sentence or two for a person.
+    pub message: String,
+}
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.message)
+    }
+}
+
+impl core::error::Error for Refusal {}
+
+/// The error of parsing a text that is no word, or a retired one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnknownWord;
+
+impl fmt::Display for UnknownWord {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("the registry has no such word")
+    }
+}
+
+impl core::error::Error for UnknownWord {}

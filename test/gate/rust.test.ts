@@ -1,0 +1,187 @@
+// The Rust gate on the conformance vectors, and against the TypeScript gate, to the letter.
+import { isDeepStrictEqual } from "node:util";
+import fc from "fast-check";
+import protobuf from "protobufjs";
+import { beforeAll, describe, expect, test } from "vitest";
+import { gateData } from "../../src/gate/data.js";
+import { rootName, rootsOf } from "../../src/model/reach.js";
+import { hasProgram } from "../support/needs.js";
+import { only, project } from "../support/projects.js";
+import { loadForms, messagesOfForms, randomForms } from "../support/random-forms.js";
+import { dice, randomModel, specOf } from "../support/random-projects.js";
+import { randomMessage } from "../support/wire.js";
+import { VECTORS } from "./conformance-vectors.js";
+import { encoderOf, everyForm, messageOf } from "./every-form.js";
+import { rustGates, typescriptGate } from "./rust-runner.js";
+
+const seed = Number(process.env.CAPWORD_SEED ?? 15);
+const scale = Math.ceil(Number(process.env.CAPWORD_RUNS ?? 100) / 100);
+const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 50_021 });
+let next = 0;
+const d = dice(
+  (_, below) => (numbers[next % numbers.length] + Math.trunc(next++ / 50_021)) % below,
+);
+
+const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
+const wrap = (number, bytes) =>
+  Buffer.from(
+    protobuf.Writer.create()
+      .uint32(number * 8 + 2)
+      .bytes(bytes)
+      .finish(),
+  );
+
+/** Each is a contract, how many messages to try, and a maker of them. */
+function randomProtocols() {
+  const plain = times(25, () => project(specOf(randomModel(d))).contract);
+  const models = times(25, () => randomForms(d));
+  const full = everyForm(d);
+  return [
+    ...plain.map((contract) => [contract, 15, (type) => randomMessage(d, contract, type)]),
+    ...models.flatMap((model) => {
+      const [contract, messages] = [loadForms(model)?.contract, messagesOfForms(model)];
+      return contract ? [[contract, 15, () => d.pick(messages)]] : [];
+    }),
+    [full, 500, (type) => messageOf(d, full, type)],
+  ];
+}
+
+function damaged(sound) {
+  const at = d.int(sound.length + 1);
+  const [head, tail] = [sound.subarray(0, at), sound.subarray(at + d.int(2))];
+  const odd = d.pick([[d.int(256)], [d.int(256)], [], [0], times(d.int(11), () => 255)]);
+  return d.pick([
+    [head],
+    [sound, head],
+    [sound, tail],
+    [head, Buffer.from(odd), tail],
+    [head, Buffer.from(odd), tail],
+  ]);
+}
+
+/** Every way to nest, a long list under a command that comes last, and more than 64 flags. */
+const LIMITS = {
+  proto: `edition = "2023"; package t; import "google/protobuf/any.proto";
+    message Cmd {
+      Cmd next = 1; Cmd group = 2 [features.message_encoding = DELIMITED]; google.protobuf.Any any = 3;
+      map<string, google.protobuf.Any> anys = 4; repeated Cmd list = 5; bool flag = 6;
+      oneof o { bool start = 7; bool stop = 8; } Cmd far = 5000;
+      ${times(70, (at) => `Cmd m${at} = ${at + 20};`).join(" ")}
+    }`,
+  protocol: { sends: ["Cmd"], embedded: { "Cmd.any": ["Cmd"], "Cmd.anys": ["Cmd"] } },
+  words: {
+    many: [{ ...only("count(Cmd.list) > 1", "Cmd.start"), when: ["not Cmd.flag"] }],
+    group: [{ use: "Cmd.group", with: "any", when: ["Cmd.flag"] }],
+  },
+};
+
+describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
+  let [protocols, everyData, rust] = [];
+  beforeAll(() => {
+    protocols = randomProtocols();
+    everyData = [
+      ...protocols.map(([contract]) => gateData(contract)),
+      ...VECTORS.map(({ data }) => data),
+      gateData(project(LIMITS).contract),
+    ];
+    rust = rustGates(everyData);
+  });
+
+  /** Gives the answers. `expect` costs more than all the rest, so it only shows a difference. */
+  function compare(requests) {
+    const gates = new Map();
+    const answers = rust(requests);
+    for (const [at, request] of requests.entries()) {
+      const { protocol } = request;
+      if (!gates.has(protocol)) gates.set(protocol, typescriptGate(everyData[protocol]));
+      const wanted = gates.get(protocol)(request);
+      // Half of a character is U+FFFD in UTF-8.
+      if (wanted?.message) wanted.message = wanted.message.toWellFormed();
+      if (!isDeepStrictEqual(answers[at], wanted))
+        expect(answers[at], `${request.root} ${request.hex.slice(0, 2000)}`).toEqual(wanted);
+    }
+    return answers;
+  }
+
+  const ofLimits = (bytes, more) => ({
+    protocol: everyData.length - 1,
+    root: "t.Cmd",
+    words: [],
+    hex: bytes.toString("hex"),
+    ...more,
+  });
+
+  test.each(VECTORS)("passes $name", ({ data, cases }) => {
+    const answers = rust(cases.map((each) => ({ ...each, protocol: everyData.indexOf(data) })));
+    for (const [at, each] of cases.entries()) expect(answers[at], each.name).toEqual(each.expect);
+  });
+
+  test("agrees on random protocols, with whole and damaged messages", () => {
+    const requests = protocols.flatMap(([contract, count, make], protocol) => {
+      const encode = encoderOf(d, contract);
+      return times(count * scale, (run) => {
+        const root = d.pick(rootsOf(contract));
+        const sound = Buffer.from(encode(root.type, make(root.type)));
+        const all = [...contract.words.keys()].filter(() => d.chance([0, 60, 100][run % 3]));
+        return [[sound], ...times(4, () => damaged(sound))].map((parts) => ({
+          protocol,
+          root: rootName(root),
+          words: root.sent ? all : undefined,
+          hex: Buffer.concat(parts).toString("hex"),
+        }));
+      }).flat();
+    });
+    const kinds = compare(requests).map((answer) =>
+      answer ? (answer.reason ?? Object.keys(answer)[0]) : "allowed",
+    );
+    for (const kind of ["allowed", "missing", "uncovered", "malformed", "words", "error"])
+      expect(kinds.filter((each) => each === kind).length, kind).toBeGreaterThan(100);
+  });
+
+  test("agrees at the limit of depth, and needs only a small stack", () => {
+    const any = (inner) => Buffer.concat([wrap(1, Buffer.from("t.Cmd")), wrap(2, inner)]);
+    const group = (tag) => (inner) => Buffer.concat([Buffer.of(tag), inner, Buffer.of(tag + 1)]);
+    const nest = (step, count, inner = Buffer.of()) =>
+      times(count, () => step).reduce((bytes, each) => each(bytes), inner);
+    const steps = [
+      (inner) => wrap(1, inner),
+      (inner) => wrap(5000, inner),
+      (inner) => wrap(3, any(inner)),
+      (inner) => wrap(4, wrap(2, any(inner))),
+      group(0x13),
+      group(0x7b),
+    ];
+    const messages = steps.flatMap((step) =>
+      [33, 34, 49, 50, 51, 100, 101, 400].flatMap((count) => [
+        nest(step, count),
+        wrap(1, nest(step, count)),
+        // A condition at the bottom reads ahead through as many groups again.
+        nest(step, count - 1, group(0x13)(nest(group(0x7b), 100))),
+      ]),
+    );
+    const answers = compare(messages.map((bytes) => ofLimits(bytes)));
+    expect(answers.filter((answer) => answer === null).length).toBeGreaterThan(20);
+    expect(answers.filter((answer) => /100 levels/.test(answer?.message)).length).toBeGreaterThan(
+      20,
+    );
+  });
+
+  test("reads a long list's command once, and tells more than 64 single fields apart", () => {
+    const fields = Buffer.concat(times(70, (at) => wrap(at + 20, Buffer.of())));
+    const answers = compare([
+      ofLimits(Buffer.from(`${"2a00".repeat(100_000)}3801`, "hex"), { words: ["many"] }),
+      ofLimits(fields),
+      ofLimits(Buffer.concat([fields, wrap(89, Buffer.of())])),
+    ]);
+    expect(answers.map((answer) => answer?.reason)).toEqual([undefined, undefined, "malformed"]);
+  });
+
+  test("shows a version in the same way, whatever it holds", () => {
+    const hidden = times(0xe0100, String.fromCodePoint)
+      .join("")
+      .match(/.?[\p{Cc}\p{Cf}]{1,90}./gsu);
+    const versions = [...hidden, "", "é".repeat(101), `x${"🎉".repeat(60)}`];
+    const answers = compare(versions.map((version) => ofLimits(Buffer.of(0), { version })));
+    expect(answers.length).toBeGreaterThan(20);
+  });
+});
