@@ -60,10 +60,10 @@ impl Scan<'_> {
         progress: &mut Progress<'a>,
         closer: u32,
     ) -> Next<'a> {
-        if let Some((field, occurrence)) = progress.waiting.take() {
-            if let payload @ Some(_) = self.examine(frame, field, occurrence) {
-                return Ok(payload);
-            }
+        let waiting = progress.waiting.take();
+        let payload = waiting.and_then(|(field, value)| self.examine(frame, field, value));
+        if payload.is_some() {
+            return Ok(payload);
         }
         let (message, rest) = (frame.message, &mut progress.rest);
         while !rest.is_empty() {
@@ -71,14 +71,13 @@ impl Scan<'_> {
             match (message.slot(tag >> 3), tag & 7) {
                 (Slot::Varint, VARINT) => drop(read_varint(rest)?),
                 (Slot::Bytes, DELIMITED) => drop(read_delimited(rest)?),
-                (Slot::Number(_), VARINT) if rest.is_empty() => return Err(Fault::Truncated),
                 (Slot::Number(field), VARINT) => {
                     frame.note(field)?;
                     self.decide_number(frame, field, read_varint(rest)?);
                 }
                 (Slot::Delimited(field), DELIMITED) => {
-                    let content = read_delimited(rest)?;
                     frame.note(field)?;
+                    let content = read_delimited(rest)?;
                     if let inner @ Some(_) = self.read_content(frame, field, content) {
                         return Ok(inner);
                     }

@@ -29,12 +29,6 @@ export const BASES = [
   'const FIELD: Field = Field { name: "", number: 0, label: Label::Optional, wire: VARINT, single: None, words: 0, set: None, message: None, values: None, value_uses: &[], patterns: None, watch: None };',
 ];
 
-/**
- * From this number on, the TypeScript gate has no short cut for a field. The two must agree, since a
- * short cut finds that a second copy is cut short before it finds that it is a second copy.
- */
-const LONG_TAG = 2048;
-
 const LABELS: Record<string, string> = {
   field: "Label::Implicit",
   repeated: "Label::Repeated",
@@ -131,7 +125,7 @@ export function declareMessages(statics: Statics, messages: Messages): void {
     };
     statics.declare(fieldName(statics, field), "Field", struct("Field", members, "FIELD"));
     const quick = wire === "VARINT" ? "Number" : wire === "DELIMITED" ? "Delimited" : "Other";
-    return `${watched?.length || field.bits || field.holds || field.number >= LONG_TAG ? "Other" : quick}(&${fieldName(statics, field)})`;
+    return `${watched?.length || field.bits || field.holds ? "Other" : quick}(&${fieldName(statics, field)})`;
   };
 
   for (const message of messages.values()) {
