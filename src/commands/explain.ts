@@ -54,6 +54,7 @@ export function explain(subject: string, options: ProjectOptions = {}): Explanat
         ...(isReverse
           ? ["This is under reverse: what agents send, and the platform's words."]
           : []),
+        ...(!isReverse && sent.length > 1 ? ["This is for what the platform sends."] : []),
         ...notesOn(contract, use),
       ],
     }));

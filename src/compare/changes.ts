@@ -35,6 +35,8 @@ export type WordChange =
   | { kind: "means-changed"; word: string; was: string; provisional: boolean }
   | { kind: "announced-changed"; word: string; was: string; provisional: boolean }
   | { kind: "announced-set"; word: string }
+  /** Agents with the released word `by` announce this one too: all of them, or perhaps some. */
+  | { kind: "announced-already"; word: string; by: string; isFault: boolean }
   | { kind: "reworded"; word: string; was: string; reasons: string[] }
   | { kind: "reworded-edited"; word: string; was: string[] };
 

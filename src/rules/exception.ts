@@ -2,6 +2,8 @@ import { type Contract, type Harmless, unwrapped } from "../model/contract.js";
 import { describeExample, spellExample } from "../model/example-spelling.js";
 import type { Project } from "../model/project.js";
 import { declarationOf, describe, shortName, spellShort } from "../model/spelling.js";
+import { fieldOf } from "../model/types.js";
+import { listedUses, type Use } from "../model/uses.js";
 import { listed } from "../support/phrases.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
 import type { HistoryFacts } from "./history.js";
@@ -21,7 +23,7 @@ export const exception = changeRule({
 - A released word gains an example, or loses one in a way that \`redefined\` permits.
 - A new word covers a string, a glob, a map's key or value, or a mask's path.
 - A new word's \`with\` list closes commands that are let through today, where that is no error, as at first adoption.
-- A released word gains \`announced\`.
+- A released word gains \`announced\`, or a new word's overlaps a released one's.
 - \`bits\`, or the list of an \`Any\`, is declared for a released field.
 - A field or an enum value is renamed.
 - A field is dropped from a message that is sent.
@@ -112,6 +114,16 @@ export const exception = changeRule({
       advice: sided`Confirm that every agent which sends that has the ability.`,
     }),
 
+    "announced-already"({ word, by, isFault }, { contract, sources }) {
+      if (isFault) return undefined;
+      return {
+        place: sources.registry("words", word, "announced"),
+        word,
+        what: sided`${word} is announced by ${spellAnnounced(contract, word)}, which agents that have the released word ${by} may already send.`,
+        advice: sided`Confirm that every agent which sends that has the ability.`,
+      };
+    },
+
     "announced-changed"({ word, was, provisional }, { sources }) {
       if (!provisional) return undefined;
       return {
@@ -158,6 +170,7 @@ export const exception = changeRule({
         place: sources.declaration(declarationOf(contract, use)),
         use,
         what: `${spellShort(contract, use)} changed ${listed(aspects)}.`,
+        consequence: declaredNow(contract, use),
         advice: sided`Confirm that the agents which will be sent it read it rightly.`,
       };
     },
@@ -187,6 +200,14 @@ export const exception = changeRule({
 });
 
 const CONFIRM_PROVISIONAL = sided`Confirm that this is what agents that announce it already do.`;
+
+/** A declaration takes in all that the protos have now, so a bit that came with it would go unseen. */
+function declaredNow(contract: Contract, use: Use): string | undefined {
+  if (use.kind !== "field" || fieldOf(contract, use).bits === undefined) return undefined;
+  const bits = listedUses(contract, use.type, fieldOf(contract, use));
+  const spelled = bits.map((bit) => spellShort(contract, bit));
+  return `These count as released, unless another finding names them: ${listed(spelled, "and", 64)}.`;
+}
 
 function spellAnnounced(contract: Contract, word: string): string {
   const use = contract.words.get(word)?.announced;

@@ -71,7 +71,10 @@ export function applyRules<Input>(
       ...parts,
       what: text(parts.what),
       consequence: parts.consequence && text(parts.consequence),
-      advice: text(parts.advice),
+      advice:
+        project.isReverse && parts.yaml
+          ? text(parts.advice).replace(/:$/, ", under reverse:")
+          : text(parts.advice),
     })),
   );
 }

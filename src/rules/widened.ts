@@ -19,6 +19,7 @@ export const widened = changeRule({
 - Its \`covers\` gains a use, or one of its \`with\` lists gains a command. Merging two message types can do this with no edit to the registry, since the entry then reaches the messages of both.
 - A field, arm, enum value or method is added in a place that a message can reach only through what released words cover, and no new word or \`harmless\` entry names it. Those words would then promise it too.
 - A command that the gate refused for every agent now goes through with no new word. That happens when a \`with\` list is deleted, or when a \`harmless\` entry allows a command that a released word's list leaves out.
+- A new word's \`announced\` is true of all that announces a released word, as when both have the same version.
 
 Put the released word back as it was, and give the new ability a new word.`,
 
@@ -38,6 +39,18 @@ Put the released word back as it was, and give the new ability a new word.`,
       behind ? draftAddition(project, use, behind) : undefined,
 
     opened: draftOpened,
+
+    "announced-already"({ word, by, isFault }, { sources }) {
+      if (!isFault) return undefined;
+      return {
+        place: sources.registry("words", word, "announced"),
+        word: by,
+        what: `Whatever announces the released word ${by} would announce ${word} too.`,
+        fails: "silent",
+        consequence: sided`agents that were built before ${word} would be trusted with it.`,
+        advice: sided`Give ${word} a higher version, or a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
+      };
+    },
 
     "covers-grew"(change, { contract, sources }) {
       if (change.provisional) return undefined;

@@ -193,6 +193,23 @@ describe("announced", () => {
   });
 
   test.each([
+    ["Hello.protocol >= 12", ["widened late"]],
+    ["Hello.protocol >= 3", ["widened late"]],
+    ["Hello.caps", ["widened bit"]],
+    ["Hello.protocol = 12", ["exception other"]],
+    ["Hello.protocol >= 13", []],
+    ["Hello.caps & 0x4", []],
+    ["Hello.kinds = SECRET", []],
+  ])("a new word is announced by %s", (announced, expected) => {
+    expect(found({ words }, { words: { ...words, other: by(announced) } })).toEqual(expected);
+  });
+
+  test("tightens lets a new word share a released version", () => {
+    const other = by("Hello.protocol >= 12", { tightens: "They have it." });
+    expect(found({ words }, { words: { ...words, other } })).toContain("exception other");
+  });
+
+  test.each([
     [{ ...words, other: by("Hello.caps & 2") }, /bit is already announced by Hello.caps & 0x2/],
     [{ w: by("Cmd.ro") }, /not a field of a message that agents send/],
   ])("%j is refused", (words, expected) => {

@@ -40,6 +40,7 @@ describe.each([
       "an old agent",
       "an older platform",
     ]);
+    expect(found.filter(({ message }) => message.includes("under reverse:"))).toHaveLength(1);
     expect(await tale.errors(both({}, { ...grown, harmless: ["Note.urgent"] }))).toEqual([
       "undeclared",
     ]);
@@ -82,6 +83,9 @@ test("a name is a word, and a root is sent, in one direction only", () => {
   );
   expect(errorOf(filesOf(both({ sends: ["Event", "Cmd"] })))).toContain(
     "A root is sent in one direction only",
+  );
+  expect(errorOf(filesOf(both({ words: { reports: word(["Cmd.start"]) } })))).toContain(
+    "No root under reverse reaches t.Cmd. If it travels the other way",
   );
 });
 

@@ -1,14 +1,40 @@
 // The pass over how words are announced, where that is not by their names.
-// In: the comparison. Out: the released words whose `announced` changed. A retired word keeps its
-// own, and loading refuses two words with one, so no new word can take it.
+// In: the comparison. Out: the released words whose `announced` changed, and the new words that
+// released agents already announce. A retired word keeps its own, so no new word can take it.
 
 import { spellShort } from "../../model/spelling.js";
-import { lastName } from "../../model/types.js";
-import { type FieldUse, localKey } from "../../model/uses.js";
+import { fieldOf, lastName } from "../../model/types.js";
+import { type FieldUse, localKey, matches } from "../../model/uses.js";
+import { samplesOf } from "../../semantics/samples.js";
 import type { Change } from "../changes.js";
 import type { Comparison } from "../comparison.js";
 
-export function diffAnnounced({ before, after, of }: Comparison): Change[] {
+export function diffAnnounced(comparison: Comparison): Change[] {
+  return [...changed(comparison), ...announcedAlready(comparison)];
+}
+
+function announcedAlready({ before, after }: Comparison): Change[] {
+  const announcing = [...after.words.values()].filter(({ announced }) => announced);
+  const released = announcing.filter(({ name }) => before.words.get(name)?.announced);
+  return announcing.flatMap(({ name: word, announced: use, tightens, provisional }): Change[] => {
+    if (!use || before.words.has(word)) return [];
+    const shares = released.flatMap(({ name: by, announced: other }) => {
+      if (other?.type !== use.type || other.field !== use.field) return [];
+      const sent = samplesOf(after, use.type, fieldOf(after, use), [use, other]).filter((each) =>
+        matches(other, each),
+      );
+      const shared = sent.filter((each) => matches(use, each));
+      return shared.length > 0 ? [{ by, isAll: shared.length === sent.length }] : [];
+    });
+    const isNext = use.kind === "bit" || ("operator" in use && use.operator.startsWith(">"));
+    const share = shares.find(({ isAll }) => isAll) ?? (isNext ? undefined : shares[0]);
+    if (!share) return [];
+    const isFault = share.isAll && tightens === undefined && !provisional;
+    return [{ kind: "announced-already", word, by: share.by, isFault }];
+  });
+}
+
+function changed({ before, after, of }: Comparison): Change[] {
   const isSame = (was: FieldUse, is: FieldUse | undefined): boolean => {
     if (!is || localKey(was) !== localKey(is)) return false;
     const pairs = of.before.get(was.type);

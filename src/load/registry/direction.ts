@@ -7,6 +7,7 @@ import { resolveEntry } from "./entries.js";
 import { resolveExamples } from "./examples.js";
 import { resolveProtocol } from "./protocol.js";
 import type { Protos } from "./protos.js";
+import type { Scope } from "./spelling.js";
 import type { Registry } from "./validate.js";
 import { type EntryResolver, resolveWords } from "./words.js";
 import type { Path } from "./yaml.js";
@@ -14,6 +15,7 @@ import type { Path } from "./yaml.js";
 export function resolveDirection(
   registry: Registry,
   protos: Protos | undefined,
+  section?: Scope["section"],
 ): Pick<Project, "contract" | "sources" | "verify"> {
   const { protocol: data, words, verify } = registry.data;
   const schema = protos?.schema;
@@ -25,7 +27,7 @@ export function resolveDirection(
   // Without all its roots, the protocol would make sound uses look wrong.
   const hasRoots =
     registry.problems.length === before && !registry.lost(["protocol"]) && !protos?.isMisdeclared;
-  const scope = { types: contract, declared: schema ?? contract };
+  const scope = { types: contract, declared: schema ?? contract, section };
 
   const entryPaths = new Map<Entry, Path>();
   const resolver: EntryResolver = (item, at) => {

@@ -14,6 +14,8 @@ export interface Scope {
   types: Types;
   /** Every type that was read, to explain a name that no root reaches. */
   declared: Types;
+  /** Where the roots of `types` are written, in a registry that has both directions. */
+  section?: "protocol" | "reverse";
 }
 
 export function resolveUse(scope: Scope, spelling: string): Use {
@@ -39,7 +41,7 @@ export function resolveUse(scope: Scope, spelling: string): Use {
 }
 
 /** The one message or service that has this suffix. */
-export function resolveType({ types, declared }: Scope, name: string): string {
+export function resolveType({ types, declared, section }: Scope, name: string): string {
   const [found, ...others] = withSuffix(types, name);
   if (found !== undefined && others.length === 0) return found;
   if (found !== undefined) {
@@ -48,7 +50,9 @@ export function resolveType({ types, declared }: Scope, name: string): string {
   const unreached = withSuffix(declared, name)[0];
   if (unreached !== undefined) {
     throw new NameError(
-      `No root reaches ${unreached}. Add it, or a message that holds it, to sends, calls or receives under protocol, or delete this entry.`,
+      section
+        ? `No root under ${section} reaches ${unreached}. If it travels the other way, move this entry. Or else add it to sends, calls or receives under ${section}.`
+        : `No root reaches ${unreached}. Add it, or a message that holds it, to sends, calls or receives under protocol, or delete this entry.`,
     );
   }
   if ([...declared.enums.keys()].some((each) => `.${each}`.endsWith(`.${name}`))) {
