@@ -1,9 +1,11 @@
 // Sends the same commands to four releases of a Rust agent and a simulator, gate off and gate on.
+// Then the agent reports to two releases of the platform.
 // `--export FILE` also writes each agent's announcement, as JSON Lines.
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
-import { buildAgents } from "./demo/agents.js";
-import { report } from "./demo/report.js";
+import { buildAgents, buildReporter } from "./demo/agents.js";
+import { report, reverseReport } from "./demo/report.js";
+import { reportToPlatforms } from "./demo/reports.js";
 import { run } from "./demo/run.js";
 
 try {
@@ -12,6 +14,11 @@ try {
   const ungated = await Promise.all(agents.map((agent) => run(agent, { gate: false })));
   const gated = await Promise.all(agents.map((agent) => run(agent, { gate: true })));
   console.log(report(ungated, gated));
+
+  const reporter = buildReporter();
+  const off = await reportToPlatforms(reporter, { gate: false });
+  const on = await reportToPlatforms(reporter, { gate: true });
+  console.log(`\n${reverseReport(off, on)}`);
 
   if (values.export !== undefined) {
     const lines = gated.map(({ announcement }) => `${JSON.stringify(announcement)}\n`);

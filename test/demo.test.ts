@@ -107,6 +107,11 @@ describe.skipIf(!hasProgram("cargo"))("real agents behind the gateway", () => {
       "| 1.4.0 | start, stop |",
     ]);
     expect(out).toContain("Agent 1.5.0 lacks proxmox.lxc.hardware (since 1.6.0)");
+    expect(rows.filter((row) => row.startsWith("| 2."))).toEqual([
+      "| 2.0.0 | shows 5 GiB | shows 40 GiB, growth held back |",
+      "| 2.1.0 | shows 45 GiB | shows 45 GiB |",
+    ]);
+    expect(out).toContain("Platform 2.0.0 lacks usage.growth (since 2.1.0)");
 
     const lines = scratch.read("fleet.jsonl").trimEnd().split("\n");
     const announcements = lines.map((line) => JSON.parse(line));
@@ -255,3 +260,7 @@ describe.skipIf(!hasProgram("cargo", "clippy", "--version") || !hasProgram("rust
     });
   },
 );
+
+test("the reporter's generated files are those of its registry", () => {
+  expect(root.sub("examples/reports").capword("check", "--against", "none").code).toBe(0);
+});

@@ -15,6 +15,13 @@ export function buildAgents(): Program[] {
   return [...releases, { file: process.execPath, args: [tsx, path("../simulator/main.ts")] }];
 }
 
+/** Builds the part of the agent that reports to the platform. */
+export function buildReporter(): string {
+  const file = cargoBuild().find((each) => basename(each, ".exe") === "reporter");
+  if (file === undefined) throw new Error("cargo built no reporter in examples/agent.");
+  return file;
+}
+
 /** Asks cargo where the binaries are, because a user's settings can move its target folder. */
 function cargoBuild(): string[] {
   const { error, status, stdout } = spawnSync(

@@ -1,4 +1,5 @@
 import { COMMANDS } from "./commands.js";
+import type { Reported } from "./reports.js";
 import type { Outcome, Run } from "./run.js";
 
 export function report(ungated: Run[], gated: Run[]): string {
@@ -11,6 +12,17 @@ export function report(ungated: Run[], gated: Run[]): string {
   const refusal = preventedWrongAnswer(ungated, gated);
   if (refusal) sections.push(`A refusal in full:\n\n${refusal.text}`);
   return sections.join("\n\n");
+}
+
+export function reverseReport(ungated: Reported[], gated: Reported[]): string {
+  const cell = (each?: Reported): string =>
+    `shows ${each?.gibibytes} GiB${each?.refusal ? ", growth held back" : ""}`;
+  const rows = ungated.map((each, index) => [each.version, cell(each), cell(gated[index])]);
+  return [
+    "The agent reports a disk of 40 GiB, and then growth of 5:",
+    table(["Platform", "Gate off", "Gate on"], rows),
+    ...gated.flatMap(({ refusal }) => refusal || []),
+  ].join("\n\n");
 }
 
 /** The refusal that matters most is of a command that would have failed silently. */

@@ -48,7 +48,11 @@ export function load(path: string, options: LoadOptions = {}): Project {
   );
   const protos = data && isSound ? readSchema(registry, data, paths) : undefined;
   if (data && protos) protos.isMisdeclared = !declareContents(registry, data, protos.schema);
-  const forward = resolveDirection(registry, protos, registry.data.reverse ? "protocol" : undefined);
+  const forward = resolveDirection(
+    registry,
+    protos,
+    registry.data.reverse ? "protocol" : undefined,
+  );
   const reverse =
     registry.data.reverse && resolveDirection(reverseRegistry(registry), protos, "reverse");
   const { contract } = forward;

@@ -1,5 +1,4 @@
 // Reaches builds through their adapters, a few processes at a time.
-import { setFlagsFromString } from "node:v8";
 import { exampleToBytes } from "../load/proto-json/index.js";
 import type { Types } from "../model/types.js";
 import { derived } from "../support/collections.js";
@@ -33,7 +32,6 @@ export async function withBuilds<T>(
   { types, jobs, signal, cwd, timeout }: RunnerOptions,
   work: (connect: Connect) => Promise<T>,
 ): Promise<T> {
-  keepMemorySmall();
   const running: Launch["running"] = new Set();
   // Node would otherwise read the real environment again for each process.
   const env = { ...process.env };
@@ -99,16 +97,6 @@ export async function withBuilds<T>(
     signal?.removeEventListener("abort", stop);
     process.off("exit", kill);
   }
-}
-
-/**
- * Node starts a process by forking, which costs more with every page that it holds or writes to.
- * V8's growing nursery and its optimizing compiler take more time in that way than they save.
- * The flags hold for the rest of the process, so this suits a command and not a library.
- */
-function keepMemorySmall(): void {
-  setFlagsFromString("--semi-space-growth-factor=1");
-  setFlagsFromString("--no-opt");
 }
 
 function noHello(flag: string, { answer, logs }: Exchange, remark: string): InputError {

@@ -111,6 +111,8 @@ export function openTrials(
         if (!isAdded(step) && unknown === steps.length - 1) neverSent.set(shape, step);
         return [];
       }
+      if (!isSteady && (isOnlyIn(was, is) || isOnlyIn(is, was)))
+        return [{ path, shape, was: was[0], is: is[0] }];
       if (!isSteady) varying.add(shape);
       const isVersion =
         was[0] === flow(builds.baseline.version) && is[0] === flow(builds.build.version);
@@ -154,6 +156,18 @@ export function openTrials(
       neverSent: [...neverSent].flatMap(([shape, step]) => (isNew(step) ? [shape] : [])).sort(),
     }),
   };
+}
+
+/**
+ * Whether one build always sets a field, to an id or a time, and the other never does. A number does
+ * not count, since its zero is unset: a slower build would seem to differ in the time that it took.
+ */
+function isOnlyIn(values: (string | undefined)[], others: (string | undefined)[]): boolean {
+  return (
+    others.every((value) => value === undefined) &&
+    values.every((value) => value !== undefined) &&
+    values.some((value) => !/^["\d., -]+$/.test(value))
+  );
 }
 
 function repliesOf(samples: Sample[]): Map<string, Part>[] {

@@ -56,7 +56,7 @@ export function buildFaultyAgents(target) {
       ),
     )
     .write({ "releases/faulty/Cargo.toml": from.read("releases/1.6/Cargo.toml") })
-    .edit("Cargo.toml", '"adapter", ', "")
+    .edit("Cargo.toml", '"adapter", "reporter", ', "")
     .edit("releases/faulty/Cargo.toml", '"agent-1-6"', '"faulty"')
     .edit("releases/faulty/Cargo.toml", /\[\[bin]]\s+name.*\s+path.*/, bins.join("\n"))
     .must("cargo", ["build", "--offline", "--target-dir", target]);

@@ -73,6 +73,14 @@ describe("a widening", () => {
     expect(result.baseline.notCompared.varying).toEqual(["stamp", "tags"]);
   });
 
+  test("is found where only the new build gives an id, but not a number", async () => {
+    const giving = (command, id) => `has ${command} && say $ok $(text 2 ${id})\n`;
+    const old = giving("wipe", "$$");
+    const rulesOf = async (id) => (await against(old, old + giving("force stop", id))).rules;
+    expect(await rulesOf("job$$")).toEqual(["diverged"]);
+    expect(await rulesOf("$$")).toEqual([]);
+  });
+
   test("is found in a message that no example has, in a method with none, with no reply type", async () => {
     const repo = projectWith({
       proto: `message Options { bool dry = 1; } message Get { uint32 id = 1; } message Out { string text = 1; }
