@@ -64,8 +64,9 @@ test("the gate's examples compile, and its gRPC client refuses", async () => {
     "1.ts",
     "2.ts",
     "3.ts",
+    "4.ts",
   ]);
-  const { gatedService } = await import(`${repo.path}/1.ts`);
+  const { gatedService } = await import(`${repo.path}/2.ts`);
   const { contract } = project({
     proto: "message R { bool x = 1; } service Api { rpc Put(R) returns (R); }",
     protocol: { calls: ["Api"] },
