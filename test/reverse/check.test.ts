@@ -40,7 +40,7 @@ describe.each([
       "an old agent",
       "an older platform",
     ]);
-    expect(found.filter(({ message }) => message.includes("under reverse:"))).toHaveLength(1);
+    expect(found.filter(({ fix }) => fix.includes("under reverse:"))).toHaveLength(1);
     expect(await tale.errors(both({}, { ...grown, harmless: ["Note.urgent"] }))).toEqual([
       "undeclared",
     ]);
