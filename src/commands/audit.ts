@@ -4,7 +4,7 @@ import { registryText } from "../adopt/init/registry-text.js";
 import { guessTagPattern } from "../adopt/init/tags.js";
 import { listTags, openRepository } from "../git/repository.js";
 import { nearestRegistry } from "../load/locate.js";
-import type { Contract } from "../model/contract.js";
+import { sendsAnything } from "../model/contract.js";
 import { isTagPattern, type Project, REGISTRY_NAME } from "../model/project.js";
 import { loadDraft, openProject, type ProjectOptions } from "../steps/open.js";
 import { type ProposeOptions, proposeProtocol } from "../steps/propose.js";
@@ -20,7 +20,7 @@ export interface AuditOptions extends ProjectOptions, ProposeOptions {
 export async function audit(options: AuditOptions = {}): Promise<Audit> {
   const project = await projectFor(options);
   const { contract, paths, released } = project;
-  if (!hasRoots(contract)) {
+  if (!sendsAnything(contract)) {
     throw new InputError([
       {
         ...project.sources.registry("protocol"),
@@ -48,17 +48,13 @@ export async function audit(options: AuditOptions = {}): Promise<Audit> {
   const result = replayed(project);
   const { reverse } = project;
   if (result.releases.length > 0)
-    return reverse && hasRoots(reverse.contract)
+    return reverse && sendsAnything(reverse.contract)
       ? { ...result, reverse: replayed(reverse) }
       : result;
   throw new InputError([
     { message: "No release could be read." },
     ...result.skipped.map(({ tag, reason }) => ({ message: `${tag}: ${reason}` })),
   ]);
-}
-
-function hasRoots({ sends, calls }: Contract): boolean {
-  return sends.length + calls.length > 0;
 }
 
 async function projectFor(options: AuditOptions): Promise<Project> {

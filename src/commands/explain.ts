@@ -3,6 +3,7 @@ import {
   agentConstant,
   allEntries,
   type Contract,
+  everyWord,
   type Harmless,
   liveWords,
   unwrapped,
@@ -30,16 +31,16 @@ export function explain(subject: string, options: ProjectOptions = {}): Explanat
       .filter(({ id }) => id === subject)
       .map((rule): Explanation => ({ kind: "rule", rule, command })),
   );
-  let directions: Project[];
+  let project: Project;
   try {
-    directions = directionsOf(openProject(options));
+    project = openProject(options);
   } catch (error) {
     if (error instanceof InputError && rules.length > 0) return rules;
     throw error;
   }
-  const found = [...directions.flatMap((each) => wordsNamed(each, subject)), ...rules];
+  const found = [...directionsOf(project).flatMap((each) => wordsNamed(each, subject)), ...rules];
   if (found.length > 0) return found;
-  const uses = usesNamed(directions, subject);
+  const uses = usesNamed(project, subject);
   const sent = uses.filter(([{ contract }, use]) => isSent(contract, use));
   // Where a direction sends it, the other has only a reply's word to add.
   return uses
@@ -72,9 +73,9 @@ function wordsNamed({ contract, isReverse }: Project, subject: string): Explanat
 }
 
 /** The use, in each direction that has it. */
-function usesNamed(directions: Project[], subject: string): [Project, Use][] {
+function usesNamed(project: Project, subject: string): [Project, Use][] {
   const faults: string[] = [];
-  const uses = directions.flatMap((each): [Project, Use][] => {
+  const uses = directionsOf(project).flatMap((each): [Project, Use][] => {
     try {
       return [[each, resolveUse({ types: each.contract, declared: each.contract }, subject)]];
     } catch (error) {
@@ -84,9 +85,11 @@ function usesNamed(directions: Project[], subject: string): [Project, Use][] {
     }
   });
   if (uses.length > 0) return uses;
-  const names = directions
-    .flatMap(({ contract }) => [...contract.words.values()])
-    .flatMap(({ name, constant }) => [name, constant.typescript, constant.rust]);
+  const names = everyWord(project.contract).flatMap(({ name, constant }) => [
+    name,
+    constant.typescript,
+    constant.rust,
+  ]);
   const near = nearest(subject, [...names, ...RULES.map(({ id }) => id)]);
   throw new InputError(
     `"${subject}" is not a word, a constant, a rule or a use. ${near ? `Did you mean ${near}?` : faults[0]}`,

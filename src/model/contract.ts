@@ -94,8 +94,12 @@ export function liveWords(contract: Contract): Word[] {
   return [...contract.words.values()].filter((word) => word.retired === undefined);
 }
 
+export function sendsAnything({ sends, calls }: Pick<Roots, "sends" | "calls">): boolean {
+  return sends.length + calls.length > 0;
+}
+
 export function watchesWire(contract: Contract): boolean {
-  return contract.sends.length + contract.calls.length + contract.receives.length > 0;
+  return sendsAnything(contract) || contract.receives.length > 0;
 }
 
 export function derivedConstant(name: string): string {

@@ -4,7 +4,7 @@ import { readProtos } from "../../load/proto/files.js";
 import { link, type Schema } from "../../load/proto/link.js";
 import { folderRoot } from "../../load/proto/roots.js";
 import { reachedTypes } from "../../load/registry/protocol.js";
-import type { Contract, Roots } from "../../model/contract.js";
+import { type Contract, type Roots, sendsAnything } from "../../model/contract.js";
 import type { Project } from "../../model/project.js";
 import { lastName } from "../../model/types.js";
 import { isLeaf } from "../../model/well-known.js";
@@ -74,7 +74,7 @@ export function readRelease(project: Project, root: string, tree: Tree): Release
     calls: counterparts(contract.calls),
     receives: counterparts(contract.receives),
   };
-  if (found.sends.length + found.calls.length === 0) {
+  if (!sendsAnything(found)) {
     throw new InputError(
       `None of its protos declares ${listed([...contract.sends, ...contract.calls].map(lastName), "or")}.`,
     );
