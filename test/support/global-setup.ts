@@ -1,11 +1,25 @@
 import { execSync } from "node:child_process";
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
+const BUILT_FROM = ["package.json", "package-lock.json", "tsconfig.json"];
+const BUILT_FROM_FOLDERS = ["src", "templates", "scripts"];
+
+/** The build writes the command line first and the types last. A deleted file touches its folder. */
+function isBuilt() {
+  if (!existsSync("dist/types/index.d.ts")) return false;
+  const inside = (folder) =>
+    readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+  const built = statSync("dist/cli.cjs").mtimeMs;
+  return [...BUILT_FROM, ...BUILT_FROM_FOLDERS, ...BUILT_FROM_FOLDERS.flatMap(inside)].every(
+    (path) => statSync(path).mtimeMs < built,
+  );
+}
+
 /** Builds the command line, and gives the tests one scratch folder outside any repository. */
 export default function setup() {
-  execSync("npm run --silent build", { stdio: "inherit" });
+  if (!isBuilt()) execSync("npm run --silent build", { stdio: "inherit" });
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "capword-test-")));
   process.env.CAPWORD_SCRATCH = scratch;
   return () => rmSync(scratch, { recursive: true, force: true });
