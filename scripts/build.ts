@@ -30,14 +30,20 @@ const LAZY = [
   },
   { source: "src/load/registry/examples.ts", bundle: "examples.cjs", names: ["resolveExamples"] },
   { source: "src/emit/rust/gate.ts", bundle: "rust-gate.cjs", names: ["rustGate"] },
+  {
+    source: "src/model/ranges.ts",
+    bundle: "ranges.cjs",
+    names: ["rangeFault", "isInRange", "spansOf", "isWithin"],
+  },
 ];
 
-const lazyBundles: Plugin = {
+/** Stands in for each lazy file, but for the one that is being built. */
+const lazyBundles = (own?: string): Plugin => ({
   name: "lazy-bundles",
   resolveId: (id) =>
     LAZY.some(({ bundle }) => id === `./${bundle}`) ? { id, external: true } : null,
   load(id) {
-    const lazy = LAZY.find(({ source }) => resolve(id) === resolve(source));
+    const lazy = LAZY.find(({ source }) => source !== own && resolve(id) === resolve(source));
     return lazy?.names
       .map(
         (name) =>
@@ -45,7 +51,7 @@ const lazyBundles: Plugin = {
       )
       .join("\n");
   },
-};
+});
 
 const templates: Plugin = {
   name: "templates",
@@ -114,7 +120,7 @@ const commandLine = await build({
   input: "start-up",
   preserveEntrySignatures: false,
   checks: { ineffectiveDynamicImport: false },
-  plugins: [startUp, templates, lazyBundles, ascii],
+  plugins: [startUp, templates, lazyBundles(), ascii],
   external: ["ts-morph", "web-tree-sitter"],
   resolve: quickYaml,
   // Otherwise the parts of yaml that only `add` needs are in the start-up chunk.
@@ -134,7 +140,7 @@ const lazy = await Promise.all(
     build({
       ...common,
       input: source,
-      plugins: [templates],
+      plugins: [templates, lazyBundles(source)],
       resolve: quickYaml,
       output: { ...commonJs, file: `dist/${bundle}` },
     }),

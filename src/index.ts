@@ -16,7 +16,7 @@ export { diff } from "./compare/diff.js";
 export { render } from "./emit/render.js";
 export { findReleased } from "./git/released.js";
 export { type LoadOptions, load } from "./load/project.js";
-export type { Agent, Contract, Harmless, Word } from "./model/contract.js";
+export type { Agent, Broken, Contract, Harmless, Word } from "./model/contract.js";
 export type { Entry, WithList as Choice } from "./model/entries.js";
 export type { Finding, Severity } from "./model/findings.js";
 export type { Output, OutputFile, Project, Released } from "./model/project.js";

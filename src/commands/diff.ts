@@ -3,12 +3,13 @@ import { type Contract, stanceOf } from "../model/contract.js";
 import { spell, spellCommand, spellShort } from "../model/spelling.js";
 import {
   type ChangedStance,
+  type ChangedVerdict,
   casesOf,
   type DirectionReview,
   type Review,
 } from "../report/review.js";
 import { summarise } from "../report/word.js";
-import { spellSituation } from "../semantics/needs.js";
+import { type Need, spellSituation } from "../semantics/needs.js";
 import {
   type CompareOptions,
   openProject,
@@ -53,21 +54,31 @@ function changesOf(
         .join(" with "),
       before: was ?? null,
       after: is,
-      refused: [...after.agents.values()]
-        .filter((agent) =>
-          casesOf(is).some(
-            ({ uncovered, words }) =>
-              uncovered || words.some((word) => stanceOf(agent, word) !== "announces"),
-          ),
-        )
-        .map((agent) => agent.name),
+      ...refusedBuilds(after, is),
       needsNewWord: before !== undefined && casesOf(is).some(({ words }) => words.some(isNew)),
     })),
     stances: before ? changedStances(before, after) : [],
   };
 }
 
-/** The released words that a build has moved between `declines` and `announces`. */
+function refusedBuilds(
+  { agents }: Contract,
+  need: Need,
+): Pick<ChangedVerdict, "refused" | "refusedOnSomeHosts"> {
+  const cases = casesOf(need);
+  const isUncovered = cases.some(({ uncovered }) => uncovered);
+  const refused: string[] = [];
+  const refusedOnSomeHosts: string[] = [];
+  for (const agent of agents.values()) {
+    const stances = cases.flatMap(({ words }) => words.map((word) => stanceOf(agent, word)));
+    if (isUncovered || stances.includes("declines") || stances.includes("undecided"))
+      refused.push(agent.name);
+    else if (stances.includes("conditional")) refusedOnSomeHosts.push(agent.name);
+  }
+  return { refused, ...(refusedOnSomeHosts.length > 0 && { refusedOnSomeHosts }) };
+}
+
+/** The released words that a build has moved from one of its lists to another. */
 function changedStances(before: Contract, after: Contract): ChangedStance[] {
   return [...after.agents.values()].flatMap((agent) => {
     const released = before.agents.get(agent.name);
@@ -75,8 +86,9 @@ function changedStances(before: Contract, after: Contract): ChangedStance[] {
     return [...before.words.keys()].flatMap((word) => {
       const [was, is] = [stanceOf(released, word), stanceOf(agent, word)];
       if (was === is || was === "undecided" || is === "undecided") return [];
-      const reason = agent.declines.get(word) ?? released.declines.get(word) ?? "";
-      return [{ agent: agent.name, word, before: was, after: is, reason }];
+      const reason = agent.declines.get(word) ?? released.declines.get(word);
+      const condition = agent.conditional?.get(word) ?? released.conditional?.get(word);
+      return [{ agent: agent.name, word, before: was, after: is, reason, condition }];
     });
   });
 }

@@ -14,7 +14,10 @@ export function formatOf(contract: Contract): Lock["format"] {
   const isNew =
     contract.reverse ||
     contract.gone?.size ||
-    [...contract.words.values()].some(({ announced, examples }) => announced ?? examples?.length) ||
+    [...contract.words.values()].some(
+      ({ announced, broken, examples }) => announced ?? broken ?? examples?.length,
+    ) ||
+    [...contract.agents.values()].some(({ conditional }) => conditional) ||
     allEntries(contract).some(({ entry }) => isNewEntry(entry)) ||
     [...contract.messages.values()].some(
       ({ external, fields }) =>

@@ -80,8 +80,11 @@ function toContract(lock: Sections): Contract {
     harmless: lock.harmless,
     ...(lock.gone && { gone: new Map(lock.gone.map(({ release, why }) => [release, why])) }),
     agents: byName(
-      lock.agents.map((agent) => ({
+      lock.agents.map(({ conditional, ...agent }) => ({
         ...agent,
+        ...(conditional && {
+          conditional: new Map(conditional.map(({ word, condition }) => [word, condition])),
+        }),
         declines: new Map(agent.declines.map(({ word, why }) => [word, why])),
       })),
     ),

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import type { ExampleMessage } from "../model/examples.js";
+import { rangeFault } from "../model/ranges.js";
 import { LABELS } from "../model/types.js";
 import { EVERY_KIND } from "../model/use-kinds/index.js";
 import type { FieldUse, Use } from "../model/uses.js";
@@ -97,6 +98,8 @@ const example = z.strictObject({
   expect: z.optional(message),
 });
 
+const range = text.check(z.refine((value) => rangeFault(value) === undefined));
+
 const word = z.strictObject({
   name: text,
   means: text,
@@ -108,6 +111,7 @@ const word = z.strictObject({
   tightens: maybe,
   retired: maybe,
   provisional: flag,
+  broken: z.optional(z.array(z.strictObject({ range, why: text }))),
   covers: z.array(z.strictObject(entry)),
   examples: z.optional(z.array(example)),
 });
@@ -129,6 +133,7 @@ const sections = z.strictObject({
     z.strictObject({
       name: text,
       announces: texts,
+      conditional: z.optional(z.array(z.strictObject({ word: text, condition: text }))),
       declines: z.array(z.strictObject({ word: text, why: text })),
     }),
   ),

@@ -33,9 +33,15 @@ function toSections(contract: Contract): Sections {
     harmless: sortedEntries(
       contract.harmless.map((entry) => ({ ...entryRecord(entry), why: unwrapped(entry.why) })),
     ),
-    agents: inOrder(contract.agents).map(({ name, announces, declines }) => ({
+    agents: inOrder(contract.agents).map(({ name, announces, conditional = [], declines }) => ({
       name,
       announces: announces.toSorted(),
+      conditional: unlessEmpty(
+        sortedBy(conditional, ([word]) => word).map(([word, condition]) => ({
+          word,
+          condition: unwrapped(condition),
+        })),
+      ),
       declines: sortedBy(declines, ([word]) => word).map(([word, why]) => ({
         word,
         why: unwrapped(why),
@@ -111,6 +117,7 @@ function wordRecord(word: Word): Lock["words"][number] {
     tightens: word.tightens && unwrapped(word.tightens),
     retired: word.retired && unwrapped(word.retired),
     provisional: word.provisional,
+    broken: word.broken?.map(({ range, why }) => ({ range, why: unwrapped(why) })),
     covers: sortedEntries(word.covers.map(entryRecord)),
     examples: unlessEmpty(sortedExamples(word).map(exampleRecord)),
   };

@@ -1,6 +1,7 @@
 import { derived, groupBy, uniqueBy } from "../support/collections.js";
 import { type Entry, usesIn } from "./entries.js";
 import type { Example } from "./examples.js";
+import { isInRange } from "./ranges.js";
 import type { Types } from "./types.js";
 import { type FieldUse, isFieldUse, isIndexed, isPossible, type Use, useKey } from "./uses.js";
 
@@ -15,6 +16,8 @@ export interface Word {
   covers: Entry[];
   /** Absent where there are none, and for a retired word. */
   examples?: Example[];
+  /** Sorted by `range`. Absent where there are none, and for a retired word. */
+  broken?: Broken[];
   constant: Record<Language, string>;
   /** Other names for the constants, each a path. They decide nothing, so the lock leaves them out. */
   aliases?: Record<Language, string[][]>;
@@ -27,6 +30,13 @@ export interface Word {
   provisional?: true;
 }
 
+/** Versions that announce a word and get it wrong. They count as lacking it. */
+export interface Broken {
+  /** A semver range, as it was written. */
+  range: string;
+  why: string;
+}
+
 export interface Harmless extends Entry {
   why: string;
 }
@@ -36,6 +46,8 @@ export interface Agent {
   announces: string[];
   /** Word → reason. */
   declines: Map<string, string>;
+  /** Word → the condition on which a host or a build announces it. Absent where there are none. */
+  conditional?: Map<string, string>;
 }
 
 /** Full names. `receives` holds both messages and services. */
@@ -115,6 +127,10 @@ export function agentConstant(name: string): string {
   return `${derivedConstant(name)}_WORDS`;
 }
 
+export function conditionalConstant(name: string): string {
+  return `${derivedConstant(name)}_CONDITIONAL_WORDS`;
+}
+
 /** Prose without its layout, so that re-wrapping is no change. */
 export function unwrapped(text: string): string {
   return text.trim().replace(/\s+/g, " ");
@@ -138,9 +154,17 @@ function exists(contract: Contract, use: Use): boolean {
 
 const announcedBy = derived((agent: Agent) => new Set(agent.announces));
 
-export function stanceOf(agent: Agent, word: string): "announces" | "declines" | "undecided" {
+export type Stance = "announces" | "conditional" | "declines";
+
+export function stanceOf(agent: Agent, word: string): Stance | "undecided" {
   if (announcedBy(agent).has(word)) return "announces";
+  if (agent.conditional?.has(word)) return "conditional";
   return agent.declines.has(word) ? "declines" : "undecided";
+}
+
+/** The first of the word's broken ranges that has this version in it, with the cause. */
+export function brokenIn({ broken }: Pick<Word, "broken">, version: string): Broken | undefined {
+  return broken?.find(({ range }) => isInRange(version, range));
 }
 
 /** The entries that name each use, by `useKey`. */

@@ -5,7 +5,7 @@ import {
   markdownTable,
   markdownText as text,
 } from "../emit/markdown/syntax.js";
-import { unwrapped } from "../model/contract.js";
+import { type Stance, unwrapped } from "../model/contract.js";
 import type { FindingParts } from "../model/findings.js";
 import { describeNeed, type Need } from "../semantics/needs.js";
 import { visible } from "../support/phrases.js";
@@ -27,18 +27,22 @@ export interface ChangedVerdict {
   after: Need;
   /** The builds under `agents` that would be refused it, under any of its conditions. */
   refused: string[];
+  /** The other builds that have one of its words under `conditional`. Absent where none has. */
+  refusedOnSomeHosts?: string[];
   /** Whether it needs a new word, which no released agent announces. */
   needsNewWord: boolean;
 }
 
-/** A build under `agents` has moved a released word from one of its lists to the other. */
+/** A build under `agents` has moved a released word from one of its lists to another. */
 export interface ChangedStance {
   agent: string;
   word: string;
-  before: "announces" | "declines";
-  after: "announces" | "declines";
-  /** Why it declines the word, or why it did. */
-  reason: string;
+  before: Stance;
+  after: Stance;
+  /** Why it declines the word, or why it did. Absent where neither list is `declines`. */
+  reason?: string;
+  /** Absent where neither list is `conditional`. */
+  condition?: string;
 }
 
 export interface DirectionReview {
@@ -64,13 +68,15 @@ export function casesOf(need: Need): Need[] {
 const HEAD = ["Command", "Before", "Now", "Refused for"];
 
 function verdictRow(
-  { command, before, after, refused, needsNewWord }: ChangedVerdict,
+  { command, before, after, refused, refusedOnSomeHosts = [], needsNewWord }: ChangedVerdict,
   spell: (text: string) => string,
   side: string,
 ): string[] {
-  const who = [...refused.map(spell), ...(needsNewWord ? [`every released ${side}`] : [])].join(
-    ", ",
-  );
+  const who = [
+    ...refused.map(spell),
+    ...refusedOnSomeHosts.map((name) => `${spell(name)} on some hosts`),
+    ...(needsNewWord ? [`every released ${side}`] : []),
+  ].join(", ");
   const was = before ? describeNeed(before, spell) : "not in the protocol";
   const cases = casesOf(after);
   const others = cases.some(({ words }) => words.length > 0)
@@ -86,12 +92,29 @@ function verdictRow(
 }
 
 function stanceLine(
-  { agent, word, after, reason }: ChangedStance,
+  { agent, word, before, after, reason, condition }: ChangedStance,
   spell: (name: string) => string,
   prose: (text: string) => string,
 ): string {
-  const past = after === "announces" ? "declined" : "announced";
-  return `${prose(agent)} now ${after} ${spell(word)}, which it ${past}. The reason to decline ${after === "announces" ? "was" : "is"}: ${prose(unwrapped(reason))}`;
+  const now = {
+    announces: `announces ${spell(word)}`,
+    conditional: `announces ${spell(word)} on a condition`,
+    declines: `declines ${spell(word)}`,
+  }[after];
+  const past = {
+    announces: after === "conditional" ? "always announced" : "announced",
+    conditional: "announced on a condition",
+    declines: "declined",
+  }[before];
+  const told = (label: string, stance: Stance, why?: string): string[] =>
+    why === undefined
+      ? []
+      : [`${label} ${after === stance ? "is" : "was"}: ${prose(unwrapped(why))}`];
+  return [
+    `${prose(agent)} now ${now}, which it ${past}.`,
+    ...told("The condition", "conditional", condition),
+    ...told("The reason to decline", "declines", reason),
+  ].join(" ");
 }
 
 function sections(

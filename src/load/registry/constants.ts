@@ -3,6 +3,7 @@
 import {
   agentConstant,
   type Contract,
+  conditionalConstant,
   derivedConstant,
   LANGUAGES,
   type Language,
@@ -74,11 +75,13 @@ export function validateConstants(registry: Registry, forward: Contract, reverse
       agent: name,
       side: "agent",
       path: ["agents", name],
+      hasConditional: forward.agents.get(name)?.conditional !== undefined,
     })),
     ...Object.keys(back?.platforms ?? {}).map((name) => ({
       agent: name,
       side: "platform",
       path: ["reverse", "platforms", name],
+      hasConditional: reverse?.agents.get(name)?.conditional !== undefined,
     })),
   ];
   for (const language of LANGUAGES) {
@@ -94,13 +97,20 @@ export function validateConstants(registry: Registry, forward: Contract, reverse
         );
       else owners.set(constant, owner);
     };
-    for (const { agent, side, path } of agents) {
+    for (const { agent, side, path, hasConditional } of agents) {
       if (/^[A-Za-z][\w .:/-]*$/.test(agent))
         claim(agentConstant(agent), `the ${side} ${agent}`, path, "Rename one.");
       else
         registry.reject(
           path,
           `"${agent}" cannot name ${side === "agent" ? "an agent" : "a platform"}. Start with a letter, and go on with letters, digits, spaces and . _ : / -.`,
+        );
+      if (hasConditional)
+        claim(
+          conditionalConstant(agent),
+          `the conditional words of the ${side} ${agent}`,
+          [...path, "conditional"],
+          "Rename one.",
         );
     }
     for (const { name, constant, at } of words) {

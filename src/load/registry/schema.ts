@@ -84,6 +84,10 @@ const word = z
       "Messages that need the word, for capword verify to send. Frozen once released.",
       z.array(example),
     ),
+    broken: section(
+      'Versions that announce the word and get it wrong, each with the cause. A key is a semver range, such as "1.5.0" or ">=1.7.0 <1.7.3". They count as lacking the word.',
+      z.record(z.string(), prose),
+    ),
     announced: optional(
       "The use of a received message by which agents announce the word, such as Hello.capabilities & 0x2. Frozen once released.",
       text,
@@ -154,6 +158,10 @@ const protocol = z.strictObject({
 
 const agent = z.strictObject({
   announces: section("The words that this build announces.", texts),
+  conditional: section(
+    "The words that it announces only on some hosts or in some builds, each with the condition.",
+    z.record(z.string(), prose),
+  ),
   declines: section(
     "The words that it does not announce, each with the reason.",
     z.record(z.string(), prose),
@@ -178,7 +186,7 @@ const direction = {
     ),
   ),
   agents: section(
-    "What each build announces. Each must announce or decline every word.",
+    "What each build announces. Each must list every word: under announces, conditional or declines.",
     z.record(z.string(), z.nullable(agent)),
   ),
   verify: section(

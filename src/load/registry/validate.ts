@@ -85,6 +85,8 @@ export function readRegistry(text: string, file: string): Registry {
 }
 
 const PROSE_KEYS = ["means", "why", "reworded", "tightens", "retired"];
+/** Mappings whose values are prose. */
+const PROSE_MAPPINGS: unknown[] = ["declines", "conditional", "broken"];
 
 /** The names and paths that a word processor has put in its own quotes. Prose may have them. */
 function curlyQuoted(value: unknown, path: Path): Path[] {
@@ -94,7 +96,7 @@ function curlyQuoted(value: unknown, path: Path): Path[] {
     if (isCurly(key)) return [[...path, key]];
     const isProse =
       (path.length === (path[0] === "reverse" ? 3 : 2) && PROSE_KEYS.includes(key)) ||
-      path.at(-1) === "declines" ||
+      (path.length === (path[0] === "reverse" ? 4 : 3) && PROSE_MAPPINGS.includes(path.at(-1))) ||
       path.join() === "gone";
     return isProse ? [] : curlyQuoted(inner, [...path, key]);
   });
@@ -130,6 +132,10 @@ function explain(issue: Issue, value: unknown): string {
     return `${subject} must be text${key === "since" ? "" : " or a mapping"}.`;
   if (issue.code === "custom" && issue.path.at(-2) === "declines")
     return `The reason for declining ${key} ${issue.message}.`;
+  if (issue.code === "custom" && issue.path.at(-2) === "conditional")
+    return `The condition for ${key} ${issue.message}.`;
+  if (issue.code === "custom" && issue.path.at(-2) === "broken")
+    return `The reason why ${key} is broken ${issue.message}.`;
   if (issue.code !== "invalid_type") return `${subject} ${issue.message}.`;
   const shape = SHAPES[issue.expected] ?? issue.expected;
   if (value === null) return `${subject} is empty. It must be ${shape}.`;

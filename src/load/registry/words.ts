@@ -1,7 +1,8 @@
 // Resolves the registry's words, harmless entries and agents.
 
-import type { Agent, Contract, Harmless, Word } from "../../model/contract.js";
+import type { Agent, Broken, Contract, Harmless, Word } from "../../model/contract.js";
 import type { Entry } from "../../model/entries.js";
+import { rangeFault } from "../../model/ranges.js";
 import { byName, sortedBy } from "../../support/collections.js";
 import { suggestion } from "../../support/phrases.js";
 import { aliasesOf, constantsOf } from "./constants.js";
@@ -48,6 +49,8 @@ function resolveWord(
   if (data.aliases) word.aliases = aliasesOf(data);
   if (data.provisional) word.provisional = true;
   if (data.retired !== undefined) return { ...word, retired: data.retired };
+  const broken = resolveBroken(registry, name, data);
+  if (broken.length > 0) word.broken = broken;
   if (!data.covers && !registry.lost(path) && !registry.lost(["words", name, "retired"])) {
     registry.reject(
       path,
@@ -62,6 +65,19 @@ function resolveWord(
   return word;
 }
 
+function resolveBroken(registry: Registry, name: string, data: WordData): Broken[] {
+  const broken = Object.entries(data.broken ?? {}).flatMap(([range, why = ""]) => {
+    const fault = rangeFault(range);
+    if (fault === undefined) return [{ range, why }];
+    registry.reject(
+      ["words", name, "broken", range],
+      `The range "${range}" ${fault}. Write one such as "1.5.0", "1.5.x" or ">=1.7.0 <1.7.3".`,
+    );
+    return [];
+  });
+  return sortedBy(broken, ({ range }) => range);
+}
+
 function resolveAgents(registry: Registry, words: Map<string, Word>): Agent[] {
   const exists = (word: string | undefined, path: Path): word is string => {
     if (word === undefined || registry.lost(["words", word])) return false;
@@ -74,20 +90,33 @@ function resolveAgents(registry: Registry, words: Map<string, Word>): Agent[] {
     const announces = new Set(
       (data?.announces ?? []).filter((word, index) => exists(word, [...path, "announces", index])),
     );
-    const declines = new Map<string, string>();
-    for (const [word, why = ""] of sortedBy(
-      Object.entries(data?.declines ?? {}),
-      ([word]) => word,
-    )) {
-      const at = [...path, "declines", word];
-      if (announces.has(word))
-        registry.reject(at, `${name} both announces and declines ${word}. Keep one.`);
-      else if (exists(word, at)) declines.set(word, why);
-    }
+    const taken = new Map([...announces].map((word) => [word, "announces"]));
+    const withTexts = (stance: "conditional" | "declines"): Map<string, string> => {
+      const texts = new Map<string, string>();
+      for (const [word, text = ""] of sortedBy(
+        Object.entries(data?.[stance] ?? {}),
+        ([word]) => word,
+      )) {
+        const at = [...path, stance, word];
+        const other = taken.get(word);
+        if (other === "announces" && stance === "declines")
+          registry.reject(at, `${name} both announces and declines ${word}. Keep one.`);
+        else if (other)
+          registry.reject(
+            at,
+            `${name} has ${word} under both "${other}" and "${stance}". Keep one.`,
+          );
+        else if (exists(word, at)) texts.set(word, text);
+        taken.set(word, stance);
+      }
+      return texts;
+    };
+    const conditional = withTexts("conditional");
     return {
       name,
       announces: [...announces].filter((word) => word !== undefined).sort(),
-      declines,
+      declines: withTexts("declines"),
+      ...(conditional.size > 0 && { conditional }),
     };
   });
 }
