@@ -63,6 +63,12 @@ export type Word = [
   "proxmox.lxc.reinstall",
 ][number];
 
+/** A sent message's full name, or the gRPC path of a method that is called. */
+// prettier-ignore
+export type Root = [
+  "fleet.v1.PlatformCommand",
+][number];
+
 // -----------------------------------------------------------------------------
 // The runtime. From here on, this file is the same in every project.
 // -----------------------------------------------------------------------------
@@ -142,6 +148,23 @@ function createGate<W extends string>(
         if (refused) throw new RefusalError(refused);
       },
     };
+  };
+}
+
+/** `W` is the words that `data` states. It is read at the first call. */
+function createNeeds<W extends string>(
+  data: string,
+): (root: string, bytes: Uint8Array) => W[] {
+  let judge: Judge | undefined;
+  return (root, bytes) => {
+    // What a message needs is what a peer with no words lacks.
+    judge ??= judgesOf(readProtocol(data))(new Set());
+    const grounds = judge(root, bytes);
+    if (!grounds) return [];
+    if (grounds.fault !== undefined || grounds.uncovered.size > 0) {
+      throw new RefusalError(explain(grounds, undefined));
+    }
+    return grounds.missing.map(({ word }) => word as W);
   };
 }
 
@@ -371,14 +394,19 @@ function agentLacks(grounds: Grounds, version: string): string {
   return `${side} ${agentName(version)} lacks ${parts.join("; and ")}.`;
 }
 
+/** With no version, the message is refused whoever the peer is. */
 function explain<W extends string>(
   grounds: Grounds,
-  agentVersion: string,
+  version: string | undefined,
 ): Refusal<W> {
   const { fault, uncovered } = grounds;
   const missing = grounds.missing.map(({ word }) => word as W);
   const side = grounds.isReverse ? "platform" : "agent";
-  const notSent = `Not sent to ${side} ${agentName(agentVersion)}`;
+  const agentVersion = version ?? "";
+  const notSent =
+    version === undefined
+      ? `Not sent to any ${side}`
+      : `Not sent to ${side} ${agentName(version)}`;
   if (fault !== undefined) {
     const message = `${notSent}: the message is malformed: ${fault}.`;
     return { reason: "malformed", missing, uses: [], agentVersion, message };
@@ -2456,6 +2484,31 @@ function ensure<K, V>(map: Map<K, V>, key: K, make: () => V): V {
 /** Call it once for each connection, with what the agent announced. */
 export const createPeer: (announcement: Announcement) => Peer =
   createGate(DATA);
+
+declare const CHECKED_AS: unique symbol;
+
+/** Bytes that the gate has allowed. Let a transport take nothing else. */
+export type Checked<
+  R extends Root = Root,
+  B extends Uint8Array = Uint8Array,
+> = B & { readonly [CHECKED_AS]: R };
+
+/** Gives the same bytes as `Checked`, or throws a `RefusalError`. */
+export function checked<R extends Root, B extends Uint8Array = Uint8Array>(
+  peer: Peer,
+  root: R,
+  bytes: B,
+): Checked<R, B> {
+  peer.assert(root, bytes);
+  return bytes as Checked<R, B>;
+}
+
+/**
+ * The sorted words that a message needs, whoever receives it. Throws a
+ * `RefusalError` if it is uncovered or malformed.
+ */
+export const needs: (root: Root, bytes: Uint8Array) => Word[] =
+  createNeeds(DATA);
 
 /**
  * The sorted words that a received message announces, by each word's

@@ -57,12 +57,22 @@ fn answer(line: &str) -> String {
             Err(error) => format!(r#"{{"error":{}}}"#, json(error.to_string())),
         };
     }
-    let peer = super::Peer::under(protocol, &text(version), words.split(' '));
+    if words == "!" {
+        return match super::needs_under(protocol, &root, &bytes) {
+            Ok(words) => format!(r#"{{"needs":{}}}"#, list(&words)),
+            Err(refusal) => refusal_json(&refusal),
+        };
+    }
+    let peer = super::Peer::under(protocol, Some(&text(version)), words.split(' '));
     let before = ALLOCATIONS.load(Relaxed);
     let Err(refusal) = peer.check(&root, &bytes) else {
         assert_eq!(ALLOCATIONS.load(Relaxed), before, "it allocates for {line}");
         return "null".into();
     };
+    refusal_json(&refusal)
+}
+
+fn refusal_json(refusal: &super::Refusal) -> String {
     format!(
         r#"{{"reason":{},"missing":{},"uses":{},"message":{}}}"#,
         json(format!("{:?}", refusal.reason).to_lowercase()),

@@ -5,23 +5,25 @@ import { rustGate } from "../../src/emit/rust/gate.js";
 import { tablesOf } from "../../src/emit/rust/tables/index.js";
 import { createWordsOf } from "../../src/gate/runtime/announcements.js";
 import { readFacts } from "../../src/gate/runtime/facts.js";
+import { createNeeds } from "../../src/gate/runtime/needs.js";
 import { createGate } from "../../src/gate/runtime/peer.js";
 import { folder, ROOT, replaced } from "../support/folder.js";
 
-/** A request with `words` is for the gate's verdict, and one without is for `wordsOf`. */
+const stated = ({ agentVersion: _, ...refusal }) => refusal;
+
+/** A request is for what it `ask`s. Otherwise one with `words` is for a peer, and others for `wordsOf`. */
 export function typescriptGate(data) {
-  const [createPeer, wordsOf] = [createGate(data), createWordsOf(data)];
-  return ({ root, version = "1", words, hex }) => {
+  const [createPeer, wordsOf, needs] = [createGate(data), createWordsOf(data), createNeeds(data)];
+  return ({ root, version = "1", words, hex, ask }) => {
     const bytes = Buffer.from(hex, "hex");
     if (words) {
-      const { agentVersion: _, ...refusal } =
-        createPeer({ version, words }).refusal(root, bytes) ?? {};
-      return refusal.reason ? refusal : null;
+      const refusal = createPeer({ version, words }).refusal(root, bytes);
+      return refusal ? stated(refusal) : null;
     }
     try {
-      return { words: wordsOf(root, bytes) };
+      return ask === "needs" ? { needs: needs(root, bytes) } : { words: wordsOf(root, bytes) };
     } catch (error) {
-      return { error: error.message };
+      return error.refusal ? stated(error.refusal) : { error: error.message };
     }
   };
 }
@@ -49,9 +51,10 @@ export function rustGates(everyData) {
   where.must("rustc", ["--edition=2024", "-Awarnings", "main.rs"]);
   const hexOf = (text) => Buffer.from(text).toString("hex");
   return (requests) => {
-    const lines = requests.map(({ protocol, root, version = "1", words, hex }) =>
-      [protocol, hexOf(root), hexOf(version), words?.join(" ") ?? "?", hex].join("\t"),
-    );
+    const lines = requests.map(({ protocol, root, version = "1", words, hex, ask }) => {
+      const question = words?.join(" ") ?? (ask === "needs" ? "!" : "?");
+      return [protocol, hexOf(root), hexOf(version), question, hex].join("\t");
+    });
     const out = where.must(join(where.path, "main"), [String(STACK)], { input: lines.join("\n") });
     return JSON.parse(`[${out.trim().replaceAll("\n", ",")}]`);
   };

@@ -126,7 +126,7 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
         return [[sound], ...times(4, () => damaged(sound))].map((parts) => ({
           protocol,
           root: rootName(root),
-          words: root.sent ? all : undefined,
+          ...(root.sent && (run % 5 === 4 ? { ask: "needs" } : { words: all })),
           hex: Buffer.concat(parts).toString("hex"),
         }));
       }).flat();
@@ -134,7 +134,7 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
     const kinds = compare(requests).map((answer) =>
       answer ? (answer.reason ?? Object.keys(answer)[0]) : "allowed",
     );
-    for (const kind of ["allowed", "missing", "uncovered", "malformed", "words", "error"])
+    for (const kind of ["allowed", "missing", "uncovered", "malformed", "needs", "words", "error"])
       expect(kinds.filter((each) => each === kind).length, kind).toBeGreaterThan(100);
   });
 

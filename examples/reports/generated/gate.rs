@@ -55,7 +55,7 @@ impl core::str::FromStr for Word {
 
     fn from_str(text: &str) -> Result<Self, UnknownWord> {
         let mut all = Self::ALL.iter().copied();
-        all.find(|word| word.as_str() == text).ok_or(UnknownWord)
+        all.find(|each| each.as_str() == text).ok_or(UnknownWord)
     }
 }
 
@@ -103,7 +103,7 @@ impl core::str::FromStr for ReverseWord {
 
     fn from_str(text: &str) -> Result<Self, UnknownWord> {
         let mut all = Self::ALL.iter().copied();
-        all.find(|word| word.as_str() == text).ok_or(UnknownWord)
+        all.find(|each| each.as_str() == text).ok_or(UnknownWord)
     }
 }
 
@@ -114,6 +114,58 @@ impl AsRef<str> for ReverseWord {
 }
 
 impl fmt::Display for ReverseWord {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(self.as_str())
+    }
+}
+
+/// A message that is sent, or a method that is called.
+#[allow(dead_code, non_camel_case_types, clippy::doc_markdown)]
+#[allow(clippy::enum_variant_names, clippy::upper_case_acronyms)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[rustfmt::skip]
+pub enum Root {
+    /// `reports.v1.Usage`
+    ReportsV1Usage,
+    /// `reports.v1.Welcome`
+    ReportsV1Welcome,
+}
+
+#[allow(dead_code, clippy::too_many_lines)]
+#[rustfmt::skip]
+impl Root {
+    /// Every one of them.
+    pub const ALL: &'static [Self] = &[
+        Self::ReportsV1Usage,
+        Self::ReportsV1Welcome,
+    ];
+
+    /// The message's full name, or the method's path.
+    #[must_use]
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::ReportsV1Usage => "reports.v1.Usage",
+            Self::ReportsV1Welcome => "reports.v1.Welcome",
+        }
+    }
+}
+
+impl core::str::FromStr for Root {
+    type Err = UnknownRoot;
+
+    fn from_str(text: &str) -> Result<Self, UnknownRoot> {
+        let mut all = Self::ALL.iter().copied();
+        all.find(|each| each.as_str() == text).ok_or(UnknownRoot)
+    }
+}
+
+impl AsRef<str> for Root {
+    fn as_ref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl fmt::Display for Root {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.pad(self.as_str())
     }
@@ -141,8 +193,8 @@ mod tables {
     pub(super) static PROTOCOL: Protocol = Protocol { words: &[
         ("usage.growth", "2.1.0"),
     ], roots: &[
-        Root { name: "reports.v1.Usage", message: &M_reports_v1_Usage, uses: &[], side: &PLATFORM, items: &["reports.v1.Usage"], command: "" },
-        Root { name: "reports.v1.Welcome", message: &M_reports_v1_Welcome, uses: &[], side: &AGENT, items: &["reports.v1.Welcome"], command: "" },
+        RootNode { name: "reports.v1.Usage", message: &M_reports_v1_Usage, uses: &[], side: &PLATFORM, items: &["reports.v1.Usage"], command: "" },
+        RootNode { name: "reports.v1.Welcome", message: &M_reports_v1_Welcome, uses: &[], side: &AGENT, items: &["reports.v1.Welcome"], command: "" },
     ], announcing: &[
     ] };
 }
@@ -165,7 +217,8 @@ use core::fmt;
 #[derive(Clone)]
 pub struct Peer {
     protocol: &'static Protocol,
-    version: String,
+    /// The peer that stands for all of them, in [`needs`], has none.
+    version: Option<String>,
     /// Whether it announced each of the protocol's words.
     announced: Box<[bool]>,
     /// A mask of the others.
@@ -177,12 +230,12 @@ impl Peer {
     /// Call it once for each connection, with what the peer announced. Unknown words are ignored.
     #[must_use]
     pub fn new(version: impl AsRef<str>, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self::under(&tables::PROTOCOL, version.as_ref(), words)
+        Self::under(&tables::PROTOCOL, Some(version.as_ref()), words)
     }
 
     fn under(
         protocol: &'static Protocol,
-        version: &str,
+        version: Option<&str>,
         words: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
         let mut announced = alloc::vec![false; protocol.words.len()].into_boxed_slice();
@@ -196,9 +249,13 @@ impl Peer {
         Self {
             lacked: others.fold(CLOSED, |all, word| all | mask(&[word])),
             protocol,
-            version: version.into(),
+            version: version.map(String::from),
             announced,
         }
+    }
+
+    fn version(&self) -> &str {
+        self.version.as_deref().unwrap_or_default()
     }
 
     /// Whether the peer announced this word: for hiding a button, or choosing a fallback.
@@ -229,9 +286,32 @@ impl fmt::Debug for Peer {
         let all = self.protocol.words.iter().map(|(word, _)| word);
         let words: Vec<_> = all.filter(|word| self.supports(word)).collect();
         out.debug_struct("Peer")
-            .field("version", &self.version)
+            .field("version", &self.version())
             .field("words", &words)
             .finish_non_exhaustive()
+    }
+}
+
+/// The sorted words that a message needs, whoever receives it. `root` is a [`Root`] or its text.
+///
+/// # Errors
+///
+/// The message is uncovered or malformed, so no peer may be sent it.
+#[allow(dead_code)]
+pub fn needs(root: impl AsRef<str>, bytes: &[u8]) -> Result<Vec<&'static str>, Refusal> {
+    needs_under(&tables::PROTOCOL, root.as_ref(), bytes)
+}
+
+/// What a message needs is what a peer with no words lacks.
+fn needs_under(
+    protocol: &'static Protocol,
+    root: &str,
+    bytes: &[u8],
+) -> Result<Vec<&'static str>, Refusal> {
+    match Peer::under(protocol, None, [""; 0]).check(root, bytes) {
+        Ok(()) => Ok(Vec::new()),
+        Err(refusal) if refusal.reason == Reason::Missing => Ok(refusal.missing),
+        Err(refusal) => Err(refusal),
     }
 }
 
@@ -306,11 +386,80 @@ impl fmt::Display for UnknownWord {
 
 impl core::error::Error for UnknownWord {}
 
+/// The error of parsing a text that is no [`Root`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnknownRoot;
+
+impl fmt::Display for UnknownRoot {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("the registry sends no such message, and calls no such method")
+    }
+}
+
+impl core::error::Error for UnknownRoot {}
+
+/// Bytes that the gate has allowed. Let a transport take nothing else.
+///
+/// Only [`Peer::checked`] makes one, and it gives no way to change the bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checked<B = Vec<u8>> {
+    root: Root,
+    bytes: B,
+}
+
+#[allow(dead_code)]
+impl Peer {
+    /// Does what [`Peer::check`] does, and gives the bytes back as proof of it.
+    ///
+    /// # Errors
+    ///
+    /// The message must not be sent, for one of the three kinds of [`Reason`].
+    #[inline]
+    pub fn checked<B: AsRef<[u8]>>(&self, root: Root, bytes: B) -> Result<Checked<B>, Refusal> {
+        self.check(root.as_str(), bytes.as_ref())?;
+        Ok(Checked { root, bytes })
+    }
+}
+
+#[allow(dead_code)]
+impl<B> Checked<B> {
+    /// What the bytes were checked as.
+    #[must_use]
+    pub const fn root(&self) -> Root {
+        self.root
+    }
+
+    /// The bytes, as they were given.
+    #[must_use]
+    pub fn into_inner(self) -> B {
+        self.bytes
+    }
+}
+
+impl<B: AsRef<[u8]>> AsRef<[u8]> for Checked<B> {
+    fn as_ref(&self) -> &[u8] {
+        self.bytes.as_ref()
+    }
+}
+
+impl<B: AsRef<[u8]>> core::ops::Deref for Checked<B> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.bytes.as_ref()
+    }
+}
+
 // The passes over a whole message.
 
 impl<'a> Scan<'a> {
     #[inline]
-    fn new(root: &'static Root, announced: &'a [bool], lacked: u64, purpose: Purpose<'a>) -> Self {
+    fn new(
+        root: &'static RootNode,
+        announced: &'a [bool],
+        lacked: u64,
+        purpose: Purpose<'a>,
+    ) -> Self {
         Self {
             root,
             announced,
@@ -331,7 +480,7 @@ impl<'a> Scan<'a> {
 
 /// Serves the purpose, or gives the first fault and the message that holds it.
 fn pass<'a>(
-    root: &'static Root,
+    root: &'static RootNode,
     announced: &'a [bool],
     bytes: &[u8],
     purpose: Purpose<'a>,
@@ -352,14 +501,14 @@ fn pass<'a>(
 }
 
 #[inline]
-fn is_allowed(peer: &Peer, root: &'static Root, bytes: &[u8]) -> bool {
+fn is_allowed(peer: &Peer, root: &'static RootNode, bytes: &[u8]) -> bool {
     let mut scan = Scan::new(root, &peer.announced, peer.lacked, Purpose::Verdict);
     scan.decide_root(bytes);
     scan.skim(None, root.message, bytes, bytes).is_some() && !scan.refused
 }
 
 #[cold]
-fn refusal(peer: &Peer, name: &str, root: Option<&'static Root>, bytes: &[u8]) -> Refusal {
+fn refusal(peer: &Peer, name: &str, root: Option<&'static RootNode>, bytes: &[u8]) -> Refusal {
     let mut report = Report::default();
     let Some(root) = root else {
         let why = "no sent message's full name and no gRPC path";
@@ -876,7 +1025,7 @@ impl Scan<'_> {
 
 /// One pass over a message.
 struct Scan<'a> {
-    root: &'static Root,
+    root: &'static RootNode,
     announced: &'a [bool],
     /// A mask of the words that the peer may lack.
     lacked: u64,
@@ -1536,21 +1685,28 @@ static PLATFORM: Side = Side {
     sender_at_fault: "The fault is the agent's, and no platform update will help.",
 };
 
+fn not_sent(peer: &Peer, side: &Side) -> String {
+    match &peer.version {
+        Some(version) => format!("Not sent to {} {}", side.noun, shown_version(version)),
+        None => format!("Not sent to any {}", side.noun),
+    }
+}
+
 fn malformed(peer: &Peer, side: &Side, place: &str, fault: Fault) -> Refusal {
-    let (noun, version) = (side.noun, shown_version(&peer.version));
+    let not_sent = not_sent(peer, side);
     let fault = format!("in {place}, {}", fault.text());
     Refusal {
         reason: Reason::Malformed,
         missing: Vec::new(),
         uses: Vec::new(),
-        agent_version: peer.version.clone(),
-        message: format!("Not sent to {noun} {version}: the message is malformed: {fault}."),
+        agent_version: peer.version().into(),
+        message: format!("{not_sent}: the message is malformed: {fault}."),
     }
 }
 
 fn explain(peer: &Peer, side: &Side, report: &Report) -> Refusal {
     let missing = report.missing(peer);
-    let version = shown_version(&peer.version);
+    let version = shown_version(peer.version());
     let (reason, uses, message) = if report.uncovered.all.is_empty() {
         let part = |((word, since), uses): (&(&str, &str), &Uses)| match *since {
             "" => format!("{word}, needed for {}", uses.first_few()),
@@ -1560,17 +1716,17 @@ fn explain(peer: &Peer, side: &Side, report: &Report) -> Refusal {
         let message = format!("{} {version} lacks {}.", side.title, parts.join("; and "));
         (Reason::Missing, full_names(missing.values()), message)
     } else {
-        let (noun, advice) = (side.noun, side.sender_at_fault);
+        let (not_sent, advice) = (not_sent(peer, side), side.sender_at_fault);
         let why = "the registry does not cover";
         let uses = report.uncovered.first_few();
-        let message = format!("Not sent to {noun} {version}: {why} {uses}. {advice}");
+        let message = format!("{not_sent}: {why} {uses}. {advice}");
         (Reason::Uncovered, full_names([&report.uncovered]), message)
     };
     Refusal {
         reason,
         missing: missing.keys().map(|(word, _)| *word).collect(),
         uses,
-        agent_version: peer.version.clone(),
+        agent_version: peer.version().into(),
         message,
     }
 }
@@ -1735,9 +1891,9 @@ struct Protocol {
     /// Each word of either direction and its `since`, sorted.
     words: &'static [(&'static str, &'static str)],
     /// Sorted by name.
-    roots: &'static [Root],
+    roots: &'static [RootNode],
     /// The messages that can hold an announcement. Their uses "need" the words that they announce.
-    announcing: &'static [Root],
+    announcing: &'static [RootNode],
 }
 
 impl Protocol {
@@ -1747,7 +1903,7 @@ impl Protocol {
     }
 
     #[inline]
-    fn root_named(&self, name: &str) -> Option<&'static Root> {
+    fn root_named(&self, name: &str) -> Option<&'static RootNode> {
         let (roots, name) = (self.roots, without_dot(name));
         if roots.len() <= 8 {
             return roots.iter().find(|root| root.name == name);
@@ -1762,7 +1918,7 @@ fn without_dot(name: &str) -> &str {
     name.strip_prefix('.').unwrap_or(name)
 }
 
-struct Root {
+struct RootNode {
     name: &'static str,
     message: &'static Message,
     uses: &'static [&'static Use],

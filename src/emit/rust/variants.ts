@@ -24,12 +24,13 @@ function spelledOut(word: string): string {
   return `${word.replace(/[^A-Za-z\d]/g, (separator) => `_${SEPARATORS[separator]}_`)}_`;
 }
 
-/** Each word's variant: `proxmox.lxc` is `ProxmoxLxc`. Words that would share one are spelled out. */
+/** A word's or root's variant: `vm.stop` is `VmStop`. Those that would share one are spelled out. */
 export function variantsOf(words: string[]): { name: string; variant: string }[] {
   const sharing = groupBy(words, upperCamel);
   return words.map((name) => {
     const variant = upperCamel(name);
-    const isFree = sharing.get(variant)?.length === 1 && !TAKEN.has(variant);
+    const isName = /^[A-Z]/.test(variant) && !TAKEN.has(variant);
+    const isFree = isName && sharing.get(variant)?.length === 1;
     return { name, variant: isFree ? variant : spelledOut(name) };
   });
 }

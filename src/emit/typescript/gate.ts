@@ -13,6 +13,7 @@ import idle from "../../gate/runtime/idle.ts?raw";
 import judge from "../../gate/runtime/judge.ts?raw";
 import lookup from "../../gate/runtime/lookup.ts?raw";
 import match from "../../gate/runtime/match.ts?raw";
+import needs from "../../gate/runtime/needs.ts?raw";
 import nodes from "../../gate/runtime/nodes.ts?raw";
 import patterns from "../../gate/runtime/patterns.ts?raw";
 import peer from "../../gate/runtime/peer.ts?raw";
@@ -23,13 +24,15 @@ import readTypes from "../../gate/runtime/read-types.ts?raw";
 import steps from "../../gate/runtime/steps.ts?raw";
 import walk from "../../gate/runtime/walk.ts?raw";
 import wire from "../../gate/runtime/wire.ts?raw";
-import { liveWords } from "../../model/contract.js";
+import { type Contract, contractsIn, liveWords } from "../../model/contract.js";
 import type { Project } from "../../model/project.js";
+import { rootName, rootsOf } from "../../model/reach.js";
 import { header } from "../constants.js";
 
 export interface GateView {
   header: string;
   words: string[];
+  roots: string[];
   data: string;
   api: string;
   runtime: string;
@@ -38,6 +41,7 @@ export interface GateView {
 /** Each part comes after those whose constants it reads as it loads. */
 const RUNTIME = [
   peer,
+  needs,
   announcements,
   judge,
   explain,
@@ -68,10 +72,16 @@ function withoutImports(source: string): string {
     .trim();
 }
 
+function sentRootNames(contract: Contract): string[] {
+  const roots = contractsIn(contract).flatMap(rootsOf);
+  return [...new Set(roots.filter(({ sent }) => sent).map(rootName))].sort();
+}
+
 export function gateView(project: Project): GateView {
   return {
     header: header(project),
     words: liveWords(project.contract).map(({ name }) => name),
+    roots: sentRootNames(project.contract),
     data: gateData(project.contract),
     // In the one file, the API's types know the registry's words.
     api: withoutImports(api).replaceAll("W extends string = string", "W extends string = Word"),

@@ -47,14 +47,19 @@ export function agentLacks(grounds: Grounds, version: string): string {
   return `${side} ${agentName(version)} lacks ${parts.join("; and ")}.`;
 }
 
+/** With no version, the message is refused whoever the peer is. */
 export function explain<W extends string>(
   grounds: Grounds,
-  agentVersion: string,
+  version: string | undefined,
 ): Refusal<W> {
   const { fault, uncovered } = grounds;
   const missing = grounds.missing.map(({ word }) => word as W);
   const side = grounds.isReverse ? "platform" : "agent";
-  const notSent = `Not sent to ${side} ${agentName(agentVersion)}`;
+  const agentVersion = version ?? "";
+  const notSent =
+    version === undefined
+      ? `Not sent to any ${side}`
+      : `Not sent to ${side} ${agentName(version)}`;
   if (fault !== undefined) {
     const message = `${notSent}: the message is malformed: ${fault}.`;
     return { reason: "malformed", missing, uses: [], agentVersion, message };

@@ -12,7 +12,8 @@ use core::fmt;
 #[derive(Clone)]
 pub struct Peer {
     protocol: &'static Protocol,
-    version: String,
+    /// The peer that stands for all of them, in [`needs`], has none.
+    version: Option<String>,
     /// Whether it announced each of the protocol's words.
     announced: Box<[bool]>,
     /// A mask of the others.
@@ -24,12 +25,12 @@ impl Peer {
     /// Call it once for each connection, with what the peer announced. Unknown words are ignored.
     #[must_use]
     pub fn new(version: impl AsRef<str>, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self::under(&tables::PROTOCOL, version.as_ref(), words)
+        Self::under(&tables::PROTOCOL, Some(version.as_ref()), words)
     }
 
     fn under(
         protocol: &'static Protocol,
-        version: &str,
+        version: Option<&str>,
         words: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
         let mut announced = alloc::vec![false; protocol.words.len()].into_boxed_slice();
@@ -43,9 +44,13 @@ impl Peer {
         Self {
             lacked: others.fold(CLOSED, |all, word| all | mask(&[word])),
             protocol,
-            version: version.into(),
+            version: version.map(String::from),
             announced,
         }
+    }
+
+    fn version(&self) -> &str {
+        self.version.as_deref().unwrap_or_default()
     }
 
     /// Whether the peer announced this word: for hiding a button, or choosing a fallback.
@@ -76,9 +81,32 @@ impl fmt::Debug for Peer {
         let all = self.protocol.words.iter().map(|(word, _)| word);
         let words: Vec<_> = all.filter(|word| self.supports(word)).collect();
         out.debug_struct("Peer")
-            .field("version", &self.version)
+            .field("version", &self.version())
             .field("words", &words)
             .finish_non_exhaustive()
+    }
+}
+
+/// The sorted words that a message needs, whoever receives it. `root` is a [`Root`] or its text.
+///
+/// # Errors
+///
+/// The message is uncovered or malformed, so no peer may be sent it.
+#[allow(dead_code)]
+pub fn needs(root: impl AsRef<str>, bytes: &[u8]) -> Result<Vec<&'static str>, Refusal> {
+    needs_under(&tables::PROTOCOL, root.as_ref(), bytes)
+}
+
+/// What a message needs is what a peer with no words lacks.
+fn needs_under(
+    protocol: &'static Protocol,
+    root: &str,
+    bytes: &[u8],
+) -> Result<Vec<&'static str>, Refusal> {
+    match Peer::under(protocol, None, [""; 0]).check(root, bytes) {
+        Ok(()) => Ok(Vec::new()),
+        Err(refusal) if refusal.reason == Reason::Missing => Ok(refusal.missing),
+        Err(refusal) => Err(refusal),
     }
 }
 
@@ -152,3 +180,15 @@ impl fmt::Display for UnknownWord {
 }
 
 impl core::error::Error for UnknownWord {}
+
+/// The error of parsing a text that is no [`Root`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnknownRoot;
+
+impl fmt::Display for UnknownRoot {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str("the registry sends no such message, and calls no such method")
+    }
+}
+
+impl core::error::Error for UnknownRoot {}

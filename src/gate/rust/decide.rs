@@ -2,7 +2,7 @@
 
 /// One pass over a message.
 struct Scan<'a> {
-    root: &'static Root,
+    root: &'static RootNode,
     announced: &'a [bool],
     /// A mask of the words that the peer may lack.
     lacked: u64,

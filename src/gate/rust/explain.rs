@@ -112,21 +112,28 @@ static PLATFORM: Side = Side {
     sender_at_fault: "The fault is the agent's, and no platform update will help.",
 };
 
+fn not_sent(peer: &Peer, side: &Side) -> String {
+    match &peer.version {
+        Some(version) => format!("Not sent to {} {}", side.noun, shown_version(version)),
+        None => format!("Not sent to any {}", side.noun),
+    }
+}
+
 fn malformed(peer: &Peer, side: &Side, place: &str, fault: Fault) -> Refusal {
-    let (noun, version) = (side.noun, shown_version(&peer.version));
+    let not_sent = not_sent(peer, side);
     let fault = format!("in {place}, {}", fault.text());
     Refusal {
         reason: Reason::Malformed,
         missing: Vec::new(),
         uses: Vec::new(),
-        agent_version: peer.version.clone(),
-        message: format!("Not sent to {noun} {version}: the message is malformed: {fault}."),
+        agent_version: peer.version().into(),
+        message: format!("{not_sent}: the message is malformed: {fault}."),
     }
 }
 
 fn explain(peer: &Peer, side: &Side, report: &Report) -> Refusal {
     let missing = report.missing(peer);
-    let version = shown_version(&peer.version);
+    let version = shown_version(peer.version());
     let (reason, uses, message) = if report.uncovered.all.is_empty() {
         let part = |((word, since), uses): (&(&str, &str), &Uses)| match *since {
             "" => format!("{word}, needed for {}", uses.first_few()),
@@ -136,17 +143,17 @@ fn explain(peer: &Peer, side: &Side, report: &Report) -> Refusal {
         let message = format!("{} {version} lacks {}.", side.title, parts.join("; and "));
         (Reason::Missing, full_names(missing.values()), message)
     } else {
-        let (noun, advice) = (side.noun, side.sender_at_fault);
+        let (not_sent, advice) = (not_sent(peer, side), side.sender_at_fault);
         let why = "the registry does not cover";
         let uses = report.uncovered.first_few();
-        let message = format!("Not sent to {noun} {version}: {why} {uses}. {advice}");
+        let message = format!("{not_sent}: {why} {uses}. {advice}");
         (Reason::Uncovered, full_names([&report.uncovered]), message)
     };
     Refusal {
         reason,
         missing: missing.keys().map(|(word, _)| *word).collect(),
         uses,
-        agent_version: peer.version.clone(),
+        agent_version: peer.version().into(),
         message,
     }
 }

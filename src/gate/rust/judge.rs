@@ -2,7 +2,12 @@
 
 impl<'a> Scan<'a> {
     #[inline]
-    fn new(root: &'static Root, announced: &'a [bool], lacked: u64, purpose: Purpose<'a>) -> Self {
+    fn new(
+        root: &'static RootNode,
+        announced: &'a [bool],
+        lacked: u64,
+        purpose: Purpose<'a>,
+    ) -> Self {
         Self {
             root,
             announced,
@@ -23,7 +28,7 @@ impl<'a> Scan<'a> {
 
 /// Serves the purpose, or gives the first fault and the message that holds it.
 fn pass<'a>(
-    root: &'static Root,
+    root: &'static RootNode,
     announced: &'a [bool],
     bytes: &[u8],
     purpose: Purpose<'a>,
@@ -44,14 +49,14 @@ fn pass<'a>(
 }
 
 #[inline]
-fn is_allowed(peer: &Peer, root: &'static Root, bytes: &[u8]) -> bool {
+fn is_allowed(peer: &Peer, root: &'static RootNode, bytes: &[u8]) -> bool {
     let mut scan = Scan::new(root, &peer.announced, peer.lacked, Purpose::Verdict);
     scan.decide_root(bytes);
     scan.skim(None, root.message, bytes, bytes).is_some() && !scan.refused
 }
 
 #[cold]
-fn refusal(peer: &Peer, name: &str, root: Option<&'static Root>, bytes: &[u8]) -> Refusal {
+fn refusal(peer: &Peer, name: &str, root: Option<&'static RootNode>, bytes: &[u8]) -> Refusal {
     let mut report = Report::default();
     let Some(root) = root else {
         let why = "no sent message's full name and no gRPC path";

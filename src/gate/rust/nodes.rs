@@ -4,9 +4,9 @@ struct Protocol {
     /// Each word of either direction and its `since`, sorted.
     words: &'static [(&'static str, &'static str)],
     /// Sorted by name.
-    roots: &'static [Root],
+    roots: &'static [RootNode],
     /// The messages that can hold an announcement. Their uses "need" the words that they announce.
-    announcing: &'static [Root],
+    announcing: &'static [RootNode],
 }
 
 impl Protocol {
@@ -16,7 +16,7 @@ impl Protocol {
     }
 
     #[inline]
-    fn root_named(&self, name: &str) -> Option<&'static Root> {
+    fn root_named(&self, name: &str) -> Option<&'static RootNode> {
         let (roots, name) = (self.roots, without_dot(name));
         if roots.len() <= 8 {
             return roots.iter().find(|root| root.name == name);
@@ -31,7 +31,7 @@ fn without_dot(name: &str) -> &str {
     name.strip_prefix('.').unwrap_or(name)
 }
 
-struct Root {
+struct RootNode {
     name: &'static str,
     message: &'static Message,
     uses: &'static [&'static Use],

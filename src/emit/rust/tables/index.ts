@@ -46,7 +46,7 @@ export function tablesOf(top: Fact[]): Tables {
     everyMessage.push([...messages.values()]);
     return roots.all.map(({ name, type, items }) => [
       name,
-      struct("Root", {
+      struct("RootNode", {
         name: str(name),
         message: `&${messageName(statics, found(messages.get(type)))}`,
         uses: slice(items.flatMap((item) => roots.uses.get(item) ?? [])),
