@@ -15,6 +15,8 @@ export default defineConfig({
     setupFiles: "test/support/environment.ts",
     // The default leaves a core idle, which is half of a small machine.
     maxWorkers: "100%",
+    // Each worker imports the source once, and keeps its warm command line from file to file.
+    isolate: false,
     testTimeout: 300_000,
     hookTimeout: 600_000,
   },

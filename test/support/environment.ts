@@ -14,3 +14,7 @@ Object.assign(process.env, {
   GIT_COMMITTER_NAME: "test",
   GIT_COMMITTER_EMAIL: "test@example.com",
 });
+
+// Node reads these certificates at every start, which more than doubles the time that it takes.
+if (process.env.NODE_EXTRA_CA_CERTS) process.env.CAPWORD_CA_CERTS = process.env.NODE_EXTRA_CA_CERTS;
+delete process.env.NODE_EXTRA_CA_CERTS;

@@ -8,12 +8,32 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { canRunWarm, runWarm } from "./warm-cli.js";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 export const BIN = join(ROOT, "dist/capword.cjs");
 export const tool = (name) => join(ROOT, "node_modules/.bin", name);
+
+/** environment.ts sets these aside, and only a package manager needs them. */
+const certificatesFor = (program) =>
+  /^p?np[mx]$/.test(basename(program)) && { NODE_EXTRA_CA_CERTS: process.env.CAPWORD_CA_CERTS };
+
+function succeeded(command, { code, out, err }) {
+  if (code !== 0) throw new Error(`${command.join(" ")} exited ${code}:\n${out}${err}`);
+  return out;
+}
+
+/** `verify` handles signals and children, and only Node's own start reads `NODE_OPTIONS`. */
+function needsOwnProcess({ env, input = "", ...others }, args) {
+  return (
+    args[0] === "verify" ||
+    env?.NODE_OPTIONS !== undefined ||
+    typeof input !== "string" ||
+    Object.keys(others).length > 0
+  );
+}
 
 /** A folder on disk, with what a user does in one. */
 export function at(path) {
@@ -32,7 +52,7 @@ export function at(path) {
     },
     edit: (name, from, to) => self.write({ [name]: replaced(self.read(name), from, to) }),
     run(program, args, options = {}) {
-      const env = { ...process.env, ...options.env };
+      const env = { ...process.env, ...certificatesFor(program), ...options.env };
       const result = spawnSync(program, args, {
         cwd: path,
         encoding: "utf8",
@@ -44,14 +64,17 @@ export function at(path) {
       return { code: result.status, out: result.stdout, err: result.stderr };
     },
     /** Runs a program that must succeed. */
-    must(program, args, options) {
-      const { code, out, err } = self.run(program, args, options);
-      if (code !== 0) throw new Error(`${program} ${args.join(" ")} exited ${code}:\n${out}${err}`);
-      return out;
+    must: (program, args, options) =>
+      succeeded([program, ...args], self.run(program, args, options)),
+    capword: (...args) => self.capwordWith({}, ...args),
+    /** For a process of its own in every case, `run` the `BIN`. */
+    capwordWith(options, ...args) {
+      if (!canRunWarm || needsOwnProcess(options, args))
+        return self.run(process.execPath, [BIN, ...args], options);
+      const env = { ...process.env, ...options.env };
+      return runWarm(BIN, args, { cwd: path, env, input: options.input });
     },
-    capword: (...args) => self.run(process.execPath, [BIN, ...args]),
-    capwordWith: (options, ...args) => self.run(process.execPath, [BIN, ...args], options),
-    generate: (...args) => self.must(process.execPath, [BIN, "generate", ...args]),
+    generate: (...args) => succeeded(["generate", ...args], self.capword("generate", ...args)),
     git: (...args) =>
       execFileSync("git", args, { cwd: path, encoding: "utf8", stdio: "pipe" }).trim(),
     init() {
