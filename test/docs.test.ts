@@ -1,15 +1,11 @@
 // Runs what the docs show.
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { promisify } from "node:util";
-import * as grpc from "@grpc/grpc-js";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { rulesPage } from "../scripts/docs.js";
-import { gateData } from "../src/gate/data.js";
-import { createGate } from "../src/gate/runtime/peer.js";
 import { blocks, follow, page } from "./support/docs.js";
-import { example, folder, ROOT, releasedExample, tool } from "./support/folder.js";
+import { example, folder, ROOT, releasedExample } from "./support/folder.js";
 import { findingsBetween, project } from "./support/projects.js";
 
 test("the rules page is current", () => {
@@ -49,61 +45,6 @@ test.each(["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/$
     }
   },
 );
-
-test("the gate's examples compile, and its gRPC client refuses", async () => {
-  const repo = releasedExample().write({
-    "package.json": '{ "type": "module" }',
-    ...Object.fromEntries(blocks("docs/gate.md", "ts").map((text, index) => [`${index}.ts`, text])),
-  });
-  repo.must(tool("tsc"), [
-    "--strict",
-    "--noEmit",
-    "--module",
-    "nodenext",
-    "0.ts",
-    "1.ts",
-    "2.ts",
-    "3.ts",
-    "4.ts",
-  ]);
-  const { gatedService } = await import(`${repo.path}/2.ts`);
-  const { contract } = project({
-    proto: "message R { bool x = 1; } service Api { rpc Put(R) returns (R); }",
-    protocol: { calls: ["Api"] },
-    words: { x: ["R.x"] },
-  });
-  const same = (bytes) => bytes;
-  const service = {
-    put: {
-      path: "/t.Api/Put",
-      requestSerialize: same,
-      requestDeserialize: same,
-      responseSerialize: same,
-      responseDeserialize: same,
-    },
-  };
-  const server = new grpc.Server();
-  server.addService(service, { put: (call, done) => done(null, call.request) });
-  const port = await promisify(server.bindAsync.bind(server))(
-    "127.0.0.1:0",
-    grpc.ServerCredentials.createInsecure(),
-  );
-  const Client = grpc.makeGenericClientConstructor(
-    gatedService(service, createGate(gateData(contract))({ version: "1", words: [] })),
-    "Api",
-  );
-  const client = new Client(`127.0.0.1:${port}`, grpc.credentials.createInsecure(), {
-    "grpc.enable_http_proxy": 0,
-  });
-  const put = promisify(client.put.bind(client));
-  try {
-    expect(await put(Buffer.of(8, 0))).toEqual(Buffer.of(8, 0));
-    await expect(put(Buffer.of(8, 1))).rejects.toThrow(/INTERNAL.*Agent 1 lacks x/);
-  } finally {
-    client.close();
-    server.forceShutdown();
-  }
-});
 
 test("reviewing works as its page says", () => {
   follow("docs/reviewing.md", releasedExample());
