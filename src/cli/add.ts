@@ -36,6 +36,11 @@ export function addAdd(program: Command): void {
     .option("--tightens <text>", "why it may cover messages that are sent today")
     .option("--announced <use>", "the use of a received message that announces it, if not its name")
     .option("--announce <agent>", "an agent that announces it", commaList)
+    .option(
+      "--conditional <agent=condition>",
+      "an agent that does so only on some hosts or builds",
+      repeated,
+    )
     .option("--decline <agent=reason>", "an agent that does not, and why", repeated)
     .addOption(againstOption())
     .addOption(onlyOption())

@@ -2,7 +2,7 @@ import { REGISTRY_LIMIT } from "../load/project.js";
 import { reversePath } from "../load/registry/reverse.js";
 import { isPlaceholder, WORD_NAME, WORD_NAME_RULE } from "../load/registry/schema.js";
 import { splice } from "../load/registry/splice.js";
-import { type Contract, stanceOf } from "../model/contract.js";
+import { type Agent, type Contract, type Stance, stanceOf } from "../model/contract.js";
 import { directionsOf, type Project, sidesOf } from "../model/project.js";
 import { summarise, type WordSummary } from "../report/word.js";
 import { type Ask, required } from "../steps/ask.js";
@@ -27,12 +27,20 @@ export interface AddOptions extends CompareOptions, CoversOptions {
   tightens?: string;
   /** Also drafts a `send` for each of its uses. */
   example?: boolean;
-  /** Adds it under `reverse`. `announce` and `decline` then name platforms. */
+  /** Adds it under `reverse`. `announce`, `conditional` and `decline` then name platforms. */
   reverse?: boolean;
   only?: string[];
   announce?: string[];
+  /** Each is `AGENT=CONDITION`. */
+  conditional?: string[];
   /** Each is `AGENT=REASON`. */
   decline?: string[];
+}
+
+/** `text` is the condition or the reason. */
+interface Decision {
+  stance: Stance;
+  text?: string;
 }
 
 type AddResult = GenerateResult & { word: WordSummary };
@@ -99,7 +107,7 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
     tightens: options.tightens,
     covers: await coversFor(contract, direction.isReverse ? before?.reverse : before, options),
   };
-  const reasons = await decisions(direction, word, options);
+  const decided = await decisions(direction, word, options);
 
   const original = readBytes(paths.registry, file, REGISTRY_LIMIT) ?? Buffer.of();
   let text = splice(decodeExactly(original), at("words"), { [word]: entry });
@@ -113,16 +121,16 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
   }
   // Agents that share a list are edited once, at its anchor, which comes first in the file.
   const lineOf = (agent: string): number => direction.sources.registry("agents", agent).line;
-  for (const [agent, reason] of [...reasons].sort(([a], [b]) => lineOf(a) - lineOf(b))) {
+  for (const [agent, decision] of [...decided].sort(([a], [b]) => lineOf(a) - lineOf(b))) {
     if (stanceOf(known(now().agents, agent), word) !== "undecided") continue;
     text = splice(
       text,
-      at("agents", agent, reason === undefined ? "announces" : "declines"),
-      reason === undefined ? [word] : { [word]: reason },
+      at("agents", agent, decision.stance),
+      decision.stance === "announces" ? [word] : { [word]: decision.text },
     );
     edited = reload(project, text);
   }
-  requireAsAsked(contract, now(), word, reasons);
+  requireAsAsked(contract, now(), word, decided);
   const { result, files } = prepare(edited, released, options.only, [
     { path: paths.registry, text: encodeLike(original, text) },
   ]);
@@ -138,51 +146,52 @@ function directionOf(project: Project, { reverse }: AddOptions): Project {
   );
 }
 
-/** Each agent's reason for declining, or nothing where it announces. */
+/** Each agent's stance on the word, from the flags or else by asking. */
 async function decisions(
   direction: Project,
   word: string,
-  { announce = [], decline = [], ask }: AddOptions,
-): Promise<Map<string, string | undefined>> {
+  { announce = [], conditional = [], decline = [], ask }: AddOptions,
+): Promise<Map<string, Decision>> {
   const { contract } = direction;
   const { receiver } = sidesOf(direction);
-  const reasons = new Map<string, string | undefined>();
-  const decide = (flag: string, agent: string, reason?: string): void => {
+  const decided = new Map<string, Decision>();
+  const decide = (flag: string, agent: string, decision: Decision): void => {
     if (!contract.agents.has(agent))
       throw new InputError(
         `${flag} ${agent}: the registry has no such ${receiver}.${suggestion(agent, contract.agents.keys())}`,
       );
-    if (reasons.has(agent))
+    if (decided.has(agent))
       throw new InputError(`${flag} ${agent}: that ${receiver} is named twice.`);
-    reasons.set(agent, reason);
+    decided.set(agent, decision);
   };
-  for (const agent of announce) decide("--announce", agent);
-  for (const item of decline) {
-    const [, agent = "", reason] = /^([^=]*)=(.*\S.*)$/s.exec(item) ?? [];
-    if (reason === undefined) throw new InputError(`--decline ${item}: write AGENT=REASON.`);
-    decide("--decline", agent.trim(), reason.trim());
-  }
-  for (const agent of [...contract.agents.keys()].filter((name) => !reasons.has(name))) {
-    const otherwise = `Say whether ${agent} announces ${word}, with --announce ${agent} or --decline "${agent}=REASON".`;
-    const answer = await required(
-      ask,
-      `Does ${agent} have the handler, and announce it? (y/n)`,
-      otherwise,
-      (each) => /^(y|yes|n|no)$/i.test(each),
-    );
-    reasons.set(
-      agent,
-      /^y/i.test(answer)
-        ? undefined
-        : await required(
-            ask,
-            `Why does ${agent} decline it?`,
-            otherwise,
-            (each) => !isPlaceholder(each),
-          ),
-    );
-  }
-  return reasons;
+  const decideWithText = (flag: string, item: string, stance: Stance, form: string): void => {
+    const [, agent = "", text] = /^([^=]*)=(.*\S.*)$/s.exec(item) ?? [];
+    if (text === undefined) throw new InputError(`${flag} ${item}: write ${form}.`);
+    decide(flag, agent.trim(), { stance, text: text.trim() });
+  };
+  for (const agent of announce) decide("--announce", agent, { stance: "announces" });
+  for (const item of conditional)
+    decideWithText("--conditional", item, "conditional", "AGENT=CONDITION");
+  for (const item of decline) decideWithText("--decline", item, "declines", "AGENT=REASON");
+  for (const agent of contract.agents.keys())
+    if (!decided.has(agent)) decided.set(agent, await askStance(agent, word, ask));
+  return decided;
+}
+
+async function askStance(agent: string, word: string, ask: Ask | undefined): Promise<Decision> {
+  const otherwise = `Say whether ${agent} announces ${word}, with --announce ${agent} or --decline "${agent}=REASON". If that depends on the host or the build, use --conditional "${agent}=CONDITION".`;
+  const answer = await required(
+    ask,
+    `Does ${agent} have the handler, and announce it? (y/n, or s for only some hosts or builds)`,
+    otherwise,
+    (each) => /^(y|yes|n|no|s|some)$/i.test(each),
+  );
+  const prose = (question: string): Promise<string> =>
+    required(ask, question, otherwise, (each) => !isPlaceholder(each));
+  if (/^y/i.test(answer)) return { stance: "announces" };
+  return /^s/i.test(answer)
+    ? { stance: "conditional", text: await prose(`On what condition does ${agent} announce it?`) }
+    : { stance: "declines", text: await prose(`Why does ${agent} decline it?`) };
 }
 
 function reload({ paths }: Project, text: string): Project {
@@ -199,12 +208,14 @@ function requireAsAsked(
   before: Contract,
   after: Contract,
   word: string,
-  reasons: Map<string, string | undefined>,
+  decided: Map<string, Decision>,
 ): void {
-  const isAsAsked = [...reasons].every(([agent, reason]) => {
+  const count = ({ announces, conditional, declines }: Agent): number =>
+    announces.length + (conditional?.size ?? 0) + declines.size;
+  const isAsAsked = [...decided].every(([agent, { stance, text }]) => {
     const [was, is] = [known(before.agents, agent), known(after.agents, agent)];
-    const count = was.announces.length + was.declines.size + 1;
-    return is.declines.get(word) === reason && is.announces.length + is.declines.size === count;
+    const written = is.declines.get(word) ?? is.conditional?.get(word);
+    return stanceOf(is, word) === stance && written === text && count(is) === count(was) + 1;
   });
   if (!isAsAsked || after.words.size !== before.words.size + 1) {
     throw new InputError(

@@ -3,6 +3,7 @@ import {
   agentConstant,
   allEntries,
   type Contract,
+  conditionalConstant,
   everyWord,
   type Harmless,
   liveWords,
@@ -62,13 +63,16 @@ export function explain(subject: string, options: ProjectOptions = {}): Explanat
 }
 
 function wordsNamed({ contract, isReverse }: Project, subject: string): Explanation[] {
-  const agent = [...contract.agents.values()].find(({ name }) => agentConstant(name) === subject);
+  const [list] = [...contract.agents.values()].flatMap(({ name, announces, conditional }) => {
+    if (agentConstant(name) === subject) return [announces];
+    return conditional && conditionalConstant(name) === subject ? [[...conditional.keys()]] : [];
+  });
   const words = [...contract.words.values()].filter(({ name, constant, retired }) =>
     subject === (isReverse ? "REVERSE_WORDS" : "WORDS")
       ? retired === undefined
       : [name, constant.typescript, constant.rust].includes(subject),
   );
-  const named = agent?.announces.map((word) => known(contract.words, word)) ?? words;
+  const named = list?.map((word) => known(contract.words, word)) ?? words;
   return named.map((word) => ({ kind: "word", word: summarise(contract, word, isReverse) }));
 }
 

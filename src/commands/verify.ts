@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { type Agent, type Contract, liveWords } from "../model/contract.js";
+import { type Agent, type Contract, liveWords, mayAnnounce } from "../model/contract.js";
 import { hasErrors } from "../model/findings.js";
 import type { Project } from "../model/project.js";
 import type { VerifyReport } from "../report/verify.js";
@@ -9,6 +9,7 @@ import { type CompareOptions, openProject } from "../steps/open.js";
 import { listed, suggestion } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
 import { type Comparison, compareBuilds } from "../verify/baseline.js";
+import { brokenWords, withoutBroken } from "../verify/broken.js";
 import { withBuilds } from "../verify/builds.js";
 import { type Case, casesOf, gapsOf, judgeRun } from "../verify/examples.js";
 import { probeOf } from "../verify/messages.js";
@@ -79,7 +80,9 @@ export async function verify(
     const baseline = oldCommand === undefined ? undefined : await connect("--baseline", oldCommand);
     const hello = { version: build.version, words: build.words };
     // A word that it should not announce is `misannounced`, and no more.
-    const words = new Set(agent.announces.filter((word) => hello.words.includes(word)));
+    const words = new Set(hello.words.filter((word) => mayAnnounce(agent, word)));
+    // The examples of a broken word still run: a fix is often tried before the version is raised.
+    const broken = brokenWords(contract, hello).filter(({ word }) => words.has(word));
     const attempt = async (one: Case): Promise<Attempt> =>
       judgeRun(contract, one, await build.send(one.probe));
     const runnable = cases.filter(({ needs }) => needs.every((word) => words.has(word)));
@@ -93,6 +96,7 @@ export async function verify(
     const verification: Verification = {
       agent,
       hello,
+      broken,
       attempts,
       declined: await each("Declined words", ofDeclined, attempt),
       gaps: gapsOf(contract, words, runnable),
@@ -107,7 +111,8 @@ export async function verify(
             baseline,
             release: oldRelease(project, baseline, against),
             cases,
-            words,
+            words: withoutBroken(words, broken),
+            broken,
             failed: attempts.flatMap(({ passes, example }) =>
               passes ? [] : probeOf(contract, example),
             ),
@@ -126,6 +131,7 @@ export async function verify(
     const report: VerifyReport = {
       agent: agent.name,
       ...hello,
+      ...(broken.length > 0 && { broken }),
       examples: {
         ran: attempts.length,
         passed: attempts.filter(({ passes }) => passes).length,

@@ -1,5 +1,5 @@
 // What a comparison gives, and what the rules judge.
-import type { Word } from "../model/contract.js";
+import type { Broken, Word } from "../model/contract.js";
 import type { Entry } from "../model/entries.js";
 import type { SpelledExample } from "../model/example-spelling.js";
 import type { Example } from "../model/examples.js";
@@ -37,6 +37,10 @@ export type WordChange =
   | { kind: "announced-set"; word: string }
   /** Agents with the released word `by` announce this one too: all of them, or perhaps some. */
   | { kind: "announced-already"; word: string; by: string; isFault: boolean }
+  /** The range has versions that no released range of the word has. */
+  | ({ kind: "broken-added"; word: string } & Broken)
+  /** The released range has versions that the word's ranges no longer have. */
+  | ({ kind: "broken-dropped"; word: string } & Broken)
   | { kind: "reworded"; word: string; was: string; reasons: string[] }
   | { kind: "reworded-edited"; word: string; was: string[] };
 

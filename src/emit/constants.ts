@@ -1,6 +1,9 @@
 // What the templates for the twin constants are given.
 import {
+  type Agent,
   agentConstant,
+  type Contract,
+  conditionalConstant,
   type Language,
   liveWords,
   unwrapped,
@@ -30,7 +33,7 @@ interface List extends Item {
 export interface ConstantsView {
   header: string;
   words: (Item & { name: string; skipsFormat: boolean; note?: string })[];
-  /** `WORDS` and each agent's list, and then the same for `reverse`. */
+  /** `WORDS` and each agent's lists, and then the same for `reverse`. */
   lists: List[];
   hasReverse: boolean;
   aliases: AliasView[];
@@ -43,7 +46,7 @@ export function header(project: Project): string {
 
 /** The paragraphs of a constant's comment. */
 export function wordTexts(word: Word, direction: Project): string[] {
-  const { means, since, retired, announced } = word;
+  const { means, since, retired, announced, broken = [] } = word;
   const why = ownWhy(word);
   const rule =
     retired === undefined ? "Never widen this word: add a new one." : "Never use this name again.";
@@ -52,6 +55,7 @@ export function wordTexts(word: Word, direction: Project): string[] {
     ...(why === undefined ? [] : [labelled("Why:", why)]),
     ...(direction.isReverse ? ["The platform announces this word, for what agents send."] : []),
     ...(announced ? [`Announced as ${codeSpan(spellShort(direction.contract, announced))}.`] : []),
+    ...broken.map(({ range, why }) => labelled(`Broken in ${codeSpan(range)}:`, why)),
     since === undefined ? rule : `Since ${sidesOf(direction).receiver} ${since}. ${rule}`,
   ];
 }
@@ -105,18 +109,24 @@ export function constantsView(project: Project, language: Language): ConstantsVi
       note: retired && rustNote(retired),
     };
   };
-  const agentLists = ({ contract }: Project): List[] =>
-    [...contract.agents.values()].map(({ name, announces, declines }) => {
-      const declined = [...declines].map(([word, reason]) =>
-        labelled(`It declines \`${word}\`:`, reason),
-      );
-      const announced = announces.map((word) => known(contract.words, word));
-      return list(
-        agentConstant(name),
-        [`The words that \`${name}\` announces.`, ...declined],
-        announced,
-      );
-    });
+  const agentLists = (contract: Contract, agent: Agent): List[] => {
+    const { name, announces, declines, conditional } = agent;
+    const named = (words: Iterable<string>): Word[] =>
+      [...words].map((word) => known(contract.words, word));
+    const declined = [...declines].map(([word, reason]) =>
+      labelled(`It declines \`${word}\`:`, reason),
+    );
+    const summary = conditional
+      ? `The words that \`${name}\` always announces. It may add some of \`${conditionalConstant(name)}\`.`
+      : `The words that \`${name}\` announces.`;
+    const always = list(agentConstant(name), [summary, ...declined], named(announces));
+    if (!conditional) return [always];
+    const texts = [
+      `The words that \`${name}\` announces only where their condition holds.`,
+      ...[...conditional].map(([word, condition]) => labelled(`\`${word}\`:`, condition)),
+    ];
+    return [always, list(conditionalConstant(name), texts, named(conditional.keys()))];
+  };
   const allOf = ({ contract, isReverse }: Project): List =>
     isReverse
       ? list(
@@ -131,7 +141,12 @@ export function constantsView(project: Project, language: Language): ConstantsVi
     words: directions.flatMap((direction) =>
       [...direction.contract.words.values()].map((word) => wordView(word, direction)),
     ),
-    lists: directions.flatMap((direction) => [allOf(direction), ...agentLists(direction)]),
+    lists: directions.flatMap((direction) => [
+      allOf(direction),
+      ...[...direction.contract.agents.values()].flatMap((agent) =>
+        agentLists(direction.contract, agent),
+      ),
+    ]),
     hasReverse: project.reverse !== undefined,
     aliases: aliasViews(project.contract, language),
   };

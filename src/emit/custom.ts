@@ -1,5 +1,11 @@
 // The view and the helpers that users' own templates are given. Both are a promise to users.
-import { agentConstant, derivedConstant, liveWords, type Word } from "../model/contract.js";
+import {
+  agentConstant,
+  conditionalConstant,
+  derivedConstant,
+  liveWords,
+  type Word,
+} from "../model/contract.js";
 import type { Output, Project, Template } from "../model/project.js";
 import { describe, spellShort } from "../model/spelling.js";
 import { known } from "../support/collections.js";
@@ -61,6 +67,7 @@ function directionView(project: Project, output: Output): object {
       since: word.since ?? null,
       retired: word.retired ?? null,
       announced: word.announced ? spellShort(contract, word.announced) : null,
+      broken: word.broken ?? [],
       provisional: word.provisional === true,
       covers: word.covers
         .map((entry) => describe(contract, entry, Number.POSITIVE_INFINITY))
@@ -74,12 +81,19 @@ function directionView(project: Project, output: Output): object {
   return {
     words: [...contract.words.values()].map(wordView),
     liveWords: liveWords(contract).map(wordView),
-    agents: [...contract.agents.values()].map(({ name, announces, declines }) => ({
-      name,
-      constant: agentConstant(name),
-      announces: announces.map((word) => wordView(known(contract.words, word))),
-      declines: [...declines].map(([word, why]) => ({ word, why })),
-    })),
+    agents: [...contract.agents.values()].map(
+      ({ name, announces, conditional = [], declines }) => ({
+        name,
+        constant: agentConstant(name),
+        announces: announces.map((word) => wordView(known(contract.words, word))),
+        conditionalConstant: conditionalConstant(name),
+        conditional: [...conditional].map(([word, condition]) => ({
+          ...wordView(known(contract.words, word)),
+          condition,
+        })),
+        declines: [...declines].map(([word, why]) => ({ word, why })),
+      }),
+    ),
   };
 }
 

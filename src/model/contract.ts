@@ -162,6 +162,11 @@ export function stanceOf(agent: Agent, word: string): Stance | "undecided" {
   return agent.declines.has(word) ? "declines" : "undecided";
 }
 
+/** Whether the build's entry lets it announce the word: always, or on a condition. */
+export function mayAnnounce(agent: Agent, word: string): boolean {
+  return announcedBy(agent).has(word) || agent.conditional?.has(word) === true;
+}
+
 /** The first of the word's broken ranges that has this version in it, with the cause. */
 export function brokenIn({ broken }: Pick<Word, "broken">, version: string): Broken | undefined {
   return broken?.find(({ range }) => isInRange(version, range));

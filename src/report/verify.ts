@@ -1,13 +1,16 @@
 import { markdownTable, markdownText } from "../emit/markdown/syntax.js";
+import { unwrapped } from "../model/contract.js";
 import type { FindingParts } from "../model/findings.js";
 import { groupBy } from "../support/collections.js";
 import { counted, grouped, listed, visible } from "../support/phrases.js";
-import type { BaselineResult, Hello, Observation } from "../verify/results.js";
+import type { BaselineResult, BrokenWord, Hello, Observation } from "../verify/results.js";
 import { findingMarkdown } from "./markdown.js";
 import { blocks, type Display, formatFinding, paint, tally } from "./text.js";
 
 export interface VerifyReport extends Hello {
   agent: string;
+  /** The words that the registry calls broken in this version. Absent where there are none. */
+  broken?: BrokenWord[];
   /** Those that are left out need a word that the build does not announce. */
   examples: { ran: number; passed: number; leftOut: number };
   baseline?: BaselineResult;
@@ -25,13 +28,20 @@ function details({ answer, differences }: Observation): string[] {
   return [`It ${answer}`, ...differences.slice(0, MAX_DIFFERENCES)];
 }
 
-function needless({ observations }: BaselineResult): string[] {
-  return [...groupBy(observations, ({ word }) => word)].flatMap(([word, all]) =>
-    all.every(({ outcome }) => outcome === "right")
-      ? [
-          `The baseline gets every example of ${word} right. Unless an older release does not, the word may be needless.`,
-        ]
-      : [],
+function needless({ observations, broken = [] }: BaselineResult): string[] {
+  return [...groupBy(observations, ({ word }) => word)].flatMap(([word, all]) => {
+    if (!all.every(({ outcome }) => outcome === "right")) return [];
+    const lesson = broken.some((each) => each.word === word)
+      ? "Add one that shows how it is broken."
+      : "Unless an older release does not, the word may be needless.";
+    return [`The baseline gets every example of ${word} right. ${lesson}`];
+  });
+}
+
+function brokenLines(build: string, broken: BrokenWord[] = []): string[] {
+  return broken.map(
+    ({ word, range, why }) =>
+      `${build} counts as lacking ${word}, which is broken in "${range}": ${unwrapped(why)}`,
   );
 }
 
@@ -59,7 +69,14 @@ function probeLines({ version, lock, probes, notCompared }: BaselineResult): str
   ];
 }
 
-function summaryLines({ findings, agent, version, examples, baseline }: VerifyReport): string[] {
+function summaryLines({
+  findings,
+  agent,
+  version,
+  examples,
+  broken,
+  baseline,
+}: VerifyReport): string[] {
   const { ran, passed, leftOut } = examples;
   const rest =
     leftOut > 0
@@ -68,6 +85,8 @@ function summaryLines({ findings, agent, version, examples, baseline }: VerifyRe
   return [
     `${tally(findings)} ${agent} ${version} passes ${grouped(passed)} of ${counted(ran, "example")}${rest}.`,
     ...(baseline ? probeLines(baseline) : ["No older build was compared."]),
+    ...brokenLines(`${agent} ${version}`, broken),
+    ...brokenLines("The baseline", baseline?.broken),
   ];
 }
 

@@ -7,7 +7,7 @@ import { type Display, paint } from "./text.js";
 export interface WordSummary
   extends Pick<
     Word,
-    "means" | "why" | "since" | "constant" | "tightens" | "retired" | "provisional"
+    "means" | "why" | "since" | "constant" | "tightens" | "retired" | "provisional" | "broken"
   > {
   word: string;
   /** Present for a word under `reverse`. */
@@ -18,12 +18,18 @@ export interface WordSummary
   /** The use by which agents announce it, where that is not its name. */
   announced?: string;
   announcedBy: string[];
+  /** The builds that announce it only on a condition. Absent where there are none. */
+  conditionalFor?: { agent: string; condition: string }[];
   declinedBy: { agent: string; why: string }[];
 }
 
 export function summarise(contract: Contract, word: Word, reverse?: true): WordSummary {
-  const { name, means, why, since, constant, tightens, retired, provisional } = word;
+  const { name, means, why, since, constant, tightens, retired, provisional, broken } = word;
   const agents = [...contract.agents.values()];
+  const conditionalFor = agents.flatMap((agent) => {
+    const condition = agent.conditional?.get(name);
+    return condition === undefined ? [] : [{ agent: agent.name, condition }];
+  });
   return {
     word: name,
     reverse,
@@ -34,12 +40,14 @@ export function summarise(contract: Contract, word: Word, reverse?: true): WordS
     tightens,
     retired,
     provisional,
+    broken,
     covers: word.covers.map((entry) => describe(contract, entry, Number.POSITIVE_INFINITY)),
     examples: word.examples?.map((example) => spellExample(contract, example)),
     announced: word.announced && spellShort(contract, word.announced),
     announcedBy: agents
       .filter((agent) => stanceOf(agent, name) === "announces")
       .map((agent) => agent.name),
+    conditionalFor: conditionalFor.length > 0 ? conditionalFor : undefined,
     declinedBy: agents.flatMap((agent) =>
       agent.declines.has(name) ? [{ agent: agent.name, why: agent.declines.get(name) ?? "" }] : [],
     ),
@@ -58,6 +66,10 @@ export function wordFacts(word: WordSummary, code: Format, text: Format): [strin
     ["Means", text(word.means)],
     ["Why", unwrapped(word.why) === unwrapped(word.means) ? undefined : text(word.why)],
     ["Since", word.since && text(word.since)],
+    ...(word.broken ?? []).map(({ range, why }): [string, string] => [
+      "Broken in",
+      `${code(range)}: ${text(why)}`,
+    ]),
     ["Retired", word.retired && text(word.retired)],
     ["Tightens", word.tightens && text(word.tightens)],
     ["Provisional", word.provisional && "yes"],
@@ -72,6 +84,10 @@ export function wordFacts(word: WordSummary, code: Format, text: Format): [strin
     ],
     ["Announced as", word.announced && code(word.announced)],
     ["Announced by", word.announcedBy.map(text).join(", ")],
+    ...(word.conditionalFor ?? []).map(({ agent, condition }): [string, string] => [
+      "Conditional for",
+      text(`${agent}: ${condition}`),
+    ]),
     ...word.declinedBy.map(({ agent, why }): [string, string] => [
       "Declined by",
       text(`${agent}: ${why}`),

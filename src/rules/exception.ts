@@ -19,6 +19,7 @@ export const exception = changeRule({
 - A \`harmless\` entry is new or changed.
 - A field or method is changed in a way that \`wire-changed\` would refuse, and a new word or \`harmless\` entry names it.
 - A new word has \`tightens\`, or a word is \`retired\` or \`reworded\`.
+- A word's \`broken\` gains versions, or loses some.
 - A provisional word is edited.
 - A released word gains an example, or loses one in a way that \`redefined\` permits.
 - A new word covers a string, a glob, a map's key or value, or a mask's path.
@@ -70,6 +71,25 @@ export const exception = changeRule({
       what: `${word} is reworded from ${quoted(was)}: ${listed(reasons.map(quoted))}`,
       advice: "Confirm that it promises no more than before.",
     }),
+
+    "broken-added": ({ word, range, why }, { sources }) => ({
+      place: sources.registry("words", word, "broken", range),
+      word,
+      what: `${word} is called broken in ${quoted(range)}: ${quoted(why)}`,
+      consequence: sided`The gate will treat those agents as lacking the word.`,
+      advice: "Confirm that the range has every version with the fault, and no other.",
+    }),
+
+    "broken-dropped"({ word, range, why }, { contract, sources }) {
+      const left = contract.words.get(word)?.broken?.map((each) => quoted(each.range));
+      return {
+        place: sources.registry("words", word, "broken"),
+        word,
+        what: `${word} is no longer called broken in ${left ? "all of " : ""}${quoted(range)}. The reason was: ${quoted(why)}`,
+        consequence: sided`The gate will trust those agents again${left ? `, but for ${listed(left)}` : ""}.`,
+        advice: "Confirm that none of them is still running, or that they never had the fault.",
+      };
+    },
 
     "means-changed"({ word, was, provisional }, { sources }) {
       if (!provisional) return undefined;

@@ -6,7 +6,7 @@ export const undecided: Rule<unknown> = {
   id: "undecided",
   severity: "error",
   title: "An agent neither announces nor declines a word",
-  explanation: `The registry's \`agents\` section lists what each of your builds announces, such as the real agent and a simulator. Each build must list every word that is not retired: under \`announces\`, or under \`declines\` with a reason.
+  explanation: `The registry's \`agents\` section lists what each of your builds announces, such as the real agent and a simulator. Each build must list every word that is not retired: under \`announces\`, under \`declines\` with a reason, or under \`conditional\` if that depends on the host or the build.
 
 There is no way to say "all", because a build must not announce a word before it has the code to handle it.`,
 
@@ -33,7 +33,7 @@ There is no way to say "all", because a build must not announce a word before it
           what: `${name} neither announces nor declines ${word}.`,
           consequence:
             "It would be refused whatever needs the word, and nobody would have decided that.",
-          advice: `Add it to the "announces" of ${name} once the handler exists, or decline it:`,
+          advice: `Add it to the "announces" of ${name} once the handler exists, or to its "conditional" if only some hosts or builds have it. Or decline it:`,
           yaml: ["declines:", ...indented([`${word}: ${PLACEHOLDER}`])],
         }));
     });

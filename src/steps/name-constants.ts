@@ -3,6 +3,7 @@ import { isAliasPath, isConstantName } from "../load/registry/constants.js";
 import {
   agentConstant,
   type Contract,
+  conditionalConstant,
   contractsIn,
   derivedConstant,
   everyWord,
@@ -67,7 +68,7 @@ function namesIn(
   const taken = [
     ["WORDS"],
     ...contractsIn(contract).flatMap(({ agents }) =>
-      [...agents.keys()].map((agent) => [agentConstant(agent)]),
+      [...agents.keys()].flatMap((agent) => [[agentConstant(agent)], [conditionalConstant(agent)]]),
     ),
     ...words.flatMap((each) => [[each.constant[language]], ...(each.aliases?.[language] ?? [])]),
   ];

@@ -6,6 +6,7 @@ import type { Project } from "../model/project.js";
 import { useKey } from "../model/uses.js";
 import { evaluateExample } from "../semantics/examples.js";
 import { compareText, derived, groupBy } from "../support/collections.js";
+import { brokenWords, withoutBroken } from "./broken.js";
 import type { Build } from "./builds.js";
 import { byCause, type Witness } from "./causes.js";
 import { type Case, judgeRun } from "./examples.js";
@@ -21,7 +22,7 @@ import {
 } from "./messages.js";
 import type { OldRelease } from "./old-release.js";
 import { type Grown, growProbes, type Screen } from "./probes.js";
-import type { BaselineResult, Divergence, Observation } from "./results.js";
+import type { BaselineResult, BrokenWord, Divergence, Observation } from "./results.js";
 import { openTrials, PROOF, type Sample, SCREENING, type Trial, type Trials } from "./trials.js";
 
 export interface Comparison {
@@ -32,6 +33,8 @@ export interface Comparison {
   cases: Case[];
   /** The words that the new build is held to. */
   words: Set<string>;
+  /** Those that it announces, and is not held to. */
+  broken: BrokenWord[];
   /** Examples that the new build fails. They have their finding already. */
   failed: Probe[];
   limit: number;
@@ -50,7 +53,9 @@ export async function compareBuilds(
   const { project, baseline, build, release, cases, words, each } = comparison;
   const { contract } = project;
   const trials = openTrials(project, { baseline, build }, release);
-  const shared = new Set(baseline.words.filter((word) => words.has(word)));
+  const broken = brokenWords(contract, baseline);
+  const trusted = withoutBroken(baseline.words, broken);
+  const shared = new Set([...trusted].filter((word) => words.has(word)));
   const screen = screenFor(comparison, shared);
   const examples = cases.map(({ probe }) => probe);
   const { probes, leftOut } = growProbes(contract, examples, screen, comparison.limit);
@@ -64,11 +69,12 @@ export async function compareBuilds(
     trials.forget(probe);
     return [];
   });
-  const observations = await observe(comparison, trials);
+  const observations = await observe(comparison, trials, trusted);
   // The gate lets through the example of a word that covers nothing, and that word is the cause.
   const accounted = comparison.failed.filter((probe) => !screen(probe));
+  const announced = new Set([...words, ...comparison.broken.map(({ word }) => word)]);
   for (const { word, probe } of cases) {
-    if (word === undefined || !words.has(word) || shared.has(word) || screen(probe)) continue;
+    if (word === undefined || !announced.has(word) || shared.has(word) || screen(probe)) continue;
     if ((await trials.settle(probe, PROOF)).length > 0) accounted.push(probe);
   }
   const found = await examine(comparison, trials, screen, suspects.flat(), accounted);
@@ -79,6 +85,7 @@ export async function compareBuilds(
       version: baseline.version,
       words: baseline.words,
       lock: release.label,
+      ...(broken.length > 0 && { broken }),
       observations,
       probes: { ran: probes.length, failedInBoth, leftOut: { ...leftOut, unexamined } },
       notCompared: trials.notCompared(),
@@ -116,15 +123,15 @@ function screenFor({ project, release }: Comparison, shared: Set<string>): Scree
   return (probe) => verdict(probe).cause;
 }
 
+/** What the baseline does with the examples of the words that it is not `trusted` with. */
 async function observe(
-  { project, baseline, cases, words, each }: Comparison,
+  { project, cases, words, each }: Comparison,
   trials: Trials,
+  trusted: Set<string>,
 ): Promise<Observation[]> {
   const lacked = cases.filter(
     ({ word, needs }) =>
-      word !== undefined &&
-      !baseline.words.includes(word) &&
-      needs.every((need) => words.has(need)),
+      word !== undefined && !trusted.has(word) && needs.every((need) => words.has(need)),
   );
   // Two words may have the same example, and one trial takes one run at a time.
   const groups = [...groupBy(lacked, ({ probe }) => probeKey(probe)).values()];

@@ -1,6 +1,6 @@
 // What was seen of the builds, as plain data for the rules and the report. Messages and answers are
 // text by now, each on one line.
-import type { Agent } from "../model/contract.js";
+import type { Agent, Broken } from "../model/contract.js";
 import type { Command, Entry } from "../model/entries.js";
 import type { Example } from "../model/examples.js";
 import type { Use } from "../model/uses.js";
@@ -9,6 +9,11 @@ export interface Hello {
   version: string;
   /** Sorted. */
   words: string[];
+}
+
+/** A word that a build announces, and that the registry calls broken in its version. */
+export interface BrokenWord extends Broken {
+  word: string;
 }
 
 /** One example, sent to a build. */
@@ -87,6 +92,8 @@ export interface NotCompared {
 export interface BaselineResult extends Hello {
   /** Where its own lock was found. */
   lock?: string;
+  /** It counts as lacking these. Absent where there are none. */
+  broken?: BrokenWord[];
   observations: Observation[];
   probes: ProbeCounts;
   notCompared: NotCompared;
@@ -95,6 +102,7 @@ export interface BaselineResult extends Hello {
 export interface Verification {
   agent: Agent;
   hello: Hello;
+  broken: BrokenWord[];
   /** The examples whose words the build announces. */
   attempts: Attempt[];
   /** Those of words that its agent declines. */

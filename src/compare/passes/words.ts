@@ -1,6 +1,8 @@
 // The pass over what words say of themselves.
-// In: two contracts. Out: words that were added, removed, retired, revived or reworded.
-import { type Contract, unwrapped, type Word } from "../../model/contract.js";
+// In: two contracts. Out: words that were added, removed, retired, revived or reworded,
+// and versions that are newly broken, or no longer.
+import { type Broken, type Contract, unwrapped, type Word } from "../../model/contract.js";
+import { isWithin } from "../../model/ranges.js";
 import type { WordChange } from "../changes.js";
 
 export function diffWords(before: Contract, after: Contract): WordChange[] {
@@ -26,7 +28,22 @@ export function diffWords(before: Contract, after: Contract): WordChange[] {
       changes.push({ kind: "word-revived", word });
     changes.push(...diffMeans(was, is));
   }
+  for (const is of after.words.values()) changes.push(...diffBroken(before.words.get(is.name), is));
   return changes;
+}
+
+/** Only the versions count: a range may be respelled or split, and its reason edited. */
+function diffBroken(before: Word | undefined, after: Word): WordChange[] {
+  const [was, is] = [before?.broken ?? [], after.broken ?? []];
+  const beyond = (some: Broken[], others: Broken[]): Broken[] => {
+    const ranges = others.map(({ range }) => range);
+    return some.filter(({ range }) => !ranges.includes(range) && !isWithin(range, ranges));
+  };
+  const word = after.name;
+  return [
+    ...beyond(is, was).map((each): WordChange => ({ kind: "broken-added", word, ...each })),
+    ...beyond(was, is).map((each): WordChange => ({ kind: "broken-dropped", word, ...each })),
+  ];
 }
 
 function diffMeans(before: Word, after: Word): WordChange[] {

@@ -72,6 +72,10 @@ function directionView(project: Project): DirectionView {
     return [
       ["Why", text(ownWhy(word) ?? "")],
       ["Since", word.since && text(word.since)],
+      ...(word.broken ?? []).map(({ range, why }): [string, string] => [
+        `Broken in ${code(range)}`,
+        text(why),
+      ]),
       ["Covers", covers.join("; ") || `nothing on the wire, so the ${sender} must test for it`],
       ...sortedExamples(word).map((example): [string, string] => [
         "Example",
@@ -81,6 +85,10 @@ function directionView(project: Project): DirectionView {
       ["Rust", constant("rust")],
       ["Announced as", word.announced && code(spellShort(contract, word.announced))],
       ["Announced by", announcing.map(({ name }) => text(name)).join(", ")],
+      ...agents.map(({ name, conditional }): [string, string] => [
+        `Conditional for ${text(name)}`,
+        text(conditional?.get(word.name) ?? ""),
+      ]),
       ...declining.map(({ name, declines }): [string, string] => [
         `Declined by ${text(name)}`,
         text(declines.get(word.name) ?? ""),

@@ -1,6 +1,13 @@
 // Resolves the registry's words, harmless entries and agents.
 
-import type { Agent, Broken, Contract, Harmless, Word } from "../../model/contract.js";
+import {
+  type Agent,
+  type Broken,
+  type Contract,
+  type Harmless,
+  unwrapped,
+  type Word,
+} from "../../model/contract.js";
 import type { Entry } from "../../model/entries.js";
 import { rangeFault } from "../../model/ranges.js";
 import { byName, sortedBy } from "../../support/collections.js";
@@ -68,7 +75,7 @@ function resolveWord(
 function resolveBroken(registry: Registry, name: string, data: WordData): Broken[] {
   const broken = Object.entries(data.broken ?? {}).flatMap(([range, why = ""]) => {
     const fault = rangeFault(range);
-    if (fault === undefined) return [{ range, why }];
+    if (fault === undefined) return [{ range: unwrapped(range), why }];
     registry.reject(
       ["words", name, "broken", range],
       `The range "${range}" ${fault}. Write one such as "1.5.0", "1.5.x" or ">=1.7.0 <1.7.3".`,

@@ -220,6 +220,7 @@ function explain(error: YAMLError, line: string): string {
   if (/[‘’“”]/.test(line)) return `${start} Curly quotes do not quote; use straight ones.`;
   if (line.includes("\u00a0")) return `${start} The line has a no-break space; use a plain one.`;
   if (error.code === "BAD_DQ_ESCAPE") return `${start} Write a path with /, or in single quotes.`;
+  if (/^\s*>=?\s*v?\d/.test(line)) return `${start} Put a range that starts with > in quotes.`;
   return `${start} Check the indentation, and put quotes around text that has ": ", "[" or "#".`;
 }
 

@@ -12,7 +12,7 @@ export const diverged: Rule<Verification> = {
   title: "An old and a new build answer differently under the same words",
   explanation: `The gate would send this message to both builds, and they do different things with it. This is a widening in a handler: no \`.proto\` file and no word has changed, so \`check\` cannot see it. It is also how a \`harmless\` entry shows itself to be untrue.
 
-Add a word for the new behaviour. The message is let through today, so the word needs \`tightens\`. If the change is a mistake, undo it. If the field only describes the build, list it under \`verify.ignore\`.
+Add a word for the new behaviour. The message is let through today, so the word needs \`tightens\`. If the change is a mistake, undo it. If it mends a word that the baseline got wrong, list the baseline's version under that word's \`broken\`. If the field only describes the build, list it under \`verify.ignore\`.
 
 It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-different) leaves out times, ids, new reply fields and the wording of errors.`,
 
@@ -38,6 +38,9 @@ It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-dif
           : `${subject} is listed as harmless, and is not.`;
       const isFirstList = !named && commands.length > 0;
       const ignoring = rest.differences.length > 0 ? " list the field under verify.ignore," : "";
+      const mending = named?.word
+        ? ` list the baseline's version under the "broken" of ${named.word} if this mends a fault,`
+        : "";
       return {
         place: named ? sources.entry(named.entry) : sources.registry("words"),
         word: named?.word,
@@ -50,7 +53,7 @@ It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-dif
           ...(others.length > 0 ? [`They also differ on ${listed(others, "and", 3)}.`] : []),
           standing,
         ].join("\n"),
-        advice: `Undo the change,${ignoring} or add a word${isFirstList ? ", with a harmless entry for the commands that have not changed" : ""}:`,
+        advice: `Undo the change,${ignoring}${mending} or add a word${isFirstList ? ", with a harmless entry for the commands that have not changed" : ""}:`,
         yaml: [...wordYaml(contract, entry, named?.word), `  tightens: ${PLACEHOLDER}`],
       };
     }),

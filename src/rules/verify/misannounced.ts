@@ -1,4 +1,4 @@
-import { agentConstant, liveWords } from "../../model/contract.js";
+import { agentConstant, liveWords, mayAnnounce } from "../../model/contract.js";
 import { listed } from "../../support/phrases.js";
 import type { Verification } from "../../verify/results.js";
 import type { Rule } from "../rule.js";
@@ -11,7 +11,7 @@ export const misannounced: Rule<Verification> = {
 
 The usual cause is \`WORDS\`, the list of every word, in place of the agent's own constant, such as \`AGENT_WORDS\`. A stale build does the same.
 
-Announce the agent's constant, or correct its entry. In a registry with no \`agents\`, a build is held to every word that is not retired.`,
+Announce the agent's constant, or correct its entry. A word that depends on the host or the build belongs under \`conditional\`, and may then be announced or not. In a registry with no \`agents\`, a build is held to every word that is not retired.`,
 
   example: {
     story: "The agent announces a word that the registry does not give it.",
@@ -24,7 +24,7 @@ Announce the agent's constant, or correct its entry. In a registry with no \`age
   },
 
   find({ agent, hello }, { contract, sources }) {
-    const extra = hello.words.filter((word) => !agent.announces.includes(word));
+    const extra = hello.words.filter((word) => !mayAnnounce(agent, word));
     const missing = agent.announces.filter((word) => !hello.words.includes(word));
     if (extra.length + missing.length === 0) return [];
     const faults = [

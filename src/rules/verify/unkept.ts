@@ -1,7 +1,8 @@
+import type { Project } from "../../model/project.js";
 import { groupBy } from "../../support/collections.js";
 import { counted } from "../../support/phrases.js";
-import type { Attempt, Verification } from "../../verify/results.js";
-import type { Rule } from "../rule.js";
+import type { Attempt, BrokenWord, Verification } from "../../verify/results.js";
+import type { Draft, Rule } from "../rule.js";
 import { sided } from "../sided.js";
 import { evidence } from "./evidence.js";
 
@@ -13,7 +14,9 @@ export const unkept: Rule<Verification> = {
 
 A build fails an example if its reply lacks a value of \`expect\`, or if it answers with an error, crashes or hangs. An example is run only where the build has every word that it needs. One under \`verify.examples\` needs none, so every build must pass it.
 
-Fix the handler, or move the word to the agent's \`declines\` until it works.`,
+Fix the handler, or move the word to the agent's \`declines\` until it works.
+
+It is only a note, unless \`--strict\` is given, where the example needs a word whose \`broken\` has the build's version.`,
 
   example: {
     story: "The agent loses the handler that stops containers.",
@@ -25,40 +28,61 @@ Fix the handler, or move the word to the agent's \`declines\` until it works.`,
     finds: "agent 1.4.0 announces lxc, and fails its example { container: true, stop: {} }.",
   },
 
-  find({ agent, hello, attempts }, { sources }) {
+  find(verification, project) {
+    const { attempts, broken, isStrict } = verification;
+    const excuseFor = ({ needs }: Attempt): BrokenWord | undefined =>
+      broken.find(({ word }) => needs.includes(word));
     const failures = attempts.filter(({ passes }) => !passes);
-    // An example that also needs a word which fails on its own says nothing new.
-    const isExplained = ({ word, needs }: Attempt): boolean =>
-      failures.some(
-        (other) =>
-          other.word !== undefined &&
-          word !== undefined &&
-          needs.includes(other.word) &&
-          !other.needs.includes(word),
-      );
-    const own = failures.filter((each) => !isExplained(each));
-    const groups = groupBy(
-      own.length > 0 ? own : failures,
-      ({ word, answer }) => word ?? ` ${answer}`,
+    return [...groupBy(failures, excuseFor)].flatMap(([excuse, some]) =>
+      draftsOf(some, verification, project).map((draft) =>
+        excuse
+          ? {
+              ...draft,
+              severity: isStrict ? "error" : "note",
+              advice: `The registry calls ${excuse.word} broken in "${excuse.range}", so the gate does not send it this. Fix the build before its version leaves that range.`,
+            }
+          : draft,
+      ),
     );
-    return [...groups.values()].flatMap((group) => {
-      const [first, ...rest] = group.sort((a, b) => a.sent.length - b.sent.length);
-      if (!first) return [];
-      const { word, sent, answer, differences, logs } = first;
-      const build = `${agent.name} ${hello.version}`;
-      const more = rest.length > 0 ? `, and ${counted(rest.length, "other")}` : "";
-      return {
-        place: sources.example?.(first.example) ?? sources.registry("words"),
-        word,
-        what: word
-          ? `${build} announces ${word}, and fails its example ${sent}${more}.`
-          : `${build} fails the example ${sent}${more}, which needs no word.`,
-        fails: first.isReply ? "silent" : "loud",
-        consequence: [`it ${answer}.`, ...evidence(differences, logs)].join("\n"),
-        advice: word
-          ? `Fix the build or, until it does what ${word} means, stop announcing the word.`
-          : sided`Fix the build: every agent is sent this.`,
-      };
-    });
   },
 };
+
+function draftsOf(
+  failures: Attempt[],
+  { agent, hello }: Verification,
+  { sources }: Project,
+): Draft[] {
+  // An example that also needs a word which fails on its own says nothing new.
+  const isExplained = ({ word, needs }: Attempt): boolean =>
+    failures.some(
+      (other) =>
+        other.word !== undefined &&
+        word !== undefined &&
+        needs.includes(other.word) &&
+        !other.needs.includes(word),
+    );
+  const own = failures.filter((each) => !isExplained(each));
+  const groups = groupBy(
+    own.length > 0 ? own : failures,
+    ({ word, answer }) => word ?? ` ${answer}`,
+  );
+  return [...groups.values()].flatMap((group) => {
+    const [first, ...rest] = group.sort((a, b) => a.sent.length - b.sent.length);
+    if (!first) return [];
+    const { word, sent, answer, differences, logs } = first;
+    const build = `${agent.name} ${hello.version}`;
+    const more = rest.length > 0 ? `, and ${counted(rest.length, "other")}` : "";
+    return {
+      place: sources.example?.(first.example) ?? sources.registry("words"),
+      word,
+      what: word
+        ? `${build} announces ${word}, and fails its example ${sent}${more}.`
+        : `${build} fails the example ${sent}${more}, which needs no word.`,
+      fails: first.isReply ? "silent" : "loud",
+      consequence: [`it ${answer}.`, ...evidence(differences, logs)].join("\n"),
+      advice: word
+        ? `Fix the build or, until it does what ${word} means, stop announcing the word.`
+        : sided`Fix the build: every agent is sent this.`,
+    };
+  });
+}
