@@ -4,6 +4,7 @@ import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { createRequire } from "node:module";
 import { isAbsolute, resolve } from "node:path";
 import { type BuildOptions, build, type Plugin, type RolldownOutput } from "rolldown";
+import { lockShapeModule } from "./lock-shape.js";
 import { templateModule } from "./precompile.js";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
@@ -29,6 +30,7 @@ const LAZY = [
     names: ["readDescriptors"],
   },
   { source: "src/load/registry/examples.ts", bundle: "examples.cjs", names: ["resolveExamples"] },
+  { source: "src/lock/damage.ts", bundle: "damage.cjs", names: ["damagedPath"] },
   { source: "src/emit/rust/gate.ts", bundle: "rust-gate.cjs", names: ["rustGate"] },
   {
     source: "src/model/ranges.ts",
@@ -62,6 +64,11 @@ const templates: Plugin = {
       return { code: templateModule(readFileSync(id, "utf8"), id), moduleType: "js" };
     return null;
   },
+};
+
+const lockShape: Plugin = {
+  name: "lock-shape",
+  load: (id) => (resolve(id) === resolve("src/lock/shape.ts") ? lockShapeModule() : null),
 };
 
 /** Node reads ASCII faster than any other text, and V8 scans it faster. */
@@ -120,7 +127,7 @@ const commandLine = await build({
   input: "start-up",
   preserveEntrySignatures: false,
   checks: { ineffectiveDynamicImport: false },
-  plugins: [startUp, templates, lazyBundles(), ascii],
+  plugins: [startUp, templates, lockShape, lazyBundles(), ascii],
   external: ["ts-morph", "web-tree-sitter"],
   resolve: quickYaml,
   // Otherwise the parts of yaml that only `add` needs are in the start-up chunk.
@@ -160,7 +167,7 @@ copyFileSync("node_modules/tree-sitter-rust/tree-sitter-rust.wasm", "dist/tree-s
 await build({
   ...common,
   input: "src/index.ts",
-  plugins: [templates],
+  plugins: [templates, lockShape],
   external: (id) => !id.startsWith(".") && !isAbsolute(id),
   output: { format: "esm", dir: "dist" },
 });

@@ -5,13 +5,16 @@ import {
   derivedConstant,
   missingUse,
 } from "../model/contract.js";
+import { rangeFault } from "../model/ranges.js";
 import { rootsOf } from "../model/reach.js";
 import { childOf, SCALARS } from "../model/types.js";
 import { ownerOf } from "../model/uses.js";
-import { byName } from "../support/collections.js";
+import { byName, indexBy } from "../support/collections.js";
 import { conflictLine, InputError, lineAt } from "../support/problems.js";
+import { damagedPath } from "./damage.js";
 import { isSound } from "./examples.js";
-import { lockSchema, type Sections } from "./schema.js";
+import type { Sections } from "./schema.js";
+import { hasLockShape } from "./shape.js";
 import { LOCK_FORMAT } from "./writer.js";
 
 const RESTORE = "Restore the lock from git history, or name a sound one with --against.";
@@ -40,9 +43,8 @@ export function parseLock(text: string, file: string): Contract {
     fail(lineAt(text, Number(offset ?? 0)), "The lock is not valid JSON.");
   }
   if (!text.includes('"format"')) fail(1, "This is not a capword lock.");
-  const parsed = lockSchema.safeParse(json);
-  if (!parsed.success) {
-    const path = (parsed.error.issues[0]?.path ?? []).map(String);
+  if (!hasLockShape(json)) {
+    const path = damagedPath(json);
     const [section = "", index = ""] = path;
     const item = (json as Record<string, Record<string, { name?: unknown }>>)?.[section]?.[index];
     const where = path.length > 0 ? `at ${path.join(".")}` : "at its top level";
@@ -51,13 +53,15 @@ export function parseLock(text: string, file: string): Contract {
       `The lock is damaged ${where}.`,
     );
   }
-  const contract = toContract(parsed.data);
-  if (parsed.data.reverse) contract.reverse = toContract(parsed.data.reverse);
+  const contract = toContract(json);
+  if (json.reverse) contract.reverse = toContract(json.reverse);
   for (const each of contractsIn(contract)) {
     const missing = danglingName(each);
     if (missing !== undefined)
       fail(lineOf(missing), `The lock refers to a part of "${missing}" that it does not hold.`);
-    for (const { name, examples = [] } of each.words.values()) {
+    for (const { name, examples = [], broken = [] } of each.words.values()) {
+      if (broken.some(({ range }) => rangeFault(range) !== undefined))
+        fail(lineOf(name), `The lock is damaged at a broken range of ${name}.`);
       if (!examples.every((example) => isSound(each, example)))
         fail(lineOf(name), `An example of ${name} does not fit the lock's types.`);
     }
@@ -73,8 +77,8 @@ function toContract(lock: Sections): Contract {
     words: byName(
       lock.words.map((word) => {
         const name = derivedConstant(word.name);
-        const constant = word.constant ?? { typescript: name, rust: name };
-        return { ...word, constant, reworded: word.reworded ?? [] };
+        const { constant = { typescript: name, rust: name }, reworded = [] } = word;
+        return Object.assign(word, { constant, reworded });
       }),
     ),
     harmless: lock.harmless,
@@ -94,9 +98,9 @@ function toContract(lock: Sections): Contract {
     messages: byName(
       lock.messages.map(({ name, fields, reserved = [], external }) => ({
         name,
-        ...(external && { external }),
-        fields: new Map(fields.map((field) => [field.number, field])),
+        fields: indexBy(fields, ({ number }) => number),
         reserved,
+        ...(external && { external }),
       })),
     ),
     enums: byName(

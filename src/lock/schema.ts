@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
 import type { ExampleMessage } from "../model/examples.js";
-import { rangeFault } from "../model/ranges.js";
 import { LABELS } from "../model/types.js";
 import { EVERY_KIND } from "../model/use-kinds/index.js";
 import type { FieldUse, Use } from "../model/uses.js";
@@ -53,42 +52,7 @@ const field = z.strictObject({
   json: maybe,
 });
 
-/**
- * Fields are most of a lock, and zod alone takes 90 ms over the lock of a 20,000-line protocol. So
- * it sees only the fields that have more than the five keys which all have, a `oneof` and a `key`.
- */
-const fields = z.custom<z.infer<typeof field>[]>(
-  (list) =>
-    Array.isArray(list) &&
-    list.every((each) => isPlainField(each) || field.safeParse(each).success),
-);
-
-function isPlainField(value: Record<string, unknown> | null): boolean {
-  if (!value) return false;
-  const extras = Number(typeof value.oneof === "string") + Number(typeof value.key === "string");
-  return (
-    Number.isSafeInteger(value.number) &&
-    typeof value.name === "string" &&
-    typeof value.type === "string" &&
-    LABELS.includes(value.label as never) &&
-    KINDS.includes(value.kind as never) &&
-    Object.keys(value).length === 5 + extras
-  );
-}
-
-/** For the same reason, it does not see the values of enums. */
-const values = z.custom<{ number: number; names: string[] }[]>(
-  (list) => Array.isArray(list) && list.every(isValue),
-);
-
-function isValue(value: Record<string, unknown> | null): boolean {
-  return (
-    Number.isSafeInteger(value?.number) &&
-    Array.isArray(value?.names) &&
-    value.names.every((name) => typeof name === "string") &&
-    Object.keys(value).length === 2
-  );
-}
+const values = z.array(z.strictObject({ number: int, names: texts }));
 
 const message = z.record(text, z.unknown()) as z.ZodMiniType<ExampleMessage>;
 const example = z.strictObject({
@@ -97,8 +61,6 @@ const example = z.strictObject({
   reply: maybe,
   expect: z.optional(message),
 });
-
-const range = text.check(z.refine((value) => rangeFault(value) === undefined));
 
 const word = z.strictObject({
   name: text,
@@ -111,7 +73,7 @@ const word = z.strictObject({
   tightens: maybe,
   retired: maybe,
   provisional: flag,
-  broken: z.optional(z.array(z.strictObject({ range, why: text }))),
+  broken: z.optional(z.array(z.strictObject({ range: text, why: text }))),
   covers: z.array(z.strictObject(entry)),
   examples: z.optional(z.array(example)),
 });
@@ -139,7 +101,9 @@ const sections = z.strictObject({
   ),
   gone: z.optional(z.array(z.strictObject({ release: text, why: text }))),
   services: z.array(z.strictObject({ name: text, methods: z.array(method) })),
-  messages: z.array(z.strictObject({ name: text, external: flag, fields, reserved })),
+  messages: z.array(
+    z.strictObject({ name: text, external: flag, fields: z.array(field), reserved }),
+  ),
   enums: z.array(
     z.strictObject({
       name: text,
