@@ -4,12 +4,12 @@ import type { Contract, OwnedEntry, Word } from "../model/contract.js";
 import { entryKey, listKey, type WithList } from "../model/entries.js";
 import { isFieldUse, localKey, useKey } from "../model/uses.js";
 import { has } from "../semantics/lists.js";
-import { derived } from "../support/collections.js";
+import { derived, ensure, sameItems } from "../support/collections.js";
 import type { Clause } from "./conditions.js";
 import { type Pairing, pairTypes, type Side, sameType, solePair, type TypePair } from "./pairs.js";
 import { createSearch, type Goal, type MessageFilter, type Search } from "./search.js";
 import { settingsAt } from "./settings.js";
-import { findSites, type SideEntry, type Site, type Sites } from "./sites.js";
+import { entriesOf, findSites, type SideEntry, type Site, type Sites } from "./sites.js";
 
 /** What has become of a word between the two contracts. `harmless` stands for no word. */
 export type WordStatus =
@@ -32,15 +32,15 @@ export interface Comparison extends Pairing {
 export function compare(before: Contract, after: Contract): Comparison {
   const pairing = pairTypes(before, after);
   const sites = findSites(pairing);
-  const names = [...before.words.keys(), ...after.words.keys()];
-  const statuses = new Map(
-    names.map((name) => [name, statusOf(before.words.get(name), after.words.get(name))]),
-  );
+  const statuses = new Map<string, WordStatus>();
   return {
     ...pairing,
     sites,
     search: createSearch(pairing, sites),
-    status: ({ word }) => statuses.get(word ?? "") ?? "harmless",
+    status: ({ word }) =>
+      word === undefined
+        ? "harmless"
+        : ensure(statuses, word, () => statusOf(before.words.get(word), after.words.get(word))),
   };
 }
 
@@ -119,7 +119,7 @@ export function conditionsKey(
 }
 
 /** An entry with conditions lets the other cases through, so it does not name an addition. */
-export function unconditional<T extends OwnedEntry>(entries: T[]): T[] {
+export function unconditional<T extends OwnedEntry>(entries: readonly T[]): T[] {
   return entries.filter(({ entry }) => !entry.when);
 }
 
@@ -137,9 +137,41 @@ export function areAlike(comparison: Comparison, before: SideEntry[], after: Sid
 }
 
 /** The sites at which the contracts may differ, which in most changes are few. */
-export const differingSites = derived((comparison: Comparison) =>
-  comparison.sites.all.filter((site) => !areAlike(comparison, site.before, site.after)),
-);
+export const differingSites = derived((comparison: Comparison) => {
+  const { pairs, roots, sites } = comparison;
+  return [
+    ...pairs.filter((pair) => !hasSameEntries(comparison, pair)).flatMap(sites.ofPair),
+    ...roots.flatMap(sites.ofRoot),
+  ].filter((site) => !areAlike(comparison, site.before, site.after));
+});
+
+/** Whether a pair's entries are alike one by one, which is quicker to tell than site by site. */
+function hasSameEntries(comparison: Comparison, pair: TypePair): boolean {
+  const before = entriesOf(comparison.before, pair.before.name);
+  const after = entriesOf(comparison.after, pair.after.name);
+  return (
+    before.length === after.length &&
+    before.every(({ word, entry: was }, index) => {
+      const is = after[index]?.entry;
+      return (
+        is !== undefined &&
+        word === after[index]?.word &&
+        !was.when &&
+        !is.when &&
+        localKey(was.use) === localKey(is.use) &&
+        isSameList(comparison, was.with, is.with)
+      );
+    })
+  );
+}
+
+function isSameList(comparison: Comparison, was?: WithList, is?: WithList): boolean {
+  if (was?.kind !== "arms" || is?.kind !== "arms")
+    return comparableKey(comparison, "before", was) === comparableKey(comparison, "after", is);
+  return (
+    solePair(comparison, "before", was.type)?.after.name === is.type && sameItems(was.arms, is.arms)
+  );
+}
 
 /** The goal of a message that has the site's use, and makes these clauses true there. */
 export function goalAt(

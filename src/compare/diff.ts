@@ -32,7 +32,9 @@ export function diff(released: Contract | undefined, next: Contract): Change[] {
   const comparison = compare(released, next);
   const wire = diffWire(comparison);
   const covers = diffCovers(comparison, wire.renumbered);
-  const ofFaultyWords = comparison.sites.all.filter(
+  const isFaulty = (word: string): boolean => comparison.status({ word }) === "faulty";
+  const hasFaulty = [released, next].some(({ words }) => [...words.keys()].some(isFaulty));
+  const ofFaultyWords = (hasFaulty ? comparison.sites.all : []).filter(
     (site) => withStatus(comparison, [...site.before, ...site.after], "faulty").length > 0,
   );
   // One cause makes one finding, so the later passes skip the sites that already have an error.

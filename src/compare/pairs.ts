@@ -40,7 +40,7 @@ export function pairTypes(before: Contract, after: Contract): Pairing {
   let walked = 0;
   for (const sent of [true, false]) {
     const pairOf = (was: string, is: string): TypePair =>
-      ensure(found, `${was} ${is}`, () => {
+      ensure(found, was === is ? was : `${was} ${is}`, () => {
         const types = { before: known(before.messages, was), after: known(after.messages, is) };
         const pair: TypePair = { ...types, id: pairs.length, sent, parents: [], roots: [] };
         pairs.push(pair);
@@ -54,7 +54,9 @@ export function pairTypes(before: Contract, after: Contract): Pairing {
       roots.push(root);
     }
     for (let pair = pairs[walked]; pair; pair = pairs[++walked]) {
-      for (const [field, was] of pair.before.fields) {
+      for (const was of pair.before.fields.values()) {
+        if (childOf(was) === undefined && !was.holds) continue;
+        const field = was.number;
         const is = pair.after.fields.get(field);
         const [from, to] = [childOf(was), is && childOf(is)];
         if (from && to && is && sameType({ before, after }, was, is))
@@ -95,6 +97,9 @@ export function comparable(
 /** The one pair of this message, if it is in no split and no merge. */
 export function solePair({ of }: Pairing, side: Side, type: string): TypePair | undefined {
   const pair = of[side].get(type)?.[0];
-  const isSole = (each: Side): boolean => of[each].get(pair?.[each].name ?? "")?.length === 1;
-  return isSole("before") && isSole("after") ? pair : undefined;
+  const isSole =
+    pair &&
+    of.before.get(pair.before.name)?.length === 1 &&
+    of.after.get(pair.after.name)?.length === 1;
+  return isSole ? pair : undefined;
 }

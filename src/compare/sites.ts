@@ -1,6 +1,6 @@
 // A site is one use in one pair of types, with the entries that name it in each contract.
 // In: the paired types. Out: their sites.
-import { allEntries, type OwnedEntry } from "../model/contract.js";
+import { allEntries, type Contract, type OwnedEntry } from "../model/contract.js";
 import { commandsIn } from "../model/entries.js";
 import { rootUses } from "../model/reach.js";
 import {
@@ -12,7 +12,6 @@ import {
   ownerOf,
   type Setting,
   type Use,
-  useKey,
   usesOf,
 } from "../model/uses.js";
 import { decisionKey, decisionOf } from "../semantics/decisions.js";
@@ -34,8 +33,12 @@ export interface Site extends Record<Side, SideEntry[]> {
   use: Use;
 }
 
+/** Most comparisons look into few types, so a pair's sites are made on first use. */
 export interface Sites {
-  all: Site[];
+  /** Those of each pair's fields, and then those of the roots. */
+  readonly all: Site[];
+  /** The sites of this pair's fields. */
+  ofPair(pair: TypePair): Site[];
   /** The site of a field's use, if any entry names it. */
   find(pair: TypePair, use: FieldUse): Site | undefined;
   ofRoot(root: RootPair): Site[];
@@ -49,40 +52,66 @@ const unindexed = derived((sites: Site[]) =>
   sites.flatMap(({ use }) => (isFieldUse(use) && !isIndexed(use) ? [use] : [])),
 );
 
+/** One pair's sites, by `localKey` and by field number. */
+interface PairSites {
+  byKey: Map<string, Site>;
+  byField: Map<number, Site[]>;
+}
+
+const SIDES = ["before", "after"] as const;
+
+const entriesByOwner = derived((contract: Contract) =>
+  groupBy(allEntries(contract), ({ entry }) => ownerOf(entry.use)),
+);
+
+/** The entries on the uses of one message or service. */
+export function entriesOf(contract: Contract, owner: string): OwnedEntry[] {
+  return entriesByOwner(contract).get(owner) ?? [];
+}
+
 export function findSites(pairing: Pairing): Sites {
-  const [before, after] = (["before", "after"] as const).map((side) =>
-    allEntries(pairing[side]).map((owned): SideEntry => {
-      const [first] = commandsIn(owned.entry.with);
-      return { ...owned, side, decision: first && decisionKey(decisionOf(pairing[side], first)) };
-    }),
-  );
-  const entries = [...(before ?? []), ...(after ?? [])];
-  const byOwner = groupBy(entries, ({ side, entry }) => `${side} ${ownerOf(entry.use)}`);
-  const byUse = groupBy(entries, ({ side, entry }) => `${side} ${useKey(entry.use)}`);
+  const onSide = (side: Side, owned: OwnedEntry): SideEntry => {
+    const [first] = commandsIn(owned.entry.with);
+    return { ...owned, side, decision: first && decisionKey(decisionOf(pairing[side], first)) };
+  };
+  const sideEntries = {
+    before: new Map<string, SideEntry[]>(),
+    after: new Map<string, SideEntry[]>(),
+  };
+  const entriesIn = (side: Side, owner: string): SideEntry[] =>
+    ensure(sideEntries[side], owner, () =>
+      entriesOf(pairing[side], owner).map((owned) => onSide(side, owned)),
+    );
 
-  const byKey = new Map<string, Site>();
-  const byField = new Map<string, Site[]>();
-  for (const pair of pairing.pairs) {
-    for (const side of ["before", "after"] as const) {
-      for (const owned of byOwner.get(`${side} ${pair[side].name}`) ?? []) {
-        const { use } = owned.entry;
-        if (!isFieldUse(use)) continue;
-        ensure(byKey, `${pair.id} ${localKey(use)}`, () => {
-          const site: Site = {
-            pair,
-            use: { ...use, type: pair.after.name },
-            before: [],
-            after: [],
-          };
-          ensure(byField, `${pair.id} ${use.field}`, () => []).push(site);
-          return site;
-        })[side].push(owned);
+  const indexes = new Map<TypePair, PairSites>();
+  const indexOf = (pair: TypePair): PairSites =>
+    ensure(indexes, pair, () => {
+      const byKey = new Map<string, Site>();
+      const byField = new Map<number, Site[]>();
+      for (const side of SIDES) {
+        for (const owned of entriesIn(side, pair[side].name)) {
+          const { use } = owned.entry;
+          if (!isFieldUse(use)) continue;
+          ensure(byKey, localKey(use), () => {
+            const site: Site = {
+              pair,
+              use: { ...use, type: pair.after.name },
+              before: [],
+              after: [],
+            };
+            ensure(byField, use.field, () => []).push(site);
+            return site;
+          })[side].push(owned);
+        }
       }
-    }
-  }
+      return { byKey, byField };
+    });
 
+  const byLocalKey = derived((entries: SideEntry[]) =>
+    groupBy(entries, ({ entry }) => localKey(entry.use)),
+  );
   const naming = (side: Side, use: Use | undefined): SideEntry[] =>
-    (use && byUse.get(`${side} ${useKey(use)}`)) ?? [];
+    (use && byLocalKey(entriesIn(side, ownerOf(use))).get(localKey(use))) ?? [];
   const byRoot = new Map(
     pairing.roots.map((root) => {
       const sites = rootUses(root.after).map((use, position): Site => {
@@ -93,10 +122,16 @@ export function findSites(pairing: Pairing): Sites {
     }),
   );
 
-  const find: Sites["find"] = (pair, use) => byKey.get(`${pair.id} ${localKey(use)}`);
-  const ofField: Sites["ofField"] = (pair, field) => byField.get(`${pair.id} ${field}`) ?? [];
+  const ofPair: Sites["ofPair"] = (pair) => [...indexOf(pair).byKey.values()];
+  const find: Sites["find"] = (pair, use) => indexOf(pair).byKey.get(localKey(use));
+  const ofField: Sites["ofField"] = (pair, field) => indexOf(pair).byField.get(field) ?? [];
+  let all: Site[] | undefined;
   return {
-    all: [...byKey.values(), ...[...byRoot.values()].flat()],
+    get all() {
+      all ??= [...pairing.pairs.flatMap(ofPair), ...[...byRoot.values()].flat()];
+      return all;
+    },
+    ofPair,
     find,
     ofField,
     ofRoot: (root) => byRoot.get(root) ?? [],

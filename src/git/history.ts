@@ -19,6 +19,7 @@ function releaseOf(locks: Locks, file: LockFile, known: Partial<Release> = {}): 
     commit: file.commit.id,
     time: 0,
     contract: () => locks.readSound(file),
+    hasReverse: () => locks.hasReverse(file),
     parents: [],
     isOnThisLine: true,
     goneBy: [],

@@ -1,9 +1,9 @@
-// Reads one project's locks from git's objects, each once.
+// Reads one project's locks from git's objects.
 import { parseLock, refuseNewerLock } from "../lock/reader.js";
 import { formatLock } from "../lock/writer.js";
 import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
-import { ensure } from "../support/collections.js";
+import { keptIfWanted } from "../support/cache.js";
 import { realPath } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { InputError, type Problem } from "../support/problems.js";
@@ -38,6 +38,8 @@ export interface Locks {
   read(file: LockFile): Contract | undefined;
   /** In place of a damaged lock, the nearest sound one behind it. */
   readSound(file: LockFile): Contract | undefined;
+  /** Whether `readSound` gives a contract with a `reverse`. It does not read a lock again. */
+  hasReverse(file: LockFile): boolean;
   /** What is wrong with a damaged lock. */
   damage(file: LockFile): Problem[];
 }
@@ -49,7 +51,8 @@ export function literal(paths: string[]): string[] {
 export function openLocks(repository: Repository, project: Project): Locks {
   const { git, root } = repository;
   const contents = new Map<string, Buffer>();
-  const parsed = new Map<string, Contract | InputError>();
+  const parsed = keptIfWanted<Contract | InputError>();
+  const oneWay = new Set<string>();
 
   const find: Locks["find"] = (commits, paths) => {
     const ids = objectIds(
@@ -69,7 +72,7 @@ export function openLocks(repository: Repository, project: Project): Locks {
       if (object) contents.set(object.id, object.content);
   };
   const parse = (file: LockFile): Contract | InputError =>
-    ensure(parsed, file.blob, () => {
+    parsed(file.blob, () => {
       const name = `${file.commit.name}:${file.path}`;
       if (!contents.has(file.blob)) fetch([file]);
       const content = contents.get(file.blob);
@@ -77,7 +80,10 @@ export function openLocks(repository: Repository, project: Project): Locks {
       refuseNewerLock(content.toString("latin1", 0, 1000), name);
       try {
         const text = decodeText(content, name);
-        return text === formatLock(project.contract) ? project.contract : parseLock(text, name);
+        const isOwn = text === formatLock(project.contract);
+        const contract = isOwn ? project.contract : parseLock(text, name);
+        if (!contract.reverse) oneWay.add(file.blob);
+        return contract;
       } catch (error) {
         if (error instanceof InputError) return error;
         throw error;
@@ -94,6 +100,12 @@ export function openLocks(repository: Repository, project: Project): Locks {
       paths,
     ).flat();
   };
+  const readSound: Locks["readSound"] = (file) => {
+    const sound = read(file)
+      ? file
+      : versions(["--first-parent", file.commit.id], [file.path]).find(read);
+    return sound && read(sound);
+  };
 
   return {
     repository,
@@ -108,12 +120,8 @@ export function openLocks(repository: Repository, project: Project): Locks {
       if (object) contents.set(object.id, object.content);
       return object && { commit, path, blob: object.id };
     },
-    readSound(file) {
-      const sound = read(file)
-        ? file
-        : versions(["--first-parent", file.commit.id], [file.path]).find(read);
-      return sound && read(sound);
-    },
+    readSound,
+    hasReverse: (file) => !oneWay.has(file.blob) && readSound(file)?.reverse !== undefined,
     damage(file) {
       const result = parse(file);
       return result instanceof InputError ? result.problems : [];

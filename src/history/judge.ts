@@ -15,7 +15,7 @@ import { InputError } from "../support/problems.js";
 import { errorsAmong, faultKey, wordOf } from "./faults.js";
 import { type Context, type Obligation, obligationsOf, step } from "./obligations.js";
 import { otherLinesOf } from "./other-lines.js";
-import { directionsIn } from "./reverse.js";
+import { inEachDirection } from "./reverse.js";
 
 /** The changes against one release, or against other lines. */
 interface Owed {
@@ -71,7 +71,7 @@ export function reckon(project: Project, history: History, ignored?: string): Re
 }
 
 export function judgeHistory(project: Project, history: History): FindingParts[] {
-  const reckonings = directionsIn(project, history).map((direction) => reckon(...direction));
+  const reckonings = inEachDirection(project, history, reckon);
   const findings = reckonings.flatMap(({ context, owed }) =>
     owed.flatMap((each, index) => findingsOf(context, each, index === 0)),
   );
@@ -148,9 +148,9 @@ function newlyGone(
         const message = `${key} names no tag or commit in this clone. Check the spelling, or run \`git fetch --tags\`. A tag that was deleted needs no entry.`;
         throw new InputError([{ ...project.sources.registry("gone", key), message }]);
       }
-      const without = directionsIn(project, history).flatMap(([side, its]) =>
+      const without = inEachDirection(project, history, (side, its) =>
         reckon(side, its, key).owed.flatMap(({ changes }) => judge(changes, side)),
-      );
+      ).flat();
       const excused = without.filter(
         ({ severity, what }) => severity === "error" && !remaining.has(what),
       );

@@ -56,10 +56,16 @@ export function obligationsOf(context: Context): Obligation[] {
       .map((each) => ({ ...each, base: each.base ?? sharedRelease(context, each.release, first) }));
     return uniqueBy([...known(after, first), ...side], ({ release }) => release);
   };
-  for (const release of context.history.releases)
-    if (release.isOnThisLine)
-      after.set(release, pass(context, inherited(release.parents), release));
-  return inherited(context.history.nearest);
+  const { releases, nearest } = context.history;
+  const line = releases.filter(({ isOnThisLine }) => isOnThisLine);
+  const lastHeirs = new Map(line.flatMap((heir) => heir.parents.map((parent) => [parent, heir])));
+  for (const release of line) {
+    after.set(release, pass(context, inherited(release.parents), release));
+    // Each holds a contract, and hundreds of those would slow the rest down.
+    for (const parent of release.parents)
+      if (lastHeirs.get(parent) === release && !nearest.includes(parent)) after.delete(parent);
+  }
+  return inherited(nearest);
 }
 
 function sharedRelease(

@@ -42,12 +42,13 @@ export function otherLinesOf(history: History, isGone: (release: Release) => boo
   });
   const others = running.flatMap((release) => {
     const contract = release.isOnThisLine ? undefined : release.contract();
+    if (!contract) return [];
     const parents = runningNearest(
       release.parents,
       (each) => isGone(each) || each.shippedAs !== undefined,
     );
-    const sources = contract ? parents.flatMap((each) => each.contract() ?? []) : [];
-    return contract ? [withWords({ label: release.label, release, contract, sources })] : [];
+    const sources = parents.flatMap((each) => each.contract() ?? []);
+    return [withWords({ label: release.label, release, contract, sources })];
   });
 
   // Once a release of this line agrees on a word, the comparisons along this line keep it so.

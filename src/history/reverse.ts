@@ -24,8 +24,7 @@ export function reverseHistory(history: History): History {
   const started = new Set<Release>();
   for (const release of history.releases) {
     const isStarted = release.parents.some((parent) => started.has(parent));
-    if (isStarted || (release.goneBy.length === 0 && release.contract()?.reverse))
-      started.add(release);
+    if (isStarted || (release.goneBy.length === 0 && release.hasReverse())) started.add(release);
   }
   const turned = derived((release: Release): Release => {
     const contract = (): Contract | undefined => {
@@ -59,11 +58,20 @@ export function reverseHistory(history: History): History {
   };
 }
 
-/** Each direction that the project or a release has, with its history. */
-export function directionsIn(project: Project, history: History): [Project, History][] {
+/**
+ * Judges each direction that the project or a release has. The forward one goes first, as it reads
+ * the locks that tell whether there is another.
+ */
+export function inEachDirection<T>(
+  project: Project,
+  history: History,
+  judge: (project: Project, history: History) => T,
+): T[] {
+  const forward = judge(project, history);
   const hasReverse =
     project.reverse ??
-    history.releases.some((each) => each.goneBy.length === 0 && each.contract()?.reverse);
-  const forward: [Project, History] = [project, history];
-  return hasReverse ? [forward, [reverseProject(project), reverseHistory(history)]] : [forward];
+    history.releases.some((each) => each.goneBy.length === 0 && each.hasReverse());
+  return hasReverse
+    ? [forward, judge(reverseProject(project), reverseHistory(history))]
+    : [forward];
 }

@@ -93,14 +93,13 @@ export interface OwnedEntry {
   entry: Entry;
 }
 
-export function allEntries(contract: Contract): OwnedEntry[] {
-  return [
-    ...liveWords(contract).flatMap(({ name, covers }) =>
-      covers.map((entry) => ({ word: name, entry })),
-    ),
-    ...contract.harmless.map((entry) => ({ entry })),
-  ];
-}
+export const allEntries = derived((contract: Contract): readonly OwnedEntry[] => {
+  const all: OwnedEntry[] = [];
+  for (const { name, covers } of liveWords(contract))
+    for (const entry of covers) all.push({ word: name, entry });
+  for (const entry of contract.harmless) all.push({ entry });
+  return all;
+});
 
 export function liveWords(contract: Contract): Word[] {
   return [...contract.words.values()].filter((word) => word.retired === undefined);

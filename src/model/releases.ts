@@ -11,6 +11,8 @@ export interface Release {
   time: number;
   /** Read on first use. There is none where its lock is damaged, and no sound one is behind it. */
   contract(): Contract | undefined;
+  /** Whether that contract has a `reverse`. */
+  hasReverse(): boolean;
   /** The nearest releases behind it. The one along first parents comes first. */
   parents: Release[];
   /** Whether HEAD descends from it. */

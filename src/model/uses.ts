@@ -75,12 +75,10 @@ export function matches(use: FieldUse, setting: Setting): boolean {
 
 /** The uses that a message of this type has through this setting: each indexed one, and of `others`. */
 export function usesOf(type: string, setting: Setting, others: FieldUse[]): FieldUse[] {
-  const indexed = EVERY_KIND.flatMap(
-    ([kind, definition]) =>
-      definition.indexed
-        ?.candidates(setting)
-        .map((detail) => ({ kind, type, field: setting.field, ...detail }) as FieldUse) ?? [],
-  );
+  const indexed: FieldUse[] = [];
+  for (const [kind, definition] of EVERY_KIND)
+    for (const detail of definition.indexed?.candidates(setting) ?? [])
+      indexed.push({ kind, type, field: setting.field, ...detail } as FieldUse);
   return [...indexed, ...others.filter((use) => matches(use, setting))];
 }
 

@@ -96,11 +96,11 @@ const byItem = derived((entries: OwnedEntry[]) => {
  * It needs the word of each entry that applies, and is uncovered if it has entries and none does.
  */
 export function decide(entries: OwnedEntry[], commands: Command[]): Need {
+  if (entries.length === 0) return { words: [], uncovered: false };
+  const index = byItem(entries);
   const applying = [NO_LIMIT, ...commands.flatMap(itemsFor)].flatMap(
-    (item) => byItem(entries).get(item) ?? [],
+    (item) => index.get(item) ?? [],
   );
-  return {
-    words: [...new Set(applying.flatMap(({ word }) => word ?? []))].sort(),
-    uncovered: entries.length > 0 && applying.length === 0,
-  };
+  const words = applying.map(({ word }) => word).filter((word) => word !== undefined);
+  return { words: [...new Set(words)].sort(), uncovered: applying.length === 0 };
 }

@@ -6,7 +6,7 @@ import { InputError } from "./problems.js";
 export function decodeText(bytes: Buffer, file: string): string {
   const text = legacyHookDecode(bytes);
   requireText(text, file);
-  return text.replace(/\r\n?/g, "\n");
+  return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
 }
 
 /** Read as UTF-8, UTF-16 has a zero beside each letter, and a search of it would find nothing. */

@@ -18,8 +18,9 @@ export function diffRequired(comparison: Comparison): Change[] {
   const changes: Change[] = [];
   for (const pair of comparison.pairs) {
     if (pair.before.external) continue;
-    for (const [field, is] of pair.after.fields) {
+    for (const is of pair.after.fields.values()) {
       if (is.label !== "required") continue;
+      const field = is.number;
       const was = pair.before.fields.get(field);
       if (!was && isReply(comparison, pair)) changes.push(...inReply(comparison, pair, field));
       // The promises' pass judges a field that released messages could set.

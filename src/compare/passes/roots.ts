@@ -99,6 +99,7 @@ function reshaped(comparison: Comparison, root: RootPair): Change[] {
 
 /** A new service is one addition, unless some of its methods are named and others are not. */
 function additions(comparison: Comparison, roots: Root[]): Change[] {
+  if (roots.length === 0) return [];
   const { before, after } = comparison;
   // A released word that names one of these has grown, which is reported with its `covers`.
   const named = new Set(unconditional(allEntries(after)).map(({ entry }) => useKey(entry.use)));

@@ -11,10 +11,13 @@ import type { Side } from "../pairs.js";
 
 export function diffUnpaired(comparison: Comparison): Change[] {
   const unpaired = (side: Side): OwnedEntry[] => {
-    const placed = new Set(
-      comparison.sites.all.flatMap((site) => site[side].map(({ entry }) => entry)),
+    const { roots, sites, of } = comparison;
+    const atRoots = new Set(
+      roots.flatMap(sites.ofRoot).flatMap((site) => site[side].map(({ entry }) => entry)),
     );
-    return allEntries(comparison[side]).filter(({ entry }) => !placed.has(entry));
+    return allEntries(comparison[side]).filter(({ entry }) =>
+      isFieldUse(entry.use) ? !of[side].has(entry.use.type) : !atRoots.has(entry),
+    );
   };
   const [before, after] = [unpaired("before"), unpaired("after")];
   const released = new Set(before.flatMap(keysOf));

@@ -5,7 +5,7 @@
 import { commandsIn } from "../../model/entries.js";
 import { type EnumType, inRanges, type MessageType, settingValues } from "../../model/types.js";
 import { type FieldUse, isFieldUse, type Use } from "../../model/uses.js";
-import { ensure, known } from "../../support/collections.js";
+import { ensure, known, sameItems } from "../../support/collections.js";
 import type { Change } from "../changes.js";
 import type { Comparison } from "../comparison.js";
 import { diffDeclared } from "../declared.js";
@@ -90,8 +90,8 @@ export function diffWire(comparison: Comparison): {
 /** Nearly every pair is, and telling so is quicker than comparing it aspect by aspect. */
 function isUntouched(comparison: Comparison, { before, after }: TypePair): boolean {
   if (before.fields.size !== after.fields.size || !sameRanges(before, after)) return false;
-  for (const [number, was] of before.fields) {
-    const is = after.fields.get(number);
+  for (const was of before.fields.values()) {
+    const is = after.fields.get(was.number);
     const isSame =
       is !== undefined &&
       was.name === is.name &&
@@ -113,12 +113,15 @@ function isUntouched(comparison: Comparison, { before, after }: TypePair): boole
 function isSameEnum(was: EnumType, is: EnumType): boolean {
   if (was.values.size !== is.values.size || !sameRanges(was, is)) return false;
   for (const [number, names] of was.values)
-    if (names.join() !== is.values.get(number)?.join()) return false;
+    if (!sameItems(names, is.values.get(number))) return false;
   return true;
 }
 
 function sameRanges(was: EnumType | MessageType, is: EnumType | MessageType): boolean {
-  return was.reserved.join() === is.reserved.join();
+  return (
+    was.reserved.length === is.reserved.length &&
+    was.reserved.every((range, index) => sameItems(range, is.reserved[index]))
+  );
 }
 
 function numbering({ name, fields, reserved }: MessageType): Numbering {

@@ -47,6 +47,8 @@ function diffBroken(before: Word | undefined, after: Word): WordChange[] {
 }
 
 function diffMeans(before: Word, after: Word): WordChange[] {
+  if (before.means === after.means && before.reworded.length + after.reworded.length === 0)
+    return [];
   const word = before.name;
   const was = unwrapped(before.means);
   const isKept = before.reworded.every(
