@@ -83,11 +83,25 @@ export interface Refusal<W extends string = Word> {
   agentVersion: string;
   /** A sentence or two for a person. */
   message: string;
+  /** The missing words that this version announces and gets wrong, if any. */
+  broken?: Caveat<W>[];
+  /**
+   * The missing words that depend on the host or the build, if any, but for
+   * those that the agent is too old for. Say "this host cannot" where this is
+   * present, and "update this agent" for any other `missing` refusal.
+   */
+  conditional?: Caveat<W>[];
+}
+
+export interface Caveat<W extends string = Word> {
+  word: W;
+  /** The registry's text: what goes wrong, or the condition. */
+  why: string;
 }
 
 /** What one connected agent may be sent. */
 export interface Peer<W extends string = Word> {
-  /** For hiding a button, or choosing a fallback. */
+  /** Whether it announced the word, in a version that does not break it. */
   supports(word: W): boolean;
   /** `root` is a sent message's full name, or a gRPC path. */
   refusal(root: string, bytes: Uint8Array): Refusal<W> | undefined;
@@ -107,6 +121,8 @@ export class RefusalError<W extends string = Word> extends Error {
   readonly missing: W[];
   readonly uses: string[];
   readonly agentVersion: string;
+  readonly broken?: Caveat<W>[];
+  readonly conditional?: Caveat<W>[];
 
   constructor(refusal: Refusal<W>) {
     super(refusal.message);
@@ -116,6 +132,8 @@ export class RefusalError<W extends string = Word> extends Error {
     this.missing = refusal.missing;
     this.uses = refusal.uses;
     this.agentVersion = refusal.agentVersion;
+    if (refusal.broken) this.broken = refusal.broken;
+    if (refusal.conditional) this.conditional = refusal.conditional;
   }
 }
 
@@ -123,7 +141,9 @@ export class RefusalError<W extends string = Word> extends Error {
 function createGate<W extends string>(
   data: string,
 ): (announcement: Announcement) => Peer<W> {
-  const protocol = readProtocol(data);
+  const facts = readFacts(data);
+  const protocol = protocolOf(facts);
+  const caveats = readCaveats(facts);
   const judgeFor = judgesOf(protocol);
 
   const isWord = (word: string): boolean =>
@@ -133,11 +153,13 @@ function createGate<W extends string>(
     const version = announcement.version ?? "";
     const words = Array.from(announcement.words ?? []);
     const announced = new Set(words.filter(isWord));
+    const causes = causesOf(caveats, version, announced);
+    for (const word of Array.from(causes.keys())) announced.delete(word);
     const judge = judgeFor(announced);
 
     const refusal: Peer<W>["refusal"] = (root, bytes) => {
       const grounds = judge(root, bytes);
-      return grounds && explain(grounds, version);
+      return grounds && explain(grounds, version, causes);
     };
 
     return {
@@ -384,20 +406,51 @@ function fullNames(all: Uses[]): string[] {
   return Array.from(new Set(names)).sort();
 }
 
-function agentLacks(grounds: Grounds, version: string): string {
-  const { missing, isReverse } = grounds;
+type Causes = Map<string, Cause>;
+
+function causeSentence(word: string, { kind, why }: Cause): string {
+  if (kind === "broken") return ` In this version, ${word} is broken: ${why}`;
+  const lead = kind === "too old" ? " Even after an update, " : " ";
+  return `${lead}${word} depends on the host or the build: ${why}`;
+}
+
+function agentLacks(
+  { missing, isReverse }: Grounds,
+  version: string,
+  causes?: Causes,
+): string {
+  let more = "";
   const parts = missing.map(({ word, since, uses }) => {
-    const hint = since ? ` (since ${since})` : "";
+    const cause = causes?.get(word);
+    if (cause) more += causeSentence(word, cause);
+    const isNewEnough =
+      cause?.kind === "broken" || cause?.kind === "new enough";
+    const hint = since && !isNewEnough ? ` (since ${since})` : "";
     return `${word}${hint}, needed for ${firstFew(uses)}`;
   });
   const side = isReverse ? "Platform" : "Agent";
-  return `${side} ${agentName(version)} lacks ${parts.join("; and ")}.`;
+  return `${side} ${agentName(version)} lacks ${parts.join("; and ")}.${more}`;
+}
+
+function addCaveats<W extends string>(
+  refusal: Refusal<W>,
+  causes: Causes | undefined,
+): Refusal<W> {
+  for (const word of refusal.missing) {
+    const cause = causes?.get(word);
+    if (!cause || cause.kind === "too old") continue;
+    const key = cause.kind === "broken" ? "broken" : "conditional";
+    const caveat: Caveat<W> = { word, why: cause.why };
+    refusal[key] = [...(refusal[key] ?? []), caveat];
+  }
+  return refusal;
 }
 
 /** With no version, the message is refused whoever the peer is. */
 function explain<W extends string>(
   grounds: Grounds,
   version: string | undefined,
+  causes?: Causes,
 ): Refusal<W> {
   const { fault, uncovered } = grounds;
   const missing = grounds.missing.map(({ word }) => word as W);
@@ -418,8 +471,115 @@ function explain<W extends string>(
     return { reason: "uncovered", missing, uses, agentVersion, message };
   }
   const uses = fullNames(grounds.missing.map((each) => each.uses));
-  const message = agentLacks(grounds, agentVersion);
-  return { reason: "missing", missing, uses, agentVersion, message };
+  const message = agentLacks(grounds, agentVersion, causes);
+  const reason = "missing";
+  return addCaveats({ reason, missing, uses, agentVersion, message }, causes);
+}
+
+interface CaveatNode {
+  word: string;
+  why: string;
+  /** The versions that are broken, or that are new enough for the word. */
+  spans: Span[];
+}
+
+/** What the registry says of words in either direction, beside their uses. */
+type Caveats = Record<"broken" | "conditional", CaveatNode[]>;
+
+/** Why one peer lacks a word, where the registry has more to say. */
+interface Cause {
+  /**
+   * The last three are for a conditional word. They compare the peer's version
+   * with the word's `since`.
+   */
+  kind: "broken" | "too old" | "new enough" | "age unknown";
+  why: string;
+}
+
+function readCaveats(facts: Fact[]): Caveats {
+  const reverse = withKey(facts, "reverse").flatMap(({ under }) => under);
+  const words = withKey([...facts, ...reverse], "word");
+  const read = (key: string): CaveatNode[] =>
+    words.flatMap((word) =>
+      withKey(word.under, key).map(({ terms, under }) => ({
+        word: found(word.terms[0]),
+        why: terms.join(" "),
+        spans: under.map(readSpan),
+      })),
+    );
+  return { broken: read("broken"), conditional: read("conditional") };
+}
+
+function readSpan({ terms: [from = "", , below = ""] }: Fact): Span {
+  return { from: found(rankOf(from)), below: rankOf(below) };
+}
+
+/** Of broken words that a peer announces, and conditional ones that it lacks. */
+function causesOf(
+  { broken, conditional }: Caveats,
+  announcedVersion: unknown,
+  announced: Set<string>,
+): Map<string, Cause> {
+  const causes = new Map<string, Cause>();
+  if (broken.length + conditional.length === 0) return causes;
+  const version = String(announcedVersion);
+  const rank = rankOf(version);
+  for (const { word, why, spans } of broken) {
+    if (rank === undefined || !announced.has(word) || causes.has(word))
+      continue;
+    if (isInSpans(rank, spans)) causes.set(word, { kind: "broken", why });
+  }
+  // Only advice hangs on the age, so `1.7` may pass for `1.7.0` here.
+  const age = rank ?? rankOf(`${version}.0`) ?? rankOf(`${version}.0.0`);
+  for (const { word, why, spans } of conditional) {
+    if (announced.has(word)) continue;
+    causes.set(word, { kind: ageAmong(age, spans), why });
+  }
+  return causes;
+}
+
+function ageAmong(rank: string | undefined, spans: Span[]): Cause["kind"] {
+  if (rank === undefined || spans.length === 0) return "age unknown";
+  return isInSpans(rank, spans) ? "new enough" : "too old";
+}
+
+const SEMVER = /^v?(\d+\.\d+\.\d+)(?:-([\dA-Za-z.-]+))?(?:\+([\dA-Za-z.-]+))?$/;
+
+function isDigits(part: string): boolean {
+  return /^\d+$/.test(part);
+}
+
+/**
+ * A text that sorts as the version does, or nothing if it is not semver. It
+ * reads what npm's `semver` reads: blanks, a `v` and build metadata are dropped.
+ */
+function rankOf(version: string): string | undefined {
+  const match = version.length > 256 ? null : SEMVER.exec(version.trim());
+  if (!match) return undefined;
+  const [release = [], preRelease = [], build = []] = match
+    .slice(1)
+    .map((parts: string | undefined) => parts?.split("."));
+  const parts = [...release, ...preRelease];
+  if ([...parts, ...build].includes("")) return undefined;
+  if (parts.some((part) => /^0\d+$/.test(part))) return undefined;
+  if (!release.map(Number).every(Number.isSafeInteger)) return undefined;
+  // A number is below a text, and any pre-release is below the release.
+  const ranks = parts.map((part) =>
+    isDigits(part) ? `#${String(1000 + part.length)}${part}` : `@${part}`,
+  );
+  return ranks.join(" ") + (preRelease.length > 0 ? "" : " ~");
+}
+
+/** The versions from one rank up to, and without, another. */
+interface Span {
+  from: string;
+  below: string | undefined;
+}
+
+function isInSpans(rank: string, spans: Span[]): boolean {
+  return spans.some(
+    ({ from, below }) => rank >= from && (below === undefined || rank < below),
+  );
 }
 
 // Reading protobuf's wire format. Each function returns the next position, or

@@ -1,5 +1,5 @@
-// The platform's end of one agent's stream. The gate takes two lines: createPeer and assert.
-import { createPeer, type Peer } from "../../generated/gate.js";
+// The platform's end of one agent's stream. The gate takes two lines: createPeer and checked.
+import { type Checked, checked, createPeer, type Peer } from "../../generated/gate.js";
 import {
   type AgentReply,
   agentReply,
@@ -8,6 +8,9 @@ import {
   platformCommand,
 } from "../wire/messages.js";
 import type { Pipe } from "./pipe.js";
+
+/** All that the platform can write to an agent. Bytes that skip the gate do not compile. */
+type Command = Checked<typeof PLATFORM_COMMAND>;
 
 export interface Announcement {
   id: string;
@@ -25,7 +28,7 @@ export interface Connection {
 }
 
 /** Only a demonstration has a reason to turn the gate off. */
-export async function accept(pipe: Pipe, { gate = true } = {}): Promise<Connection> {
+export async function accept(pipe: Pipe<Command>, { gate = true } = {}): Promise<Connection> {
   const { hello } = agentReply.decode(await pipe.read());
   if (!hello) throw new Error("The agent did not open with a Hello.");
   const { agentId: id, version, capabilities: words } = hello;
@@ -38,8 +41,7 @@ export async function accept(pipe: Pipe, { gate = true } = {}): Promise<Connecti
     async send(command) {
       const requestId = ++lastRequestId;
       const bytes = platformCommand.encode({ ...command, requestId });
-      if (gate) peer.assert(PLATFORM_COMMAND, bytes);
-      pipe.write(bytes);
+      pipe.write(gate ? checked(peer, PLATFORM_COMMAND, bytes) : (bytes as Command));
 
       const reply = agentReply.decode(await pipe.read());
       if (reply.requestId !== requestId)

@@ -6,8 +6,8 @@ export interface Program {
   args: string[];
 }
 
-export interface Pipe {
-  write(message: Uint8Array): void;
+export interface Pipe<Outgoing extends Uint8Array = Uint8Array> {
+  write(message: Outgoing): void;
   read(): Promise<Uint8Array>;
   close(): Promise<void>;
 }

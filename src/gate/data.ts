@@ -2,7 +2,7 @@
 // What the entries mean is the runtime's business. No line depends on a count or a position, so
 // that an addition to the contract only adds lines.
 
-import { type Contract, liveWords, unwrapped } from "../model/contract.js";
+import type { Contract } from "../model/contract.js";
 import { type Root, rootName, rootsOf, rootUses, sentTypes } from "../model/reach.js";
 import { shortName } from "../model/spelling.js";
 import { ownerOf } from "../model/uses.js";
@@ -11,6 +11,7 @@ import { announcementFacts } from "./announcement-facts.js";
 import { fact } from "./lines.js";
 import { typeFacts } from "./type-facts.js";
 import { useFacts } from "./use-facts.js";
+import { wordFacts } from "./word-facts.js";
 
 export function gateData(contract: Contract): string {
   const reverse = contract.reverse ? [fact(["reverse"], protocolFacts(contract.reverse))] : [];
@@ -24,9 +25,7 @@ function protocolFacts(contract: Contract): string[] {
     rootName,
   );
   return [
-    ...liveWords(contract).map(({ name, since = "" }) =>
-      fact(["word", name], unwrapped(since) ? [fact(["since", unwrapped(since)])] : []),
-    ),
+    ...wordFacts(contract),
     ...useFacts(contract, roots),
     ...roots.map(({ type, method }) =>
       fact(method ? ["calls", method.replace("/", "."), type] : ["sends", type]),

@@ -2,7 +2,7 @@
 import protobuf from "protobufjs";
 import { describe, expect, test } from "vitest";
 import { gateData } from "../../src/gate/data.js";
-import { contractsIn } from "../../src/model/contract.js";
+import { brokenIn, contractsIn } from "../../src/model/contract.js";
 import { rootName, rootsOf } from "../../src/model/reach.js";
 import { ANY, childOf, FIELD_MASK, integerRange, wireOf } from "../../src/model/types.js";
 import { announcedIn, evaluate } from "../../src/semantics/evaluate.js";
@@ -76,20 +76,22 @@ describe.each(VECTORS)("$name", ({ proto, registry, data, cases }) => {
   });
 
   test("the reference, where the bytes are well formed", () => {
-    for (const { name, root: given, words, hex, expect: wanted } of cases) {
+    for (const { name, root: given, version, words, hex, ask, expect: wanted } of cases) {
       if (wanted?.error || wanted?.reason === "malformed") continue;
       const root = given.replace(/^\./, "");
-      const isIt = (each) => rootName(each) === root && each.sent === (words !== undefined);
+      const isSent = words !== undefined || ask === "needs";
+      const isIt = (each) => rootName(each) === root && each.sent === isSent;
       const direction = contractsIn(contract).find((each) => rootsOf(each).some(isIt)) ?? contract;
       const type = rootsOf(direction).find(isIt)?.type;
       const message = type ? decode(direction, type, Buffer.from(hex, "hex")) : {};
-      if (!words) {
+      if (!isSent) {
         expect(announcedIn(direction, root, message), name).toEqual(wanted.words);
         continue;
       }
       const { needs, uncovered } = evaluate(direction, root, message);
-      expect([needs.filter((word) => !words.includes(word)), uncovered], name).toEqual([
-        wanted?.missing ?? [],
+      const has = (word) => words?.includes(word) && !brokenIn(direction.words.get(word), version);
+      expect([needs.filter((word) => !has(word)), uncovered], name).toEqual([
+        wanted?.missing ?? wanted?.needs ?? [],
         wanted?.reason === "uncovered" ? wanted.uses : [],
       ]);
     }

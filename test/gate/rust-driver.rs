@@ -72,13 +72,25 @@ fn answer(line: &str) -> String {
     refusal_json(&refusal)
 }
 
+fn caveats_json(key: &str, caveats: &[super::Caveat]) -> String {
+    let object = |each: &super::Caveat| {
+        format!(r#"{{"word":{},"why":{}}}"#, json(each.word), json(each.why))
+    };
+    match caveats.iter().map(object).collect::<Vec<_>>().join(",") {
+        objects if objects.is_empty() => objects,
+        objects => format!(r#","{key}":[{objects}]"#),
+    }
+}
+
 fn refusal_json(refusal: &super::Refusal) -> String {
     format!(
-        r#"{{"reason":{},"missing":{},"uses":{},"message":{}}}"#,
+        r#"{{"reason":{},"missing":{},"uses":{},"message":{}{}{}}}"#,
         json(format!("{:?}", refusal.reason).to_lowercase()),
         list(&refusal.missing),
         list(&refusal.uses),
-        json(refusal.to_string())
+        json(refusal.to_string()),
+        caveats_json("broken", refusal.broken()),
+        caveats_json("conditional", refusal.conditional()),
     )
 }
 

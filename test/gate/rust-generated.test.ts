@@ -62,7 +62,8 @@ describe.skipIf(!hasProgram("cargo", "clippy", "--version"))("with Rust's tools"
     [...ODD_WORDS, ...PROSE.map((_, at) => `word.${"long-".repeat(at)}${at}`)].map((word, at) => {
       const text = PROSE[at % PROSE.length];
       const use = `Cmd.text = ${JSON.stringify(text.slice(0, 400)).replaceAll("*", "\\u002a")}`;
-      return [word, { since: text, constant: `C${at}`, covers: [{ use, with: "any" }] }];
+      const broken = { [`<${at + 1}`]: text };
+      return [word, { since: text, broken, constant: `C${at}`, covers: [{ use, with: "any" }] }];
     }),
   );
   const gateOf = (files) => generated(files).read("gate.rs");
@@ -77,12 +78,14 @@ describe.skipIf(!hasProgram("cargo", "clippy", "--version"))("with Rust's tools"
     const where = folder({
       "none.rs": gateOf(filesOf({ proto, outputs })),
       "odd.rs": gateOf(filesOf({ proto, outputs, words: odd })),
+      "fleet.rs": ofVectors("fleet"),
       "both.rs": ofVectors("directions"),
       "2021.rs":
-        "//! Gates.\n#![no_std]\n#![forbid(unsafe_code)]\n/// A gate.\npub mod both;\nmod none;\nmod odd;\n",
+        "//! Gates.\n#![no_std]\n#![forbid(unsafe_code)]\n/// A gate.\npub mod both;\nmod fleet;\nmod none;\nmod odd;\n",
       "2024.rs":
         "//! Gates.\n#![no_std]\nmod both;\n/// A gate.\npub mod none;\n/// A gate.\npub mod odd;\n",
       "main.rs": `mod gate { include!("both.rs"); }
+        mod fleet;
         use gate::{Peer, Reason, ReverseWord, Word};
         fn shared(_: &(impl Send + Sync)) {}
         fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -93,6 +96,8 @@ describe.skipIf(!hasProgram("cargo", "clippy", "--version"))("with Rust's tools"
           assert_eq!(Word::REVERSE, [ReverseWord::Health]);
           assert!("health".parse::<Word>().is_err());
           match "config".parse()? { Word::Config => {} Word::Restart => unreachable!() }
+          let backs_up = |version| fleet::Peer::new(version, ["backup"]).supports(fleet::Word::Backup);
+          assert_eq!(["1.5.0", "1.6.0"].map(backs_up), [false, true]);
           peer.check("t.Down", &[16, 1])?;
           let refusal = Peer::new("2.1.0", gate::words_of("t.Down", &[])?).check("t.Up", &[16, 1]).unwrap_err();
           assert_eq!((refusal.reason, &*refusal.agent_version), (Reason::Missing, "2.1.0"));

@@ -34,7 +34,7 @@ const STACK = 128 * 1024;
 /** The build is not optimised, so an overflow panics. A request names its `protocol` by position. */
 export function rustGates(everyData) {
   const tables = everyData.map((data) => tablesOf(readFacts(data)));
-  const most = (key) => Math.max(...tables.map((each) => each[key]));
+  const most = (key) => Math.max(1, ...tables.map((each) => each[key]));
   const empty = replaced(
     replaced(rustGate("", ""), "FLAG_SETS: usize = 0", `FLAG_SETS: usize = ${most("flagSets")}`),
     "ANSWERS: usize = 0",

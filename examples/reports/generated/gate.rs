@@ -192,6 +192,8 @@ mod tables {
     static M_reports_v1_Usage: Message = Message { name: "reports.v1.Usage", near: &[Unknown, Varint, Varint, Number(&F_reports_v1_Usage_is_growth)], ..MESSAGE };
     pub(super) static PROTOCOL: Protocol = Protocol { words: &[
         ("usage.growth", "2.1.0"),
+    ], broken: &[
+    ], conditional: &[
     ], roots: &[
         RootNode { name: "reports.v1.Usage", message: &M_reports_v1_Usage, uses: &[], side: &PLATFORM, items: &["reports.v1.Usage"], command: "" },
         RootNode { name: "reports.v1.Welcome", message: &M_reports_v1_Welcome, uses: &[], side: &AGENT, items: &["reports.v1.Welcome"], command: "" },
@@ -219,10 +221,11 @@ pub struct Peer {
     protocol: &'static Protocol,
     /// The peer that stands for all of them, in [`needs`], has none.
     version: Option<String>,
-    /// Whether it announced each of the protocol's words.
+    /// Whether it announced each of the protocol's words, in a version that does not break it.
     announced: Box<[bool]>,
     /// A mask of the others.
     lacked: u64,
+    causes: Causes,
 }
 
 #[allow(dead_code)]
@@ -245,12 +248,19 @@ impl Peer {
                 *flag = true;
             }
         }
+        let causes = causes_of(protocol, version.unwrap_or_default(), &announced);
+        for at in causes.keys().filter_map(|word| protocol.position_of(word)) {
+            if let Some(flag) = announced.get_mut(at) {
+                *flag = false;
+            }
+        }
         let others = (0..announced.len()).filter(|word| !has(&announced, *word));
         Self {
             lacked: others.fold(CLOSED, |all, word| all | mask(&[word])),
             protocol,
             version: version.map(String::from),
             announced,
+            causes,
         }
     }
 
@@ -258,7 +268,7 @@ impl Peer {
         self.version.as_deref().unwrap_or_default()
     }
 
-    /// Whether the peer announced this word: for hiding a button, or choosing a fallback.
+    /// Whether the peer announced this word, in a version that does not break it.
     #[must_use]
     pub fn supports(&self, word: impl AsRef<str>) -> bool {
         let position = self.protocol.position_of(word.as_ref());
@@ -342,7 +352,7 @@ impl core::error::Error for MalformedAnnouncement {}
 /// Why a message is refused. Where several hold, the last of them is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reason {
-    /// The peer did not announce a word that the message needs.
+    /// The peer did not announce a word that the message needs, or its version breaks the word.
     Missing,
     /// The root, a field or a value is unknown, or a use is named only for other commands.
     Uncovered,
@@ -364,6 +374,40 @@ pub struct Refusal {
     pub agent_version: String,
     /// A sentence or two for a person.
     pub message: String,
+    /// Boxed, so that a `Result` with a refusal in it stays small.
+    caveats: Option<Box<Caveats>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Caveats {
+    broken: Vec<Caveat>,
+    conditional: Vec<Caveat>,
+}
+
+/// What the registry says of a missing word.
+#[allow(dead_code)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caveat {
+    /// The word.
+    pub word: &'static str,
+    /// What goes wrong, or the condition.
+    pub why: &'static str,
+}
+
+#[allow(dead_code)]
+impl Refusal {
+    /// The missing words that the peer's version announces and gets wrong.
+    #[must_use]
+    pub fn broken(&self) -> &[Caveat] {
+        self.caveats.as_ref().map_or(&[], |all| &all.broken)
+    }
+
+    /// The missing words that depend on the host or the build, but for those that the peer is too
+    /// old for. Say "this host cannot" if there is one, and "update" for any other missing word.
+    #[must_use]
+    pub fn conditional(&self) -> &[Caveat] {
+        self.caveats.as_ref().map_or(&[], |all| &all.conditional)
+    }
 }
 
 impl fmt::Display for Refusal {
@@ -1608,6 +1652,9 @@ struct Report {
     lacking: Vec<(Needs, Uses)>,
 }
 
+/// By each word and its `since`.
+type MissingWords = BTreeMap<(&'static str, &'static str), Uses>;
+
 impl Report {
     fn lack(&mut self, needs: Needs, text: String, name: &str) {
         if !self.lacking.iter().any(|(known, _)| *known == needs) {
@@ -1619,7 +1666,7 @@ impl Report {
     }
 
     /// The words that the peer lacks, sorted, with the uses that need each.
-    fn missing(&self, peer: &Peer) -> BTreeMap<(&'static str, &'static str), Uses> {
+    fn missing(&self, peer: &Peer) -> MissingWords {
         let mut missing = BTreeMap::<_, Uses>::new();
         for (needs, uses) in &self.lacking {
             let lacked = needs.iter().filter(|word| !has(&peer.announced, **word));
@@ -1701,26 +1748,60 @@ fn malformed(peer: &Peer, side: &Side, place: &str, fault: Fault) -> Refusal {
         uses: Vec::new(),
         agent_version: peer.version().into(),
         message: format!("{not_sent}: the message is malformed: {fault}."),
+        caveats: None,
     }
+}
+
+fn cause_sentence(word: &str, cause: Cause, why: &str) -> String {
+    let depends = "depends on the host or the build";
+    match cause {
+        Cause::Broken => format!(" In this version, {word} is broken: {why}"),
+        Cause::TooOld => format!(" Even after an update, {word} {depends}: {why}"),
+        Cause::NewEnough | Cause::AgeUnknown => format!(" {word} {depends}: {why}"),
+    }
+}
+
+/// The message of a refusal for missing words, and its caveats.
+fn lacks(peer: &Peer, side: &Side, missing: &MissingWords) -> (String, Option<Box<Caveats>>) {
+    let (mut parts, mut more, mut caveats) = (Vec::new(), String::new(), Caveats::default());
+    for (&(word, since), uses) in missing {
+        let mut has_hint = !since.is_empty();
+        if let Some(&(cause, why)) = peer.causes.get(word) {
+            has_hint &= matches!(cause, Cause::TooOld | Cause::AgeUnknown);
+            more += &cause_sentence(word, cause, why);
+            match cause {
+                Cause::Broken => caveats.broken.push(Caveat { word, why }),
+                Cause::TooOld => {}
+                _ => caveats.conditional.push(Caveat { word, why }),
+            }
+        }
+        let uses = uses.first_few();
+        parts.push(if has_hint {
+            format!("{word} (since {since}), needed for {uses}")
+        } else {
+            format!("{word}, needed for {uses}")
+        });
+    }
+    let (version, parts) = (shown_version(peer.version()), parts.join("; and "));
+    let message = format!("{} {version} lacks {parts}.{more}", side.title);
+    (
+        message,
+        (caveats != Caveats::default()).then(|| Box::new(caveats)),
+    )
 }
 
 fn explain(peer: &Peer, side: &Side, report: &Report) -> Refusal {
     let missing = report.missing(peer);
-    let version = shown_version(peer.version());
-    let (reason, uses, message) = if report.uncovered.all.is_empty() {
-        let part = |((word, since), uses): (&(&str, &str), &Uses)| match *since {
-            "" => format!("{word}, needed for {}", uses.first_few()),
-            _ => format!("{word} (since {since}), needed for {}", uses.first_few()),
-        };
-        let parts: Vec<String> = missing.iter().map(part).collect();
-        let message = format!("{} {version} lacks {}.", side.title, parts.join("; and "));
-        (Reason::Missing, full_names(missing.values()), message)
+    let (reason, uses, (message, caveats)) = if report.uncovered.all.is_empty() {
+        let uses = full_names(missing.values());
+        (Reason::Missing, uses, lacks(peer, side, &missing))
     } else {
         let (not_sent, advice) = (not_sent(peer, side), side.sender_at_fault);
         let why = "the registry does not cover";
         let uses = report.uncovered.first_few();
         let message = format!("{not_sent}: {why} {uses}. {advice}");
-        (Reason::Uncovered, full_names([&report.uncovered]), message)
+        let uses = full_names([&report.uncovered]);
+        (Reason::Uncovered, uses, (message, None))
     };
     Refusal {
         reason,
@@ -1728,6 +1809,7 @@ fn explain(peer: &Peer, side: &Side, report: &Report) -> Refusal {
         uses,
         agent_version: peer.version().into(),
         message,
+        caveats,
     }
 }
 
@@ -1741,6 +1823,126 @@ impl fmt::Display for TypeName<'_> {
             _ => out.write_str("\u{fffd}"),
         })
     }
+}
+
+// What the registry says of a word beside its uses: that it is broken, or conditional.
+
+struct CaveatNode {
+    word: &'static str,
+    why: &'static str,
+    /// The versions that are broken, or that are new enough for the word.
+    spans: &'static [Span],
+}
+
+/// Why one peer lacks a word. The last three are for a conditional word, and compare the peer's
+/// version with the word's `since`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    Broken,
+    TooOld,
+    NewEnough,
+    AgeUnknown,
+}
+
+type Causes = BTreeMap<&'static str, (Cause, &'static str)>;
+
+/// Of the broken words that a peer announces, and the conditional ones that it does not.
+fn causes_of(protocol: &Protocol, version: &str, announced: &[bool]) -> Causes {
+    let mut causes = Causes::new();
+    if protocol.broken.is_empty() && protocol.conditional.is_empty() {
+        return causes;
+    }
+    let has_word = |word| {
+        protocol
+            .position_of(word)
+            .is_some_and(|at| has(announced, at))
+    };
+    let rank = rank_of(version);
+    for node in protocol.broken.iter().filter(|node| has_word(node.word)) {
+        if rank
+            .as_ref()
+            .is_some_and(|rank| is_in_spans(rank, node.spans))
+        {
+            causes.entry(node.word).or_insert((Cause::Broken, node.why));
+        }
+    }
+    // Only advice hangs on the age, so `1.7` may pass for `1.7.0` here.
+    let padded = [format!("{version}.0"), format!("{version}.0.0")];
+    let age = rank.or_else(|| padded.iter().find_map(|text| rank_of(text)));
+    for node in protocol
+        .conditional
+        .iter()
+        .filter(|node| !has_word(node.word))
+    {
+        let cause = match &age {
+            Some(age) if is_in_spans(age, node.spans) => Cause::NewEnough,
+            Some(_) if !node.spans.is_empty() => Cause::TooOld,
+            _ => Cause::AgeUnknown,
+        };
+        causes.insert(node.word, (cause, node.why));
+    }
+    causes
+}
+
+// Semver, as npm's `semver` reads it: blanks, a `v` and build metadata are dropped.
+
+/// A version's parts sort as the version does.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum VersionPart<'a> {
+    /// How many digits it has, and the digits.
+    Number(usize, &'a str),
+    Text(&'a str),
+    /// Stands where a pre-release has its first identifier.
+    Release,
+}
+
+/// The versions from one up to, and without, another. With no second, all the later ones.
+type Span = (&'static str, Option<&'static str>);
+
+fn is_identifier(text: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-';
+    !text.is_empty() && text.bytes().all(is_allowed)
+}
+
+fn version_part(text: &str) -> Option<VersionPart<'_>> {
+    if !is_identifier(text) {
+        None
+    } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        let is_padded = text != "0" && text.starts_with('0');
+        (!is_padded).then_some(VersionPart::Number(text.len(), text))
+    } else {
+        Some(VersionPart::Text(text))
+    }
+}
+
+/// Gives nothing for a text that is not semver.
+fn rank_of(version: &str) -> Option<Vec<VersionPart<'_>>> {
+    // The blanks and the limits are JavaScript's.
+    let is_blank = |each: char| each == '\u{feff}' || (each.is_whitespace() && each != '\u{85}');
+    let is_safe = |part: &str| part.parse().is_ok_and(|number: u64| number < 1 << 53);
+    if version.encode_utf16().nth(256).is_some() {
+        return None;
+    }
+    let text = version.trim_matches(is_blank);
+    let text = text.strip_prefix('v').unwrap_or(text);
+    let (text, build) = text.split_once('+').unwrap_or((text, "0"));
+    let split = text.split_once('-');
+    let release = split.map_or(text, |(release, _)| release).split('.');
+    let mut rank: Vec<_> = release.clone().map(version_part).collect();
+    if rank.len() != 3 || !release.clone().all(is_safe) || !build.split('.').all(is_identifier) {
+        return None;
+    }
+    match split {
+        Some((_, pre_release)) => rank.extend(pre_release.split('.').map(version_part)),
+        None => rank.push(Some(VersionPart::Release)),
+    }
+    rank.into_iter().collect()
+}
+
+fn is_in_spans(rank: &[VersionPart<'_>], spans: &[Span]) -> bool {
+    let is_below = |bound: &str| rank_of(bound).is_some_and(|bound| *rank < *bound);
+    let has_it = |(from, below): &Span| !is_below(from) && below.is_none_or(is_below);
+    spans.iter().any(has_it)
 }
 
 // Reading protobuf's wire format. Each function takes what it reads off the front of `rest`.
@@ -1890,6 +2092,8 @@ fn after_value(mut value: &[u8], tag: u32, depth: u32) -> Option<&[u8]> {
 struct Protocol {
     /// Each word of either direction and its `since`, sorted.
     words: &'static [(&'static str, &'static str)],
+    broken: &'static [CaveatNode],
+    conditional: &'static [CaveatNode],
     /// Sorted by name.
     roots: &'static [RootNode],
     /// The messages that can hold an announcement. Their uses "need" the words that they announce.

@@ -2,6 +2,7 @@
 import template from "../../../templates/gate.rs.hbs";
 import { type Fact, readFacts, withKey } from "../../gate/runtime/facts.js";
 import api from "../../gate/rust/api.rs?raw";
+import caveats from "../../gate/rust/caveats.rs?raw";
 import checked from "../../gate/rust/checked.rs?raw";
 import decide from "../../gate/rust/decide.rs?raw";
 import elements from "../../gate/rust/elements.rs?raw";
@@ -10,6 +11,7 @@ import frame from "../../gate/rust/frame.rs?raw";
 import judge from "../../gate/rust/judge.rs?raw";
 import nodes from "../../gate/rust/nodes.rs?raw";
 import skim from "../../gate/rust/skim.rs?raw";
+import versions from "../../gate/rust/versions.rs?raw";
 import walk from "../../gate/rust/walk.rs?raw";
 import wire from "../../gate/rust/wire.rs?raw";
 import { tablesOf } from "./tables/index.js";
@@ -17,7 +19,21 @@ import { readRoots } from "./tables/roots.js";
 import { variantsOf } from "./variants.js";
 
 /** The parts share one namespace, so each goes into the file as it is. */
-const RUNTIME = [api, checked, judge, skim, walk, decide, frame, elements, explain, wire, nodes];
+const RUNTIME = [
+  api,
+  checked,
+  judge,
+  skim,
+  walk,
+  decide,
+  frame,
+  elements,
+  explain,
+  caveats,
+  versions,
+  wire,
+  nodes,
+];
 
 function wordEnum(type: string, announcer: string, facts: Fact[]) {
   return {

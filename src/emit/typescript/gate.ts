@@ -2,6 +2,7 @@
 import { gateData } from "../../gate/data.js";
 import announcements from "../../gate/runtime/announcements.ts?raw";
 import api from "../../gate/runtime/api.ts?raw";
+import caveats from "../../gate/runtime/caveats.ts?raw";
 import decide from "../../gate/runtime/decide.ts?raw";
 import elements from "../../gate/runtime/elements.ts?raw";
 import examine from "../../gate/runtime/examine.ts?raw";
@@ -22,6 +23,7 @@ import readProtocol from "../../gate/runtime/read-protocol.ts?raw";
 import readTests from "../../gate/runtime/read-tests.ts?raw";
 import readTypes from "../../gate/runtime/read-types.ts?raw";
 import steps from "../../gate/runtime/steps.ts?raw";
+import versions from "../../gate/runtime/versions.ts?raw";
 import walk from "../../gate/runtime/walk.ts?raw";
 import wire from "../../gate/runtime/wire.ts?raw";
 import { type Contract, contractsIn, liveWords } from "../../model/contract.js";
@@ -45,6 +47,8 @@ const RUNTIME = [
   announcements,
   judge,
   explain,
+  caveats,
+  versions,
   wire,
   walk,
   frames,

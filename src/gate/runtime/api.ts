@@ -8,11 +8,25 @@ export interface Refusal<W extends string = string> {
   agentVersion: string;
   /** A sentence or two for a person. */
   message: string;
+  /** The missing words that this version announces and gets wrong, if any. */
+  broken?: Caveat<W>[];
+  /**
+   * The missing words that depend on the host or the build, if any, but for
+   * those that the agent is too old for. Say "this host cannot" where this is
+   * present, and "update this agent" for any other `missing` refusal.
+   */
+  conditional?: Caveat<W>[];
+}
+
+export interface Caveat<W extends string = string> {
+  word: W;
+  /** The registry's text: what goes wrong, or the condition. */
+  why: string;
 }
 
 /** What one connected agent may be sent. */
 export interface Peer<W extends string = string> {
-  /** For hiding a button, or choosing a fallback. */
+  /** Whether it announced the word, in a version that does not break it. */
   supports(word: W): boolean;
   /** `root` is a sent message's full name, or a gRPC path. */
   refusal(root: string, bytes: Uint8Array): Refusal<W> | undefined;
@@ -32,6 +46,8 @@ export class RefusalError<W extends string = string> extends Error {
   readonly missing: W[];
   readonly uses: string[];
   readonly agentVersion: string;
+  readonly broken?: Caveat<W>[];
+  readonly conditional?: Caveat<W>[];
 
   constructor(refusal: Refusal<W>) {
     super(refusal.message);
@@ -41,5 +57,7 @@ export class RefusalError<W extends string = string> extends Error {
     this.missing = refusal.missing;
     this.uses = refusal.uses;
     this.agentVersion = refusal.agentVersion;
+    if (refusal.broken) this.broken = refusal.broken;
+    if (refusal.conditional) this.conditional = refusal.conditional;
   }
 }

@@ -1,4 +1,5 @@
-import type { Refusal } from "./api.js";
+import type { Caveat, Refusal } from "./api.js";
+import type { Cause } from "./caveats.js";
 
 /** Leads from a use as a sentence gives it, to its full name. */
 export type Uses = Map<string, string>;
@@ -37,20 +38,51 @@ export function fullNames(all: Uses[]): string[] {
   return Array.from(new Set(names)).sort();
 }
 
-export function agentLacks(grounds: Grounds, version: string): string {
-  const { missing, isReverse } = grounds;
+type Causes = Map<string, Cause>;
+
+function causeSentence(word: string, { kind, why }: Cause): string {
+  if (kind === "broken") return ` In this version, ${word} is broken: ${why}`;
+  const lead = kind === "too old" ? " Even after an update, " : " ";
+  return `${lead}${word} depends on the host or the build: ${why}`;
+}
+
+export function agentLacks(
+  { missing, isReverse }: Grounds,
+  version: string,
+  causes?: Causes,
+): string {
+  let more = "";
   const parts = missing.map(({ word, since, uses }) => {
-    const hint = since ? ` (since ${since})` : "";
+    const cause = causes?.get(word);
+    if (cause) more += causeSentence(word, cause);
+    const isNewEnough =
+      cause?.kind === "broken" || cause?.kind === "new enough";
+    const hint = since && !isNewEnough ? ` (since ${since})` : "";
     return `${word}${hint}, needed for ${firstFew(uses)}`;
   });
   const side = isReverse ? "Platform" : "Agent";
-  return `${side} ${agentName(version)} lacks ${parts.join("; and ")}.`;
+  return `${side} ${agentName(version)} lacks ${parts.join("; and ")}.${more}`;
+}
+
+function addCaveats<W extends string>(
+  refusal: Refusal<W>,
+  causes: Causes | undefined,
+): Refusal<W> {
+  for (const word of refusal.missing) {
+    const cause = causes?.get(word);
+    if (!cause || cause.kind === "too old") continue;
+    const key = cause.kind === "broken" ? "broken" : "conditional";
+    const caveat: Caveat<W> = { word, why: cause.why };
+    refusal[key] = [...(refusal[key] ?? []), caveat];
+  }
+  return refusal;
 }
 
 /** With no version, the message is refused whoever the peer is. */
 export function explain<W extends string>(
   grounds: Grounds,
   version: string | undefined,
+  causes?: Causes,
 ): Refusal<W> {
   const { fault, uncovered } = grounds;
   const missing = grounds.missing.map(({ word }) => word as W);
@@ -71,6 +103,7 @@ export function explain<W extends string>(
     return { reason: "uncovered", missing, uses, agentVersion, message };
   }
   const uses = fullNames(grounds.missing.map((each) => each.uses));
-  const message = agentLacks(grounds, agentVersion);
-  return { reason: "missing", missing, uses, agentVersion, message };
+  const message = agentLacks(grounds, agentVersion, causes);
+  const reason = "missing";
+  return addCaveats({ reason, missing, uses, agentVersion, message }, causes);
 }

@@ -14,10 +14,11 @@ pub struct Peer {
     protocol: &'static Protocol,
     /// The peer that stands for all of them, in [`needs`], has none.
     version: Option<String>,
-    /// Whether it announced each of the protocol's words.
+    /// Whether it announced each of the protocol's words, in a version that does not break it.
     announced: Box<[bool]>,
     /// A mask of the others.
     lacked: u64,
+    causes: Causes,
 }
 
 #[allow(dead_code)]
@@ -40,12 +41,19 @@ impl Peer {
                 *flag = true;
             }
         }
+        let causes = causes_of(protocol, version.unwrap_or_default(), &announced);
+        for at in causes.keys().filter_map(|word| protocol.position_of(word)) {
+            if let Some(flag) = announced.get_mut(at) {
+                *flag = false;
+            }
+        }
         let others = (0..announced.len()).filter(|word| !has(&announced, *word));
         Self {
             lacked: others.fold(CLOSED, |all, word| all | mask(&[word])),
             protocol,
             version: version.map(String::from),
             announced,
+            causes,
         }
     }
 
@@ -53,7 +61,7 @@ impl Peer {
         self.version.as_deref().unwrap_or_default()
     }
 
-    /// Whether the peer announced this word: for hiding a button, or choosing a fallback.
+    /// Whether the peer announced this word, in a version that does not break it.
     #[must_use]
     pub fn supports(&self, word: impl AsRef<str>) -> bool {
         let position = self.protocol.position_of(word.as_ref());
@@ -137,7 +145,7 @@ impl core::error::Error for MalformedAnnouncement {}
 /// Why a message is refused. Where several hold, the last of them is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Reason {
-    /// The peer did not announce a word that the message needs.
+    /// The peer did not announce a word that the message needs, or its version breaks the word.
     Missing,
     /// The root, a field or a value is unknown, or a use is named only for other commands.
     Uncovered,
@@ -159,6 +167,40 @@ pub struct Refusal {
     pub agent_version: String,
     /// A sentence or two for a person.
     pub message: String,
+    /// Boxed, so that a `Result` with a refusal in it stays small.
+    caveats: Option<Box<Caveats>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Caveats {
+    broken: Vec<Caveat>,
+    conditional: Vec<Caveat>,
+}
+
+/// What the registry says of a missing word.
+#[allow(dead_code)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Caveat {
+    /// The word.
+    pub word: &'static str,
+    /// What goes wrong, or the condition.
+    pub why: &'static str,
+}
+
+#[allow(dead_code)]
+impl Refusal {
+    /// The missing words that the peer's version announces and gets wrong.
+    #[must_use]
+    pub fn broken(&self) -> &[Caveat] {
+        self.caveats.as_ref().map_or(&[], |all| &all.broken)
+    }
+
+    /// The missing words that depend on the host or the build, but for those that the peer is too
+    /// old for. Say "this host cannot" if there is one, and "update" for any other missing word.
+    #[must_use]
+    pub fn conditional(&self) -> &[Caveat] {
+        self.caveats.as_ref().map_or(&[], |all| &all.conditional)
+    }
 }
 
 impl fmt::Display for Refusal {

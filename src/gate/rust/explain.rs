@@ -35,6 +35,9 @@ struct Report {
     lacking: Vec<(Needs, Uses)>,
 }
 
+/// By each word and its `since`.
+type MissingWords = BTreeMap<(&'static str, &'static str), Uses>;
+
 impl Report {
     fn lack(&mut self, needs: Needs, text: String, name: &str) {
         if !self.lacking.iter().any(|(known, _)| *known == needs) {
@@ -46,7 +49,7 @@ impl Report {
     }
 
     /// The words that the peer lacks, sorted, with the uses that need each.
-    fn missing(&self, peer: &Peer) -> BTreeMap<(&'static str, &'static str), Uses> {
+    fn missing(&self, peer: &Peer) -> MissingWords {
         let mut missing = BTreeMap::<_, Uses>::new();
         for (needs, uses) in &self.lacking {
             let lacked = needs.iter().filter(|word| !has(&peer.announced, **word));
@@ -128,26 +131,60 @@ fn malformed(peer: &Peer, side: &Side, place: &str, fault: Fault) -> Refusal {
         uses: Vec::new(),
         agent_version: peer.version().into(),
         message: format!("{not_sent}: the message is malformed: {fault}."),
+        caveats: None,
     }
+}
+
+fn cause_sentence(word: &str, cause: Cause, why: &str) -> String {
+    let depends = "depends on the host or the build";
+    match cause {
+        Cause::Broken => format!(" In this version, {word} is broken: {why}"),
+        Cause::TooOld => format!(" Even after an update, {word} {depends}: {why}"),
+        Cause::NewEnough | Cause::AgeUnknown => format!(" {word} {depends}: {why}"),
+    }
+}
+
+/// The message of a refusal for missing words, and its caveats.
+fn lacks(peer: &Peer, side: &Side, missing: &MissingWords) -> (String, Option<Box<Caveats>>) {
+    let (mut parts, mut more, mut caveats) = (Vec::new(), String::new(), Caveats::default());
+    for (&(word, since), uses) in missing {
+        let mut has_hint = !since.is_empty();
+        if let Some(&(cause, why)) = peer.causes.get(word) {
+            has_hint &= matches!(cause, Cause::TooOld | Cause::AgeUnknown);
+            more += &cause_sentence(word, cause, why);
+            match cause {
+                Cause::Broken => caveats.broken.push(Caveat { word, why }),
+                Cause::TooOld => {}
+                _ => caveats.conditional.push(Caveat { word, why }),
+            }
+        }
+        let uses = uses.first_few();
+        parts.push(if has_hint {
+            format!("{word} (since {since}), needed for {uses}")
+        } else {
+            format!("{word}, needed for {uses}")
+        });
+    }
+    let (version, parts) = (shown_version(peer.version()), parts.join("; and "));
+    let message = format!("{} {version} lacks {parts}.{more}", side.title);
+    (
+        message,
+        (caveats != Caveats::default()).then(|| Box::new(caveats)),
+    )
 }
 
 fn explain(peer: &Peer, side: &Side, report: &Report) -> Refusal {
     let missing = report.missing(peer);
-    let version = shown_version(peer.version());
-    let (reason, uses, message) = if report.uncovered.all.is_empty() {
-        let part = |((word, since), uses): (&(&str, &str), &Uses)| match *since {
-            "" => format!("{word}, needed for {}", uses.first_few()),
-            _ => format!("{word} (since {since}), needed for {}", uses.first_few()),
-        };
-        let parts: Vec<String> = missing.iter().map(part).collect();
-        let message = format!("{} {version} lacks {}.", side.title, parts.join("; and "));
-        (Reason::Missing, full_names(missing.values()), message)
+    let (reason, uses, (message, caveats)) = if report.uncovered.all.is_empty() {
+        let uses = full_names(missing.values());
+        (Reason::Missing, uses, lacks(peer, side, &missing))
     } else {
         let (not_sent, advice) = (not_sent(peer, side), side.sender_at_fault);
         let why = "the registry does not cover";
         let uses = report.uncovered.first_few();
         let message = format!("{not_sent}: {why} {uses}. {advice}");
-        (Reason::Uncovered, full_names([&report.uncovered]), message)
+        let uses = full_names([&report.uncovered]);
+        (Reason::Uncovered, uses, (message, None))
     };
     Refusal {
         reason,
@@ -155,6 +192,7 @@ fn explain(peer: &Peer, side: &Side, report: &Report) -> Refusal {
         uses,
         agent_version: peer.version().into(),
         message,
+        caveats,
     }
 }
 

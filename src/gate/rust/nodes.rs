@@ -3,6 +3,8 @@
 struct Protocol {
     /// Each word of either direction and its `since`, sorted.
     words: &'static [(&'static str, &'static str)],
+    broken: &'static [CaveatNode],
+    conditional: &'static [CaveatNode],
     /// Sorted by name.
     roots: &'static [RootNode],
     /// The messages that can hold an announcement. Their uses "need" the words that they announce.

@@ -28,9 +28,10 @@ fn main() -> Result<(), Box<dyn Error>> {
             is_growth,
         };
         let bytes = report.encode_to_vec();
-        match platform.check("reports.v1.Usage", &bytes) {
+        match platform.checked(gate::Root::ReportsV1Usage, &bytes) {
+            Ok(checked) => frames::write(&mut io::stdout(), &checked)?,
             Err(refusal) if is_gated => eprintln!("{refusal}"),
-            _ => frames::write(&mut io::stdout(), &bytes)?,
+            Err(_) => frames::write(&mut io::stdout(), &bytes)?,
         }
     }
     Ok(())

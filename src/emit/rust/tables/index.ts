@@ -2,6 +2,7 @@
 import { type Fact, found, withKey } from "../../../gate/runtime/facts.js";
 import { sortedBy } from "../../../support/collections.js";
 import { variantsOf } from "../variants.js";
+import { caveatsOf } from "./caveats.js";
 import { BASES, declareMessages, messageName } from "./messages.js";
 import { readRoots, shortItem } from "./roots.js";
 import { createStatics, longSlice, slice, str, struct } from "./statics.js";
@@ -61,10 +62,13 @@ export function tablesOf(top: Fact[]): Tables {
 
   const protocol = struct("Protocol", {
     words: longSlice(
-      words.map(
-        ({ terms, under }) => `(${str(found(terms[0]))}, ${str(under[0]?.terms[0] ?? "")})`,
-      ),
+      words.map(({ terms, under }) => {
+        const since = withKey(under, "since")[0]?.terms[0] ?? "";
+        return `(${str(found(terms[0]))}, ${str(since)})`;
+      }),
     ),
+    broken: caveatsOf(words, "broken"),
+    conditional: caveatsOf(words, "conditional"),
     roots: sorted(sides.flatMap(({ side, facts }) => declare(side, facts, false))),
     announcing: sorted(
       sides.flatMap(({ side, facts }) =>
