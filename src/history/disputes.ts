@@ -30,6 +30,8 @@ export function dispute(
 
 /** Whether this change, from the release that has the disputes, only undoes or mends one of them. */
 export function isDisputed({ words, members }: Disputes, change: Change, next: Contract): boolean {
+  // A broken range is no part of the word's promise, so its note stands.
+  if ("range" in change) return false;
   const word = wordOf(change);
   if (word !== undefined && words.has(word)) return true;
   // A changed type or number is never excused: agents built from that release do read it their way.

@@ -47,6 +47,7 @@ export function membersOf(change: Change, next: Contract): string[] {
 
 /** Equal for the same fault, whichever contracts it was found between. */
 export function faultKey(change: Change): string {
+  if ("range" in change) return `${change.kind} ${change.word} ${change.range}`;
   const use = useOf(change);
   const place = use
     ? `${lastName(ownerOf(use))} ${localKey(use)}`

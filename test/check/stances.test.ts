@@ -155,6 +155,33 @@ describe("a range", () => {
     expect(findings.map(({ message }) => message.split("\n")[0])).toEqual([dropped('"2.0.0"')]);
   });
 
+  test("that is dropped is shown though a release has broken the word's promise", async () => {
+    const repo = story(TAGS);
+    await repo.release("v1", state());
+    await repo.release(
+      "v2",
+      state({ "1.0.0": EMPTY }, undefined, { means: "It is more." }),
+      "none",
+    );
+    const findings = await repo.findings(state());
+    expect(findings.map(({ message }) => message.split("\n")[0])).toEqual([dropped('"1.0.0"')]);
+  });
+
+  test("that a merged line released is shown beside another that is dropped", async () => {
+    const repo = story(TAGS);
+    await repo.release("v1", ranges(["1.0.0"]));
+    repo.git("checkout", "-b", "hotfix");
+    await repo.release("v1.1", ranges(["1.0.0", "1.0.1"]));
+    repo.git("checkout", "main");
+    await repo.release("v2", state({ "1.0.0": EMPTY }, undefined, { since: "1.0.0" }));
+    repo.git("merge", "-s", "ours", "-m", "Merge", "hotfix");
+    const findings = await repo.findings(state());
+    expect(findings.map(({ message }) => message.split("\n")[0]).sort()).toEqual([
+      dropped('"1.0.0"'),
+      dropped('"1.0.1"'),
+    ]);
+  });
+
   test("and a condition work under reverse", async () => {
     const reverse = (broken) => ({
       ...state(),
