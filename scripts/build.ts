@@ -160,6 +160,11 @@ await build({
   external: ["./cli.cjs"],
   output: { ...commonJs, file: "dist/capword.cjs", postBanner: "#!/usr/bin/env node" },
 });
+await build({
+  ...common,
+  input: "src/verify/spawner-main.ts",
+  output: { ...commonJs, file: "dist/spawner.cjs" },
+});
 chmodSync("dist/capword.cjs", 0o755);
 writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licences([commandLine, ...lazy]));
 copyFileSync("node_modules/tree-sitter-rust/tree-sitter-rust.wasm", "dist/tree-sitter-rust.wasm");

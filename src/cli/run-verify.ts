@@ -1,4 +1,5 @@
 // What `verify` does once it is chosen. It is apart from its flags, which every command loads.
+import { fileURLToPath } from "node:url";
 import { type VerifyOptions, verify } from "../commands/verify.js";
 import { joinFindings } from "../report/finding.js";
 import { formatJson } from "../report/json.js";
@@ -12,8 +13,10 @@ export async function runVerify({
   format,
   ...options
 }: VerifyOptions & { format: string }): Promise<void> {
+  // The build puts it beside the bundle.
+  const spawner = fileURLToPath(new URL("./spawner.cjs", import.meta.url));
   const { ok, report, repository } = await interruptibly((signal) =>
-    withProgress((onProgress) => verify({ ...options, signal, onProgress })),
+    withProgress((onProgress) => verify({ ...options, signal, spawner, onProgress })),
   );
   if (format === "json") finish(formatJson(joinFindings(report)), ok);
   else if (format === "text") finish(verifyText(report, terminal()), ok);

@@ -1,4 +1,5 @@
 // Reaches builds through their adapters, a few processes at a time.
+import { availableParallelism } from "node:os";
 import { exampleToBytes } from "../load/proto-json/index.js";
 import type { Types } from "../model/types.js";
 import { derived } from "../support/collections.js";
@@ -6,6 +7,11 @@ import { InputError } from "../support/problems.js";
 import { type Answer, type Exchange, exchange, type Launch } from "./adapter.js";
 import type { Probe } from "./messages.js";
 import type { Hello } from "./results.js";
+import { type Spawner, startSpawner } from "./spawners.js";
+
+/** With fewer probes, spawners would take longer to start than they save. */
+const MANY_PROBES = 100;
+const MAX_SPAWNERS = 4;
 
 export interface Run {
   answer: Answer;
@@ -13,7 +19,7 @@ export interface Run {
 }
 
 export interface Build extends Hello {
-  /** Encodes these ahead. Starting a process makes every page of memory slow to write to again. */
+  /** Gets ready to send these: encodes them and, if they are many, starts spawners. */
   prepare(probes: Probe[]): void;
   send(probe: Probe): Promise<Run>;
 }
@@ -22,6 +28,8 @@ export interface RunnerOptions extends Pick<Launch, "cwd" | "timeout"> {
   types: Types;
   jobs: number;
   signal?: AbortSignal;
+  /** The path of a spawner's program. Without it, this process starts every adapter. */
+  spawner?: string;
 }
 
 /** Starts an adapter once, to hear its hello. `flag` names it in an error. */
@@ -29,7 +37,7 @@ export type Connect = (flag: string, command: string) => Promise<Build>;
 
 /** However `work` ends, no process that it started is left. */
 export async function withBuilds<T>(
-  { types, jobs, signal, cwd, timeout }: RunnerOptions,
+  { types, jobs, signal, spawner, cwd, timeout }: RunnerOptions,
   work: (connect: Connect) => Promise<T>,
 ): Promise<T> {
   const running: Launch["running"] = new Set();
@@ -37,11 +45,13 @@ export async function withBuilds<T>(
   const env = { ...process.env };
   const waiting: (() => void)[] = [];
   const pending = new Set<Promise<Exchange>>();
+  const spawners: Spawner[] = [];
   let free = jobs;
   let isOver = false;
   const stop = (): void => {
     isOver = true;
     for (const each of running) each.stop();
+    for (const each of spawners) each.close();
   };
   const kill = (): void => {
     for (const each of running) each.kill();
@@ -50,16 +60,30 @@ export async function withBuilds<T>(
     if (isOver || signal?.aborted) throw new InputError("verify was interrupted.");
   };
 
+  const startSpawners = (): void => {
+    // Windows starts a process without copying its parent.
+    if (spawner === undefined || isOver || process.platform === "win32") return;
+    while (spawners.length < Math.min(jobs, availableParallelism(), MAX_SPAWNERS))
+      spawners.push(startSpawner(spawner, { cwd, env, timeout }));
+  };
+  const start = (command: string, line?: string): Promise<Exchange> => {
+    const [idlest] = spawners.toSorted((a, b) => a.load() - b.load());
+    return (
+      idlest?.exchange(command, line) ?? exchange({ command, cwd, env, timeout, running }, line)
+    );
+  };
+
   const inTurn = async (command: string, line?: string): Promise<Exchange> => {
     if (free > 0) free--;
     else await new Promise<void>((resolve) => waiting.push(resolve));
     try {
       requireOpen();
-      const started = exchange({ command, cwd, env, timeout, running }, line);
+      const started = start(command, line);
       pending.add(started);
-      const result = await started.finally(() => pending.delete(started));
-      requireOpen();
-      return result;
+      return await started.finally(() => {
+        pending.delete(started);
+        requireOpen();
+      });
     } finally {
       const next = waiting.shift();
       if (next) next();
@@ -77,7 +101,10 @@ export async function withBuilds<T>(
     if (!first.hello) throw noHello(flag, first, "");
     return {
       ...first.hello,
-      prepare: (probes) => probes.forEach(lineOf),
+      prepare(probes) {
+        if (probes.length >= MANY_PROBES) startSpawners();
+        probes.forEach(lineOf);
+      },
       async send(probe) {
         const result = await inTurn(command, lineOf(probe));
         if (result.hello && result.answer) return { answer: result.answer, logs: result.logs };
@@ -93,7 +120,7 @@ export async function withBuilds<T>(
     return await work(connect);
   } finally {
     stop();
-    await Promise.allSettled(pending);
+    await Promise.allSettled([...pending, ...spawners.map((each) => each.close())]);
     signal?.removeEventListener("abort", stop);
     process.off("exit", kill);
   }
