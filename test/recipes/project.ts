@@ -5,6 +5,7 @@ import { blocks } from "../support/docs.js";
 import { example, ROOT, tool } from "../support/folder.js";
 
 const PAGE = "docs/gate.md";
+const CONDITIONAL = "conditional: { proxmox.lxc.hardware: Only as root. }";
 
 export function recipes(language) {
   const named = blocks(PAGE, language).map((text) => {
@@ -20,6 +21,12 @@ export function recipeProject() {
     .edit("capabilities.yaml", "  receives:", "  calls: [Agent]\n  receives:")
     .edit("capabilities.yaml", /^( +)- send:/gm, "$1- root: fleet.v1.PlatformCommand\n$1  send:")
     .edit("capabilities.yaml", "  markdown:", "  rust-gate: tonic/src/gate.rs\n  markdown:")
+    .edit(
+      "capabilities.yaml",
+      "since: 1.5.0\n",
+      "$&    broken: { 1.5.1: It keeps the old disk. }\n",
+    )
+    .edit("capabilities.yaml", "reinstall, proxmox.lxc.hardware]", `reinstall]\n    ${CONDITIONAL}`)
     .edit("proto/fleet/v1/agent.proto", /$/, blocks(PAGE, "proto")[0])
     .write({ "package.json": '{ "type": "module" }', ...recipes("ts") });
   project.generate("--against", "none");

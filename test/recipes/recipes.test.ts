@@ -69,6 +69,17 @@ describe("without a transport", () => {
     expect(can(peer, allowed(1))).toBe(true);
   });
 
+  test("advice tells an old or broken release from a host that cannot", async () => {
+    const { advice } = await load("advice.ts");
+    const adviceTo = (version, bytes) =>
+      advice(gate.createPeer({ version, words: HELLO.capabilities }), bytes);
+    expect(adviceTo("1.5.0", encoded(allowed(1)))).toBeUndefined();
+    expect(adviceTo("1.5.1", encoded(allowed(2)))).toMatch(/^Update.*It keeps the old disk/);
+    expect(adviceTo("1.5.0", encoded(refused(3)))).toMatch(/^Update this agent/);
+    expect(adviceTo("1.6.0", encoded(refused(4)))).toMatch(/^This host cannot.*Only as root/);
+    expect(adviceTo("1.6.0", Uint8Array.of(0x78, 1))).toMatch(/^This is our fault/);
+  });
+
   test("a job goes to an agent that has its words, and a queued one is stamped", async () => {
     const { pick, stamped } = await load("jobs.ts");
     const { simulator } = await load("simulator.ts");
