@@ -9,14 +9,20 @@ import type { Use } from "../model/uses.js";
 export type Change = WordChange | ExampleChange | CoverageChange | WireChange | Collision;
 
 /** `where` is another line of history, and `meaning` what the word or number has there. */
-export type Collision = { where: string; meaning: string } & (
-  | { kind: "word-taken"; word: string /** This line has released it too. */; isReleased?: boolean }
+export type Collision = {
+  where: string;
+  meaning: string;
+  /** This line has released it too. */
+  isReleased?: boolean;
+} & (
+  | { kind: "word-taken"; word: string }
   | {
       kind: "number-taken";
       type: string;
       name: string;
       number: number;
-      free: number /** A reviewer on that line was shown the change. */;
+      free: number;
+      /** A reviewer on that line was shown the change. */
       excused?: boolean;
     }
 );
@@ -25,7 +31,8 @@ export type WordChange =
   | {
       kind: "word-added";
       word: string;
-      adopted: boolean /** With `tightens`, what its lists close. */;
+      adopted: boolean;
+      /** With `tightens`, what its lists close. */
       closes?: Entry[];
     }
   | { kind: "word-removed"; word: string; was: Word; renamedTo?: string }

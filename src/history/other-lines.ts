@@ -145,7 +145,7 @@ function numberChanges(
       if (!isRename)
         return ours.some((release) => agrees(release.contract(), collision))
           ? []
-          : [{ ...collision, excused }];
+          : [{ ...collision, excused, isReleased: has(released, collision) }];
       const use = next.messages.has(type)
         ? ({ kind: "field", type, field: number } as const)
         : undefined;

@@ -20,7 +20,7 @@ export function reverseProject(project: Project): Project {
 }
 
 /** Until a line's first lock with a `reverse`, that direction has no release. */
-export function reverseHistory(history: History): History {
+function reverseHistory(history: History): History {
   const started = new Set<Release>();
   for (const release of history.releases) {
     const isStarted = release.parents.some((parent) => started.has(parent));

@@ -27,7 +27,7 @@ const TOKEN = /\\.|["[\]{}]|(?<![\d.eE+-])-?[1-9]\d{15,19}(?![\d.eE])/g;
 const DIGITS = "\0digits";
 
 /** `JSON.parse`, with a limit on depth, and with a `bigint` for each long whole number. */
-export function parseExactly(text: string, file: string): unknown {
+function parseExactly(text: string, file: string): unknown {
   const fail = (offset: number, message: string): never => {
     throw new InputError([{ file, line: lineAt(text, offset), message }]);
   };

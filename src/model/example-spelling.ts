@@ -42,7 +42,7 @@ export function sortedExamples({ examples = [] }: Word): Example[] {
 }
 
 /** One line of YAML. */
-export function inline(value: ExampleValue): string {
+function inline(value: ExampleValue): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(", ")}]`;
   if (typeof value === "object" && value !== null) {
     const members = Object.entries(value).map(([key, item]) => `${inline(key)}: ${inline(item)}`);

@@ -19,7 +19,7 @@ function adviceOf({ rule, advice, against }: FindingParts): string {
     rule === "wire-changed" || rule === "undeclared"
       ? ' Agents built since that commit read the protos as they are, so a revert may need those releases under "gone".'
       : "";
-  return `Revert what that commit did, or list ..${name} under "gone" if no agent runs ${name} or anything before it (${name} alone, if it never shipped).${since} ${advice}`;
+  return `Revert what that commit did, or list ..${name} under "gone" if no agent runs ${name} or anything before it (${name} alone, if it never shipped).${since}\n${advice}`;
 }
 
 /** The lines before the YAML. A file's name may bring line ends of its own. */

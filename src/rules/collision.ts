@@ -55,7 +55,7 @@ An exact copy passes, as in a backport. So does a word that only the other line 
     }),
 
     "number-taken": (
-      { type, name, number, where, meaning, free, excused },
+      { type, name, number, where, meaning, free, excused, isReleased },
       { contract, sources },
     ) => ({
       severity: excused ? "note" : "error",
@@ -66,7 +66,9 @@ An exact copy passes, as in a backport. So does a word that only the other line 
       consequence: sided`agents built from there would read it as something else.`,
       advice: excused
         ? sided`That line changed it under an exception. Confirm that this line never sends it to those agents, or make the same change here.`
-        : `Use the next free number, ${free}, or, for a backport, copy that declaration exactly. If this line has released it too, list the release that no agent runs under "gone", or else reserve ${number} and declare it anew under another name.`,
+        : isReleased
+          ? `Both lines have released it. List the release that no agent runs under "gone", or else reserve ${number} and declare it anew as ${free}, under another name.`
+          : `Use the next free number, ${free}, or, for a backport, copy that declaration exactly.`,
     }),
   },
 });

@@ -133,6 +133,24 @@ describe("with tags", () => {
     expect(await s.findings()).toMatchObject([{ rule: "collision", severity, use: "t.Cmd.guest" }]);
   });
 
+  test("a number that another line has is advised on by whether this line has released it", async () => {
+    const s = story(TAGS);
+    const ours = cmd("string b = 2;", { b: ["Cmd.b"] });
+    await s.release("v1", BARE);
+    s.git("switch", "-qc", "hotfix");
+    await s.release("v1.1", ONE);
+    s.git("switch", "-q", "main");
+    const advice = async () =>
+      (await s.findings(ours)).find(({ rule }) => rule === "collision").fix;
+    expect(await advice()).toMatch(/^Use the next free number, 3,/);
+    await s.release("v2", ours, "none");
+    s.repo.commit();
+    expect(await advice()).toMatch(
+      /^Both lines have released it.* reserve 2 and declare it anew as 3,/,
+    );
+    expect(await s.errors(cmd("reserved 2; string c = 3;", { b: [], c: ["Cmd.c"] }))).toEqual([]);
+  });
+
   test("renaming a field that shipped from a side line is a note", async () => {
     const s = story(TAGS);
     await s.release("v1", BARE);

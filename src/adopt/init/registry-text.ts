@@ -28,7 +28,7 @@ export interface RegistryDraft {
 }
 
 /** The flags that can already travel with several arms of a `oneof`. */
-export function flagsBesideOneofs(contract: Contract): Use[] {
+function flagsBesideOneofs(contract: Contract): Use[] {
   return [...sentTypes(contract)]
     .flatMap((type) =>
       [...known(contract.messages, type).fields.keys()].map(

@@ -172,7 +172,7 @@ function readAny(reading: Reading, json: unknown, path: JsonPath): ExampleValue 
 }
 
 /** The well-known schemas take a while to build, so only a well-known name asks for them. */
-export function wellKnownSchema(type: string): DescMessage | undefined {
+function wellKnownSchema(type: string): DescMessage | undefined {
   return isWellKnown(type) ? wellKnownSchemas().getMessage(type) : undefined;
 }
 

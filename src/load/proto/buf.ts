@@ -25,7 +25,7 @@ function bufSchema() {
   );
 }
 
-export function isWithin(folder: string, path: string): boolean {
+function isWithin(folder: string, path: string): boolean {
   return folder === "." || `${path}/`.startsWith(`${folder}/`);
 }
 

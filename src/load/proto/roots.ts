@@ -37,7 +37,7 @@ export function listFiles(folder: string, names: RegExp): string[] {
 }
 
 /** The file that an import would be under this root. */
-export function pathOf({ folder, prefix }: Include, name: string): string | undefined {
+function pathOf({ folder, prefix }: Include, name: string): string | undefined {
   if (prefix === undefined) return join(folder, name);
   return name.startsWith(`${prefix}/`) ? join(folder, name.slice(prefix.length + 1)) : undefined;
 }
