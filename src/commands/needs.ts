@@ -48,10 +48,15 @@ export async function needs(
   if (bare?.fault !== undefined)
     throw new InputError([{ file, message: describeFault(bare.fault) }]);
   const refusal = judge(agent?.announces ?? options.words ?? contract.words.keys());
+  const missing = refusal?.missing.map(({ word }) => word) ?? [];
+  const conditional = [...(agent?.conditional ?? [])].flatMap(([word, condition]) =>
+    missing.includes(word) ? [{ word, condition }] : [],
+  );
   return {
     needs: bare?.missing.map(({ word }) => word) ?? [],
-    missing: refusal?.missing.map(({ word }) => word) ?? [],
+    missing,
     uncovered: bare ? fullNames([bare.uncovered]) : [],
+    ...(conditional.length > 0 && { conditional }),
     refusal,
   };
 }

@@ -3,6 +3,7 @@ import { parse, stringify } from "yaml";
 import { review } from "../../src/commands/diff.js";
 import { formatLock } from "../../src/lock/writer.js";
 import { reviewText } from "../../src/report/review.js";
+import { folder } from "../support/folder.js";
 import {
   errorOf,
   filesOf,
@@ -208,6 +209,18 @@ describe("a conditional word", () => {
     expect([rule, fix]).toEqual(["undecided", expect.stringContaining('"conditional"')]);
   });
 
+  test("is missing for needs, which gives the condition", () => {
+    const repo = folder({ ...filesOf(state(undefined, DISK)), "m.json": '{ "backup": true }' });
+    const needs = (...flags) => repo.capword("needs", "m.json", "--agent", "agent", ...flags);
+    expect(needs()).toMatchObject({
+      code: 1,
+      out: expect.stringContaining("backup depends on the host or the build: Only with a disk."),
+    });
+    expect(JSON.parse(needs("--format", "json").out).conditional).toEqual([
+      { word: "backup", condition: "Only with a disk." },
+    ]);
+  });
+
   test("is shown by diff where a build moves it", async () => {
     const [always, never] = [{ announces: ["backup"] }, { declines: { backup: "No disk." } }];
     const repo = story(TAGS);
@@ -225,23 +238,23 @@ describe("a conditional word", () => {
   test("is added by add, and shown by explain and diff", async () => {
     const repo = story(TAGS);
     await repo.release("v1", state({ "1.5.0": EMPTY }));
-    const { project: folder } = repo;
-    folder.write({ "capabilities.yaml": stringify(parse(folder.read("capabilities.yaml"))) });
-    folder.edit("t.proto", "backup = 1;", "backup = 1; bool gpu = 2;");
+    const { project: root } = repo;
+    root.write({ "capabilities.yaml": stringify(parse(root.read("capabilities.yaml"))) });
+    root.edit("t.proto", "backup = 1;", "backup = 1; bool gpu = 2;");
     const add = (...flags) =>
-      folder.capword("add", "gpu", "--means", "It has a card.", "--why", "It fails.", ...flags);
+      root.capword("add", "gpu", "--means", "It has a card.", "--why", "It fails.", ...flags);
     expect(add("--conditional", "agent").err).toContain("write AGENT=CONDITION.");
     expect(add("--conditional", "agent=Only with a card.").code).toBe(0);
-    expect(parse(folder.read("capabilities.yaml")).agents.agent).toEqual({
+    expect(parse(root.read("capabilities.yaml")).agents.agent).toEqual({
       announces: ["backup"],
       conditional: { gpu: "Only with a card." },
     });
-    const explained = (name) => folder.capword("explain", name).out;
+    const explained = (name) => root.capword("explain", name).out;
     expect(explained("AGENT_CONDITIONAL_WORDS")).toMatch(
       /^gpu\n.*Conditional for +agent: Only with a card\./s,
     );
     expect(explained("backup")).toMatch(/Broken in +1\.5\.0: It writes empty backups\./);
-    expect(review({ cwd: folder.path }).verdicts).toMatchObject([
+    expect(review({ cwd: root.path }).verdicts).toMatchObject([
       { refused: [], refusedOnSomeHosts: ["agent"] },
     ]);
   });
