@@ -1,5 +1,6 @@
-// `capword drift` on a million agents, beside a program that only parses the lines.
-import { appendFileSync, cpSync } from "node:fs";
+// `capword drift` on a million agents, beside a program that only parses the lines, and its
+// page for as many different announcements as it takes.
+import { appendFileSync, cpSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { interleaved, median, medianRatio, printTable } from "./measure.js";
 import { NODE, peak, timed, times } from "./process.js";
@@ -39,6 +40,27 @@ printTable(
       seconds(floor),
       `${medianRatio(times(ours), times(floor)).toFixed(2)}×`,
       peak(ours),
+    ],
+  ],
+);
+
+// Each agent has a version and a word of its own, which is the most that a page could have to show.
+const varied = Array.from({ length: 49_000 }, (_, n) =>
+  JSON.stringify({ id: `agent-${n}`, version: `1.${n}.0`, words: [...WORDS, `patch.${n}`] }),
+);
+writeFileSync(join(folder, "varied.jsonl"), varied.join("\n"));
+const toFile = ["sh", "-c", '"$@" > drift.html', "sh"];
+const pages = Array.from({ length: 3 }, () =>
+  timed(folder, [...toFile, NODE, CAPWORD, "drift", "varied.jsonl", "--format", "html"], 1),
+);
+printTable(
+  "Drift: --format html on 49,000 different announcements, median of 3 rounds",
+  ["Time", "Peak memory", "The page"],
+  [
+    [
+      seconds(pages),
+      peak(pages),
+      `${Math.round(statSync(join(folder, "drift.html")).size / 1024)} KB`,
     ],
   ],
 );

@@ -5,6 +5,9 @@ export type { GenerateOptions } from "./commands/generate.js";
 export {
   type CheckResult,
   check,
+  type DriftOptions,
+  type DriftResult,
+  drift,
   type GenerateResult,
   generate,
   judge,
@@ -14,6 +17,8 @@ export {
 export type { Change } from "./compare/changes.js";
 export { diff } from "./compare/diff.js";
 export { render } from "./emit/render.js";
+export type { Lack } from "./fleet/lacks.js";
+export type { Rollout } from "./fleet/rollout.js";
 export { findReleased } from "./git/released.js";
 export { type LoadOptions, load } from "./load/project.js";
 export type { Agent, Broken, Contract, Harmless, Word } from "./model/contract.js";

@@ -186,6 +186,6 @@ test("fleet records", () => {
     const fleet = (
       await readExports(["-"], ".", { stdin: Readable.from([Buffer.from(text)]) })
     ).close(0);
-    expect(fleet.lacking("absent").length).toBeGreaterThan(0);
+    expect([...fleet.agents()].length).toBeGreaterThan(0);
   });
 });

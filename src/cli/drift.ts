@@ -3,9 +3,8 @@ import type { DriftOptions } from "../commands/drift.js";
 import { type Columns, KEYS } from "../fleet/read/record.js";
 import { joinFindings } from "../report/finding.js";
 import { formatJson } from "../report/json.js";
-import { tally } from "../report/text.js";
-import { counted } from "../support/phrases.js";
-import { againstOption, formatOption, registryCommand } from "./options.js";
+import { counted, visible } from "../support/phrases.js";
+import { againstOption, commaList, formatOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { withProgress } from "./progress.js";
 import { terminal } from "./terminal.js";
@@ -17,9 +16,11 @@ function column(value: string, earlier: Columns = {}): Columns {
   return { ...earlier, [key]: value.slice(key.length + 1) };
 }
 
-function once(value: string, earlier?: string): string {
-  if (earlier !== undefined) throw new InvalidArgumentError("Give one word in each run.");
-  return value;
+function once(noun: string): (value: string, earlier?: string) => string {
+  return (value, earlier) => {
+    if (earlier !== undefined) throw new InvalidArgumentError(`Give one ${noun} in each run.`);
+    return value;
+  };
 }
 
 export function addDrift(program: Command): void {
@@ -27,7 +28,7 @@ export function addDrift(program: Command): void {
     program,
     "drift",
     "compare the registry, the released lock and the fleet",
-    "capword drift fleet.csv --format html > drift.html",
+    "capword drift fleet.csv --format html > drift.html\ncapword drift fleet.csv --word workload.backup --min 95% --by tenant",
   )
     .argument(
       "<fleet...>",
@@ -38,8 +39,11 @@ export function addDrift(program: Command): void {
     .option(
       "--retire <word>",
       "list the agents that lack this word, and fail if there are any",
-      once,
+      once("word"),
     )
+    .option("--word <word...>", "give the share of agents that have all these words", commaList)
+    .option("--min <share>", "with --word: fail below this share, such as 95%", once("share"))
+    .option("--by <column>", "with --word: a share for each value of this column", once("column"))
     .option("--column <key=name>", "the export's name for id, version, words or seen", column)
     .addOption(
       new Option("--dates <order>", "how to read a date such as 01/02/2026").choices([
@@ -54,8 +58,9 @@ export function addDrift(program: Command): void {
         {
           format,
           column: columns,
+          word: words,
           ...options
-        }: DriftOptions & { format: string; column?: Columns },
+        }: DriftOptions & { format: string; column?: Columns; word?: string[] },
       ) => {
         const { drift } = await import("../commands/drift.js");
         const stdin = paths.includes("-") ? process.stdin : undefined;
@@ -63,6 +68,8 @@ export function addDrift(program: Command): void {
           drift(paths, {
             ...options,
             columns,
+            words,
+            isBrief: format !== "json",
             stdin,
             onProgress: (records) => show(`Read ${counted(records, "record")}`),
           }),
@@ -70,13 +77,13 @@ export function addDrift(program: Command): void {
         if (format === "json") return finish(formatJson(joinFindings(report)), ok);
         if (format === "html")
           return finish((await import("../report/drift-html.js")).driftHtml(report), ok);
-        const { driftMarkdown, driftText } = await import("../report/drift.js");
+        const { driftMarkdown, driftText, lastLine } = await import("../report/drift.js");
         if (format === "text") return finish(driftText(report, terminal()), ok);
         if (format === "markdown") return finish(driftMarkdown(report), ok);
         const { findings } = report;
         (await import("./github.js")).finishOnGithub(
           { findings, repository },
-          tally(findings),
+          visible(lastLine(report)),
           driftMarkdown(report),
         );
       },

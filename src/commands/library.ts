@@ -2,14 +2,20 @@
 import type { Change } from "../compare/changes.js";
 import type { Finding } from "../model/findings.js";
 import type { Project, Released } from "../model/project.js";
+import type { DriftReport } from "../report/drift-report.js";
 import { type Joined, joinFinding, joinFindings } from "../report/finding.js";
 import * as judging from "../rules/judge.js";
 import * as planning from "../steps/plan.js";
 import * as checking from "./check.js";
+import type * as drifting from "./drift.js";
 import * as generating from "./generate.js";
 
 export interface CheckResult extends Joined<checking.CheckResult> {}
 export interface GenerateResult extends Joined<generating.GenerateResult> {}
+export interface DriftOptions extends Omit<drifting.DriftOptions, "isBrief"> {}
+export interface DriftResult extends Joined<DriftReport> {
+  ok: boolean;
+}
 export interface Plan extends Joined<planning.Plan> {}
 
 /** Judges the working tree and writes nothing. Rejects with an `InputError` if it cannot judge. */
@@ -20,6 +26,12 @@ export async function check(options: checking.CheckOptions = {}): Promise<CheckR
 /** Writes the lock and the outputs, unless the check has an error other than `stale`. */
 export async function generate(options: generating.GenerateOptions = {}): Promise<GenerateResult> {
   return joinFindings(await generating.generate(options));
+}
+
+/** Compares the registry, the release and these exports. With `words`, the result has a `rollout`. */
+export async function drift(paths: string[], options: DriftOptions = {}): Promise<DriftResult> {
+  const { ok, report } = await (await import("./drift.js")).drift(paths, options);
+  return { ok, ...joinFindings(report) };
 }
 
 /** `check` reports the plan, and `generate` applies it. `only` limits the outputs by name. */

@@ -1,6 +1,6 @@
 import type { FindingParts } from "../model/findings.js";
 import { groupBy } from "../support/collections.js";
-import { type Fleet, headcount, type Member } from "./roster.js";
+import { type Build, type Fleet, headcount, type Member, memberOf } from "./roster.js";
 import { sortVersions } from "./versions.js";
 import type { Behind, WordViews } from "./views.js";
 
@@ -8,10 +8,14 @@ export interface WordRow {
   word: string;
   registry: boolean;
   released: boolean;
-  /** How many agents announce it, silent ones included. */
+  /** How many agents have it: they announce it, and are in no broken range. Silent ones count. */
   live: number;
   /** How many of those are silent. */
   silent: number;
+  /** How many more announce it, and are in a broken range. */
+  broken?: number;
+  /** How many lack it because it is conditional, and not because they are old. */
+  conditional?: number;
   behind?: Behind;
   /** In the registry. */
   retired?: true;
@@ -22,7 +26,7 @@ export interface VersionRow {
   version: string;
   agents: number;
   silent: number;
-  /** How many of its agents announce each word. */
+  /** How many of its agents have each word. */
   words: { word: string; live: number }[];
 }
 
@@ -32,43 +36,62 @@ export interface Drift {
   silent: number;
   words: WordRow[];
   versions: VersionRow[];
+  /** In a brief report, how many smaller versions have no row. */
+  versionsLeftOut?: number;
   findings: FindingParts[];
   retire?: { word: string; lacking: Member[] };
 }
 
-export function measureDrift(
-  views: WordViews[],
-  fleet: Fleet,
-  findings: FindingParts[],
-  retire?: string,
-): Drift {
-  const byVersion = groupBy(fleet.builds, ({ version }) => version);
+export function wordRow(view: WordViews, builds: Build[]): WordRow {
+  const { name, registry, released, holders, lackOf } = view;
+  const working = registry?.broken ? holders.filter((build) => !lackOf(build)) : holders;
+  const unable = registry ? builds.filter((build) => lackOf(build)?.cause === "conditional") : [];
   return {
-    agents: headcount(fleet.builds),
-    silent: headcount(fleet.builds, "silent"),
-    words: views.map((view) => ({
-      word: view.name,
-      registry: view.registry !== undefined,
-      released: view.released !== undefined,
-      live: headcount(view.holders),
-      silent: headcount(view.holders, "silent"),
-      behind: view.behind,
-      retired: view.registry?.retired !== undefined || undefined,
-      changed: view.changed,
-    })),
-    versions: sortVersions(byVersion.keys()).map((version) => {
-      const builds = byVersion.get(version) ?? [];
-      const held = groupBy(
-        builds.flatMap((build) => [...build.words].map((word) => ({ word, build }))),
-        ({ word }) => word,
-      );
-      const words = [...held].map(([word, all]) => ({
-        word,
-        live: headcount(all.map(({ build }) => build)),
-      }));
-      return { version, agents: headcount(builds), silent: headcount(builds, "silent"), words };
-    }),
-    findings,
-    retire: retire === undefined ? undefined : { word: retire, lacking: fleet.lacking(retire) },
+    word: name,
+    registry: registry !== undefined,
+    released: released !== undefined,
+    live: headcount(working),
+    silent: headcount(working, "silent"),
+    broken: headcount(holders) - headcount(working) || undefined,
+    conditional: headcount(unable) || undefined,
+    behind: view.behind,
+    retired: registry?.retired !== undefined || undefined,
+    changed: view.changed,
   };
+}
+
+/** Oldest first. With `most`, only the versions that have the most agents. */
+export function versionRows(
+  views: WordViews[],
+  { builds }: Fleet,
+  most?: number,
+): Pick<Drift, "versions" | "versionsLeftOut"> {
+  const byVersion = groupBy(builds, ({ version }) => version);
+  const byName = new Map(views.map((view) => [view.name, view]));
+  const all = sortVersions(byVersion.keys()).map((version) => {
+    const group = byVersion.get(version) ?? [];
+    return { version, group, agents: headcount(group) };
+  });
+  const largest = new Set(all.toSorted((a, b) => b.agents - a.agents).slice(0, most));
+  const versions = all
+    .filter((each) => largest.has(each))
+    .map(({ version, group, agents }) => {
+      const held = new Map<string, number>();
+      for (const build of group) {
+        for (const word of build.words) {
+          const view = byName.get(word);
+          if (view && !(view.registry?.broken && view.lackOf(build)))
+            held.set(word, (held.get(word) ?? 0) + build.recent + build.silent);
+        }
+      }
+      const words = [...held].map(([word, live]) => ({ word, live }));
+      return { version, agents, silent: headcount(group, "silent"), words };
+    });
+  return { versions, versionsLeftOut: all.length - versions.length || undefined };
+}
+
+export function lackingAgents({ lackOf }: WordViews, fleet: Fleet): Member[] {
+  const members: Member[] = [];
+  for (const agent of fleet.agents()) if (lackOf(agent.build)) members.push(memberOf(agent));
+  return members;
 }

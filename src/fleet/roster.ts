@@ -2,11 +2,20 @@
 import { ensure } from "../support/collections.js";
 import type { Place } from "../support/problems.js";
 import { createIdTable } from "./id-table.js";
+import { createWordLists, type WordList } from "./word-list.js";
+
+// What stands in for a time. Each sorts where its record belongs among those of one id.
+/** The record has no time. It counts as recent. */
+export const UNDATED = Number.POSITIVE_INFINITY;
+/** The record's time is yet to come. It counts as silent, and gives way to any real time. */
+export const FUTURE = -Number.MAX_VALUE;
+/** The agent was never seen. */
+export const NEVER = Number.NEGATIVE_INFINITY;
 
 /** The agents that announce one version and one set of words. */
 export interface Build {
   version: string;
-  words: Set<string>;
+  words: WordList;
   recent: number;
   /** Those not seen within the maximum age. They may come back. */
   silent: number;
@@ -14,12 +23,29 @@ export interface Build {
   example: Place & { id: string };
 }
 
+/** An agent's latest record. */
+export interface FleetAgent {
+  id: string;
+  build: Build;
+  seen: number;
+  silent: boolean;
+  /** Its cell in the column of `--by`, unless that is empty. */
+  group?: string;
+}
+
+/** An agent as a report lists it. */
 export interface Member {
   id: string;
   version: string;
-  /** ISO 8601, where the record has it. */
+  /** ISO 8601, where the record has a time that can be believed. */
   seen?: string;
   silent: boolean;
+}
+
+/** The records whose time is yet to come, those that gave way to another included. */
+export interface FutureRecords {
+  count: number;
+  first: Place & { id: string; seen: string };
 }
 
 export interface Fleet {
@@ -28,14 +54,25 @@ export interface Fleet {
   undated: number;
   /** How many records gave way to a later one of the same id. */
   superseded: number;
-  /** The latest time in any record. */
+  /** The latest time in any record, of those that can be believed. */
   newest?: number;
-  lacking(word: string): Member[];
+  future?: FutureRecords;
+  /** Whether the export is out of date: no agent is recent, and not for wrong clocks alone. */
+  isStale: boolean;
+  agents(): Iterable<FleetAgent>;
 }
 
 export interface Roster {
-  /** `seen` is infinite where the record has none, so that it counts as recent. */
-  add(id: string, version: string, words: string[], seen: number, file: string, line: number): void;
+  add(
+    id: string,
+    version: string,
+    words: string[],
+    seen: number,
+    group: string | undefined,
+    file: string,
+    line: number,
+  ): void;
+  noteFuture(record: FutureRecords["first"]): void;
   /** How many distinct announcements there are so far. */
   variety(): number;
   close(cutoff: number): Fleet;
@@ -43,25 +80,31 @@ export interface Roster {
 
 export function createRoster(): Roster {
   type Kind = Pick<Build, "version" | "words">;
-  const kinds = new Map<string, Kind>();
+  const { shared, listOf } = createWordLists();
+  const kinds = new Map<string, Map<WordList, Kind>>();
   /** Each version's last list, which is nearly always the next one too. */
-  const latest = new Map<string, { list: string[]; kind: Kind }>();
+  const latest = new Map<string, { list: WordList; kind: Kind }>();
   const { ids, indexOf } = createIdTable();
   const [kindOf, seenAt, fileOf, lineOf]: [Kind[], number[], string[], number[]] = [[], [], [], []];
+  /** Only with `--by`. Each value is kept once. */
+  const groupOf: (string | undefined)[] = [];
+  const groups = new Map<string, string>();
 
-  let records = 0;
+  let [records, variety] = [0, 0];
+  let future: FutureRecords | undefined;
 
   const kindFor = (version: string, list: string[]): Kind => {
     const last = latest.get(version);
-    if (last?.list.length === list.length && last.list.every((word, index) => word === list[index]))
-      return last.kind;
-    const words = new Set(list.filter(Boolean).sort());
-    const kind = ensure(kinds, JSON.stringify([version, ...words]), () => ({ version, words }));
-    latest.set(version, { list, kind });
+    if (last && isSame(last.list, list)) return last.kind;
+    const words = listOf(list);
+    const ofVersion = ensure(kinds, version, () => new Map());
+    if (!ofVersion.has(words)) variety++;
+    const kind = ensure(ofVersion, words, () => ({ version, words }));
+    latest.set(version, { list: isSame(words, list) ? words : shared(list), kind });
     return kind;
   };
 
-  const add: Roster["add"] = (id, version, words, seen, file, line) => {
+  const add: Roster["add"] = (id, version, words, seen, group, file, line) => {
     records++;
     const slot = indexOf(id);
     if (slot < seenAt.length && seen < (seenAt[slot] as number)) return;
@@ -69,12 +112,17 @@ export function createRoster(): Roster {
     seenAt[slot] = seen;
     fileOf[slot] = file;
     lineOf[slot] = line;
+    if (group !== undefined) groupOf[slot] = group ? ensure(groups, group, () => group) : undefined;
+  };
+
+  const noteFuture: Roster["noteFuture"] = (first) => {
+    future ??= { count: 0, first };
+    future.count++;
   };
 
   const close: Roster["close"] = (cutoff) => {
     const builds = new Map<Kind, Build>();
-    let undated = 0;
-    let newest: number | undefined;
+    let [undated, ahead, newest] = [0, 0, NEVER];
     ids.forEach((id, slot) => {
       const [kind, seen] = [kindOf[slot] as Kind, seenAt[slot] as number];
       const build = ensure(builds, kind, () => ({
@@ -84,33 +132,36 @@ export function createRoster(): Roster {
         example: { id, file: fileOf[slot] as string, line: lineOf[slot] as number },
       }));
       build[seen < cutoff ? "silent" : "recent"]++;
-      if (seen === Number.POSITIVE_INFINITY) undated++;
-      else newest = Math.max(newest ?? seen, seen);
+      if (seen === UNDATED) undated++;
+      else if (seen === FUTURE) ahead++;
+      else newest = Math.max(newest, seen);
     });
-    const lacking = (word: string): Member[] => {
-      const members: Member[] = [];
-      ids.forEach((id, slot) => {
-        const [{ version, words }, seen] = [kindOf[slot] as Kind, seenAt[slot] as number];
-        if (!words.has(word))
-          members.push({
-            id,
-            version,
-            seen: Number.isFinite(seen) ? new Date(seen).toISOString() : undefined,
-            silent: seen < cutoff,
-          });
-      });
-      return members;
-    };
     return {
       builds: [...builds.values()],
       undated,
       superseded: records - ids.length,
-      newest,
-      lacking,
+      newest: newest === NEVER ? undefined : newest,
+      future,
+      isStale: undated === 0 && newest < cutoff && ahead < ids.length,
+      *agents() {
+        for (const [slot, id] of ids.entries()) {
+          const [build, seen] = [builds.get(kindOf[slot] as Kind) as Build, seenAt[slot] as number];
+          yield { id, build, seen, silent: seen < cutoff, group: groupOf[slot] };
+        }
+      },
     };
   };
 
-  return { add, variety: () => kinds.size, close };
+  return { add, noteFuture, variety: () => variety, close };
+}
+
+function isSame(a: WordList, b: WordList): boolean {
+  return a.length === b.length && a.every((word, index) => word === b[index]);
+}
+
+export function memberOf({ id, build, seen, silent }: FleetAgent): Member {
+  const time = seen > FUTURE && seen < UNDATED ? new Date(seen).toISOString() : undefined;
+  return { id, version: build.version, seen: time, silent };
 }
 
 export function headcount(builds: Build[], key?: "recent" | "silent"): number {

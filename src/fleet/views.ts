@@ -3,7 +3,8 @@ import type { Change } from "../compare/changes.js";
 import type { Contract, Word } from "../model/contract.js";
 import { ensure } from "../support/collections.js";
 import type { GoneBuilds } from "./gone.js";
-import type { Build, Fleet } from "./roster.js";
+import { type LackOf, lacksOf } from "./lacks.js";
+import type { Build, Fleet, FutureRecords } from "./roster.js";
 
 export interface WordViews {
   name: string;
@@ -11,8 +12,9 @@ export interface WordViews {
   released?: Word;
   /** What the registry changed of the released promise, with no exception that allows it. */
   changed?: "means" | "covers";
-  /** The builds that announce it. */
+  /** The builds that announce it, broken ones included. */
   holders: Build[];
+  lackOf: LackOf;
   behind?: Behind;
 }
 
@@ -21,8 +23,15 @@ export interface FleetViews {
   words: WordViews[];
   builds: Build[];
   gone: GoneBuilds[];
+  future?: FutureRecords;
+  /** The words of the other direction that the fleet announces. */
+  strays: WordViews[];
   /** The word of `--retire`, which every agent must announce. */
   retiring?: string;
+  /** The words of `--word`, each with whether it keeps a share below `--min`. */
+  asked?: Map<string, boolean>;
+  /** Whether to leave out a note that others imply. */
+  isBrief?: boolean;
 }
 
 /** `releases` are newest first, and `changes` are what the registry changes of them. */
@@ -45,25 +54,37 @@ export function wordViews(
     ...(releases[0]?.words.keys() ?? []),
     ...holders.keys(),
   ]);
-  const views = [...names].sort().map((name) => ({
-    name,
-    registry: contract.words.get(name),
-    released: releases.find(({ words }) => words.has(name))?.words.get(name),
-    changed: changed.get(name),
-    holders: holders.get(name) ?? [],
-  }));
-  return views.map((view) => ({ ...view, behind: behind(view, builds) }));
+  return [...names].sort().map((name) => {
+    const view: WordViews = {
+      name,
+      registry: contract.words.get(name),
+      released: releases.find(({ words }) => words.has(name))?.words.get(name),
+      changed: changed.get(name),
+      holders: holders.get(name) ?? [],
+      lackOf: lacksOf(contract, name),
+    };
+    view.behind = behind(view, builds);
+    return view;
+  });
 }
 
 /** The view that has to catch up, if one has. `both` is the registry and the release. */
 export type Behind = "registry" | "release" | "both" | "fleet";
 
 function behind(
-  { registry, released, changed, holders }: WordViews,
+  { registry, released, changed, holders, lackOf }: WordViews,
   builds: Build[],
 ): Behind | undefined {
   if (holders.length > 0 && !released) return registry ? "release" : "both";
   if (!released) return undefined;
   if (!registry || changed) return "registry";
-  return registry.retired === undefined && holders.length < builds.length ? "fleet" : undefined;
+  return registry.retired === undefined && builds.some((build) => isBehind(lackOf, build))
+    ? "fleet"
+    : undefined;
+}
+
+/** Whether an update would help. It would not help a host that cannot have the word. */
+export function isBehind(lackOf: LackOf, build: Build): boolean {
+  const lack = lackOf(build);
+  return lack !== undefined && lack.cause !== "conditional";
 }

@@ -1,53 +1,64 @@
 import template from "../../templates/drift.html.hbs";
+import type { WordRow } from "../fleet/drift.js";
 import { shown } from "../fleet/versions.js";
+import type { FindingParts } from "../model/findings.js";
 import { counted, grouped, visible } from "../support/phrases.js";
+import { andMore } from "./drift-notes.js";
 import {
   type DriftReport,
-  lackingTable,
+  memberCells,
+  memberHead,
+  nounOf,
   percent,
   retireVerdict,
   viewsRead,
   wordCells,
-} from "./drift.js";
+} from "./drift-report.js";
+import {
+  type Listing,
+  lackingList,
+  otherErrors,
+  rolloutVerdict,
+  shareList,
+} from "./drift-rollout.js";
 import { plainText } from "./finding.js";
 import { tally } from "./text.js";
 
-const MAX_COLUMNS = 60;
+// However large the fleet is, a browser must be able to open the page.
+const MOST_ERRORS = 100;
+const MOST_WORDS = 250;
+const MOST_AGENTS = 1000;
 
-/** One page with no scripts and no links. The template escapes every value. */
+/** One page with no scripts and no links, from a brief report. The template escapes every value. */
 export function driftHtml(report: DriftReport): string {
-  const largest = new Set(
-    report.versions.toSorted((a, b) => b.agents - a.agents).slice(0, MAX_COLUMNS),
-  );
-  const versions = report.versions
-    .filter((row) => largest.has(row))
-    .map((row) => ({ ...row, held: new Map(row.words.map(({ word, live }) => [word, live])) }));
-  const findings = (severity: string): object[] =>
-    report.findings
-      .filter((finding) => finding.severity === severity)
-      .map((finding) => ({
-        severity,
-        rule: finding.rule,
-        place: visible(`${finding.file}:${finding.line}`),
-        lines: visible(plainText(finding)).split("\n"),
-      }));
-  const [, ...lacking] = lackingTable(report, String);
+  const { rollout, versionsLeftOut } = report;
+  const noun = nounOf(report);
+  const versions = report.versions.map((row) => ({
+    ...row,
+    held: new Map(row.words.map(({ word, live }) => [word, live])),
+  }));
+  const errors = report.findings.filter(({ severity }) => severity === "error");
+  const words = report.words.filter(({ word }) => rollout?.words.includes(word) ?? true);
+  const lacking = rollout ? lackingList(report, rollout, String, String) : retireList(report);
   return template({
+    noun,
     tally: tally(report.findings),
     views: viewsRead(report).map(([label, value]) => ({ label, value: visible(value) })),
-    errors: findings("error"),
-    notes: findings("note"),
-    retire: report.retire && retireVerdict(report.retire),
-    lacking,
-    omitted:
-      report.versions.length > MAX_COLUMNS &&
-      counted(report.versions.length - MAX_COLUMNS, "smaller version"),
+    answer: rollout && [rolloutVerdict(report, rollout), ...otherErrors(report)],
+    shares: rollout && { id: "shares", ...shareList(report, rollout, String, String) },
+    errors: errors.slice(0, MOST_ERRORS).map(article),
+    moreErrors: rest(errors, MOST_ERRORS),
+    notes: report.findings.filter(({ severity }) => severity === "note").map(article),
+    retire: retireVerdict(report),
+    lacking: lacking.rows.length > 0 && { id: "lacking", ...lacking },
+    omitted: versionsLeftOut && counted(versionsLeftOut, "smaller version"),
     versions: versions.map(({ version, agents, silent }) => ({
       name: shown(version),
-      agents: counted(agents, "agent"),
+      agents: counted(agents, noun),
       silent: silent > 0 && grouped(silent),
     })),
-    words: report.words.map((row) => ({
+    moreWords: rest(words, MOST_WORDS),
+    words: mostTelling(words).map((row) => ({
       ...wordCells(row, report.agents),
       name: shown(row.word),
       isError: row.behind !== undefined && row.behind !== "fleet",
@@ -63,4 +74,36 @@ export function driftHtml(report: DriftReport): string {
       }),
     })),
   });
+}
+
+function rest(items: unknown[], most: number): string | undefined {
+  return items.length > most ? andMore(items.length - most) : undefined;
+}
+
+function article(finding: FindingParts): object {
+  return {
+    severity: finding.severity,
+    rule: finding.rule,
+    place: visible(`${finding.file}:${finding.line}`),
+    lines: visible(plainText(finding)).split("\n"),
+  };
+}
+
+/** In their order. Recorded words are kept first, then those that are behind, then common ones. */
+function mostTelling(words: WordRow[]): WordRow[] {
+  const rank = ({ behind }: WordRow): number =>
+    behind === "both" ? 3 : behind === undefined ? 2 : behind === "fleet" ? 1 : 0;
+  const kept = new Set(
+    words.toSorted((a, b) => rank(a) - rank(b) || b.live - a.live).slice(0, MOST_WORDS),
+  );
+  return words.filter((row) => kept.has(row));
+}
+
+function retireList(report: DriftReport): Listing {
+  const lacking = report.retire?.lacking ?? [];
+  return {
+    head: memberHead(report),
+    rows: lacking.slice(0, MOST_AGENTS).map((member) => memberCells(member, String)),
+    rest: rest(lacking, MOST_AGENTS),
+  };
 }

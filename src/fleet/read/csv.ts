@@ -46,6 +46,7 @@ export async function readCsv(
 
   let header: string[] | undefined;
   let at = guessed;
+  let groupAt = -1;
   let needed = 0;
   let lastLine = 0;
   const take = (raw: string[], { lines }: { lines: number }): undefined => {
@@ -55,6 +56,7 @@ export async function readCsv(
     if (!header) {
       // A quoted name may hold the delimiter, so only the parser's split is exact.
       [header, at] = [cells, locateKeys(cells, columns)];
+      groupAt = sink.locateGroup(cells, at);
       needed = Math.max(...Object.values(at)) + 1;
       return;
     }
@@ -68,7 +70,10 @@ export async function readCsv(
         line,
         `This row has ${cells.length} columns, and the header has ${header.length}.${hint}`,
       );
-    } else sink.record(cells[at.id], cells[at.version], cells[at.words], cells[at.seen], line);
+      return;
+    }
+    const group = groupAt < 0 ? undefined : cells[groupAt];
+    sink.record(cells[at.id], cells[at.version], cells[at.words], cells[at.seen], group, line);
   };
 
   async function* fromHeader(): AsyncGenerator<string> {

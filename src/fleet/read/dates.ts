@@ -13,7 +13,19 @@ const CLOCK =
 const DAYS = ["yyyy M d", "d MMM yyyy", "MMM d yyyy", "EEE d MMM yyyy", "EEE MMM d yyyy"];
 const ORDERED_DAYS = { dmy: "d M yyyy", mdy: "M d yyyy" };
 
-/** Milliseconds since 1970. A time without a zone is UTC. */
+const MINUTE = 60_000;
+const HAS_ZONE = /^[\d.]+$|(?:Z|UTC|GMT|:\d\d(?:[.,]\d+)?\s*(?:[AP]M)?\s*(?:UTC|GMT)?[+-][\d:]+)$/i;
+
+/**
+ * Whether no clock could have given this time yet. Clocks differ by minutes, and a time without a
+ * zone may be local, which is up to 14 hours ahead of UTC.
+ */
+export function isFuture(time: number, written: unknown, now: number): boolean {
+  const ahead = time - now - 5 * MINUTE;
+  return ahead > 0 && (ahead > 14 * 60 * MINUTE || HAS_ZONE.test(String(written).trim()));
+}
+
+/** Milliseconds since 1970, or infinite as in PostgreSQL. A time without a zone is UTC. */
 export function parseSeen(value: unknown, order?: DateOrder): number {
   if (typeof value !== "string" && typeof value !== "number")
     throw new RecordError('"seen" must be text or a number.');
@@ -32,6 +44,7 @@ function timeOf(text: string, order?: DateOrder): number {
     return isReal ? Date.parse(text) : Number.NaN;
   }
   if (/^\d+(\.\d+)?$/.test(text)) return fromEpoch(Number(text));
+  if (/^[+-]?infinity$/i.test(text)) return Number(text.replace(/infinity/i, "Infinity"));
   const clock = CLOCK.exec(text);
   return midnightOf(text.slice(0, clock?.index), order) + (clock ? sinceMidnight(clock) : 0);
 }

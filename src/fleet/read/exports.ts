@@ -1,13 +1,15 @@
 import { createReadStream } from "node:fs";
 import { resolve } from "node:path";
 import { relativePath } from "../../support/paths.js";
+import { suggestion } from "../../support/phrases.js";
 import { failOn, InputError, type Problem } from "../../support/problems.js";
 import { errorCode, systemCause } from "../../support/system-errors.js";
-import { createRoster, type Roster } from "../roster.js";
+import { createRoster, FUTURE, type Roster, UNDATED } from "../roster.js";
+import { shown } from "../versions.js";
 import { readCsv } from "./csv.js";
-import { type DateOrder, parseSeen } from "./dates.js";
+import { type DateOrder, isFuture, parseSeen } from "./dates.js";
 import { readJson } from "./json.js";
-import { type Columns, RecordError, type Sink } from "./record.js";
+import { type Columns, locateColumn, RecordError, type Sink } from "./record.js";
 import { peek, textOf } from "./stream.js";
 import { isNull, parseWords } from "./words.js";
 
@@ -15,8 +17,10 @@ export interface ReadOptions {
   columns?: Columns;
   /** The order of a date such as 01/02/2026. Without it, such a date is an error. */
   dates?: DateOrder;
+  /** Any column of the exports, for each value of which a share is wanted. */
+  by?: string;
   /** What `-` reads. */
-  stdin?: AsyncIterable<Buffer>;
+  stdin?: AsyncIterable<Uint8Array>;
   /** Called now and then with the number of records read. */
   onProgress?(records: number): void;
 }
@@ -33,18 +37,28 @@ export async function readExports(
   paths: string[],
   cwd: string,
   options: ReadOptions,
+  now = Date.now(),
 ): Promise<Roster> {
+  const { by } = options;
   const roster = createRoster();
   const problems: Problem[] = [];
   let records = 0;
   for (const path of paths) {
     const file = exportName(path, cwd);
     const before = records + problems.length;
+    /** The names that the export has, until one is found to be the column of `by`. */
+    let otherNames = by === undefined ? undefined : new Set<string>();
     const sink: Sink = {
+      locateGroup(names, at) {
+        const index = by === undefined ? -1 : locateColumn(by, names, at);
+        if (index >= 0) otherNames = undefined;
+        for (const name of names) if (otherNames && otherNames.size < 1000) otherNames.add(name);
+        return index;
+      },
       broken(line, message) {
         if (problems.push({ file, line, message }) >= MAX_PROBLEMS) failOn(problems);
       },
-      record(id, version, words, seen, line) {
+      record(id, version, words, seen, cell, line) {
         try {
           const name = nameOf("id", id);
           if (isNull(name)) throw new RecordError("This record's id is empty.");
@@ -52,8 +66,16 @@ export async function readExports(
             throw new RecordError(
               `The id ${name} has lost characters, so agents could be taken for one. Export ids as text, in UTF-8.`,
             );
-          const time = isNull(seen) ? Number.POSITIVE_INFINITY : parseSeen(seen, options.dates);
-          roster.add(name, nameOf("version", version), parseWords(words), time, file, line);
+          let time = UNDATED;
+          if (!isNull(seen)) {
+            time = parseSeen(seen, options.dates);
+            if (time > now && isFuture(time, seen, now)) {
+              roster.noteFuture({ id: name, seen: String(seen), file, line });
+              time = FUTURE;
+            }
+          }
+          const group = by === undefined ? undefined : groupOf(by, cell);
+          roster.add(name, nameOf("version", version), parseWords(words), time, group, file, line);
         } catch (error) {
           if (!(error instanceof RecordError)) throw error;
           sink.broken(line, error.message);
@@ -87,6 +109,10 @@ export async function readExports(
         file,
         message: "This export has no records, so it says nothing about the fleet.",
       });
+    else if (otherNames?.size) {
+      const hint = suggestion(by ?? "", [...otherNames].filter(Boolean).map(shown));
+      problems.push({ file, message: `--by ${by}: this export has no such column.${hint}` });
+    }
   }
   failOn(problems);
   return roster;
@@ -103,6 +129,20 @@ function nameOf(key: string, value: unknown): string {
   // JSON.parse has already rounded a larger number, which could make two agents one.
   if (typeof value === "number" && Math.abs(value) <= Number.MAX_SAFE_INTEGER) return String(value);
   throw new RecordError(`"${key}" must be text. Put it in quotes.`);
+}
+
+/** A cell of the column of `--by`, as text. An empty one is "". */
+function groupOf(column: string, cell: unknown): string {
+  if (cell === undefined) return "";
+  if (typeof cell === "boolean") return String(cell);
+  if (Array.isArray(cell)) return cell.map((item) => nameOf(column, item)).join(", ");
+  const value = nameOf(column, cell);
+  if (isMangled(value)) {
+    throw new RecordError(
+      `The ${column} ${shown(value)} has lost characters, so several could be taken for one. Export it as text, in UTF-8.`,
+    );
+  }
+  return isNull(value) ? "" : value;
 }
 
 async function readOne(text: AsyncIterable<string>, columns: Columns, sink: Sink): Promise<void> {

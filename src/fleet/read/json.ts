@@ -21,6 +21,7 @@ export async function readJson(
 ): Promise<void> {
   let layout: string[] = [];
   let names = { id: "", version: "", words: "", seen: "" };
+  let groupKey: string | undefined;
   let complaint: string | undefined =
     `This record ${describeMissing(["id", "version", "words"], columns)}`;
   const take: Take = (text, line) => {
@@ -47,6 +48,7 @@ export async function readJson(
           ? keys.find((key) => Array.isArray(record[key]) && typeof record[key][0] === "object")
           : undefined;
       layout = keys;
+      groupKey = keys[sink.locateGroup(keys, at)];
       const name = (key: Key): string => keys[at[key]] ?? "\0";
       names = {
         id: name("id"),
@@ -63,7 +65,8 @@ export async function readJson(
     }
     if (complaint) return sink.broken(line, complaint);
     const { id, version, words, seen } = names;
-    sink.record(record[id], record[version], record[words], record[seen], line);
+    const group = groupKey === undefined ? undefined : record[groupKey];
+    sink.record(record[id], record[version], record[words], record[seen], group, line);
   };
   await (isLines ? splitLines : splitObjects)(chunks, take, sink);
 }

@@ -6,7 +6,16 @@ export type Columns = Partial<Record<Key, string>>;
 
 /** Takes a record's values as the export has them, and its line. */
 export interface Sink {
-  record(id: unknown, version: unknown, words: unknown, seen: unknown, line: number): void;
+  record(
+    id: unknown,
+    version: unknown,
+    words: unknown,
+    seen: unknown,
+    group: unknown,
+    line: number,
+  ): void;
+  /** Where the column of `--by` is among a header's names or a record's keys, or -1. */
+  locateGroup(names: string[], at: Record<Key, number>): number;
   /** Notes a broken record. It throws once there are enough to report. */
   broken(line: number, cause: string): void;
 }
@@ -35,6 +44,17 @@ export function locateKeys(names: string[], columns: Columns): Record<Key, numbe
     return wanted.map((name) => plainNames.indexOf(name)).findLast((index) => index >= 0) ?? -1;
   };
   return { id: find("id"), version: find("version"), words: find("words"), seen: find("seen") };
+}
+
+/** Where any column is among these names, or -1. `version` also finds `agent_version`. */
+export function locateColumn(column: string, names: string[], at: Record<Key, number>): number {
+  const key = KEYS.find((each) => ALIASES[each].includes(plain(column)));
+  const found = [
+    names.indexOf(column),
+    names.map(plain).indexOf(plain(column)),
+    key ? at[key] : -1,
+  ];
+  return found.find((index) => index >= 0) ?? -1;
 }
 
 /** The keys that must be there and are not. */

@@ -25,13 +25,15 @@ export async function peek<T>(
   return [read, whole()];
 }
 
-async function firstBytes(source: AsyncIterable<Buffer>): Promise<[Buffer, AsyncIterable<Buffer>]> {
+type Bytes = AsyncIterable<Uint8Array>;
+
+async function firstBytes(source: Bytes): Promise<[Buffer, Bytes]> {
   const [read, whole] = await peek(source, (chunks) => Buffer.concat(chunks).length >= 8);
   return [Buffer.concat(read), whole];
 }
 
 /** Unzips and decodes. Line ends become LF, and a byte-order mark goes. */
-export async function* textOf(source: AsyncIterable<Buffer>, file: string): AsyncGenerator<string> {
+export async function* textOf(source: Bytes, file: string): AsyncGenerator<string> {
   let [start, bytes] = await firstBytes(source);
   if (start[0] === 0x1f && start[1] === 0x8b) {
     // An error reaches the reader through the last stream.

@@ -16,7 +16,8 @@ export function parseWords(value: unknown): string[] {
   if (isNull(value)) return [];
   if (Array.isArray(value) && value.every((word) => typeof word === "string")) return value;
   if (typeof value !== "string") throw new RecordError('"words" must be a list of strings.');
-  const text = value.trim();
+  // PostgreSQL writes an array's bounds before it, where the first is not 1.
+  const text = value.trim().replace(/^\[-?\d+:-?\d+\]\s*=\s*(?=\{)/, "");
   const closer = { "[": "]", "{": "}" }[text.charAt(0)];
   if (closer === undefined)
     return text

@@ -1,6 +1,7 @@
 import { shown } from "../../fleet/versions.js";
 import type { FleetViews } from "../../fleet/views.js";
 import type { Rule } from "../rule.js";
+import { sided } from "../sided.js";
 import { agentsOn } from "./agents-on.js";
 
 export const notGone: Rule<FleetViews> = {
@@ -25,9 +26,9 @@ An agent runs a tag if its version is the one in the tag's name: \`1.3.0\` for \
   find: ({ gone }, { sources }) =>
     gone.map(({ key, builds }) => ({
       place: sources.registry("gone", key),
-      what: `${key} is called gone, and is run by ${agentsOn(builds)}, such as ${shown(builds[0]?.example.id ?? "")}.`,
+      what: sided`${key} is called gone, and is run by ${agentsOn(builds)}, such as ${shown(builds[0]?.example.id ?? "")}.`,
       fails: "silent",
       consequence: "the check no longer keeps them from being sent what they would misread.",
-      advice: "Update those agents, or take the entry out of gone.",
+      advice: sided`Update those agents, or take the entry out of gone.`,
     })),
 };

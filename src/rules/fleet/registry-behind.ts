@@ -1,5 +1,6 @@
 import type { FleetViews } from "../../fleet/views.js";
 import type { Rule } from "../rule.js";
+import { sided } from "../sided.js";
 import { agentsOn } from "./agents-on.js";
 
 export const registryBehind: Rule<FleetViews> = {
@@ -28,7 +29,7 @@ Restore the word as it was released, and give any new ability a new word.`,
       .map(({ name: word, holders, changed }) => ({
         place: sources.registry("words", word, changed ?? ""),
         word,
-        what: `${word} is released, and the registry ${changed ? `changed its "${changed}"` : "lacks it"}, while the old promise is held by ${agentsOn(holders)}.`,
+        what: sided`${word} is released, and the registry ${changed ? `changed its "${changed}"` : "lacks it"}, while the old promise is held by ${agentsOn(holders)}.`,
         fails: "silent",
         consequence: "they would be judged by a promise that they never made.",
         advice: "Restore the word as it was released, and give any new ability a new word.",

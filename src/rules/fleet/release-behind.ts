@@ -1,5 +1,6 @@
 import type { FleetViews } from "../../fleet/views.js";
 import type { Rule } from "../rule.js";
+import { sided } from "../sided.js";
 import { agentsOn } from "./agents-on.js";
 
 export const releaseBehind: Rule<FleetViews> = {
@@ -32,10 +33,9 @@ Merge and release the word exactly as those agents were built.`,
       .map(({ name: word, holders }) => ({
         place: sources.registry("words", word),
         word,
-        what: `${word} is not released, and is announced by ${agentsOn(holders)}.`,
+        what: sided`${word} is not released, and is announced by ${agentsOn(holders)}.`,
         fails: "silent",
         consequence: "the promise is live, and nothing protects it from being widened.",
-        advice:
-          "Release the word exactly as those agents were built, and do not edit it until then.",
+        advice: sided`Release the word exactly as those agents were built, and do not edit it until then.`,
       })),
 };

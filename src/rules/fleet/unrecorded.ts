@@ -2,6 +2,7 @@ import { shown } from "../../fleet/versions.js";
 import type { FleetViews } from "../../fleet/views.js";
 import { nearest } from "../../support/phrases.js";
 import type { Rule } from "../rule.js";
+import { sided } from "../sided.js";
 import { agentsOn } from "./agents-on.js";
 
 export const unrecorded: Rule<FleetViews> = {
@@ -34,11 +35,11 @@ Replace those agents, or add the name to the registry as a retired word, so that
       return {
         place: example,
         word,
-        what: `${shown(word)} is in neither the registry nor the release, and is announced by ${agentsOn(holders)}, such as ${shown(example.id)}.`,
+        what: sided`${shown(word)} is in neither the registry nor the release, and is announced by ${agentsOn(holders)}, such as ${shown(example.id)}.`,
         fails: "silent",
         consequence:
           "this is a hand-made build, and it would be trusted with any future word of that name.",
-        advice: `${near ? `Did it mean ${near}? ` : ""}Replace those agents, or record the name as a retired word.`,
+        advice: sided`${near ? `Did it mean ${near}? ` : ""}Replace those agents, or record the name as a retired word.`,
       };
     });
   },

@@ -1,0 +1,118 @@
+// The result of `capword drift`, and the parts of it that every format shows.
+import type { Drift, WordRow } from "../fleet/drift.js";
+import type { Rollout } from "../fleet/rollout.js";
+import type { Member } from "../fleet/roster.js";
+import { shown } from "../fleet/versions.js";
+import { sidesOf } from "../model/project.js";
+import { counted, grouped, listed } from "../support/phrases.js";
+
+/** `--format json` prints this, with the parts of each finding joined. */
+export interface DriftReport extends Drift {
+  against: string;
+  registry: string;
+  exports: string[];
+  /** When the views were read, and the fleet's latest record, in ISO 8601. */
+  readAt: string;
+  newest?: string;
+  maxAge: string;
+  /** How many agents' records have no time. */
+  undated: number;
+  superseded: number;
+  /** How many records have a time in the future. */
+  future?: number;
+  /** The export is of platforms, and the words are those under `reverse`. */
+  reverse?: true;
+  /** The answer to `--word`. */
+  rollout?: Rollout;
+  /** With `--word`, how many errors are about something else. They are not in `findings`. */
+  otherErrors?: number;
+}
+
+/** How a format sets a user's text in a table. */
+export type Format = (text: string) => string;
+
+/** What the export's rows are. */
+export function nounOf({ reverse }: DriftReport): string {
+  return sidesOf({ isReverse: reverse }).receiver;
+}
+
+function minute(time: string): string {
+  return `${time.slice(0, 16).replace("T", " ")} UTC`;
+}
+
+export function viewsRead(report: DriftReport): [string, string][] {
+  const { agents, silent, newest, undated, superseded, maxAge } = report;
+  const ages = [
+    newest && `last seen ${minute(newest)}`,
+    undated > 0 && `${grouped(undated)} with no time, taken as recent`,
+    superseded > 0 && `${counted(superseded, "earlier record")} of the same ids left out`,
+  ];
+  return [
+    ["Registry", `${report.registry}, as it is in the working tree`],
+    ["Released", report.against],
+    [
+      "Fleet",
+      [`${counted(agents, nounOf(report))} in ${listed(report.exports)}`, ...ages]
+        .filter(Boolean)
+        .join("; "),
+    ],
+    [
+      "Silent",
+      silent > 0
+        ? `${grouped(silent)} of them, not seen within ${maxAge}; counted, as they may come back`
+        : `none, within ${maxAge}`,
+    ],
+    ["Read at", minute(report.readAt)],
+  ];
+}
+
+/** Only all is 100%, and only none is 0%. */
+export function percent(part: number, whole: number): number {
+  return part === 0 || part === whole
+    ? (100 * part) / whole
+    : Math.min(99, Math.max(1, Math.round((100 * part) / whole)));
+}
+
+export function wordCells(
+  row: WordRow,
+  agents: number,
+): Record<"registry" | "released" | "fleet" | "behind", string> {
+  const asides = [
+    row.silent > 0 && `${grouped(row.silent)} silent`,
+    row.broken && `${grouped(row.broken)} more broken`,
+    row.conditional && `${grouped(row.conditional)} cannot`,
+  ].filter(Boolean);
+  return {
+    registry: row.changed ? "changed" : row.retired ? "retired" : row.registry ? "yes" : "no",
+    released: row.released ? "yes" : "no",
+    fleet: `${grouped(row.live)} of ${grouped(agents)}${asides.length > 0 ? ` (${asides.join(", ")})` : ""}`,
+    behind: row.behind === "both" ? "registry and release" : (row.behind ?? "none"),
+  };
+}
+
+/** Only all fills it, and only none leaves it empty. */
+export function bar(part: number, whole: number): string {
+  const share = percent(part, whole);
+  const filled = share % 100 === 0 ? share / 10 : Math.min(9, Math.max(1, Math.round(share / 10)));
+  return "█".repeat(filled).padEnd(10, "░");
+}
+
+export function retireVerdict(report: DriftReport): string | undefined {
+  if (!report.retire) return undefined;
+  const { word, lacking } = report.retire;
+  if (lacking.length === 0)
+    return `Every ${nounOf(report)} announces ${word}, silent ones included, so it can be retired.`;
+  return `${word} cannot be retired, as it is lacked by ${counted(lacking.length, nounOf(report))}:`;
+}
+
+export function memberHead({ reverse }: DriftReport): string[] {
+  return [reverse ? "Platform" : "Agent", "Version", "Last seen"];
+}
+
+export function memberCells({ id, version, seen, silent }: Member, name: Format): string[] {
+  return [
+    name(shown(id)),
+    name(shown(version)),
+    `${seen ? minute(seen) : "unknown"}${silent ? " (silent)" : ""}`,
+  ];
+}
