@@ -123,7 +123,7 @@ export async function drift(
 
   const { builds, future, newest } = fleet;
   const { side, words, strays } = viewFleet(project, released, fleet, asked);
-  const askedViews = words.filter(({ name }) => asked.includes(name));
+  const askedViews = asked.flatMap((word) => words.filter(({ name }) => name === word));
   const mostListed = isBrief ? MOST_AGENTS : undefined;
   const rollout = options.words && measureRollout(askedViews, fleet, { min, by, mostListed });
   const gone = released.history ? goneBuilds(released.history, builds) : [];

@@ -1,7 +1,6 @@
 import type { FindingParts } from "../model/findings.js";
 import { groupBy } from "../support/collections.js";
 import { type Build, type Fleet, headcount, type Member, memberOf } from "./roster.js";
-import { sortVersions } from "./versions.js";
 import type { Behind, WordViews } from "./views.js";
 
 export interface WordRow {
@@ -43,9 +42,12 @@ export interface Drift {
 }
 
 export function wordRow(view: WordViews, builds: Build[]): WordRow {
-  const { name, registry, released, holders, lackOf } = view;
+  const { name, registry, released, lackOf } = view;
+  const holders = view.holders();
   const working = registry?.broken ? holders.filter((build) => !lackOf(build)) : holders;
-  const unable = registry ? builds.filter((build) => lackOf(build)?.cause === "conditional") : [];
+  const unable = view.isConditional
+    ? builds.filter((build) => lackOf(build)?.cause === "conditional")
+    : [];
   return {
     word: name,
     registry: registry !== undefined,
@@ -66,12 +68,16 @@ export function versionRows(
   { builds }: Fleet,
   most?: number,
 ): Pick<Drift, "versions" | "versionsLeftOut"> {
-  const byVersion = groupBy(builds, ({ version }) => version);
+  const byVersion = groupBy(
+    builds.toSorted((a, b) => a.rank - b.rank),
+    ({ version }) => version,
+  );
   const byName = new Map(views.map((view) => [view.name, view]));
-  const all = sortVersions(byVersion.keys()).map((version) => {
-    const group = byVersion.get(version) ?? [];
-    return { version, group, agents: headcount(group) };
-  });
+  const all = [...byVersion].map(([version, group]) => ({
+    version,
+    group,
+    agents: headcount(group),
+  }));
   const largest = new Set(all.toSorted((a, b) => b.agents - a.agents).slice(0, most));
   const versions = all
     .filter((each) => largest.has(each))

@@ -22,9 +22,8 @@ export function goneBuilds({ gone = [], runningTags }: History, builds: Build[])
     const named = isId ? tags : [name, ...tags];
     const versions = new Set(named.flatMap((tag) => versionInTag(tag)?.version ?? []));
     const last = name === key || isId ? undefined : versionInTag(name);
-    const found = builds.filter(({ version: text }) => {
+    const found = builds.filter(({ version: text, semver: version }) => {
       if (named.includes(text) || (isId && text.includes(name.slice(0, 7)))) return true;
-      const version = versionOf(text);
       if (!version || running.has(version.version)) return false;
       // A version that has no tag in this clone goes by its number.
       return versions.has(version.version) || (last !== undefined && version.compare(last) < 0);

@@ -16,8 +16,6 @@ export type Lack = { word: string } & (
 /** One word's answer for each build. Builds that lack it for one cause get one object. */
 export type LackOf = (build: Build) => Lack | undefined;
 
-export const parsedVersion = derived((build: Build) => [versionOf(build.version)] as const);
-
 /** An export does not say which of `agents` a row is, so a condition of any of them counts. */
 export function conditionOf({ agents }: Contract, word: string): string | undefined {
   const conditions = [...agents.values()].flatMap(
@@ -42,7 +40,7 @@ export function lacksOf(contract: Contract, name: string): LackOf {
   const brokenByVersion = new Map<string, Lack | null>();
   return (build) => {
     if (!hasWord(build.words, name)) {
-      const isOlder = since && parsedVersion(build)[0]?.compare(since) === -1;
+      const isOlder = since && build.semver?.compare(since) === -1;
       return conditional && !isOlder ? conditional : unannounced;
     }
     if (!word?.broken) return undefined;

@@ -1,7 +1,8 @@
 // The latest record of each agent. A million agents share a few builds, so each costs four numbers.
-import { ensure } from "../support/collections.js";
+import { ensure, known } from "../support/collections.js";
 import type { Place } from "../support/problems.js";
 import { createIdTable } from "./id-table.js";
+import { type Ranked, rankVersions } from "./versions.js";
 import { createWordLists, type WordList } from "./word-list.js";
 
 // What stands in for a time. Each sorts where its record belongs among those of one id.
@@ -13,7 +14,7 @@ export const FUTURE = -Number.MAX_VALUE;
 export const NEVER = Number.NEGATIVE_INFINITY;
 
 /** The agents that announce one version and one set of words. */
-export interface Build {
+export interface Build extends Ranked {
   version: string;
   words: WordList;
   recent: number;
@@ -100,7 +101,7 @@ export function createRoster(): Roster {
     const ofVersion = ensure(kinds, version, () => new Map());
     if (!ofVersion.has(words)) variety++;
     const kind = ensure(ofVersion, words, () => ({ version, words }));
-    latest.set(version, { list: isSame(words, list) ? words : shared(list), kind });
+    if (last || latest.size < 10_000) latest.set(version, { list: shared(list), kind });
     return kind;
   };
 
@@ -122,11 +123,15 @@ export function createRoster(): Roster {
 
   const close: Roster["close"] = (cutoff) => {
     const builds = new Map<Kind, Build>();
+    const ranks = rankVersions(kinds.keys());
     let [undated, ahead, newest] = [0, 0, NEVER];
     ids.forEach((id, slot) => {
       const [kind, seen] = [kindOf[slot] as Kind, seenAt[slot] as number];
       const build = ensure(builds, kind, () => ({
-        ...kind,
+        version: kind.version,
+        words: kind.words,
+        rank: known(ranks, kind.version).rank,
+        semver: known(ranks, kind.version).semver,
         recent: 0,
         silent: 0,
         example: { id, file: fileOf[slot] as string, line: lineOf[slot] as number },

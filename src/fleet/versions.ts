@@ -9,17 +9,23 @@ export function versionOf(text: string): SemVer | undefined {
   return parse(padded, { loose: true }) ?? undefined;
 }
 
+/** A version's place among those of a fleet, and its numbers. */
+export interface Ranked {
+  rank: number;
+  semver?: SemVer;
+}
+
 /** Oldest first. What is not a version comes last. */
-export function sortVersions(versions: Iterable<string>): string[] {
-  return [...new Set(versions)]
-    .map((text) => ({ text, version: versionOf(text) }))
+export function rankVersions(versions: Iterable<string>): Map<string, Ranked> {
+  const sorted = [...new Set(versions)]
+    .map((text) => ({ text, semver: versionOf(text) }))
     .sort(
       (a, b) =>
-        (a.version && b.version
-          ? a.version.compare(b.version)
-          : Number(!a.version) - Number(!b.version)) || compareText(a.text, b.text),
-    )
-    .map(({ text }) => text);
+        (a.semver && b.semver
+          ? a.semver.compare(b.semver)
+          : Number(!a.semver) - Number(!b.semver)) || compareText(a.text, b.text),
+    );
+  return new Map(sorted.map(({ text, semver }, rank) => [text, { rank, semver }]));
 }
 
 /** Text from an agent, short and on one line. */

@@ -3,8 +3,9 @@ import type { Change } from "../compare/changes.js";
 import type { Contract, Word } from "../model/contract.js";
 import { ensure } from "../support/collections.js";
 import type { GoneBuilds } from "./gone.js";
-import { type LackOf, lacksOf } from "./lacks.js";
+import { conditionOf, type LackOf, lacksOf } from "./lacks.js";
 import type { Build, Fleet, FutureRecords } from "./roster.js";
+import { hasWord } from "./word-list.js";
 
 export interface WordViews {
   name: string;
@@ -13,7 +14,9 @@ export interface WordViews {
   /** What the registry changed of the released promise, with no exception that allows it. */
   changed?: "means" | "covers";
   /** The builds that announce it, broken ones included. */
-  holders: Build[];
+  holders(): Build[];
+  /** Whether a host or a build may go without it. */
+  isConditional: boolean;
   lackOf: LackOf;
   behind?: Behind;
 }
@@ -41,9 +44,12 @@ export function wordViews(
   changes: Change[],
   { builds }: Fleet,
 ): WordViews[] {
-  const holders = new Map<string, Build[]>();
-  for (const build of builds)
-    for (const word of build.words) ensure(holders, word, () => []).push(build);
+  // Most builds have most of the registry's words, so to keep those lists would double the memory.
+  const others = new Map<string, Build[]>();
+  for (const build of builds) {
+    for (const word of build.words)
+      if (!contract.words.has(word)) ensure(others, word, () => []).push(build);
+  }
   const changed = new Map<string, WordViews["changed"]>();
   for (const change of changes) {
     if ("provisional" in change && !change.provisional)
@@ -52,7 +58,7 @@ export function wordViews(
   const names = new Set([
     ...contract.words.keys(),
     ...(releases[0]?.words.keys() ?? []),
-    ...holders.keys(),
+    ...others.keys(),
   ]);
   return [...names].sort().map((name) => {
     const view: WordViews = {
@@ -60,7 +66,11 @@ export function wordViews(
       registry: contract.words.get(name),
       released: releases.find(({ words }) => words.has(name))?.words.get(name),
       changed: changed.get(name),
-      holders: holders.get(name) ?? [],
+      holders: () =>
+        contract.words.has(name)
+          ? builds.filter(({ words }) => hasWord(words, name))
+          : (others.get(name) ?? []),
+      isConditional: conditionOf(contract, name) !== undefined,
       lackOf: lacksOf(contract, name),
     };
     view.behind = behind(view, builds);
@@ -75,7 +85,7 @@ function behind(
   { registry, released, changed, holders, lackOf }: WordViews,
   builds: Build[],
 ): Behind | undefined {
-  if (holders.length > 0 && !released) return registry ? "release" : "both";
+  if (!released && holders().length > 0) return registry ? "release" : "both";
   if (!released) return undefined;
   if (!registry || changed) return "registry";
   return registry.retired === undefined && builds.some((build) => isBehind(lackOf, build))

@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { createIdTable } from "../../src/fleet/id-table.js";
 import { parseSeen } from "../../src/fleet/read/dates.js";
 import { readExports } from "../../src/fleet/read/exports.js";
-import { sortVersions } from "../../src/fleet/versions.js";
+import { rankVersions } from "../../src/fleet/versions.js";
 
 /** Reads an export that arrives `size` bytes at a time. */
 async function read(content, options = {}, size = 65_536) {
@@ -154,7 +154,7 @@ test("ids keep their numbers as the table grows", () => {
 });
 
 test("versions sort as versions, and the others are kept", () => {
-  expect(sortVersions(["nightly", "1.10", "v1.9.0", "1.10.0-rc.1", "", "2"])).toEqual([
+  expect([...rankVersions(["nightly", "1.10", "v1.9.0", "1.10.0-rc.1", "", "2"]).keys()]).toEqual([
     "v1.9.0",
     "1.10.0-rc.1",
     "1.10",

@@ -367,23 +367,25 @@ describe("pages", () => {
     ]);
   });
 
-  test.skipIf(!hasBrowser())("a browser shows a rollout, and a fleet of all kinds", async () => {
+  test.skipIf(!hasBrowser())("and in a browser", async () => {
+    const site = folder({ "rollout.html": driftHtml(await hostile()) });
+    const texts = await inBrowser(`${site.path}/rollout.html`, (page) =>
+      page.locator("#shares td:first-child, #lacking td:first-child, img").allTextContents(),
+    );
+    expect(texts).toEqual([EVIL, "All agents", "a"]);
+  });
+
+  test("a page of many announcements is cut, and keeps the recorded words", async () => {
     const rows = Array.from({ length: 2000 }, (_, n) => `a${n},1.${n}.0,base a.${n},,`);
-    const large = driftHtml(await brief(csv(...rows), { retire: "backup" }));
-    expect(large.length).toBeLessThan(1_500_000);
-    const site = folder({ "rollout.html": driftHtml(await hostile()), "large.html": large });
-    await inBrowser(`${site.path}/rollout.html`, async (page) => {
-      const texts = (selector) => page.locator(selector).allTextContents();
-      expect(await texts("#shares td:first-child, #lacking td:first-child, img")).toEqual([
-        EVIL,
-        "All agents",
-        "a",
-      ]);
-      await page.goto(`file://${site.path}/large.html`);
-      expect((await texts("#words tbody th")).slice(-3)).toEqual(["backup", "base", "gpu"]);
-      expect((await texts("body > p")).join(" ")).toMatch(
-        /And 1,901 more.*And 1,753 more.*1,940 smaller versions.*And 1,000 more/,
-      );
-    });
+    const page = driftHtml(await brief(csv(...rows), { retire: "backup" }));
+    expect(page.length).toBeLessThan(1_500_000);
+    expect(page.match(/(And|out:) [\d,]+ \w+|>gpu</g)).toEqual([
+      "And 1,901 more",
+      ">gpu<",
+      "And 1,753 more",
+      "out: 1,940 smaller",
+      ">gpu<",
+      "And 1,000 more",
+    ]);
   });
 });

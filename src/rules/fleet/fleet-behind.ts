@@ -17,7 +17,7 @@ export const fleetBehind: Rule<FleetViews> = {
 
 An agent in one of the word's \`broken\` ranges lacks it too, and the note gives the cause. One that lacks a \`conditional\` word is behind only if it is older than the word's \`since\`.
 
-\`capword drift --retire WORD\` asks whether every agent has a word, so there this is an error for that word. With [\`--word\`](drift.md#can-we-turn-this-on), it is an error for each word that keeps a share below \`--min\`.`,
+\`capword drift --retire WORD\` asks whether every agent has a word, so there this is an error for that word. With [\`--word\`](drift.md#rollouts), it is an error for each word that keeps a share below \`--min\`.`,
 
   example: {
     story: "An agent from before the word is still running.",

@@ -1,11 +1,10 @@
-import { conditionOf, parsedVersion } from "../../fleet/lacks.js";
 import { type Build, headcount } from "../../fleet/roster.js";
 import { shown, versionOf } from "../../fleet/versions.js";
 import type { FleetViews, WordViews } from "../../fleet/views.js";
 import { hasWord } from "../../fleet/word-list.js";
 import { brokenIn } from "../../model/contract.js";
 import type { Project } from "../../model/project.js";
-import { groupBy } from "../../support/collections.js";
+import { ensure, groupBy } from "../../support/collections.js";
 import { listed } from "../../support/phrases.js";
 import type { Draft, Rule } from "../rule.js";
 import { type Sentence, sided } from "../sided.js";
@@ -29,57 +28,49 @@ The gate goes by words and never by versions, so no command is misjudged. But a 
     finds: "lxc is since 1.4.0, but is announced by 1 agent on 1.3.0.",
   },
 
-  find({ words, builds, strays, isBrief }, project) {
-    const drafts: Draft[] = [];
-    /** The words that a note on `since` is about, each with the versions in that note. */
-    const said = new Map<string, Set<string>>();
-    for (const word of words) {
-      const odd = againstSince(word, builds, project);
-      const clauses = [...odd].map(([verb, group]) => sided`${verb} by ${agentsOn(group)}`);
+  find({ words, builds, isBrief }, project) {
+    const byName = new Map(words.map((word) => [word.name, word]));
+    /** Whether it is worth a note that one version's builds differ in this word. */
+    const isNews = (name: string, version: string, group: Build[]): boolean => {
+      const word = byName.get(name);
+      if (!word || mayVary(word, version)) return false;
+      // `unrecorded`, or the note on `since`, has already named the builds that are out of line.
+      const isSaid = word.behind === "both" || againstSince(word, group).size > 0;
+      return !(isBrief && isSaid);
+    };
+    const sinceNotes = words.flatMap((word) => {
+      const clauses = [...againstSince(word, builds)].map(
+        ([verb, group]) => sided`${verb} by ${agentsOn(group)}`,
+      );
       const [first, second] = clauses;
       const merged = isBrief && second ? [sided`${first}, and ${second}`] : clauses;
-      drafts.push(...merged.map((clause) => sinceNote(word, clause, project)));
-      if (isBrief && odd.size > 0)
-        said.set(word.name, new Set([...odd.values()].flat().map(({ version }) => version)));
-    }
-    // An error, or the note on the other side's words, already names who announces these.
-    const reported = new Set(
-      [...strays, ...words.filter(({ behind }) => isBrief && behind === "both")].map(
-        ({ name }) => name,
-      ),
-    );
-    const isNews = (word: string, version: string): boolean =>
-      !reported.has(word) && !said.get(word)?.has(version) && !mayVary(word, version, project);
-    return [...drafts, ...mixedVersions(builds, isNews)];
+      return merged.map((clause) => sinceNote(word, clause, project));
+    });
+    return [...sinceNotes, ...mixedVersions(builds, isNews)];
   },
 };
 
 /** Whether an agent of this version is right both to announce the word and not to. */
-function mayVary(name: string, version: string, { contract }: Project): boolean {
-  const word = contract.words.get(name);
-  return (
-    word !== undefined && (conditionOf(contract, name) ?? brokenIn(word, version)) !== undefined
-  );
+function mayVary({ registry, isConditional }: WordViews, version: string): boolean {
+  return isConditional || (registry !== undefined && brokenIn(registry, version) !== undefined);
 }
 
 /** The builds that have a word before its `since`, and those that lack it after. */
-function againstSince(
-  { name: word, registry }: WordViews,
-  builds: Build[],
-  project: Project,
-): Map<string | undefined, Build[]> {
-  const since = registry?.retired === undefined ? versionOf(registry?.since ?? "") : undefined;
-  if (!since) return new Map();
-  const odd = groupBy(builds, (build) => {
-    const version = parsedVersion(build)[0];
+function againstSince(word: WordViews, builds: Build[]): Map<"announced" | "lacked", Build[]> {
+  const { name, registry } = word;
+  const odd = new Map<"announced" | "lacked", Build[]>();
+  const since = registry?.since && registry.retired === undefined && versionOf(registry.since);
+  if (!since) return odd;
+  for (const build of builds) {
+    const { semver, version } = build;
+    if (!semver) continue;
+    const isOlder = semver.compare(since) < 0;
     // A prerelease of that very version may or may not have the word yet.
-    if (!version || (version.compareMain(since) === 0 && version.compare(since) < 0))
-      return undefined;
-    const has = hasWord(build.words, word);
-    if (has === version.compare(since) >= 0) return undefined;
-    return has ? "announced" : mayVary(word, build.version, project) ? undefined : "lacked";
-  });
-  odd.delete(undefined);
+    if (isOlder && semver.compareMain(since) === 0) continue;
+    const has = hasWord(build.words, name);
+    if (has ? isOlder : !isOlder && !mayVary(word, version))
+      ensure(odd, has ? "announced" : "lacked", () => []).push(build);
+  }
   return odd;
 }
 
@@ -94,7 +85,7 @@ function sinceNote({ name, registry }: WordViews, clause: Sentence, { sources }:
 
 function mixedVersions(
   builds: Build[],
-  isNews: (word: string, version: string) => boolean,
+  isNews: (word: string, version: string, group: Build[]) => boolean,
 ): Draft[] {
   return [...groupBy(builds, ({ version }) => version)].flatMap(([version, group]) => {
     if (group.length < 2) return [];
@@ -102,7 +93,9 @@ function mixedVersions(
     for (const { words } of group)
       for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
     const differing = [...counts]
-      .flatMap(([word, count]) => (count < group.length && isNews(word, version) ? word : []))
+      .flatMap(([word, count]) =>
+        count < group.length && isNews(word, version, group) ? word : [],
+      )
       .sort();
     if (differing.length === 0) return [];
     const { example } = group.reduce((a, b) => (headcount([b]) < headcount([a]) ? b : a));

@@ -35,7 +35,7 @@ Export each side apart. If a build does announce both lists, give it only its ow
   },
 
   find({ strays }) {
-    const holders = [...new Set(strays.flatMap((word) => word.holders))];
+    const holders = [...new Set(strays.flatMap((word) => word.holders()))];
     const [first] = holders;
     if (!first) return [];
     const names = listed(strays.map(({ name }) => name));

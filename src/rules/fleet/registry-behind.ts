@@ -25,11 +25,11 @@ Restore the word as it was released, and give any new ability a new word.`,
 
   find: ({ words }, { sources }) =>
     words
-      .filter(({ behind, holders }) => behind === "registry" && holders.length > 0)
+      .filter(({ behind, holders }) => behind === "registry" && holders().length > 0)
       .map(({ name: word, holders, changed }) => ({
         place: sources.registry("words", word, changed ?? ""),
         word,
-        what: sided`${word} is released, and the registry ${changed ? `changed its "${changed}"` : "lacks it"}, while the old promise is held by ${agentsOn(holders)}.`,
+        what: sided`${word} is released, and the registry ${changed ? `changed its "${changed}"` : "lacks it"}, while the old promise is held by ${agentsOn(holders())}.`,
         fails: "silent",
         consequence: "they would be judged by a promise that they never made.",
         advice: "Restore the word as it was released, and give any new ability a new word.",

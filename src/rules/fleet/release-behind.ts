@@ -33,7 +33,7 @@ Merge and release the word exactly as those agents were built.`,
       .map(({ name: word, holders }) => ({
         place: sources.registry("words", word),
         word,
-        what: sided`${word} is not released, and is announced by ${agentsOn(holders)}.`,
+        what: sided`${word} is not released, and is announced by ${agentsOn(holders())}.`,
         fails: "silent",
         consequence: "the promise is live, and nothing protects it from being widened.",
         advice: sided`Release the word exactly as those agents were built, and do not edit it until then.`,

@@ -28,14 +28,16 @@ Replace those agents, or add the name to the registry as a retired word, so that
     const recorded = words.flatMap(({ name, registry, released }) =>
       (registry ?? released) ? [name] : [],
     );
+    // Each guess tries every recorded word, and nobody reads thousands of them.
+    let guesses = 200;
     return words.flatMap(({ name: word, holders, behind }) => {
-      const example = holders[0]?.example;
-      if (behind !== "both" || !example) return [];
-      const near = word.length > 200 ? undefined : nearest(word, recorded);
+      const example = behind === "both" ? holders()[0]?.example : undefined;
+      if (!example) return [];
+      const near = word.length > 200 || guesses-- <= 0 ? undefined : nearest(word, recorded);
       return {
         place: example,
         word,
-        what: sided`${shown(word)} is in neither the registry nor the release, and is announced by ${agentsOn(holders)}, such as ${shown(example.id)}.`,
+        what: sided`${shown(word)} is in neither the registry nor the release, and is announced by ${agentsOn(holders())}, such as ${shown(example.id)}.`,
         fails: "silent",
         consequence:
           "this is a hand-made build, and it would be trusted with any future word of that name.",
