@@ -3,7 +3,7 @@ import { diff } from "../compare/diff.js";
 import type { Fleet } from "../fleet/roster.js";
 import { type WordViews, wordViews } from "../fleet/views.js";
 import { reckon } from "../history/judge.js";
-import { reverseHistory, reverseProject } from "../history/reverse.js";
+import { inEachDirection, reverseProject } from "../history/reverse.js";
 import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
 import { type Available, releasedContract } from "./open.js";
@@ -39,7 +39,7 @@ export function viewFleet(
   const { history } = released;
   const nearest = releasedContract(released);
   const changes = history
-    ? reckon(side, isReverse ? reverseHistory(history) : history).owed.flatMap(
+    ? (inEachDirection(project, history, reckon)[isReverse ? 1 : 0]?.owed ?? []).flatMap(
         (owed) => owed.changes,
       )
     : diff(isReverse ? nearest?.reverse : nearest, side.contract);

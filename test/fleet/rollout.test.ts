@@ -334,17 +334,16 @@ describe("reverse words", () => {
     );
   });
 
-  test("a platform's changed promise is an error", async () => {
-    repo.write({
-      "edited/capabilities.yaml": REGISTRY.replace("records usage", "bills usage"),
-      "edited/a.proto": repo.read("a.proto"),
-    });
-    const options = { registry: "edited/capabilities.yaml", against: "capabilities.lock" };
-    expect(kinds(await ask(csv("cloud,2.1.0,usage,,"), options))).toEqual([
-      "error registry-behind usage",
-    ]);
-    repo.remove("edited");
-  });
+  test.each([undefined, "capabilities.lock"])(
+    "a changed promise is an error against %s",
+    async (against) => {
+      repo.edit("capabilities.yaml", "records usage", "bills usage");
+      const result = await ask(csv("cloud,2.1.0,usage,,"), { against }).finally(() =>
+        repo.write({ "capabilities.yaml": REGISTRY }),
+      );
+      expect(kinds(result)).toEqual(["error registry-behind usage"]);
+    },
+  );
 
   test("among agents' words they are a note", async () => {
     const result = await ask(csv("a,1.8.0,base backup usage,,", "b,1.8.0,base backup,,"));
