@@ -102,7 +102,7 @@ describe.skipIf(!hasProgram("cargo"))("real agents behind the gateway", () => {
 
     const rows = out.replace(/ +/g, " ").split("\n");
     expect(rows.filter((row) => row.startsWith("| 1.4.0 "))).toEqual([
-      "| 1.4.0 | ok | ok | error: empty command | model name, MAC ETH0 |",
+      "| 1.4.0 | ok | ok | error: empty command | wrong: model name, MAC ETH0 |",
       "| 1.4.0 | ok | ok | refused | refused |",
       "| 1.4.0 | start, stop |",
     ]);

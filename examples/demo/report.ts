@@ -7,7 +7,7 @@ export function report(ungated: Run[], gated: Run[]): string {
   const sections = [
     `Gate off:\n\n${outcomeTable(ungated)}`,
     `Gate on:\n\n${outcomeTable(gated)}`,
-    `From peer.supports:\n\n${table(["Agent", "Container buttons"], buttons)}`,
+    `What a page would offer:\n\n${table(["Agent", "Container buttons"], buttons)}`,
   ];
   const refusal = preventedWrongAnswer(ungated, gated);
   if (refusal) sections.push(`A refusal in full:\n\n${refusal.text}`);
@@ -42,7 +42,7 @@ function outcomeTable(runs: Run[]): string {
 
 function cell({ status, text }: Outcome): string {
   if (status === "failed") return `error: ${text}`;
-  return status === "wrong" ? text : status;
+  return status === "wrong" ? `wrong: ${text}` : status;
 }
 
 function table(head: string[], rows: string[][]): string {

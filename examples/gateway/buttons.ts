@@ -1,18 +1,17 @@
-import {
-  PROXMOX_LXC,
-  PROXMOX_LXC_HARDWARE,
-  PROXMOX_LXC_REINSTALL,
-} from "../../generated/capabilities.js";
 import type { Peer } from "../../generated/gate.js";
+import { PLATFORM_COMMAND, type ProxmoxCommand, platformCommand } from "../wire/messages.js";
 
-const BUTTONS = [
-  { label: "start", word: PROXMOX_LXC },
-  { label: "stop", word: PROXMOX_LXC },
-  { label: "reinstall", word: PROXMOX_LXC_REINSTALL },
-  { label: "hardware", word: PROXMOX_LXC_HARDWARE },
-] as const;
+const BUTTONS: Record<string, ProxmoxCommand> = {
+  start: { start: {} },
+  stop: { stop: {} },
+  reinstall: { reinstall: { template: "any" } },
+  hardware: { getHardware: {} },
+};
 
-/** What a container's page should offer, so that a user seldom meets a refusal. */
+/** What a container's page should offer: each button whose command the gate would let through. */
 export function containerButtons(peer: Peer): string[] {
-  return BUTTONS.filter(({ word }) => peer.supports(word)).map(({ label }) => label);
+  return Object.keys(BUTTONS).filter((label) => {
+    const proxmox = { kind: "RESOURCE_KIND_CONTAINER", ...BUTTONS[label] } as const;
+    return !peer.refusal(PLATFORM_COMMAND, platformCommand.encode({ proxmox }));
+  });
 }

@@ -21,6 +21,8 @@ const program = new Command("capword")
   )
   .version(CAPWORD_VERSION)
   .addHelpText("after", "\nExit codes: 0 no errors, 1 errors found, 2 could not judge.")
+  // Otherwise `needs --version 1.5.0` would print capword's own version, and exit 0.
+  .enablePositionalOptions()
   .exitOverride();
 
 for (const add of [

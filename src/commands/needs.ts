@@ -52,11 +52,16 @@ export async function needs(
   const conditional = [...(agent?.conditional ?? [])].flatMap(([word, condition]) =>
     missing.includes(word) ? [{ word, condition }] : [],
   );
+  const needed = bare?.missing.map(({ word }) => word) ?? [];
+  const broken = needed.flatMap(
+    (word) => contract.words.get(word)?.broken?.map((each) => ({ word, ...each })) ?? [],
+  );
   return {
-    needs: bare?.missing.map(({ word }) => word) ?? [],
+    needs: needed,
     missing,
     uncovered: bare ? fullNames([bare.uncovered]) : [],
     ...(conditional.length > 0 && { conditional }),
+    ...(broken.length > 0 && { broken }),
     refusal,
   };
 }

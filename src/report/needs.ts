@@ -1,7 +1,7 @@
 // What `capword needs` says about one message.
 import type { Cause } from "../gate/runtime/caveats.js";
 import { agentLacks, firstFew, type Grounds, whoseFault } from "../gate/runtime/explain.js";
-import { unwrapped } from "../model/contract.js";
+import { type Broken, unwrapped } from "../model/contract.js";
 import { listed, visible } from "../support/phrases.js";
 
 export interface Needs {
@@ -13,15 +13,19 @@ export interface Needs {
   refusal?: Grounds;
   /** The missing words that the agent has on some hosts or in some builds. Absent where there are none. */
   conditional?: { word: string; condition: string }[];
+  /** The versions that count as lacking one of `needs`. Absent where there are none. */
+  broken?: (Broken & { word: string })[];
 }
 
 export function formatNeeds(
-  { needs, refusal, conditional }: Needs,
+  { needs, refusal, conditional, broken = [] }: Needs,
   { agent, words }: { agent?: string; words?: string[] },
 ): string {
   const lines = [`Needs ${listed(needs, "and", Number.POSITIVE_INFINITY) || "no word"}.`];
   if (refusal) lines.push(describeRefusal(refusal, agent, conditional));
   else if (agent ?? words) lines.push("Allowed.");
+  for (const { word, range, why } of broken)
+    lines.push(`${word} is broken in ${range}: ${unwrapped(why)}`);
   return `${visible(lines.join("\n"))}\n`;
 }
 

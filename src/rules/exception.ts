@@ -85,8 +85,8 @@ export const exception = changeRule({
       return {
         place: sources.registry("words", word, "broken"),
         word,
-        what: `${word} is no longer called broken in ${left ? "all of " : ""}${quoted(range)}. The reason was: ${quoted(why)}`,
-        consequence: sided`The gate will trust those agents again${left ? `, but for ${listed(left)}` : ""}.`,
+        what: `${word} has lost the broken range ${quoted(range)}. The reason was: ${quoted(why)}`,
+        consequence: sided`The gate will trust those agents again${left ? `, unless they are in ${listed(left, "or")}` : ""}.`,
         advice: "Confirm that none of them is still running, or that they never had the fault.",
       };
     },

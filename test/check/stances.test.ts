@@ -45,6 +45,8 @@ describe("the registry", () => {
     ['">=1.7.3 <1.7.0": It fails.', "has no version in it."],
     ['"1.5.0 1.6.0": It fails.', "has no version in it."],
     ['"1.4.0 || >2 <1": It fails.', "has a part that no version is in: >2 <1"],
+    ['"1.7.0-1.7.2": It fails.', 'is one pre-release. Write "1.7.0 - 1.7.2"'],
+    ['"1.4.0 || v1.7.0-1.8": It fails.', 'Write "v1.7.0 - 1.8"'],
     ['"1.5.0": TODO', "The reason why 1.5.0 is broken is a placeholder."],
     ['"1.5.0":', '"1.5.0" is empty.'],
     ["“1.5.0”: It fails.", "curly quotes"],
@@ -53,6 +55,21 @@ describe("the registry", () => {
     const message = errorOf(withBroken(line));
     expect(message).toContain("capabilities.yaml:8:");
     expect(message).toContain(cause);
+  });
+
+  test.each(["=1.0.0-0.3.7", "1.0.0-1", "1.0.0-rc.1.2", ">=1.0.0-0.3"])("takes %s", (range) => {
+    const { contract } = loadFiles(withBroken(`"${range}": It fails.`));
+    expect(contract.words.get("backup").broken).toEqual([{ range, why: "It fails." }]);
+  });
+
+  test("has needs name the versions that would be refused all the same", () => {
+    const repo = folder({ ...filesOf(state({ "1.5.0": EMPTY })), "m.json": '{ "backup": true }' });
+    const needs = (...flags) => repo.capword("needs", "m.json", "--agent", "agent", ...flags);
+    expect(needs().out).toBe(`Needs backup.\nAllowed.\nbackup is broken in 1.5.0: ${EMPTY}\n`);
+    expect(JSON.parse(needs("--format", "json").out).broken).toEqual([
+      { word: "backup", range: "1.5.0", why: EMPTY },
+    ]);
+    expect(needs("--version", "1.5.0")).toMatchObject({ code: 2, out: "" });
   });
 
   test("keeps a range that YAML takes for a number as it was typed", () => {
@@ -113,17 +130,16 @@ describe("the lock", () => {
 describe("a range", () => {
   const ranges = (all) => state(Object.fromEntries(all.map((range) => [range, EMPTY])));
   const added = (range) => `backup is called broken in "${range}": "${EMPTY}"`;
-  const dropped = (part) =>
-    `backup is no longer called broken in ${part}. The reason was: "${EMPTY}"`;
+  const dropped = (part) => `backup has lost the broken range ${part}. The reason was: "${EMPTY}"`;
 
   test.each([
     [[], ["1.5.0"], [added("1.5.0")]],
     [["1.5.0"], [], [dropped('"1.5.0"')]],
     [["1.5.0"], ["1.5.x"], [added("1.5.x")]],
-    [[">=1.7.0"], [">=1.7.0 <1.7.3"], [dropped('all of ">=1.7.0"')]],
-    [["1.5.0"], ["1.6.0"], [dropped('all of "1.5.0"'), added("1.6.0")]],
+    [[">=1.7.0"], [">=1.7.0 <1.7.3"], [dropped('">=1.7.0"')]],
+    [["1.5.0"], ["1.6.0"], [dropped('"1.5.0"'), added("1.6.0")]],
     [["1.5.0 || 1.6.0"], ["v1.5.0", "=1.6.0"], []],
-    [["1.5.0 - 1.5.2"], ["1.5.0", "1.5.1", "1.5.2"], [dropped('all of "1.5.0 - 1.5.2"')]],
+    [["1.5.0 - 1.5.2"], ["1.5.0", "1.5.1", "1.5.2"], [dropped('"1.5.0 - 1.5.2"')]],
   ])("from %j to %j", (before, after, notes) => {
     const findings = findingsBetween(project(ranges(before)), project(ranges(after)));
     expect(findings.map(({ rule, message }) => [rule, message.split("\n")[0]])).toEqual(

@@ -12,6 +12,7 @@ const project = folder(
       message Job {} message Reply {} service Svc { rpc Run(Job) returns (Reply); }`,
     protocol: { sends: ["Cmd"], calls: ["t.Svc"] },
     words: { gpu: [{ use: "Cmd.gpu", with: "any" }], force: [only("Cmd.force", "stop")] },
+    reverse: { words: { logs: { means: "It keeps logs.", why: "It did not.", covers: [] } } },
     outputs: { gate: "gate.ts", "rust-gate": "gate.rs" },
   }),
 );
@@ -81,6 +82,10 @@ test("tsc refuses a mistyped root and unchecked bytes, and takes the first relea
       checked(peer, "t.Reply", bytes);
       // @ts-expect-error
       needs("t.Cmnd", bytes);
+
+      peer.supports("logs");
+      // @ts-expect-error
+      peer.supports("log");
 
       peer.assert(text, bytes);
       peer.refusal(".t.Cmd", bytes);

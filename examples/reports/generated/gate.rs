@@ -283,7 +283,8 @@ impl Peer {
     ///
     /// The message must not be sent, for one of the three kinds of [`Reason`].
     #[inline]
-    pub fn check(&self, root: &str, bytes: &[u8]) -> Result<(), Refusal> {
+    pub fn check(&self, root: impl AsRef<str>, bytes: &[u8]) -> Result<(), Refusal> {
+        let root = root.as_ref();
         match self.protocol.root_named(root) {
             Some(root) if is_allowed(self, root, bytes) => Ok(()),
             found => Err(refusal(self, root, found, bytes)),

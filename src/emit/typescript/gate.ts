@@ -84,7 +84,9 @@ function sentRootNames(contract: Contract): string[] {
 export function gateView(project: Project): GateView {
   return {
     header: header(project),
-    words: liveWords(project.contract).map(({ name }) => name),
+    words: contractsIn(project.contract)
+      .flatMap(liveWords)
+      .map(({ name }) => name),
     roots: sentRootNames(project.contract),
     data: gateData(project.contract),
     // In the one file, the API's types know the registry's words.

@@ -72,13 +72,18 @@ function resolveWord(
   return word;
 }
 
+const JOINED_VERSIONS = /(?:^|\|) *(v?\d+\.\d+\.\d+)-(v?\d+\.\d[\w.]*)/;
+
 function resolveBroken(registry: Registry, name: string, data: WordData): Broken[] {
   const broken = Object.entries(data.broken ?? {}).flatMap(([range, why = ""]) => {
     const fault = rangeFault(range);
-    if (fault === undefined) return [{ range: unwrapped(range), why }];
+    const [, from, to] = JOINED_VERSIONS.exec(range) ?? [];
+    if (fault === undefined && !from) return [{ range: unwrapped(range), why }];
     registry.reject(
       ["words", name, "broken", range],
-      `The range "${range}" ${fault}. Write one such as "1.5.0", "1.5.x" or ">=1.7.0 <1.7.3".`,
+      from
+        ? `To semver, ${from}-${to} is one pre-release. Write "${from} - ${to}" for the versions from one to the other, or "=${from}-${to}" for that pre-release.`
+        : `The range "${range}" ${fault}. Write one such as "1.5.0", "1.5.x" or ">=1.7.0 <1.7.3".`,
     );
     return [];
   });
