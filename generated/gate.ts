@@ -222,11 +222,10 @@ const NO_BYTES = new Uint8Array(0);
 
 type Judge = (root: string, bytes: Uint8Array) => Grounds | undefined;
 
-function createScan({ steps, types, fields, width }: Protocol): Scan {
+function createScan({ types, width }: Protocol): Scan {
+  const first = found(createFrames(width).inner);
   return {
-    steps,
     types,
-    fields,
     bytes: NO_BYTES,
     low: 0,
     high: false,
@@ -235,14 +234,11 @@ function createScan({ steps, types, fields, width }: Protocol): Scan {
     from: 0,
     faultIn: undefined,
     root: 0,
-    standing: { lacks: NO_BYTES, idleUses: NO_BYTES, idleFields: NO_BYTES },
-    depth: -1,
-    frames: new Int32Array((MAX_DEPTH + 1) * FRAME),
+    standing: standingOf({ uses: [], types: [] }, []),
+    first,
+    frame: first,
+    pos: 0,
     refused: false,
-    serial: 0,
-    width,
-    stamps: new Int32Array((MAX_DEPTH + 1) * width),
-    answers: new Int32Array((MAX_DEPTH + 1) * width),
     here: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
     ahead: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
     report: undefined,
@@ -251,22 +247,20 @@ function createScan({ steps, types, fields, width }: Protocol): Scan {
 
 /** Returns whether the bytes are well formed. `scan.refused` says the rest. */
 function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
-  if (scan.serial > 1 << 28) {
-    scan.serial = 0;
-    scan.stamps.fill(0);
-  }
   scan.bytes = bytes;
   scan.root = root.position;
   scan.refused = false;
   const { message, uses } = root;
+  const frame = scan.first;
+  openFrame(frame, message.id, rowOf(scan.standing, message), 0, bytes.length);
+  scan.frame = frame;
   const { length } = uses;
-  if (length > 0) {
-    openFrame(scan, message.base, 0, bytes.length, 0);
-    for (let at = 0; at < length; at++) decide(scan, uses[at] as UseNode);
-  }
-  const end = walk(scan, message, 0, bytes.length, 0, 0);
+  for (let at = 0; at < length; at++) decide(scan, uses[at] as UseNode);
+  const isWellFormed = scan.report
+    ? walk(scan, message, 0, bytes.length, frame.outer, 0) >= 0
+    : skim(scan, frame);
   scan.bytes = NO_BYTES;
-  return end >= 0;
+  return isWellFormed;
 }
 
 /** A Uint8Array from another frame or test sandbox fails `instanceof`. */
@@ -286,6 +280,10 @@ function rootNamed(
 
 function malformed(fault: string): Grounds {
   return { fault, uncovered: new Map(), missing: [] };
+}
+
+function faultOf({ faultIn, fault }: Scan, { message }: RootNode): Grounds {
+  return malformed(`in ${(faultIn ?? message).name}, ${fault}`);
 }
 
 function groundsOf(
@@ -320,12 +318,16 @@ function judgesOf(protocol: Protocol): Judges {
   const forwardFor = oneWayJudges(protocol);
   if (!reverse) return forwardFor;
   const reverseFor = oneWayJudges(reverse);
+  let lastName = "";
+  let isReverse = false;
   return (announced) => {
     const [forward, backward] = [forwardFor(announced), reverseFor(announced)];
     return (name, bytes) => {
-      if (rootNamed(roots, name) || !rootNamed(reverse.roots, name)) {
-        return forward(name, bytes);
+      if (name !== lastName) {
+        isReverse = !rootNamed(roots, name) && !!rootNamed(reverse.roots, name);
+        lastName = name;
       }
+      if (!isReverse) return forward(name, bytes);
       const grounds = backward(name, bytes);
       return grounds && { ...grounds, isReverse: true };
     };
@@ -336,11 +338,12 @@ function judgesOf(protocol: Protocol): Judges {
 function oneWayJudges(protocol: Protocol): Judges {
   const { roots } = protocol;
   const scan = createScan(protocol);
+  const standingFor = standingsOf(protocol);
   let lastName = "";
   let lastRoot: RootNode | undefined;
 
   return (announced) => {
-    const standing = standingOf(protocol, announced);
+    const standing = standingFor(announced);
     return (name, bytes) => {
       if (!(bytes instanceof Uint8Array) && !isForeignBytes(bytes)) {
         return malformed("it is not a Uint8Array");
@@ -350,20 +353,21 @@ function oneWayJudges(protocol: Protocol): Judges {
         lastRoot = rootNamed(roots, name);
       }
       const root = lastRoot;
-      if (root) {
-        scan.standing = standing;
-        if (!pass(scan, root, bytes)) {
-          const type = scan.faultIn ?? root.message;
-          scan.faultIn = undefined;
-          return malformed(`in ${type.name}, ${scan.fault}`);
-        }
-        if (!scan.refused) return undefined;
+      scan.standing = standing;
+      if (root && bytes.length < LONGEST) {
+        if (pass(scan, root, bytes) && !scan.refused) return undefined;
       }
       const report: Report = { uncovered: new Map(), lacking: new Map() };
-      scan.report = report;
-      if (root) pass(scan, root, bytes);
-      else report.uncovered.set(`the root ${name}, which is ${NO_ROOT}`, name);
-      scan.report = undefined;
+      if (root) {
+        scan.faultIn = undefined;
+        scan.report = report;
+        const isWellFormed = pass(scan, root, bytes);
+        scan.report = undefined;
+        if (!isWellFormed) return faultOf(scan, root);
+        if (!scan.refused) return undefined;
+      } else {
+        report.uncovered.set(`the root ${name}, which is ${NO_ROOT}`, name);
+      }
       return groundsOf(protocol, report, announced);
     };
   };
@@ -686,180 +690,59 @@ function skip(
 const TWICE = "it sets a oneof, or a field that must be single, twice";
 
 /**
- * Decides every use in a message at the depth `floor`. A group ends at the tag
- * `closer`, and any other message, whose `closer` is 0, at `limit`.
- *
- * This is the hot loop. It enters common nested messages without a call.
+ * Decides every use of a message in `outer`, in order, and returns where it
+ * ends. A group ends at the tag `closer`. Any other message has a `closer` of 0,
+ * and is left to the skim unless a refusal is being explained.
  */
 function walk(
   scan: Scan,
   type: MessageNode,
   at: number,
-  limit: number,
-  floor: number,
+  end: number,
+  outer: Frame,
   closer: number,
 ): number {
-  if (floor > MAX_DEPTH) return fail(scan, TOO_DEEP);
-  // A bundler makes variables of a module's constants, which is slower.
-  const toInspect: typeof INSPECT = 0;
-  const number: typeof NUMBER = 1;
-  const nested: typeof NESTED = 3;
-  const examined: typeof EXAMINED = 4;
-  const cellMask: typeof CELL_MASK = 1023;
-  const idShift: typeof ID_SHIFT = 13;
-  const defaultsAt: typeof DEFAULTS_AT = 1;
-  const childAt: typeof CHILD_AT = 7;
-  const { bytes, steps, stamps, width, frames } = scan;
-  const idle = scan.standing.idleFields;
-  let { base } = type;
+  const frame = outer.inner;
+  if (frame === undefined) return fail(scan, TOO_DEEP);
+  const { defaults } = type;
+  const isSkimmed = !scan.report && closer === 0 && defaults.length === 0;
+  const row = isSkimmed ? rowOf(scan.standing, type) : 0;
+  openFrame(frame, type.id, row, at, end);
+  if (isSkimmed) return skim(scan, frame) ? end : -1;
   let pos = at;
-  let end = limit;
-  let depth = floor;
-  let serial = openFrame(scan, base, pos, end, depth);
-  while (pos >= 0) {
-    if (pos >= end) {
-      if (steps[base + defaultsAt] !== 0) applyDefaults(scan, base, depth);
-      if (depth === floor) {
-        if (closer !== 0) pos = fail(scan, TRUNCATED);
-        break;
-      }
-      scan.depth = --depth;
-      base = frameBase(frames, depth);
-      end = frameEnd(frames, depth);
-      serial = frameSerial(frames, depth);
-      continue;
-    }
-    let tag = bytes[pos++] as number;
-    let step = 0;
-    if (tag < 128 && tag > 7) step = steps[base + tag] as number;
-    else {
-      pos = readTag(scan, pos - 1, end);
-      if (pos < 0) break;
-      tag = scan.low;
-      const isNear = tag >= 0 && tag < (steps[base + SIZE_AT] as number);
-      if (isNear) step = steps[base + tag] as number;
-    }
-    const action = step & 7;
-    const id = step >> idShift;
-    if (
-      action === toInspect ||
-      pos === end ||
-      (action === examined && !idle[id])
-    ) {
-      if (tag === closer && depth === floor) break;
-      pos = inspect(scan, typeAt(scan, base), tag, pos, end, depth);
-      continue;
-    }
-    const cell = (step >> 3) & cellMask;
-    if (cell !== 0) {
-      if (stamps[depth * width + cell - 1] === serial) {
-        pos = fail(scan, TWICE);
-        break;
-      }
-      stamps[depth * width + cell - 1] = serial;
-    }
-    const first = pos;
-    let size = bytes[pos++] as number;
-    if (action === number) {
-      if (size > 127) {
-        let byte = size;
-        while (byte > 127 && pos < end) byte = bytes[pos++] as number;
-        if (byte > 127 || pos - first > 9) pos = readVarint(scan, first, end);
-      }
-      if (id !== 0 && idle[id] === 0 && pos >= 0) {
-        decideVarint(scan, scan.fields[id] as FieldNode, size, first, pos);
-      }
-      continue;
-    }
-    if (size > 127) {
-      pos = readLength(scan, first, end);
-      if (pos < 0) break;
-      size = scan.low;
-    }
-    if (size > end - pos) {
-      pos = fail(scan, TRUNCATED);
-      break;
-    }
-    if (id !== 0 && idle[id] === 0) {
-      decideBytes(scan, scan.fields[id] as FieldNode, pos, pos + size);
-    }
-    if (action < nested) pos += size;
-    else if (depth < MAX_DEPTH) {
-      base = steps[base + (tag | childAt)] as number;
-      end = pos + size;
-      serial = openFrame(scan, base, pos, end, ++depth);
-    } else pos = inspectDeepest(scan, typeAt(scan, base), tag, size, pos);
+  let isOpen = closer !== 0;
+  while (pos >= 0 && pos < end) {
+    pos = readTag(scan, pos, end);
+    if (pos < 0) break;
+    isOpen &&= scan.low !== closer;
+    if (scan.low === closer) break;
+    pos = inspectField(scan, frame, scan.low, pos);
   }
-  if (pos < 0) scan.faultIn ??= typeAt(scan, base);
-  scan.depth = floor - 1;
+  if (pos >= 0 && isOpen) pos = fail(scan, TRUNCATED);
+  scan.frame = frame;
+  for (let index = 0; pos >= 0 && index < defaults.length; index++) {
+    const part = defaults[index] as FieldNode;
+    if (!stamp(frame, part.cell)) applyDefault(scan, part);
+  }
+  if (pos < 0) scan.faultIn ??= type;
   return pos;
 }
 
-function typeAt(scan: Scan, base: number): MessageNode {
-  return scan.types[(scan.steps[base + TYPE_AT] as number) >> 3] as MessageNode;
+/** Decides the zero that stands for an entry's absent key or value. */
+function applyDefault(scan: Scan, part: FieldNode): void {
+  if (part.trie) matchString(scan, part.trie, 0, 0, decide);
+  else decideNumber(scan, part, 0);
 }
 
-/** At the deepest level, only an embedded message that is not set may pass. */
-function inspectDeepest(
+/** Reads one field, and decides its uses. */
+function inspectField(
   scan: Scan,
-  type: MessageNode,
-  tag: number,
-  size: number,
-  at: number,
-): number {
-  const { implicit } = type.near[tag >> 3] as FieldNode;
-  return size === 0 && implicit ? at : fail(scan, TOO_DEEP);
-}
-
-/** `byte` is the first of a well-formed varint. */
-function decideVarint(
-  scan: Scan,
-  field: FieldNode,
-  byte: number,
-  at: number,
-  end: number,
-): void {
-  if (byte > 127) readNumber(scan, field, at, end);
-  else if (byte > 0 || !field.implicit) decideNumber(scan, field, byte);
-  else return;
-  if (!isExamined(field)) return;
-  if (byte > 127) examine(scan, field, VARINT, at, end);
-  else examineValue(scan, field, at, end);
-}
-
-function decideBytes(
-  scan: Scan,
-  field: FieldNode,
-  at: number,
-  end: number,
-): void {
-  if (at === end && field.implicit) return;
-  const { use, trie, tried } = field;
-  if (use !== undefined) decide(scan, use);
-  if (trie !== undefined) matchString(scan, trie, at, end);
-  if (tried !== undefined) examineValue(scan, field, at, end);
-}
-
-function applyDefaults(scan: Scan, base: number, depth: number): void {
-  const fields = typeAt(scan, base).defaults;
-  const { length } = fields;
-  for (let index = 0; index < length; index++) {
-    const field = fields[index] as FieldNode;
-    if (stamp(scan, depth, field.cell)) continue;
-    if (field.trie) matchString(scan, field.trie, 0, 0);
-    else decideNumber(scan, field, 0);
-  }
-}
-
-/** Reads a field that `steps` has no short cut for. */
-function inspect(
-  scan: Scan,
-  type: MessageNode,
+  frame: Frame,
   tag: number,
   at: number,
-  end: number,
-  depth: number,
 ): number {
+  const { end, depth } = frame;
+  const type = scan.types[frame.type] as MessageNode;
   const number = tag >>> 3;
   const { near, far } = type;
   const field = number < near.length ? near[number] : far?.get(number);
@@ -870,16 +753,17 @@ function inspect(
     }
     return skip(scan, tag, at, end, depth);
   }
-  if (field.cell >= 0 && stamp(scan, depth, field.cell))
-    return fail(scan, TWICE);
-  const pos = readField(scan, field, tag, at, end, depth);
+  if (field.cell >= 0 && stamp(frame, field.cell)) return fail(scan, TWICE);
+  scan.frame = frame;
+  const pos = readField(scan, frame, field, tag, at);
   if (pos < 0 || !isExamined(field)) return pos;
-  const payload = examine(scan, field, tag, at, pos);
+  scan.frame = frame;
+  const last = findValue(scan, tag, at, pos);
+  const payload = examine(scan, field, scan.from, last);
   if (!payload) return pos;
   const { here } = scan;
-  const ofAny = depth + (field.isMap ? 2 : 1);
-  const stop = walk(scan, payload, here.at, here.end, ofAny + 1, 0);
-  scan.depth = depth;
+  const ofAny = found(field.isMap ? frame.inner?.inner : frame.inner);
+  const stop = walk(scan, payload, here.at, here.end, ofAny, 0);
   if (stop >= 0) return pos;
   scan.faultIn ??= valuePart(field).message;
   return -1;
@@ -887,12 +771,12 @@ function inspect(
 
 function readField(
   scan: Scan,
+  frame: Frame,
   field: FieldNode,
   tag: number,
   at: number,
-  end: number,
-  depth: number,
 ): number {
+  const { end, depth } = frame;
   const wire = tag & 7;
   if (field.wire === ANY_WIRE) {
     if (field.use) decide(scan, field.use);
@@ -910,15 +794,15 @@ function readField(
   if (wire === GROUP) {
     if (!message) return fail(scan, "a group has no type");
     if (use) decide(scan, use);
-    return walk(scan, message, at, end, depth + 1, tag + 1);
+    return walk(scan, message, at, end, frame, tag + 1);
   }
   const pos = readLength(scan, at, end);
   if (pos < 0) return -1;
   const stop = pos + scan.low;
   if (stop === pos && field.implicit) return stop;
   if (use) decide(scan, use);
-  if (trie) matchString(scan, trie, pos, stop);
-  return message ? walk(scan, message, pos, stop, depth + 1, 0) : stop;
+  if (trie) matchString(scan, trie, pos, stop, decide);
+  return message ? walk(scan, message, pos, stop, frame, 0) : stop;
 }
 
 function readPacked(
@@ -971,111 +855,896 @@ function decideNumber(scan: Scan, field: FieldNode, value: number): void {
   if (use !== undefined) decide(scan, use);
 }
 
-// The messages that the walk is in. Each depth has a frame of four numbers.
+const LOW_CELLS = 29;
 
-const FRAME = 4;
+/** A message that a pass is in. Each depth has one, which is used again. */
+interface Frame {
+  depth: number;
+  /** The frame around the root, at depth -1, is its own `outer`. */
+  outer: Frame;
+  inner: Frame | undefined;
+  /** The `id` of its type, and that type's row, or 0 if it is not skimmed. */
+  type: number;
+  row: number;
+  start: number;
+  end: number;
+  /** A bit for each low cell that is stamped, and one if any other is. */
+  stamps: number;
+  /** What the skim has noted of the message. */
+  marks: number;
+  /** The stamps of the other cells, and the answer that each cell keeps. */
+  more: Int32Array;
+  answers: Unchecked<number>;
+}
 
-/** Makes this the innermost message, and returns its serial number. */
+/** Gives the frame around the root. */
+function createFrames(cells: number): Frame {
+  const frameIn = (outer: Frame, depth: number): Frame => ({
+    depth,
+    outer,
+    inner: undefined,
+    type: -1,
+    row: 0,
+    start: 0,
+    end: 0,
+    stamps: 0,
+    marks: 0,
+    more: new Int32Array((cells >> 5) + 1),
+    answers: new Int32Array(cells),
+  });
+  const top = frameIn(Object.create(null) as Frame, -1);
+  top.outer = top;
+  for (let last = top; last.depth < MAX_DEPTH; last = last.inner) {
+    last.inner = frameIn(last, last.depth + 1);
+  }
+  return top;
+}
+
 function openFrame(
-  scan: Scan,
-  base: number,
-  at: number,
+  frame: Frame,
+  type: number,
+  row: number,
+  start: number,
   end: number,
-  depth: number,
-): number {
-  const { frames } = scan;
-  const serial = ++scan.serial;
-  frames[4 * depth] = base;
-  frames[4 * depth + 1] = at;
-  frames[4 * depth + 2] = end;
-  frames[4 * depth + 3] = serial;
-  scan.depth = depth;
-  return serial;
+): void {
+  frame.type = type;
+  frame.row = row;
+  frame.start = start;
+  frame.end = end;
+  frame.stamps = 0;
+  frame.marks = 0;
 }
 
-function frameBase(frames: Scan["frames"], depth: number): number {
-  return frames[4 * depth] as number;
+/** The nearest message of this type, at or around `frame`. */
+function nearest(frame: Frame, { id }: MessageNode): Frame | undefined {
+  let each = frame;
+  while (each.type !== id && each.depth >= 0) each = each.outer;
+  return each.depth < 0 ? undefined : each;
 }
 
-function frameStart(frames: Scan["frames"], depth: number): number {
-  return frames[4 * depth + 1] as number;
+/** Stamps a cell of the message, and says if it was stamped before. */
+function stamp(frame: Frame, cell: number): boolean {
+  if (cell >= LOW_CELLS) return stampMore(frame, cell);
+  const { stamps } = frame;
+  frame.stamps = stamps | (1 << cell);
+  return (stamps & (1 << cell)) !== 0;
 }
 
-function frameEnd(frames: Scan["frames"], depth: number): number {
-  return frames[4 * depth + 2] as number;
+function stampMore(frame: Frame, cell: number): boolean {
+  const more: Unchecked<number> = frame.more;
+  if ((frame.stamps & (1 << LOW_CELLS)) === 0) frame.more.fill(0);
+  frame.stamps |= 1 << LOW_CELLS;
+  const stamps = more[cell >> 5] as number;
+  more[cell >> 5] = stamps | (1 << (cell & 31));
+  return (stamps & (1 << (cell & 31))) !== 0;
 }
 
-function frameSerial(frames: Scan["frames"], depth: number): number {
-  return frames[4 * depth + 3] as number;
-}
-
-/** The depth of the nearest message of this type, or -1. */
-function nearest(scan: Scan, { base }: MessageNode): number {
-  let { depth } = scan;
-  while (depth >= 0 && frameBase(scan.frames, depth) !== base) depth--;
-  return depth;
-}
-
-/** Marks a cell of the message at `depth`, and says if it was marked before. */
-function stamp(scan: Scan, depth: number, cell: number): boolean {
-  const serial = frameSerial(scan.frames, depth);
-  const at = depth * scan.width + cell;
-  if (scan.stamps[at] === serial) return true;
-  scan.stamps[at] = serial;
-  return false;
-}
-
-/** What one peer's words come to. The walk looks for nothing that is idle. */
+/**
+ * What a peer's words come to. Peers that lack the same outcomes share one, and
+ * all but its first two parts are filled in as messages call for them.
+ */
 interface Standing {
   /** For each outcome, whether the peer lacks one of its words. */
   lacks: Uint8Array;
-  /** By `id`, whether a use, or all of a field, can never refuse the peer. */
+  /** By `id`, whether a use can never refuse the peer. */
   idleUses: Uint8Array;
-  idleFields: Uint8Array;
+  /** The skim's table, how much of it is used, and each type's row in it. */
+  table: Unchecked<number>;
+  used: number;
+  rows: Unchecked<number>;
+  watches: Watch[];
+  ledgers: Map<MessageNode, Ledger>;
+  /** By a use's `id`: the marks that put it off, or -1 if none can, or 0. */
+  useMarks: Unchecked<number>;
 }
 
+/** How many standings are kept for peers that are yet to connect. */
+const KEPT = 64;
+
 function standingOf(
-  { outcomes, uses, fields }: Protocol,
-  announced: Set<string>,
+  { uses, types }: Pick<Protocol, "uses" | "types">,
+  lacks: number[],
 ): Standing {
-  const lacks = Uint8Array.from(outcomes, (needed) =>
-    needed.every((word) => announced.has(word)) ? 0 : 1,
-  );
+  return {
+    lacks: new Uint8Array(lacks),
+    idleUses: new Uint8Array(uses.map((use) => (isIdle(use, lacks) ? 1 : 0))),
+    table: new Int32Array(0),
+    used: 0,
+    rows: new Int32Array(types.length),
+    watches: [],
+    ledgers: new Map(),
+    useMarks: new Int32Array(uses.length),
+  };
+}
+
+type Standings = (announced: Set<string>) => Standing;
+
+function standingsOf(protocol: Protocol): Standings {
+  const kept = new Map<string, Standing>();
+  return (announced) => {
+    const lacks = protocol.outcomes.map((needed) =>
+      needed.every((word) => announced.has(word)) ? 0 : 1,
+    );
+    const key = lacks.join("");
+    if (kept.size === KEPT && !kept.has(key)) kept.clear();
+    return ensure(kept, key, () => standingOf(protocol, lacks));
+  };
+}
+
+function isIdle(use: UseNode, lacks: number[]): boolean {
   const isMet = ({ always, limits }: Entries): boolean =>
     always >= 0 &&
     !lacks[always] &&
-    Array.from(limits as ArrayLike<LimitNode>).every(({ all }) =>
+    (limits as LimitNode[]).every(({ all }) =>
       all.every((outcome) => !lacks[outcome]),
     );
-  const isIdle = (use: UseNode): boolean =>
-    use.guarded
-      ? Array.from(use.guarded as ArrayLike<GuardedNode>).every(isMet)
-      : isMet(use);
-  const idleUses = Uint8Array.from(uses, (use) => (isIdle(use) ? 1 : 0));
-  const idleFields = Uint8Array.from(fields, (field) => {
-    if (field?.values ?? field?.bits ?? field?.holds) return 0;
-    return field?.uses.some(({ id }) => !idleUses[id]) ? 0 : 1;
+  return use.guarded ? (use.guarded as GuardedNode[]).every(isMet) : isMet(use);
+}
+
+/**
+ * Says whether the message that was opened in `floor` is well formed, and sets
+ * `scan.refused` as the walk would. It gives no reasons, so it can put uses
+ * off, and pass over whatever cannot refuse the peer.
+ *
+ * It dashes as far as the peer's table goes, works out what stopped it, adds
+ * that to the table if it will hold again, and dashes on.
+ */
+function skim(scan: Scan, floor: Frame): boolean {
+  scan.frame = floor;
+  scan.pos = floor.start;
+  for (;;) {
+    const step = dash(scan, floor);
+    if (step === FINISHED) return true;
+    const { frame, pos } = scan;
+    if (step > 0) {
+      const record = step >> PLACE_SHIFT;
+      if ((step & 7) === BYTES) noteText(scan, frame, record, scan.from, pos);
+      else if ((step & 7) === NESTED) {
+        noteMessage(scan, frame.outer, record, pos, frame.end);
+        scan.frame = frame;
+      } else noteNumber(scan, frame, record, scan.from, pos);
+    } else if (step === UNSETTLED) settle(scan, frame);
+    else {
+      scan.pos = step === NO_STEP ? handOver(scan, frame, pos) : -1;
+      if (scan.pos < 0) return false;
+      scan.frame = frame;
+    }
+  }
+}
+
+function isPackable({ wire, message }: FieldNode): boolean {
+  return wire >= 0 && wire !== DELIMITED && !message;
+}
+
+/**
+ * For a field that has no step. Returns its end, or -1 if it is malformed, or
+ * `head` again if it has been given one.
+ */
+function handOver(scan: Scan, frame: Frame, head: number): number {
+  const { standing } = scan;
+  const { end } = frame;
+  const type = scan.types[frame.type] as MessageNode;
+  const at = readTag(scan, head, end);
+  if (at < 0) return -1;
+  const tag = scan.low;
+  if (at - head <= 2 && stepForTag(standing, type, tag) !== 0) return head;
+  const isNear = tag >>> 3 < type.near.length;
+  const field = isNear ? (type.near[tag >>> 3] as FieldNode) : undefined;
+  if (field?.repeated && isPackable(field) && (tag & 7) === DELIMITED) {
+    const step = stepForTag(standing, type, tag - DELIMITED + field.wire);
+    const pos = step === 0 ? -1 : readLength(scan, at, end);
+    if (pos >= 0)
+      return notePacked(scan, frame, field, step, pos, pos + scan.low);
+  }
+  if (!field || field.questions) frame.marks |= UNSURE;
+  return inspectField(scan, frame, tag, at);
+}
+
+/** Why a dash stops, if not for a watched value. */
+const NO_STEP = 0;
+const FINISHED = -1;
+const UNSETTLED = -2;
+const MALFORMED = -3;
+
+/** A dash reads lengths of up to 28 bits. */
+const LONGEST = 1 << 28;
+
+/**
+ * Goes on from `scan.pos` in `scan.frame` for as long as the table knows what to
+ * do, and says why it stopped. After a value whose marks are unknown, that is
+ * its step. The value starts at `scan.from`, and a message has been entered.
+ *
+ * This is the hot loop. It calls nothing that the engine does not inline, and
+ * each `| 0` lets the engine keep a plain integer.
+ */
+function dash(scan: Scan, floor: Frame): number {
+  // A bundler makes variables of a module's constants, which is slower.
+  const number: typeof NUMBER = 1;
+  const text: typeof BYTES = 2;
+  const four: typeof FOUR = 4;
+  const watched: typeof WATCHED = 8;
+  const implicit: typeof IMPLICIT = 16;
+  const cellShift: typeof CELL_SHIFT = 5;
+  const placeShift: typeof PLACE_SHIFT = 10;
+  const typeAt: typeof TYPE_AT = 0;
+  const sizeAt: typeof SIZE_AT = 1;
+  const rowAt: typeof ROW_AT = 1;
+  const kindsAt: typeof KINDS_AT = 2;
+  const empty: typeof EMPTY = 256;
+  const passedAt: typeof PASSED_AT = 1;
+  const pending: typeof PENDING = 1;
+  const finished: typeof FINISHED = -1;
+
+  const { bytes } = scan;
+  const { table } = scan.standing;
+  let { frame } = scan;
+  let pos = scan.pos | 0;
+  let row = frame.row | 0;
+  let end = frame.end | 0;
+  let stamps = frame.stamps | 0;
+  let marks = frame.marks | 0;
+  let step = 0;
+  for (;;) {
+    if (((pos + 1) | 0) >= end) {
+      // No field is one byte long, and the last must not run over.
+      if (pos !== end) return MALFORMED;
+      if ((marks & pending) !== 0 && table[slotOf(row, marks)] !== marks) {
+        step = UNSETTLED;
+        break;
+      }
+      if (frame === floor) return finished;
+      frame = frame.outer;
+      row = frame.row | 0;
+      end = frame.end | 0;
+      stamps = frame.stamps | 0;
+      marks = frame.marks | 0;
+      continue;
+    }
+
+    const tag = bytes[pos] as number;
+    let byte = bytes[(pos + 1) | 0] as number;
+    step = tag < 128 ? (table[(row + tag) | 0] as number) : 0;
+    if (byte < 128) {
+      if (step === text) {
+        pos = (pos + 2 + byte) | 0;
+        continue;
+      }
+      if (step === number) {
+        pos = (pos + 2) | 0;
+        continue;
+      }
+    }
+    if ((step & 7) === 0) {
+      const long = (tag & 127) | (byte << 7);
+      const isNear = 8 * long < (table[row + sizeAt] as number);
+      const isLong = tag > 127 && byte < 128 && isNear;
+      step = isLong ? (table[row + long] as number) : 0;
+      if ((step & 7) === 0) {
+        step = NO_STEP;
+        break;
+      }
+      if (++pos + 1 === end) return MALFORMED;
+      byte = bytes[pos + 1] as number;
+    }
+    pos = (pos + 2) | 0;
+    if ((step & (31 << cellShift)) !== 0) {
+      const stamp = 1 << ((step >> cellShift) - 1);
+      if ((stamps & stamp) !== 0) return MALFORMED;
+      stamps |= stamp;
+    }
+
+    if ((step & 7) === number) {
+      const first = (pos - 1) | 0;
+      if (byte > 127) {
+        do {
+          if (pos === end) return MALFORMED;
+          byte = bytes[pos] as number;
+          pos = (pos + 1) | 0;
+        } while (byte > 127);
+        const length = (pos - first) | 0;
+        if (length > 9 && (length > 10 || byte > 1)) return MALFORMED;
+        if ((step & watched) === 0) continue;
+        byte = kindOf(byte, length);
+      } else if ((step & watched) === 0) continue;
+      const known = table[
+        ((step >> placeShift) + kindsAt + byte) | 0
+      ] as number;
+      if (known >= 0) {
+        marks |= known;
+        continue;
+      }
+      scan.from = first;
+      break;
+    }
+    if ((step & 7) >= four) {
+      scan.from = pos - 1;
+      pos += (step & 7) === four ? 3 : 7;
+      if (pos > end) return MALFORMED;
+      if ((step & watched) === 0) continue;
+      break;
+    }
+
+    let size = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      if (pos === end || shift > 63) return MALFORMED;
+      byte = bytes[pos++] as number;
+      if (shift > 21 && (byte & 127) !== 0) return MALFORMED;
+      size |= (byte & 127) << shift;
+    }
+    const start = pos;
+    const stop = (pos + size) | 0;
+    if (stop > end) return MALFORMED;
+    if ((step & 7) === text) {
+      pos = stop;
+      if ((step & watched) === 0) continue;
+      const kind = size === 0 ? empty : (bytes[start] as number);
+      let known = table[((step >> placeShift) + kindsAt + kind) | 0] as number;
+      if (known < -1 && passesThrough(table, -known, bytes, start, stop)) {
+        known = table[(passedAt - known) | 0] as number;
+      }
+      if (known >= 0) {
+        marks |= known;
+        continue;
+      }
+      scan.from = start;
+      break;
+    }
+
+    if (size === 0 && (step & implicit) !== 0) continue;
+    let known = 0;
+    row = step >> placeShift;
+    if ((step & watched) !== 0) {
+      known = table[row + kindsAt] as number;
+      row = table[row + rowAt] as number;
+      if (known >= 0) marks |= known;
+    }
+    frame.stamps = stamps;
+    frame.marks = marks;
+    if (frame.inner === undefined) return MALFORMED;
+    frame = frame.inner;
+    end = stop;
+    stamps = 0;
+    marks = 0;
+    openFrame(frame, (table[row + typeAt] as number) >> 3, row, pos, end);
+    if (known < 0) break;
+  }
+  frame.stamps = stamps;
+  frame.marks = marks;
+  scan.frame = frame;
+  scan.pos = pos;
+  return step;
+}
+
+// What the skim does with an element whose marks it does not recall. It works
+// them out apart from those that the message has so far, and remembers them if
+// every value of the same kind would leave the same, and do nothing else.
+
+function watchAt({ standing }: Scan, record: number): Watch {
+  const watches: Unchecked<Watch> = standing.watches;
+  return watches[standing.table[record + WATCH_AT] as number] as Watch;
+}
+
+/** The number must be well formed. */
+function noteNumber(
+  scan: Scan,
+  frame: Frame,
+  record: number,
+  at: number,
+  end: number,
+): void {
+  const watch = watchAt(scan, record);
+  const { field } = watch;
+  const before = frame.marks;
+  frame.marks = 0;
+  readInteger(scan, field, at, end);
+  const isElement = !field.implicit || (scan.low | scan.upper) !== 0;
+  if (isElement) meetNumber(scan, watch, at, end);
+  // It may be zero only once it is cut to 32 bits.
+  else if (end - at > 1) readNumber(scan, field, at, end);
+  const { marks } = frame;
+  frame.marks |= before;
+  if ((marks & ELSEWHERE) !== 0 || scan.refused) return;
+  if (field.wire !== VARINT) return;
+  const last = scan.bytes[end - 1] as number;
+  if (end - at === 1 || isAlike(watch, field, last, end - at)) {
+    scan.standing.table[record + KINDS_AT + kindOf(last, end - at)] = marks;
+  }
+}
+
+/** Whether the varints of this length and top bit all count the same. */
+function isAlike(
+  { checks }: Watch,
+  { values, bits, integer }: FieldNode,
+  last: number,
+  length: number,
+): boolean {
+  if (values ?? bits) return false;
+  // These are positive and exact as doubles, and none is cut or zero.
+  if (last === 0 || length > (integer.isWide ? 7 : 4)) return false;
+  let least = 1 << (31 - Math.clz32(last));
+  for (let count = 1; count < length; count++) least *= 128;
+  for (let check = checks; check !== undefined; check = check.next) {
+    const { kind, upper, low } = check.test;
+    if (kind === HAS_BIT || integer.isZigzag) return false;
+    const bound = upper * 4294967296 + (low >>> 0);
+    if (bound >= least && bound < 2 * least) return false;
+  }
+  return true;
+}
+
+/** The number is in `scan.upper` and `scan.low`. */
+function meetNumber(scan: Scan, watch: Watch, at: number, end: number): void {
+  const { upper, low, frame } = scan;
+  const { field } = watch;
+  const { values, valueUses, bits } = field;
+  if (bits !== undefined && hasUnknownBits(scan, field, bits)) {
+    scan.refused = true;
+  }
+  frame.marks |= watch.marks;
+  if (watch.use !== undefined) meet(scan, watch.use);
+  const position = values && look(values.positions, low);
+  if (position !== undefined) {
+    const use = valueUses?.[position];
+    if (use && !scan.standing.idleUses[use.id]) meet(scan, use);
+    if (watch.shift >= 0) frame.marks |= (position + 1) << watch.shift;
+  } else if (values !== undefined) scan.refused = true;
+  for (let check = watch.checks; check !== undefined; check = check.next) {
+    noteCheck(scan, check, matchesOneInteger(check.test, upper, low));
+  }
+  if (watch.isExamined) examineNow(scan, field, at, end);
+}
+
+function noteCheck(scan: Scan, { use, shift }: Check, isMatch: boolean): void {
+  if (use === undefined) scan.frame.marks |= (isMatch ? 2 : 1) << shift;
+  else if (isMatch) meet(scan, use);
+}
+
+/** Returns the end of a run of numbers, or -1 if it is malformed. */
+function notePacked(
+  scan: Scan,
+  frame: Frame,
+  field: FieldNode,
+  step: number,
+  at: number,
+  end: number,
+): number {
+  const { bytes } = scan;
+  const { table } = scan.standing;
+  const record = (step & WATCHED) === 0 ? -1 : step >> PLACE_SHIFT;
+  if (field.wire !== VARINT) {
+    const size = field.wire === FIXED32 ? 4 : 8;
+    if ((end - at) % size !== 0) return -1;
+    for (let pos = at; pos < end && record >= 0; pos += size) {
+      noteNumber(scan, frame, record, pos, pos + size);
+    }
+    return end;
+  }
+  let pos = at | 0;
+  while (pos < end) {
+    const first = pos;
+    let byte = bytes[pos++] as number;
+    while (byte > 127) {
+      if (pos === end) return -1;
+      byte = bytes[pos++] as number;
+    }
+    if (pos - first > 9 && readVarint(scan, first, end) < 0) return -1;
+    if (record < 0) continue;
+    const marks = table[
+      record + KINDS_AT + kindOf(byte, pos - first)
+    ] as number;
+    if (marks >= 0) frame.marks |= marks;
+    else noteNumber(scan, frame, record, first, pos);
+  }
+  return end;
+}
+
+function noteText(
+  scan: Scan,
+  frame: Frame,
+  record: number,
+  at: number,
+  end: number,
+): void {
+  const watch = watchAt(scan, record);
+  const { bytes } = scan;
+  const before = frame.marks;
+  frame.marks = 0;
+  if (at < end || !watch.field.implicit) meetText(scan, watch, at, end);
+  const { marks } = frame;
+  frame.marks |= before;
+  if ((marks & ELSEWHERE) !== 0) return;
+  const kind = at === end ? EMPTY : (bytes[at] as number);
+  const { standing } = scan;
+  const entry = record + KINDS_AT + kind;
+  if (standing.table[entry] === -1 && !isFull(standing)) {
+    learnKind(standing, watch, entry, kind, marks);
+  }
+  const sieve = -(standing.table[entry] as number);
+  if (sieve > 1 && passesThrough(standing.table, sieve, bytes, at, end)) {
+    standing.table[sieve + PASSED_AT] = marks;
+  }
+}
+
+/** Strings of one kind leave the same marks, unless a glob may match some. */
+function learnKind(
+  standing: Standing,
+  { globs }: Watch,
+  entry: number,
+  kind: number,
+  marks: number,
+): void {
+  const possible = globs.filter(([head = [], ...rest]) =>
+    head.length > 0 ? head[0] === kind : rest.length > 0,
+  );
+  if (kind === EMPTY || possible.length === 0) {
+    standing.table[entry] = marks;
+    return;
+  }
+  const sieve = reserveInTable(standing, SIEVE_SIZE, 0);
+  (standing.table as Int32Array).set(sieveOf(possible), sieve);
+  standing.table[entry] = -sieve;
+}
+
+function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
+  const { use, trie } = watch;
+  scan.frame.marks |= watch.marks;
+  if (use !== undefined) meet(scan, use);
+  if (trie !== undefined) matchString(scan, trie, at, end, meet);
+  for (let check = watch.checks; check !== undefined; check = check.next) {
+    const { glob, isUnlike } = check.test;
+    const isLike = glob === undefined || matchesGlob(glob, scan.bytes, at, end);
+    noteCheck(scan, check, isLike !== isUnlike);
+  }
+  if (watch.isExamined) examineNow(scan, watch.field, at, end);
+}
+
+/** For a message that is about to be entered, and so may be malformed. */
+function noteMessage(
+  scan: Scan,
+  frame: Frame,
+  record: number,
+  at: number,
+  end: number,
+): void {
+  const watch = watchAt(scan, record);
+  const { use, defaults } = watch;
+  const before = frame.marks;
+  frame.marks = watch.marks;
+  scan.frame = frame;
+  if (use !== undefined) meet(scan, use);
+  for (let index = 0; defaults && index < defaults.length; index++) {
+    const part = defaults[index] as FieldNode;
+    if (findField(scan, part.number, at, end) < 0) applyDefault(scan, part);
+  }
+  if (watch.isExamined) examineNow(scan, watch.field, at, end);
+  const { marks } = frame;
+  frame.marks |= before;
+  if ((marks & ELSEWHERE) !== 0 || defaults) return;
+  scan.standing.table[record + KINDS_AT] = marks;
+}
+
+function examineNow(
+  scan: Scan,
+  field: FieldNode,
+  at: number,
+  end: number,
+): void {
+  scan.frame.marks |= ELSEWHERE;
+  examine(scan, field, at, end);
+}
+
+/** All that can matter to one standing in the elements of one field. */
+interface Watch {
+  field: FieldNode;
+  /** The answers that any element gives. */
+  marks: number;
+  use: UseNode | undefined;
+  trie: TrieNode | undefined;
+  checks: Check | undefined;
+  /** What its patterns and checks look for in a string. */
+  globs: Parts[];
+  /** Whether it has uses that only `examine` can try. */
+  isExamined: boolean;
+  /** Where an enum's position goes in the marks, or -1. */
+  shift: number;
+  /** The parts of a map's entry whose absence could refuse. */
+  defaults: Unchecked<FieldNode> | undefined;
+}
+
+/** A test of a number or a string: a use, or else a condition's question. */
+interface Check {
+  test: TestNode;
+  use: UseNode | undefined;
+  shift: number;
+  next: Check | undefined;
+}
+
+/** Undefined if nothing in this field of `type` can matter. */
+function watchOf(
+  standing: Standing,
+  type: MessageNode,
+  field: FieldNode,
+): Watch | undefined {
+  const watch: Watch = {
+    field,
+    marks: 0,
+    use: undefined,
+    trie: undefined,
+    checks: undefined,
+    globs: [],
+    isExamined: false,
+    shift: -1,
+    defaults: undefined,
+  };
+  const isLive = (use: UseNode | undefined): boolean =>
+    use !== undefined && !standing.idleUses[use.id];
+  const isSimple = ({ kind }: TestNode): boolean =>
+    !field.message && kind !== HAS_COUNT;
+  const check = (test: TestNode, use: UseNode | undefined, shift: number) => {
+    watch.checks = { test, use, shift, next: watch.checks };
+    if (test.glob) watch.globs.push(partsOf(test.glob));
+  };
+
+  if (isLive(field.use)) watch.use = field.use;
+  const patterns = field.patterns?.filter(({ use }) => isLive(use)) ?? [];
+  if (patterns.length > 0) watch.trie = trieOf(patterns);
+  for (const { bytes } of patterns) {
+    watch.globs.push([Array.from(bytes, (byte) => byte.charCodeAt(0))]);
+  }
+  const all = (field.tried ?? []) as TriedNode[];
+  const tried = all.filter(({ use }) => isLive(use));
+  watch.isExamined =
+    !tried.every(({ test }) => isSimple(test)) ||
+    (field.isMap && field.bits !== undefined);
+  if (!watch.isExamined) for (const { test, use } of tried) check(test, use, 0);
+
+  const entry = (field.message?.defaults ?? []) as FieldNode[];
+  const defaults = entry.filter(({ values, valueUses, patterns: own = [] }) => {
+    if (!values) return own.some(({ bytes, use }) => !bytes && isLive(use));
+    const zero = look(values.positions, 0);
+    return zero === undefined || isLive(valueUses?.[zero]);
   });
-  return { lacks, idleUses, idleFields };
+  if (defaults.length > 0) watch.defaults = defaults;
+
+  for (const question of field.questions ?? []) {
+    const shift = ledgerOf(standing, type).shifts.get(question);
+    if (shift === undefined) continue;
+    if (!("kind" in question)) {
+      const arm = look(question.positions, field.number) ?? 0;
+      if (question.field === 0) watch.marks |= (arm + 1) << shift;
+      else watch.shift = shift;
+    } else if (question.kind === IS_SET) watch.marks |= 1 << shift;
+    else if (isSimple(question)) check(question, undefined, shift);
+    else watch.marks |= UNSURE;
+  }
+
+  const { use, trie, checks, marks, isExamined } = watch;
+  const parts = [use, trie, checks, marks, isExamined, watch.defaults];
+  return [...parts, field.values, field.bits].some(Boolean) ? watch : undefined;
+}
+
+// A sieve shows from a few bytes that a string matches none of some globs. It
+// leaps along the string in search of a part of each, as in Horspool's method.
+// In the table, it has the first place to look, then the marks of a string that
+// passes through, or -1, and then a leap for each byte's low seven bits.
+
+const PASSED_AT = 1;
+const SIEVE_SIZE = 130;
+
+/** The bytes of each part of a glob. Only the first has a fixed place. */
+type Parts = ArrayLike<number>[];
+
+function sieveOf(globs: Parts[]): number[] {
+  const needles = globs.map(needleOf);
+  const least = (numbers: number[]): number =>
+    numbers.reduce((a, b) => Math.min(a, b));
+  const width = least(needles.map(({ bytes }) => bytes.length));
+  const isFixed = needles.every(({ isHead }) => isHead);
+  // Past a part that has a fixed place, there is nothing to look for.
+  const longest = isFixed && width > 0 ? 1 << 28 : width;
+  const leaps = new Array<number>(128).fill(longest);
+  for (const { bytes } of needles) {
+    const last = (isFixed ? width : bytes.length) - 1;
+    for (let leap = 0; leap < (isFixed ? 1 : width); leap++) {
+      const at = (bytes[last - leap] ?? 0) & 127;
+      leaps[at] = Math.min(leaps[at] ?? 0, leap);
+    }
+  }
+  const first = Math.max(0, least(needles.map(({ end }) => end)) - 1);
+  return [first, -1, ...leaps];
+}
+
+/** A later part tells more than the first. `end` is the soonest it can end. */
+function needleOf(parts: Parts): {
+  bytes: ArrayLike<number>;
+  end: number;
+  isHead: boolean;
+} {
+  let needle = { bytes: parts[0] ?? [], end: 0, isHead: true };
+  let end = 0;
+  parts.forEach((bytes, at) => {
+    end += bytes.length;
+    const toBeat = needle.isHead ? 0 : needle.bytes.length;
+    if (bytes.length > toBeat) needle = { bytes, end, isHead: at === 0 };
+  });
+  return needle;
+}
+
+/** If so, the string between `at` and `end` matches none of the globs. */
+function passesThrough(
+  table: Unchecked<number>,
+  sieve: number,
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+): boolean {
+  let pos = (at + (table[sieve] as number)) | 0;
+  while (pos < end) {
+    const leap = table[
+      (sieve + 2 + ((bytes[pos] as number) & 127)) | 0
+    ] as number;
+    if (leap === 0) return false;
+    pos = (pos + leap) | 0;
+  }
+  return true;
+}
+
+// A use's commands and conditions may come after it. The skim does not read
+// ahead for them. It leaves marks on their message: a bit for each use that it
+// puts off, and a few for the answer to each question. When that message ends,
+// its marks determine the verdict. So `decide` is asked once, and marks that
+// it allowed are allowed from then on.
+
+/** A use has been put off. */
+const PENDING = 1;
+/** An answer may be missing from the marks, so they determine nothing. */
+const UNSURE = 2;
+/** An element did more than leave marks on its own message. */
+const ELSEWHERE = 4;
+
+const FIRST_BIT = 3;
+/** Answers leave room for some uses, and marks stay small integers. */
+const ANSWER_BITS = 24;
+const ALL_BITS = 30;
+
+/** What the marks on messages of one type mean, for one standing. */
+interface Ledger {
+  /** Where each answer starts. */
+  shifts: Map<Question, number>;
+  /** The uses that have a bit, and the next bit that is free. */
+  uses: UseNode[];
+  next: number;
+}
+
+function questionsOf(use: UseNode): (Question | undefined)[] {
+  const all = (use.guarded ?? [{ ...use, conditions: [] }]) as GuardedNode[];
+  return all.flatMap(({ limits, conditions }) => [
+    ...(limits as LimitNode[]).map(({ decision }) => decision),
+    ...(conditions as ConditionNode[]).map(({ test }) => test),
+  ]);
+}
+
+/** Gives a home to each use whose questions are all about one type. */
+function planMarks(uses: UseNode[]): void {
+  const asked = new Set<Question>();
+  for (const use of uses) {
+    const questions = questionsOf(use);
+    const home = questions[0]?.message;
+    if (!home || questions.some((each) => each?.message !== home)) continue;
+    use.home = home;
+    home.homed.push(use);
+    for (const question of questions as Question[]) asked.add(question);
+  }
+  asked.forEach((question) => {
+    const fields = "kind" in question ? [question.field] : fieldsOf(question);
+    for (const field of fields) {
+      field.questions ??= [];
+      field.questions.push(question);
+    }
+  });
+}
+
+function fieldsOf(decision: DecisionNode): MessageNode["fields"] {
+  return (decision.message?.fields ?? []).filter(
+    ({ number, arms }) =>
+      number === decision.field || arms?.positions === decision.positions,
+  );
+}
+
+/** A test has a bit for each answer. A decision has its position plus one. */
+function widthOf(question: Question): number {
+  return "kind" in question ? 2 : 32 - Math.clz32(question.names.length);
+}
+
+function ledgerOf(standing: Standing, type: MessageNode): Ledger {
+  const known = standing.ledgers.get(type);
+  if (known) return known;
+  const shifts = new Map<Question, number>();
+  let next = FIRST_BIT;
+  const live = type.homed.filter(({ id }) => !standing.idleUses[id]);
+  for (const question of live.flatMap(questionsOf) as Question[]) {
+    const width = widthOf(question);
+    if (shifts.has(question) || next + width > ANSWER_BITS) continue;
+    shifts.set(question, next);
+    next += width;
+  }
+  const ledger = { shifts, uses: [], next };
+  standing.ledgers.set(type, ledger);
+  return ledger;
+}
+
+/** Bits go to the uses that are met first. */
+function assignMarks(standing: Standing, use: UseNode): number {
+  const ledger = use.home && ledgerOf(standing, use.home);
+  const isAnswered = (question: Question | undefined): boolean =>
+    question !== undefined && ledger?.shifts.has(question) === true;
+  let marks = -1;
+  if (ledger && ledger.next < ALL_BITS && questionsOf(use).every(isAnswered)) {
+    ledger.uses.push(use);
+    marks = PENDING | (1 << ledger.next++);
+  }
+  standing.useMarks[use.id] = marks;
+  return marks;
+}
+
+/** Puts a use off until its home ends, or else decides it now. */
+function meet(scan: Scan, use: UseNode): void {
+  const { standing, frame } = scan;
+  let marks = standing.useMarks[use.id] as number;
+  if (marks === 0) marks = assignMarks(standing, use);
+  const home = marks > 0 && use.home ? nearest(frame, use.home) : undefined;
+  if (home === undefined || home.row === 0) decide(scan, use);
+  else home.marks |= marks;
+  if (home !== frame) frame.marks |= ELSEWHERE;
+}
+
+/** Decides the uses that were put off until this message ended. */
+function settle(scan: Scan, frame: Frame): void {
+  const { standing } = scan;
+  const { marks } = frame;
+  frame.marks = 0;
+  const { uses } = ledgerOf(standing, scan.types[frame.type] as MessageNode);
+  for (const use of uses) {
+    const own = standing.useMarks[use.id] as number;
+    if ((marks & own) === own) decide(scan, use);
+  }
+  if (scan.refused || (marks & UNSURE) !== 0) return;
+  standing.table[slotOf(frame.row, marks)] = marks;
 }
 
 /** One pass over a message. It is made once, so a pass allocates nothing. */
-interface Scan extends Cursor, Omit<Plan, "fields"> {
-  fields: Unchecked<FieldNode | undefined>;
+interface Scan extends Cursor {
+  types: Unchecked<MessageNode>;
   /** The innermost message that holds the fault. */
   faultIn: MessageNode | undefined;
   root: number;
   standing: Standing;
-  /** The innermost message's depth, and the frames up to it. */
-  depth: number;
-  frames: Unchecked<number>;
+  /** The frame of the root, and that of the use that is being decided. */
+  first: Frame;
+  frame: Frame;
+  /** Where the skim is. */
+  pos: number;
   refused: boolean;
-  /** Numbers each message, so that `stamps` never needs clearing. */
-  serial: number;
-  /** `width` cells for each depth: who wrote each, and a decision's answer. */
-  width: number;
-  stamps: Int32Array;
-  answers: Unchecked<number>;
   /** What the walk is examining, and what a condition is. */
   here: Occurrence;
   ahead: Occurrence;
@@ -1172,13 +1841,12 @@ function uncover(scan: Scan, use: UseNode, active: Entries[]): void {
 function choose(scan: Scan, decision: DecisionNode): number {
   const { message } = decision;
   if (!message) return scan.root;
-  const depth = nearest(scan, message);
-  if (depth < 0) return -1;
-  const cell = depth * scan.width + decision.cell;
-  if (!stamp(scan, depth, decision.cell)) {
-    scan.answers[cell] = findCommand(scan, decision, depth);
+  const frame = nearest(scan.frame, message);
+  if (frame === undefined) return -1;
+  if (!stamp(frame, decision.cell)) {
+    frame.answers[decision.cell] = findCommand(scan, decision, frame);
   }
-  return scan.answers[cell] as number;
+  return frame.answers[decision.cell] as number;
 }
 
 /**
@@ -1188,11 +1856,10 @@ function choose(scan: Scan, decision: DecisionNode): number {
 function findCommand(
   scan: Scan,
   decision: DecisionNode,
-  depth: number,
+  { start, end, depth }: Frame,
 ): number {
   const { bytes } = scan;
-  const end = frameEnd(scan.frames, depth);
-  let pos = frameStart(scan.frames, depth);
+  let pos = start;
   while (pos >= 0 && pos < end) {
     let tag = bytes[pos++] as number;
     if (tag > 127) {
@@ -1215,12 +1882,13 @@ function findCommand(
   return decision.absent;
 }
 
-/** Decides each pattern that the string between `at` and `end` matches. */
+/** Calls `onMatch` with each pattern that the string between `at` and `end` matches. */
 function matchString(
   scan: Scan,
   trie: TrieNode,
   at: number,
   end: number,
+  onMatch: (scan: Scan, use: UseNode) => void,
 ): void {
   const { bytes } = scan;
   let node: TrieNode | undefined = trie;
@@ -1228,49 +1896,41 @@ function matchString(
     const { lead } = node;
     const { length } = lead;
     if (length > end - pos) return;
-    for (let index = 0; index < length; index++) {
-      if (bytes[pos++] !== lead[index]) return;
+    // Strings that differ most often share their start.
+    for (let index = length - 1; index >= 0; index--) {
+      if (bytes[pos + index] !== lead[index]) return;
     }
-    if (node.prefix) decide(scan, node.prefix);
+    pos += length;
+    if (node.prefix) onMatch(scan, node.prefix);
     if (pos === end) {
-      if (node.exact) decide(scan, node.exact);
+      if (node.exact) onMatch(scan, node.exact);
       return;
     }
     node = look(node.next, bytes[pos] as number);
   }
 }
 
+function isExamined({ tried, bits, holds }: FieldNode): boolean {
+  return tried !== undefined || bits !== undefined || holds !== undefined;
+}
+
 /**
- * Decides the uses that have to be tried one by one, on a well-formed value.
+ * Decides the uses that have to be tried one by one, on one occurrence's value.
  * Returns the listed type that it holds, whose payload is left in `scan.here`.
  */
 function examine(
   scan: Scan,
   field: FieldNode,
-  tag: number,
   at: number,
   end: number,
 ): MessageNode | undefined {
   const { here } = scan;
-  const stop = findValue(scan, tag, at, end);
-  if (readOccurrence(scan, field, stop, here) === 0) return undefined;
-  const { holds } = field;
-  examineValue(scan, field, here.at, here.end);
-  return holds && findPayload(scan, field, holds);
-}
-
-/** The same without a payload, where the value is known to be an element. */
-function examineValue(
-  scan: Scan,
-  field: FieldNode,
-  at: number,
-  end: number,
-): void {
-  const { tried, bits } = field;
-  scan.here.at = at;
-  scan.here.end = end;
+  scan.from = at;
+  if (readOccurrence(scan, field, end, here) === 0) return undefined;
+  const { tried, bits, holds } = field;
   if (tried) tryUses(scan, tried);
   if (bits) checkBits(scan, field, bits);
+  return holds && findPayload(scan, field, holds);
 }
 
 function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
@@ -1287,6 +1947,15 @@ function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
 
 function hexBit(position: number): string {
   return `0x${(2 ** position).toString(16)}`;
+}
+
+/** Of the number that was last read. */
+function hasUnknownBits(
+  { upper, low }: Scan,
+  { integer }: FieldNode,
+  known: BitsNode,
+): boolean {
+  return (low & ~known.low) !== 0 || (integer.isWide && upper !== 0);
 }
 
 function checkBits(scan: Scan, field: FieldNode, known: BitsNode): void {
@@ -1351,21 +2020,19 @@ const SIGN = 1 << 31;
 
 /** Whether the nearest message of the test's type has it. */
 function isPresent(scan: Scan, test: TestNode): boolean {
-  const depth = nearest(scan, test.message);
-  if (depth < 0) return false;
-  const cell = depth * scan.width + test.cell;
-  if (!stamp(scan, depth, test.cell)) {
-    scan.answers[cell] = search(scan, test, depth) ? 1 : 0;
+  const frame = nearest(scan.frame, test.message);
+  if (frame === undefined) return false;
+  if (!stamp(frame, test.cell)) {
+    frame.answers[test.cell] = search(scan, test, frame) ? 1 : 0;
   }
-  return scan.answers[cell] === 1;
+  return frame.answers[test.cell] === 1;
 }
 
-function search(scan: Scan, test: TestNode, depth: number): boolean {
+function search(scan: Scan, test: TestNode, { start, end }: Frame): boolean {
   const { field, kind } = test;
-  const end = frameEnd(scan.frames, depth);
   const { ahead } = scan;
   let count = 0;
-  let pos = findField(scan, field.number, frameStart(scan.frames, depth), end);
+  let pos = findField(scan, field.number, start, end);
   while (pos >= 0) {
     const more = readOccurrence(scan, field, pos, ahead);
     count += more;
@@ -1420,19 +2087,23 @@ function hasNumber(
   at: number,
   end: number,
 ): boolean {
-  const { field } = test;
-  const flip = field.integer.isSigned ? 0 : SIGN;
   let pos = at;
   do {
-    pos = readInteger(scan, field, pos, end);
-    const { upper, low } = scan;
-    const isMatch =
-      test.kind === HAS_BIT
-        ? ((upper & test.upper) | (low & test.low)) !== 0
-        : isWithin(test, upper, low, flip);
-    if (isMatch) return true;
+    pos = readInteger(scan, test.field, pos, end);
+    if (matchesOneInteger(test, scan.upper, scan.low)) return true;
   } while (pos >= 0 && pos < end);
   return false;
+}
+
+/** Whether a number has a test's bit, or is within its bound. */
+function matchesOneInteger(
+  test: TestNode,
+  upper: number,
+  low: number,
+): boolean {
+  return test.kind === HAS_BIT
+    ? ((upper & test.upper) | (low & test.low)) !== 0
+    : isWithin(test, upper, low, test.field.integer.isSigned ? 0 : SIGN);
 }
 
 /** Halves are signed, so flipping their sign compares them as unsigned. */
@@ -1602,19 +2273,21 @@ function findTypeName(cursor: Cursor, { at, end }: Occurrence): number {
 // The data is read into objects of one shape each, which the engine reads fast.
 
 interface MessageNode {
+  /** Its position in `types`. */
+  id: number;
   name: string;
   /** A well-known or external type, which may hold anything. */
   isLeaf: boolean;
   fields: FieldNode[];
-  /** Where its steps start. */
-  base: number;
-  /** The fields that `steps` reaches, and the rest, by number. */
+  /** The fields with a low number, and the rest, by number. */
   near: Unchecked<FieldNode | undefined>;
   far: Map<number, FieldNode> | undefined;
   /** A map entry's fields that matter even when absent. */
   defaults: Unchecked<FieldNode>;
-  /** How many of a scan's cells its fields and decisions take. */
+  /** How many of a frame's cells its fields and decisions take. */
   cells: number;
+  /** The uses whose home it is. */
+  homed: UseNode[];
 }
 
 interface FieldNode {
@@ -1632,13 +2305,14 @@ interface FieldNode {
   /** The arms of its oneof, and the values of its enum. */
   arms: Options | undefined;
   values: Options | undefined;
-  /** Its uses, but for those of an enum's values, which are always read. */
-  uses: UseNode[];
-  /** That of being set at all. */
+  /** The use of being set at all. */
   use: UseNode | undefined;
   /** By the value's position. */
   valueUses: (UseNode | undefined)[] | undefined;
+  patterns: Pattern[] | undefined;
   trie: TrieNode | undefined;
+  /** What the uses at home in its message ask of it. */
+  questions: Question[] | undefined;
   /** In a map, these four are about the values. */
   integer: IntegerType;
   tried: Unchecked<TriedNode> | undefined;
@@ -1707,6 +2381,9 @@ interface DecisionNode extends Omit<Options, "numbers"> {
   absent: number;
 }
 
+/** What a condition or a `with` list asks of a message. */
+type Question = TestNode | DecisionNode;
+
 /** An outcome is the number of a set of words that are needed together. */
 interface Entries {
   /** The outcome of those that have no `with`, or -1. */
@@ -1720,6 +2397,8 @@ interface UseNode extends Entries {
   short: string;
   /** Where an entry has conditions, all of the use's entries are here. */
   guarded: Unchecked<GuardedNode> | undefined;
+  /** The type that all its commands and conditions are in, if there is one. */
+  home: MessageNode | undefined;
 }
 
 interface GuardedNode extends Entries {
@@ -1755,7 +2434,7 @@ interface RootNode {
   uses: Unchecked<UseNode>;
 }
 
-interface Protocol extends Plan {
+interface Protocol {
   /** Each word's `since`. */
   words: Map<string, string>;
   outcomes: string[][];
@@ -1763,6 +2442,7 @@ interface Protocol extends Plan {
   roots: Map<string, RootNode>;
   /** The most cells that a message takes. */
   width: number;
+  types: MessageNode[];
   /** What agents send. */
   reverse: Protocol | undefined;
 }
@@ -1934,6 +2614,34 @@ function watchField(
   });
 }
 
+/** Field numbers below this have a tag of one or two bytes. */
+const NEAR = 2048;
+
+/** Numbers the types and indexes their fields, once every use is in place. */
+function indexTypes(messages: Map<string, MessageNode>): MessageNode[] {
+  return Array.from(messages.values(), (type, id) => {
+    const { near } = type;
+    type.id = id;
+    for (const field of type.fields) {
+      if (field.number < NEAR) {
+        while (near.length < field.number) near[near.length] = undefined;
+        near[field.number] = field;
+      } else {
+        type.far ??= new Map();
+        type.far.set(field.number, field);
+      }
+    }
+    return type;
+  });
+}
+
+/** A map's key and value count as zero where absent, so a scan notes each. */
+function planEntry(entry: MessageNode): void {
+  const watched = entry.fields.filter((field) => field.values ?? field.trie);
+  for (const field of watched) if (field.cell < 0) field.cell = entry.cells++;
+  entry.defaults = watched;
+}
+
 const INTEGER_TYPES = new Map<string, IntegerType>();
 
 function integerType(type: string): IntegerType {
@@ -1956,14 +2664,15 @@ function optionsOf(facts: Fact[]): Options {
 
 function emptyMessage(name: string, isLeaf: boolean): MessageNode {
   return {
+    id: 0,
     name,
     isLeaf,
     fields: [],
-    base: 0,
     near: [undefined],
     far: undefined,
     defaults: [],
     cells: 0,
+    homed: [],
   };
 }
 
@@ -1980,10 +2689,11 @@ function emptyField(owner: string, label: string, terms: string[]): FieldNode {
     message: undefined,
     arms: undefined,
     values: undefined,
-    uses: [],
     use: undefined,
     valueUses: undefined,
+    patterns: undefined,
     trie: undefined,
+    questions: undefined,
     integer: integerType(found(terms[label === "map" ? 3 : 2])),
     tried: undefined,
     bits: undefined,
@@ -2021,8 +2731,10 @@ function protocolOf(facts: Fact[]): Protocol {
     field.tried = tried;
   });
   reader.patterns.forEach((patterns, field) => {
+    field.patterns = patterns;
     field.trie = trieOf(patterns);
   });
+  planMarks(uses);
   // An entry comes after the message that holds it.
   let width = 0;
   const isReceived = reader.roots.some(({ key }) => key === "receives");
@@ -2039,7 +2751,7 @@ function protocolOf(facts: Fact[]): Protocol {
   });
   const reverse = facts.find(({ key }) => key === "reverse");
   return {
-    ...planSteps(Array.from(messages.values())),
+    types: indexTypes(messages),
     uses,
     words: new Map(words),
     outcomes: Array.from(reader.outcomes.keys(), (joined) =>
@@ -2081,14 +2793,13 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
     allowOnce(message, field);
   }
   const value = valuePart(field);
-  let target = field;
   if (kind === "field") field.use = use;
   else if (kind === "value") {
     const { names } = found(value.values);
     value.valueUses ??= names.map(() => undefined);
     value.valueUses[names.indexOf(detail)] = use;
   } else if (kind === "key" || (kind === "string" && !isMask(field))) {
-    target = kind === "key" ? found(field.message?.fields[0]) : value;
+    const target = kind === "key" ? found(field.message?.fields[0]) : value;
     const [bytes, isPrefix] = [utf8(text.slice(1, -1)), detail === "starts"];
     ensure(reader.patterns, target, () => []).push({ bytes, isPrefix, use });
   } else {
@@ -2099,7 +2810,6 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
     watchField(reader.messages, field);
     ensure(reader.tried, field, () => []).push({ test, use });
   }
-  if (kind !== "value") target.uses.push(use);
 }
 
 /** The shortest ending of a full name that no other type has. */
@@ -2159,6 +2869,7 @@ function readUseLine(
     name,
     short: name,
     guarded: undefined,
+    home: undefined,
   };
   if (guarded.length === 0) return use;
   if (plain.length > 0) guarded.unshift({ always, limits, conditions: [] });
@@ -2453,6 +3164,10 @@ function globOf(parts: string[]): GlobNode {
   });
 }
 
+function partsOf(glob: GlobNode): Uint8Array[] {
+  return (glob as GlobPart[]).map(({ bytes }) => bytes as Uint8Array);
+}
+
 /** How much of the part is matched after one more byte (Knuth-Morris-Pratt). */
 function advance(part: GlobPart, matched: number, byte: number): number {
   let length = matched;
@@ -2495,104 +3210,133 @@ function matchesGlob(
   return true;
 }
 
-// One array says what the walk does at each tag of each message, so that a
-// common field costs it no object and no call. A message's steps start at its
-// `base`. A step has an action in its low three bits, then the field's cell
-// plus one, then the field's `id`.
+// Each standing has one table of integers, which says what the skim does, so
+// that a common field costs it no object and no call. It grows as messages call
+// for it: a row for each type, and a record for each field that can matter.
 //
-// No valid tag has field number 0 or wire type 7, so those places hold other
-// things, each a multiple of eight, which reads as `INSPECT`.
+// A row has a step for each tag, or 0. A step has an action in its low three
+// bits, two flags, five bits for the field's cell plus one, and then a place in
+// the table: that of its record if it is `WATCHED`, or else of its message's row.
 
-const INSPECT = 0;
 const NUMBER = 1;
 const BYTES = 2;
 const NESTED = 3;
-/** A nested message whose field is examined afterwards, unless it is idle. */
-const EXAMINED = 4;
+const FOUR = 4;
+const EIGHT = 5;
+const WATCHED = 8;
+/** A message in a `bytes` field, which is not set if it is empty. */
+const IMPLICIT = 16;
+const CELL_SHIFT = 5;
+const PLACE_SHIFT = 10;
 
-const CELL_MASK = 1023;
-const ID_SHIFT = 13;
-
-/** From `base`: eight times its `id`, whether it has defaults, and its size. */
+/** No tag is below 8, so a row starts with eight times its `id` and size. */
 const TYPE_AT = 0;
-const DEFAULTS_AT = 1;
-const SIZE_AT = 2;
-/** In place of a field's wire type: its message's `base`. */
-const CHILD_AT = 7;
+const SIZE_AT = 1;
+/** Before the row of a home are slots for marks that were allowed. */
+const SLOTS = 64;
 
-/** Field numbers below this have a tag of one or two bytes. */
-const NEAR = 2048;
+/**
+ * A record has the position of its watch, its message's row, and then for each
+ * kind of value the marks that it was found to leave, or -1. Where a
+ * string's kind does not settle that, it has minus the place of a sieve.
+ */
+const WATCH_AT = 0;
+const ROW_AT = 1;
+const KINDS_AT = 2;
 
-interface Plan {
-  steps: Unchecked<number>;
-  types: Unchecked<MessageNode>;
-  /** By `id`, the fields that have something to decide. 0 is all the rest. */
-  fields: (FieldNode | undefined)[];
+/** Messages are of one kind. A string's is its first byte, or this if empty. */
+const EMPTY = 256;
+
+/** A varint of one byte is its own kind. Longer ones go by their top bit. */
+function kindOf(last: number, length: number): number {
+  return length === 1 ? last : 160 + 8 * length - Math.clz32(last);
 }
 
-function isExamined({ tried, bits, holds }: FieldNode): boolean {
-  return tried !== undefined || bits !== undefined || holds !== undefined;
+function slotOf(row: number, marks: number): number {
+  return row - 1 - (Math.imul(marks, 0x61c88647) >>> 26);
 }
 
-/** Plans the walk, once every use is on its field. */
-function planSteps(types: MessageNode[]): Plan {
-  let size = 0;
-  for (const type of types) {
-    type.base = size;
-    indexFields(type);
-    size += sizeOf(type);
+/** At 4 MB, the table gets no more steps or sieves. */
+function isFull({ used }: Standing): boolean {
+  return used >= 1 << (30 - PLACE_SHIFT);
+}
+
+function reserveInTable(
+  standing: Standing,
+  size: number,
+  filler: number,
+): number {
+  const place = standing.used;
+  standing.used += size;
+  let table = standing.table as Int32Array;
+  if (standing.used > table.length) {
+    table = new Int32Array(standing.used + (standing.used >> 1));
+    table.set(standing.table as Int32Array);
+    standing.table = table;
   }
-  const steps = new Int32Array(size);
-  const fields: Plan["fields"] = [undefined];
-  types.forEach((type, id) => {
-    steps[type.base + TYPE_AT] = 8 * id;
-    steps[type.base + DEFAULTS_AT] = type.defaults.length > 0 ? 8 : 0;
-    steps[type.base + SIZE_AT] = sizeOf(type);
-    for (const field of type.fields) {
-      const { number, wire, cell, message } = field;
-      if (number >= NEAR || cell >= CELL_MASK) continue;
-      if (wire !== VARINT && wire !== DELIMITED) continue;
-      const isPlain =
-        field.uses.length === 0 && !field.values && !isExamined(field);
-      if (!isPlain && fields.length >= 1 << (31 - ID_SHIFT)) continue;
-      const id = isPlain ? 0 : fields.push(field) - 1;
-      const at = type.base + 8 * number;
-      steps[at + wire] = actionOf(field) | ((cell + 1) << 3) | (id << ID_SHIFT);
-      steps[at + CHILD_AT] = message?.base ?? INSPECT;
-    }
-  });
-  return { steps, types, fields };
+  table.fill(filler, place, standing.used);
+  return place;
 }
 
-/** There is a step for every tag of one byte. */
-function sizeOf({ near }: MessageNode): number {
-  return 8 * Math.max(16, near.length);
+function rowOf(standing: Standing, type: MessageNode): number {
+  const row = standing.rows[type.id] as number;
+  return row > 0 ? row : addRow(standing, type);
 }
 
-function indexFields(message: MessageNode): void {
-  const { fields, near } = message;
-  for (const field of fields) {
-    if (field.number < NEAR) {
-      while (near.length < field.number) near[near.length] = undefined;
-      near[field.number] = field;
-    } else {
-      message.far ??= new Map();
-      message.far.set(field.number, field);
-    }
-  }
+function addRow(standing: Standing, type: MessageNode): number {
+  const before = type.homed.length > 0 ? SLOTS : 1;
+  const size = 8 * Math.max(16, type.near.length);
+  const row = reserveInTable(standing, before + size, 0) + before;
+  standing.table[row + TYPE_AT] = 8 * type.id;
+  standing.table[row + SIZE_AT] = 8 * size;
+  standing.rows[type.id] = row;
+  return row;
 }
 
-function actionOf(field: FieldNode): number {
-  if (field.wire === VARINT) return NUMBER;
-  if (!field.message) return BYTES;
-  return isExamined(field) ? EXAMINED : NESTED;
+/** The step for a tag, which is made if need be. 0 leaves it to the walk. */
+function stepForTag(
+  standing: Standing,
+  type: MessageNode,
+  tag: number,
+): number {
+  const row = rowOf(standing, type);
+  const table: Unchecked<number> = standing.table;
+  if (tag < 8 || tag >= (table[row + SIZE_AT] as number) >> 3) return 0;
+  if (table[row + tag] !== 0) return table[row + tag] as number;
+  const field = type.near[tag >> 3] as FieldNode | undefined;
+  let step = 0;
+  if (!field) step = type.isLeaf ? actionOf(tag & 7) : 0;
+  else if (field.wire === (tag & 7)) step = stepOf(standing, type, field);
+  standing.table[row + tag] = step;
+  return step;
 }
 
-/** A map's key and value count as zero where absent, so a scan notes each. */
-function planEntry(entry: MessageNode): void {
-  const watched = entry.fields.filter((field) => field.values ?? field.trie);
-  for (const field of watched) if (field.cell < 0) field.cell = entry.cells++;
-  entry.defaults = watched;
+function actionOf(wire: number): number {
+  if (wire === FIXED32) return FOUR;
+  if (wire === FIXED64) return EIGHT;
+  if (wire === DELIMITED) return BYTES;
+  return wire === VARINT ? NUMBER : 0;
+}
+
+function stepOf(
+  standing: Standing,
+  type: MessageNode,
+  field: FieldNode,
+): number {
+  const { wire, cell, message, implicit, holds } = field;
+  if (actionOf(wire) === 0 || holds || cell >= LOW_CELLS || isFull(standing))
+    return 0;
+  const action = message ? NESTED : actionOf(wire);
+  const step =
+    action | (message && implicit ? IMPLICIT : 0) | ((cell + 1) << CELL_SHIFT);
+  const row = message ? rowOf(standing, message) : 0;
+  const watch = watchOf(standing, type, field);
+  if (!watch) return step | (row << PLACE_SHIFT);
+  const kinds = action === NUMBER || action === BYTES ? EMPTY + 1 : 1;
+  const record = reserveInTable(standing, KINDS_AT + kinds, -1);
+  standing.table[record + WATCH_AT] = standing.watches.push(watch) - 1;
+  standing.table[record + ROW_AT] = row;
+  return step | WATCHED | (record << PLACE_SHIFT);
 }
 
 /**

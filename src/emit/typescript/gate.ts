@@ -3,6 +3,7 @@ import { gateData } from "../../gate/data.js";
 import announcements from "../../gate/runtime/announcements.ts?raw";
 import api from "../../gate/runtime/api.ts?raw";
 import caveats from "../../gate/runtime/caveats.ts?raw";
+import dash from "../../gate/runtime/dash.ts?raw";
 import decide from "../../gate/runtime/decide.ts?raw";
 import elements from "../../gate/runtime/elements.ts?raw";
 import examine from "../../gate/runtime/examine.ts?raw";
@@ -10,21 +11,26 @@ import explain from "../../gate/runtime/explain.ts?raw";
 import facts from "../../gate/runtime/facts.ts?raw";
 import frames from "../../gate/runtime/frames.ts?raw";
 import globs from "../../gate/runtime/globs.ts?raw";
-import idle from "../../gate/runtime/idle.ts?raw";
 import judge from "../../gate/runtime/judge.ts?raw";
 import lookup from "../../gate/runtime/lookup.ts?raw";
+import marks from "../../gate/runtime/marks.ts?raw";
 import match from "../../gate/runtime/match.ts?raw";
 import needs from "../../gate/runtime/needs.ts?raw";
 import nodes from "../../gate/runtime/nodes.ts?raw";
+import notes from "../../gate/runtime/notes.ts?raw";
 import patterns from "../../gate/runtime/patterns.ts?raw";
 import peer from "../../gate/runtime/peer.ts?raw";
 import readEntries from "../../gate/runtime/read-entries.ts?raw";
 import readProtocol from "../../gate/runtime/read-protocol.ts?raw";
 import readTests from "../../gate/runtime/read-tests.ts?raw";
 import readTypes from "../../gate/runtime/read-types.ts?raw";
+import sieves from "../../gate/runtime/sieves.ts?raw";
+import skim from "../../gate/runtime/skim.ts?raw";
+import standing from "../../gate/runtime/standing.ts?raw";
 import steps from "../../gate/runtime/steps.ts?raw";
 import versions from "../../gate/runtime/versions.ts?raw";
 import walk from "../../gate/runtime/walk.ts?raw";
+import watch from "../../gate/runtime/watch.ts?raw";
 import wire from "../../gate/runtime/wire.ts?raw";
 import { type Contract, contractsIn, liveWords } from "../../model/contract.js";
 import type { Project } from "../../model/project.js";
@@ -52,7 +58,13 @@ const RUNTIME = [
   wire,
   walk,
   frames,
-  idle,
+  standing,
+  skim,
+  dash,
+  notes,
+  watch,
+  sieves,
+  marks,
   decide,
   examine,
   match,

@@ -1,21 +1,19 @@
 import type { Occurrence } from "./elements.js";
 import type { Uses } from "./explain.js";
-import { frameEnd, frameStart, nearest, stamp } from "./frames.js";
-import type { Standing } from "./idle.js";
+import { type Frame, nearest, stamp } from "./frames.js";
 import { ensure, look, type Unchecked } from "./lookup.js";
 import { isPresent } from "./match.js";
 import type {
   ConditionNode,
   DecisionNode,
   Entries,
-  FieldNode,
   GuardedNode,
   LimitNode,
   MessageNode,
   TrieNode,
   UseNode,
 } from "./nodes.js";
-import type { Plan } from "./steps.js";
+import type { Standing } from "./standing.js";
 import {
   type Cursor,
   DELIMITED,
@@ -27,22 +25,18 @@ import {
 } from "./wire.js";
 
 /** One pass over a message. It is made once, so a pass allocates nothing. */
-export interface Scan extends Cursor, Omit<Plan, "fields"> {
-  fields: Unchecked<FieldNode | undefined>;
+export interface Scan extends Cursor {
+  types: Unchecked<MessageNode>;
   /** The innermost message that holds the fault. */
   faultIn: MessageNode | undefined;
   root: number;
   standing: Standing;
-  /** The innermost message's depth, and the frames up to it. */
-  depth: number;
-  frames: Unchecked<number>;
+  /** The frame of the root, and that of the use that is being decided. */
+  first: Frame;
+  frame: Frame;
+  /** Where the skim is. */
+  pos: number;
   refused: boolean;
-  /** Numbers each message, so that `stamps` never needs clearing. */
-  serial: number;
-  /** `width` cells for each depth: who wrote each, and a decision's answer. */
-  width: number;
-  stamps: Int32Array;
-  answers: Unchecked<number>;
   /** What the walk is examining, and what a condition is. */
   here: Occurrence;
   ahead: Occurrence;
@@ -139,13 +133,12 @@ function uncover(scan: Scan, use: UseNode, active: Entries[]): void {
 function choose(scan: Scan, decision: DecisionNode): number {
   const { message } = decision;
   if (!message) return scan.root;
-  const depth = nearest(scan, message);
-  if (depth < 0) return -1;
-  const cell = depth * scan.width + decision.cell;
-  if (!stamp(scan, depth, decision.cell)) {
-    scan.answers[cell] = findCommand(scan, decision, depth);
+  const frame = nearest(scan.frame, message);
+  if (frame === undefined) return -1;
+  if (!stamp(frame, decision.cell)) {
+    frame.answers[decision.cell] = findCommand(scan, decision, frame);
   }
-  return scan.answers[cell] as number;
+  return frame.answers[decision.cell] as number;
 }
 
 /**
@@ -155,11 +148,10 @@ function choose(scan: Scan, decision: DecisionNode): number {
 function findCommand(
   scan: Scan,
   decision: DecisionNode,
-  depth: number,
+  { start, end, depth }: Frame,
 ): number {
   const { bytes } = scan;
-  const end = frameEnd(scan.frames, depth);
-  let pos = frameStart(scan.frames, depth);
+  let pos = start;
   while (pos >= 0 && pos < end) {
     let tag = bytes[pos++] as number;
     if (tag > 127) {
@@ -182,12 +174,13 @@ function findCommand(
   return decision.absent;
 }
 
-/** Decides each pattern that the string between `at` and `end` matches. */
+/** Calls `onMatch` with each pattern that the string between `at` and `end` matches. */
 export function matchString(
   scan: Scan,
   trie: TrieNode,
   at: number,
   end: number,
+  onMatch: (scan: Scan, use: UseNode) => void,
 ): void {
   const { bytes } = scan;
   let node: TrieNode | undefined = trie;
@@ -195,12 +188,14 @@ export function matchString(
     const { lead } = node;
     const { length } = lead;
     if (length > end - pos) return;
-    for (let index = 0; index < length; index++) {
-      if (bytes[pos++] !== lead[index]) return;
+    // Strings that differ most often share their start.
+    for (let index = length - 1; index >= 0; index--) {
+      if (bytes[pos + index] !== lead[index]) return;
     }
-    if (node.prefix) decide(scan, node.prefix);
+    pos += length;
+    if (node.prefix) onMatch(scan, node.prefix);
     if (pos === end) {
-      if (node.exact) decide(scan, node.exact);
+      if (node.exact) onMatch(scan, node.exact);
       return;
     }
     node = look(node.next, bytes[pos] as number);

@@ -2,7 +2,6 @@ import { decide, type Scan, unknown } from "./decide.js";
 import {
   findPart,
   findTypeName,
-  findValue,
   readInteger,
   readOccurrence,
 } from "./elements.js";
@@ -17,37 +16,27 @@ import type {
   TriedNode,
 } from "./nodes.js";
 
+export function isExamined({ tried, bits, holds }: FieldNode): boolean {
+  return tried !== undefined || bits !== undefined || holds !== undefined;
+}
+
 /**
- * Decides the uses that have to be tried one by one, on a well-formed value.
+ * Decides the uses that have to be tried one by one, on one occurrence's value.
  * Returns the listed type that it holds, whose payload is left in `scan.here`.
  */
 export function examine(
   scan: Scan,
   field: FieldNode,
-  tag: number,
   at: number,
   end: number,
 ): MessageNode | undefined {
   const { here } = scan;
-  const stop = findValue(scan, tag, at, end);
-  if (readOccurrence(scan, field, stop, here) === 0) return undefined;
-  const { holds } = field;
-  examineValue(scan, field, here.at, here.end);
-  return holds && findPayload(scan, field, holds);
-}
-
-/** The same without a payload, where the value is known to be an element. */
-export function examineValue(
-  scan: Scan,
-  field: FieldNode,
-  at: number,
-  end: number,
-): void {
-  const { tried, bits } = field;
-  scan.here.at = at;
-  scan.here.end = end;
+  scan.from = at;
+  if (readOccurrence(scan, field, end, here) === 0) return undefined;
+  const { tried, bits, holds } = field;
   if (tried) tryUses(scan, tried);
   if (bits) checkBits(scan, field, bits);
+  return holds && findPayload(scan, field, holds);
 }
 
 function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
@@ -64,6 +53,15 @@ function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
 
 export function hexBit(position: number): string {
   return `0x${(2 ** position).toString(16)}`;
+}
+
+/** Of the number that was last read. */
+export function hasUnknownBits(
+  { upper, low }: Scan,
+  { integer }: FieldNode,
+  known: BitsNode,
+): boolean {
+  return (low & ~known.low) !== 0 || (integer.isWide && upper !== 0);
 }
 
 function checkBits(scan: Scan, field: FieldNode, known: BitsNode): void {

@@ -1,56 +1,87 @@
-import type { Scan } from "./decide.js";
+import type { Unchecked } from "./lookup.js";
 import type { MessageNode } from "./nodes.js";
+import { MAX_DEPTH } from "./wire.js";
 
-// The messages that the walk is in. Each depth has a frame of four numbers.
+export const LOW_CELLS = 29;
 
-export const FRAME = 4;
+/** A message that a pass is in. Each depth has one, which is used again. */
+export interface Frame {
+  depth: number;
+  /** The frame around the root, at depth -1, is its own `outer`. */
+  outer: Frame;
+  inner: Frame | undefined;
+  /** The `id` of its type, and that type's row, or 0 if it is not skimmed. */
+  type: number;
+  row: number;
+  start: number;
+  end: number;
+  /** A bit for each low cell that is stamped, and one if any other is. */
+  stamps: number;
+  /** What the skim has noted of the message. */
+  marks: number;
+  /** The stamps of the other cells, and the answer that each cell keeps. */
+  more: Int32Array;
+  answers: Unchecked<number>;
+}
 
-/** Makes this the innermost message, and returns its serial number. */
+/** Gives the frame around the root. */
+export function createFrames(cells: number): Frame {
+  const frameIn = (outer: Frame, depth: number): Frame => ({
+    depth,
+    outer,
+    inner: undefined,
+    type: -1,
+    row: 0,
+    start: 0,
+    end: 0,
+    stamps: 0,
+    marks: 0,
+    more: new Int32Array((cells >> 5) + 1),
+    answers: new Int32Array(cells),
+  });
+  const top = frameIn(Object.create(null) as Frame, -1);
+  top.outer = top;
+  for (let last = top; last.depth < MAX_DEPTH; last = last.inner) {
+    last.inner = frameIn(last, last.depth + 1);
+  }
+  return top;
+}
+
 export function openFrame(
-  scan: Scan,
-  base: number,
-  at: number,
+  frame: Frame,
+  type: number,
+  row: number,
+  start: number,
   end: number,
-  depth: number,
-): number {
-  const { frames } = scan;
-  const serial = ++scan.serial;
-  frames[4 * depth] = base;
-  frames[4 * depth + 1] = at;
-  frames[4 * depth + 2] = end;
-  frames[4 * depth + 3] = serial;
-  scan.depth = depth;
-  return serial;
+): void {
+  frame.type = type;
+  frame.row = row;
+  frame.start = start;
+  frame.end = end;
+  frame.stamps = 0;
+  frame.marks = 0;
 }
 
-export function frameBase(frames: Scan["frames"], depth: number): number {
-  return frames[4 * depth] as number;
+/** The nearest message of this type, at or around `frame`. */
+export function nearest(frame: Frame, { id }: MessageNode): Frame | undefined {
+  let each = frame;
+  while (each.type !== id && each.depth >= 0) each = each.outer;
+  return each.depth < 0 ? undefined : each;
 }
 
-export function frameStart(frames: Scan["frames"], depth: number): number {
-  return frames[4 * depth + 1] as number;
+/** Stamps a cell of the message, and says if it was stamped before. */
+export function stamp(frame: Frame, cell: number): boolean {
+  if (cell >= LOW_CELLS) return stampMore(frame, cell);
+  const { stamps } = frame;
+  frame.stamps = stamps | (1 << cell);
+  return (stamps & (1 << cell)) !== 0;
 }
 
-export function frameEnd(frames: Scan["frames"], depth: number): number {
-  return frames[4 * depth + 2] as number;
-}
-
-export function frameSerial(frames: Scan["frames"], depth: number): number {
-  return frames[4 * depth + 3] as number;
-}
-
-/** The depth of the nearest message of this type, or -1. */
-export function nearest(scan: Scan, { base }: MessageNode): number {
-  let { depth } = scan;
-  while (depth >= 0 && frameBase(scan.frames, depth) !== base) depth--;
-  return depth;
-}
-
-/** Marks a cell of the message at `depth`, and says if it was marked before. */
-export function stamp(scan: Scan, depth: number, cell: number): boolean {
-  const serial = frameSerial(scan.frames, depth);
-  const at = depth * scan.width + cell;
-  if (scan.stamps[at] === serial) return true;
-  scan.stamps[at] = serial;
-  return false;
+function stampMore(frame: Frame, cell: number): boolean {
+  const more: Unchecked<number> = frame.more;
+  if ((frame.stamps & (1 << LOW_CELLS)) === 0) frame.more.fill(0);
+  frame.stamps |= 1 << LOW_CELLS;
+  const stamps = more[cell >> 5] as number;
+  more[cell >> 5] = stamps | (1 << (cell & 31));
+  return (stamps & (1 << (cell & 31))) !== 0;
 }

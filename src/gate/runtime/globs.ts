@@ -23,6 +23,10 @@ export function globOf(parts: string[]): GlobNode {
   });
 }
 
+export function partsOf(glob: GlobNode): Uint8Array[] {
+  return (glob as GlobPart[]).map(({ bytes }) => bytes as Uint8Array);
+}
+
 /** How much of the part is matched after one more byte (Knuth-Morris-Pratt). */
 function advance(part: GlobPart, matched: number, byte: number): number {
   let length = matched;

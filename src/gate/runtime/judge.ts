@@ -1,23 +1,24 @@
+import { LONGEST } from "./dash.js";
 import { decide, type Report, type Scan } from "./decide.js";
 import type { Grounds, Uses } from "./explain.js";
 import { found } from "./facts.js";
-import { FRAME, openFrame } from "./frames.js";
-import { standingOf } from "./idle.js";
+import { createFrames, openFrame } from "./frames.js";
 import { ensure } from "./lookup.js";
 import type { Protocol, RootNode, UseNode } from "./nodes.js";
+import { skim } from "./skim.js";
+import { standingOf, standingsOf } from "./standing.js";
+import { rowOf } from "./steps.js";
 import { walk } from "./walk.js";
-import { MAX_DEPTH } from "./wire.js";
 
 const NO_ROOT = "no sent message's full name and no gRPC path";
 const NO_BYTES = new Uint8Array(0);
 
 export type Judge = (root: string, bytes: Uint8Array) => Grounds | undefined;
 
-function createScan({ steps, types, fields, width }: Protocol): Scan {
+export function createScan({ types, width }: Protocol): Scan {
+  const first = found(createFrames(width).inner);
   return {
-    steps,
     types,
-    fields,
     bytes: NO_BYTES,
     low: 0,
     high: false,
@@ -26,14 +27,11 @@ function createScan({ steps, types, fields, width }: Protocol): Scan {
     from: 0,
     faultIn: undefined,
     root: 0,
-    standing: { lacks: NO_BYTES, idleUses: NO_BYTES, idleFields: NO_BYTES },
-    depth: -1,
-    frames: new Int32Array((MAX_DEPTH + 1) * FRAME),
+    standing: standingOf({ uses: [], types: [] }, []),
+    first,
+    frame: first,
+    pos: 0,
     refused: false,
-    serial: 0,
-    width,
-    stamps: new Int32Array((MAX_DEPTH + 1) * width),
-    answers: new Int32Array((MAX_DEPTH + 1) * width),
     here: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
     ahead: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
     report: undefined,
@@ -41,23 +39,21 @@ function createScan({ steps, types, fields, width }: Protocol): Scan {
 }
 
 /** Returns whether the bytes are well formed. `scan.refused` says the rest. */
-function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
-  if (scan.serial > 1 << 28) {
-    scan.serial = 0;
-    scan.stamps.fill(0);
-  }
+export function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
   scan.bytes = bytes;
   scan.root = root.position;
   scan.refused = false;
   const { message, uses } = root;
+  const frame = scan.first;
+  openFrame(frame, message.id, rowOf(scan.standing, message), 0, bytes.length);
+  scan.frame = frame;
   const { length } = uses;
-  if (length > 0) {
-    openFrame(scan, message.base, 0, bytes.length, 0);
-    for (let at = 0; at < length; at++) decide(scan, uses[at] as UseNode);
-  }
-  const end = walk(scan, message, 0, bytes.length, 0, 0);
+  for (let at = 0; at < length; at++) decide(scan, uses[at] as UseNode);
+  const isWellFormed = scan.report
+    ? walk(scan, message, 0, bytes.length, frame.outer, 0) >= 0
+    : skim(scan, frame);
   scan.bytes = NO_BYTES;
-  return end >= 0;
+  return isWellFormed;
 }
 
 /** A Uint8Array from another frame or test sandbox fails `instanceof`. */
@@ -77,6 +73,10 @@ function rootNamed(
 
 function malformed(fault: string): Grounds {
   return { fault, uncovered: new Map(), missing: [] };
+}
+
+function faultOf({ faultIn, fault }: Scan, { message }: RootNode): Grounds {
+  return malformed(`in ${(faultIn ?? message).name}, ${fault}`);
 }
 
 function groundsOf(
@@ -111,12 +111,16 @@ export function judgesOf(protocol: Protocol): Judges {
   const forwardFor = oneWayJudges(protocol);
   if (!reverse) return forwardFor;
   const reverseFor = oneWayJudges(reverse);
+  let lastName = "";
+  let isReverse = false;
   return (announced) => {
     const [forward, backward] = [forwardFor(announced), reverseFor(announced)];
     return (name, bytes) => {
-      if (rootNamed(roots, name) || !rootNamed(reverse.roots, name)) {
-        return forward(name, bytes);
+      if (name !== lastName) {
+        isReverse = !rootNamed(roots, name) && !!rootNamed(reverse.roots, name);
+        lastName = name;
       }
+      if (!isReverse) return forward(name, bytes);
       const grounds = backward(name, bytes);
       return grounds && { ...grounds, isReverse: true };
     };
@@ -127,11 +131,12 @@ export function judgesOf(protocol: Protocol): Judges {
 function oneWayJudges(protocol: Protocol): Judges {
   const { roots } = protocol;
   const scan = createScan(protocol);
+  const standingFor = standingsOf(protocol);
   let lastName = "";
   let lastRoot: RootNode | undefined;
 
   return (announced) => {
-    const standing = standingOf(protocol, announced);
+    const standing = standingFor(announced);
     return (name, bytes) => {
       if (!(bytes instanceof Uint8Array) && !isForeignBytes(bytes)) {
         return malformed("it is not a Uint8Array");
@@ -141,20 +146,21 @@ function oneWayJudges(protocol: Protocol): Judges {
         lastRoot = rootNamed(roots, name);
       }
       const root = lastRoot;
-      if (root) {
-        scan.standing = standing;
-        if (!pass(scan, root, bytes)) {
-          const type = scan.faultIn ?? root.message;
-          scan.faultIn = undefined;
-          return malformed(`in ${type.name}, ${scan.fault}`);
-        }
-        if (!scan.refused) return undefined;
+      scan.standing = standing;
+      if (root && bytes.length < LONGEST) {
+        if (pass(scan, root, bytes) && !scan.refused) return undefined;
       }
       const report: Report = { uncovered: new Map(), lacking: new Map() };
-      scan.report = report;
-      if (root) pass(scan, root, bytes);
-      else report.uncovered.set(`the root ${name}, which is ${NO_ROOT}`, name);
-      scan.report = undefined;
+      if (root) {
+        scan.faultIn = undefined;
+        scan.report = report;
+        const isWellFormed = pass(scan, root, bytes);
+        scan.report = undefined;
+        if (!isWellFormed) return faultOf(scan, root);
+        if (!scan.refused) return undefined;
+      } else {
+        report.uncovered.set(`the root ${name}, which is ${NO_ROOT}`, name);
+      }
       return groundsOf(protocol, report, announced);
     };
   };

@@ -6,7 +6,7 @@ import {
   readInteger,
   readOccurrence,
 } from "./elements.js";
-import { frameEnd, frameStart, nearest, stamp } from "./frames.js";
+import { type Frame, nearest, stamp } from "./frames.js";
 import { type GlobNode, matchesGlob } from "./globs.js";
 import type { TestNode } from "./nodes.js";
 
@@ -27,21 +27,19 @@ const SIGN = 1 << 31;
 
 /** Whether the nearest message of the test's type has it. */
 export function isPresent(scan: Scan, test: TestNode): boolean {
-  const depth = nearest(scan, test.message);
-  if (depth < 0) return false;
-  const cell = depth * scan.width + test.cell;
-  if (!stamp(scan, depth, test.cell)) {
-    scan.answers[cell] = search(scan, test, depth) ? 1 : 0;
+  const frame = nearest(scan.frame, test.message);
+  if (frame === undefined) return false;
+  if (!stamp(frame, test.cell)) {
+    frame.answers[test.cell] = search(scan, test, frame) ? 1 : 0;
   }
-  return scan.answers[cell] === 1;
+  return frame.answers[test.cell] === 1;
 }
 
-function search(scan: Scan, test: TestNode, depth: number): boolean {
+function search(scan: Scan, test: TestNode, { start, end }: Frame): boolean {
   const { field, kind } = test;
-  const end = frameEnd(scan.frames, depth);
   const { ahead } = scan;
   let count = 0;
-  let pos = findField(scan, field.number, frameStart(scan.frames, depth), end);
+  let pos = findField(scan, field.number, start, end);
   while (pos >= 0) {
     const more = readOccurrence(scan, field, pos, ahead);
     count += more;
@@ -96,19 +94,23 @@ function hasNumber(
   at: number,
   end: number,
 ): boolean {
-  const { field } = test;
-  const flip = field.integer.isSigned ? 0 : SIGN;
   let pos = at;
   do {
-    pos = readInteger(scan, field, pos, end);
-    const { upper, low } = scan;
-    const isMatch =
-      test.kind === HAS_BIT
-        ? ((upper & test.upper) | (low & test.low)) !== 0
-        : isWithin(test, upper, low, flip);
-    if (isMatch) return true;
+    pos = readInteger(scan, test.field, pos, end);
+    if (matchesOneInteger(test, scan.upper, scan.low)) return true;
   } while (pos >= 0 && pos < end);
   return false;
+}
+
+/** Whether a number has a test's bit, or is within its bound. */
+export function matchesOneInteger(
+  test: TestNode,
+  upper: number,
+  low: number,
+): boolean {
+  return test.kind === HAS_BIT
+    ? ((upper & test.upper) | (low & test.low)) !== 0
+    : isWithin(test, upper, low, test.field.integer.isSigned ? 0 : SIGN);
 }
 
 /** Halves are signed, so flipping their sign compares them as unsigned. */

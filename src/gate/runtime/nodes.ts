@@ -1,23 +1,25 @@
 import type { GlobNode } from "./globs.js";
 import type { Lookup, Unchecked } from "./lookup.js";
-import type { Plan } from "./steps.js";
+import type { Pattern } from "./patterns.js";
 
 // The data is read into objects of one shape each, which the engine reads fast.
 
 export interface MessageNode {
+  /** Its position in `types`. */
+  id: number;
   name: string;
   /** A well-known or external type, which may hold anything. */
   isLeaf: boolean;
   fields: FieldNode[];
-  /** Where its steps start. */
-  base: number;
-  /** The fields that `steps` reaches, and the rest, by number. */
+  /** The fields with a low number, and the rest, by number. */
   near: Unchecked<FieldNode | undefined>;
   far: Map<number, FieldNode> | undefined;
   /** A map entry's fields that matter even when absent. */
   defaults: Unchecked<FieldNode>;
-  /** How many of a scan's cells its fields and decisions take. */
+  /** How many of a frame's cells its fields and decisions take. */
   cells: number;
+  /** The uses whose home it is. */
+  homed: UseNode[];
 }
 
 export interface FieldNode {
@@ -35,13 +37,14 @@ export interface FieldNode {
   /** The arms of its oneof, and the values of its enum. */
   arms: Options | undefined;
   values: Options | undefined;
-  /** Its uses, but for those of an enum's values, which are always read. */
-  uses: UseNode[];
-  /** That of being set at all. */
+  /** The use of being set at all. */
   use: UseNode | undefined;
   /** By the value's position. */
   valueUses: (UseNode | undefined)[] | undefined;
+  patterns: Pattern[] | undefined;
   trie: TrieNode | undefined;
+  /** What the uses at home in its message ask of it. */
+  questions: Question[] | undefined;
   /** In a map, these four are about the values. */
   integer: IntegerType;
   tried: Unchecked<TriedNode> | undefined;
@@ -110,6 +113,9 @@ export interface DecisionNode extends Omit<Options, "numbers"> {
   absent: number;
 }
 
+/** What a condition or a `with` list asks of a message. */
+export type Question = TestNode | DecisionNode;
+
 /** An outcome is the number of a set of words that are needed together. */
 export interface Entries {
   /** The outcome of those that have no `with`, or -1. */
@@ -123,6 +129,8 @@ export interface UseNode extends Entries {
   short: string;
   /** Where an entry has conditions, all of the use's entries are here. */
   guarded: Unchecked<GuardedNode> | undefined;
+  /** The type that all its commands and conditions are in, if there is one. */
+  home: MessageNode | undefined;
 }
 
 export interface GuardedNode extends Entries {
@@ -158,7 +166,7 @@ export interface RootNode {
   uses: Unchecked<UseNode>;
 }
 
-export interface Protocol extends Plan {
+export interface Protocol {
   /** Each word's `since`. */
   words: Map<string, string>;
   outcomes: string[][];
@@ -166,6 +174,7 @@ export interface Protocol extends Plan {
   roots: Map<string, RootNode>;
   /** The most cells that a message takes. */
   width: number;
+  types: MessageNode[];
   /** What agents send. */
   reverse: Protocol | undefined;
 }

@@ -60,6 +60,7 @@ export function readUseLine(
     name,
     short: name,
     guarded: undefined,
+    home: undefined,
   };
   if (guarded.length === 0) return use;
   if (plain.length > 0) guarded.unshift({ always, limits, conditions: [] });

@@ -6,6 +6,7 @@ import {
   withKey,
 } from "./facts.js";
 import { ensure, lookupOf } from "./lookup.js";
+import { planMarks } from "./marks.js";
 import type { Protocol, RootNode, UseNode } from "./nodes.js";
 import { trieOf, utf8 } from "./patterns.js";
 import {
@@ -17,8 +18,14 @@ import {
   readUseLine,
 } from "./read-entries.js";
 import { isMask, readTest, spellFieldUse } from "./read-tests.js";
-import { allowOnce, readTypes, valuePart, watchField } from "./read-types.js";
-import { planEntry, planSteps } from "./steps.js";
+import {
+  allowOnce,
+  indexTypes,
+  planEntry,
+  readTypes,
+  valuePart,
+  watchField,
+} from "./read-types.js";
 
 export function readProtocol(data: string): Protocol {
   return protocolOf(readFacts(data));
@@ -50,8 +57,10 @@ export function protocolOf(facts: Fact[]): Protocol {
     field.tried = tried;
   });
   reader.patterns.forEach((patterns, field) => {
+    field.patterns = patterns;
     field.trie = trieOf(patterns);
   });
+  planMarks(uses);
   // An entry comes after the message that holds it.
   let width = 0;
   const isReceived = reader.roots.some(({ key }) => key === "receives");
@@ -68,7 +77,7 @@ export function protocolOf(facts: Fact[]): Protocol {
   });
   const reverse = facts.find(({ key }) => key === "reverse");
   return {
-    ...planSteps(Array.from(messages.values())),
+    types: indexTypes(messages),
     uses,
     words: new Map(words),
     outcomes: Array.from(reader.outcomes.keys(), (joined) =>
@@ -110,14 +119,13 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
     allowOnce(message, field);
   }
   const value = valuePart(field);
-  let target = field;
   if (kind === "field") field.use = use;
   else if (kind === "value") {
     const { names } = found(value.values);
     value.valueUses ??= names.map(() => undefined);
     value.valueUses[names.indexOf(detail)] = use;
   } else if (kind === "key" || (kind === "string" && !isMask(field))) {
-    target = kind === "key" ? found(field.message?.fields[0]) : value;
+    const target = kind === "key" ? found(field.message?.fields[0]) : value;
     const [bytes, isPrefix] = [utf8(text.slice(1, -1)), detail === "starts"];
     ensure(reader.patterns, target, () => []).push({ bytes, isPrefix, use });
   } else {
@@ -128,7 +136,6 @@ function placeUse(reader: Reader, { terms, under }: Fact, use: UseNode): void {
     watchField(reader.messages, field);
     ensure(reader.tried, field, () => []).push({ test, use });
   }
-  if (kind !== "value") target.uses.push(use);
 }
 
 /** The shortest ending of a full name that no other type has. */

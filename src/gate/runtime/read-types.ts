@@ -139,6 +139,34 @@ export function watchField(
   });
 }
 
+/** Field numbers below this have a tag of one or two bytes. */
+const NEAR = 2048;
+
+/** Numbers the types and indexes their fields, once every use is in place. */
+export function indexTypes(messages: Map<string, MessageNode>): MessageNode[] {
+  return Array.from(messages.values(), (type, id) => {
+    const { near } = type;
+    type.id = id;
+    for (const field of type.fields) {
+      if (field.number < NEAR) {
+        while (near.length < field.number) near[near.length] = undefined;
+        near[field.number] = field;
+      } else {
+        type.far ??= new Map();
+        type.far.set(field.number, field);
+      }
+    }
+    return type;
+  });
+}
+
+/** A map's key and value count as zero where absent, so a scan notes each. */
+export function planEntry(entry: MessageNode): void {
+  const watched = entry.fields.filter((field) => field.values ?? field.trie);
+  for (const field of watched) if (field.cell < 0) field.cell = entry.cells++;
+  entry.defaults = watched;
+}
+
 const INTEGER_TYPES = new Map<string, IntegerType>();
 
 function integerType(type: string): IntegerType {
@@ -161,14 +189,15 @@ function optionsOf(facts: Fact[]): Options {
 
 function emptyMessage(name: string, isLeaf: boolean): MessageNode {
   return {
+    id: 0,
     name,
     isLeaf,
     fields: [],
-    base: 0,
     near: [undefined],
     far: undefined,
     defaults: [],
     cells: 0,
+    homed: [],
   };
 }
 
@@ -185,10 +214,11 @@ function emptyField(owner: string, label: string, terms: string[]): FieldNode {
     message: undefined,
     arms: undefined,
     values: undefined,
-    uses: [],
     use: undefined,
     valueUses: undefined,
+    patterns: undefined,
     trie: undefined,
+    questions: undefined,
     integer: integerType(found(terms[label === "map" ? 3 : 2])),
     tried: undefined,
     bits: undefined,

@@ -1,103 +1,135 @@
+import { LOW_CELLS } from "./frames.js";
 import type { Unchecked } from "./lookup.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
-import { DELIMITED, VARINT } from "./wire.js";
+import type { Standing } from "./standing.js";
+import { watchOf } from "./watch.js";
+import { DELIMITED, FIXED32, FIXED64, VARINT } from "./wire.js";
 
-// One array says what the walk does at each tag of each message, so that a
-// common field costs it no object and no call. A message's steps start at its
-// `base`. A step has an action in its low three bits, then the field's cell
-// plus one, then the field's `id`.
+// Each standing has one table of integers, which says what the skim does, so
+// that a common field costs it no object and no call. It grows as messages call
+// for it: a row for each type, and a record for each field that can matter.
 //
-// No valid tag has field number 0 or wire type 7, so those places hold other
-// things, each a multiple of eight, which reads as `INSPECT`.
+// A row has a step for each tag, or 0. A step has an action in its low three
+// bits, two flags, five bits for the field's cell plus one, and then a place in
+// the table: that of its record if it is `WATCHED`, or else of its message's row.
 
-export const INSPECT = 0;
 export const NUMBER = 1;
-const BYTES = 2;
+export const BYTES = 2;
 export const NESTED = 3;
-/** A nested message whose field is examined afterwards, unless it is idle. */
-export const EXAMINED = 4;
+export const FOUR = 4;
+const EIGHT = 5;
+export const WATCHED = 8;
+/** A message in a `bytes` field, which is not set if it is empty. */
+export const IMPLICIT = 16;
+export const CELL_SHIFT = 5;
+export const PLACE_SHIFT = 10;
 
-export const CELL_MASK = 1023;
-export const ID_SHIFT = 13;
-
-/** From `base`: eight times its `id`, whether it has defaults, and its size. */
+/** No tag is below 8, so a row starts with eight times its `id` and size. */
 export const TYPE_AT = 0;
-export const DEFAULTS_AT = 1;
-export const SIZE_AT = 2;
-/** In place of a field's wire type: its message's `base`. */
-export const CHILD_AT = 7;
+export const SIZE_AT = 1;
+/** Before the row of a home are slots for marks that were allowed. */
+const SLOTS = 64;
 
-/** Field numbers below this have a tag of one or two bytes. */
-const NEAR = 2048;
+/**
+ * A record has the position of its watch, its message's row, and then for each
+ * kind of value the marks that it was found to leave, or -1. Where a
+ * string's kind does not settle that, it has minus the place of a sieve.
+ */
+export const WATCH_AT = 0;
+export const ROW_AT = 1;
+export const KINDS_AT = 2;
 
-export interface Plan {
-  steps: Unchecked<number>;
-  types: Unchecked<MessageNode>;
-  /** By `id`, the fields that have something to decide. 0 is all the rest. */
-  fields: (FieldNode | undefined)[];
+/** Messages are of one kind. A string's is its first byte, or this if empty. */
+export const EMPTY = 256;
+
+/** A varint of one byte is its own kind. Longer ones go by their top bit. */
+export function kindOf(last: number, length: number): number {
+  return length === 1 ? last : 160 + 8 * length - Math.clz32(last);
 }
 
-export function isExamined({ tried, bits, holds }: FieldNode): boolean {
-  return tried !== undefined || bits !== undefined || holds !== undefined;
+export function slotOf(row: number, marks: number): number {
+  return row - 1 - (Math.imul(marks, 0x61c88647) >>> 26);
 }
 
-/** Plans the walk, once every use is on its field. */
-export function planSteps(types: MessageNode[]): Plan {
-  let size = 0;
-  for (const type of types) {
-    type.base = size;
-    indexFields(type);
-    size += sizeOf(type);
+/** At 4 MB, the table gets no more steps or sieves. */
+export function isFull({ used }: Standing): boolean {
+  return used >= 1 << (30 - PLACE_SHIFT);
+}
+
+export function reserveInTable(
+  standing: Standing,
+  size: number,
+  filler: number,
+): number {
+  const place = standing.used;
+  standing.used += size;
+  let table = standing.table as Int32Array;
+  if (standing.used > table.length) {
+    table = new Int32Array(standing.used + (standing.used >> 1));
+    table.set(standing.table as Int32Array);
+    standing.table = table;
   }
-  const steps = new Int32Array(size);
-  const fields: Plan["fields"] = [undefined];
-  types.forEach((type, id) => {
-    steps[type.base + TYPE_AT] = 8 * id;
-    steps[type.base + DEFAULTS_AT] = type.defaults.length > 0 ? 8 : 0;
-    steps[type.base + SIZE_AT] = sizeOf(type);
-    for (const field of type.fields) {
-      const { number, wire, cell, message } = field;
-      if (number >= NEAR || cell >= CELL_MASK) continue;
-      if (wire !== VARINT && wire !== DELIMITED) continue;
-      const isPlain =
-        field.uses.length === 0 && !field.values && !isExamined(field);
-      if (!isPlain && fields.length >= 1 << (31 - ID_SHIFT)) continue;
-      const id = isPlain ? 0 : fields.push(field) - 1;
-      const at = type.base + 8 * number;
-      steps[at + wire] = actionOf(field) | ((cell + 1) << 3) | (id << ID_SHIFT);
-      steps[at + CHILD_AT] = message?.base ?? INSPECT;
-    }
-  });
-  return { steps, types, fields };
+  table.fill(filler, place, standing.used);
+  return place;
 }
 
-/** There is a step for every tag of one byte. */
-function sizeOf({ near }: MessageNode): number {
-  return 8 * Math.max(16, near.length);
+export function rowOf(standing: Standing, type: MessageNode): number {
+  const row = standing.rows[type.id] as number;
+  return row > 0 ? row : addRow(standing, type);
 }
 
-function indexFields(message: MessageNode): void {
-  const { fields, near } = message;
-  for (const field of fields) {
-    if (field.number < NEAR) {
-      while (near.length < field.number) near[near.length] = undefined;
-      near[field.number] = field;
-    } else {
-      message.far ??= new Map();
-      message.far.set(field.number, field);
-    }
-  }
+function addRow(standing: Standing, type: MessageNode): number {
+  const before = type.homed.length > 0 ? SLOTS : 1;
+  const size = 8 * Math.max(16, type.near.length);
+  const row = reserveInTable(standing, before + size, 0) + before;
+  standing.table[row + TYPE_AT] = 8 * type.id;
+  standing.table[row + SIZE_AT] = 8 * size;
+  standing.rows[type.id] = row;
+  return row;
 }
 
-function actionOf(field: FieldNode): number {
-  if (field.wire === VARINT) return NUMBER;
-  if (!field.message) return BYTES;
-  return isExamined(field) ? EXAMINED : NESTED;
+/** The step for a tag, which is made if need be. 0 leaves it to the walk. */
+export function stepForTag(
+  standing: Standing,
+  type: MessageNode,
+  tag: number,
+): number {
+  const row = rowOf(standing, type);
+  const table: Unchecked<number> = standing.table;
+  if (tag < 8 || tag >= (table[row + SIZE_AT] as number) >> 3) return 0;
+  if (table[row + tag] !== 0) return table[row + tag] as number;
+  const field = type.near[tag >> 3] as FieldNode | undefined;
+  let step = 0;
+  if (!field) step = type.isLeaf ? actionOf(tag & 7) : 0;
+  else if (field.wire === (tag & 7)) step = stepOf(standing, type, field);
+  standing.table[row + tag] = step;
+  return step;
 }
 
-/** A map's key and value count as zero where absent, so a scan notes each. */
-export function planEntry(entry: MessageNode): void {
-  const watched = entry.fields.filter((field) => field.values ?? field.trie);
-  for (const field of watched) if (field.cell < 0) field.cell = entry.cells++;
-  entry.defaults = watched;
+function actionOf(wire: number): number {
+  if (wire === FIXED32) return FOUR;
+  if (wire === FIXED64) return EIGHT;
+  if (wire === DELIMITED) return BYTES;
+  return wire === VARINT ? NUMBER : 0;
+}
+
+function stepOf(
+  standing: Standing,
+  type: MessageNode,
+  field: FieldNode,
+): number {
+  const { wire, cell, message, implicit, holds } = field;
+  if (actionOf(wire) === 0 || holds || cell >= LOW_CELLS || isFull(standing))
+    return 0;
+  const action = message ? NESTED : actionOf(wire);
+  const step =
+    action | (message && implicit ? IMPLICIT : 0) | ((cell + 1) << CELL_SHIFT);
+  const row = message ? rowOf(standing, message) : 0;
+  const watch = watchOf(standing, type, field);
+  if (!watch) return step | (row << PLACE_SHIFT);
+  const kinds = action === NUMBER || action === BYTES ? EMPTY + 1 : 1;
+  const record = reserveInTable(standing, KINDS_AT + kinds, -1);
+  standing.table[record + WATCH_AT] = standing.watches.push(watch) - 1;
+  standing.table[record + ROW_AT] = row;
+  return step | WATCHED | (record << PLACE_SHIFT);
 }

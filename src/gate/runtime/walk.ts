@@ -1,35 +1,19 @@
 import { decide, matchString, type Scan, unknown } from "./decide.js";
-import { examine, examineValue } from "./examine.js";
-import {
-  frameBase,
-  frameEnd,
-  frameSerial,
-  openFrame,
-  stamp,
-} from "./frames.js";
+import { findValue } from "./elements.js";
+import { examine, isExamined } from "./examine.js";
+import { found } from "./facts.js";
+import { type Frame, openFrame, stamp } from "./frames.js";
 import { look } from "./lookup.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
 import { valuePart } from "./read-types.js";
-import {
-  type CELL_MASK,
-  type CHILD_AT,
-  type DEFAULTS_AT,
-  type EXAMINED,
-  type ID_SHIFT,
-  type INSPECT,
-  isExamined,
-  type NESTED,
-  type NUMBER,
-  SIZE_AT,
-  TYPE_AT,
-} from "./steps.js";
+import { skim } from "./skim.js";
+import { rowOf } from "./steps.js";
 import {
   ANY_WIRE,
   DELIMITED,
   FIXED32,
   fail,
   GROUP,
-  MAX_DEPTH,
   readLength,
   readTag,
   readVarint,
@@ -43,180 +27,59 @@ import {
 const TWICE = "it sets a oneof, or a field that must be single, twice";
 
 /**
- * Decides every use in a message at the depth `floor`. A group ends at the tag
- * `closer`, and any other message, whose `closer` is 0, at `limit`.
- *
- * This is the hot loop. It enters common nested messages without a call.
+ * Decides every use of a message in `outer`, in order, and returns where it
+ * ends. A group ends at the tag `closer`. Any other message has a `closer` of 0,
+ * and is left to the skim unless a refusal is being explained.
  */
 export function walk(
   scan: Scan,
   type: MessageNode,
   at: number,
-  limit: number,
-  floor: number,
+  end: number,
+  outer: Frame,
   closer: number,
 ): number {
-  if (floor > MAX_DEPTH) return fail(scan, TOO_DEEP);
-  // A bundler makes variables of a module's constants, which is slower.
-  const toInspect: typeof INSPECT = 0;
-  const number: typeof NUMBER = 1;
-  const nested: typeof NESTED = 3;
-  const examined: typeof EXAMINED = 4;
-  const cellMask: typeof CELL_MASK = 1023;
-  const idShift: typeof ID_SHIFT = 13;
-  const defaultsAt: typeof DEFAULTS_AT = 1;
-  const childAt: typeof CHILD_AT = 7;
-  const { bytes, steps, stamps, width, frames } = scan;
-  const idle = scan.standing.idleFields;
-  let { base } = type;
+  const frame = outer.inner;
+  if (frame === undefined) return fail(scan, TOO_DEEP);
+  const { defaults } = type;
+  const isSkimmed = !scan.report && closer === 0 && defaults.length === 0;
+  const row = isSkimmed ? rowOf(scan.standing, type) : 0;
+  openFrame(frame, type.id, row, at, end);
+  if (isSkimmed) return skim(scan, frame) ? end : -1;
   let pos = at;
-  let end = limit;
-  let depth = floor;
-  let serial = openFrame(scan, base, pos, end, depth);
-  while (pos >= 0) {
-    if (pos >= end) {
-      if (steps[base + defaultsAt] !== 0) applyDefaults(scan, base, depth);
-      if (depth === floor) {
-        if (closer !== 0) pos = fail(scan, TRUNCATED);
-        break;
-      }
-      scan.depth = --depth;
-      base = frameBase(frames, depth);
-      end = frameEnd(frames, depth);
-      serial = frameSerial(frames, depth);
-      continue;
-    }
-    let tag = bytes[pos++] as number;
-    let step = 0;
-    if (tag < 128 && tag > 7) step = steps[base + tag] as number;
-    else {
-      pos = readTag(scan, pos - 1, end);
-      if (pos < 0) break;
-      tag = scan.low;
-      const isNear = tag >= 0 && tag < (steps[base + SIZE_AT] as number);
-      if (isNear) step = steps[base + tag] as number;
-    }
-    const action = step & 7;
-    const id = step >> idShift;
-    if (
-      action === toInspect ||
-      pos === end ||
-      (action === examined && !idle[id])
-    ) {
-      if (tag === closer && depth === floor) break;
-      pos = inspect(scan, typeAt(scan, base), tag, pos, end, depth);
-      continue;
-    }
-    const cell = (step >> 3) & cellMask;
-    if (cell !== 0) {
-      if (stamps[depth * width + cell - 1] === serial) {
-        pos = fail(scan, TWICE);
-        break;
-      }
-      stamps[depth * width + cell - 1] = serial;
-    }
-    const first = pos;
-    let size = bytes[pos++] as number;
-    if (action === number) {
-      if (size > 127) {
-        let byte = size;
-        while (byte > 127 && pos < end) byte = bytes[pos++] as number;
-        if (byte > 127 || pos - first > 9) pos = readVarint(scan, first, end);
-      }
-      if (id !== 0 && idle[id] === 0 && pos >= 0) {
-        decideVarint(scan, scan.fields[id] as FieldNode, size, first, pos);
-      }
-      continue;
-    }
-    if (size > 127) {
-      pos = readLength(scan, first, end);
-      if (pos < 0) break;
-      size = scan.low;
-    }
-    if (size > end - pos) {
-      pos = fail(scan, TRUNCATED);
-      break;
-    }
-    if (id !== 0 && idle[id] === 0) {
-      decideBytes(scan, scan.fields[id] as FieldNode, pos, pos + size);
-    }
-    if (action < nested) pos += size;
-    else if (depth < MAX_DEPTH) {
-      base = steps[base + (tag | childAt)] as number;
-      end = pos + size;
-      serial = openFrame(scan, base, pos, end, ++depth);
-    } else pos = inspectDeepest(scan, typeAt(scan, base), tag, size, pos);
+  let isOpen = closer !== 0;
+  while (pos >= 0 && pos < end) {
+    pos = readTag(scan, pos, end);
+    if (pos < 0) break;
+    isOpen &&= scan.low !== closer;
+    if (scan.low === closer) break;
+    pos = inspectField(scan, frame, scan.low, pos);
   }
-  if (pos < 0) scan.faultIn ??= typeAt(scan, base);
-  scan.depth = floor - 1;
+  if (pos >= 0 && isOpen) pos = fail(scan, TRUNCATED);
+  scan.frame = frame;
+  for (let index = 0; pos >= 0 && index < defaults.length; index++) {
+    const part = defaults[index] as FieldNode;
+    if (!stamp(frame, part.cell)) applyDefault(scan, part);
+  }
+  if (pos < 0) scan.faultIn ??= type;
   return pos;
 }
 
-function typeAt(scan: Scan, base: number): MessageNode {
-  return scan.types[(scan.steps[base + TYPE_AT] as number) >> 3] as MessageNode;
+/** Decides the zero that stands for an entry's absent key or value. */
+export function applyDefault(scan: Scan, part: FieldNode): void {
+  if (part.trie) matchString(scan, part.trie, 0, 0, decide);
+  else decideNumber(scan, part, 0);
 }
 
-/** At the deepest level, only an embedded message that is not set may pass. */
-function inspectDeepest(
+/** Reads one field, and decides its uses. */
+export function inspectField(
   scan: Scan,
-  type: MessageNode,
-  tag: number,
-  size: number,
-  at: number,
-): number {
-  const { implicit } = type.near[tag >> 3] as FieldNode;
-  return size === 0 && implicit ? at : fail(scan, TOO_DEEP);
-}
-
-/** `byte` is the first of a well-formed varint. */
-function decideVarint(
-  scan: Scan,
-  field: FieldNode,
-  byte: number,
-  at: number,
-  end: number,
-): void {
-  if (byte > 127) readNumber(scan, field, at, end);
-  else if (byte > 0 || !field.implicit) decideNumber(scan, field, byte);
-  else return;
-  if (!isExamined(field)) return;
-  if (byte > 127) examine(scan, field, VARINT, at, end);
-  else examineValue(scan, field, at, end);
-}
-
-function decideBytes(
-  scan: Scan,
-  field: FieldNode,
-  at: number,
-  end: number,
-): void {
-  if (at === end && field.implicit) return;
-  const { use, trie, tried } = field;
-  if (use !== undefined) decide(scan, use);
-  if (trie !== undefined) matchString(scan, trie, at, end);
-  if (tried !== undefined) examineValue(scan, field, at, end);
-}
-
-function applyDefaults(scan: Scan, base: number, depth: number): void {
-  const fields = typeAt(scan, base).defaults;
-  const { length } = fields;
-  for (let index = 0; index < length; index++) {
-    const field = fields[index] as FieldNode;
-    if (stamp(scan, depth, field.cell)) continue;
-    if (field.trie) matchString(scan, field.trie, 0, 0);
-    else decideNumber(scan, field, 0);
-  }
-}
-
-/** Reads a field that `steps` has no short cut for. */
-function inspect(
-  scan: Scan,
-  type: MessageNode,
+  frame: Frame,
   tag: number,
   at: number,
-  end: number,
-  depth: number,
 ): number {
+  const { end, depth } = frame;
+  const type = scan.types[frame.type] as MessageNode;
   const number = tag >>> 3;
   const { near, far } = type;
   const field = number < near.length ? near[number] : far?.get(number);
@@ -227,16 +90,17 @@ function inspect(
     }
     return skip(scan, tag, at, end, depth);
   }
-  if (field.cell >= 0 && stamp(scan, depth, field.cell))
-    return fail(scan, TWICE);
-  const pos = readField(scan, field, tag, at, end, depth);
+  if (field.cell >= 0 && stamp(frame, field.cell)) return fail(scan, TWICE);
+  scan.frame = frame;
+  const pos = readField(scan, frame, field, tag, at);
   if (pos < 0 || !isExamined(field)) return pos;
-  const payload = examine(scan, field, tag, at, pos);
+  scan.frame = frame;
+  const last = findValue(scan, tag, at, pos);
+  const payload = examine(scan, field, scan.from, last);
   if (!payload) return pos;
   const { here } = scan;
-  const ofAny = depth + (field.isMap ? 2 : 1);
-  const stop = walk(scan, payload, here.at, here.end, ofAny + 1, 0);
-  scan.depth = depth;
+  const ofAny = found(field.isMap ? frame.inner?.inner : frame.inner);
+  const stop = walk(scan, payload, here.at, here.end, ofAny, 0);
   if (stop >= 0) return pos;
   scan.faultIn ??= valuePart(field).message;
   return -1;
@@ -244,12 +108,12 @@ function inspect(
 
 function readField(
   scan: Scan,
+  frame: Frame,
   field: FieldNode,
   tag: number,
   at: number,
-  end: number,
-  depth: number,
 ): number {
+  const { end, depth } = frame;
   const wire = tag & 7;
   if (field.wire === ANY_WIRE) {
     if (field.use) decide(scan, field.use);
@@ -267,15 +131,15 @@ function readField(
   if (wire === GROUP) {
     if (!message) return fail(scan, "a group has no type");
     if (use) decide(scan, use);
-    return walk(scan, message, at, end, depth + 1, tag + 1);
+    return walk(scan, message, at, end, frame, tag + 1);
   }
   const pos = readLength(scan, at, end);
   if (pos < 0) return -1;
   const stop = pos + scan.low;
   if (stop === pos && field.implicit) return stop;
   if (use) decide(scan, use);
-  if (trie) matchString(scan, trie, pos, stop);
-  return message ? walk(scan, message, pos, stop, depth + 1, 0) : stop;
+  if (trie) matchString(scan, trie, pos, stop, decide);
+  return message ? walk(scan, message, pos, stop, frame, 0) : stop;
 }
 
 function readPacked(
@@ -290,7 +154,7 @@ function readPacked(
   return pos;
 }
 
-function readNumber(
+export function readNumber(
   scan: Scan,
   field: FieldNode,
   at: number,

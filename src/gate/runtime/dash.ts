@@ -1,0 +1,195 @@
+import type { Scan } from "./decide.js";
+import { type Frame, openFrame } from "./frames.js";
+import type { PENDING } from "./marks.js";
+import { type PASSED_AT, passesThrough } from "./sieves.js";
+import {
+  type BYTES,
+  type CELL_SHIFT,
+  type EMPTY,
+  type FOUR,
+  type IMPLICIT,
+  type KINDS_AT,
+  kindOf,
+  type NUMBER,
+  type PLACE_SHIFT,
+  type ROW_AT,
+  type SIZE_AT,
+  slotOf,
+  type TYPE_AT,
+  type WATCHED,
+} from "./steps.js";
+
+/** Why a dash stops, if not for a watched value. */
+export const NO_STEP = 0;
+export const FINISHED = -1;
+export const UNSETTLED = -2;
+export const MALFORMED = -3;
+
+/** A dash reads lengths of up to 28 bits. */
+export const LONGEST = 1 << 28;
+
+/**
+ * Goes on from `scan.pos` in `scan.frame` for as long as the table knows what to
+ * do, and says why it stopped. After a value whose marks are unknown, that is
+ * its step. The value starts at `scan.from`, and a message has been entered.
+ *
+ * This is the hot loop. It calls nothing that the engine does not inline, and
+ * each `| 0` lets the engine keep a plain integer.
+ */
+export function dash(scan: Scan, floor: Frame): number {
+  // A bundler makes variables of a module's constants, which is slower.
+  const number: typeof NUMBER = 1;
+  const text: typeof BYTES = 2;
+  const four: typeof FOUR = 4;
+  const watched: typeof WATCHED = 8;
+  const implicit: typeof IMPLICIT = 16;
+  const cellShift: typeof CELL_SHIFT = 5;
+  const placeShift: typeof PLACE_SHIFT = 10;
+  const typeAt: typeof TYPE_AT = 0;
+  const sizeAt: typeof SIZE_AT = 1;
+  const rowAt: typeof ROW_AT = 1;
+  const kindsAt: typeof KINDS_AT = 2;
+  const empty: typeof EMPTY = 256;
+  const passedAt: typeof PASSED_AT = 1;
+  const pending: typeof PENDING = 1;
+  const finished: typeof FINISHED = -1;
+
+  const { bytes } = scan;
+  const { table } = scan.standing;
+  let { frame } = scan;
+  let pos = scan.pos | 0;
+  let row = frame.row | 0;
+  let end = frame.end | 0;
+  let stamps = frame.stamps | 0;
+  let marks = frame.marks | 0;
+  let step = 0;
+  for (;;) {
+    if (((pos + 1) | 0) >= end) {
+      // No field is one byte long, and the last must not run over.
+      if (pos !== end) return MALFORMED;
+      if ((marks & pending) !== 0 && table[slotOf(row, marks)] !== marks) {
+        step = UNSETTLED;
+        break;
+      }
+      if (frame === floor) return finished;
+      frame = frame.outer;
+      row = frame.row | 0;
+      end = frame.end | 0;
+      stamps = frame.stamps | 0;
+      marks = frame.marks | 0;
+      continue;
+    }
+
+    const tag = bytes[pos] as number;
+    let byte = bytes[(pos + 1) | 0] as number;
+    step = tag < 128 ? (table[(row + tag) | 0] as number) : 0;
+    if (byte < 128) {
+      if (step === text) {
+        pos = (pos + 2 + byte) | 0;
+        continue;
+      }
+      if (step === number) {
+        pos = (pos + 2) | 0;
+        continue;
+      }
+    }
+    if ((step & 7) === 0) {
+      const long = (tag & 127) | (byte << 7);
+      const isNear = 8 * long < (table[row + sizeAt] as number);
+      const isLong = tag > 127 && byte < 128 && isNear;
+      step = isLong ? (table[row + long] as number) : 0;
+      if ((step & 7) === 0) {
+        step = NO_STEP;
+        break;
+      }
+      if (++pos + 1 === end) return MALFORMED;
+      byte = bytes[pos + 1] as number;
+    }
+    pos = (pos + 2) | 0;
+    if ((step & (31 << cellShift)) !== 0) {
+      const stamp = 1 << ((step >> cellShift) - 1);
+      if ((stamps & stamp) !== 0) return MALFORMED;
+      stamps |= stamp;
+    }
+
+    if ((step & 7) === number) {
+      const first = (pos - 1) | 0;
+      if (byte > 127) {
+        do {
+          if (pos === end) return MALFORMED;
+          byte = bytes[pos] as number;
+          pos = (pos + 1) | 0;
+        } while (byte > 127);
+        const length = (pos - first) | 0;
+        if (length > 9 && (length > 10 || byte > 1)) return MALFORMED;
+        if ((step & watched) === 0) continue;
+        byte = kindOf(byte, length);
+      } else if ((step & watched) === 0) continue;
+      const known = table[
+        ((step >> placeShift) + kindsAt + byte) | 0
+      ] as number;
+      if (known >= 0) {
+        marks |= known;
+        continue;
+      }
+      scan.from = first;
+      break;
+    }
+    if ((step & 7) >= four) {
+      scan.from = pos - 1;
+      pos += (step & 7) === four ? 3 : 7;
+      if (pos > end) return MALFORMED;
+      if ((step & watched) === 0) continue;
+      break;
+    }
+
+    let size = byte & 127;
+    for (let shift = 7; byte > 127; shift += 7) {
+      if (pos === end || shift > 63) return MALFORMED;
+      byte = bytes[pos++] as number;
+      if (shift > 21 && (byte & 127) !== 0) return MALFORMED;
+      size |= (byte & 127) << shift;
+    }
+    const start = pos;
+    const stop = (pos + size) | 0;
+    if (stop > end) return MALFORMED;
+    if ((step & 7) === text) {
+      pos = stop;
+      if ((step & watched) === 0) continue;
+      const kind = size === 0 ? empty : (bytes[start] as number);
+      let known = table[((step >> placeShift) + kindsAt + kind) | 0] as number;
+      if (known < -1 && passesThrough(table, -known, bytes, start, stop)) {
+        known = table[(passedAt - known) | 0] as number;
+      }
+      if (known >= 0) {
+        marks |= known;
+        continue;
+      }
+      scan.from = start;
+      break;
+    }
+
+    if (size === 0 && (step & implicit) !== 0) continue;
+    let known = 0;
+    row = step >> placeShift;
+    if ((step & watched) !== 0) {
+      known = table[row + kindsAt] as number;
+      row = table[row + rowAt] as number;
+      if (known >= 0) marks |= known;
+    }
+    frame.stamps = stamps;
+    frame.marks = marks;
+    if (frame.inner === undefined) return MALFORMED;
+    frame = frame.inner;
+    end = stop;
+    stamps = 0;
+    marks = 0;
+    openFrame(frame, (table[row + typeAt] as number) >> 3, row, pos, end);
+    if (known < 0) break;
+  }
+  frame.stamps = stamps;
+  frame.marks = marks;
+  scan.frame = frame;
+  scan.pos = pos;
+  return step;
+}

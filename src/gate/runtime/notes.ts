@@ -1,0 +1,242 @@
+import { matchString, type Scan } from "./decide.js";
+import { findField, readInteger } from "./elements.js";
+import { examine, hasUnknownBits } from "./examine.js";
+import type { Frame } from "./frames.js";
+import { matchesGlob } from "./globs.js";
+import { look, type Unchecked } from "./lookup.js";
+import { ELSEWHERE, meet } from "./marks.js";
+import { HAS_BIT, matchesOneInteger } from "./match.js";
+import type { FieldNode } from "./nodes.js";
+import { PASSED_AT, passesThrough, SIEVE_SIZE, sieveOf } from "./sieves.js";
+import type { Standing } from "./standing.js";
+import {
+  EMPTY,
+  isFull,
+  KINDS_AT,
+  kindOf,
+  PLACE_SHIFT,
+  reserveInTable,
+  WATCH_AT,
+  WATCHED,
+} from "./steps.js";
+import { applyDefault, readNumber } from "./walk.js";
+import type { Check, Watch } from "./watch.js";
+import { FIXED32, readVarint, VARINT } from "./wire.js";
+
+// What the skim does with an element whose marks it does not recall. It works
+// them out apart from those that the message has so far, and remembers them if
+// every value of the same kind would leave the same, and do nothing else.
+
+function watchAt({ standing }: Scan, record: number): Watch {
+  const watches: Unchecked<Watch> = standing.watches;
+  return watches[standing.table[record + WATCH_AT] as number] as Watch;
+}
+
+/** The number must be well formed. */
+export function noteNumber(
+  scan: Scan,
+  frame: Frame,
+  record: number,
+  at: number,
+  end: number,
+): void {
+  const watch = watchAt(scan, record);
+  const { field } = watch;
+  const before = frame.marks;
+  frame.marks = 0;
+  readInteger(scan, field, at, end);
+  const isElement = !field.implicit || (scan.low | scan.upper) !== 0;
+  if (isElement) meetNumber(scan, watch, at, end);
+  // It may be zero only once it is cut to 32 bits.
+  else if (end - at > 1) readNumber(scan, field, at, end);
+  const { marks } = frame;
+  frame.marks |= before;
+  if ((marks & ELSEWHERE) !== 0 || scan.refused) return;
+  if (field.wire !== VARINT) return;
+  const last = scan.bytes[end - 1] as number;
+  if (end - at === 1 || isAlike(watch, field, last, end - at)) {
+    scan.standing.table[record + KINDS_AT + kindOf(last, end - at)] = marks;
+  }
+}
+
+/** Whether the varints of this length and top bit all count the same. */
+function isAlike(
+  { checks }: Watch,
+  { values, bits, integer }: FieldNode,
+  last: number,
+  length: number,
+): boolean {
+  if (values ?? bits) return false;
+  // These are positive and exact as doubles, and none is cut or zero.
+  if (last === 0 || length > (integer.isWide ? 7 : 4)) return false;
+  let least = 1 << (31 - Math.clz32(last));
+  for (let count = 1; count < length; count++) least *= 128;
+  for (let check = checks; check !== undefined; check = check.next) {
+    const { kind, upper, low } = check.test;
+    if (kind === HAS_BIT || integer.isZigzag) return false;
+    const bound = upper * 4294967296 + (low >>> 0);
+    if (bound >= least && bound < 2 * least) return false;
+  }
+  return true;
+}
+
+/** The number is in `scan.upper` and `scan.low`. */
+function meetNumber(scan: Scan, watch: Watch, at: number, end: number): void {
+  const { upper, low, frame } = scan;
+  const { field } = watch;
+  const { values, valueUses, bits } = field;
+  if (bits !== undefined && hasUnknownBits(scan, field, bits)) {
+    scan.refused = true;
+  }
+  frame.marks |= watch.marks;
+  if (watch.use !== undefined) meet(scan, watch.use);
+  const position = values && look(values.positions, low);
+  if (position !== undefined) {
+    const use = valueUses?.[position];
+    if (use && !scan.standing.idleUses[use.id]) meet(scan, use);
+    if (watch.shift >= 0) frame.marks |= (position + 1) << watch.shift;
+  } else if (values !== undefined) scan.refused = true;
+  for (let check = watch.checks; check !== undefined; check = check.next) {
+    noteCheck(scan, check, matchesOneInteger(check.test, upper, low));
+  }
+  if (watch.isExamined) examineNow(scan, field, at, end);
+}
+
+function noteCheck(scan: Scan, { use, shift }: Check, isMatch: boolean): void {
+  if (use === undefined) scan.frame.marks |= (isMatch ? 2 : 1) << shift;
+  else if (isMatch) meet(scan, use);
+}
+
+/** Returns the end of a run of numbers, or -1 if it is malformed. */
+export function notePacked(
+  scan: Scan,
+  frame: Frame,
+  field: FieldNode,
+  step: number,
+  at: number,
+  end: number,
+): number {
+  const { bytes } = scan;
+  const { table } = scan.standing;
+  const record = (step & WATCHED) === 0 ? -1 : step >> PLACE_SHIFT;
+  if (field.wire !== VARINT) {
+    const size = field.wire === FIXED32 ? 4 : 8;
+    if ((end - at) % size !== 0) return -1;
+    for (let pos = at; pos < end && record >= 0; pos += size) {
+      noteNumber(scan, frame, record, pos, pos + size);
+    }
+    return end;
+  }
+  let pos = at | 0;
+  while (pos < end) {
+    const first = pos;
+    let byte = bytes[pos++] as number;
+    while (byte > 127) {
+      if (pos === end) return -1;
+      byte = bytes[pos++] as number;
+    }
+    if (pos - first > 9 && readVarint(scan, first, end) < 0) return -1;
+    if (record < 0) continue;
+    const marks = table[
+      record + KINDS_AT + kindOf(byte, pos - first)
+    ] as number;
+    if (marks >= 0) frame.marks |= marks;
+    else noteNumber(scan, frame, record, first, pos);
+  }
+  return end;
+}
+
+export function noteText(
+  scan: Scan,
+  frame: Frame,
+  record: number,
+  at: number,
+  end: number,
+): void {
+  const watch = watchAt(scan, record);
+  const { bytes } = scan;
+  const before = frame.marks;
+  frame.marks = 0;
+  if (at < end || !watch.field.implicit) meetText(scan, watch, at, end);
+  const { marks } = frame;
+  frame.marks |= before;
+  if ((marks & ELSEWHERE) !== 0) return;
+  const kind = at === end ? EMPTY : (bytes[at] as number);
+  const { standing } = scan;
+  const entry = record + KINDS_AT + kind;
+  if (standing.table[entry] === -1 && !isFull(standing)) {
+    learnKind(standing, watch, entry, kind, marks);
+  }
+  const sieve = -(standing.table[entry] as number);
+  if (sieve > 1 && passesThrough(standing.table, sieve, bytes, at, end)) {
+    standing.table[sieve + PASSED_AT] = marks;
+  }
+}
+
+/** Strings of one kind leave the same marks, unless a glob may match some. */
+function learnKind(
+  standing: Standing,
+  { globs }: Watch,
+  entry: number,
+  kind: number,
+  marks: number,
+): void {
+  const possible = globs.filter(([head = [], ...rest]) =>
+    head.length > 0 ? head[0] === kind : rest.length > 0,
+  );
+  if (kind === EMPTY || possible.length === 0) {
+    standing.table[entry] = marks;
+    return;
+  }
+  const sieve = reserveInTable(standing, SIEVE_SIZE, 0);
+  (standing.table as Int32Array).set(sieveOf(possible), sieve);
+  standing.table[entry] = -sieve;
+}
+
+function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
+  const { use, trie } = watch;
+  scan.frame.marks |= watch.marks;
+  if (use !== undefined) meet(scan, use);
+  if (trie !== undefined) matchString(scan, trie, at, end, meet);
+  for (let check = watch.checks; check !== undefined; check = check.next) {
+    const { glob, isUnlike } = check.test;
+    const isLike = glob === undefined || matchesGlob(glob, scan.bytes, at, end);
+    noteCheck(scan, check, isLike !== isUnlike);
+  }
+  if (watch.isExamined) examineNow(scan, watch.field, at, end);
+}
+
+/** For a message that is about to be entered, and so may be malformed. */
+export function noteMessage(
+  scan: Scan,
+  frame: Frame,
+  record: number,
+  at: number,
+  end: number,
+): void {
+  const watch = watchAt(scan, record);
+  const { use, defaults } = watch;
+  const before = frame.marks;
+  frame.marks = watch.marks;
+  scan.frame = frame;
+  if (use !== undefined) meet(scan, use);
+  for (let index = 0; defaults && index < defaults.length; index++) {
+    const part = defaults[index] as FieldNode;
+    if (findField(scan, part.number, at, end) < 0) applyDefault(scan, part);
+  }
+  if (watch.isExamined) examineNow(scan, watch.field, at, end);
+  const { marks } = frame;
+  frame.marks |= before;
+  if ((marks & ELSEWHERE) !== 0 || defaults) return;
+  scan.standing.table[record + KINDS_AT] = marks;
+}
+
+function examineNow(
+  scan: Scan,
+  field: FieldNode,
+  at: number,
+  end: number,
+): void {
+  scan.frame.marks |= ELSEWHERE;
+  examine(scan, field, at, end);
+}

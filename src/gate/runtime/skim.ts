@@ -1,0 +1,68 @@
+import { dash, FINISHED, NO_STEP, UNSETTLED } from "./dash.js";
+import type { Scan } from "./decide.js";
+import type { Frame } from "./frames.js";
+import { settle, UNSURE } from "./marks.js";
+import type { FieldNode, MessageNode } from "./nodes.js";
+import { noteMessage, noteNumber, notePacked, noteText } from "./notes.js";
+import { BYTES, NESTED, PLACE_SHIFT, stepForTag } from "./steps.js";
+import { inspectField } from "./walk.js";
+import { DELIMITED, readLength, readTag } from "./wire.js";
+
+/**
+ * Says whether the message that was opened in `floor` is well formed, and sets
+ * `scan.refused` as the walk would. It gives no reasons, so it can put uses
+ * off, and pass over whatever cannot refuse the peer.
+ *
+ * It dashes as far as the peer's table goes, works out what stopped it, adds
+ * that to the table if it will hold again, and dashes on.
+ */
+export function skim(scan: Scan, floor: Frame): boolean {
+  scan.frame = floor;
+  scan.pos = floor.start;
+  for (;;) {
+    const step = dash(scan, floor);
+    if (step === FINISHED) return true;
+    const { frame, pos } = scan;
+    if (step > 0) {
+      const record = step >> PLACE_SHIFT;
+      if ((step & 7) === BYTES) noteText(scan, frame, record, scan.from, pos);
+      else if ((step & 7) === NESTED) {
+        noteMessage(scan, frame.outer, record, pos, frame.end);
+        scan.frame = frame;
+      } else noteNumber(scan, frame, record, scan.from, pos);
+    } else if (step === UNSETTLED) settle(scan, frame);
+    else {
+      scan.pos = step === NO_STEP ? handOver(scan, frame, pos) : -1;
+      if (scan.pos < 0) return false;
+      scan.frame = frame;
+    }
+  }
+}
+
+function isPackable({ wire, message }: FieldNode): boolean {
+  return wire >= 0 && wire !== DELIMITED && !message;
+}
+
+/**
+ * For a field that has no step. Returns its end, or -1 if it is malformed, or
+ * `head` again if it has been given one.
+ */
+function handOver(scan: Scan, frame: Frame, head: number): number {
+  const { standing } = scan;
+  const { end } = frame;
+  const type = scan.types[frame.type] as MessageNode;
+  const at = readTag(scan, head, end);
+  if (at < 0) return -1;
+  const tag = scan.low;
+  if (at - head <= 2 && stepForTag(standing, type, tag) !== 0) return head;
+  const isNear = tag >>> 3 < type.near.length;
+  const field = isNear ? (type.near[tag >>> 3] as FieldNode) : undefined;
+  if (field?.repeated && isPackable(field) && (tag & 7) === DELIMITED) {
+    const step = stepForTag(standing, type, tag - DELIMITED + field.wire);
+    const pos = step === 0 ? -1 : readLength(scan, at, end);
+    if (pos >= 0)
+      return notePacked(scan, frame, field, step, pos, pos + scan.low);
+  }
+  if (!field || field.questions) frame.marks |= UNSURE;
+  return inspectField(scan, frame, tag, at);
+}

@@ -1,0 +1,105 @@
+import { partsOf } from "./globs.js";
+import { look, type Unchecked } from "./lookup.js";
+import { ledgerOf, UNSURE } from "./marks.js";
+import { HAS_COUNT, IS_SET } from "./match.js";
+import type {
+  FieldNode,
+  MessageNode,
+  TestNode,
+  TriedNode,
+  TrieNode,
+  UseNode,
+} from "./nodes.js";
+import { trieOf } from "./patterns.js";
+import type { Parts } from "./sieves.js";
+import type { Standing } from "./standing.js";
+
+/** All that can matter to one standing in the elements of one field. */
+export interface Watch {
+  field: FieldNode;
+  /** The answers that any element gives. */
+  marks: number;
+  use: UseNode | undefined;
+  trie: TrieNode | undefined;
+  checks: Check | undefined;
+  /** What its patterns and checks look for in a string. */
+  globs: Parts[];
+  /** Whether it has uses that only `examine` can try. */
+  isExamined: boolean;
+  /** Where an enum's position goes in the marks, or -1. */
+  shift: number;
+  /** The parts of a map's entry whose absence could refuse. */
+  defaults: Unchecked<FieldNode> | undefined;
+}
+
+/** A test of a number or a string: a use, or else a condition's question. */
+export interface Check {
+  test: TestNode;
+  use: UseNode | undefined;
+  shift: number;
+  next: Check | undefined;
+}
+
+/** Undefined if nothing in this field of `type` can matter. */
+export function watchOf(
+  standing: Standing,
+  type: MessageNode,
+  field: FieldNode,
+): Watch | undefined {
+  const watch: Watch = {
+    field,
+    marks: 0,
+    use: undefined,
+    trie: undefined,
+    checks: undefined,
+    globs: [],
+    isExamined: false,
+    shift: -1,
+    defaults: undefined,
+  };
+  const isLive = (use: UseNode | undefined): boolean =>
+    use !== undefined && !standing.idleUses[use.id];
+  const isSimple = ({ kind }: TestNode): boolean =>
+    !field.message && kind !== HAS_COUNT;
+  const check = (test: TestNode, use: UseNode | undefined, shift: number) => {
+    watch.checks = { test, use, shift, next: watch.checks };
+    if (test.glob) watch.globs.push(partsOf(test.glob));
+  };
+
+  if (isLive(field.use)) watch.use = field.use;
+  const patterns = field.patterns?.filter(({ use }) => isLive(use)) ?? [];
+  if (patterns.length > 0) watch.trie = trieOf(patterns);
+  for (const { bytes } of patterns) {
+    watch.globs.push([Array.from(bytes, (byte) => byte.charCodeAt(0))]);
+  }
+  const all = (field.tried ?? []) as TriedNode[];
+  const tried = all.filter(({ use }) => isLive(use));
+  watch.isExamined =
+    !tried.every(({ test }) => isSimple(test)) ||
+    (field.isMap && field.bits !== undefined);
+  if (!watch.isExamined) for (const { test, use } of tried) check(test, use, 0);
+
+  const entry = (field.message?.defaults ?? []) as FieldNode[];
+  const defaults = entry.filter(({ values, valueUses, patterns: own = [] }) => {
+    if (!values) return own.some(({ bytes, use }) => !bytes && isLive(use));
+    const zero = look(values.positions, 0);
+    return zero === undefined || isLive(valueUses?.[zero]);
+  });
+  if (defaults.length > 0) watch.defaults = defaults;
+
+  for (const question of field.questions ?? []) {
+    const shift = ledgerOf(standing, type).shifts.get(question);
+    if (shift === undefined) continue;
+    if (!("kind" in question)) {
+      const arm = look(question.positions, field.number) ?? 0;
+      if (question.field === 0) watch.marks |= (arm + 1) << shift;
+      else watch.shift = shift;
+    } else if (question.kind === IS_SET) watch.marks |= 1 << shift;
+    else if (isSimple(question)) check(question, undefined, shift);
+    else watch.marks |= UNSURE;
+  }
+
+  const { use, trie, checks, marks, isExamined } = watch;
+  const parts = [use, trie, checks, marks, isExamined, watch.defaults];
+  return [...parts, field.values, field.bits].some(Boolean) ? watch : undefined;
+}

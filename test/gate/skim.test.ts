@@ -1,0 +1,290 @@
+// The skim against the walk. A peer's table learns from each message, so each peer gets many.
+import fc from "fast-check";
+import protobuf from "protobufjs";
+import { expect, test } from "vitest";
+import { gateData } from "../../src/gate/data.js";
+import { createScan, pass } from "../../src/gate/runtime/judge.js";
+import { createGate } from "../../src/gate/runtime/peer.js";
+import { readProtocol } from "../../src/gate/runtime/read-protocol.js";
+import { standingsOf } from "../../src/gate/runtime/standing.js";
+import { rootName, rootsOf } from "../../src/model/reach.js";
+import { any, only, project } from "../support/projects.js";
+import { loadForms, messagesOfForms, randomForms } from "../support/random-forms.js";
+import { dice, randomModel, specOf } from "../support/random-projects.js";
+import { oddEncoding, randomMessage } from "../support/wire.js";
+import { encoderOf, everyForm, messageOf } from "./every-form.js";
+
+const numbers = fc.sample(fc.noBias(fc.nat()), { seed: 15, numRuns: 50_021 });
+function diceFrom(next) {
+  return dice((_, below) => numbers[next++ % numbers.length] % below);
+}
+
+/** Gives a function that has both passes judge bytes for each set of words, and tallies `seen`. */
+function comparer(data, wordSets, seen) {
+  const protocol = readProtocol(data);
+  const scan = createScan(protocol);
+  const standingFor = standingsOf(protocol);
+  const standings = wordSets.map((words) => standingFor(new Set(words)));
+  const verdict = (root, bytes, report) => {
+    scan.report = report;
+    if (!pass(scan, protocol.roots.get(root), bytes)) return "malformed";
+    return scan.refused ? "refused" : "allowed";
+  };
+  return (bytes, root = "t.Cmd") =>
+    standings.map((standing, at) => {
+      scan.standing = standing;
+      const skimmed = verdict(root, bytes, undefined);
+      const walked = verdict(root, bytes, { uncovered: new Map(), lacking: new Map() });
+      seen[walked] = (seen[walked] ?? 0) + 1;
+      // `expect` costs more than all the rest, so it only shows a difference.
+      if (skimmed !== walked)
+        expect(skimmed, `${Buffer.from(bytes).toString("hex")} ${wordSets[at]}`).toBe(walked);
+      return walked;
+    });
+}
+
+/** No words, all words, and all but each one. */
+function peersOf({ words }) {
+  const all = [...words.keys()];
+  return [[], all, ...all.map((word) => all.filter((other) => other !== word))];
+}
+
+function damaged(d, sound) {
+  const bytes = Buffer.from(sound);
+  if (d.chance(20)) return bytes.subarray(0, d.int(bytes.length + 1));
+  bytes[d.int(bytes.length + 1)] = d.chance(50) ? d.int(256) : d.pick([0, 1, 2, 127, 128]);
+  return bytes;
+}
+
+function expectVariety(seen, verdicts = ["allowed", "refused", "malformed"]) {
+  for (const verdict of verdicts) expect(seen[verdict], verdict).toBeGreaterThan(200);
+}
+
+const varint = (value) => protobuf.Writer.create().uint64(String(value)).finish();
+const number = (field, value) => Buffer.concat([varint(8 * field), varint(value)]);
+function delimited(field, ...parts) {
+  const bytes = Buffer.concat(parts.map((part) => Buffer.from(part)));
+  return Buffer.concat([varint(8 * field + 2), varint(bytes.length), bytes]);
+}
+
+test("random schemas with lists of commands", () => {
+  const [d, seen] = [diceFrom(0), {}];
+  for (let run = 0; run < 30; run++) {
+    const { contract } = project(specOf(randomModel(d)));
+    const compare = comparer(gateData(contract), peersOf(contract), seen);
+    for (let count = 0; count < 80; count++) {
+      const root = d.pick(rootsOf(contract));
+      const bytes = oddEncoding(d, contract, root.type, randomMessage(d, contract, root.type, 3));
+      compare(bytes, rootName(root));
+      compare(damaged(d, bytes), rootName(root));
+    }
+  }
+  expectVariety(seen);
+});
+
+test("small random registries with conditions", () => {
+  const [d, seen] = [diceFrom(1000), {}];
+  for (let run = 0; run < 80; run++) {
+    const model = randomForms(d);
+    const contract = loadForms(model)?.contract;
+    if (!contract) continue;
+    const compare = comparer(gateData(contract), peersOf(contract), seen);
+    const [encode, messages] = [encoderOf(d, contract), messagesOfForms(model)];
+    for (let count = 0; count < 60; count++) {
+      const bytes = encode("t.Cmd", d.pick(messages));
+      compare(bytes);
+      compare(damaged(d, bytes));
+    }
+  }
+  expectVariety(seen);
+});
+
+test("every form on every kind of field", () => {
+  const [d, seen] = [diceFrom(777), {}];
+  const contract = everyForm(d);
+  const peers = [100, 98, 98, 95, 90, 70].map((share) =>
+    [...contract.words.keys()].filter(() => d.chance(share)),
+  );
+  const [compare, encode] = [comparer(gateData(contract), peers, seen), encoderOf(d, contract)];
+  const roots = rootsOf(contract).filter(({ sent }) => sent);
+  for (let run = 0; run < 1000; run++) {
+    const root = d.pick(roots);
+    const bytes = encode(root.type, messageOf(d, contract, root.type, 1 + d.int(2)));
+    compare(bytes, rootName(root));
+    compare(damaged(d, bytes), rootName(root));
+  }
+  expectVariety(seen);
+});
+
+test("sieves let no match through", () => {
+  const [d, seen] = [diceFrom(2000), {}];
+  // The bytes of "é" are "C" and ")" with their top bit set.
+  const text = (most) =>
+    Array.from({ length: d.int(most + 1) }, () => d.pick([..."aaabbbC)é"])).join("");
+  const term = (most) => encodeURIComponent(`'${text(most)}'`);
+  const glob = () => Array.from({ length: 1 + d.int(4) }, () => term(3)).join(" ");
+  const pattern = () =>
+    d.chance(35)
+      ? `string t.Cmd.s ${d.pick(["is", "starts"])} ${term(4)}`
+      : `text t.Cmd.s ${d.chance(85) ? "like" : "unlike"} ${glob()}`;
+  for (let run = 0; run < 150; run++) {
+    const uses = [...new Set(Array.from({ length: 1 + d.int(3) }, pattern))];
+    const data = [
+      ...uses.map((use, at) => `word w${at}\nuse ${use}\n  needs w${at}`),
+      `word x\nuse field t.Cmd.x\n  needs x\n    ${d.pick(["when", "unless"])} ${pattern()}`,
+      `sends t.Cmd\nmessage t.Cmd\n  ${d.pick(["field", "optional"])} 1 s string\n  field 2 x bool`,
+    ].join("\n");
+    const compare = comparer(data, [["x"], ["x", "w0"], ["w0", "w1", "w2"]], seen);
+    for (let count = 0; count < 150; count++)
+      compare(Buffer.concat([number(2, 1), delimited(1, text(d.pick([3, 8, 14])))]));
+  }
+  expectVariety(seen, ["allowed", "refused"]);
+});
+
+test("numbers of one kind are alike, on both sides of every bound", () => {
+  const [d, seen] = [diceFrom(3000), {}];
+  const near = (power) => BigInt.asUintN(64, 2n ** BigInt(power) + BigInt(d.int(5) - 2));
+  const bounds = ["is", "not", "below", "at-most", "above", "at-least"];
+  for (let run = 0; run < 300; run++) {
+    const type = d.pick(["int32", "uint32", "sint32", "int64", "uint64", "sint64"]);
+    const power = 2 + d.int(Number(type.slice(-2)) - 4);
+    const bound = type.startsWith("u") || d.chance(80) ? near(power) : -near(power);
+    const use = d.chance(80)
+      ? `number t.Cmd.n ${d.pick(bounds)} ${bound}`
+      : d.pick([`bit t.Cmd.n ${power}`, "field t.Cmd.n"]);
+    const label = d.pick(["field", "optional", "repeated"]);
+    const data = `word w\nuse ${use}\n  needs w\nsends t.Cmd\nmessage t.Cmd\n  ${label} 1 n ${type}`;
+    const compare = comparer(data, [[]], seen);
+    for (let count = 0; count < 60; count++) {
+      const value = near(d.chance(70) ? power + d.int(3) - 1 : d.int(65));
+      const cut = BigInt.asUintN(64, value + (d.chance(20) ? 2n ** 32n : 0n));
+      const padded = Buffer.of(8, 128 + d.int(3), 0);
+      compare(d.pick([number(1, cut), number(1, cut), delimited(1, varint(cut)), padded]));
+    }
+  }
+  expectVariety(seen);
+});
+
+test("a type with more cells, uses and questions than there are bits", () => {
+  const [d, seen] = [diceFrom(4000), {}];
+  const all = Array.from({ length: 40 }, (_, at) => at);
+  const { contract } = project({
+    proto: `message Nil {} message Cmd {
+      ${all.map((n) => `Nil m${n} = ${n + 1}; bool f${n} = ${n + 41}; bool c${n} = ${n + 81};`).join(" ")}
+      Few few = 200; }
+      message Few { ${all.map((n) => `bool f${n} = ${n + 1};`).join(" ")} oneof o { Nil a = 50; Nil b = 51; } }`,
+    words: {
+      w: all.map((n) => ({ ...any(`Cmd.f${n}`), when: [`not Cmd.c${n}`] })),
+      v: all.map((n) => only(`Few.f${n}`, "a")),
+      u: all.slice(0, 20).map((n) => ({ ...any(`Cmd.m${n}`), when: [`Cmd.m${39 - n}`] })),
+    },
+  });
+  const compare = comparer(gateData(contract), peersOf(contract), seen);
+  const part = (n) =>
+    d.pick([
+      () => [delimited(n + 1), delimited(d.pick([n + 1, 40 - n, 1 + d.int(40)]))],
+      () => [number(n + 41, 1), number(n + 81, d.int(2))],
+      () => [delimited(200, number(n + 1, 1), delimited(d.pick([50, 50, 51])))],
+    ])();
+  for (let run = 0; run < 2500; run++)
+    compare(Buffer.concat([...part(d.int(40)), ...(d.chance(30) ? part(d.int(40)) : [])]));
+  expectVariety(seen);
+});
+
+const ODD = project({
+  proto: `edition = "2023"; package t; import "google/protobuf/timestamp.proto";
+    enum E { Z = 0; A = 1; }
+    message Cmd {
+      string s = 1; google.protobuf.Timestamp at = 2; repeated fixed32 fours = 3; repeated double eights = 4;
+      repeated uint64 numbers = 5; map<string, E> kinds = 6; map<string, string> keys = 7;
+      Cmd group = 8 [features.message_encoding = DELIMITED]; Inner inner = 9; bool calm = 10; Cmd back = 11;
+      bytes def = 12 [features.field_presence = IMPLICIT]; bool late = 300; }
+    message Inner { bool force = 1; }`,
+  protocol: { sends: ["Cmd"], embedded: { "Cmd.def": "Inner" } },
+  words: {
+    zero: ["Cmd.kinds = Z"],
+    keyless: ['Cmd.keys[""]'],
+    big: ["Cmd.fours > 5", "Cmd.numbers > 200"],
+    force: [{ ...any("Inner.force"), when: ["not Cmd.calm"] }],
+  },
+}).contract;
+const hex = (text) => Buffer.from(text.replaceAll(" ", ""), "hex");
+const levels = (count, bytes) => (count === 0 ? bytes : delimited(11, levels(count - 1, bytes)));
+
+// biome-ignore format: one case a row
+test.each([
+  ["a length of three bytes", delimited(1, Buffer.alloc(20_000)), "allowed"],
+  ["a length padded to ten bytes", hex(`0a81${"80".repeat(8)}00 61`), "allowed"],
+  ["a length padded to eleven", hex(`0a81${"80".repeat(9)}00 61`), "malformed"],
+  ["a length of 2^32 + 1", hex("0a8180808010 61"), "malformed"],
+  ["a length that runs into the next field", hex("4a01 08 5001"), "malformed"],
+  ["a varint of 64 bits", hex(`50${"ff".repeat(9)}01`), "allowed"],
+  ["a varint of 65 bits", hex(`50${"ff".repeat(9)}02`), "malformed"],
+  ["a varint of eleven bytes", hex(`50${"80".repeat(10)}00`), "malformed"],
+  ["a tag of two bytes", hex("e01201"), "allowed"],
+  ["a tag of two bytes and no value", hex("5a02 e012 5001"), "malformed"],
+  ["a tag of two bytes beyond the last field", hex("f87f01"), "refused"],
+  ["a padded tag", hex("d00001"), "allowed"],
+  ["a tag padded to three bytes", hex("d0800001"), "allowed"],
+  ["a padded tag of field 0", hex("810001"), "malformed"],
+  ["a leaf with every wire type", delimited(2, hex("0801 1201ff 1d00000000 210000000000000000 2b2c f87f01")), "allowed"],
+  ["a leaf that is cut", delimited(2, hex("1d000000")), "malformed"],
+  ["packed numbers", hex("1a0405000000 22080000000000000000 2a0301c801"), "allowed"],
+  ["a packed fixed number over its bound", hex("1a08 05000000 06000000"), "refused"],
+  ["a packed varint over its bound", hex("2a0301c901"), "refused"],
+  ["packed doubles that are cut", hex("220400000000"), "malformed"],
+  ["packed varints that are cut", hex("2a0180 5001"), "malformed"],
+  ["a packed varint of 65 bits", hex(`2a0a${"80".repeat(9)}02`), "malformed"],
+  ["an entry with its value", hex("32021001"), "allowed"],
+  ["an entry without its value", hex("3200"), "refused"],
+  ["an entry with its key", hex("3a030a0161"), "allowed"],
+  ["an entry without its key", hex("3a03120161"), "refused"],
+  ["a condition after its use", hex("4a020801 5001"), "allowed"],
+  ["a condition in a group", hex("43 4a020801 5001 44"), "allowed"],
+  ["a condition outside the use's group", hex("5001 43 4a020801 44"), "refused"],
+  ["a condition outside the use's nearest message", hex("5001 5a04 4a020801"), "refused"],
+  ["an empty message at level 100", levels(99, hex("4a00")), "allowed"],
+  ["an empty message at level 101", levels(100, hex("4a00")), "malformed"],
+  ["an embedded message that is not set, at level 101", levels(100, hex("6200")), "allowed"],
+])("%s", (_, bytes, verdict) => {
+  const compare = comparer(gateData(ODD), [[]], {});
+  const others = hex("32021001 3a030a0161 4a020801 5001");
+  // Once with an empty table, and once with what other bytes and these have taught it.
+  expect([bytes, others, bytes].flatMap((each) => compare(each))).toEqual([verdict, "allowed", verdict]);
+});
+
+test("a table that is full leaves the rest to the walk", () => {
+  const types = Array.from({ length: 80 }, (_, at) => at);
+  const data = [
+    "word w\nuse string t.M79.s starts 'ab'\n  needs w\nsends t.Cmd\nmessage t.Cmd",
+    ...types.map((at) => `  repeated ${at + 1} m${at} message t.M${at}`),
+    ...types.map((at) => `message t.M${at}\n  field 2047 s string`),
+  ].join("\n");
+  const protocol = readProtocol(data);
+  const scan = createScan(protocol);
+  scan.standing = standingsOf(protocol)(new Set());
+  const refuses = (text) => {
+    const bytes = Buffer.concat(types.map((at) => delimited(at + 1, delimited(2047, text))));
+    expect(pass(scan, protocol.roots.get("t.Cmd"), bytes)).toBe(true);
+    return scan.refused;
+  };
+  expect(["ac", "abc", "ac"].map(refuses)).toEqual([false, true, false]);
+  expect(scan.standing.watches, "the last type has no step").toEqual([]);
+});
+
+test("peers that lack the same share a table, and keep it when many others come", () => {
+  const words = Array.from({ length: 8 }, (_, at) => `w${at}`);
+  const data = [
+    ...words.map((word, at) => `word ${word}\nuse field t.Cmd.f${at}\n  needs ${word}`),
+    "sends t.Cmd\nmessage t.Cmd",
+    ...words.map((_, at) => `  field ${at + 1} f${at} bool`),
+  ].join("\n");
+  const standingFor = standingsOf(readProtocol(data));
+  expect(standingFor(new Set(["w1", "other"]))).toBe(standingFor(new Set(["w1"])));
+
+  const createPeer = createGate(data);
+  const sets = Array.from({ length: 256 }, (_, bits) => words.filter((_, at) => (bits >> at) & 1));
+  const peers = sets.map((set) => createPeer({ version: "1", words: set }));
+  const allowed = (peer) => words.filter((_, at) => !peer.refusal("t.Cmd", number(at + 1, 1)));
+  expect(peers.map(allowed)).toEqual(sets);
+});
