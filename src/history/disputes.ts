@@ -28,10 +28,18 @@ export function dispute(
   }
 }
 
+/** Exceptions that rest on their author's word. Against the earlier release, only errors are shown. */
+const ALWAYS_SHOWN = new Set<Change["kind"]>([
+  "reworded",
+  "word-retired",
+  "broken-added",
+  "broken-dropped",
+]);
+
 /** Whether this change, from the release that has the disputes, only undoes or mends one of them. */
 export function isDisputed({ words, members }: Disputes, change: Change, next: Contract): boolean {
-  // A broken range is no part of the word's promise, so its note stands.
-  if ("range" in change) return false;
+  if (ALWAYS_SHOWN.has(change.kind)) return false;
+  if (change.kind === "example-changed" && change.isPermitted) return false;
   const word = wordOf(change);
   if (word !== undefined && words.has(word)) return true;
   // A changed type or number is never excused: agents built from that release do read it their way.

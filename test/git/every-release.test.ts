@@ -234,6 +234,24 @@ describe.each([
     },
   );
 
+  test("a word that was widened by force is not reworded or retired in silence", async () => {
+    const s = story(released);
+    await s.release("v1", ONE);
+    await s.release("v2", cmd("int32 a = 2; int32 b = 3;", { w: ["Cmd.a", "Cmd.b"] }), "none");
+    s.repo.commit();
+    const notesOf = async (w, harmless) =>
+      (await s.findings({ ...cmd("int32 a = 2; reserved 3;", { w }), harmless }))
+        .filter(({ word }) => word === "w")
+        .map(({ rule, message }) => `${rule} ${message}`);
+    expect(await notesOf(["Cmd.a"])).toEqual([]);
+    expect(await notesOf({ covers: ["Cmd.a"], means: "It adds.", reworded: ["A typo."] })).toEqual([
+      expect.stringMatching(/^exception .*A typo/s),
+    ]);
+    expect(await notesOf({ retired: "All have it." }, ["Cmd.a"])).toEqual([
+      expect.stringMatching(/^exception .*All have it/s),
+    ]);
+  });
+
   test("a number that a revert dropped stays taken", async () => {
     const s = story(released);
     await s.release("v1", ONE);
