@@ -1,8 +1,7 @@
 // The agents that run a release which the registry calls gone.
-import type SemVer from "semver/classes/semver.js";
 import type { History } from "../model/releases.js";
 import type { Build } from "./roster.js";
-import { versionOf } from "./versions.js";
+import { type Version, versionOf } from "./versions.js";
 
 export interface GoneBuilds {
   key: string;
@@ -10,7 +9,7 @@ export interface GoneBuilds {
 }
 
 /** `agent-v1.2.0` is version 1.2.0. */
-function versionInTag(tag: string): SemVer | undefined {
+function versionInTag(tag: string): Version | undefined {
   return versionOf(/\d+(\.\d+)+.*$|\d+$/.exec(tag)?.[0] ?? "");
 }
 

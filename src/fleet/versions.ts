@@ -1,18 +1,24 @@
-import type SemVer from "semver/classes/semver.js";
 import parse from "semver/functions/parse.js";
 import { compareText } from "../support/collections.js";
 import { escapeCodePoint, visible } from "../support/phrases.js";
 
+/** What is used of semver's class. The library's types lead here, and its users lack semver's. */
+export interface Version {
+  version: string;
+  compare(other: Version): number;
+  compareMain(other: Version): number;
+}
+
 /** `v1.10` is 1.10.0. What is not a version at all gives nothing. */
-export function versionOf(text: string): SemVer | undefined {
+export function versionOf(text: string): Version | undefined {
   const padded = text.replace(/^v?(\d+\.\d+)(?=$|[-+])/i, "$1.0").replace(/^v?(\d+)$/i, "$1.0.0");
-  return parse(padded, { loose: true }) ?? undefined;
+  return (parse(padded, { loose: true }) as Version | null) ?? undefined;
 }
 
 /** A version's place among those of a fleet, and its numbers. */
 export interface Ranked {
   rank: number;
-  semver?: SemVer;
+  semver?: Version;
 }
 
 /** Oldest first. What is not a version comes last. */

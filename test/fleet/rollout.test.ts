@@ -139,6 +139,16 @@ describe("--word", () => {
     ]);
   });
 
+  test("values that look the same are one, and letter case tells them apart", async () => {
+    const names = ["Müller AG", "Mu\u0308ller AG", " Müller\u00a0AG", "müller AG"];
+    const fleet = csv(...names.map((name, id) => `${id},1,base,${name},`));
+    const { groups } = (await ask(fleet, { words: ["base"], by: "tenant" })).rollout;
+    expect(groups).toMatchObject([
+      { value: "Müller AG", agents: 3 },
+      { value: "müller AG", agents: 1 },
+    ]);
+  });
+
   test("a JSON key may be absent, or hold any plain value", async () => {
     const lines = [undefined, null, 7, true, ["x", "y"]]
       .map((site, id) => JSON.stringify({ id, agent_version: "1", words: [], site }))

@@ -1,5 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { CsvError, parse } from "csv-parse";
+import { counted } from "../../support/phrases.js";
 import {
   type Columns,
   describeMissing,
@@ -68,7 +69,7 @@ export async function readCsv(
       const hint = filled > header.length ? ` Put a list of words in quotes.` : "";
       sink.broken(
         line,
-        `This row has ${cells.length} columns, and the header has ${header.length}.${hint}`,
+        `This row has ${counted(cells.length, "column")}, and the header has ${header.length}.${hint}`,
       );
       return;
     }

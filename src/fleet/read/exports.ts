@@ -142,7 +142,8 @@ function groupOf(column: string, cell: unknown): string {
       `The ${column} ${shown(value)} has lost characters, so several could be taken for one. Export it as text, in UTF-8.`,
     );
   }
-  return isNull(value) ? "" : value;
+  // Spellings that look the same would otherwise split a tenant in two.
+  return isNull(value) ? "" : value.normalize().replace(/\p{Zs}/gu, " ");
 }
 
 async function readOne(text: AsyncIterable<string>, columns: Columns, sink: Sink): Promise<void> {
