@@ -5,6 +5,7 @@ import { folder, tool } from "../support/folder.js";
 import { hasProgram } from "../support/needs.js";
 import { PROSE } from "../support/prose.js";
 import { hasTerminal, onTerminal } from "../support/terminal.js";
+import { tsc } from "../support/tsc.js";
 
 const proto = (text) => `syntax = "proto3"; package acme.v1; ${text}`;
 const COMMAND = proto(`message Nil {} message Reply {}
@@ -134,7 +135,7 @@ mod tests { const SAMPLE: &str = "sample"; }
         const power: Power = Power.Reboot;
         export const all: ["lxc", "lxc", "disk.grow", "net.grow", "on"] = [capLxc, LEGACY_LXC, Disk.Grow, Disk.Net.Grow, power];`,
     });
-    project.must(tool("tsc"), ["--strict", "--noEmit", "use.ts"]);
+    expect(tsc(project, "--strict", "--noEmit", "use.ts")).toBe("");
     project.must(tool("prettier"), ["--check", "generated/capabilities.ts"]);
   });
 
@@ -222,7 +223,7 @@ test.skipIf(!hasRust)(
       /v1.1.0\n +silent +undeclared +acme.v1.Command.snapshot/,
     );
     follow("docs/adopting.md", repo, ["capabilities.yaml"]);
-    repo.must(tool("tsc"), ["--strict", "--noEmit", "platform/main.ts"]);
+    expect(tsc(repo, "--strict", "--noEmit", "platform/main.ts")).toBe("");
     repo.must("rustc", ["-D", "warnings", "agent/main.rs"]);
     expect(repo.capwordWith({ input: '{"force": true, "start": {}}' }, "needs").code).toBe(1);
   },

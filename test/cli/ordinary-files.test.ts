@@ -4,8 +4,9 @@ import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
 import { decodeExactly, encodeLike } from "../../src/support/text.js";
 import { page } from "../support/docs.js";
-import { EXAMPLE_PROTO, example, folder, ROOT, replaced, tool } from "../support/folder.js";
+import { EXAMPLE_PROTO, example, folder, ROOT, replaced } from "../support/folder.js";
 import { errorOf, filesOf } from "../support/projects.js";
+import { tsc } from "../support/tsc.js";
 
 const REGISTRY = "capabilities.yaml";
 const registry = page(REGISTRY);
@@ -126,7 +127,7 @@ test("names that JavaScript or YAML know for something else work in every output
       )}agents:\n  constructor: { announces: [on, null, true], declines: { constructor: It cannot., toString: It cannot. } }`,
   });
   expect(generated(project).capword("check").code).toBe(0);
-  project.must(tool("tsc"), ["--strict", "--noEmit", "a.ts", "gate.ts"]);
+  expect(tsc(project, "--strict", "--noEmit", "a.ts", "gate.ts")).toBe("");
   const { out } = project.capwordWith(
     { input: '{"__proto__": 1}' },
     "needs",

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { folder, tool } from "../support/folder.js";
 import { hasProgram } from "../support/needs.js";
 import { PROSE } from "../support/prose.js";
+import { tsc } from "../support/tsc.js";
 
 const words = {
   ...Object.fromEntries(
@@ -65,14 +66,17 @@ describe.each([
       "package.json": '{ "type": "module" }',
       "print.js": `import * as caps from "./caps.js"; console.log(JSON.stringify([${lists.map((name) => `caps.${name}`)}]));`,
     });
-    project.must(tool("tsc"), [
-      "--strict",
-      "--declaration",
-      "--stripInternal",
-      "--module",
-      "nodenext",
-      "caps.ts",
-    ]);
+    expect(
+      tsc(
+        project,
+        "--strict",
+        "--declaration",
+        "--stripInternal",
+        "--module",
+        "nodenext",
+        "caps.ts",
+      ),
+    ).toBe("");
     project.must(tool("prettier"), ["--check", "caps.ts"]);
     expect(JSON.parse(project.must(process.execPath, ["print.js"]))).toEqual(expected);
     expect(project.read("caps.d.ts").match(/^export declare const/gm)).toHaveLength(
@@ -143,9 +147,7 @@ test("a retired word is deprecated, and is no Word", () => {
   project.write({
     "use.ts": 'import { OLD, type Word } from "./caps"; export const word: Word = OLD;',
   });
-  expect(project.run(tool("tsc"), ["--strict", "--noEmit", "use.ts"]).out).toContain(
-    "is not assignable",
-  );
+  expect(tsc(project, "--strict", "--noEmit", "use.ts")).toContain("is not assignable");
 });
 
 test("a why that repeats its means is printed once", () => {
