@@ -1,5 +1,5 @@
 // The tests must not depend on the CI, the hook or the git settings that they run under.
-import { devNull } from "node:os";
+import { fileURLToPath } from "node:url";
 import { TARGET_VARIABLES } from "../../src/git/target.js";
 
 for (const name of Object.keys(process.env)) {
@@ -7,7 +7,7 @@ for (const name of Object.keys(process.env)) {
     delete process.env[name];
 }
 Object.assign(process.env, {
-  GIT_CONFIG_GLOBAL: devNull,
+  GIT_CONFIG_GLOBAL: fileURLToPath(new URL("gitconfig", import.meta.url)),
   GIT_CONFIG_NOSYSTEM: "1",
   GIT_AUTHOR_NAME: "test",
   GIT_AUTHOR_EMAIL: "test@example.com",

@@ -1,7 +1,9 @@
-import { execSync } from "node:child_process";
-import { existsSync, mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
+import { execFile, execSync } from "node:child_process";
+import { existsSync, mkdtempSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 
 const BUILT_FROM = ["package.json", "package-lock.json", "tsconfig.json"];
 const BUILT_FROM_FOLDERS = ["src", "templates", "scripts"];
@@ -17,10 +19,16 @@ function isBuilt() {
   );
 }
 
+/** It must not block, or Vitest misses its workers' exits. `rm` is much quicker than Node. */
+async function remove(folder) {
+  if (process.platform === "win32") await rm(folder, { recursive: true, force: true });
+  else await promisify(execFile)("rm", ["-rf", folder]);
+}
+
 /** Builds the command line, and gives the tests one scratch folder outside any repository. */
 export default function setup() {
   if (!isBuilt()) execSync("npm run --silent build", { stdio: "inherit" });
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "capword-test-")));
   process.env.CAPWORD_SCRATCH = scratch;
-  return () => rmSync(scratch, { recursive: true, force: true });
+  return () => remove(scratch);
 }
