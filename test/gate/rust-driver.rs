@@ -63,7 +63,7 @@ fn answer(line: &str) -> String {
             Err(refusal) => refusal_json(&refusal),
         };
     }
-    let peer = super::Peer::under(protocol, Some(&text(version)), words.split(' '));
+    let peer = super::Peer::under(protocol, &text(version), words.split(' '));
     let before = ALLOCATIONS.load(Relaxed);
     let Err(refusal) = peer.check(&root, &bytes) else {
         assert_eq!(ALLOCATIONS.load(Relaxed), before, "it allocates for {line}");

@@ -184,12 +184,24 @@ mod tables {
     enum W {
         UsageGrowth,
     }
-    const MESSAGE: Message = Message { name: "", is_open: false, near: &[], far: &[], defaults: &[], default_words: 0 };
-    const FIELD: Field = Field { name: "", number: 0, label: Label::Optional, wire: VARINT, single: None, words: 0, set: None, message: None, values: None, value_uses: &[], patterns: None, watch: None };
+    enum U {
+        U_reports_v1_Usage_is_growth,
+        Count,
+    }
+    enum F {
+        F_reports_v1_Usage_is_growth,
+        Count,
+    }
+    enum M {
+        M_reports_v1_Usage,
+        Count,
+    }
+    const MESSAGE: Message = Message { name: "", index: NO_INDEX, is_context: false, is_open: false, near: &[], far: &[], defaults: &[], default_flags: 0 };
+    const FIELD: Field = Field { name: "", number: 0, label: Label::Optional, wire: VARINT, single: None, once: 0, rule: NO_INDEX, set: None, message: None, is_flat_list: false, values: None, value_uses: &[], patterns: None, watch: None };
     static M_reports_v1_Welcome: Message = Message { name: "reports.v1.Welcome", near: &[Unknown, Bytes, Bytes], ..MESSAGE };
-    static U_reports_v1_Usage_is_growth: Use = Use { name: "reports.v1.Usage.is_growth", short: "is_growth", words: mask(&[W::UsageGrowth as usize]), entries: &[Entries { conditions: &[], always: Some(&[W::UsageGrowth as usize]), limits: &[] }] };
-    static F_reports_v1_Usage_is_growth: Field = Field { name: "reports.v1.Usage.is_growth", number: 3, label: Label::Implicit, wire: VARINT, words: mask(&[W::UsageGrowth as usize]), set: Some(&U_reports_v1_Usage_is_growth), ..FIELD };
-    static M_reports_v1_Usage: Message = Message { name: "reports.v1.Usage", near: &[Unknown, Varint, Varint, Number(&F_reports_v1_Usage_is_growth)], ..MESSAGE };
+    static U_reports_v1_Usage_is_growth: Use = Use { name: "reports.v1.Usage.is_growth", short: "is_growth", index: U::U_reports_v1_Usage_is_growth as usize, entries: &[Entries { conditions: &[], always: Some(&[W::UsageGrowth as usize]), limits: &[] }] };
+    static F_reports_v1_Usage_is_growth: Field = Field { name: "reports.v1.Usage.is_growth", number: 3, label: Label::Implicit, wire: VARINT, rule: F::F_reports_v1_Usage_is_growth as usize, set: Some(&U_reports_v1_Usage_is_growth), ..FIELD };
+    static M_reports_v1_Usage: Message = Message { name: "reports.v1.Usage", index: M::M_reports_v1_Usage as usize, near: &[Unknown, Varint, Varint, Number(&F_reports_v1_Usage_is_growth)], ..MESSAGE };
     pub(super) static PROTOCOL: Protocol = Protocol { words: &[
         ("usage.growth", "2.1.0"),
     ], broken: &[
@@ -198,7 +210,9 @@ mod tables {
         RootNode { name: "reports.v1.Usage", message: &M_reports_v1_Usage, uses: &[], side: &PLATFORM, items: &["reports.v1.Usage"], command: "" },
         RootNode { name: "reports.v1.Welcome", message: &M_reports_v1_Welcome, uses: &[], side: &AGENT, items: &["reports.v1.Welcome"], command: "" },
     ], announcing: &[
-    ] };
+    ], ruled: &[
+        &M_reports_v1_Usage,
+    ], rule_count: F::Count as usize, use_count: U::Count as usize };
 }
 
 // -------------------------------------------------------------------------------------------------
@@ -223,9 +237,8 @@ pub struct Peer {
     version: Option<String>,
     /// Whether it announced each of the protocol's words, in a version that does not break it.
     announced: Box<[bool]>,
-    /// A mask of the others.
-    lacked: u64,
     causes: Causes,
+    plan: Plan,
 }
 
 #[allow(dead_code)]
@@ -233,12 +246,12 @@ impl Peer {
     /// Call it once for each connection, with what the peer announced. Unknown words are ignored.
     #[must_use]
     pub fn new(version: impl AsRef<str>, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self::under(&tables::PROTOCOL, Some(version.as_ref()), words)
+        Self::under(&tables::PROTOCOL, version.as_ref(), words)
     }
 
     fn under(
         protocol: &'static Protocol,
-        version: Option<&str>,
+        version: &str,
         words: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
         let mut announced = alloc::vec![false; protocol.words.len()].into_boxed_slice();
@@ -248,17 +261,16 @@ impl Peer {
                 *flag = true;
             }
         }
-        let causes = causes_of(protocol, version.unwrap_or_default(), &announced);
+        let causes = causes_of(protocol, version, &announced);
         for at in causes.keys().filter_map(|word| protocol.position_of(word)) {
             if let Some(flag) = announced.get_mut(at) {
                 *flag = false;
             }
         }
-        let others = (0..announced.len()).filter(|word| !has(&announced, *word));
         Self {
-            lacked: others.fold(CLOSED, |all, word| all | mask(&[word])),
+            plan: Plan::new(protocol, &announced),
             protocol,
-            version: version.map(String::from),
+            version: Some(version.into()),
             announced,
             causes,
         }
@@ -319,10 +331,17 @@ fn needs_under(
     root: &str,
     bytes: &[u8],
 ) -> Result<Vec<&'static str>, Refusal> {
-    match Peer::under(protocol, None, [""; 0]).check(root, bytes) {
-        Ok(()) => Ok(Vec::new()),
-        Err(refusal) if refusal.reason == Reason::Missing => Ok(refusal.missing),
-        Err(refusal) => Err(refusal),
+    // A plan would cost more than it saves on one message, so this takes the walk.
+    let peer = Peer {
+        protocol,
+        version: None,
+        announced: Box::default(),
+        causes: Causes::new(),
+        plan: NO_PLAN.clone(),
+    };
+    match refusal(&peer, root, protocol.root_named(root), bytes) {
+        refusal if refusal.reason == Reason::Missing => Ok(refusal.missing),
+        refusal => Err(refusal),
     }
 }
 
@@ -502,13 +521,13 @@ impl<'a> Scan<'a> {
     fn new(
         root: &'static RootNode,
         announced: &'a [bool],
-        lacked: u64,
+        plan: &'a Plan,
         purpose: Purpose<'a>,
     ) -> Self {
         Self {
             root,
             announced,
-            lacked,
+            plan,
             refused: false,
             fault: None,
             purpose,
@@ -530,7 +549,7 @@ fn pass<'a>(
     bytes: &[u8],
     purpose: Purpose<'a>,
 ) -> Result<(), (Fault, &'static str)> {
-    let mut scan = Scan::new(root, announced, u64::MAX, purpose);
+    let mut scan = Scan::new(root, announced, &NO_PLAN, purpose);
     scan.decide_root(bytes);
     let message = root.message;
     scan.walk(
@@ -547,9 +566,9 @@ fn pass<'a>(
 
 #[inline]
 fn is_allowed(peer: &Peer, root: &'static RootNode, bytes: &[u8]) -> bool {
-    let mut scan = Scan::new(root, &peer.announced, peer.lacked, Purpose::Verdict);
+    let mut scan = Scan::new(root, &peer.announced, &peer.plan, Purpose::Verdict);
     scan.decide_root(bytes);
-    scan.skim(None, root.message, bytes, bytes).is_some() && !scan.refused
+    scan.skim(None, root.message, bytes, 0).is_some() && !scan.refused
 }
 
 #[cold]
@@ -584,254 +603,315 @@ fn words_under(
     Ok(words.map(|(word, _)| *word).collect())
 }
 
-// The quick way to allow a message. It takes short cuts through common fields, leaves the rest to
+// The quick way to allow a message. It reads common fields by the peer's plan, leaves the rest to
 // the walk's own functions, and gives up on bad bytes, which the walk then describes.
 
 /// Deeper messages are left to the walk, which takes less stack.
 const SKIM_DEPTH: u32 = 12;
 
-/// In a mask of words, a use that some messages have uncovered. Every peer lacks it.
-const CLOSED: u64 = 1 << 63;
-
-/// A bit for each word, which several may share.
-const fn mask(words: &[usize]) -> u64 {
-    let (mut bits, mut rest) = (0, words);
-    while let [word, others @ ..] = rest {
-        bits |= 1 << (*word % 63);
-        rest = others;
-    }
-    bits
+/// What the fields of one message have raised so far.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    /// The first 64 of its frame's flags.
+    flags: u64,
+    marks: u64,
 }
 
-/// A varint, and what follows it.
+/// What became of one field.
+enum Step<'a> {
+    /// It is read. The next is at this position, which is past the end if the bytes are cut short.
+    Done(usize),
+    /// It is a message, which is not noted or read yet.
+    Nested(&'static Field, &'a [u8], usize),
+}
+
 #[allow(clippy::inline_always)]
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn split_varint(bytes: &[u8]) -> Option<(u64, &[u8])> {
-    match bytes {
-        [low @ ..128, rest @ ..] => Some(((*low).into(), rest)),
-        [low, high @ ..128, rest @ ..] => {
-            Some((u64::from(low & 127) | (u64::from(*high) << 7), rest))
+impl Plan {
+    /// Reads a field that needs no frame. At an unusual or a bad one, it gives and changes nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step<'a>(
+        &self,
+        near: &[Slot],
+        seen: &mut Seen,
+        bytes: &'a [u8],
+        at: usize,
+    ) -> Option<Step<'a>> {
+        let (tag, at) = short_at(bytes, at)?;
+        let slot = near.get(tag >> 3)?;
+        if tag & 7 == DELIMITED as usize {
+            let (size, at) = short_at(bytes, at)?;
+            let end = at + size;
+            return match slot {
+                Slot::Bytes => Some(Step::Done(end)),
+                Slot::Nested(field) => {
+                    Some(Step::Nested(field, bytes.get(at..)?.get(..size)?, end))
+                }
+                Slot::Text(field) => {
+                    seen.add(
+                        field,
+                        self.text_marks(field, bytes.get(at..)?.get(..size)?)?,
+                    )?;
+                    Some(Step::Done(end))
+                }
+                _ => None,
+            };
         }
-        mut rest => Some((read_varint(&mut rest).ok()?, rest)),
-    }
-}
-
-#[allow(clippy::inline_always)]
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn split_delimited(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let (size, rest) = split_varint(bytes)?;
-    rest.split_at_checked(usize::try_from(size).ok()?)
-}
-
-#[allow(clippy::inline_always)]
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn after_varint(mut bytes: &[u8]) -> Option<&[u8]> {
-    for _ in 0..9 {
-        let byte;
-        (byte, bytes) = bytes.split_first()?;
-        if *byte < 128 {
-            return Some(bytes);
-        }
-    }
-    bytes
-        .split_first()
-        .and_then(|(byte, rest)| (*byte < 2).then_some(rest))
-}
-
-/// Passes over fields that need only be well formed, as far as they go.
-#[allow(clippy::inline_always)]
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn after_plain<'a>(near: &[Slot], mut rest: &'a [u8]) -> Option<&'a [u8]> {
-    while let [tag @ ..128, value @ ..] = rest {
-        rest = match near.get(usize::from(tag >> 3)) {
-            Some(Slot::Bytes) if u32::from(tag & 7) == DELIMITED => split_delimited(value)?.1,
-            Some(Slot::Varint) if u32::from(tag & 7) == VARINT => after_varint(value)?,
-            _ => break,
+        let end = match (tag & 7 == VARINT as usize, slot) {
+            (true, Slot::Varint) => varint_at(bytes, at)?.1,
+            (true, Slot::Number(field)) => {
+                let (bits, end) = varint_at(bytes, at)?;
+                seen.add(field, self.number_marks(field, bits)?)?;
+                end
+            }
+            (false, Slot::Plain(FIXED64)) if tag & 7 == FIXED64 as usize => at + 8,
+            (false, Slot::Plain(FIXED32)) if tag & 7 == FIXED32 as usize => at + 4,
+            _ => return None,
         };
+        Some(Step::Done(end))
     }
-    Some(rest)
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn number_marks(&self, field: &Field, bits: u64) -> Option<u64> {
+        let Some(rule) = self.rules.get(field.rule) else {
+            return field.knows(low_bits(bits)).then_some(0);
+        };
+        match usize::try_from(bits).ok().and_then(|at| rule.small.get(at)) {
+            Some(&marks) => (marks != WALKED).then_some(marks),
+            None if bits & rule.counted == 0 => None,
+            None => rule.test_number(field, bits),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn text_marks(&self, field: &Field, text: &[u8]) -> Option<u64> {
+        match self.rules.get(field.rule) {
+            None => Some(0),
+            Some(rule) if rule.is_walked => None,
+            Some(_) if text.is_empty() && field.label == Label::Implicit => Some(0),
+            Some(rule) if rule.sieve.lets_through(text) => Some(self.match_text(rule, field, text)),
+            Some(rule) => Some(rule.set),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn match_text(&self, rule: &Rule, field: &Field, bytes: &[u8]) -> u64 {
+        let mut marks = rule.set;
+        if let Some(patterns) = field.patterns {
+            patterns.each_match(bytes, |what| marks |= self.marks_of(what));
+        }
+        for (glob, wanted, raised) in &rule.globs {
+            if matches_glob(glob, bytes) == *wanted {
+                marks |= raised;
+            }
+        }
+        marks
+    }
+
+    /// Does for a message's field what `step` does for others.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn enter(&self, field: &Field, seen: &mut Seen, content: &[u8]) -> Option<()> {
+        let marks = match self.rules.get(field.rule) {
+            None => 0,
+            Some(rule) if rule.is_walked => return None,
+            Some(_) if content.is_empty() && field.label == Label::Implicit => 0,
+            Some(rule) => rule.set,
+        };
+        seen.add(field, marks)
+    }
+
+    /// Passes over the items that follow one of a list or a map, while they leave nothing to
+    /// decide. In the message around them, they raise nothing that the first did not.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn after_list(&self, field: &Field, bytes: &[u8], at: usize) -> usize {
+        let is_next = |(tag, _)| tag == field.tag();
+        match field.message {
+            Some(message) if field.is_flat_list && short_at(bytes, at).is_some_and(is_next) => {
+                self.after_items(message, field.tag(), bytes, at)
+            }
+            _ => at,
+        }
+    }
+
+    #[inline(never)]
+    fn after_items(&self, message: &Message, tag: usize, bytes: &[u8], mut at: usize) -> usize {
+        let after_item = |start| {
+            let (_, start) = short_at(bytes, start).filter(|(next, _)| *next == tag)?;
+            let (size, start) = short_at(bytes, start)?;
+            let (item, mut seen, mut at) = (bytes.get(start..)?.get(..size)?, Seen::default(), 0);
+            while at < size {
+                match self.step(message.near, &mut seen, item, at)? {
+                    Step::Done(end) => at = end,
+                    Step::Nested(..) => return None,
+                }
+            }
+            (at == size && seen.settles(message)).then_some(start + size)
+        };
+        while let Some(end) = after_item(at) {
+            at = end;
+        }
+        at
+    }
 }
 
+impl Seen {
+    /// Gives nothing, and changes nothing, at a second copy of what must be single.
+    #[inline]
+    fn add(&mut self, field: &Field, marks: u64) -> Option<()> {
+        (self.flags & field.once == 0).then(|| {
+            self.flags |= field.once;
+            self.marks |= marks;
+        })
+    }
+
+    /// Whether the message's end leaves nothing to decide.
+    #[inline]
+    fn settles(self, message: &Message) -> bool {
+        message.default_flags & !self.flags == 0 && (self.marks == 0 || doubts(self.marks) == 0)
+    }
+}
+
+#[allow(clippy::inline_always)]
 impl Scan<'_> {
-    /// Decides every use in a message that is not a group, from `rest` on. Gives nothing if it is
-    /// malformed.
+    /// Decides every use in a message that is not a group. Gives nothing if it is malformed.
+    ///
+    /// It goes without a frame for as long as it can, so `outer` may be several levels out. A last
+    /// field that is a message then takes no call.
     fn skim(
         &mut self,
         outer: Option<&Frame<'_>>,
-        message: &'static Message,
-        bytes: &[u8],
-        mut rest: &[u8],
+        mut message: &'static Message,
+        mut bytes: &[u8],
+        mut depth: u32,
     ) -> Option<()> {
-        let depth = outer.map_or(0, |frame| frame.depth + 1);
-        let frame = &Frame::new(message, bytes, outer, depth);
-        let near = message.near;
-        // A use that waits for its message's command, and the last field that could be that.
-        let (mut waiting, mut last) = (None, None);
-        while let [first, after @ ..] = rest {
-            let (tag, value) = match first {
-                ..128 => ((*first).into(), after),
-                _ => split_varint(rest)?,
-            };
-            let slot = near.get(usize::try_from(tag >> 3).ok()?);
-            rest = match (slot, tag & 7) {
-                (Some(Slot::Varint), 0) => after_varint(value)?,
-                (Some(Slot::Bytes), 2) => split_delimited(value)?.1,
-                (Some(Slot::Number(field)), 0) => {
-                    let (bits, after) = split_varint(value)?;
-                    frame.note(field).ok()?;
-                    match look_up(field.value_uses, &low_bits(bits)) {
-                        Some(what) if waiting.is_none() && field.set.is_none() && bits != 0 => {
-                            waiting = Some(*what);
-                        }
-                        _ => self.skim_number(frame, field, bits),
-                    }
-                    after
-                }
-                (Some(Slot::Delimited(field)), 2) => {
-                    let (content, after) = split_delimited(value)?;
-                    frame.note(field).ok()?;
-                    last = Some(*field);
-                    if self.matters(field.words) {
-                        self.skim_string(frame, field, content);
-                    }
-                    if let Some(inner) = field.message {
-                        self.skim_below(frame, inner, content)?;
-                    }
-                    after
-                }
-                (Some(Slot::Other(field)), _)
-                    if field.message.is_none()
-                        && field.label != Label::Repeated
-                        && u64::from(field.wire) == tag & 7 =>
+        let (mut seen, mut at) = (Seen::default(), 0);
+        while at < bytes.len() {
+            match self.plan.step(message.near, &mut seen, bytes, at) {
+                Some(Step::Done(end)) => at = end,
+                Some(Step::Nested(field, content, end))
+                    if !message.is_context && depth < SKIM_DEPTH =>
                 {
-                    self.skim_scalar(frame, field, value)?
+                    if self.plan.enter(field, &mut seen, content).is_none() {
+                        break;
+                    }
+                    if end == bytes.len() && seen.settles(message) {
+                        (message, bytes, depth) = (field.message?, content, depth + 1);
+                        (seen, at) = (Seen::default(), 0);
+                    } else {
+                        self.skim(outer, field.message?, content, depth + 1)?;
+                        at = self.plan.after_list(field, bytes, end);
+                    }
                 }
-                _ => self.skim_other(frame, rest)?,
+                _ => break,
+            }
+        }
+        if at == bytes.len() && seen.settles(message) {
+            return Some(());
+        }
+        self.skim_framed(&Frame::new(message, bytes, outer, depth), seen, at)
+    }
+
+    /// Goes on from `at`, where the message turned out to need a frame.
+    #[cold]
+    #[inline(never)]
+    fn skim_framed(&mut self, frame: &Frame<'_>, mut seen: Seen, mut at: usize) -> Option<()> {
+        while at != frame.bytes.len() {
+            at = match self
+                .plan
+                .step(frame.message.near, &mut seen, frame.bytes, at)
+            {
+                Some(Step::Done(end)) => end,
+                Some(Step::Nested(field, content, end))
+                    if self.plan.enter(field, &mut seen, content).is_some() =>
+                {
+                    self.skim_below(frame, field.message?, content)?;
+                    self.plan.after_list(field, frame.bytes, end)
+                }
+                _ => {
+                    (seen, at) = self.skim_other(frame, seen, at)?;
+                    at
+                }
             };
         }
-        match waiting {
-            Some(what) if !self.is_allowed_with(what, message, last) => self.decide(frame, what),
-            _ => {}
-        }
-        if self.matters(message.default_words) {
-            self.read_defaults(frame);
+        if !seen.settles(frame.message) {
+            self.settle(frame, seen);
         }
         Some(())
     }
 
-    /// Whether the use has one list, which allows this arm. That spares reading the message again.
-    #[allow(clippy::inline_always)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is_allowed_with(&self, what: &Use, message: &Message, arm: Option<&Field>) -> bool {
-        let ([entries], Some(arm)) = (what.entries, arm) else {
-            return false;
-        };
-        let (None, [Limit::Commands(decision, needs)]) = (entries.always, entries.limits) else {
-            return false;
-        };
-        core::ptr::eq(decision.message, message)
-            && decision.field.is_none()
-            && arm.single == Some(decision.single)
-            && look_up(needs, &low_bits(arm.number.into()))
-                .is_some_and(|words| words.iter().all(|word| has(self.announced, *word)))
-    }
-
-    #[inline(never)]
-    fn skim_number(&mut self, frame: &Frame<'_>, field: &Field, bits: u64) {
-        self.decide_number(frame, field, bits);
-    }
-
-    #[inline(never)]
-    fn skim_string(&mut self, frame: &Frame<'_>, field: &Field, bytes: &[u8]) {
-        self.read_content(frame, field, bytes);
-    }
-
-    /// Many messages have only plain fields, and then need no frame.
-    #[allow(clippy::inline_always)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn skim_below(
         &mut self,
-        frame: &Frame<'_>,
+        outer: &Frame<'_>,
         message: &'static Message,
         bytes: &[u8],
     ) -> Option<()> {
-        match after_plain(message.near, bytes)? {
-            [] if !self.matters(message.default_words) => Some(()),
-            rest if frame.depth < SKIM_DEPTH => self.skim(Some(frame), message, bytes, rest),
-            _ => self.walk_below(frame, message, bytes),
+        if outer.depth < SKIM_DEPTH {
+            self.skim(Some(outer), message, bytes, outer.depth + 1)
+        } else {
+            self.walk_below(outer, message, bytes)
         }
     }
 
     #[inline(never)]
     fn walk_below(
         &mut self,
-        frame: &Frame<'_>,
+        outer: &Frame<'_>,
         message: &'static Message,
         bytes: &[u8],
     ) -> Option<()> {
-        let depth = frame.depth + 1;
-        self.walk(
-            Some(frame),
-            Inner {
-                message,
-                bytes,
-                closer: 0,
-                depth,
-            },
-        )
-        .map(drop)
+        let inner = Inner {
+            message,
+            bytes,
+            closer: 0,
+            depth: outer.depth + 1,
+        };
+        self.walk(Some(outer), inner).map(drop)
     }
 
-    /// Reads a singular number or string that may be watched, and gives what follows it.
-    #[allow(clippy::inline_always)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn skim_scalar<'a>(
+    /// Decides what the marks leave in doubt.
+    #[inline(never)]
+    fn settle(&mut self, frame: &Frame<'_>, seen: Seen) {
+        frame.share_flags(seen.flags);
+        self.read_defaults(frame);
+        let lanes = self.plan.lanes.get(frame.message.index);
+        let mut left = doubts(seen.marks);
+        while left != 0 {
+            let lane = left.trailing_zeros() as usize;
+            match lanes.and_then(|uses| uses.get(lane.checked_sub(1)?)) {
+                Some(what) => self.apply_entries(frame, what),
+                None => self.refused = true,
+            }
+            left &= left - 1;
+        }
+    }
+
+    /// Reads any field, from its tag, and gives where the next is.
+    #[cold]
+    #[inline(never)]
+    fn skim_other(
         &mut self,
         frame: &Frame<'_>,
-        field: &Field,
-        value: &'a [u8],
-    ) -> Option<&'a [u8]> {
-        let (mut element, mut rest) = (ZERO, value);
-        frame.note(field).ok()?;
-        match field.wire {
-            DELIMITED => (element.bytes, rest) = split_delimited(value)?,
-            wire => element.bits = read_number(&mut rest, wire).ok()?,
-        }
-        if self.matters(field.words) || field.values.is_some() {
-            self.decide_scalar(frame, field, &element);
-        }
-        Some(rest)
-    }
-
-    #[inline(never)]
-    fn decide_scalar(&mut self, frame: &Frame<'_>, field: &Field, element: &Element<'_>) {
-        if field.wire == DELIMITED {
-            self.read_content(frame, field, element.bytes);
-        } else {
-            self.decide_number(frame, field, element.bits);
-        }
-        let Some(watch) = field.watch.filter(|_| field.is_set_by(element)) else {
-            return;
-        };
-        for (Probe(test, _), what) in watch.uses {
-            if self.matters(what.words) && test.matches(field, element) {
-                self.decide(frame, what);
-            }
-        }
-        if watch.known_bits != u64::MAX {
-            self.refused |= watch.content.bits(element.bits) & !watch.known_bits != 0;
-        }
-    }
-
-    /// Reads any field, from its tag, and gives what follows it.
-    #[inline(never)]
-    fn skim_other<'a>(&mut self, frame: &Frame<'_>, mut value: &'a [u8]) -> Option<&'a [u8]> {
+        mut seen: Seen,
+        at: usize,
+    ) -> Option<(Seen, usize)> {
+        let mut value = frame.bytes.get(at..)?;
+        let position = |rest: &[u8]| frame.bytes.len() - rest.len();
         let tag = read_tag(&mut value).ok()?;
         let slot = frame.message.slot(tag >> 3);
-        let (Slot::Number(field) | Slot::Delimited(field) | Slot::Other(field)) = slot else {
-            return self.read_plain(frame, slot, tag, value).ok();
+        let Some(field) = slot.field() else {
+            return Some((
+                seen,
+                position(self.read_plain(frame, slot, tag, value).ok()?),
+            ));
         };
+        frame.share_flags(seen.flags);
         let (mut rest, inner) = self.read_other(frame, field, tag, value).ok()?;
+        seen.flags = frame.share_flags(0);
+        if field.rule != NO_INDEX {
+            // Its rule was not applied, and might have armed any lane.
+            seen.marks |= ARMED * EVERY_LANE;
+        }
         match inner {
             Some(inner) if inner.closer == 0 => {
                 self.skim_below(frame, inner.message, inner.bytes)?;
@@ -839,13 +919,449 @@ impl Scan<'_> {
             Some(inner) => rest = inner.after(self.walk(Some(frame), inner)?).unwrap_or(rest),
             None => {}
         }
-        if self.matters(field.words) {
-            let wire = tag & 7;
-            if let Some(payload) = self.examine(frame, field, Occurrence { wire, value }) {
-                self.walk(Some(frame), payload)?;
+        let wire = tag & 7;
+        if let Some(payload) = self.examine(frame, field, Occurrence { wire, value }) {
+            self.walk(Some(frame), payload)?;
+        }
+        Some((seen, position(rest)))
+    }
+}
+
+// What the skim looks for on behalf of one peer. It is worked out once, in `Peer::new`, from the
+// messages that have uses. A use that cannot refuse the peer is left out.
+
+/// Beyond this many, a search of an enum's uses is quicker than a range for each.
+const MOST_VALUES: usize = 16;
+
+#[derive(Clone)]
+struct Plan {
+    /// By `Use::index`, the marks that it raises. It has none if it cannot refuse the peer.
+    marks: Vec<u64>,
+    /// By `Field::rule`.
+    rules: Vec<Rule>,
+    /// By `Message::index`, the use in each lane after the first.
+    lanes: Vec<Vec<&'static Use>>,
+}
+
+/// The walk needs no plan. Without one, it decides every use.
+static NO_PLAN: Plan = Plan {
+    marks: Vec::new(),
+    rules: Vec::new(),
+    lanes: Vec::new(),
+};
+
+impl Plan {
+    fn new(protocol: &Protocol, announced: &[bool]) -> Self {
+        let mut plan = Self {
+            marks: alloc::vec![REFUSED; protocol.use_count],
+            rules: alloc::vec![Rule::default(); protocol.rule_count],
+            lanes: Vec::with_capacity(protocol.ruled.len()),
+        };
+        for what in protocol.roots.iter().flat_map(|root| root.uses) {
+            if what.risks(announced).next().is_none() {
+                plan.keep(what, 0);
             }
         }
-        Some(rest)
+        for message in protocol.ruled {
+            let mut planner = Planner {
+                plan: &mut plan,
+                announced,
+                message,
+                lanes: Vec::new(),
+            };
+            message.ruled().for_each(|field| planner.add_field(field));
+            let lanes = planner.lanes;
+            plan.lanes.push(lanes);
+            message.ruled().for_each(|field| plan.add_short_cuts(field));
+        }
+        plan
+    }
+
+    #[inline]
+    fn marks_of(&self, what: &Use) -> u64 {
+        self.marks.get(what.index).copied().unwrap_or(REFUSED)
+    }
+
+    fn keep(&mut self, what: &Use, marks: u64) {
+        if let Some(kept) = self.marks.get_mut(what.index) {
+            *kept = marks;
+        }
+    }
+
+    fn change(&mut self, field: &Field, change: impl FnOnce(&mut Rule)) -> bool {
+        self.rules.get_mut(field.rule).map(change).is_some()
+    }
+
+    fn leave_to_walk(&mut self, field: &Field) {
+        self.change(field, |rule| rule.is_walked = true);
+    }
+
+    /// Each `raise` says whether the skim can tell when to raise these marks.
+    fn raise_if_set(&mut self, field: &Field, marks: u64) -> bool {
+        self.change(field, |rule| rule.set |= marks)
+    }
+
+    fn raise_if_in(&mut self, field: &Field, range: Range, marks: u64) -> bool {
+        self.change(field, |rule| {
+            let is_full = field.values.is_some() && rule.numbers.len() == MOST_VALUES;
+            match rule.numbers.iter_mut().find(|(known, _)| *known == range) {
+                Some((_, raised)) => *raised |= marks,
+                None if is_full => rule.is_walked = true,
+                None => rule.numbers.push((range, marks)),
+            }
+        })
+    }
+
+    fn raise_if(&mut self, field: &Field, test: &Test, wanted: bool, marks: u64) -> bool {
+        let content = field.content();
+        let range = match test {
+            Test::Set if wanted => return self.raise_if_set(field, marks),
+            _ if field.message.is_some() || matches!(content, Content::Zigzag(_)) => return false,
+            Test::Text(None, Some((glob, like))) => {
+                return self.change(field, |rule| {
+                    rule.globs.push((glob, *like == wanted, marks));
+                });
+            }
+            Test::Number(bound) => Range::within(content, bound),
+            Test::Bit(position) => Range::any_of((1 << position) & content.mask()),
+            _ => return false,
+        };
+        self.raise_if_in(field, range.answering(wanted), marks)
+    }
+
+    fn raise_if_picked(&mut self, decision: &Decision, command: i32, marks: u64) -> bool {
+        if let Some(field) = decision.field {
+            return self.raise_if_in(field, Range::of_value(command), marks);
+        }
+        let arm = decision.message.slot(command.unsigned_abs()).field();
+        arm.is_some_and(|arm| self.raise_if_set(arm, marks))
+    }
+
+    fn add_short_cuts(&mut self, field: &Field) {
+        if field.wire == VARINT {
+            self.change(field, |rule| rule.add_small(field));
+            return;
+        }
+        let globs = self.rules.get(field.rule).map_or(&[][..], |it| &it.globs);
+        let sieve = Sieve::of(|add| {
+            for (glob, wanted, _) in globs {
+                add(glob.first().filter(|_| *wanted).map_or(&[], |start| start));
+            }
+            field.each_pattern(&mut |text, what| {
+                if self.marks_of(what) != 0 {
+                    add(text);
+                }
+            });
+        });
+        self.change(field, |rule| rule.sieve = sieve);
+    }
+}
+
+impl Use {
+    /// Whether something covers it under any command and any condition.
+    fn is_open(&self) -> bool {
+        let is_open = |entries: &Entries| entries.conditions.is_empty() && entries.always.is_some();
+        self.entries.iter().any(is_open)
+    }
+
+    /// A refusal takes one of these, with true conditions: it needs a word that the peer lacks, or
+    /// it may leave the use uncovered.
+    fn risks<'a>(&self, announced: &'a [bool]) -> impl Iterator<Item = &'static Entries> + use<'a> {
+        let (is_open, lacks) = (self.is_open(), |needs| !has_all(announced, needs));
+        self.entries.iter().filter(move |entries| {
+            entries.always.map_or(!is_open, lacks)
+                || entries.limits.iter().any(|limit| match limit {
+                    Limit::Roots(all) => all.iter().any(|(_, needs)| lacks(needs)),
+                    Limit::Commands(_, all) => all.iter().any(|(_, needs)| lacks(needs)),
+                })
+        })
+    }
+}
+
+/// Plans one message.
+struct Planner<'a> {
+    plan: &'a mut Plan,
+    announced: &'a [bool],
+    message: &'static Message,
+    lanes: Vec<&'static Use>,
+}
+
+impl Planner<'_> {
+    fn add_field(&mut self, field: &'static Field) {
+        if let Some(what) = field.set {
+            let marks = self.add_use(field, what);
+            self.plan.raise_if_set(field, marks);
+        }
+        for (value, what) in field.value_uses {
+            if let marks @ 1.. = self.add_use(field, what) {
+                self.plan.raise_if_in(field, Range::of_value(*value), marks);
+            }
+        }
+        field.each_pattern(&mut |_, what| _ = self.add_use(field, what));
+        let Some(watch) = field.watch else { return };
+        for (Probe(test, _), what) in watch.uses {
+            let marks = self.add_use(field, what);
+            if marks != 0 && !self.plan.raise_if(field, test, true, marks) {
+                self.plan.leave_to_walk(field);
+            }
+        }
+        let has_bits = watch.known_bits != u64::MAX;
+        let is_simple = field.message.is_none() && !matches!(watch.content, Content::Zigzag(_));
+        if has_bits && is_simple {
+            let unknown = Range::any_of(!watch.known_bits & watch.content.mask());
+            self.plan.raise_if_in(field, unknown, REFUSED);
+        } else if has_bits || watch.holds.is_some() {
+            self.plan.leave_to_walk(field);
+        }
+    }
+
+    /// Gives the marks that the use raises.
+    fn add_use(&mut self, field: &Field, what: &'static Use) -> u64 {
+        let mut marks = 0;
+        for entries in what.risks(self.announced) {
+            let lacks = (entries.always).is_some_and(|needs| !has_all(self.announced, needs));
+            if lacks && entries.conditions.is_empty() {
+                marks = REFUSED;
+                break;
+            }
+            if self.lanes.len() + 1 == LANES {
+                self.plan.leave_to_walk(field);
+                marks = REFUSED;
+                break;
+            }
+            self.lanes.push(what);
+            let lane = self.lanes.len();
+            let is_covered = what.is_open() || entries.always.is_some();
+            let waits = self.add_conditions(entries, lane)
+                | (!lacks && self.add_list(entries, is_covered, lane));
+            marks |= if waits { ASKED } else { ASKED | ARMED } << lane;
+        }
+        self.plan.keep(what, marks);
+        marks
+    }
+
+    /// Says whether some condition arms the lane. If several do, any one of them is enough. Those
+    /// on another message, or that the skim cannot test, are taken to be true.
+    fn add_conditions(&mut self, entries: &Entries, lane: usize) -> bool {
+        let mut waits = false;
+        for (condition, wanted) in entries.conditions {
+            let Condition::Field(message, field, Probe(test, _)) = condition else {
+                continue;
+            };
+            if !core::ptr::eq(*message, self.message) {
+                continue;
+            }
+            // Only an element that gives the other answer changes anything.
+            let without = field.passes_when_absent(test);
+            if without == *wanted {
+                self.plan.raise_if(field, test, !without, EXCUSED << lane);
+            } else if !waits {
+                waits = self.plan.raise_if(field, test, !without, ARMED << lane);
+            }
+        }
+        waits
+    }
+
+    /// A command whose words the peer has excuses the lane. Says whether the others arm it, as they
+    /// do where no list is needed to cover the use.
+    fn add_list(&mut self, entries: &Entries, is_covered: bool, lane: usize) -> bool {
+        let [Limit::Commands(decision, commands)] = entries.limits else {
+            return false;
+        };
+        if !core::ptr::eq(decision.message, self.message) {
+            return false;
+        }
+        // An enum may pick its zero by being absent, which raises nothing.
+        let mut waits = is_covered && decision.field.is_none();
+        for (command, needs) in *commands {
+            if has_all(self.announced, needs) {
+                self.plan
+                    .raise_if_picked(decision, *command, EXCUSED << lane);
+            } else if waits {
+                waits = self.plan.raise_if_picked(decision, *command, ARMED << lane);
+            }
+        }
+        waits
+    }
+}
+
+// What the skim does at a field, for one peer: it raises marks, which it reads at the message's end.
+//
+// A use that may refuse the peer has a lane, which is three of its message's marks. The use raises
+// `ASKED`, the condition that it waits for raises `ARMED`, and whatever makes it safe raises
+// `EXCUSED`. Only a use that is asked, armed and not excused has to be decided.
+
+const LANES: usize = 21;
+const EVERY_LANE: u64 = (1 << LANES) - 1;
+const ASKED: u64 = 1;
+const ARMED: u64 = ASKED << LANES;
+const EXCUSED: u64 = ARMED << LANES;
+
+/// The first lane is for all that refuses the peer, whatever else the message holds.
+const REFUSED: u64 = ASKED | ARMED;
+
+/// A bit for each lane that these marks leave in doubt.
+#[inline]
+fn doubts(marks: u64) -> u64 {
+    marks & (marks >> LANES) & !(marks >> (2 * LANES)) & EVERY_LANE
+}
+
+/// In place of marks, where the walk's functions must read the field.
+const WALKED: u64 = u64::MAX;
+
+#[derive(Clone, Default)]
+struct Rule {
+    /// Whether marks cannot say enough, so that the walk's functions must read the field.
+    is_walked: bool,
+    /// The marks that any element raises.
+    set: u64,
+    /// The marks that a number raises if it is in the range.
+    numbers: Vec<(Range, u64)>,
+    /// All that each of the first few numbers raises. Most enums and flags have no others.
+    small: [u64; 16],
+    /// A larger number that has none of these bits may not be an element, and is walked.
+    counted: u64,
+    /// The marks that a string raises if it matches the glob or, with `false`, if it does not.
+    globs: Vec<(Glob, bool, u64)>,
+    /// It holds back the strings that raise no more than `set`.
+    sieve: Sieve,
+}
+
+impl Rule {
+    fn add_small(&mut self, field: &Field) {
+        if self.is_walked {
+            self.small.fill(WALKED);
+            return;
+        }
+        self.counted = field.content().mask();
+        let marks = |bits: usize| match bits {
+            0 if field.label == Label::Implicit => 0,
+            _ => self.test_number(field, bits as u64).unwrap_or(WALKED),
+        };
+        self.small = core::array::from_fn(marks);
+    }
+
+    #[allow(clippy::inline_always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn test_number(&self, field: &Field, bits: u64) -> Option<u64> {
+        if !field.knows(low_bits(bits)) {
+            return None;
+        }
+        let mut marks = self.set;
+        for (range, raised) in &self.numbers {
+            if range.has(bits) {
+                marks |= raised;
+                if *raised == REFUSED {
+                    break;
+                }
+            }
+        }
+        Some(marks)
+    }
+}
+
+/// Any test of a varint that is not zigzag. It wraps around, so the sign needs no thought.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Range {
+    from: u64,
+    /// The bits that count.
+    mask: u64,
+    span: u64,
+    /// With `false`, it is all the other numbers.
+    is_inside: bool,
+}
+
+impl Range {
+    fn any_of(mask: u64) -> Self {
+        Self {
+            from: 0,
+            mask,
+            span: 0,
+            is_inside: false,
+        }
+    }
+
+    fn of_value(value: i32) -> Self {
+        Self::within(
+            Content::Signed(32),
+            &Bound(value.into(), value.into(), true),
+        )
+    }
+
+    fn within(content: Content, &Bound(low, high, is_inside): &Bound) -> Self {
+        let mask = content.mask();
+        let least = match content {
+            Content::Signed(_) => -1 - i128::from(mask >> 1),
+            _ => 0,
+        };
+        let (low, high) = (low.max(least), high.min(least + i128::from(mask)));
+        let Ok(span) = u64::try_from(high - low) else {
+            return Self::any_of(0).answering(is_inside);
+        };
+        Self {
+            from: u64::try_from(low & i128::from(mask)).unwrap_or_default(),
+            mask,
+            span,
+            is_inside,
+        }
+    }
+
+    /// The numbers for which this range gives that answer.
+    fn answering(mut self, wanted: bool) -> Self {
+        self.is_inside = self.is_inside == wanted;
+        self
+    }
+
+    #[inline]
+    fn has(&self, bits: u64) -> bool {
+        (bits.wrapping_sub(self.from) & self.mask <= self.span) == self.is_inside
+    }
+}
+
+/// Tells from two bytes that a string starts with none of some texts.
+#[derive(Clone, Copy)]
+struct Sieve {
+    /// The length of the shortest text.
+    length: usize,
+    /// Their first bytes, and those at the end of that length, as sets.
+    first: u64,
+    last: u64,
+}
+
+impl Default for Sieve {
+    fn default() -> Self {
+        Self {
+            length: usize::MAX,
+            first: 0,
+            last: 0,
+        }
+    }
+}
+
+impl Sieve {
+    /// `each` gives the texts to its argument.
+    fn of(each: impl Fn(&mut dyn FnMut(&[u8]))) -> Self {
+        let mut sieve = Self::default();
+        each(&mut |text| sieve.length = sieve.length.min(text.len()));
+        each(&mut |text| {
+            if let Some((first, last)) = sieve.ends(text) {
+                sieve.first |= 1 << first;
+                sieve.last |= 1 << last;
+            }
+        });
+        sieve
+    }
+
+    #[inline]
+    fn ends(&self, text: &[u8]) -> Option<(u8, u8)> {
+        let last = text.get(self.length.wrapping_sub(1))?;
+        Some((text.first()? % 64, last % 64))
+    }
+
+    #[inline]
+    fn lets_through(&self, text: &[u8]) -> bool {
+        let are_known = |(first, last)| (self.first >> first) & (self.last >> last) & 1 == 1_u64;
+        self.length <= text.len() && self.ends(text).is_none_or(are_known)
     }
 }
 
@@ -922,20 +1438,23 @@ impl Scan<'_> {
             match (message.slot(tag >> 3), tag & 7) {
                 (Slot::Varint, VARINT) => drop(read_varint(rest)?),
                 (Slot::Bytes, DELIMITED) => drop(read_delimited(rest)?),
-                (Slot::Number(field), VARINT) => {
+                (Slot::Number(field), VARINT) if field.watch.is_none() => {
                     frame.note(field)?;
                     self.decide_number(frame, field, read_varint(rest)?);
                 }
-                (Slot::Delimited(field), DELIMITED) => {
+                (Slot::Text(field) | Slot::Nested(field), DELIMITED) if field.watch.is_none() => {
                     frame.note(field)?;
                     let content = read_delimited(rest)?;
                     if let inner @ Some(_) = self.read_content(frame, field, content) {
                         return Ok(inner);
                     }
                 }
-                (Slot::Number(field) | Slot::Delimited(field) | Slot::Other(field), wire)
-                    if tag != closer =>
-                {
+                _ if tag == closer => return Ok(None),
+                (slot, wire) => {
+                    let Some(field) = slot.field() else {
+                        *rest = self.read_plain(frame, slot, tag, rest)?;
+                        continue;
+                    };
                     let occurrence = Occurrence { wire, value: rest };
                     let inner;
                     (*rest, inner) = self.read_other(frame, field, tag, rest)?;
@@ -947,8 +1466,6 @@ impl Scan<'_> {
                         return Ok(payload);
                     }
                 }
-                _ if tag == closer => return Ok(None),
-                (slot, _) => *rest = self.read_plain(frame, slot, tag, rest)?,
             }
         }
         if !message.defaults.is_empty() {
@@ -1072,8 +1589,7 @@ impl Scan<'_> {
 struct Scan<'a> {
     root: &'static RootNode,
     announced: &'a [bool],
-    /// A mask of the words that the peer may lack.
-    lacked: u64,
+    plan: &'a Plan,
     refused: bool,
     /// The first fault, and the innermost message that holds it.
     fault: Option<(Fault, &'static str)>,
@@ -1093,16 +1609,21 @@ fn has(announced: &[bool], word: usize) -> bool {
     announced.get(word) == Some(&true)
 }
 
+#[inline]
+fn has_all(announced: &[bool], needs: Needs) -> bool {
+    needs.iter().all(|word| has(announced, *word))
+}
+
 impl Scan<'_> {
-    /// Whether what may need these words could be refused. If not, it need not be looked for.
+    /// Whether the use could refuse the peer. If not, it need not be looked for.
     #[inline]
-    fn matters(&self, words: u64) -> bool {
-        self.lacked & words != 0
+    fn matters(&self, what: &Use) -> bool {
+        self.plan.marks_of(what) != 0
     }
 
     #[inline]
     fn decide(&mut self, frame: &Frame<'_>, what: &Use) {
-        if self.matters(what.words) {
+        if self.matters(what) {
             self.apply_entries(frame, what);
         }
     }
@@ -1154,7 +1675,7 @@ impl Scan<'_> {
 
     #[inline]
     fn need(&mut self, frame: &Frame<'_>, what: &Use, needs: Needs, limit: Option<&Limit>) {
-        if !needs.iter().all(|word| has(self.announced, *word)) {
+        if !has_all(self.announced, needs) {
             self.lack(frame, what, needs, limit);
         }
     }
@@ -1207,20 +1728,8 @@ impl Scan<'_> {
         }
     }
 
-    /// Decides each pattern that a string matches, from the shortest.
-    fn decide_string(&mut self, frame: &Frame<'_>, mut node: &Trie, mut text: &[u8]) {
-        while let Some(rest) = after_prefix(text, node.text) {
-            if let Some(what) = node.prefix {
-                self.decide(frame, what);
-            }
-            let Some((byte, after)) = rest.split_first() else {
-                return node.exact.map_or((), |what| self.decide(frame, what));
-            };
-            match look_up(node.next, byte) {
-                Some(next) => (node, text) = (next, after),
-                None => return,
-            }
-        }
+    fn decide_string(&mut self, frame: &Frame<'_>, patterns: &Trie, text: &[u8]) {
+        patterns.each_match(text, |what| self.decide(frame, what));
     }
 
     #[inline]
@@ -1236,13 +1745,10 @@ impl Scan<'_> {
             return;
         }
         self.decide_set(frame, field);
-        let Some(values) = field.values else { return };
         let value = low_bits(bits);
-        // Most enums count from 0 without a gap.
-        let in_place = usize::try_from(value).is_ok_and(|at| values.get(at) == Some(&value));
         if let Some(what) = look_up(field.value_uses, &value) {
             self.decide(frame, what);
-        } else if !in_place && values.binary_search(&value).is_err() {
+        } else if !field.knows(value) {
             self.unknown_value(field, value);
         }
     }
@@ -1264,7 +1770,7 @@ impl Scan<'_> {
         let elements = || occurrence.elements(field);
         for (probe, what) in watch.uses {
             let is_used = match &probe.0 {
-                _ if !self.matters(what.words) => false,
+                _ if !self.matters(what) => false,
                 Test::Count(_) => frame.passes(field, probe),
                 test => elements().any(|element| test.matches(field, &element)),
             };
@@ -1358,6 +1864,14 @@ impl<'a> Frame<'a> {
         before & (1 << (flag % 64)) != 0
     }
 
+    /// Raises these of the first 64 flags, and gives all of those.
+    fn share_flags(&self, flags: u64) -> u64 {
+        self.flags.first().map_or(0, |set| {
+            set.set(set.get() | flags);
+            set.get()
+        })
+    }
+
     /// Peers merge such repeats, each in its own way, so none is let through.
     #[inline]
     fn note(&self, field: &Field) -> Result<(), Fault> {
@@ -1383,23 +1897,17 @@ impl<'a> Frame<'a> {
     #[inline]
     fn find_command(&self, decision: &Decision) -> Option<i32> {
         let mut rest = self.bytes;
-        while let Some((tag, value)) = split_varint(rest) {
-            let (tag, number) = (u32::try_from(tag).ok()?, low_bits(tag >> 3));
+        while let Ok(tag) = read_tag(&mut rest) {
             match decision.field {
                 _ if tag & 7 == GROUP_END => break,
                 Some(field) if field.number == tag >> 3 => {
-                    return Some(low_bits(split_varint(value)?.0));
+                    return read_varint(&mut rest).ok().map(low_bits);
                 }
                 None if self.message.single_at(tag >> 3) == Some(decision.single) => {
-                    return Some(number);
+                    return i32::try_from(tag >> 3).ok();
                 }
-                _ => {}
+                _ => skip(&mut rest, tag, self.depth).ok()?,
             }
-            rest = match tag & 7 {
-                VARINT => after_varint(value)?,
-                DELIMITED => split_delimited(value)?.1,
-                _ => after_value(value, tag, self.depth)?,
-            };
         }
         // With implicit presence, nobody can tell an absent field from its zero.
         (decision.field?.label == Label::Implicit).then_some(0)
@@ -1424,9 +1932,8 @@ impl<'a> Frame<'a> {
             }
         }
         match test {
-            Test::Set => false,
             Test::Count(bound) => bound.holds(count),
-            _ => count == 0 && field.label == Label::Implicit && test.matches(field, &ZERO),
+            _ => count == 0 && field.passes_when_absent(test),
         }
     }
 }
@@ -1521,6 +2028,12 @@ impl Field {
             || self.content().bits(value.bits) != 0
     }
 
+    /// Such a field is tested as its zero. It does not answer for a count.
+    fn passes_when_absent(&self, test: &Test) -> bool {
+        self.label == Label::Implicit && !matches!(test, Test::Set) && test.matches(self, &ZERO)
+    }
+
+    #[inline]
     fn content(&self) -> Content {
         self.watch.map_or(Content::Other, |watch| watch.content)
     }
@@ -1545,11 +2058,15 @@ impl Content {
     /// That number in two's complement, and within the type's width.
     #[inline]
     fn bits(self, bits: u64) -> u64 {
-        let width = match self {
+        u64::try_from(self.integer(bits) & i128::from(self.mask())).unwrap_or_default()
+    }
+
+    #[inline]
+    fn mask(self) -> u64 {
+        match self {
             Self::Unsigned(32) | Self::Signed(32) | Self::Zigzag(32) => u32::MAX.into(),
             _ => u64::MAX,
-        };
-        u64::try_from(self.integer(bits) & i128::from(width)).unwrap_or_default()
+        }
     }
 }
 
@@ -1580,40 +2097,79 @@ impl Test {
 }
 
 /// Each part is looked for once, as far left as it goes, so nothing is tried twice.
+#[allow(clippy::inline_always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn matches_glob(glob: Glob, text: &[u8]) -> bool {
     let [first, middle @ .., last] = glob else {
         return glob == [text];
     };
-    let inside = after_prefix(text, first).and_then(|rest| {
-        let (inside, end) = rest.split_at_checked(rest.len().checked_sub(last.len())?)?;
-        after_prefix(end, last).and(Some(inside))
-    });
-    let after = |rest, part: &&[u8]| after_first(rest, part);
-    inside.is_some_and(|rest| middle.iter().try_fold(rest, after).is_some())
+    let Some(mut rest) = after_prefix(text, first) else {
+        return false;
+    };
+    for part in middle {
+        match after_first(rest, part) {
+            Some(after) => rest = after,
+            None => return false,
+        }
+    }
+    let end = rest.get(rest.len().wrapping_sub(last.len())..);
+    end.is_some_and(|end| after_prefix(end, last).is_some())
 }
 
+#[allow(clippy::inline_always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn after_first<'a>(mut text: &'a [u8], part: &[u8]) -> Option<&'a [u8]> {
-    let Some(start) = part.first() else {
+    let Some((start, others)) = part.split_first() else {
         return Some(text);
     };
     loop {
-        text = text.get(text.iter().position(|byte| byte == start)?..)?;
-        match after_prefix(text, part) {
-            Some(after) => return Some(after),
-            None => text = text.get(1..)?,
+        text = text.get(position_of(*start, text)? + 1..)?;
+        if let Some(after) = after_prefix(text, others) {
+            return Some(after);
         }
     }
+}
+
+/// Looks at eight bytes at a time.
+#[inline]
+fn position_of(byte: u8, text: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let mut rest = text;
+    while let Some((chunk, after)) = rest.split_first_chunk() {
+        let changed = u64::from_le_bytes(*chunk) ^ (ONES * u64::from(byte));
+        // The lowest bit of this is in the first byte that is zero.
+        let zeros = changed.wrapping_sub(ONES) & !changed & (ONES << 7);
+        if zeros != 0 {
+            return Some(text.len() - rest.len() + zeros.trailing_zeros() as usize / 8);
+        }
+        rest = after;
+    }
+    let found = rest.iter().position(|each| *each == byte)?;
+    Some(text.len() - rest.len() + found)
 }
 
 /// As `strip_prefix`, without a call to `memcmp`, which costs more than so few bytes do.
 #[inline]
 fn after_prefix<'a>(text: &'a [u8], prefix: &[u8]) -> Option<&'a [u8]> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
-    start
-        .iter()
-        .zip(prefix)
-        .all(|(a, b)| a == b)
-        .then_some(rest)
+    let is_same = if prefix.len() < 4 {
+        // Its first, middle and last bytes are all of it.
+        let at = |at| start.get(at) == prefix.get(at);
+        prefix.is_empty() || (at(0) && at(prefix.len() / 2) && at(prefix.len() - 1))
+    } else if prefix.len() < 8 {
+        ends_match::<4>(start, prefix)
+    } else if prefix.len() <= 16 {
+        ends_match::<8>(start, prefix)
+    } else {
+        start == prefix
+    };
+    is_same.then_some(rest)
+}
+
+/// The two ends overlap, and so cover texts of up to twice this size.
+#[inline]
+fn ends_match<const SIZE: usize>(a: &[u8], b: &[u8]) -> bool {
+    a.first_chunk::<SIZE>() == b.first_chunk() && a.last_chunk::<SIZE>() == b.last_chunk()
 }
 
 // Putting a refusal into words. They are the TypeScript gate's, to the letter.
@@ -2082,10 +2638,48 @@ fn skip_group(mut rest: &[u8], opener: u32, depth: u32) -> Result<&[u8], Fault> 
     }
 }
 
+// The rest read at a position, give the next one, and name no fault. That takes fewer registers.
+
+/// A varint below 2^28, as nearly every tag and length is.
+#[allow(clippy::inline_always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn short_at(bytes: &[u8], at: usize) -> Option<(usize, usize)> {
+    let first = usize::from(*bytes.get(at)?);
+    if first < 128 {
+        return Some((first, at + 1));
+    }
+    let second = usize::from(*bytes.get(at + 1)?);
+    if second < 128 {
+        return Some((first - 128 + (second << 7), at + 2));
+    }
+    Some(long_at(bytes, at)).filter(|(_, end)| *end > 0)
+}
+
+/// Its end is 0 if it is bad or too large.
+#[cold]
 #[inline(never)]
-fn after_value(mut value: &[u8], tag: u32, depth: u32) -> Option<&[u8]> {
-    skip(&mut value, tag, depth).ok()?;
-    Some(value)
+fn long_at(bytes: &[u8], at: usize) -> (usize, usize) {
+    let short = |(value, end)| Some((usize::try_from(value).ok()?, end));
+    let found = varint_at(bytes, at).filter(|(value, _)| *value < 1 << 28);
+    found.and_then(short).unwrap_or_default()
+}
+
+#[allow(clippy::inline_always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn varint_at(bytes: &[u8], at: usize) -> Option<(u64, usize)> {
+    let mut value = u64::from(*bytes.get(at)?);
+    if value < 128 {
+        return Some((value, at + 1));
+    }
+    for count in 1..10 {
+        let byte = u64::from(*bytes.get(at + count)?);
+        // Less one, to take away the bit that said that more would follow.
+        value = value.wrapping_add(byte.wrapping_sub(1) << (7 * count));
+        if byte < if count == 9 { 2 } else { 128 } {
+            return Some((value, at + count + 1));
+        }
+    }
+    None
 }
 
 // The types of `tables`.
@@ -2099,7 +2693,14 @@ struct Protocol {
     roots: &'static [RootNode],
     /// The messages that can hold an announcement. Their uses "need" the words that they announce.
     announcing: &'static [RootNode],
+    /// The messages that have a field with a rule, by `Message::index`.
+    ruled: &'static [&'static Message],
+    rule_count: usize,
+    use_count: usize,
 }
+
+/// The index of what has no place in a peer's plan.
+const NO_INDEX: usize = usize::MAX;
 
 impl Protocol {
     fn position_of(&self, word: &str) -> Option<usize> {
@@ -2138,6 +2739,9 @@ struct RootNode {
 
 struct Message {
     name: &'static str,
+    index: usize,
+    /// Whether a use in another message has a list or a condition that reads this one.
+    is_context: bool,
     /// Whether it may hold fields that are not listed.
     is_open: bool,
     /// By field number, and then the few whose numbers are far apart, sorted.
@@ -2145,17 +2749,20 @@ struct Message {
     far: &'static [(u32, Slot)],
     /// The fields of a map's entry that matter even when absent.
     defaults: &'static [&'static Field],
-    /// A mask of the words that those may need.
-    default_words: u64,
+    /// Their flags.
+    default_flags: u64,
 }
 
 impl Message {
+    fn ruled(&self) -> impl Iterator<Item = &'static Field> + use<> {
+        let slots = self.near.iter().chain(self.far.iter().map(|far| &far.1));
+        let fields = slots.filter_map(Slot::field);
+        fields.filter(|field| field.rule != NO_INDEX)
+    }
+
     #[inline]
     fn single_at(&self, number: u32) -> Option<usize> {
-        match self.slot(number) {
-            Slot::Number(field) | Slot::Delimited(field) | Slot::Other(field) => field.single,
-            _ => None,
-        }
+        self.slot(number).field()?.single
     }
 
     #[inline]
@@ -2176,10 +2783,21 @@ enum Slot {
     /// A field of this wire type, or a list of numbers of it.
     Plain(u32),
     Packed(u32),
-    /// A field with nothing to watch for, whose wire type is a varint, or is length-delimited.
+    /// A varint, a string or a message, which the skim can read by a rule.
     Number(&'static Field),
-    Delimited(&'static Field),
+    Text(&'static Field),
+    Nested(&'static Field),
     Other(&'static Field),
+}
+
+impl Slot {
+    #[inline]
+    fn field(&self) -> Option<&'static Field> {
+        match self {
+            Self::Number(it) | Self::Text(it) | Self::Nested(it) | Self::Other(it) => Some(it),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -2201,16 +2819,57 @@ struct Field {
     wire: u32,
     /// Fields that share one of a frame's flags may come only once between them.
     single: Option<usize>,
-    /// A mask of the words that its uses may need.
-    words: u64,
+    /// That flag as a bit, if it is one of the first 64.
+    once: u64,
+    /// It has a rule if it has a use, or if a `with` list or a condition reads it.
+    rule: usize,
     /// The use of setting it to anything.
     set: Option<&'static Use>,
     message: Option<&'static Message>,
+    /// Whether it is a list or a map of messages that hold no others.
+    is_flat_list: bool,
     /// The numbers that its enum has, and the uses of some of them. Both are sorted.
     values: Option<&'static [i32]>,
     value_uses: &'static [(i32, &'static Use)],
     patterns: Option<&'static Trie>,
     watch: Option<&'static Watch>,
+}
+
+impl Field {
+    #[inline]
+    fn tag(&self) -> usize {
+        ((self.number << 3) | self.wire) as usize
+    }
+
+    /// Whether its enum has this number, or it is no enum.
+    #[inline]
+    fn knows(&self, value: i32) -> bool {
+        self.values.is_none_or(|values| {
+            // Most enums count from 0 without a gap.
+            values.get(u32::from_le_bytes(value.to_le_bytes()) as usize) == Some(&value)
+                || is_among(values, value)
+        })
+    }
+
+    fn each_pattern(&self, visit: &mut dyn FnMut(&[u8], &'static Use)) {
+        let (mut text, mut waiting) = (Vec::new(), Vec::new());
+        waiting.extend(self.patterns.map(|top| (0, None, top)));
+        while let Some((length, byte, node)) = waiting.pop() {
+            text.truncate(length);
+            text.extend(byte.iter().chain(node.text));
+            for what in [node.prefix, node.exact].into_iter().flatten() {
+                visit(&text, what);
+            }
+            let below = node.next.iter();
+            waiting.extend(below.map(|(byte, next)| (text.len(), Some(*byte), next)));
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn is_among(sorted: &[i32], value: i32) -> bool {
+    sorted.binary_search(&value).is_ok()
 }
 
 /// What is read from each occurrence of a field, once that is known to be well formed.
@@ -2244,6 +2903,26 @@ struct Trie {
     next: &'static [(u8, Trie)],
 }
 
+impl Trie {
+    /// Visits the use of each pattern that a string matches, from the shortest.
+    #[inline]
+    fn each_match(&self, mut text: &[u8], mut visit: impl FnMut(&'static Use)) {
+        let mut node = self;
+        while let Some(rest) = after_prefix(text, node.text) {
+            if let Some(what) = node.prefix {
+                visit(what);
+            }
+            let Some((byte, after)) = rest.split_first() else {
+                return node.exact.map_or((), visit);
+            };
+            match look_up(node.next, byte) {
+                Some(next) => (node, text) = (next, after),
+                None => return,
+            }
+        }
+    }
+}
+
 /// Words that are needed together, by their positions.
 type Needs = &'static [usize];
 
@@ -2251,8 +2930,7 @@ struct Use {
     name: &'static str,
     /// As a sentence gives it.
     short: &'static str,
-    /// A mask of the words that it may need.
-    words: u64,
+    index: usize,
     /// The entries that have no conditions, as one, and then each of the others.
     entries: &'static [Entries],
 }

@@ -10,6 +10,8 @@ import explain from "../../gate/rust/explain.rs?raw";
 import frame from "../../gate/rust/frame.rs?raw";
 import judge from "../../gate/rust/judge.rs?raw";
 import nodes from "../../gate/rust/nodes.rs?raw";
+import plan from "../../gate/rust/plan.rs?raw";
+import rule from "../../gate/rust/rule.rs?raw";
 import skim from "../../gate/rust/skim.rs?raw";
 import versions from "../../gate/rust/versions.rs?raw";
 import walk from "../../gate/rust/walk.rs?raw";
@@ -24,6 +26,8 @@ const RUNTIME = [
   checked,
   judge,
   skim,
+  plan,
+  rule,
   walk,
   decide,
   frame,

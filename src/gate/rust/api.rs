@@ -16,9 +16,8 @@ pub struct Peer {
     version: Option<String>,
     /// Whether it announced each of the protocol's words, in a version that does not break it.
     announced: Box<[bool]>,
-    /// A mask of the others.
-    lacked: u64,
     causes: Causes,
+    plan: Plan,
 }
 
 #[allow(dead_code)]
@@ -26,12 +25,12 @@ impl Peer {
     /// Call it once for each connection, with what the peer announced. Unknown words are ignored.
     #[must_use]
     pub fn new(version: impl AsRef<str>, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self::under(&tables::PROTOCOL, Some(version.as_ref()), words)
+        Self::under(&tables::PROTOCOL, version.as_ref(), words)
     }
 
     fn under(
         protocol: &'static Protocol,
-        version: Option<&str>,
+        version: &str,
         words: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Self {
         let mut announced = alloc::vec![false; protocol.words.len()].into_boxed_slice();
@@ -41,17 +40,16 @@ impl Peer {
                 *flag = true;
             }
         }
-        let causes = causes_of(protocol, version.unwrap_or_default(), &announced);
+        let causes = causes_of(protocol, version, &announced);
         for at in causes.keys().filter_map(|word| protocol.position_of(word)) {
             if let Some(flag) = announced.get_mut(at) {
                 *flag = false;
             }
         }
-        let others = (0..announced.len()).filter(|word| !has(&announced, *word));
         Self {
-            lacked: others.fold(CLOSED, |all, word| all | mask(&[word])),
+            plan: Plan::new(protocol, &announced),
             protocol,
-            version: version.map(String::from),
+            version: Some(version.into()),
             announced,
             causes,
         }
@@ -112,10 +110,17 @@ fn needs_under(
     root: &str,
     bytes: &[u8],
 ) -> Result<Vec<&'static str>, Refusal> {
-    match Peer::under(protocol, None, [""; 0]).check(root, bytes) {
-        Ok(()) => Ok(Vec::new()),
-        Err(refusal) if refusal.reason == Reason::Missing => Ok(refusal.missing),
-        Err(refusal) => Err(refusal),
+    // A plan would cost more than it saves on one message, so this takes the walk.
+    let peer = Peer {
+        protocol,
+        version: None,
+        announced: Box::default(),
+        causes: Causes::new(),
+        plan: NO_PLAN.clone(),
+    };
+    match refusal(&peer, root, protocol.root_named(root), bytes) {
+        refusal if refusal.reason == Reason::Missing => Ok(refusal.missing),
+        refusal => Err(refusal),
     }
 }
 

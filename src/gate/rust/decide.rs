@@ -4,8 +4,7 @@
 struct Scan<'a> {
     root: &'static RootNode,
     announced: &'a [bool],
-    /// A mask of the words that the peer may lack.
-    lacked: u64,
+    plan: &'a Plan,
     refused: bool,
     /// The first fault, and the innermost message that holds it.
     fault: Option<(Fault, &'static str)>,
@@ -25,16 +24,21 @@ fn has(announced: &[bool], word: usize) -> bool {
     announced.get(word) == Some(&true)
 }
 
+#[inline]
+fn has_all(announced: &[bool], needs: Needs) -> bool {
+    needs.iter().all(|word| has(announced, *word))
+}
+
 impl Scan<'_> {
-    /// Whether what may need these words could be refused. If not, it need not be looked for.
+    /// Whether the use could refuse the peer. If not, it need not be looked for.
     #[inline]
-    fn matters(&self, words: u64) -> bool {
-        self.lacked & words != 0
+    fn matters(&self, what: &Use) -> bool {
+        self.plan.marks_of(what) != 0
     }
 
     #[inline]
     fn decide(&mut self, frame: &Frame<'_>, what: &Use) {
-        if self.matters(what.words) {
+        if self.matters(what) {
             self.apply_entries(frame, what);
         }
     }
@@ -86,7 +90,7 @@ impl Scan<'_> {
 
     #[inline]
     fn need(&mut self, frame: &Frame<'_>, what: &Use, needs: Needs, limit: Option<&Limit>) {
-        if !needs.iter().all(|word| has(self.announced, *word)) {
+        if !has_all(self.announced, needs) {
             self.lack(frame, what, needs, limit);
         }
     }
@@ -139,20 +143,8 @@ impl Scan<'_> {
         }
     }
 
-    /// Decides each pattern that a string matches, from the shortest.
-    fn decide_string(&mut self, frame: &Frame<'_>, mut node: &Trie, mut text: &[u8]) {
-        while let Some(rest) = after_prefix(text, node.text) {
-            if let Some(what) = node.prefix {
-                self.decide(frame, what);
-            }
-            let Some((byte, after)) = rest.split_first() else {
-                return node.exact.map_or((), |what| self.decide(frame, what));
-            };
-            match look_up(node.next, byte) {
-                Some(next) => (node, text) = (next, after),
-                None => return,
-            }
-        }
+    fn decide_string(&mut self, frame: &Frame<'_>, patterns: &Trie, text: &[u8]) {
+        patterns.each_match(text, |what| self.decide(frame, what));
     }
 
     #[inline]
@@ -168,13 +160,10 @@ impl Scan<'_> {
             return;
         }
         self.decide_set(frame, field);
-        let Some(values) = field.values else { return };
         let value = low_bits(bits);
-        // Most enums count from 0 without a gap.
-        let in_place = usize::try_from(value).is_ok_and(|at| values.get(at) == Some(&value));
         if let Some(what) = look_up(field.value_uses, &value) {
             self.decide(frame, what);
-        } else if !in_place && values.binary_search(&value).is_err() {
+        } else if !field.knows(value) {
             self.unknown_value(field, value);
         }
     }
@@ -196,7 +185,7 @@ impl Scan<'_> {
         let elements = || occurrence.elements(field);
         for (probe, what) in watch.uses {
             let is_used = match &probe.0 {
-                _ if !self.matters(what.words) => false,
+                _ if !self.matters(what) => false,
                 Test::Count(_) => frame.passes(field, probe),
                 test => elements().any(|element| test.matches(field, &element)),
             };

@@ -88,6 +88,12 @@ impl Field {
             || self.content().bits(value.bits) != 0
     }
 
+    /// Such a field is tested as its zero. It does not answer for a count.
+    fn passes_when_absent(&self, test: &Test) -> bool {
+        self.label == Label::Implicit && !matches!(test, Test::Set) && test.matches(self, &ZERO)
+    }
+
+    #[inline]
     fn content(&self) -> Content {
         self.watch.map_or(Content::Other, |watch| watch.content)
     }
@@ -112,11 +118,15 @@ impl Content {
     /// That number in two's complement, and within the type's width.
     #[inline]
     fn bits(self, bits: u64) -> u64 {
-        let width = match self {
+        u64::try_from(self.integer(bits) & i128::from(self.mask())).unwrap_or_default()
+    }
+
+    #[inline]
+    fn mask(self) -> u64 {
+        match self {
             Self::Unsigned(32) | Self::Signed(32) | Self::Zigzag(32) => u32::MAX.into(),
             _ => u64::MAX,
-        };
-        u64::try_from(self.integer(bits) & i128::from(width)).unwrap_or_default()
+        }
     }
 }
 
@@ -147,38 +157,77 @@ impl Test {
 }
 
 /// Each part is looked for once, as far left as it goes, so nothing is tried twice.
+#[allow(clippy::inline_always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn matches_glob(glob: Glob, text: &[u8]) -> bool {
     let [first, middle @ .., last] = glob else {
         return glob == [text];
     };
-    let inside = after_prefix(text, first).and_then(|rest| {
-        let (inside, end) = rest.split_at_checked(rest.len().checked_sub(last.len())?)?;
-        after_prefix(end, last).and(Some(inside))
-    });
-    let after = |rest, part: &&[u8]| after_first(rest, part);
-    inside.is_some_and(|rest| middle.iter().try_fold(rest, after).is_some())
+    let Some(mut rest) = after_prefix(text, first) else {
+        return false;
+    };
+    for part in middle {
+        match after_first(rest, part) {
+            Some(after) => rest = after,
+            None => return false,
+        }
+    }
+    let end = rest.get(rest.len().wrapping_sub(last.len())..);
+    end.is_some_and(|end| after_prefix(end, last).is_some())
 }
 
+#[allow(clippy::inline_always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn after_first<'a>(mut text: &'a [u8], part: &[u8]) -> Option<&'a [u8]> {
-    let Some(start) = part.first() else {
+    let Some((start, others)) = part.split_first() else {
         return Some(text);
     };
     loop {
-        text = text.get(text.iter().position(|byte| byte == start)?..)?;
-        match after_prefix(text, part) {
-            Some(after) => return Some(after),
-            None => text = text.get(1..)?,
+        text = text.get(position_of(*start, text)? + 1..)?;
+        if let Some(after) = after_prefix(text, others) {
+            return Some(after);
         }
     }
+}
+
+/// Looks at eight bytes at a time.
+#[inline]
+fn position_of(byte: u8, text: &[u8]) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let mut rest = text;
+    while let Some((chunk, after)) = rest.split_first_chunk() {
+        let changed = u64::from_le_bytes(*chunk) ^ (ONES * u64::from(byte));
+        // The lowest bit of this is in the first byte that is zero.
+        let zeros = changed.wrapping_sub(ONES) & !changed & (ONES << 7);
+        if zeros != 0 {
+            return Some(text.len() - rest.len() + zeros.trailing_zeros() as usize / 8);
+        }
+        rest = after;
+    }
+    let found = rest.iter().position(|each| *each == byte)?;
+    Some(text.len() - rest.len() + found)
 }
 
 /// As `strip_prefix`, without a call to `memcmp`, which costs more than so few bytes do.
 #[inline]
 fn after_prefix<'a>(text: &'a [u8], prefix: &[u8]) -> Option<&'a [u8]> {
     let (start, rest) = text.split_at_checked(prefix.len())?;
-    start
-        .iter()
-        .zip(prefix)
-        .all(|(a, b)| a == b)
-        .then_some(rest)
+    let is_same = if prefix.len() < 4 {
+        // Its first, middle and last bytes are all of it.
+        let at = |at| start.get(at) == prefix.get(at);
+        prefix.is_empty() || (at(0) && at(prefix.len() / 2) && at(prefix.len() - 1))
+    } else if prefix.len() < 8 {
+        ends_match::<4>(start, prefix)
+    } else if prefix.len() <= 16 {
+        ends_match::<8>(start, prefix)
+    } else {
+        start == prefix
+    };
+    is_same.then_some(rest)
+}
+
+/// The two ends overlap, and so cover texts of up to twice this size.
+#[inline]
+fn ends_match<const SIZE: usize>(a: &[u8], b: &[u8]) -> bool {
+    a.first_chunk::<SIZE>() == b.first_chunk() && a.last_chunk::<SIZE>() == b.last_chunk()
 }

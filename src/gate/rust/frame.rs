@@ -56,6 +56,14 @@ impl<'a> Frame<'a> {
         before & (1 << (flag % 64)) != 0
     }
 
+    /// Raises these of the first 64 flags, and gives all of those.
+    fn share_flags(&self, flags: u64) -> u64 {
+        self.flags.first().map_or(0, |set| {
+            set.set(set.get() | flags);
+            set.get()
+        })
+    }
+
     /// Peers merge such repeats, each in its own way, so none is let through.
     #[inline]
     fn note(&self, field: &Field) -> Result<(), Fault> {
@@ -81,23 +89,17 @@ impl<'a> Frame<'a> {
     #[inline]
     fn find_command(&self, decision: &Decision) -> Option<i32> {
         let mut rest = self.bytes;
-        while let Some((tag, value)) = split_varint(rest) {
-            let (tag, number) = (u32::try_from(tag).ok()?, low_bits(tag >> 3));
+        while let Ok(tag) = read_tag(&mut rest) {
             match decision.field {
                 _ if tag & 7 == GROUP_END => break,
                 Some(field) if field.number == tag >> 3 => {
-                    return Some(low_bits(split_varint(value)?.0));
+                    return read_varint(&mut rest).ok().map(low_bits);
                 }
                 None if self.message.single_at(tag >> 3) == Some(decision.single) => {
-                    return Some(number);
+                    return i32::try_from(tag >> 3).ok();
                 }
-                _ => {}
+                _ => skip(&mut rest, tag, self.depth).ok()?,
             }
-            rest = match tag & 7 {
-                VARINT => after_varint(value)?,
-                DELIMITED => split_delimited(value)?.1,
-                _ => after_value(value, tag, self.depth)?,
-            };
         }
         // With implicit presence, nobody can tell an absent field from its zero.
         (decision.field?.label == Label::Implicit).then_some(0)
@@ -122,9 +124,8 @@ impl<'a> Frame<'a> {
             }
         }
         match test {
-            Test::Set => false,
             Test::Count(bound) => bound.holds(count),
-            _ => count == 0 && field.label == Label::Implicit && test.matches(field, &ZERO),
+            _ => count == 0 && field.passes_when_absent(test),
         }
     }
 }

@@ -5,13 +5,13 @@ impl<'a> Scan<'a> {
     fn new(
         root: &'static RootNode,
         announced: &'a [bool],
-        lacked: u64,
+        plan: &'a Plan,
         purpose: Purpose<'a>,
     ) -> Self {
         Self {
             root,
             announced,
-            lacked,
+            plan,
             refused: false,
             fault: None,
             purpose,
@@ -33,7 +33,7 @@ fn pass<'a>(
     bytes: &[u8],
     purpose: Purpose<'a>,
 ) -> Result<(), (Fault, &'static str)> {
-    let mut scan = Scan::new(root, announced, u64::MAX, purpose);
+    let mut scan = Scan::new(root, announced, &NO_PLAN, purpose);
     scan.decide_root(bytes);
     let message = root.message;
     scan.walk(
@@ -50,9 +50,9 @@ fn pass<'a>(
 
 #[inline]
 fn is_allowed(peer: &Peer, root: &'static RootNode, bytes: &[u8]) -> bool {
-    let mut scan = Scan::new(root, &peer.announced, peer.lacked, Purpose::Verdict);
+    let mut scan = Scan::new(root, &peer.announced, &peer.plan, Purpose::Verdict);
     scan.decide_root(bytes);
-    scan.skim(None, root.message, bytes, bytes).is_some() && !scan.refused
+    scan.skim(None, root.message, bytes, 0).is_some() && !scan.refused
 }
 
 #[cold]

@@ -9,7 +9,14 @@ struct Protocol {
     roots: &'static [RootNode],
     /// The messages that can hold an announcement. Their uses "need" the words that they announce.
     announcing: &'static [RootNode],
+    /// The messages that have a field with a rule, by `Message::index`.
+    ruled: &'static [&'static Message],
+    rule_count: usize,
+    use_count: usize,
 }
+
+/// The index of what has no place in a peer's plan.
+const NO_INDEX: usize = usize::MAX;
 
 impl Protocol {
     fn position_of(&self, word: &str) -> Option<usize> {
@@ -48,6 +55,9 @@ struct RootNode {
 
 struct Message {
     name: &'static str,
+    index: usize,
+    /// Whether a use in another message has a list or a condition that reads this one.
+    is_context: bool,
     /// Whether it may hold fields that are not listed.
     is_open: bool,
     /// By field number, and then the few whose numbers are far apart, sorted.
@@ -55,17 +65,20 @@ struct Message {
     far: &'static [(u32, Slot)],
     /// The fields of a map's entry that matter even when absent.
     defaults: &'static [&'static Field],
-    /// A mask of the words that those may need.
-    default_words: u64,
+    /// Their flags.
+    default_flags: u64,
 }
 
 impl Message {
+    fn ruled(&self) -> impl Iterator<Item = &'static Field> + use<> {
+        let slots = self.near.iter().chain(self.far.iter().map(|far| &far.1));
+        let fields = slots.filter_map(Slot::field);
+        fields.filter(|field| field.rule != NO_INDEX)
+    }
+
     #[inline]
     fn single_at(&self, number: u32) -> Option<usize> {
-        match self.slot(number) {
-            Slot::Number(field) | Slot::Delimited(field) | Slot::Other(field) => field.single,
-            _ => None,
-        }
+        self.slot(number).field()?.single
     }
 
     #[inline]
@@ -86,10 +99,21 @@ enum Slot {
     /// A field of this wire type, or a list of numbers of it.
     Plain(u32),
     Packed(u32),
-    /// A field with nothing to watch for, whose wire type is a varint, or is length-delimited.
+    /// A varint, a string or a message, which the skim can read by a rule.
     Number(&'static Field),
-    Delimited(&'static Field),
+    Text(&'static Field),
+    Nested(&'static Field),
     Other(&'static Field),
+}
+
+impl Slot {
+    #[inline]
+    fn field(&self) -> Option<&'static Field> {
+        match self {
+            Self::Number(it) | Self::Text(it) | Self::Nested(it) | Self::Other(it) => Some(it),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,16 +135,57 @@ struct Field {
     wire: u32,
     /// Fields that share one of a frame's flags may come only once between them.
     single: Option<usize>,
-    /// A mask of the words that its uses may need.
-    words: u64,
+    /// That flag as a bit, if it is one of the first 64.
+    once: u64,
+    /// It has a rule if it has a use, or if a `with` list or a condition reads it.
+    rule: usize,
     /// The use of setting it to anything.
     set: Option<&'static Use>,
     message: Option<&'static Message>,
+    /// Whether it is a list or a map of messages that hold no others.
+    is_flat_list: bool,
     /// The numbers that its enum has, and the uses of some of them. Both are sorted.
     values: Option<&'static [i32]>,
     value_uses: &'static [(i32, &'static Use)],
     patterns: Option<&'static Trie>,
     watch: Option<&'static Watch>,
+}
+
+impl Field {
+    #[inline]
+    fn tag(&self) -> usize {
+        ((self.number << 3) | self.wire) as usize
+    }
+
+    /// Whether its enum has this number, or it is no enum.
+    #[inline]
+    fn knows(&self, value: i32) -> bool {
+        self.values.is_none_or(|values| {
+            // Most enums count from 0 without a gap.
+            values.get(u32::from_le_bytes(value.to_le_bytes()) as usize) == Some(&value)
+                || is_among(values, value)
+        })
+    }
+
+    fn each_pattern(&self, visit: &mut dyn FnMut(&[u8], &'static Use)) {
+        let (mut text, mut waiting) = (Vec::new(), Vec::new());
+        waiting.extend(self.patterns.map(|top| (0, None, top)));
+        while let Some((length, byte, node)) = waiting.pop() {
+            text.truncate(length);
+            text.extend(byte.iter().chain(node.text));
+            for what in [node.prefix, node.exact].into_iter().flatten() {
+                visit(&text, what);
+            }
+            let below = node.next.iter();
+            waiting.extend(below.map(|(byte, next)| (text.len(), Some(*byte), next)));
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+fn is_among(sorted: &[i32], value: i32) -> bool {
+    sorted.binary_search(&value).is_ok()
 }
 
 /// What is read from each occurrence of a field, once that is known to be well formed.
@@ -154,6 +219,26 @@ struct Trie {
     next: &'static [(u8, Trie)],
 }
 
+impl Trie {
+    /// Visits the use of each pattern that a string matches, from the shortest.
+    #[inline]
+    fn each_match(&self, mut text: &[u8], mut visit: impl FnMut(&'static Use)) {
+        let mut node = self;
+        while let Some(rest) = after_prefix(text, node.text) {
+            if let Some(what) = node.prefix {
+                visit(what);
+            }
+            let Some((byte, after)) = rest.split_first() else {
+                return node.exact.map_or((), visit);
+            };
+            match look_up(node.next, byte) {
+                Some(next) => (node, text) = (next, after),
+                None => return,
+            }
+        }
+    }
+}
+
 /// Words that are needed together, by their positions.
 type Needs = &'static [usize];
 
@@ -161,8 +246,7 @@ struct Use {
     name: &'static str,
     /// As a sentence gives it.
     short: &'static str,
-    /// A mask of the words that it may need.
-    words: u64,
+    index: usize,
     /// The entries that have no conditions, as one, and then each of the others.
     entries: &'static [Entries],
 }

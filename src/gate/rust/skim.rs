@@ -1,251 +1,312 @@
-// The quick way to allow a message. It takes short cuts through common fields, leaves the rest to
+// The quick way to allow a message. It reads common fields by the peer's plan, leaves the rest to
 // the walk's own functions, and gives up on bad bytes, which the walk then describes.
 
 /// Deeper messages are left to the walk, which takes less stack.
 const SKIM_DEPTH: u32 = 12;
 
-/// In a mask of words, a use that some messages have uncovered. Every peer lacks it.
-const CLOSED: u64 = 1 << 63;
-
-/// A bit for each word, which several may share.
-const fn mask(words: &[usize]) -> u64 {
-    let (mut bits, mut rest) = (0, words);
-    while let [word, others @ ..] = rest {
-        bits |= 1 << (*word % 63);
-        rest = others;
-    }
-    bits
+/// What the fields of one message have raised so far.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    /// The first 64 of its frame's flags.
+    flags: u64,
+    marks: u64,
 }
 
-/// A varint, and what follows it.
+/// What became of one field.
+enum Step<'a> {
+    /// It is read. The next is at this position, which is past the end if the bytes are cut short.
+    Done(usize),
+    /// It is a message, which is not noted or read yet.
+    Nested(&'static Field, &'a [u8], usize),
+}
+
 #[allow(clippy::inline_always)]
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn split_varint(bytes: &[u8]) -> Option<(u64, &[u8])> {
-    match bytes {
-        [low @ ..128, rest @ ..] => Some(((*low).into(), rest)),
-        [low, high @ ..128, rest @ ..] => {
-            Some((u64::from(low & 127) | (u64::from(*high) << 7), rest))
+impl Plan {
+    /// Reads a field that needs no frame. At an unusual or a bad one, it gives and changes nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step<'a>(
+        &self,
+        near: &[Slot],
+        seen: &mut Seen,
+        bytes: &'a [u8],
+        at: usize,
+    ) -> Option<Step<'a>> {
+        let (tag, at) = short_at(bytes, at)?;
+        let slot = near.get(tag >> 3)?;
+        if tag & 7 == DELIMITED as usize {
+            let (size, at) = short_at(bytes, at)?;
+            let end = at + size;
+            return match slot {
+                Slot::Bytes => Some(Step::Done(end)),
+                Slot::Nested(field) => {
+                    Some(Step::Nested(field, bytes.get(at..)?.get(..size)?, end))
+                }
+                Slot::Text(field) => {
+                    seen.add(
+                        field,
+                        self.text_marks(field, bytes.get(at..)?.get(..size)?)?,
+                    )?;
+                    Some(Step::Done(end))
+                }
+                _ => None,
+            };
         }
-        mut rest => Some((read_varint(&mut rest).ok()?, rest)),
-    }
-}
-
-#[allow(clippy::inline_always)]
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn split_delimited(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
-    let (size, rest) = split_varint(bytes)?;
-    rest.split_at_checked(usize::try_from(size).ok()?)
-}
-
-#[allow(clippy::inline_always)]
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn after_varint(mut bytes: &[u8]) -> Option<&[u8]> {
-    for _ in 0..9 {
-        let byte;
-        (byte, bytes) = bytes.split_first()?;
-        if *byte < 128 {
-            return Some(bytes);
-        }
-    }
-    bytes
-        .split_first()
-        .and_then(|(byte, rest)| (*byte < 2).then_some(rest))
-}
-
-/// Passes over fields that need only be well formed, as far as they go.
-#[allow(clippy::inline_always)]
-#[cfg_attr(not(debug_assertions), inline(always))]
-fn after_plain<'a>(near: &[Slot], mut rest: &'a [u8]) -> Option<&'a [u8]> {
-    while let [tag @ ..128, value @ ..] = rest {
-        rest = match near.get(usize::from(tag >> 3)) {
-            Some(Slot::Bytes) if u32::from(tag & 7) == DELIMITED => split_delimited(value)?.1,
-            Some(Slot::Varint) if u32::from(tag & 7) == VARINT => after_varint(value)?,
-            _ => break,
+        let end = match (tag & 7 == VARINT as usize, slot) {
+            (true, Slot::Varint) => varint_at(bytes, at)?.1,
+            (true, Slot::Number(field)) => {
+                let (bits, end) = varint_at(bytes, at)?;
+                seen.add(field, self.number_marks(field, bits)?)?;
+                end
+            }
+            (false, Slot::Plain(FIXED64)) if tag & 7 == FIXED64 as usize => at + 8,
+            (false, Slot::Plain(FIXED32)) if tag & 7 == FIXED32 as usize => at + 4,
+            _ => return None,
         };
+        Some(Step::Done(end))
     }
-    Some(rest)
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn number_marks(&self, field: &Field, bits: u64) -> Option<u64> {
+        let Some(rule) = self.rules.get(field.rule) else {
+            return field.knows(low_bits(bits)).then_some(0);
+        };
+        match usize::try_from(bits).ok().and_then(|at| rule.small.get(at)) {
+            Some(&marks) => (marks != WALKED).then_some(marks),
+            None if bits & rule.counted == 0 => None,
+            None => rule.test_number(field, bits),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn text_marks(&self, field: &Field, text: &[u8]) -> Option<u64> {
+        match self.rules.get(field.rule) {
+            None => Some(0),
+            Some(rule) if rule.is_walked => None,
+            Some(_) if text.is_empty() && field.label == Label::Implicit => Some(0),
+            Some(rule) if rule.sieve.lets_through(text) => Some(self.match_text(rule, field, text)),
+            Some(rule) => Some(rule.set),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn match_text(&self, rule: &Rule, field: &Field, bytes: &[u8]) -> u64 {
+        let mut marks = rule.set;
+        if let Some(patterns) = field.patterns {
+            patterns.each_match(bytes, |what| marks |= self.marks_of(what));
+        }
+        for (glob, wanted, raised) in &rule.globs {
+            if matches_glob(glob, bytes) == *wanted {
+                marks |= raised;
+            }
+        }
+        marks
+    }
+
+    /// Does for a message's field what `step` does for others.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn enter(&self, field: &Field, seen: &mut Seen, content: &[u8]) -> Option<()> {
+        let marks = match self.rules.get(field.rule) {
+            None => 0,
+            Some(rule) if rule.is_walked => return None,
+            Some(_) if content.is_empty() && field.label == Label::Implicit => 0,
+            Some(rule) => rule.set,
+        };
+        seen.add(field, marks)
+    }
+
+    /// Passes over the items that follow one of a list or a map, while they leave nothing to
+    /// decide. In the message around them, they raise nothing that the first did not.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn after_list(&self, field: &Field, bytes: &[u8], at: usize) -> usize {
+        let is_next = |(tag, _)| tag == field.tag();
+        match field.message {
+            Some(message) if field.is_flat_list && short_at(bytes, at).is_some_and(is_next) => {
+                self.after_items(message, field.tag(), bytes, at)
+            }
+            _ => at,
+        }
+    }
+
+    #[inline(never)]
+    fn after_items(&self, message: &Message, tag: usize, bytes: &[u8], mut at: usize) -> usize {
+        let after_item = |start| {
+            let (_, start) = short_at(bytes, start).filter(|(next, _)| *next == tag)?;
+            let (size, start) = short_at(bytes, start)?;
+            let (item, mut seen, mut at) = (bytes.get(start..)?.get(..size)?, Seen::default(), 0);
+            while at < size {
+                match self.step(message.near, &mut seen, item, at)? {
+                    Step::Done(end) => at = end,
+                    Step::Nested(..) => return None,
+                }
+            }
+            (at == size && seen.settles(message)).then_some(start + size)
+        };
+        while let Some(end) = after_item(at) {
+            at = end;
+        }
+        at
+    }
 }
 
+impl Seen {
+    /// Gives nothing, and changes nothing, at a second copy of what must be single.
+    #[inline]
+    fn add(&mut self, field: &Field, marks: u64) -> Option<()> {
+        (self.flags & field.once == 0).then(|| {
+            self.flags |= field.once;
+            self.marks |= marks;
+        })
+    }
+
+    /// Whether the message's end leaves nothing to decide.
+    #[inline]
+    fn settles(self, message: &Message) -> bool {
+        message.default_flags & !self.flags == 0 && (self.marks == 0 || doubts(self.marks) == 0)
+    }
+}
+
+#[allow(clippy::inline_always)]
 impl Scan<'_> {
-    /// Decides every use in a message that is not a group, from `rest` on. Gives nothing if it is
-    /// malformed.
+    /// Decides every use in a message that is not a group. Gives nothing if it is malformed.
+    ///
+    /// It goes without a frame for as long as it can, so `outer` may be several levels out. A last
+    /// field that is a message then takes no call.
     fn skim(
         &mut self,
         outer: Option<&Frame<'_>>,
-        message: &'static Message,
-        bytes: &[u8],
-        mut rest: &[u8],
+        mut message: &'static Message,
+        mut bytes: &[u8],
+        mut depth: u32,
     ) -> Option<()> {
-        let depth = outer.map_or(0, |frame| frame.depth + 1);
-        let frame = &Frame::new(message, bytes, outer, depth);
-        let near = message.near;
-        // A use that waits for its message's command, and the last field that could be that.
-        let (mut waiting, mut last) = (None, None);
-        while let [first, after @ ..] = rest {
-            let (tag, value) = match first {
-                ..128 => ((*first).into(), after),
-                _ => split_varint(rest)?,
-            };
-            let slot = near.get(usize::try_from(tag >> 3).ok()?);
-            rest = match (slot, tag & 7) {
-                (Some(Slot::Varint), 0) => after_varint(value)?,
-                (Some(Slot::Bytes), 2) => split_delimited(value)?.1,
-                (Some(Slot::Number(field)), 0) => {
-                    let (bits, after) = split_varint(value)?;
-                    frame.note(field).ok()?;
-                    match look_up(field.value_uses, &low_bits(bits)) {
-                        Some(what) if waiting.is_none() && field.set.is_none() && bits != 0 => {
-                            waiting = Some(*what);
-                        }
-                        _ => self.skim_number(frame, field, bits),
-                    }
-                    after
-                }
-                (Some(Slot::Delimited(field)), 2) => {
-                    let (content, after) = split_delimited(value)?;
-                    frame.note(field).ok()?;
-                    last = Some(*field);
-                    if self.matters(field.words) {
-                        self.skim_string(frame, field, content);
-                    }
-                    if let Some(inner) = field.message {
-                        self.skim_below(frame, inner, content)?;
-                    }
-                    after
-                }
-                (Some(Slot::Other(field)), _)
-                    if field.message.is_none()
-                        && field.label != Label::Repeated
-                        && u64::from(field.wire) == tag & 7 =>
+        let (mut seen, mut at) = (Seen::default(), 0);
+        while at < bytes.len() {
+            match self.plan.step(message.near, &mut seen, bytes, at) {
+                Some(Step::Done(end)) => at = end,
+                Some(Step::Nested(field, content, end))
+                    if !message.is_context && depth < SKIM_DEPTH =>
                 {
-                    self.skim_scalar(frame, field, value)?
+                    if self.plan.enter(field, &mut seen, content).is_none() {
+                        break;
+                    }
+                    if end == bytes.len() && seen.settles(message) {
+                        (message, bytes, depth) = (field.message?, content, depth + 1);
+                        (seen, at) = (Seen::default(), 0);
+                    } else {
+                        self.skim(outer, field.message?, content, depth + 1)?;
+                        at = self.plan.after_list(field, bytes, end);
+                    }
                 }
-                _ => self.skim_other(frame, rest)?,
+                _ => break,
+            }
+        }
+        if at == bytes.len() && seen.settles(message) {
+            return Some(());
+        }
+        self.skim_framed(&Frame::new(message, bytes, outer, depth), seen, at)
+    }
+
+    /// Goes on from `at`, where the message turned out to need a frame.
+    #[cold]
+    #[inline(never)]
+    fn skim_framed(&mut self, frame: &Frame<'_>, mut seen: Seen, mut at: usize) -> Option<()> {
+        while at != frame.bytes.len() {
+            at = match self
+                .plan
+                .step(frame.message.near, &mut seen, frame.bytes, at)
+            {
+                Some(Step::Done(end)) => end,
+                Some(Step::Nested(field, content, end))
+                    if self.plan.enter(field, &mut seen, content).is_some() =>
+                {
+                    self.skim_below(frame, field.message?, content)?;
+                    self.plan.after_list(field, frame.bytes, end)
+                }
+                _ => {
+                    (seen, at) = self.skim_other(frame, seen, at)?;
+                    at
+                }
             };
         }
-        match waiting {
-            Some(what) if !self.is_allowed_with(what, message, last) => self.decide(frame, what),
-            _ => {}
-        }
-        if self.matters(message.default_words) {
-            self.read_defaults(frame);
+        if !seen.settles(frame.message) {
+            self.settle(frame, seen);
         }
         Some(())
     }
 
-    /// Whether the use has one list, which allows this arm. That spares reading the message again.
-    #[allow(clippy::inline_always)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is_allowed_with(&self, what: &Use, message: &Message, arm: Option<&Field>) -> bool {
-        let ([entries], Some(arm)) = (what.entries, arm) else {
-            return false;
-        };
-        let (None, [Limit::Commands(decision, needs)]) = (entries.always, entries.limits) else {
-            return false;
-        };
-        core::ptr::eq(decision.message, message)
-            && decision.field.is_none()
-            && arm.single == Some(decision.single)
-            && look_up(needs, &low_bits(arm.number.into()))
-                .is_some_and(|words| words.iter().all(|word| has(self.announced, *word)))
-    }
-
-    #[inline(never)]
-    fn skim_number(&mut self, frame: &Frame<'_>, field: &Field, bits: u64) {
-        self.decide_number(frame, field, bits);
-    }
-
-    #[inline(never)]
-    fn skim_string(&mut self, frame: &Frame<'_>, field: &Field, bytes: &[u8]) {
-        self.read_content(frame, field, bytes);
-    }
-
-    /// Many messages have only plain fields, and then need no frame.
-    #[allow(clippy::inline_always)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    #[inline]
     fn skim_below(
         &mut self,
-        frame: &Frame<'_>,
+        outer: &Frame<'_>,
         message: &'static Message,
         bytes: &[u8],
     ) -> Option<()> {
-        match after_plain(message.near, bytes)? {
-            [] if !self.matters(message.default_words) => Some(()),
-            rest if frame.depth < SKIM_DEPTH => self.skim(Some(frame), message, bytes, rest),
-            _ => self.walk_below(frame, message, bytes),
+        if outer.depth < SKIM_DEPTH {
+            self.skim(Some(outer), message, bytes, outer.depth + 1)
+        } else {
+            self.walk_below(outer, message, bytes)
         }
     }
 
     #[inline(never)]
     fn walk_below(
         &mut self,
-        frame: &Frame<'_>,
+        outer: &Frame<'_>,
         message: &'static Message,
         bytes: &[u8],
     ) -> Option<()> {
-        let depth = frame.depth + 1;
-        self.walk(
-            Some(frame),
-            Inner {
-                message,
-                bytes,
-                closer: 0,
-                depth,
-            },
-        )
-        .map(drop)
+        let inner = Inner {
+            message,
+            bytes,
+            closer: 0,
+            depth: outer.depth + 1,
+        };
+        self.walk(Some(outer), inner).map(drop)
     }
 
-    /// Reads a singular number or string that may be watched, and gives what follows it.
-    #[allow(clippy::inline_always)]
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn skim_scalar<'a>(
+    /// Decides what the marks leave in doubt.
+    #[inline(never)]
+    fn settle(&mut self, frame: &Frame<'_>, seen: Seen) {
+        frame.share_flags(seen.flags);
+        self.read_defaults(frame);
+        let lanes = self.plan.lanes.get(frame.message.index);
+        let mut left = doubts(seen.marks);
+        while left != 0 {
+            let lane = left.trailing_zeros() as usize;
+            match lanes.and_then(|uses| uses.get(lane.checked_sub(1)?)) {
+                Some(what) => self.apply_entries(frame, what),
+                None => self.refused = true,
+            }
+            left &= left - 1;
+        }
+    }
+
+    /// Reads any field, from its tag, and gives where the next is.
+    #[cold]
+    #[inline(never)]
+    fn skim_other(
         &mut self,
         frame: &Frame<'_>,
-        field: &Field,
-        value: &'a [u8],
-    ) -> Option<&'a [u8]> {
-        let (mut element, mut rest) = (ZERO, value);
-        frame.note(field).ok()?;
-        match field.wire {
-            DELIMITED => (element.bytes, rest) = split_delimited(value)?,
-            wire => element.bits = read_number(&mut rest, wire).ok()?,
-        }
-        if self.matters(field.words) || field.values.is_some() {
-            self.decide_scalar(frame, field, &element);
-        }
-        Some(rest)
-    }
-
-    #[inline(never)]
-    fn decide_scalar(&mut self, frame: &Frame<'_>, field: &Field, element: &Element<'_>) {
-        if field.wire == DELIMITED {
-            self.read_content(frame, field, element.bytes);
-        } else {
-            self.decide_number(frame, field, element.bits);
-        }
-        let Some(watch) = field.watch.filter(|_| field.is_set_by(element)) else {
-            return;
-        };
-        for (Probe(test, _), what) in watch.uses {
-            if self.matters(what.words) && test.matches(field, element) {
-                self.decide(frame, what);
-            }
-        }
-        if watch.known_bits != u64::MAX {
-            self.refused |= watch.content.bits(element.bits) & !watch.known_bits != 0;
-        }
-    }
-
-    /// Reads any field, from its tag, and gives what follows it.
-    #[inline(never)]
-    fn skim_other<'a>(&mut self, frame: &Frame<'_>, mut value: &'a [u8]) -> Option<&'a [u8]> {
+        mut seen: Seen,
+        at: usize,
+    ) -> Option<(Seen, usize)> {
+        let mut value = frame.bytes.get(at..)?;
+        let position = |rest: &[u8]| frame.bytes.len() - rest.len();
         let tag = read_tag(&mut value).ok()?;
         let slot = frame.message.slot(tag >> 3);
-        let (Slot::Number(field) | Slot::Delimited(field) | Slot::Other(field)) = slot else {
-            return self.read_plain(frame, slot, tag, value).ok();
+        let Some(field) = slot.field() else {
+            return Some((
+                seen,
+                position(self.read_plain(frame, slot, tag, value).ok()?),
+            ));
         };
+        frame.share_flags(seen.flags);
         let (mut rest, inner) = self.read_other(frame, field, tag, value).ok()?;
+        seen.flags = frame.share_flags(0);
+        if field.rule != NO_INDEX {
+            // Its rule was not applied, and might have armed any lane.
+            seen.marks |= ARMED * EVERY_LANE;
+        }
         match inner {
             Some(inner) if inner.closer == 0 => {
                 self.skim_below(frame, inner.message, inner.bytes)?;
@@ -253,12 +314,10 @@ impl Scan<'_> {
             Some(inner) => rest = inner.after(self.walk(Some(frame), inner)?).unwrap_or(rest),
             None => {}
         }
-        if self.matters(field.words) {
-            let wire = tag & 7;
-            if let Some(payload) = self.examine(frame, field, Occurrence { wire, value }) {
-                self.walk(Some(frame), payload)?;
-            }
+        let wire = tag & 7;
+        if let Some(payload) = self.examine(frame, field, Occurrence { wire, value }) {
+            self.walk(Some(frame), payload)?;
         }
-        Some(rest)
+        Some((seen, position(rest)))
     }
 }

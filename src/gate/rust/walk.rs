@@ -71,20 +71,23 @@ impl Scan<'_> {
             match (message.slot(tag >> 3), tag & 7) {
                 (Slot::Varint, VARINT) => drop(read_varint(rest)?),
                 (Slot::Bytes, DELIMITED) => drop(read_delimited(rest)?),
-                (Slot::Number(field), VARINT) => {
+                (Slot::Number(field), VARINT) if field.watch.is_none() => {
                     frame.note(field)?;
                     self.decide_number(frame, field, read_varint(rest)?);
                 }
-                (Slot::Delimited(field), DELIMITED) => {
+                (Slot::Text(field) | Slot::Nested(field), DELIMITED) if field.watch.is_none() => {
                     frame.note(field)?;
                     let content = read_delimited(rest)?;
                     if let inner @ Some(_) = self.read_content(frame, field, content) {
                         return Ok(inner);
                     }
                 }
-                (Slot::Number(field) | Slot::Delimited(field) | Slot::Other(field), wire)
-                    if tag != closer =>
-                {
+                _ if tag == closer => return Ok(None),
+                (slot, wire) => {
+                    let Some(field) = slot.field() else {
+                        *rest = self.read_plain(frame, slot, tag, rest)?;
+                        continue;
+                    };
                     let occurrence = Occurrence { wire, value: rest };
                     let inner;
                     (*rest, inner) = self.read_other(frame, field, tag, rest)?;
@@ -96,8 +99,6 @@ impl Scan<'_> {
                         return Ok(payload);
                     }
                 }
-                _ if tag == closer => return Ok(None),
-                (slot, _) => *rest = self.read_plain(frame, slot, tag, rest)?,
             }
         }
         if !message.defaults.is_empty() {

@@ -134,8 +134,46 @@ fn skip_group(mut rest: &[u8], opener: u32, depth: u32) -> Result<&[u8], Fault> 
     }
 }
 
+// The rest read at a position, give the next one, and name no fault. That takes fewer registers.
+
+/// A varint below 2^28, as nearly every tag and length is.
+#[allow(clippy::inline_always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn short_at(bytes: &[u8], at: usize) -> Option<(usize, usize)> {
+    let first = usize::from(*bytes.get(at)?);
+    if first < 128 {
+        return Some((first, at + 1));
+    }
+    let second = usize::from(*bytes.get(at + 1)?);
+    if second < 128 {
+        return Some((first - 128 + (second << 7), at + 2));
+    }
+    Some(long_at(bytes, at)).filter(|(_, end)| *end > 0)
+}
+
+/// Its end is 0 if it is bad or too large.
+#[cold]
 #[inline(never)]
-fn after_value(mut value: &[u8], tag: u32, depth: u32) -> Option<&[u8]> {
-    skip(&mut value, tag, depth).ok()?;
-    Some(value)
+fn long_at(bytes: &[u8], at: usize) -> (usize, usize) {
+    let short = |(value, end)| Some((usize::try_from(value).ok()?, end));
+    let found = varint_at(bytes, at).filter(|(value, _)| *value < 1 << 28);
+    found.and_then(short).unwrap_or_default()
+}
+
+#[allow(clippy::inline_always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn varint_at(bytes: &[u8], at: usize) -> Option<(u64, usize)> {
+    let mut value = u64::from(*bytes.get(at)?);
+    if value < 128 {
+        return Some((value, at + 1));
+    }
+    for count in 1..10 {
+        let byte = u64::from(*bytes.get(at + count)?);
+        // Less one, to take away the bit that said that more would follow.
+        value = value.wrapping_add(byte.wrapping_sub(1) << (7 * count));
+        if byte < if count == 9 { 2 } else { 128 } {
+            return Some((value, at + count + 1));
+        }
+    }
+    None
 }

@@ -5,7 +5,7 @@ import { variantsOf } from "../variants.js";
 import { caveatsOf } from "./caveats.js";
 import { BASES, declareMessages, messageName } from "./messages.js";
 import { readRoots, shortItem } from "./roots.js";
-import { createStatics, longSlice, slice, str, struct } from "./statics.js";
+import { createNumbering, createStatics, longSlice, slice, str, struct } from "./statics.js";
 import { type Message, readMessages } from "./types.js";
 import { declareUse } from "./uses.js";
 
@@ -29,13 +29,20 @@ export function tablesOf(top: Fact[]): Tables {
   const variants = variantsOf(words.flatMap(({ terms }) => terms));
   const positions = new Map(variants.map(({ name, variant }) => [name, `W::${variant} as usize`]));
   const statics = createStatics();
+  const all = {
+    uses: createNumbering("U"),
+    fields: createNumbering("F"),
+    messages: createNumbering("M"),
+  };
   const everyMessage: Message[][] = [];
 
   /** Declares one protocol, and gives its roots. */
   const declare = (side: string, facts: Fact[], isAnnounced: boolean): [string, string][] => {
     const [messages, roots] = [readMessages(facts, isAnnounced), readRoots(facts)];
+    const places = isAnnounced ? undefined : all;
     const reader = {
       statics,
+      places,
       messages,
       roots,
       words: positions,
@@ -43,7 +50,7 @@ export function tablesOf(top: Fact[]): Tables {
       probes: new Map(),
     };
     for (const use of withKey(facts, "use")) declareUse(reader, use);
-    declareMessages(statics, messages);
+    declareMessages(statics, messages, places);
     everyMessage.push([...messages.values()]);
     return roots.all.map(({ name, type, items }) => [
       name,
@@ -75,12 +82,16 @@ export function tablesOf(top: Fact[]): Tables {
         withKey(facts, "announcements").flatMap(({ under }) => declare(side, under, true)),
       ),
     ),
+    ruled: longSlice(all.messages.names.map((name) => `&${name}`)),
+    rule_count: all.fields.count,
+    use_count: all.uses.count,
   });
   const most = (count: (message: Message) => number): number =>
     everyMessage.flat().reduce((most, message) => Math.max(most, count(message)), 0);
   return {
     text: [
       `enum W {${variants.map(({ variant }) => `\n    ${variant},`).join("")}\n}`,
+      ...Object.values(all).map((numbering) => numbering.declaration()),
       ...BASES,
       ...statics.lines,
       `pub(super) static PROTOCOL: Protocol = ${protocol};`,

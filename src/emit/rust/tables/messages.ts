@@ -2,9 +2,8 @@
 import { groupBy } from "../../../support/collections.js";
 import {
   byteStr,
-  CLOSED,
-  mask,
   option,
+  type Places,
   type Statics,
   slice,
   sortedPairs,
@@ -25,8 +24,8 @@ import {
 
 /** What the statics below take for the members that they leave out. */
 export const BASES = [
-  'const MESSAGE: Message = Message { name: "", is_open: false, near: &[], far: &[], defaults: &[], default_words: 0 };',
-  'const FIELD: Field = Field { name: "", number: 0, label: Label::Optional, wire: VARINT, single: None, words: 0, set: None, message: None, values: None, value_uses: &[], patterns: None, watch: None };',
+  'const MESSAGE: Message = Message { name: "", index: NO_INDEX, is_context: false, is_open: false, near: &[], far: &[], defaults: &[], default_flags: 0 };',
+  'const FIELD: Field = Field { name: "", number: 0, label: Label::Optional, wire: VARINT, single: None, once: 0, rule: NO_INDEX, set: None, message: None, is_flat_list: false, values: None, value_uses: &[], patterns: None, watch: None };',
 ];
 
 const LABELS: Record<string, string> = {
@@ -95,14 +94,38 @@ function watchOf(statics: Statics, field: Field, uses: string[]): string {
   });
 }
 
-export function declareMessages(statics: Statics, messages: Messages): void {
+/** The skim keeps only a frame's first 64 flags. */
+function flagBits(fields: Field[]): string | undefined {
+  const bits = fields.flatMap(({ single }) =>
+    single !== undefined && single < 64 ? `1 << ${single}` : [],
+  );
+  return bits.join(" | ") || undefined;
+}
+
+function hasRule({ set, valueUses, patterns, watched, isListed }: Field): boolean {
+  return !!(set || watched || isListed) || valueUses.size > 0 || patterns.length > 0;
+}
+
+function isFlatList({ label, message }: Field): boolean {
+  if (!message || (label !== "repeated" && label !== "map")) return false;
+  return [...message.fields.values()].every((field) => !field.message);
+}
+
+function slotKindOf(field: Field): string {
+  const { single = 0, message, patterns } = field;
+  if (single >= 64 || (message && patterns.length > 0)) return "Other";
+  if (wireOf(field) === "DELIMITED") return message ? "Nested" : "Text";
+  return wireOf(field) === "VARINT" ? "Number" : "Other";
+}
+
+export function declareMessages(statics: Statics, messages: Messages, places?: Places): void {
   const enums = new Set<Choices>();
   const some = (value: string | undefined): string | undefined => value && `Some(&${value})`;
 
   const slotOf = (field: Field): string => {
     const { single, set, message, values, patterns, watched } = field;
     const wire = wireOf(field);
-    if (single === undefined && !(set || message || values || watched || patterns.length > 0)) {
+    if (single === undefined && !(message || values || hasRule(field))) {
       if (wire === "DELIMITED") return "Bytes";
       if (field.label === "repeated" && wire !== "ANY_WIRE") return `Packed(${wire})`;
       return wire === "VARINT" ? "Varint" : `Plain(${wire})`;
@@ -115,17 +138,18 @@ export function declareMessages(statics: Statics, messages: Messages): void {
       label: LABELS[field.label],
       wire,
       single: single === undefined ? undefined : option(single),
-      words: mask([...field.words]),
+      once: flagBits([field]),
+      rule: hasRule(field) ? places?.fields.add(fieldName(statics, field)) : undefined,
       set: set && option(set),
       message: some(message && messageName(statics, message)),
+      is_flat_list: isFlatList(field) || undefined,
       values: some(values && statics.nameOf(values, `E ${values.name}`)),
       value_uses: field.valueUses.size > 0 ? sortedPairs(field.valueUses) : undefined,
       patterns: bytes.length > 0 ? some(trieOf(bytes)) : undefined,
       watch: some(watched && watchOf(statics, field, watched)),
     };
     statics.declare(fieldName(statics, field), "Field", struct("Field", members, "FIELD"));
-    const quick = wire === "VARINT" ? "Number" : wire === "DELIMITED" ? "Delimited" : "Other";
-    return `${watched?.length || field.bits || field.holds ? "Other" : quick}(&${fieldName(statics, field)})`;
+    return `${slotKindOf(field)}(&${fieldName(statics, field)})`;
   };
 
   for (const message of messages.values()) {
@@ -140,10 +164,12 @@ export function declareMessages(statics: Statics, messages: Messages): void {
     const far = [...slots].filter(([number]) => !isNear(number));
     const members = {
       name: str(message.name),
+      index: fields.some(hasRule) ? places?.messages.add(messageName(statics, message)) : undefined,
+      is_context: message.isContext,
       is_open: message.isOpen || undefined,
       near: slice(Array.from({ length: last + 1 }, (_, at) => slots.get(at) ?? "Unknown")),
       far: far.length > 0 ? sortedPairs(far) : undefined,
-      default_words: mask(defaults.flatMap((field) => (field.values ? CLOSED : [...field.words]))),
+      default_flags: flagBits(defaults),
       defaults:
         defaults.length > 0
           ? slice(defaults.map((field) => `&${fieldName(statics, field)}`))

@@ -77,10 +77,28 @@ export function sortedPairs<K extends string | number>(
   return slice(sorted.map(([key, value]) => `(${write(key)}, ${value})`));
 }
 
-export const CLOSED = "CLOSED";
-
-/** A mask of words, each given as its position. `CLOSED` among them makes the rest needless. */
-export function mask(words: string[]): string | undefined {
-  if (words.includes(CLOSED)) return CLOSED;
-  return words.length > 0 ? `mask(${slice(words)})` : undefined;
+/** Numbers statics through an enum, so that one more of them changes no other's line. */
+export interface Numbering {
+  names: string[];
+  /** Gives the static's number, as a Rust expression. */
+  add(name: string): string;
+  count: string;
+  declaration(): string;
 }
+
+export function createNumbering(type: string): Numbering {
+  const names: string[] = [];
+  return {
+    names,
+    add(name) {
+      names.push(name);
+      return `${type}::${name} as usize`;
+    },
+    count: `${type}::Count as usize`,
+    declaration: () =>
+      `enum ${type} {${[...names, "Count"].map((name) => `\n    ${name},`).join("")}\n}`,
+  };
+}
+
+/** What has a place in a peer's plan: uses, the fields that have rules, and their messages. */
+export type Places = Record<"uses" | "fields" | "messages", Numbering>;

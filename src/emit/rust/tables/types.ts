@@ -1,7 +1,6 @@
 // The messages of one protocol in the gate's data, ready to have uses put on their fields.
 import { type Fact, found, ownerAndMember, withKey } from "../../../gate/runtime/facts.js";
 import { ensure } from "../../../support/collections.js";
-import { CLOSED } from "./statics.js";
 
 /** The arms of a oneof, or the values of an enum. */
 export interface Choices {
@@ -13,6 +12,8 @@ export interface Message {
   name: string;
   isOpen: boolean;
   isEntry: boolean;
+  /** Whether a use in another message has a list or a condition that reads this one. */
+  isContext?: boolean;
   fields: Map<string, Field>;
   /** How many of a frame's flags and answers it takes. */
   flags: number;
@@ -36,8 +37,8 @@ export interface Field {
   bits?: Map<number, string>;
   holds?: Message[];
   single?: number;
-  /** The words that its uses may need, and `CLOSED` if one of those may be uncovered. */
-  words: Set<string>;
+  /** Whether a `with` list names it. */
+  isListed?: boolean;
   /** The rest are Rust expressions for its uses. */
   set?: string;
   valueUses: Map<number, string>;
@@ -58,7 +59,7 @@ function emptyMessage(name: string, isOpen: boolean, isEntry = false): Message {
 function addField(owner: Message, key: string, label: string, number: number, kind: string): Field {
   const name = owner.isEntry ? owner.name : `${owner.name}.${key}`;
   const member = ownerAndMember(name)[1];
-  const uses = { words: new Set<string>(), valueUses: new Map(), patterns: [] };
+  const uses = { valueUses: new Map(), patterns: [] };
   const field = { owner, name, member, number, label, kind, ...uses };
   owner.fields.set(key, field);
   return field;
@@ -138,7 +139,6 @@ export function readMessages(facts: Fact[], areOpen: boolean): Messages {
         field.holds = items.map((item) => found(messages.get(nameOf(item))));
       else field.bits = new Map(items.map(({ terms: [bit, value = ""] }) => [Number(bit), value]));
       watch(messages, field);
-      field.words.add(CLOSED);
     }
     return field;
   };

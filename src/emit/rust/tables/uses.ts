@@ -3,7 +3,7 @@ import { type Fact, found, withKey } from "../../../gate/runtime/facts.js";
 import { ensure } from "../../../support/collections.js";
 import { fieldName, messageName } from "./messages.js";
 import { type Root, type Roots, shortItem } from "./roots.js";
-import { CLOSED, mask, option, type Statics, slice, sortedPairs, str, struct } from "./statics.js";
+import { option, type Places, type Statics, slice, sortedPairs, str, struct } from "./statics.js";
 import { globsOf, spelled, testOf, valueNumber } from "./tests.js";
 import {
   FIELD_MASK,
@@ -19,6 +19,8 @@ export interface Reader {
   statics: Statics;
   messages: Messages;
   roots: Roots;
+  /** Announcements are in no plan. */
+  places: Places | undefined;
   /** Each word's position, as a Rust expression. */
   words: Map<string, string>;
   /** The statics that were made for the oneofs and enum fields that `with` lists read. */
@@ -44,15 +46,10 @@ export function declareUse(reader: Reader, { terms, under }: Fact): void {
   ];
   const entries = groups.flatMap((group) => (group.length > 0 ? entriesOf(reader, group) : []));
   const id = reader.statics.nameOf(terms, `U ${name.slice(0, 120)}`);
-  const isOpen = (entry: Fact): boolean => withKey(entry.under, "with").length === 0;
-  const words =
-    under.every(isOpen) || groups[0]?.some(isOpen)
-      ? under.flatMap((entry) => entry.terms.map((word) => found(reader.words.get(word))))
-      : [CLOSED];
   const members = {
     name: str(name),
     short: str(short),
-    words: mask(words) ?? 0,
+    index: reader.places?.uses.add(id) ?? "NO_INDEX",
     entries: slice(entries),
   };
   reader.statics.declare(id, "Use", struct("Use", members));
@@ -60,9 +57,24 @@ export function declareUse(reader: Reader, { terms, under }: Fact): void {
     reader.roots.uses.set(subject, `&${id}`);
     return;
   }
-  const holder = place(reader, field, terms, `&${id}`);
-  for (const word of words) holder.words.add(word);
+  const { owner } = place(reader, field, terms, `&${id}`);
+  for (const read of fieldsRead(reader, under))
+    if (read.owner !== owner) read.owner.isContext = true;
   if (withKey(under, "announces").length > 0) readAhead(reader, field);
+}
+
+/** The fields that these entries' lists and conditions name. */
+function fieldsRead({ messages }: Reader, entries: Fact[]): Field[] {
+  return entries
+    .flatMap(({ under }) => [
+      ...withKey(under, "when", "unless").map(({ terms }) => terms),
+      ...withKey(under, "with").flatMap((list) =>
+        list.under.map(({ key, terms }) => [key, ...terms]),
+      ),
+    ])
+    .flatMap(([kind = "", subject = ""]) =>
+      ROOT_KINDS.includes(kind) ? [] : fieldNamed(messages, subject),
+    );
 }
 
 /** Puts a use where the walk will meet it, and gives that field, which may be in a map's entry. */
@@ -147,6 +159,7 @@ function commandsOf(reader: Reader, { key, terms }: Fact): [string, (string | nu
     return ["Limit::Roots(", reader.roots.all.filter(takesIn).map(({ name }) => name)];
   }
   const field = fieldNamed(reader.messages, subject);
+  field.isListed = true;
   const command = key === "field" ? field.number : valueNumber(field, value);
   return [`Limit::Commands(&${decisionOf(reader, field, key === "field")}, `, [command]];
 }
