@@ -1,17 +1,19 @@
 // A release that broke a promise does not get to make the break binding. What it got wrong is
 // *disputed*: there the earlier release is held to, so that putting things back is no error.
 import type { Change } from "../compare/changes.js";
-import type { Contract } from "../model/contract.js";
+import { type Contract, unwrapped } from "../model/contract.js";
 import { membersOf, wordOf } from "./faults.js";
 
 export interface Disputes {
   words: Set<string>;
   /** As `membersOf` gives them. */
   members: Set<string>;
+  /** What each word meant before, where the release also reworded it. */
+  means: Map<string, string>;
 }
 
 export function noDisputes(): Disputes {
-  return { words: new Set(), members: new Set() };
+  return { words: new Set(), members: new Set(), means: new Map() };
 }
 
 /** Records the errors that `later` has against `earlier`. */
@@ -23,23 +25,36 @@ export function dispute(
 ): void {
   for (const error of errors) {
     const word = wordOf(error);
-    if (word !== undefined && earlier.words.has(word)) disputes.words.add(word);
+    const [was, is] = [earlier, later].map(({ words }) => words.get(word ?? ""));
+    if (was) disputes.words.add(was.name);
+    if (was && is && is.reworded.length > was.reworded.length)
+      disputes.means.set(was.name, unwrapped(was.means));
     for (const member of membersOf(error, later)) disputes.members.add(member);
   }
 }
 
-/** Exceptions that rest on their author's word. Against the earlier release, only errors are shown. */
-const ALWAYS_SHOWN = new Set<Change["kind"]>([
+const EXCEPTIONS = new Set<Change["kind"]>([
   "reworded",
   "word-retired",
   "broken-added",
   "broken-dropped",
 ]);
 
+/** Whether it changes what a word says of itself, and passes on its author's word. */
+export function isException(change: Change): boolean {
+  return change.kind === "example-changed" ? change.isPermitted : EXCEPTIONS.has(change.kind);
+}
+
 /** Whether this change, from the release that has the disputes, only undoes or mends one of them. */
-export function isDisputed({ words, members }: Disputes, change: Change, next: Contract): boolean {
-  if (ALWAYS_SHOWN.has(change.kind)) return false;
-  if (change.kind === "example-changed" && change.isPermitted) return false;
+export function isDisputed(
+  { words, members, means }: Disputes,
+  change: Change,
+  next: Contract,
+): boolean {
+  if (isException(change)) return false;
+  // That release's reason is spent, although the earlier release would take it for a new one.
+  if (change.kind === "means-changed" && means.has(change.word))
+    return means.get(change.word) === unwrapped(next.words.get(change.word)?.means ?? "");
   const word = wordOf(change);
   if (word !== undefined && words.has(word)) return true;
   // A changed type or number is never excused: agents built from that release do read it their way.

@@ -12,6 +12,7 @@ import { judge } from "../rules/judge.js";
 import { applyRules, inOrder } from "../rules/rule.js";
 import { derived } from "../support/collections.js";
 import { InputError } from "../support/problems.js";
+import { isException } from "./disputes.js";
 import { errorsAmong, faultKey, wordOf } from "./faults.js";
 import { type Context, type Obligation, obligationsOf, step } from "./obligations.js";
 import { otherLinesOf } from "./other-lines.js";
@@ -48,9 +49,15 @@ export function reckon(project: Project, history: History, ignored?: string): Re
     obligation,
     ...step(context, obligation, next),
   }));
+  // Exceptions since an older release were shown when they were made, but for those of a disputed word.
+  const sinceOlder = (changes: Change[]): Change[] => [
+    ...errorsAmong(changes, next, project),
+    ...changes.filter(
+      (change) => isException(change) && obligations[0]?.disputes.words.has(wordOf(change) ?? ""),
+    ),
+  ];
   const owed = steps.map(({ obligation, changes }, index): Owed => {
-    // Exceptions since an older release were shown when they were made.
-    const shown = index === 0 || obligation.base ? changes : errorsAmong(changes, next, project);
+    const shown = index === 0 || obligation.base ? changes : sinceOlder(changes);
     const own = shown.filter((change) => change.kind !== "word-added" || !isReleased(change.word));
     return { obligation, release: obligation.release, changes: own };
   });

@@ -65,12 +65,16 @@ export const exception = changeRule({
 
     "word-retired": ({ word }, project) => draftRetired(word, project),
 
-    reworded: ({ word, was, reasons }, { sources }) => ({
-      place: sources.registry("words", word, "reworded"),
-      word,
-      what: `${word} is reworded from ${quoted(was)}: ${listed(reasons.map(quoted))}`,
-      advice: "Confirm that it promises no more than before.",
-    }),
+    reworded({ word, was, reasons }, { contract, sources }) {
+      const [from, to] = [was, contract.words.get(word)?.means].map(quoted);
+      const change = from === to ? `, and still means ${to}` : ` from ${from} to ${to}`;
+      return {
+        place: sources.registry("words", word, "reworded"),
+        word,
+        what: `${word} is reworded${change}. The reason is: ${listed(reasons.map(quoted))}`,
+        advice: "Confirm that it promises no more than before.",
+      };
+    },
 
     "broken-added": ({ word, range, why }, { sources }) => ({
       place: sources.registry("words", word, "broken", range),

@@ -245,11 +245,27 @@ describe.each([
         .map(({ rule, message }) => `${rule} ${message}`);
     expect(await notesOf(["Cmd.a"])).toEqual([]);
     expect(await notesOf({ covers: ["Cmd.a"], means: "It adds.", reworded: ["A typo."] })).toEqual([
-      expect.stringMatching(/^exception .*A typo/s),
+      expect.stringMatching(/^exception w is reworded from ".+" to "It adds."\. .*A typo/s),
     ]);
     expect(await notesOf({ retired: "All have it." }, ["Cmd.a"])).toEqual([
       expect.stringMatching(/^exception .*All have it/s),
     ]);
+  });
+
+  test("the reason of a forced release does not excuse a later meaning", async () => {
+    const s = story(released);
+    const meaning = (means, reworded) =>
+      cmd("int32 a = 2; reserved 3;", { w: { covers: ["Cmd.a"], means, reworded } });
+    await s.release("v1", cmd("int32 a = 2;", { w: { covers: ["Cmd.a"], means: "It stops." } }));
+    const wide = { covers: ["Cmd.a", "Cmd.b"], means: "It stops all.", reworded: ["More."] };
+    await s.release("v2", cmd("int32 a = 2; int32 b = 3;", { w: wide }), "none");
+    s.repo.commit();
+    const about = async (state) =>
+      (await s.findings(state)).flatMap(({ rule, word }) => (word === "w" ? [rule] : []));
+    expect(await about(meaning("It stops."))).toEqual([]);
+    expect(await about(meaning("It does all.", ["More."]))).toEqual(["redefined", "exception"]);
+    expect(await about(meaning("It does all.", ["Another."]))).toEqual(["exception"]);
+    expect(await about(meaning("It stops all.", ["More."]))).toEqual(["exception"]);
   });
 
   test("a number that a revert dropped stays taken", async () => {
