@@ -77,13 +77,13 @@ export function addDrift(program: Command): void {
         if (format === "json") return finish(formatJson(joinFindings(report)), ok);
         if (format === "html")
           return finish((await import("../report/drift-html.js")).driftHtml(report), ok);
-        const { driftMarkdown, driftText, lastLine } = await import("../report/drift.js");
+        const { closingLines, driftMarkdown, driftText } = await import("../report/drift.js");
         if (format === "text") return finish(driftText(report, terminal()), ok);
         if (format === "markdown") return finish(driftMarkdown(report), ok);
         const { findings } = report;
         (await import("./github.js")).finishOnGithub(
           { findings, repository },
-          visible(lastLine(report)),
+          visible(closingLines(report)),
           driftMarkdown(report),
         );
       },

@@ -1,5 +1,6 @@
 import { lackingAgents, versionRows, wordRow } from "../fleet/drift.js";
 import { goneBuilds } from "../fleet/gone.js";
+import { lackCounter } from "../fleet/lacks.js";
 import { exportName, type ReadOptions, readExports } from "../fleet/read/exports.js";
 import { measureRollout, parseMinimum, type Rollout, shortfalls } from "../fleet/rollout.js";
 import { type Fleet, headcount } from "../fleet/roster.js";
@@ -118,7 +119,8 @@ export async function drift(
     );
   }
   const now = Date.now();
-  const fleet = (await readExports(paths, cwd, options, now)).close(now - age);
+  const roster = await readExports(paths, cwd, options, now);
+  const fleet = roster.close(now - age, lackCounter(project.contract, asked));
   if (fleet.isStale) throw staleExport(fleet, maxAge);
 
   const { builds, future, newest } = fleet;
@@ -147,6 +149,7 @@ export async function drift(
     undated: fleet.undated,
     superseded: fleet.superseded,
     future: future?.count,
+    disputed: fleet.disputed,
     reverse: side.isReverse,
     agents: headcount(builds),
     silent: headcount(builds, "silent"),

@@ -1,6 +1,7 @@
 import type { FindingParts } from "../model/findings.js";
-import { groupBy } from "../support/collections.js";
+import { derived, groupBy } from "../support/collections.js";
 import { type Build, type Fleet, headcount, type Member, memberOf } from "./roster.js";
+import { isSemver } from "./versions.js";
 import type { Behind, WordViews } from "./views.js";
 
 export interface WordRow {
@@ -15,6 +16,8 @@ export interface WordRow {
   broken?: number;
   /** How many lack it because it is conditional, and not because they are old. */
   conditional?: number;
+  /** Those that have it only as their version is not semver, and so is in no broken range. */
+  unjudged?: { agents: number; examples: { id: string; version: string }[] };
   behind?: Behind;
   /** In the registry. */
   retired?: true;
@@ -27,6 +30,8 @@ export interface VersionRow {
   silent: number;
   /** How many of its agents have each word. */
   words: { word: string; live: number }[];
+  /** The words that its agents announce, and that are broken in it. */
+  broken?: string[];
 }
 
 export interface Drift {
@@ -39,6 +44,15 @@ export interface Drift {
   versionsLeftOut?: number;
   findings: FindingParts[];
   retire?: { word: string; lacking: Member[] };
+}
+
+const isUnjudged = derived(({ version }: Build) => !isSemver(version));
+
+function unjudgedAmong(holders: Build[]): WordRow["unjudged"] {
+  const builds = holders.filter(isUnjudged);
+  if (builds.length === 0) return undefined;
+  const examples = builds.slice(0, 3).map(({ example, version }) => ({ id: example.id, version }));
+  return { agents: headcount(builds), examples };
 }
 
 export function wordRow(view: WordViews, builds: Build[]): WordRow {
@@ -56,6 +70,7 @@ export function wordRow(view: WordViews, builds: Build[]): WordRow {
     silent: headcount(working, "silent"),
     broken: headcount(holders) - headcount(working) || undefined,
     conditional: headcount(unable) || undefined,
+    unjudged: registry?.broken && unjudgedAmong(working),
     behind: view.behind,
     retired: registry?.retired !== undefined || undefined,
     changed: view.changed,
@@ -83,15 +98,22 @@ export function versionRows(
     .filter((each) => largest.has(each))
     .map(({ version, group, agents }) => {
       const held = new Map<string, number>();
+      const broken = new Set<string>();
       for (const build of group) {
         for (const word of build.words) {
           const view = byName.get(word);
-          if (view && !(view.registry?.broken && view.lackOf(build)))
-            held.set(word, (held.get(word) ?? 0) + build.recent + build.silent);
+          if (view?.registry?.broken && view.lackOf(build)) broken.add(word);
+          else if (view) held.set(word, (held.get(word) ?? 0) + build.recent + build.silent);
         }
       }
       const words = [...held].map(([word, live]) => ({ word, live }));
-      return { version, agents, silent: headcount(group, "silent"), words };
+      return {
+        version,
+        agents,
+        silent: headcount(group, "silent"),
+        words,
+        broken: broken.size > 0 ? [...broken] : undefined,
+      };
     });
   return { versions, versionsLeftOut: all.length - versions.length || undefined };
 }

@@ -1,7 +1,7 @@
 // Whether an agent can be sent what a word covers and, where it cannot, why.
 import { type Broken, brokenIn, type Contract, unwrapped } from "../model/contract.js";
 import { derived, ensure } from "../support/collections.js";
-import type { Build } from "./roster.js";
+import type { Build, Kind } from "./roster.js";
 import { versionOf } from "./versions.js";
 import { hasWord } from "./word-list.js";
 
@@ -14,7 +14,7 @@ export type Lack = { word: string } & (
 );
 
 /** One word's answer for each build. Builds that lack it for one cause get one object. */
-export type LackOf = (build: Build) => Lack | undefined;
+export type LackOf = (build: Kind & Pick<Build, "semver">) => Lack | undefined;
 
 /** An export does not say which of `agents` a row is, so a condition of any of them counts. */
 export function conditionOf({ agents }: Contract, word: string): string | undefined {
@@ -22,6 +22,14 @@ export function conditionOf({ agents }: Contract, word: string): string | undefi
     ({ conditional }) => conditional?.get(word) ?? [],
   );
   return conditions.length > 0 ? [...new Set(conditions.map(unwrapped))].join(" ") : undefined;
+}
+
+/** How many of these words, which are of one direction, an announcement lacks. */
+export function lackCounter(contract: Contract, names: string[]): (kind: Kind) => number {
+  const all = names.map((name) =>
+    lacksOf(contract.words.has(name) ? contract : (contract.reverse ?? contract), name),
+  );
+  return derived((kind: Kind) => all.filter((lackOf) => lackOf(kind)).length);
 }
 
 export function lacksOf(contract: Contract, name: string): LackOf {

@@ -3,6 +3,7 @@ import { compareText, derived, ensure } from "../support/collections.js";
 import { InputError } from "../support/problems.js";
 import type { Lack } from "./lacks.js";
 import { type Build, type Fleet, type Member, memberOf } from "./roster.js";
+import type { SharedIds } from "./shared-ids.js";
 import type { WordViews } from "./views.js";
 
 export interface Share {
@@ -26,6 +27,8 @@ export interface Rollout extends Share {
   by?: string;
   /** With `by`: the lowest share first. The `value` of empty cells is null. */
   groups?: (Share & { value: string | null })[];
+  /** With `by`: the ids that have records under several values, if any has. */
+  sharedIds?: SharedIds;
   /** The agents that lack a word, each with its `value` where there is a `by`. */
   lacking: (Member & { value?: string | null; lacks: Lack[] })[];
 }
@@ -127,6 +130,7 @@ export function measureRollout(
     ...whole,
     ok: whole.ok && groups.every(({ ok }) => ok),
     groups: by === undefined ? undefined : groups,
+    sharedIds: fleet.sharedIds,
     lacking,
   };
 }

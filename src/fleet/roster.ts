@@ -2,6 +2,8 @@
 import { ensure, known } from "../support/collections.js";
 import type { Place } from "../support/problems.js";
 import { createIdTable } from "./id-table.js";
+import { createRivals } from "./rivals.js";
+import { createSharedIdLog, type SharedIds } from "./shared-ids.js";
 import { type Ranked, rankVersions } from "./versions.js";
 import { createWordLists, type WordList } from "./word-list.js";
 
@@ -22,6 +24,16 @@ export interface Build extends Ranked {
   silent: number;
   /** One of its agents. */
   example: Place & { id: string };
+}
+
+/** What a record announces. */
+export type Kind = Pick<Build, "version" | "words">;
+
+/** The agents that count by a record which may not be their latest, as it lacks more. */
+export interface Disputed {
+  agents: number;
+  /** The ids of the first few. */
+  examples: string[];
 }
 
 /** An agent's latest record. */
@@ -58,6 +70,8 @@ export interface Fleet {
   /** The latest time in any record, of those that can be believed. */
   newest?: number;
   future?: FutureRecords;
+  sharedIds?: SharedIds;
+  disputed?: Disputed;
   /** Whether the export is out of date: no agent is recent, and not for wrong clocks alone. */
   isStale: boolean;
   agents(): Iterable<FleetAgent>;
@@ -76,11 +90,11 @@ export interface Roster {
   noteFuture(record: FutureRecords["first"]): void;
   /** How many distinct announcements there are so far. */
   variety(): number;
-  close(cutoff: number): Fleet;
+  /** Of records whose order cannot be told, an agent announces the one with the most `lacks`. */
+  close(cutoff: number, lacks?: (kind: Kind) => number): Fleet;
 }
 
 export function createRoster(): Roster {
-  type Kind = Pick<Build, "version" | "words">;
   const { shared, listOf } = createWordLists();
   const kinds = new Map<string, Map<WordList, Kind>>();
   /** Each version's last list, which is nearly always the next one too. */
@@ -90,6 +104,8 @@ export function createRoster(): Roster {
   /** Only with `--by`. Each value is kept once. */
   const groupOf: (string | undefined)[] = [];
   const groups = new Map<string, string>();
+  const sharedIds = createSharedIdLog();
+  const rivals = createRivals<Kind>();
 
   let [records, variety] = [0, 0];
   let future: FutureRecords | undefined;
@@ -105,10 +121,29 @@ export function createRoster(): Roster {
     return kind;
   };
 
+  const placeOf = (slot: number): Place => ({
+    file: fileOf[slot] as string,
+    line: lineOf[slot] as number,
+  });
+
+  /** What keeps a record that gives way, if the times do not show that it is the earlier one. */
+  const keeperOf = (loser: number, winner: number): typeof rivals.addDated | undefined => {
+    if (loser === FUTURE) return rivals.addFuture;
+    return winner === UNDATED && isReal(loser) ? rivals.addDated : undefined;
+  };
+
   const add: Roster["add"] = (id, version, words, seen, group, file, line) => {
     records++;
     const slot = indexOf(id);
-    if (slot < seenAt.length && seen < (seenAt[slot] as number)) return;
+    if (slot < seenAt.length) {
+      const held = seenAt[slot] as number;
+      if (group !== undefined) sharedIds.compare(id, groupOf[slot] ?? "", group);
+      if (seen < held) {
+        keeperOf(seen, held)?.({ slot, kind: kindFor(version, words), seen, file, line });
+        return;
+      }
+      keeperOf(held, seen)?.({ slot, kind: kindOf[slot] as Kind, seen: held, ...placeOf(slot) });
+    }
     kindOf[slot] = kindFor(version, words);
     seenAt[slot] = seen;
     fileOf[slot] = file;
@@ -121,7 +156,20 @@ export function createRoster(): Roster {
     future.count++;
   };
 
-  const close: Roster["close"] = (cutoff) => {
+  /** An agent keeps its time, and its cell for `--by`. */
+  const assumeWorst = (lacks: (kind: Kind) => number): Disputed | undefined => {
+    const slots = new Set<number>();
+    for (const { slot, kind, file, line } of rivals.all()) {
+      if (lacks(kind) <= lacks(kindOf[slot] as Kind)) continue;
+      [kindOf[slot], fileOf[slot], lineOf[slot]] = [kind, file, line];
+      slots.add(slot);
+    }
+    const examples = [...slots].slice(0, 3).map((slot) => ids[slot] as string);
+    return slots.size > 0 ? { agents: slots.size, examples } : undefined;
+  };
+
+  const close: Roster["close"] = (cutoff, lacks) => {
+    const disputed = lacks && assumeWorst(lacks);
     const builds = new Map<Kind, Build>();
     const ranks = rankVersions(kinds.keys());
     let [undated, ahead, newest] = [0, 0, NEVER];
@@ -134,7 +182,7 @@ export function createRoster(): Roster {
         semver: known(ranks, kind.version).semver,
         recent: 0,
         silent: 0,
-        example: { id, file: fileOf[slot] as string, line: lineOf[slot] as number },
+        example: { id, ...placeOf(slot) },
       }));
       build[seen < cutoff ? "silent" : "recent"]++;
       if (seen === UNDATED) undated++;
@@ -147,6 +195,8 @@ export function createRoster(): Roster {
       superseded: records - ids.length,
       newest: newest === NEVER ? undefined : newest,
       future,
+      sharedIds: sharedIds.close(groupOf),
+      disputed,
       isStale: undated === 0 && newest < cutoff && ahead < ids.length,
       *agents() {
         for (const [slot, id] of ids.entries()) {
@@ -160,12 +210,16 @@ export function createRoster(): Roster {
   return { add, noteFuture, variety: () => variety, close };
 }
 
+function isReal(seen: number): boolean {
+  return seen > FUTURE && seen < UNDATED;
+}
+
 function isSame(a: WordList, b: WordList): boolean {
   return a.length === b.length && a.every((word, index) => word === b[index]);
 }
 
 export function memberOf({ id, build, seen, silent }: FleetAgent): Member {
-  const time = seen > FUTURE && seen < UNDATED ? new Date(seen).toISOString() : undefined;
+  const time = isReal(seen) ? new Date(seen).toISOString() : undefined;
   return { id, version: build.version, seen: time, silent };
 }
 

@@ -15,6 +15,11 @@ export function versionOf(text: string): Version | undefined {
   return (parse(padded, { loose: true }) as Version | null) ?? undefined;
 }
 
+/** Whether a `broken` range can hold it. That takes more than `versionOf` does. */
+export function isSemver(text: string): boolean {
+  return parse(text) !== null;
+}
+
 /** A version's place among those of a fleet, and its numbers. */
 export interface Ranked {
   rank: number;

@@ -3,23 +3,25 @@ import type { WordRow } from "../fleet/drift.js";
 import { shown } from "../fleet/versions.js";
 import type { FindingParts } from "../model/findings.js";
 import { counted, grouped, visible } from "../support/phrases.js";
+import { cautions } from "./drift-cautions.js";
 import { andMore } from "./drift-notes.js";
 import {
   type DriftReport,
+  hasCauses,
   memberCells,
   memberHead,
   nounOf,
   percent,
-  retireVerdict,
   viewsRead,
   wordCells,
 } from "./drift-report.js";
+import { retireVerdict } from "./drift-retire.js";
 import {
   type Listing,
   lackingList,
   otherErrors,
   rolloutVerdict,
-  shareList,
+  shareTable,
 } from "./drift-rollout.js";
 import { plainText } from "./finding.js";
 import { tally } from "./text.js";
@@ -45,7 +47,9 @@ export function driftHtml(report: DriftReport): string {
     tally: tally(report.findings),
     views: viewsRead(report).map(([label, value]) => ({ label, value: visible(value) })),
     answer: rollout && [rolloutVerdict(report, rollout), ...otherErrors(report)],
-    shares: rollout && { id: "shares", ...shareList(report, rollout, String, String) },
+    shares: rollout && shareTable(report, rollout, String, String),
+    cautions: cautions(report),
+    hasCauses: hasCauses(report),
     errors: errors.slice(0, MOST_ERRORS).map(article),
     moreErrors: rest(errors, MOST_ERRORS),
     notes: report.findings.filter(({ severity }) => severity === "note").map(article),
@@ -63,11 +67,12 @@ export function driftHtml(report: DriftReport): string {
       name: shown(row.word),
       isError: row.behind !== undefined && row.behind !== "fleet",
       share: percent(row.live, report.agents),
-      cells: versions.map(({ version, agents, held }) => {
+      cells: versions.map(({ version, agents, held, broken }) => {
         const live = held.get(row.word) ?? 0;
         const share = percent(live, agents);
         return {
           share,
+          isBroken: broken?.includes(row.word),
           level: share === 100 ? 4 : Math.ceil(share / 33),
           title: `${grouped(live)} of ${grouped(agents)} on ${shown(version)}`,
         };

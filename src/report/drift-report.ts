@@ -1,7 +1,7 @@
 // The result of `capword drift`, and the parts of it that every format shows.
 import type { Drift, WordRow } from "../fleet/drift.js";
 import type { Rollout } from "../fleet/rollout.js";
-import type { Member } from "../fleet/roster.js";
+import type { Disputed, Member } from "../fleet/roster.js";
 import { shown } from "../fleet/versions.js";
 import { sidesOf } from "../model/project.js";
 import { counted, grouped, listed } from "../support/phrases.js";
@@ -20,6 +20,8 @@ export interface DriftReport extends Drift {
   superseded: number;
   /** How many records have a time in the future. */
   future?: number;
+  /** With `--word` or `--retire`: the agents whose records disagree, in an unknown order. */
+  disputed?: Disputed;
   /** The export is of platforms, and the words are those under `reverse`. */
   reverse?: true;
   /** The answer to `--word`. */
@@ -34,6 +36,11 @@ export type Format = (text: string) => string;
 /** What the export's rows are. */
 export function nounOf({ reverse }: DriftReport): string {
   return sidesOf({ isReverse: reverse }).receiver;
+}
+
+/** A cell of the column of `--by`. */
+export function valueText(value: string | null | undefined): string {
+  return value ? shown(value) : "(empty)";
 }
 
 function minute(time: string): string {
@@ -76,18 +83,23 @@ export function percent(part: number, whole: number): number {
 export function wordCells(
   row: WordRow,
   agents: number,
-): Record<"registry" | "released" | "fleet" | "behind", string> {
-  const asides = [
-    row.silent > 0 && `${grouped(row.silent)} silent`,
-    row.broken && `${grouped(row.broken)} more broken`,
-    row.conditional && `${grouped(row.conditional)} cannot`,
-  ].filter(Boolean);
+): Record<"registry" | "released" | "fleet" | "behind" | "lacking", string> {
+  const { live, silent, broken = 0, conditional = 0 } = row;
+  const causes = { unannounced: agents - live - broken - conditional, broken, conditional };
   return {
     registry: row.changed ? "changed" : row.retired ? "retired" : row.registry ? "yes" : "no",
     released: row.released ? "yes" : "no",
-    fleet: `${grouped(row.live)} of ${grouped(agents)}${asides.length > 0 ? ` (${asides.join(", ")})` : ""}`,
+    fleet: `${grouped(live)}${silent > 0 ? ` (${grouped(silent)} silent)` : ""} of ${grouped(agents)}`,
+    lacking: Object.entries(causes)
+      .flatMap(([cause, count]) => (count > 0 ? `${grouped(count)} ${cause}` : []))
+      .join(", "),
     behind: row.behind === "both" ? "registry and release" : (row.behind ?? "none"),
   };
+}
+
+/** Whether the table needs a column for why the rest lack a word. */
+export function hasCauses({ words }: DriftReport): boolean {
+  return words.some(({ broken, conditional }) => broken ?? conditional);
 }
 
 /** Only all fills it, and only none leaves it empty. */
@@ -95,14 +107,6 @@ export function bar(part: number, whole: number): string {
   const share = percent(part, whole);
   const filled = share % 100 === 0 ? share / 10 : Math.min(9, Math.max(1, Math.round(share / 10)));
   return "█".repeat(filled).padEnd(10, "░");
-}
-
-export function retireVerdict(report: DriftReport): string | undefined {
-  if (!report.retire) return undefined;
-  const { word, lacking } = report.retire;
-  if (lacking.length === 0)
-    return `Every ${nounOf(report)} announces ${word}, silent ones included, so it can be retired.`;
-  return `${word} cannot be retired, as it is lacked by ${counted(lacking.length, nounOf(report))}:`;
 }
 
 export function memberHead({ reverse }: DriftReport): string[] {

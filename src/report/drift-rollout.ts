@@ -4,6 +4,7 @@ import { type Rollout, type Share, shortfalls } from "../fleet/rollout.js";
 import { shown } from "../fleet/versions.js";
 import { hasErrors } from "../model/findings.js";
 import { counted, grouped, listed } from "../support/phrases.js";
+import { reservation } from "./drift-cautions.js";
 import { andMore } from "./drift-notes.js";
 import {
   bar,
@@ -12,6 +13,7 @@ import {
   memberCells,
   memberHead,
   nounOf,
+  valueText,
 } from "./drift-report.js";
 
 /** A table, and a sentence on the rows that were cut. */
@@ -23,25 +25,30 @@ export interface Listing {
 
 const MOST_GROUPS = 100;
 
-function valueText(value: string | null | undefined): string {
-  return value ? shown(value) : "(empty)";
+export interface ShareRow extends Record<"label" | "ready" | "silent" | "lacking", string> {
+  share: number;
+  /** The share, drawn in characters. */
+  bar: string;
+  /** Where there is a minimum. */
+  verdict?: "below" | "met";
 }
 
-export function shareList(
+export function shareTable(
   report: DriftReport,
   rollout: Rollout,
   name: Format,
   text: Format,
-): Listing {
+): Omit<Listing, "rows"> & { rows: ShareRow[] } {
   const { min, by, groups = [] } = rollout;
-  const row = (label: string, { agents, silent, ready, share, lacks }: Share): string[] => [
+  const row = (label: string, { agents, silent, ready, share, lacks }: Share): ShareRow => ({
     label,
-    `${grouped(ready)} of ${grouped(agents)}`,
-    grouped(silent),
-    `${bar(ready, agents)} ${share}%`,
-    ...(min === undefined ? [] : [share < min ? "below" : "met"]),
-    text(listed(lacks.map((each) => `${each.word} (${grouped(each.agents)})`))),
-  ];
+    ready: `${grouped(ready)} of ${grouped(agents)}`,
+    silent: grouped(silent),
+    share,
+    bar: bar(ready, agents),
+    verdict: min === undefined ? undefined : share < min ? "below" : "met",
+    lacking: text(listed(lacks.map((each) => `${each.word} (${grouped(each.agents)})`))),
+  });
   const kept = groups.slice(0, MOST_GROUPS);
   return {
     head: [
@@ -61,6 +68,18 @@ export function shareList(
         ? `These are the lowest ${kept.length} of ${grouped(groups.length)} values. --format json lists them all.`
         : undefined,
   };
+}
+
+export function shareCells({
+  label,
+  ready,
+  silent,
+  share,
+  bar,
+  verdict,
+  lacking,
+}: ShareRow): string[] {
+  return [label, ready, silent, `${bar} ${share}%`, ...(verdict ? [verdict] : []), lacking];
 }
 
 function lackText({ word, cause }: Lack): string {
@@ -103,8 +122,8 @@ export function rolloutVerdict(report: DriftReport, rollout: Rollout): string {
   const scope = groups ? ` for every ${shown(by ?? "")}` : "";
   if (ok && hasErrors(report.findings))
     return `No: ${have}, but the registry and the release do not agree on what was promised.`;
-  if (min === undefined) return `${have}.`;
-  if (ok) return `Yes: ${have}, and the minimum of ${min}% is met${scope}.`;
+  if (min === undefined) return `${have}.${reservation(report)}`;
+  if (ok) return `Yes: ${have}, and the minimum of ${min}% is met${scope}.${reservation(report)}`;
   if (!groups) return `No: ${have}, which is below the minimum of ${min}%.`;
   const below = groups.flatMap((group) => (group.ok ? [] : valueText(group.value)));
   return `No: the share is below ${min}% where ${shown(by ?? "")} is ${listed(below, "or")}. In all, ${have}.`;

@@ -3,23 +3,26 @@ import { markdownCode as code, markdownTable, markdownText } from "../emit/markd
 import { shown } from "../fleet/versions.js";
 import type { FindingParts } from "../model/findings.js";
 import { columns } from "./columns.js";
+import { cautions } from "./drift-cautions.js";
 import {
   bar,
   type DriftReport,
   type Format,
+  hasCauses,
   memberCells,
   memberHead,
   percent,
-  retireVerdict,
   viewsRead,
   wordCells,
 } from "./drift-report.js";
+import { retireVerdict } from "./drift-retire.js";
 import {
   type Listing,
   lackingList,
   otherErrors,
   rolloutVerdict,
-  shareList,
+  shareCells,
+  shareTable,
 } from "./drift-rollout.js";
 import { findingMarkdown } from "./markdown.js";
 import { blocks, type Display, formatFinding, paint, tally } from "./text.js";
@@ -33,7 +36,9 @@ interface Style {
   verdict: Format;
 }
 
-function wordTable({ words, agents }: DriftReport, name: Format): string[][] {
+function wordTable(report: DriftReport, name: Format): string[][] {
+  const { words, agents } = report;
+  const causes = hasCauses(report);
   const rows = words.map((row) => {
     const cells = wordCells(row, agents);
     return [
@@ -43,14 +48,23 @@ function wordTable({ words, agents }: DriftReport, name: Format): string[][] {
       cells.fleet,
       `${bar(row.live, agents)} ${percent(row.live, agents)}%`,
       cells.behind,
+      ...(causes ? [cells.lacking] : []),
     ];
   });
-  return [["Word", "Registry", "Released", "Fleet", "Share", "Behind"], ...rows];
+  return [
+    ["Word", "Registry", "Released", "Fleet", "Share", "Behind", ...(causes ? ["Lacking"] : [])],
+    ...rows,
+  ];
 }
 
 /** The answer to `--word`, or else how many findings there are. */
-export function lastLine(report: DriftReport): string {
+function lastLine(report: DriftReport): string {
   return report.rollout ? rolloutVerdict(report, report.rollout) : tally(report.findings);
+}
+
+/** What follows the annotations, which hold only findings. */
+export function closingLines(report: DriftReport): string {
+  return [...cautions(report), lastLine(report)].join("\n");
 }
 
 /** Errors come before the table and notes after it, so that a rollout never buries a mismatch. */
@@ -62,12 +76,14 @@ function layOut(report: DriftReport, style: Style): string[] {
     rows.length > 0 ? [table([head, ...rows]), ...(rest ? [text(rest)] : [])] : [];
   const { rollout, retire } = report;
   if (rollout) {
+    const shares = shareTable(report, rollout, name, text);
     return [
-      ...list(shareList(report, rollout, name, text)),
+      ...list({ ...shares, rows: shares.rows.map(shareCells) }),
       ...of("error"),
       ...of("note"),
       ...list(lackingList(report, rollout, name, text)),
       ...otherErrors(report).map(text),
+      ...cautions(report).map(text),
       verdict(lastLine(report)),
     ];
   }
@@ -77,6 +93,7 @@ function layOut(report: DriftReport, style: Style): string[] {
     ...of("error"),
     table(wordTable(report, name)),
     ...of("note"),
+    ...cautions(report).map(text),
     ...(retiring ? [verdict(retiring)] : []),
     ...list({ head: memberHead(report), rows }),
     lastLine(report),

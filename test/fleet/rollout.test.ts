@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import * as command from "../../src/commands/drift.js";
 import { parseMinimum, shareOf } from "../../src/fleet/rollout.js";
 import { drift, InputError } from "../../src/index.js";
-import { driftMarkdown, driftText } from "../../src/report/drift.js";
+import { closingLines, driftMarkdown, driftText } from "../../src/report/drift.js";
 import { driftHtml } from "../../src/report/drift-html.js";
 import { hasBrowser, inBrowser } from "../support/browser.js";
 import { folder } from "../support/folder.js";
@@ -325,6 +325,103 @@ describe("times", () => {
     });
     expect(result.retire.lacking[0]).toEqual({ id: "a", version: "1", silent: true });
     await expect(ask(csv(never))).rejects.toThrow("none has a time in the past");
+  });
+});
+
+describe("what an export leaves open", () => {
+  const BACKUP = { words: ["backup"], min: 95 };
+  const inEachFormat = (report) => [
+    driftText(report, { colour: false }),
+    driftMarkdown(report).replaceAll("\\", ""),
+    driftHtml(report),
+    closingLines(report),
+  ];
+
+  test("an id under several values is reported, in either order", async () => {
+    const rows = [`1,1.3.0,,acme,${inHours(-2)}`, `1,1.8.0,backup,globex,${inHours(-1)}`];
+    const options = { ...BACKUP, by: "tenant" };
+    for (const order of [rows, rows.toReversed()]) {
+      const report = await brief(csv(...order, ...order), options);
+      expect(report.rollout.sharedIds).toMatchObject({ count: 1, emptied: ["acme"] });
+      for (const text of inEachFormat(report)) {
+        expect(text).toMatch(/such as 1 \(\w+ and \w+\).*leaves acme with no agent.*--column id/);
+        expect(text).toMatch(/every tenant. But 1 id has .* no agent is left for acme\./);
+      }
+    }
+    const sharedIds = async (...all) => (await ask(csv(...all), options)).rollout.sharedIds;
+    expect(await sharedIds(rows[0], rows[0])).toBeUndefined();
+    expect(await sharedIds(...rows, "2,1,,,", "2,1,,acme,")).toEqual({
+      count: 2,
+      examples: [
+        { id: "1", values: ["acme", "globex"] },
+        { id: "2", values: [null, "acme"] },
+      ],
+      emptied: [null],
+    });
+  });
+
+  test("versions that no broken range can hold are counted", async () => {
+    const versions = ["01.05.2000", "", "V1.5.0", "1.5", "v1.6.0+b"];
+    const fleet = csv(...versions.map((version, id) => `${id},${version},base backup,,`));
+    for (const options of [{}, BACKUP, { retire: "backup" }]) {
+      for (const text of inEachFormat(await brief(fleet, options)))
+        expect(text).toMatch(/4 agents .* such as 0 on 01.05.2000, 1 on \(none\) and 2 on V1.5.0/);
+    }
+    for (const options of [BACKUP, { retire: "backup" }])
+      expect(await printed(fleet, options)).toContain(". But backup may be broken in 4 agents");
+    expect(await printed(fleet, { words: ["base"] })).not.toMatch(/Caution|But/);
+  });
+
+  const [OLD, NEW] = [inHours(-48), inHours(-24)];
+  test.each([
+    ["a future record lacks it", false, [`1.8.0,backup,,${NEW}`, `1.3.0,,,${inHours(3)}`]],
+    ["a future record is broken", false, ["1.8.0,backup,,", "1.5.0,backup,,infinity"]],
+    ["only an undated record has it", false, ["1.8.0,backup,,", `1.3.0,,,${NEW}`]],
+    ["one of two future records lacks it", false, ["1.3.0,,,infinity", "1.8.0,backup,,2999-01-01"]],
+    [
+      "only an earlier record lacks it",
+      true,
+      [`1,,,${OLD}`, "1.8.0,backup,,", `1.6.0,backup,,${NEW}`],
+    ],
+    ["they differ in another word", true, [`1.8.0,base backup,,${NEW}`, "1.8.0,backup,,infinity"]],
+  ])("where %s, the answer is %s in either order", async (_, isYes, records) => {
+    const rows = records.map((record) => `a,${record}`);
+    for (const options of [BACKUP, { retire: "backup" }]) {
+      expect((await ask(csv(...rows.toReversed()), options)).ok).toBe(isYes);
+      expect((await ask(csv(...rows), options)).ok).toBe(isYes);
+    }
+    const text = await printed(csv(...rows), BACKUP);
+    expect(text.includes("1 agent, such as a, has records that disagree")).toBe(!isYes);
+  });
+});
+
+describe("each cause of a lack", () => {
+  const FLEET = csv(
+    "a,1.4.0,base,old,",
+    "b,1.5.0,base backup,old,",
+    "c,1.8.0,base backup,new,",
+    "d,1.8.0,base backup gpu,new,2020-01-01",
+  );
+
+  test("is counted apart from those that have the word, with one line of advice", async () => {
+    const text = await printed(FLEET);
+    expect(text).toMatch(/^backup .* 2 \(1 silent\) of 4 .* 1 unannounced, 1 broken$/m);
+    expect(text).toMatch(/^gpu .* 1 \(1 silent\) of 4 .* 2 unannounced, 1 conditional$/m);
+    expect(text.match(/They can be sent/g)).toHaveLength(1);
+  });
+
+  test("decides whether --retire advises waiting", async () => {
+    const fix = async (retire) =>
+      (await ask(FLEET, { retire })).findings.find(({ word }) => word === retire).fix;
+    expect(await fix("backup")).toContain("until they have updated");
+    expect(await fix("gpu")).toMatch(/^Keep the word for as long as it is conditional/);
+  });
+
+  test("shows on the page, as does a share that is below", async () => {
+    const page = driftHtml(await brief(FLEET, { words: ["backup"], min: 50, by: "tenant" }));
+    expect(page.match(/(?<=<t[rd] class=")(below|met|broken|level\d)|█/g).join(" ")).toBe(
+      "below met met level0 broken level4",
+    );
   });
 });
 

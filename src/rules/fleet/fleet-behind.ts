@@ -49,10 +49,7 @@ An agent in one of the word's \`broken\` ranges lacks it too, and the note gives
           sided`${word} is lacked by ${agentsOn(lacking)}${suchAs}.`,
         ),
         consequence: sided`They are refused ${refused || sided`whatever the platform ties to the word`}.`,
-        advice:
-          word === retiring
-            ? "Keep the word until they have updated, or are gone for good."
-            : remedy([...causes.keys()]),
+        advice: remedy([...causes.keys()], word === retiring),
       };
     }),
 };
@@ -66,10 +63,16 @@ function cause(lack: Lack, some?: Build[]): Sentence {
     : sided`\n${who} is conditional: ${lack.why}`;
 }
 
-function remedy(lacks: Lack[]): string {
-  const has = (cause: Lack["cause"]): boolean => lacks.some((lack) => lack.cause === cause);
-  if (has("conditional")) return "No update helps where the condition is not met.";
-  return has("broken")
-    ? "They can be sent that once they run a build in which it works."
-    : "They can be sent that once they run a build that announces it.";
+function remedy(lacks: Lack[], isRetiring: boolean): string {
+  const conditional = lacks.filter(({ cause }) => cause === "conditional").length;
+  if (conditional === 0) {
+    return isRetiring
+      ? "Keep the word until they have updated, or are gone for good."
+      : "They can be sent that once they run a working build that announces it.";
+  }
+  const limit =
+    conditional === lacks.length
+      ? "No update helps where the condition is not met."
+      : "An update helps only where the condition is met.";
+  return isRetiring ? `Keep the word for as long as it is conditional. ${limit}` : limit;
 }
