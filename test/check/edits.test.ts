@@ -68,6 +68,7 @@ describe("required", () => {
   });
   const [ID, OPTIONAL, GONE] = ["required int32 id = 1;", "optional int32 id = 1;", "reserved 1;"];
   const id = { use: "Job.id", with: "any" };
+  const FLAG = "optional bool f = 2;";
 
   // biome-ignore format: one case a row
   test.each([
@@ -80,10 +81,12 @@ describe("required", () => {
     ["added to a reply", spec(""), spec("", ID), ["wire-changed t.Reply.id"]],
     ["added to a reply under a word", spec(""), spec("", ID, { words: { n: ["Reply.id"] } }), ["wire-changed t.Reply.id"]],
     ["added to a reply under harmless", spec(""), spec("", ID, { harmless: ["Reply.id"] }), []],
+    ["added to a reply, as harmless only at times", spec("", FLAG), spec("", ID + FLAG, { harmless: [{ use: "Reply.id", when: ["Reply.f"] }] }), ["wire-changed t.Reply.id"]],
     ["added to a reply as optional", spec(""), spec("", OPTIONAL), []],
     ["added under a word", spec(""), spec(ID, "", { words: { n: [id] } }), ["tightened n t.Job.id"]],
     ["added under a word that tightens", spec(""), spec(ID, "", { words: { n: tightening(id) } }), []],
     ["added under harmless", spec(""), spec(ID, "", { harmless: [id] }), []],
+    ["added, with a word on only some values", spec(""), spec(ID, "", { harmless: [id], words: { n: [{ use: "Job.id > 9", with: "any" }] } }), []],
     ["added as harmless for one command", spec(""), spec(ID, "", { harmless: [only("Job.id", "Cmd.a")] }), ["tightened t.Job.id"]],
   ])("%s", (_, before, after, expected) => {
     expect(errors(before, after)).toEqual(expected);
@@ -121,6 +124,15 @@ describe("two roots that are renamed at once", () => {
     expect(errors(before, renamed({ words: { w: [], n: NEW } }))).toEqual([]);
     expect(findings(before, spec(["X", "B"], "", twin))).toEqual([]);
   });
+});
+
+test("a new word's tightens does not excuse what a shortened harmless list closes", () => {
+  const before = { proto: cmd(), harmless: [only("Cmd.force", "start", "stop")] };
+  const after = {
+    harmless: [only("Cmd.force", "start")],
+    words: { n: tightening(only("Cmd.force", "read")) },
+  };
+  expect(errors(before, after)).toEqual(["tightened t.Cmd.force"]);
 });
 
 test("a dropped field is a note where it was sent, and nothing in a reply", () => {

@@ -102,6 +102,7 @@ test("conditions read an absent field as its zero, and close nothing", () => {
 });
 
 const word = (...covers) => ({ words: { w: covers } });
+const NO_PATH = [only('Cmd.mask = "a"'), only('Cmd.mask != "a"')];
 
 // biome-ignore format: before, after, and the findings
 test.each([
@@ -122,6 +123,9 @@ test.each([
     { words: { old: ['Cmd.s = "a*"'], w: ['Cmd.s ~ "*.zst"'] } }, ['tightened w t.Cmd.s ~ "*.zst"']],
   ["on numbers it needs tightens", {}, word("Cmd.n > 100"), ["tightened w t.Cmd.n > 100"]],
   ["and on counts", {}, word("count(Cmd.all) > 1"), ["tightened w count(t.Cmd.all) > 1"]],
+  ["below a bound too", {}, word("count(Cmd.all) < 3"), ["tightened w count(t.Cmd.all) < 3"]],
+  ["a mask with no paths is sent, though every path is closed", { harmless: NO_PATH },
+    { harmless: NO_PATH, ...word("Cmd.mask") }, ["tightened w t.Cmd.mask"]],
   ["a condition cannot be added", word("Cmd.s"), { fields: "bool z = 20;", ...word(when("Cmd.s", "not Cmd.z")), harmless: ["Cmd.z"] },
     ["narrowed w t.Cmd.s", "exception t.Cmd.z"]],
   ["or dropped", word(when("Cmd.s", "Cmd.ro")), word("Cmd.s"), ["widened w t.Cmd.s"]],
@@ -202,6 +206,29 @@ describe("announced", () => {
     ["Hello.kinds = SECRET", []],
   ])("a new word is announced by %s", (announced, expected) => {
     expect(found({ words }, { words: { ...words, other: by(announced) } })).toEqual(expected);
+  });
+
+  const errorsBetween = (...sides) => {
+    const [before, after] = sides.map(([hello, w]) =>
+      project({
+        proto: `message Cmd {} message Hello { Inner inner = 2; ${hello} } message Inner { bool up = 1; }`,
+        protocol: { sends: ["Cmd"], receives: ["Hello"] },
+        words: { w },
+      }),
+    );
+    return findingsBetween(before, after)
+      .filter(({ severity }) => severity === "error")
+      .map(({ rule, word }) => `${rule} ${word}`);
+  };
+  const OK = ["bool ok = 1;", by("Hello.ok")];
+
+  test("cannot move to the same number in another type", () => {
+    expect(errorsBetween(OK, ["bool ok = 1;", by("Inner.up")])).toEqual(["redefined w"]);
+  });
+
+  test("leaves with its field only once the word is retired", () => {
+    expect(errorsBetween(OK, ["reserved 1;", []])).toEqual(["redefined w"]);
+    expect(errorsBetween(OK, ["reserved 1;", { retired: "All have it." }])).toEqual([]);
   });
 
   test("tightens lets a new word share a released version", () => {

@@ -160,6 +160,11 @@ describe("a released example", () => {
     const ofExamples = findings.filter((finding) => /example/.test(JSON.stringify(finding)));
     expect(ofExamples.map(({ rule, line }) => `${rule} ${line}`)).toEqual(expected);
   });
+
+  test("is not freed by a rewording that was itself released", () => {
+    const [before, after] = [files(REWORDED), files(REWORDED, ["id: 7", "id: 8"])].map(loadFiles);
+    expect(findingsBetween(before, after).map(({ rule }) => rule)).toEqual(["redefined"]);
+  });
 });
 
 test("a draft is the least message for each use and command", () => {

@@ -268,6 +268,13 @@ describe.each([
     expect(await about(meaning("It stops all.", ["More."]))).toEqual(["exception"]);
   });
 
+  test("a change of type that was forced in cannot be put back in silence", async () => {
+    const s = story(released);
+    await s.release("v1", cmd("int32 a = 2;"));
+    await s.release("v2", cmd("string a = 2;"), "none");
+    expect(await s.errors(cmd("int32 a = 2;"))).toEqual(["wire-changed"]);
+  });
+
   test("a number that a revert dropped stays taken", async () => {
     const s = story(released);
     await s.release("v1", ONE);
@@ -313,6 +320,21 @@ describe.each([
     expect(await s.errors()).toEqual([]);
   });
 
+  test("a restored root answers to the last release that had it", async () => {
+    const s = story(released);
+    const state = (sends, fields, words, harmless) => ({
+      proto: `message Cmd {} message Other { ${fields} }`,
+      protocol: { sends },
+      words,
+      harmless,
+    });
+    const [both, a] = [["Cmd", "Other"], "int32 a = 1;"];
+    await s.release("v1", state(both, "", {}));
+    await s.release("v2", state(both, a, { w: ["Other.a"] }));
+    await s.release("v3", state(["Cmd"], a, { w: [] }));
+    expect(await s.errors(state(both, a, { w: [] }, ["Other"]))).toEqual(["narrowed w"]);
+  });
+
   test("a release that is gone is not compared with, and the note says what that excuses", async () => {
     const s = story(released);
     await s.release("v1", BARE);
@@ -332,6 +354,16 @@ describe.each([
     expect(await s.findings()).toEqual([]);
     expect(JSON.parse(s.project.read("capabilities.lock")).format).toBe(2);
     expect(await s.errors(WIDER)).toEqual(["widened w"]);
+  });
+
+  test("freeing a number leaves the rest of its range reserved", async () => {
+    const s = story(released);
+    await s.release("v1", cmd("int32 old = 2; int32 later = 3;"));
+    await s.release("v2", cmd("reserved 2; int32 later = 3;"));
+    await s.release("v3", cmd("reserved 2 to 3;"));
+    const taking = (rest) => gone(cmd(`int32 a = 2; ${rest}`, ONE.words), "..v1");
+    expect(await s.errors(taking("reserved 3;"))).toEqual([]);
+    expect(await s.errors(taking(""))).toEqual(["wire-changed"]);
   });
 
   test("a reserved number is free once the releases that used it are gone", async () => {

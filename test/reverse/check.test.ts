@@ -64,6 +64,16 @@ test("adding reverse to a released registry is a first adoption", async () => {
   expect(await tale.errors()).toEqual([]);
 });
 
+test("a release that dropped reverse stands for those before it", async () => {
+  const tale = story(TAGS);
+  const dropped = both({}, { reverse: undefined });
+  await tale.release("v1", both({ words: {}, platforms: {} }));
+  expect(await tale.findings(dropped)).toMatchObject([{ severity: "note" }]);
+  await tale.release("v2", dropped);
+  tale.repo.commit();
+  expect(await tale.findings()).toEqual([]);
+});
+
 test("a widening that was forced into a later release is still found", async () => {
   const tale = story(TAGS);
   await tale.release("v1", both());

@@ -11,6 +11,7 @@ const { contract } = project({
       Kind kind = 1; optional int32 maybe = 2; int32 plain = 3; repeated string urls = 4;
       map<string, Kind> attrs = 5; bytes def = 6; repeated Cmd batch = 7; Op op = 8;
       google.protobuf.Timestamp at = 9; bool idle = 12;
+      double ratio = 13; optional Kind choice = 14; bool unset = 15;
       oneof action { Nil start = 10; Nil read = 11; }
     }
     service Api { rpc Get(Op) returns (Nil); rpc Put(Op) returns (Nil); }`,
@@ -25,6 +26,8 @@ const { contract } = project({
     x: [only("Op.x", "Cmd.start"), only("Op.x", "Api.Get")],
     put: ["Api.Put"],
     idle: [only("Cmd.idle", "Cmd.kind = NONE")],
+    ratio: ["Cmd.ratio"],
+    unset: [only("Cmd.unset", "Cmd.choice = NONE")],
   },
 });
 
@@ -40,6 +43,10 @@ test.each([
   ["an embedded message, under its command", { 6: { 1: true }, 10: {} }, ["x"], []],
   ["a batch's element, which reads its own command", { 7: [{ 1: 1 }], 10: {} }, [], ["t.Cmd.kind = CT"]],
   ["an absent enum, which reads as zero", { 12: true }, ["idle"], []],
+  ["an absent optional enum, which does not", { 15: true }, [], ["t.Cmd.unset"]],
+  ["an optional enum that is set to zero", { 14: 0, 15: true }, ["unset"], []],
+  ["a double's zero", { 13: 0 }, [], []],
+  ["its negative zero, which is on the wire", { 13: -0 }, ["ratio"], []],
   ["an unknown field and value", { 1: 9, 99: 1 }, [], ["t.Cmd.#99", "t.Cmd.kind = 9"]],
   ["anything inside a well-known type", { 9: { 99: 1 } }, [], []],
 ])("%s", (_, message, needs, uncovered) => {

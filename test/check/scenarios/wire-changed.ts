@@ -134,6 +134,18 @@ export const wireChanged = [
     finds: [["wire-changed", "t.proto:3 | message Cmd {"]],
   },
   {
+    name: "a reservation loses its last number",
+    before: proto3("reserved 1 to 9;"),
+    after: proto3("reserved 1 to 8;"),
+    finds: [["wire-changed", "t.proto:3 | message Cmd {"]],
+  },
+  {
+    name: "an enum's reservation is dropped",
+    before: { proto: cmd("", "", "reserved 3;") },
+    after: { proto: cmd() },
+    finds: [["wire-changed", "t.proto:3 | enum Kind {"]],
+  },
+  {
     name: "a new word names the new type",
     before: proto3("string a = 1;"),
     after: { ...proto3("bytes a = 1;"), words: { a: ["Cmd.a"] } },
