@@ -238,6 +238,7 @@ function createScan({ types, width }: Protocol): Scan {
     first,
     frame: first,
     pos: 0,
+    errand: undefined,
     refused: false,
     here: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
     ahead: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
@@ -656,6 +657,23 @@ function readTag(cursor: Cursor, at: number, end: number): number {
   return fail(cursor, "a field number is out of range");
 }
 
+/** Whether packed numbers of this size, or varints if 0, are well formed. */
+function isWholeRun(
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+  size: number,
+): boolean {
+  if (size > 0) return ((end - at) & (size - 1)) === 0;
+  let length = 0;
+  for (let pos = at; pos < end; pos++) {
+    const byte = bytes[pos] as number;
+    if (length === 9 && byte > 1) return false;
+    length = (length + 1) & -(byte >> 7);
+  }
+  return length === 0;
+}
+
 /** Passes over the value that follows `tag`. */
 function skip(
   cursor: Cursor,
@@ -1015,25 +1033,22 @@ function skim(scan: Scan, floor: Frame): boolean {
   for (;;) {
     const step = dash(scan, floor);
     if (step === FINISHED) return true;
-    const { frame, pos } = scan;
-    if (step > 0) {
-      const record = step >> PLACE_SHIFT;
-      if ((step & 7) === BYTES) noteText(scan, frame, record, scan.from, pos);
-      else if ((step & 7) === NESTED) {
-        noteMessage(scan, frame.outer, record, pos, frame.end);
-        scan.frame = frame;
-      } else noteNumber(scan, frame, record, scan.from, pos);
-    } else if (step === UNSETTLED) settle(scan, frame);
-    else {
-      scan.pos = step === NO_STEP ? handOver(scan, frame, pos) : -1;
-      if (scan.pos < 0) return false;
-      scan.frame = frame;
-    }
+    const { frame, pos, from } = scan;
+    const record = step >> PLACE_SHIFT;
+    let next = pos;
+    if (step === MALFORMED) return false;
+    if (step === NO_STEP) next = handOver(scan, frame, pos);
+    else if (step === UNSETTLED) settle(scan, frame);
+    else if ((step & 7) === BYTES) noteText(scan, frame, record, from, pos);
+    else if ((step & 7) === NESTED) {
+      if (!noteMessage(scan, frame, record)) return false;
+    } else if ((step & 7) === PACKED) {
+      if (!notePacked(scan, frame, record, from, pos)) return false;
+    } else noteNumber(scan, frame, record, from, pos);
+    if (next < 0) return false;
+    scan.frame = frame;
+    scan.pos = next;
   }
-}
-
-function isPackable({ wire, message }: FieldNode): boolean {
-  return wire >= 0 && wire !== DELIMITED && !message;
 }
 
 /**
@@ -1050,12 +1065,6 @@ function handOver(scan: Scan, frame: Frame, head: number): number {
   if (at - head <= 2 && stepForTag(standing, type, tag) !== 0) return head;
   const isNear = tag >>> 3 < type.near.length;
   const field = isNear ? (type.near[tag >>> 3] as FieldNode) : undefined;
-  if (field?.repeated && isPackable(field) && (tag & 7) === DELIMITED) {
-    const step = stepForTag(standing, type, tag - DELIMITED + field.wire);
-    const pos = step === 0 ? -1 : readLength(scan, at, end);
-    if (pos >= 0)
-      return notePacked(scan, frame, field, step, pos, pos + scan.low);
-  }
   if (!field || field.questions) frame.marks |= UNSURE;
   return inspectField(scan, frame, tag, at);
 }
@@ -1081,7 +1090,8 @@ function dash(scan: Scan, floor: Frame): number {
   // A bundler makes variables of a module's constants, which is slower.
   const number: typeof NUMBER = 1;
   const text: typeof BYTES = 2;
-  const four: typeof FOUR = 4;
+  const packed: typeof PACKED = 4;
+  const four: typeof FOUR = 5;
   const watched: typeof WATCHED = 8;
   const implicit: typeof IMPLICIT = 16;
   const cellShift: typeof CELL_SHIFT = 5;
@@ -1166,9 +1176,8 @@ function dash(scan: Scan, floor: Frame): number {
         if ((step & watched) === 0) continue;
         byte = kindOf(byte, length);
       } else if ((step & watched) === 0) continue;
-      const known = table[
-        ((step >> placeShift) + kindsAt + byte) | 0
-      ] as number;
+      let known = table[((step >> placeShift) + kindsAt + byte) | 0] as number;
+      if (known < -1) known = runErrand(table, -known, frame);
       if (known >= 0) {
         marks |= known;
         continue;
@@ -1208,6 +1217,14 @@ function dash(scan: Scan, floor: Frame): number {
       }
       scan.from = start;
       break;
+    }
+
+    if ((step & 7) === packed) {
+      pos = stop;
+      scan.from = start;
+      if ((step & watched) !== 0) break;
+      if (isWholeRun(bytes, start, stop, step >> placeShift)) continue;
+      return MALFORMED;
     }
 
     if (size === 0 && (step & implicit) !== 0) continue;
@@ -1266,9 +1283,22 @@ function noteNumber(
   if ((marks & ELSEWHERE) !== 0 || scan.refused) return;
   if (field.wire !== VARINT) return;
   const last = scan.bytes[end - 1] as number;
-  if (end - at === 1 || isAlike(watch, field, last, end - at)) {
-    scan.standing.table[record + KINDS_AT + kindOf(last, end - at)] = marks;
-  }
+  if (end - at > 1 && !isAlike(watch, field, last, end - at)) return;
+  const entry = record + KINDS_AT + kindOf(last, end - at);
+  if ((marks & ERRAND) === 0) scan.standing.table[entry] = marks;
+  else learnErrand(scan, entry, marks);
+}
+
+function learnErrand(
+  { standing, errand }: Scan,
+  entry: number,
+  marks: number,
+): void {
+  if (!errand?.home || standing.table[entry] !== -1 || isFull(standing)) return;
+  const place = reserveInTable(standing, 3, 0);
+  const away = standing.useMarks[errand.id] as number;
+  (standing.table as Int32Array).set([errand.home.id, away, marks], place);
+  standing.table[entry] = -place;
 }
 
 /** Whether the varints of this length and top bit all count the same. */
@@ -1319,43 +1349,33 @@ function noteCheck(scan: Scan, { use, shift }: Check, isMatch: boolean): void {
   else if (isMatch) meet(scan, use);
 }
 
-/** Returns the end of a run of numbers, or -1 if it is malformed. */
+/** Returns whether the run of numbers is well formed. */
 function notePacked(
   scan: Scan,
   frame: Frame,
-  field: FieldNode,
-  step: number,
+  record: number,
   at: number,
   end: number,
-): number {
+): boolean {
   const { bytes } = scan;
   const { table } = scan.standing;
-  const record = (step & WATCHED) === 0 ? -1 : step >> PLACE_SHIFT;
-  if (field.wire !== VARINT) {
-    const size = field.wire === FIXED32 ? 4 : 8;
-    if ((end - at) % size !== 0) return -1;
-    for (let pos = at; pos < end && record >= 0; pos += size) {
-      noteNumber(scan, frame, record, pos, pos + size);
-    }
-    return end;
-  }
+  const { wire } = watchAt(scan, record).field;
+  const size = wire === VARINT ? 0 : wire === FIXED32 ? 4 : 8;
+  if (!isWholeRun(bytes, at, end, size)) return false;
   let pos = at | 0;
   while (pos < end) {
     const first = pos;
-    let byte = bytes[pos++] as number;
-    while (byte > 127) {
-      if (pos === end) return -1;
-      byte = bytes[pos++] as number;
+    let marks = -1;
+    if (size > 0) pos += size;
+    else {
+      let last = 128;
+      while (last > 127) last = bytes[pos++] as number;
+      marks = table[record + KINDS_AT + kindOf(last, pos - first)] as number;
     }
-    if (pos - first > 9 && readVarint(scan, first, end) < 0) return -1;
-    if (record < 0) continue;
-    const marks = table[
-      record + KINDS_AT + kindOf(byte, pos - first)
-    ] as number;
     if (marks >= 0) frame.marks |= marks;
     else noteNumber(scan, frame, record, first, pos);
   }
-  return end;
+  return true;
 }
 
 function noteText(
@@ -1372,7 +1392,7 @@ function noteText(
   if (at < end || !watch.field.implicit) meetText(scan, watch, at, end);
   const { marks } = frame;
   frame.marks |= before;
-  if ((marks & ELSEWHERE) !== 0) return;
+  if ((marks & (ERRAND | ELSEWHERE)) !== 0) return;
   const kind = at === end ? EMPTY : (bytes[at] as number);
   const { standing } = scan;
   const entry = record + KINDS_AT + kind;
@@ -1418,14 +1438,12 @@ function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
   if (watch.isExamined) examineNow(scan, watch.field, at, end);
 }
 
-/** For a message that is about to be entered, and so may be malformed. */
-function noteMessage(
-  scan: Scan,
-  frame: Frame,
-  record: number,
-  at: number,
-  end: number,
-): void {
+/**
+ * For a message that has just been entered, and so may be malformed. Returns
+ * false if it holds a listed payload that is.
+ */
+function noteMessage(scan: Scan, inner: Frame, record: number): boolean {
+  const { outer: frame, start: at, end } = inner;
   const watch = watchAt(scan, record);
   const { use, defaults } = watch;
   const before = frame.marks;
@@ -1436,11 +1454,14 @@ function noteMessage(
     const part = defaults[index] as FieldNode;
     if (findField(scan, part.number, at, end) < 0) applyDefault(scan, part);
   }
-  if (watch.isExamined) examineNow(scan, watch.field, at, end);
+  const payload = watch.isExamined && examineNow(scan, watch.field, at, end);
   const { marks } = frame;
   frame.marks |= before;
-  if ((marks & ELSEWHERE) !== 0 || defaults) return;
-  scan.standing.table[record + KINDS_AT] = marks;
+  if ((marks & (ERRAND | ELSEWHERE)) === 0 && !defaults) {
+    scan.standing.table[record + KINDS_AT] = marks;
+  }
+  const { here } = scan;
+  return !payload || walk(scan, payload, here.at, here.end, inner, 0) >= 0;
 }
 
 function examineNow(
@@ -1448,9 +1469,9 @@ function examineNow(
   field: FieldNode,
   at: number,
   end: number,
-): void {
+): MessageNode | undefined {
   scan.frame.marks |= ELSEWHERE;
-  examine(scan, field, at, end);
+  return examine(scan, field, at, end);
 }
 
 /** All that can matter to one standing in the elements of one field. */
@@ -1514,6 +1535,7 @@ function watchOf(
   const all = (field.tried ?? []) as TriedNode[];
   const tried = all.filter(({ use }) => isLive(use));
   watch.isExamined =
+    field.holds !== undefined ||
     !tried.every(({ test }) => isSimple(test)) ||
     (field.isMap && field.bits !== undefined);
   if (!watch.isExamined) for (const { test, use } of tried) check(test, use, 0);
@@ -1619,10 +1641,12 @@ function passesThrough(
 const PENDING = 1;
 /** An answer may be missing from the marks, so they determine nothing. */
 const UNSURE = 2;
-/** An element did more than leave marks on its own message. */
-const ELSEWHERE = 4;
+/** An element left marks on a message further out, for `scan.errand`. */
+const ERRAND = 4;
+/** An element did something else than leave marks. */
+const ELSEWHERE = 8;
 
-const FIRST_BIT = 3;
+const FIRST_BIT = 4;
 /** Answers leave room for some uses, and marks stay small integers. */
 const ANSWER_BITS = 24;
 const ALL_BITS = 30;
@@ -1713,9 +1737,30 @@ function meet(scan: Scan, use: UseNode): void {
   let marks = standing.useMarks[use.id] as number;
   if (marks === 0) marks = assignMarks(standing, use);
   const home = marks > 0 && use.home ? nearest(frame, use.home) : undefined;
-  if (home === undefined || home.row === 0) decide(scan, use);
-  else home.marks |= marks;
-  if (home !== frame) frame.marks |= ELSEWHERE;
+  if (home === undefined || home.row === 0) {
+    decide(scan, use);
+    frame.marks |= ELSEWHERE;
+    return;
+  }
+  home.marks |= marks;
+  if (home === frame) return;
+  // One errand can be remembered, but not two.
+  frame.marks |= (frame.marks & ERRAND) === 0 ? ERRAND : ELSEWHERE;
+  scan.errand = use;
+}
+
+/** Does again what `meet` did. Returns the frame's own marks, or -1. */
+function runErrand(
+  table: Unchecked<number>,
+  place: number,
+  frame: Frame,
+): number {
+  const type = table[place];
+  let home = frame.outer;
+  while (home.type !== type && home.depth >= 0) home = home.outer;
+  if (home.row === 0) return -1;
+  home.marks |= table[place + 1] as number;
+  return table[place + 2] as number;
 }
 
 /** Decides the uses that were put off until this message ended. */
@@ -1744,6 +1789,7 @@ interface Scan extends Cursor {
   frame: Frame;
   /** Where the skim is. */
   pos: number;
+  errand: UseNode | undefined;
   refused: boolean;
   /** What the walk is examining, and what a condition is. */
   here: Occurrence;
@@ -3147,18 +3193,23 @@ interface GlobPart {
   bytes: Unchecked<number>;
   /** For each length, the longest shorter start that is also its end. */
   borders: Unchecked<number>;
+  /** By a byte's low seven bits, the least way from such a byte to its end. */
+  leaps: Unchecked<number>;
 }
 
 type GlobNode = Unchecked<GlobPart>;
 
 function globOf(parts: string[]): GlobNode {
-  return parts.map((text) => {
+  return parts.map((text, index) => {
     const bytes = Uint8Array.from(utf8(text), (byte) => byte.charCodeAt(0));
-    const part = { bytes, borders: new Int32Array(bytes.length + 1) };
+    const isInner = index > 0 && index < parts.length - 1;
+    const leaps = new Int32Array(isInner ? 128 : 0).fill(bytes.length);
+    const part = { bytes, borders: new Int32Array(bytes.length + 1), leaps };
     let border = 0;
     bytes.forEach((byte, at) => {
       if (at > 0) border = advance(part, border, byte);
       part.borders[at + 1] = border;
+      if (isInner) leaps[byte & 127] = bytes.length - 1 - at;
     });
     return part;
   });
@@ -3178,13 +3229,37 @@ function advance(part: GlobPart, matched: number, byte: number): number {
   return length + 1;
 }
 
+/** Where an inner part first ends, or -1. The time is linear in the text. */
+function findPartEnd(
+  part: GlobPart,
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+): number {
+  const { length } = part.bytes;
+  if (length === 0) return at;
+  let pos = at | 0;
+  while (pos + length <= end) {
+    const last = bytes[pos + length - 1] as number;
+    const leap = part.leaps[last & 127] as number;
+    pos += leap;
+    if (leap > 0) continue;
+    let matched = 0;
+    do {
+      matched = advance(part, matched, bytes[pos++] as number);
+      if (matched === length) return pos;
+    } while (matched > 0 && pos < end);
+  }
+  return -1;
+}
+
 function isAt(part: GlobPart, bytes: Unchecked<number>, at: number): boolean {
   let index = part.bytes.length - 1;
   while (index >= 0 && part.bytes[index] === bytes[at + index]) index--;
   return index < 0;
 }
 
-/** Each inner part is taken as far left as it goes, so no byte is read twice. */
+/** Each inner part is taken as far left as it goes. */
 function matchesGlob(
   glob: GlobNode,
   bytes: Unchecked<number>,
@@ -3199,15 +3274,10 @@ function matchesGlob(
   if (pos > stop || !isAt(first, bytes, at) || !isAt(last, bytes, stop)) {
     return false;
   }
-  for (let index = 1; index < glob.length - 1; index++) {
-    const part = glob[index] as GlobPart;
-    let matched = 0;
-    while (matched < part.bytes.length) {
-      if (pos === stop) return false;
-      matched = advance(part, matched, bytes[pos++] as number);
-    }
+  for (let index = 1; index < glob.length - 1 && pos >= 0; index++) {
+    pos = findPartEnd(glob[index] as GlobPart, bytes, pos, stop);
   }
-  return true;
+  return pos >= 0;
 }
 
 // Each standing has one table of integers, which says what the skim does, so
@@ -3221,8 +3291,10 @@ function matchesGlob(
 const NUMBER = 1;
 const BYTES = 2;
 const NESTED = 3;
-const FOUR = 4;
-const EIGHT = 5;
+/** Unless it is watched, its place is the size of its numbers, or 0. */
+const PACKED = 4;
+const FOUR = 5;
+const EIGHT = 6;
 const WATCHED = 8;
 /** A message in a `bytes` field, which is not set if it is empty. */
 const IMPLICIT = 16;
@@ -3238,7 +3310,9 @@ const SLOTS = 64;
 /**
  * A record has the position of its watch, its message's row, and then for each
  * kind of value the marks that it was found to leave, or -1. Where a
- * string's kind does not settle that, it has minus the place of a sieve.
+ * string's kind does not settle that, it has minus the place of a sieve. Where a
+ * number runs an errand, it has minus the place of three things: the `id` of
+ * the home, the marks for that, and those for its own message.
  */
 const WATCH_AT = 0;
 const ROW_AT = 1;
@@ -3307,8 +3381,19 @@ function stepForTag(
   let step = 0;
   if (!field) step = type.isLeaf ? actionOf(tag & 7) : 0;
   else if (field.wire === (tag & 7)) step = stepOf(standing, type, field);
+  else if (field.repeated && field.wire >= 0 && (tag & 7) === DELIMITED) {
+    step = packedStep(stepForTag(standing, type, tag - DELIMITED + field.wire));
+  }
   standing.table[row + tag] = step;
   return step;
+}
+
+/** Given the step for one of the numbers. */
+function packedStep(step: number): number {
+  if (step === 0) return 0;
+  if ((step & WATCHED) !== 0) return (step & ~7) | PACKED;
+  const size = step === NUMBER ? 0 : step === FOUR ? 4 : 8;
+  return PACKED | (size << PLACE_SHIFT);
 }
 
 function actionOf(wire: number): number {
@@ -3323,9 +3408,9 @@ function stepOf(
   type: MessageNode,
   field: FieldNode,
 ): number {
-  const { wire, cell, message, implicit, holds } = field;
-  if (actionOf(wire) === 0 || holds || cell >= LOW_CELLS || isFull(standing))
-    return 0;
+  const { wire, cell, message, implicit, holds, isMap } = field;
+  if (holds && isMap) return 0;
+  if (actionOf(wire) === 0 || cell >= LOW_CELLS || isFull(standing)) return 0;
   const action = message ? NESTED : actionOf(wire);
   const step =
     action | (message && implicit ? IMPLICIT : 0) | ((cell + 1) << CELL_SHIFT);

@@ -198,7 +198,8 @@ const ODD = project({
       string s = 1; google.protobuf.Timestamp at = 2; repeated fixed32 fours = 3; repeated double eights = 4;
       repeated uint64 numbers = 5; map<string, E> kinds = 6; map<string, string> keys = 7;
       Cmd group = 8 [features.message_encoding = DELIMITED]; Inner inner = 9; bool calm = 10; Cmd back = 11;
-      bytes def = 12 [features.field_presence = IMPLICIT]; bool late = 300; }
+      bytes def = 12 [features.field_presence = IMPLICIT]; bool late = 300;
+      repeated int64 plain = 13; repeated float floats = 14; }
     message Inner { bool force = 1; }`,
   protocol: { sends: ["Cmd"], embedded: { "Cmd.def": "Inner" } },
   words: {
@@ -232,6 +233,10 @@ test.each([
   ["packed numbers", hex("1a0405000000 22080000000000000000 2a0301c801"), "allowed"],
   ["a packed fixed number over its bound", hex("1a08 05000000 06000000"), "refused"],
   ["a packed varint over its bound", hex("2a0301c901"), "refused"],
+  ["packed varints with no word", hex(`6a0b01${"ff".repeat(9)}01`), "allowed"],
+  ["those, of 65 bits", hex(`6a0a${"80".repeat(9)}02`), "malformed"],
+  ["those, cut", hex("6a0180 5001"), "malformed"],
+  ["packed floats", hex("720400000000"), "allowed"],
   ["packed doubles that are cut", hex("220400000000"), "malformed"],
   ["packed varints that are cut", hex("2a0180 5001"), "malformed"],
   ["a packed varint of 65 bits", hex(`2a0a${"80".repeat(9)}02`), "malformed"],
@@ -251,6 +256,53 @@ test.each([
   const others = hex("32021001 3a030a0161 4a020801 5001");
   // Once with an empty table, and once with what other bytes and these have taught it.
   expect([bytes, others, bytes].flatMap((each) => compare(each))).toEqual([verdict, "allowed", verdict]);
+});
+
+test("a flag's errands to the messages around it, wherever it stands", () => {
+  const [d, seen] = [diceFrom(5000), {}];
+  const unless = (use, condition) => [{ ...any(use), when: [`not ${condition}`] }];
+  const { contract } = project({
+    proto: `edition = "2023"; package t;
+      message Cmd { Mid mid = 1; Flags flags = 2; bool calm = 3; Mid group = 4 [features.message_encoding = DELIMITED]; }
+      message Mid { Flags flags = 2; bool calm = 3; }
+      message Flags { uint32 n = 1; bool calm = 3; }`,
+    words: {
+      top: unless("Flags.n & 0x1", "Cmd.calm"),
+      mid: unless("Flags.n & 0x2", "Mid.calm"),
+      own: unless("Flags.n & 0x4", "Flags.calm"),
+    },
+  });
+  const compare = comparer(gateData(contract), peersOf(contract), seen);
+  const calm = () => (d.chance(75) ? [number(3, 1)] : []);
+  for (let run = 0; run < 600; run++) {
+    const flags = delimited(2, number(1, d.int(8)), ...calm());
+    const group = [Buffer.of(0x23), flags, ...calm(), Buffer.of(0x24)];
+    compare(
+      Buffer.concat([...d.pick([[flags], [delimited(1, flags, ...calm())], group]), ...calm()]),
+    );
+  }
+  expectVariety(seen, ["allowed", "refused"]);
+});
+
+const fields = (count, line) => Array.from({ length: count }, (_, at) => line(at)).join("\n");
+const unlessC = (use, at = "") => `use ${use}\n  needs w\n    unless field t.Cmd.c${at}`;
+const INNER = "message t.Inner\n  field 1 s string\n  optional 2 nil message t.Nil\nmessage t.Nil";
+
+// biome-ignore format: one case a row
+test.each([
+  ["a condition that the marks have no room for", fields(13, (n) => unlessC(`field t.Cmd.f${n}`, n)),
+    fields(13, (n) => `  field ${n + 1} f${n} bool\n  field ${n + 21} c${n} bool`), "6801 880201", "6801"],
+  ["a condition with a tag of three bytes", unlessC("field t.Cmd.f"), "  field 1 f bool\n  field 3000 c bool", "0801 c0bb0101", "0801"],
+  ["bits in a map", "", "  map 1 m string uint32\n    bits\n      bit 0", "0a021001", "0a021002"],
+  ["a map of an enum that has no zero", "", "  map 1 m string enum t.E\nenum t.E\n  value 1 A", "0a021001", "0a00"],
+  ["a value of two bytes", "", "  field 1 e enum t.E\nenum t.E\n  value 0 Z\n  value 200 A", "08c801", "08c901"],
+  ["a number that is zero only once it is cut", "use field t.Cmd.n\n  needs w", "  field 1 n int32", "088080808000", "088080808010"],
+  ["a string whose condition is further out", unlessC("field t.Inner.s"), `  field 1 inner message t.Inner\n  field 2 c bool\n${INNER}`, "0a030a0161 1001", "0a030a0161"],
+  ["a message whose condition is further out", unlessC("field t.Inner.nil"), `  field 1 inner message t.Inner\n  field 2 c bool\n${INNER}`, "0a021200 1001", "0a021200"],
+])("what is allowed teaches nothing false about %s", (_, uses, lines, allowed, refused) => {
+  const compare = comparer(`word w\n${uses}\nsends t.Cmd\nmessage t.Cmd\n${lines}`, [[]], {});
+  const verdicts = [allowed, refused, allowed].flatMap((each) => compare(hex(each)));
+  expect(verdicts).toEqual(["allowed", "refused", "allowed"]);
 });
 
 test("a table that is full leaves the rest to the walk", () => {

@@ -1,6 +1,6 @@
 import type { Scan } from "./decide.js";
 import { type Frame, openFrame } from "./frames.js";
-import type { PENDING } from "./marks.js";
+import { type PENDING, runErrand } from "./marks.js";
 import { type PASSED_AT, passesThrough } from "./sieves.js";
 import {
   type BYTES,
@@ -11,6 +11,7 @@ import {
   type KINDS_AT,
   kindOf,
   type NUMBER,
+  type PACKED,
   type PLACE_SHIFT,
   type ROW_AT,
   type SIZE_AT,
@@ -18,6 +19,7 @@ import {
   type TYPE_AT,
   type WATCHED,
 } from "./steps.js";
+import { isWholeRun } from "./wire.js";
 
 /** Why a dash stops, if not for a watched value. */
 export const NO_STEP = 0;
@@ -40,7 +42,8 @@ export function dash(scan: Scan, floor: Frame): number {
   // A bundler makes variables of a module's constants, which is slower.
   const number: typeof NUMBER = 1;
   const text: typeof BYTES = 2;
-  const four: typeof FOUR = 4;
+  const packed: typeof PACKED = 4;
+  const four: typeof FOUR = 5;
   const watched: typeof WATCHED = 8;
   const implicit: typeof IMPLICIT = 16;
   const cellShift: typeof CELL_SHIFT = 5;
@@ -125,9 +128,8 @@ export function dash(scan: Scan, floor: Frame): number {
         if ((step & watched) === 0) continue;
         byte = kindOf(byte, length);
       } else if ((step & watched) === 0) continue;
-      const known = table[
-        ((step >> placeShift) + kindsAt + byte) | 0
-      ] as number;
+      let known = table[((step >> placeShift) + kindsAt + byte) | 0] as number;
+      if (known < -1) known = runErrand(table, -known, frame);
       if (known >= 0) {
         marks |= known;
         continue;
@@ -167,6 +169,14 @@ export function dash(scan: Scan, floor: Frame): number {
       }
       scan.from = start;
       break;
+    }
+
+    if ((step & 7) === packed) {
+      pos = stop;
+      scan.from = start;
+      if ((step & watched) !== 0) break;
+      if (isWholeRun(bytes, start, stop, step >> placeShift)) continue;
+      return MALFORMED;
     }
 
     if (size === 0 && (step & implicit) !== 0) continue;

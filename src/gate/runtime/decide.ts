@@ -36,6 +36,7 @@ export interface Scan extends Cursor {
   frame: Frame;
   /** Where the skim is. */
   pos: number;
+  errand: UseNode | undefined;
   refused: boolean;
   /** What the walk is examining, and what a condition is. */
   here: Occurrence;

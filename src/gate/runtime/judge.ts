@@ -31,6 +31,7 @@ export function createScan({ types, width }: Protocol): Scan {
     first,
     frame: first,
     pos: 0,
+    errand: undefined,
     refused: false,
     here: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },
     ahead: { keyAt: 0, keyEnd: 0, at: 0, end: 0 },

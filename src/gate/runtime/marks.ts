@@ -1,5 +1,6 @@
 import { decide, type Scan } from "./decide.js";
 import { type Frame, nearest } from "./frames.js";
+import type { Unchecked } from "./lookup.js";
 import type {
   ConditionNode,
   DecisionNode,
@@ -22,10 +23,12 @@ import { slotOf } from "./steps.js";
 export const PENDING = 1;
 /** An answer may be missing from the marks, so they determine nothing. */
 export const UNSURE = 2;
-/** An element did more than leave marks on its own message. */
-export const ELSEWHERE = 4;
+/** An element left marks on a message further out, for `scan.errand`. */
+export const ERRAND = 4;
+/** An element did something else than leave marks. */
+export const ELSEWHERE = 8;
 
-const FIRST_BIT = 3;
+const FIRST_BIT = 4;
 /** Answers leave room for some uses, and marks stay small integers. */
 const ANSWER_BITS = 24;
 const ALL_BITS = 30;
@@ -116,9 +119,30 @@ export function meet(scan: Scan, use: UseNode): void {
   let marks = standing.useMarks[use.id] as number;
   if (marks === 0) marks = assignMarks(standing, use);
   const home = marks > 0 && use.home ? nearest(frame, use.home) : undefined;
-  if (home === undefined || home.row === 0) decide(scan, use);
-  else home.marks |= marks;
-  if (home !== frame) frame.marks |= ELSEWHERE;
+  if (home === undefined || home.row === 0) {
+    decide(scan, use);
+    frame.marks |= ELSEWHERE;
+    return;
+  }
+  home.marks |= marks;
+  if (home === frame) return;
+  // One errand can be remembered, but not two.
+  frame.marks |= (frame.marks & ERRAND) === 0 ? ERRAND : ELSEWHERE;
+  scan.errand = use;
+}
+
+/** Does again what `meet` did. Returns the frame's own marks, or -1. */
+export function runErrand(
+  table: Unchecked<number>,
+  place: number,
+  frame: Frame,
+): number {
+  const type = table[place];
+  let home = frame.outer;
+  while (home.type !== type && home.depth >= 0) home = home.outer;
+  if (home.row === 0) return -1;
+  home.marks |= table[place + 1] as number;
+  return table[place + 2] as number;
 }
 
 /** Decides the uses that were put off until this message ended. */

@@ -4,9 +4,9 @@ import { examine, hasUnknownBits } from "./examine.js";
 import type { Frame } from "./frames.js";
 import { matchesGlob } from "./globs.js";
 import { look, type Unchecked } from "./lookup.js";
-import { ELSEWHERE, meet } from "./marks.js";
+import { ELSEWHERE, ERRAND, meet } from "./marks.js";
 import { HAS_BIT, matchesOneInteger } from "./match.js";
-import type { FieldNode } from "./nodes.js";
+import type { FieldNode, MessageNode } from "./nodes.js";
 import { PASSED_AT, passesThrough, SIEVE_SIZE, sieveOf } from "./sieves.js";
 import type { Standing } from "./standing.js";
 import {
@@ -14,14 +14,12 @@ import {
   isFull,
   KINDS_AT,
   kindOf,
-  PLACE_SHIFT,
   reserveInTable,
   WATCH_AT,
-  WATCHED,
 } from "./steps.js";
-import { applyDefault, readNumber } from "./walk.js";
+import { applyDefault, readNumber, walk } from "./walk.js";
 import type { Check, Watch } from "./watch.js";
-import { FIXED32, readVarint, VARINT } from "./wire.js";
+import { FIXED32, isWholeRun, VARINT } from "./wire.js";
 
 // What the skim does with an element whose marks it does not recall. It works
 // them out apart from those that the message has so far, and remembers them if
@@ -54,9 +52,22 @@ export function noteNumber(
   if ((marks & ELSEWHERE) !== 0 || scan.refused) return;
   if (field.wire !== VARINT) return;
   const last = scan.bytes[end - 1] as number;
-  if (end - at === 1 || isAlike(watch, field, last, end - at)) {
-    scan.standing.table[record + KINDS_AT + kindOf(last, end - at)] = marks;
-  }
+  if (end - at > 1 && !isAlike(watch, field, last, end - at)) return;
+  const entry = record + KINDS_AT + kindOf(last, end - at);
+  if ((marks & ERRAND) === 0) scan.standing.table[entry] = marks;
+  else learnErrand(scan, entry, marks);
+}
+
+function learnErrand(
+  { standing, errand }: Scan,
+  entry: number,
+  marks: number,
+): void {
+  if (!errand?.home || standing.table[entry] !== -1 || isFull(standing)) return;
+  const place = reserveInTable(standing, 3, 0);
+  const away = standing.useMarks[errand.id] as number;
+  (standing.table as Int32Array).set([errand.home.id, away, marks], place);
+  standing.table[entry] = -place;
 }
 
 /** Whether the varints of this length and top bit all count the same. */
@@ -107,43 +118,33 @@ function noteCheck(scan: Scan, { use, shift }: Check, isMatch: boolean): void {
   else if (isMatch) meet(scan, use);
 }
 
-/** Returns the end of a run of numbers, or -1 if it is malformed. */
+/** Returns whether the run of numbers is well formed. */
 export function notePacked(
   scan: Scan,
   frame: Frame,
-  field: FieldNode,
-  step: number,
+  record: number,
   at: number,
   end: number,
-): number {
+): boolean {
   const { bytes } = scan;
   const { table } = scan.standing;
-  const record = (step & WATCHED) === 0 ? -1 : step >> PLACE_SHIFT;
-  if (field.wire !== VARINT) {
-    const size = field.wire === FIXED32 ? 4 : 8;
-    if ((end - at) % size !== 0) return -1;
-    for (let pos = at; pos < end && record >= 0; pos += size) {
-      noteNumber(scan, frame, record, pos, pos + size);
-    }
-    return end;
-  }
+  const { wire } = watchAt(scan, record).field;
+  const size = wire === VARINT ? 0 : wire === FIXED32 ? 4 : 8;
+  if (!isWholeRun(bytes, at, end, size)) return false;
   let pos = at | 0;
   while (pos < end) {
     const first = pos;
-    let byte = bytes[pos++] as number;
-    while (byte > 127) {
-      if (pos === end) return -1;
-      byte = bytes[pos++] as number;
+    let marks = -1;
+    if (size > 0) pos += size;
+    else {
+      let last = 128;
+      while (last > 127) last = bytes[pos++] as number;
+      marks = table[record + KINDS_AT + kindOf(last, pos - first)] as number;
     }
-    if (pos - first > 9 && readVarint(scan, first, end) < 0) return -1;
-    if (record < 0) continue;
-    const marks = table[
-      record + KINDS_AT + kindOf(byte, pos - first)
-    ] as number;
     if (marks >= 0) frame.marks |= marks;
     else noteNumber(scan, frame, record, first, pos);
   }
-  return end;
+  return true;
 }
 
 export function noteText(
@@ -160,7 +161,7 @@ export function noteText(
   if (at < end || !watch.field.implicit) meetText(scan, watch, at, end);
   const { marks } = frame;
   frame.marks |= before;
-  if ((marks & ELSEWHERE) !== 0) return;
+  if ((marks & (ERRAND | ELSEWHERE)) !== 0) return;
   const kind = at === end ? EMPTY : (bytes[at] as number);
   const { standing } = scan;
   const entry = record + KINDS_AT + kind;
@@ -206,14 +207,12 @@ function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
   if (watch.isExamined) examineNow(scan, watch.field, at, end);
 }
 
-/** For a message that is about to be entered, and so may be malformed. */
-export function noteMessage(
-  scan: Scan,
-  frame: Frame,
-  record: number,
-  at: number,
-  end: number,
-): void {
+/**
+ * For a message that has just been entered, and so may be malformed. Returns
+ * false if it holds a listed payload that is.
+ */
+export function noteMessage(scan: Scan, inner: Frame, record: number): boolean {
+  const { outer: frame, start: at, end } = inner;
   const watch = watchAt(scan, record);
   const { use, defaults } = watch;
   const before = frame.marks;
@@ -224,11 +223,14 @@ export function noteMessage(
     const part = defaults[index] as FieldNode;
     if (findField(scan, part.number, at, end) < 0) applyDefault(scan, part);
   }
-  if (watch.isExamined) examineNow(scan, watch.field, at, end);
+  const payload = watch.isExamined && examineNow(scan, watch.field, at, end);
   const { marks } = frame;
   frame.marks |= before;
-  if ((marks & ELSEWHERE) !== 0 || defaults) return;
-  scan.standing.table[record + KINDS_AT] = marks;
+  if ((marks & (ERRAND | ELSEWHERE)) === 0 && !defaults) {
+    scan.standing.table[record + KINDS_AT] = marks;
+  }
+  const { here } = scan;
+  return !payload || walk(scan, payload, here.at, here.end, inner, 0) >= 0;
 }
 
 function examineNow(
@@ -236,7 +238,7 @@ function examineNow(
   field: FieldNode,
   at: number,
   end: number,
-): void {
+): MessageNode | undefined {
   scan.frame.marks |= ELSEWHERE;
-  examine(scan, field, at, end);
+  return examine(scan, field, at, end);
 }

@@ -1,12 +1,12 @@
-import { dash, FINISHED, NO_STEP, UNSETTLED } from "./dash.js";
+import { dash, FINISHED, MALFORMED, NO_STEP, UNSETTLED } from "./dash.js";
 import type { Scan } from "./decide.js";
 import type { Frame } from "./frames.js";
 import { settle, UNSURE } from "./marks.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
 import { noteMessage, noteNumber, notePacked, noteText } from "./notes.js";
-import { BYTES, NESTED, PLACE_SHIFT, stepForTag } from "./steps.js";
+import { BYTES, NESTED, PACKED, PLACE_SHIFT, stepForTag } from "./steps.js";
 import { inspectField } from "./walk.js";
-import { DELIMITED, readLength, readTag } from "./wire.js";
+import { readTag } from "./wire.js";
 
 /**
  * Says whether the message that was opened in `floor` is well formed, and sets
@@ -22,25 +22,22 @@ export function skim(scan: Scan, floor: Frame): boolean {
   for (;;) {
     const step = dash(scan, floor);
     if (step === FINISHED) return true;
-    const { frame, pos } = scan;
-    if (step > 0) {
-      const record = step >> PLACE_SHIFT;
-      if ((step & 7) === BYTES) noteText(scan, frame, record, scan.from, pos);
-      else if ((step & 7) === NESTED) {
-        noteMessage(scan, frame.outer, record, pos, frame.end);
-        scan.frame = frame;
-      } else noteNumber(scan, frame, record, scan.from, pos);
-    } else if (step === UNSETTLED) settle(scan, frame);
-    else {
-      scan.pos = step === NO_STEP ? handOver(scan, frame, pos) : -1;
-      if (scan.pos < 0) return false;
-      scan.frame = frame;
-    }
+    const { frame, pos, from } = scan;
+    const record = step >> PLACE_SHIFT;
+    let next = pos;
+    if (step === MALFORMED) return false;
+    if (step === NO_STEP) next = handOver(scan, frame, pos);
+    else if (step === UNSETTLED) settle(scan, frame);
+    else if ((step & 7) === BYTES) noteText(scan, frame, record, from, pos);
+    else if ((step & 7) === NESTED) {
+      if (!noteMessage(scan, frame, record)) return false;
+    } else if ((step & 7) === PACKED) {
+      if (!notePacked(scan, frame, record, from, pos)) return false;
+    } else noteNumber(scan, frame, record, from, pos);
+    if (next < 0) return false;
+    scan.frame = frame;
+    scan.pos = next;
   }
-}
-
-function isPackable({ wire, message }: FieldNode): boolean {
-  return wire >= 0 && wire !== DELIMITED && !message;
 }
 
 /**
@@ -57,12 +54,6 @@ function handOver(scan: Scan, frame: Frame, head: number): number {
   if (at - head <= 2 && stepForTag(standing, type, tag) !== 0) return head;
   const isNear = tag >>> 3 < type.near.length;
   const field = isNear ? (type.near[tag >>> 3] as FieldNode) : undefined;
-  if (field?.repeated && isPackable(field) && (tag & 7) === DELIMITED) {
-    const step = stepForTag(standing, type, tag - DELIMITED + field.wire);
-    const pos = step === 0 ? -1 : readLength(scan, at, end);
-    if (pos >= 0)
-      return notePacked(scan, frame, field, step, pos, pos + scan.low);
-  }
   if (!field || field.questions) frame.marks |= UNSURE;
   return inspectField(scan, frame, tag, at);
 }

@@ -16,8 +16,10 @@ import { DELIMITED, FIXED32, FIXED64, VARINT } from "./wire.js";
 export const NUMBER = 1;
 export const BYTES = 2;
 export const NESTED = 3;
-export const FOUR = 4;
-const EIGHT = 5;
+/** Unless it is watched, its place is the size of its numbers, or 0. */
+export const PACKED = 4;
+export const FOUR = 5;
+const EIGHT = 6;
 export const WATCHED = 8;
 /** A message in a `bytes` field, which is not set if it is empty. */
 export const IMPLICIT = 16;
@@ -33,7 +35,9 @@ const SLOTS = 64;
 /**
  * A record has the position of its watch, its message's row, and then for each
  * kind of value the marks that it was found to leave, or -1. Where a
- * string's kind does not settle that, it has minus the place of a sieve.
+ * string's kind does not settle that, it has minus the place of a sieve. Where a
+ * number runs an errand, it has minus the place of three things: the `id` of
+ * the home, the marks for that, and those for its own message.
  */
 export const WATCH_AT = 0;
 export const ROW_AT = 1;
@@ -102,8 +106,19 @@ export function stepForTag(
   let step = 0;
   if (!field) step = type.isLeaf ? actionOf(tag & 7) : 0;
   else if (field.wire === (tag & 7)) step = stepOf(standing, type, field);
+  else if (field.repeated && field.wire >= 0 && (tag & 7) === DELIMITED) {
+    step = packedStep(stepForTag(standing, type, tag - DELIMITED + field.wire));
+  }
   standing.table[row + tag] = step;
   return step;
+}
+
+/** Given the step for one of the numbers. */
+function packedStep(step: number): number {
+  if (step === 0) return 0;
+  if ((step & WATCHED) !== 0) return (step & ~7) | PACKED;
+  const size = step === NUMBER ? 0 : step === FOUR ? 4 : 8;
+  return PACKED | (size << PLACE_SHIFT);
 }
 
 function actionOf(wire: number): number {
@@ -118,9 +133,9 @@ function stepOf(
   type: MessageNode,
   field: FieldNode,
 ): number {
-  const { wire, cell, message, implicit, holds } = field;
-  if (actionOf(wire) === 0 || holds || cell >= LOW_CELLS || isFull(standing))
-    return 0;
+  const { wire, cell, message, implicit, holds, isMap } = field;
+  if (holds && isMap) return 0;
+  if (actionOf(wire) === 0 || cell >= LOW_CELLS || isFull(standing)) return 0;
   const action = message ? NESTED : actionOf(wire);
   const step =
     action | (message && implicit ? IMPLICIT : 0) | ((cell + 1) << CELL_SHIFT);

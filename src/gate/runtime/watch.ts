@@ -75,6 +75,7 @@ export function watchOf(
   const all = (field.tried ?? []) as TriedNode[];
   const tried = all.filter(({ use }) => isLive(use));
   watch.isExamined =
+    field.holds !== undefined ||
     !tried.every(({ test }) => isSimple(test)) ||
     (field.isMap && field.bits !== undefined);
   if (!watch.isExamined) for (const { test, use } of tried) check(test, use, 0);

@@ -70,6 +70,23 @@ export function readTag(cursor: Cursor, at: number, end: number): number {
   return fail(cursor, "a field number is out of range");
 }
 
+/** Whether packed numbers of this size, or varints if 0, are well formed. */
+export function isWholeRun(
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+  size: number,
+): boolean {
+  if (size > 0) return ((end - at) & (size - 1)) === 0;
+  let length = 0;
+  for (let pos = at; pos < end; pos++) {
+    const byte = bytes[pos] as number;
+    if (length === 9 && byte > 1) return false;
+    length = (length + 1) & -(byte >> 7);
+  }
+  return length === 0;
+}
+
 /** Passes over the value that follows `tag`. */
 export function skip(
   cursor: Cursor,
