@@ -86,7 +86,7 @@ describe("required", () => {
     ["added under a word", spec(""), spec(ID, "", { words: { n: [id] } }), ["tightened n t.Job.id"]],
     ["added under a word that tightens", spec(""), spec(ID, "", { words: { n: tightening(id) } }), []],
     ["added under harmless", spec(""), spec(ID, "", { harmless: [id] }), []],
-    ["added, with a word on only some values", spec(""), spec(ID, "", { harmless: [id], words: { n: [{ use: "Job.id > 9", with: "any" }] } }), []],
+    ["added, with a word on only some values", spec(""), spec(ID, "", { harmless: [id], words: { n: [{ use: "Job.id < 9", with: "any" }] } }), []],
     ["added as harmless for one command", spec(""), spec(ID, "", { harmless: [only("Job.id", "Cmd.a")] }), ["tightened t.Job.id"]],
   ])("%s", (_, before, after, expected) => {
     expect(errors(before, after)).toEqual(expected);
