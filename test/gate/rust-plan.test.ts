@@ -35,7 +35,8 @@ const fieldsOf = (arm) => `E e = 1; optional E maybe = 2; bool x = 3; int32 n = 
 const PROTO = `syntax = "proto3"; package t;
   enum E { Z = 0; A = 1; FAR = 40; MINUS = -5; }
   enum Flag { F0 = 0; F1 = 1; F4 = 4; F64 = 64; }
-  message Cmd { ${fieldsOf("Leaf")} repeated Leaf leaves = 18; map<string, E> m = 19; Mid mid = 20; }
+  message Cmd { ${fieldsOf("Leaf")} repeated Leaf leaves = 18; map<string, E> m = 19; Mid mid = 20;
+    map<string, string> env = 21; map<string, int32> sizes = 22; }
   message Mid { repeated Cmd back = 1; Leaf leaf = 2; }
   message Leaf { ${fieldsOf("uint32")} }`;
 const PROTOCOL = { sends: ["Cmd"], bits: { "Cmd.flags": "Flag", "Leaf.flags": "Flag" } };
@@ -43,7 +44,7 @@ const PROTOCOL = { sends: ["Cmd"], bits: { "Cmd.flags": "Flag", "Leaf.flags": "F
 const usesOf = (type) =>
   `x|e = A|e = FAR|maybe = MINUS|n|n < 2|n > 20|n != 3|n <= -2|n & 0x2|big > 4294967296|big < 3|s
   |s = "ab*"|s = "a"|s != "a"|s ~ "a*b"|s ~ "*b"|t|t = "b*"|t != "ab*"|ns > 2|ss = "ab"|ss ~ "b*a"
-  |z > 2|f > 2|flags & F4|a|c`
+  |z > 2|z < -1|f > 2|flags & F4|a|c`
     .split(/\s*\|/)
     .map((use) => `${type}.${use}`);
 
@@ -52,6 +53,7 @@ const conditionsOf = (type) => [
   ...["e = Z", "maybe = Z", "n = 0", 's = ""', 't = ""', "b"].map((use) => `${type}.${use}`),
   `count(${type}.ns) > 1`,
   `count(${type}.ns) = 0`,
+  ...(type === "Cmd" ? OF_CMD : []),
 ];
 
 const listsOf = (type) =>
@@ -59,7 +61,12 @@ const listsOf = (type) =>
     list.map((item) => `${type}.${item}`),
   );
 
-const OF_CMD = ['Cmd.m["a*"]', "Cmd.m = A", "Cmd.leaves", "count(Cmd.leaves) > 2", "Cmd.mid"];
+const OF_CMD = [
+  ...['m["a*"]', "m = A", "leaves", "mid", 'env["a"] = "ab*"', 'env[~"*b"]', "sizes > 2"].map(
+    (use) => `Cmd.${use}`,
+  ),
+  "count(Cmd.leaves) > 2",
+];
 
 /** Few uses, so that one refusal seldom hides another. Each has several entries. */
 function randomContract(tries = 20) {
@@ -119,7 +126,8 @@ const LIMITS = {
       E e = 1; bool safe = 2; string start = 3; string inside = 4; int32 n = 5; optional int32 m = 6;
       repeated Item items = 7; ${times(30, (at) => `bool f${at} = ${at + 10};`).join(" ")}
     }
-    message Item { bytes data = 1; bool flag = 2; float real = 3; oneof o { bool a = 4; bool b = 5; } }`,
+    message Item { bytes data = 1; bool flag = 2; float real = 3; oneof o { bool a = 4; bool b = 5; }
+      repeated int64 ns = 6; repeated float fs = 7; repeated double ds = 8; }`,
   words: Object.fromEntries([
     ...times(29, (at) => [`v${at + 1}`, [any(`Cmd.e = V${at + 1}`)]]),
     ...times(30, (at) => [`f${at}`, [{ ...any(`Cmd.f${at}`), when: ["not Cmd.safe"] }]]),
@@ -242,6 +250,11 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate's plan", () => {
     const items = [
       ...[0, 127, 128, 20_000].map((size) => [wrap(1, Buffer.alloc(size)), ""]),
       ["1d00000000", ""],
+      ["32030180013a0400000000420800000000000000ff", ""],
+      ...["320180", `320a${"ff".repeat(9)}02`, "3a020000", "420400000000", "1a0100"].map((hex) => [
+        hex,
+        "malformed",
+      ]),
       ["10012001", "flag"],
       ["10012801", "uncovered"],
       ["20012801", "malformed"],

@@ -196,7 +196,7 @@ mod tables {
         M_reports_v1_Usage,
         Count,
     }
-    const MESSAGE: Message = Message { name: "", index: NO_INDEX, is_context: false, is_open: false, near: &[], far: &[], defaults: &[], default_flags: 0 };
+    const MESSAGE: Message = Message { name: "", index: NO_INDEX, is_open: false, near: &[], far: &[], defaults: &[], default_flags: 0 };
     const FIELD: Field = Field { name: "", number: 0, label: Label::Optional, wire: VARINT, single: None, once: 0, rule: NO_INDEX, set: None, message: None, is_flat_list: false, values: None, value_uses: &[], patterns: None, watch: None };
     static M_reports_v1_Welcome: Message = Message { name: "reports.v1.Welcome", near: &[Unknown, Bytes, Bytes], ..MESSAGE };
     static U_reports_v1_Usage_is_growth: Use = Use { name: "reports.v1.Usage.is_growth", short: "is_growth", index: U::U_reports_v1_Usage_is_growth as usize, entries: &[Entries { conditions: &[], always: Some(&[W::UsageGrowth as usize]), limits: &[] }] };
@@ -607,169 +607,7 @@ fn words_under(
 // the walk's own functions, and gives up on bad bytes, which the walk then describes.
 
 /// Deeper messages are left to the walk, which takes less stack.
-const SKIM_DEPTH: u32 = 12;
-
-/// What the fields of one message have raised so far.
-#[derive(Clone, Copy, Default)]
-struct Seen {
-    /// The first 64 of its frame's flags.
-    flags: u64,
-    marks: u64,
-}
-
-/// What became of one field.
-enum Step<'a> {
-    /// It is read. The next is at this position, which is past the end if the bytes are cut short.
-    Done(usize),
-    /// It is a message, which is not noted or read yet.
-    Nested(&'static Field, &'a [u8], usize),
-}
-
-#[allow(clippy::inline_always)]
-impl Plan {
-    /// Reads a field that needs no frame. At an unusual or a bad one, it gives and changes nothing.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn step<'a>(
-        &self,
-        near: &[Slot],
-        seen: &mut Seen,
-        bytes: &'a [u8],
-        at: usize,
-    ) -> Option<Step<'a>> {
-        let (tag, at) = short_at(bytes, at)?;
-        let slot = near.get(tag >> 3)?;
-        if tag & 7 == DELIMITED as usize {
-            let (size, at) = short_at(bytes, at)?;
-            let end = at + size;
-            return match slot {
-                Slot::Bytes => Some(Step::Done(end)),
-                Slot::Nested(field) => {
-                    Some(Step::Nested(field, bytes.get(at..)?.get(..size)?, end))
-                }
-                Slot::Text(field) => {
-                    seen.add(
-                        field,
-                        self.text_marks(field, bytes.get(at..)?.get(..size)?)?,
-                    )?;
-                    Some(Step::Done(end))
-                }
-                _ => None,
-            };
-        }
-        let end = match (tag & 7 == VARINT as usize, slot) {
-            (true, Slot::Varint) => varint_at(bytes, at)?.1,
-            (true, Slot::Number(field)) => {
-                let (bits, end) = varint_at(bytes, at)?;
-                seen.add(field, self.number_marks(field, bits)?)?;
-                end
-            }
-            (false, Slot::Plain(FIXED64)) if tag & 7 == FIXED64 as usize => at + 8,
-            (false, Slot::Plain(FIXED32)) if tag & 7 == FIXED32 as usize => at + 4,
-            _ => return None,
-        };
-        Some(Step::Done(end))
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn number_marks(&self, field: &Field, bits: u64) -> Option<u64> {
-        let Some(rule) = self.rules.get(field.rule) else {
-            return field.knows(low_bits(bits)).then_some(0);
-        };
-        match usize::try_from(bits).ok().and_then(|at| rule.small.get(at)) {
-            Some(&marks) => (marks != WALKED).then_some(marks),
-            None if bits & rule.counted == 0 => None,
-            None => rule.test_number(field, bits),
-        }
-    }
-
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn text_marks(&self, field: &Field, text: &[u8]) -> Option<u64> {
-        match self.rules.get(field.rule) {
-            None => Some(0),
-            Some(rule) if rule.is_walked => None,
-            Some(_) if text.is_empty() && field.label == Label::Implicit => Some(0),
-            Some(rule) if rule.sieve.lets_through(text) => Some(self.match_text(rule, field, text)),
-            Some(rule) => Some(rule.set),
-        }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn match_text(&self, rule: &Rule, field: &Field, bytes: &[u8]) -> u64 {
-        let mut marks = rule.set;
-        if let Some(patterns) = field.patterns {
-            patterns.each_match(bytes, |what| marks |= self.marks_of(what));
-        }
-        for (glob, wanted, raised) in &rule.globs {
-            if matches_glob(glob, bytes) == *wanted {
-                marks |= raised;
-            }
-        }
-        marks
-    }
-
-    /// Does for a message's field what `step` does for others.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn enter(&self, field: &Field, seen: &mut Seen, content: &[u8]) -> Option<()> {
-        let marks = match self.rules.get(field.rule) {
-            None => 0,
-            Some(rule) if rule.is_walked => return None,
-            Some(_) if content.is_empty() && field.label == Label::Implicit => 0,
-            Some(rule) => rule.set,
-        };
-        seen.add(field, marks)
-    }
-
-    /// Passes over the items that follow one of a list or a map, while they leave nothing to
-    /// decide. In the message around them, they raise nothing that the first did not.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn after_list(&self, field: &Field, bytes: &[u8], at: usize) -> usize {
-        let is_next = |(tag, _)| tag == field.tag();
-        match field.message {
-            Some(message) if field.is_flat_list && short_at(bytes, at).is_some_and(is_next) => {
-                self.after_items(message, field.tag(), bytes, at)
-            }
-            _ => at,
-        }
-    }
-
-    #[inline(never)]
-    fn after_items(&self, message: &Message, tag: usize, bytes: &[u8], mut at: usize) -> usize {
-        let after_item = |start| {
-            let (_, start) = short_at(bytes, start).filter(|(next, _)| *next == tag)?;
-            let (size, start) = short_at(bytes, start)?;
-            let (item, mut seen, mut at) = (bytes.get(start..)?.get(..size)?, Seen::default(), 0);
-            while at < size {
-                match self.step(message.near, &mut seen, item, at)? {
-                    Step::Done(end) => at = end,
-                    Step::Nested(..) => return None,
-                }
-            }
-            (at == size && seen.settles(message)).then_some(start + size)
-        };
-        while let Some(end) = after_item(at) {
-            at = end;
-        }
-        at
-    }
-}
-
-impl Seen {
-    /// Gives nothing, and changes nothing, at a second copy of what must be single.
-    #[inline]
-    fn add(&mut self, field: &Field, marks: u64) -> Option<()> {
-        (self.flags & field.once == 0).then(|| {
-            self.flags |= field.once;
-            self.marks |= marks;
-        })
-    }
-
-    /// Whether the message's end leaves nothing to decide.
-    #[inline]
-    fn settles(self, message: &Message) -> bool {
-        message.default_flags & !self.flags == 0 && (self.marks == 0 || doubts(self.marks) == 0)
-    }
-}
+const SKIM_DEPTH: u32 = 32;
 
 #[allow(clippy::inline_always)]
 impl Scan<'_> {
@@ -789,7 +627,7 @@ impl Scan<'_> {
             match self.plan.step(message.near, &mut seen, bytes, at) {
                 Some(Step::Done(end)) => at = end,
                 Some(Step::Nested(field, content, end))
-                    if !message.is_context && depth < SKIM_DEPTH =>
+                    if !self.plan.is_context(message) && depth < SKIM_DEPTH =>
                 {
                     if self.plan.enter(field, &mut seen, content).is_none() {
                         break;
@@ -799,7 +637,7 @@ impl Scan<'_> {
                         (seen, at) = (Seen::default(), 0);
                     } else {
                         self.skim(outer, field.message?, content, depth + 1)?;
-                        at = self.plan.after_list(field, bytes, end);
+                        at = self.skim_list(outer, field, bytes, end, depth + 1)?;
                     }
                 }
                 _ => break,
@@ -811,21 +649,64 @@ impl Scan<'_> {
         self.skim_framed(&Frame::new(message, bytes, outer, depth), seen, at)
     }
 
+    /// Reads the items that follow one of a flat list, and gives where they end.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn skim_list(
+        &mut self,
+        outer: Option<&Frame<'_>>,
+        field: &Field,
+        bytes: &[u8],
+        at: usize,
+        depth: u32,
+    ) -> Option<usize> {
+        if field.is_flat_list && short_at(bytes, at).is_some_and(|(tag, _)| tag == field.tag()) {
+            return Some(at + self.skim_items(outer, field, bytes.get(at..)?, depth)?);
+        }
+        Some(at)
+    }
+
+    /// Gives the size of the items that these bytes start with. It spares a call for each.
+    #[inline(never)]
+    fn skim_items(
+        &mut self,
+        outer: Option<&Frame<'_>>,
+        field: &Field,
+        bytes: &[u8],
+        depth: u32,
+    ) -> Option<usize> {
+        let (plan, message, tag, mut end) = (self.plan, field.message?, field.tag(), 0);
+        // By a simple rule, they raise nothing in the message around them that the first did not.
+        if (plan.rules.get(field.rule)).is_some_and(|rule| !rule.is_simple) {
+            return Some(0);
+        }
+        while let Some((_, start)) = short_at(bytes, end).filter(|(next, _)| *next == tag) {
+            let Some((size, start)) = short_at(bytes, start) else {
+                break;
+            };
+            let (item, mut seen, mut at) = (bytes.get(start..)?.get(..size)?, Seen::default(), 0);
+            while let Some(Step::Done(next)) = plan.step(message.near, &mut seen, item, at) {
+                at = next;
+            }
+            if at != size || !seen.settles(message) {
+                self.skim_framed(&Frame::new(message, item, outer, depth), seen, at)?;
+            }
+            end = start + size;
+        }
+        Some(end)
+    }
+
     /// Goes on from `at`, where the message turned out to need a frame.
-    #[cold]
     #[inline(never)]
     fn skim_framed(&mut self, frame: &Frame<'_>, mut seen: Seen, mut at: usize) -> Option<()> {
-        while at != frame.bytes.len() {
-            at = match self
-                .plan
-                .step(frame.message.near, &mut seen, frame.bytes, at)
-            {
+        let (plan, near, bytes) = (self.plan, frame.message.near, frame.bytes);
+        while at != bytes.len() {
+            at = match plan.step(near, &mut seen, bytes, at) {
                 Some(Step::Done(end)) => end,
                 Some(Step::Nested(field, content, end))
-                    if self.plan.enter(field, &mut seen, content).is_some() =>
+                    if plan.enter(field, &mut seen, content).is_some() =>
                 {
                     self.skim_below(frame, field.message?, content)?;
-                    self.plan.after_list(field, frame.bytes, end)
+                    self.skim_list(Some(frame), field, bytes, end, frame.depth + 1)?
                 }
                 _ => {
                     (seen, at) = self.skim_other(frame, seen, at)?;
@@ -900,10 +781,8 @@ impl Scan<'_> {
         let tag = read_tag(&mut value).ok()?;
         let slot = frame.message.slot(tag >> 3);
         let Some(field) = slot.field() else {
-            return Some((
-                seen,
-                position(self.read_plain(frame, slot, tag, value).ok()?),
-            ));
+            let rest = self.read_plain(frame, slot, tag, value).ok()?;
+            return Some((seen, position(rest)));
         };
         frame.share_flags(seen.flags);
         let (mut rest, inner) = self.read_other(frame, field, tag, value).ok()?;
@@ -927,6 +806,151 @@ impl Scan<'_> {
     }
 }
 
+// One step of the skim: a field, read by its rule. Nothing here needs a frame.
+
+/// What the fields of one message have raised so far.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    /// The first 64 of its frame's flags.
+    flags: u64,
+    marks: u64,
+}
+
+/// What became of one field.
+enum Step<'a> {
+    /// It is read. The next is at this position, which is past the end if the bytes are cut short.
+    Done(usize),
+    /// It is a message, which is not noted or read yet.
+    Nested(&'static Field, &'a [u8], usize),
+}
+
+#[allow(clippy::inline_always)]
+impl Plan {
+    /// Reads a field that needs no frame. At an unusual or a bad one, it gives and changes nothing.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn step<'a>(
+        &self,
+        near: &[Slot],
+        seen: &mut Seen,
+        bytes: &'a [u8],
+        at: usize,
+    ) -> Option<Step<'a>> {
+        let (tag, at) = short_at(bytes, at)?;
+        let slot = near.get(tag >> 3)?;
+        if tag & 7 == DELIMITED as usize {
+            let (size, at) = short_at(bytes, at)?;
+            let (end, content) = (at + size, || bytes.get(at..)?.get(..size));
+            return match slot {
+                Slot::Bytes => Some(Step::Done(end)),
+                Slot::Nested(field) => Some(Step::Nested(field, content()?, end)),
+                Slot::Text(field) => {
+                    seen.add(field, self.text_marks(field, content()?)?)?;
+                    Some(Step::Done(end))
+                }
+                _ => is_packed_run(slot, content()?).then_some(Step::Done(end)),
+            };
+        }
+        let end = match (tag & 7 == VARINT as usize, slot) {
+            (true, Slot::Varint) => varint_at(bytes, at)?.1,
+            (true, Slot::Number(field)) => {
+                let (bits, end) = varint_at(bytes, at)?;
+                seen.add(field, self.number_marks(field, bits)?)?;
+                end
+            }
+            (false, Slot::Plain(FIXED64)) if tag & 7 == FIXED64 as usize => at + 8,
+            (false, Slot::Plain(FIXED32)) if tag & 7 == FIXED32 as usize => at + 4,
+            _ => return None,
+        };
+        Some(Step::Done(end))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn number_marks(&self, field: &Field, bits: u64) -> Option<u64> {
+        let Some(rule) = self.rules.get(field.rule) else {
+            return field.knows(low_bits(bits)).then_some(0);
+        };
+        match usize::try_from(bits).ok().and_then(|at| rule.small.get(at)) {
+            Some(&marks) => unless_walked(marks),
+            None if bits & rule.counted == 0 => None,
+            None => rule.test_number(field, bits),
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn text_marks(&self, field: &Field, text: &[u8]) -> Option<u64> {
+        match self.rules.get(field.rule) {
+            None => Some(0),
+            Some(rule) if rule.is_walked => None,
+            Some(_) if text.is_empty() && field.label == Label::Implicit => Some(0),
+            Some(rule) => Some(match &rule.sieve {
+                Some(sieve) if sieve.lets_through(text) => self.match_text(rule, field, text),
+                _ => rule.set,
+            }),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn match_text(&self, rule: &Rule, field: &Field, bytes: &[u8]) -> u64 {
+        let mut marks = rule.set;
+        if let Some(patterns) = field.patterns {
+            patterns.each_match(bytes, |what| marks |= self.marks_of(what));
+        }
+        for (glob, wanted, raised) in &rule.globs {
+            if matches_glob(glob, bytes) == *wanted {
+                marks |= raised;
+            }
+        }
+        marks
+    }
+
+    /// Does for a message's field what `step` does for others.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn enter(&self, field: &Field, seen: &mut Seen, content: &[u8]) -> Option<()> {
+        let marks = match self.rules.get(field.rule) {
+            None => 0,
+            Some(rule) if rule.is_simple => rule.set,
+            Some(rule) => unless_walked(rule.test_message(field, content))?,
+        };
+        seen.add(field, marks)
+    }
+}
+
+/// Whether this is a list of numbers with no uses, and these bytes are whole numbers of its type.
+#[cold]
+#[inline(never)]
+fn is_packed_run(slot: &Slot, bytes: &[u8]) -> bool {
+    let mut at = 0;
+    match slot {
+        Slot::Packed(FIXED32) => at = bytes.len() & !3,
+        Slot::Packed(FIXED64) => at = bytes.len() & !7,
+        Slot::Packed(_) => {
+            while let Some((_, end)) = varint_at(bytes, at) {
+                at = end;
+            }
+        }
+        _ => return false,
+    }
+    at == bytes.len()
+}
+
+impl Seen {
+    /// Gives nothing, and changes nothing, at a second copy of what must be single.
+    #[inline]
+    fn add(&mut self, field: &Field, marks: u64) -> Option<()> {
+        (self.flags & field.once == 0).then(|| {
+            self.flags |= field.once;
+            self.marks |= marks;
+        })
+    }
+
+    /// Whether the message's end leaves nothing to decide.
+    #[inline]
+    fn settles(self, message: &Message) -> bool {
+        message.default_flags & !self.flags == 0 && (self.marks == 0 || doubts(self.marks) == 0)
+    }
+}
+
 // What the skim looks for on behalf of one peer. It is worked out once, in `Peer::new`, from the
 // messages that have uses. A use that cannot refuse the peer is left out.
 
@@ -941,6 +965,8 @@ struct Plan {
     rules: Vec<Rule>,
     /// By `Message::index`, the use in each lane after the first.
     lanes: Vec<Vec<&'static Use>>,
+    /// By the same, whether a list or a condition reads it for a use in another message.
+    contexts: Vec<bool>,
 }
 
 /// The walk needs no plan. Without one, it decides every use.
@@ -948,6 +974,7 @@ static NO_PLAN: Plan = Plan {
     marks: Vec::new(),
     rules: Vec::new(),
     lanes: Vec::new(),
+    contexts: Vec::new(),
 };
 
 impl Plan {
@@ -956,6 +983,7 @@ impl Plan {
             marks: alloc::vec![REFUSED; protocol.use_count],
             rules: alloc::vec![Rule::default(); protocol.rule_count],
             lanes: Vec::with_capacity(protocol.ruled.len()),
+            contexts: alloc::vec![false; protocol.ruled.len()],
         };
         for what in protocol.roots.iter().flat_map(|root| root.uses) {
             if what.risks(announced).next().is_none() {
@@ -980,6 +1008,11 @@ impl Plan {
     #[inline]
     fn marks_of(&self, what: &Use) -> u64 {
         self.marks.get(what.index).copied().unwrap_or(REFUSED)
+    }
+
+    #[inline]
+    fn is_context(&self, message: &Message) -> bool {
+        self.contexts.get(message.index) == Some(&true)
     }
 
     fn keep(&mut self, what: &Use, marks: u64) {
@@ -1012,11 +1045,14 @@ impl Plan {
         })
     }
 
-    fn raise_if(&mut self, field: &Field, test: &Test, wanted: bool, marks: u64) -> bool {
+    fn raise_if(&mut self, field: &Field, test: &'static Test, wanted: bool, marks: u64) -> bool {
         let content = field.content();
         let range = match test {
             Test::Set if wanted => return self.raise_if_set(field, marks),
-            _ if field.message.is_some() || matches!(content, Content::Zigzag(_)) => return false,
+            Test::Count(_) => return false,
+            _ if field.message.is_some() => {
+                return self.change(field, |rule| rule.tests.push((test, wanted, marks)));
+            }
             Test::Text(None, Some((glob, like))) => {
                 return self.change(field, |rule| {
                     rule.globs.push((glob, *like == wanted, marks));
@@ -1053,7 +1089,11 @@ impl Plan {
                 }
             });
         });
-        self.change(field, |rule| rule.sieve = sieve);
+        self.change(field, |rule| {
+            rule.sieve = sieve;
+            rule.is_simple =
+                !rule.is_walked && rule.tests.is_empty() && field.label != Label::Implicit;
+        });
     }
 }
 
@@ -1075,6 +1115,19 @@ impl Use {
                     Limit::Commands(_, all) => all.iter().any(|(_, needs)| lacks(needs)),
                 })
         })
+    }
+}
+
+impl Entries {
+    fn messages_read(&self) -> impl Iterator<Item = &'static Message> + use<> {
+        let tested = self.conditions.iter().filter_map(|(each, _)| match each {
+            Condition::Root(_) => None,
+            Condition::Field(message, ..) => Some(*message),
+        });
+        tested.chain(self.limits.iter().filter_map(|limit| match limit {
+            Limit::Roots(_) => None,
+            Limit::Commands(decision, _) => Some(decision.message),
+        }))
     }
 }
 
@@ -1106,8 +1159,7 @@ impl Planner<'_> {
             }
         }
         let has_bits = watch.known_bits != u64::MAX;
-        let is_simple = field.message.is_none() && !matches!(watch.content, Content::Zigzag(_));
-        if has_bits && is_simple {
+        if has_bits && field.message.is_none() {
             let unknown = Range::any_of(!watch.known_bits & watch.content.mask());
             self.plan.raise_if_in(field, unknown, REFUSED);
         } else if has_bits || watch.holds.is_some() {
@@ -1135,6 +1187,13 @@ impl Planner<'_> {
             let waits = self.add_conditions(entries, lane)
                 | (!lacks && self.add_list(entries, is_covered, lane));
             marks |= if waits { ASKED } else { ASKED | ARMED } << lane;
+        }
+        if marks != 0 {
+            for read in what.entries.iter().flat_map(Entries::messages_read) {
+                if let Some(is_context) = self.plan.contexts.get_mut(read.index) {
+                    *is_context |= !core::ptr::eq(read, self.message);
+                }
+            }
         }
         self.plan.keep(what, marks);
         marks
@@ -1209,22 +1268,33 @@ fn doubts(marks: u64) -> u64 {
 /// In place of marks, where the walk's functions must read the field.
 const WALKED: u64 = u64::MAX;
 
+#[inline]
+fn unless_walked(marks: u64) -> Option<u64> {
+    (marks != WALKED).then_some(marks)
+}
+
 #[derive(Clone, Default)]
 struct Rule {
     /// Whether marks cannot say enough, so that the walk's functions must read the field.
     is_walked: bool,
+    /// Whether every occurrence of a message raises just `set`.
+    is_simple: bool,
     /// The marks that any element raises.
     set: u64,
     /// The marks that a number raises if it is in the range.
     numbers: Vec<(Range, u64)>,
+    /// Whether the ranges are of the number that a varint stands for, and not of its bits.
+    is_zigzag: bool,
     /// All that each of the first few numbers raises. Most enums and flags have no others.
     small: [u64; 16],
     /// A larger number that has none of these bits may not be an element, and is walked.
     counted: u64,
     /// The marks that a string raises if it matches the glob or, with `false`, if it does not.
     globs: Vec<(Glob, bool, u64)>,
-    /// It holds back the strings that raise no more than `set`.
-    sieve: Sieve,
+    /// It holds back strings that raise no more than `set`. Without one, none raises more.
+    sieve: Option<Box<Sieve>>,
+    /// The marks that a map's entry or a mask raises if the test gives this answer.
+    tests: Vec<(&'static Test, bool, u64)>,
 }
 
 impl Rule {
@@ -1233,6 +1303,7 @@ impl Rule {
             self.small.fill(WALKED);
             return;
         }
+        self.is_zigzag = matches!(field.content(), Content::Zigzag(_));
         self.counted = field.content().mask();
         let marks = |bits: usize| match bits {
             0 if field.label == Label::Implicit => 0,
@@ -1247,6 +1318,11 @@ impl Rule {
         if !field.knows(low_bits(bits)) {
             return None;
         }
+        let bits = if self.is_zigzag {
+            field.content().bits(bits)
+        } else {
+            bits
+        };
         let mut marks = self.set;
         for (range, raised) in &self.numbers {
             if range.has(bits) {
@@ -1258,9 +1334,25 @@ impl Rule {
         }
         Some(marks)
     }
+
+    #[cold]
+    #[inline(never)]
+    fn test_message(&self, field: &Field, bytes: &[u8]) -> u64 {
+        if self.is_walked || (bytes.is_empty() && field.label == Label::Implicit) {
+            return WALKED;
+        }
+        let element = match field.label {
+            Label::Map => entry_of(bytes),
+            _ => Element { bytes, ..ZERO },
+        };
+        let is_met =
+            |(test, wanted, _): &&(&Test, bool, u64)| test.matches(field, &element) == *wanted;
+        let met = self.tests.iter().filter(is_met);
+        met.fold(self.set, |all, (.., marks)| all | marks)
+    }
 }
 
-/// Any test of a varint that is not zigzag. It wraps around, so the sign needs no thought.
+/// Any test of an integer. It wraps around, so the sign needs no thought.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Range {
     from: u64,
@@ -1291,7 +1383,7 @@ impl Range {
     fn within(content: Content, &Bound(low, high, is_inside): &Bound) -> Self {
         let mask = content.mask();
         let least = match content {
-            Content::Signed(_) => -1 - i128::from(mask >> 1),
+            Content::Signed(_) | Content::Zigzag(_) => -1 - i128::from(mask >> 1),
             _ => 0,
         };
         let (low, high) = (low.max(least), high.min(least + i128::from(mask)));
@@ -1319,49 +1411,45 @@ impl Range {
 }
 
 /// Tells from two bytes that a string starts with none of some texts.
-#[derive(Clone, Copy)]
-struct Sieve {
-    /// The length of the shortest text.
-    length: usize,
-    /// Their first bytes, and those at the end of that length, as sets.
-    first: u64,
-    last: u64,
-}
-
-impl Default for Sieve {
-    fn default() -> Self {
-        Self {
-            length: usize::MAX,
-            first: 0,
-            last: 0,
-        }
-    }
-}
+///
+/// By the low bits of a first byte, it has the length of the shortest text that starts so, and the
+/// set of the bytes at the end of that length.
+#[derive(Clone)]
+struct Sieve([(usize, u64); 32]);
 
 impl Sieve {
-    /// `each` gives the texts to its argument.
-    fn of(each: impl Fn(&mut dyn FnMut(&[u8]))) -> Self {
-        let mut sieve = Self::default();
-        each(&mut |text| sieve.length = sieve.length.min(text.len()));
+    /// `each` gives the texts to its argument. With none, there is no sieve.
+    fn of(each: impl Fn(&mut dyn FnMut(&[u8]))) -> Option<Box<Self>> {
+        let mut sieve: Option<Box<Self>> = None;
         each(&mut |text| {
-            if let Some((first, last)) = sieve.ends(text) {
-                sieve.first |= 1 << first;
-                sieve.last |= 1 << last;
+            let sieve = sieve.get_or_insert_with(|| Box::new(Self([(usize::MAX, 0); 32])));
+            match sieve.row_mut(text) {
+                Some((length, _)) => *length = text.len().min(*length),
+                None => sieve.0.fill((1, u64::MAX)),
             }
         });
-        sieve
+        let mut sieve = sieve?;
+        each(&mut |text| {
+            if let Some((length, set)) = sieve.row_mut(text) {
+                *set |= text.get(*length - 1).map_or(0, |last| 1 << (last % 64));
+            }
+        });
+        Some(sieve)
     }
 
-    #[inline]
-    fn ends(&self, text: &[u8]) -> Option<(u8, u8)> {
-        let last = text.get(self.length.wrapping_sub(1))?;
-        Some((text.first()? % 64, last % 64))
+    fn row_mut(&mut self, text: &[u8]) -> Option<&mut (usize, u64)> {
+        self.0.get_mut(usize::from(text.first()? % 32))
     }
 
     #[inline]
     fn lets_through(&self, text: &[u8]) -> bool {
-        let are_known = |(first, last)| (self.first >> first) & (self.last >> last) & 1 == 1_u64;
-        self.length <= text.len() && self.ends(text).is_none_or(are_known)
+        let row = text
+            .first()
+            .and_then(|first| self.0.get(usize::from(first % 32)));
+        row.is_none_or(|(length, set)| {
+            let last = text.get(length - 1);
+            last.is_some_and(|last| (set >> (last % 64)) & 1 == 1)
+        })
     }
 }
 
@@ -1438,11 +1526,11 @@ impl Scan<'_> {
             match (message.slot(tag >> 3), tag & 7) {
                 (Slot::Varint, VARINT) => drop(read_varint(rest)?),
                 (Slot::Bytes, DELIMITED) => drop(read_delimited(rest)?),
-                (Slot::Number(field), VARINT) if field.watch.is_none() => {
+                (Slot::Number(field), VARINT) if !field.is_examined() => {
                     frame.note(field)?;
                     self.decide_number(frame, field, read_varint(rest)?);
                 }
-                (Slot::Text(field) | Slot::Nested(field), DELIMITED) if field.watch.is_none() => {
+                (Slot::Text(field) | Slot::Nested(field), DELIMITED) if !field.is_examined() => {
                     frame.note(field)?;
                     let content = read_delimited(rest)?;
                     if let inner @ Some(_) = self.read_content(frame, field, content) {
@@ -1981,6 +2069,27 @@ fn part(message: &[u8], number: u32) -> Element<'_> {
     first.map_or(ZERO, Occurrence::whole)
 }
 
+fn entry_of(entry: &[u8]) -> Element<'_> {
+    // Most have a short key and then a short string.
+    let after_key = match entry {
+        [0x0a, size @ ..128, rest @ ..] => rest.split_at_checked((*size).into()),
+        _ => None,
+    };
+    match after_key {
+        Some((key, [0x12, size @ ..128, bytes @ ..])) if bytes.len() == usize::from(*size) => {
+            Element {
+                key,
+                bits: 0,
+                bytes,
+            }
+        }
+        _ => Element {
+            key: part(entry, 1).bytes,
+            ..part(entry, 2)
+        },
+    }
+}
+
 /// The full name of the type in an `Any`.
 fn held_type(any: &[u8]) -> &[u8] {
     let url = part(any, 1).bytes;
@@ -2005,10 +2114,7 @@ impl<'a> Occurrence<'a> {
         let mut only = match field.label {
             _ if is_packed => None,
             _ if !field.is_set_by(&whole) => None,
-            Label::Map => Some(Element {
-                key: part(whole.bytes, 1).bytes,
-                ..part(whole.bytes, 2)
-            }),
+            Label::Map => Some(entry_of(whole.bytes)),
             _ => Some(whole),
         };
         core::iter::from_fn(move || {
@@ -2544,18 +2650,29 @@ impl Fault {
     }
 }
 
-#[inline]
+#[allow(clippy::inline_always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_varint(rest: &mut &[u8]) -> Result<u64, Fault> {
+    let (value, after) = match *rest {
+        [low @ ..128, after @ ..] => ((*low).into(), after),
+        bytes => split_varint(bytes)?,
+    };
+    *rest = after;
+    Ok(value)
+}
+
+#[inline(never)]
+fn split_varint(mut rest: &[u8]) -> Result<(u64, &[u8]), Fault> {
     let mut value = 0;
     let mut shift = 0;
-    while let [byte, after @ ..] = *rest {
-        *rest = after;
+    while let [byte, after @ ..] = rest {
+        rest = after;
         if shift == 63 && *byte > 1 {
             return Err(Fault::Overflow);
         }
         value |= u64::from(byte & 127) << shift;
         if *byte < 128 {
-            return Ok(value);
+            return Ok((value, rest));
         }
         shift += 7;
     }
@@ -2740,8 +2857,6 @@ struct RootNode {
 struct Message {
     name: &'static str,
     index: usize,
-    /// Whether a use in another message has a list or a condition that reads this one.
-    is_context: bool,
     /// Whether it may hold fields that are not listed.
     is_open: bool,
     /// By field number, and then the few whose numbers are far apart, sorted.
@@ -2839,6 +2954,14 @@ impl Field {
     #[inline]
     fn tag(&self) -> usize {
         ((self.number << 3) | self.wire) as usize
+    }
+
+    /// Whether `examine` has anything to do. A field that is only read ahead needs nothing.
+    #[inline]
+    fn is_examined(&self) -> bool {
+        self.watch.is_some_and(|watch| {
+            !watch.uses.is_empty() || watch.known_bits != u64::MAX || watch.holds.is_some()
+        })
     }
 
     /// Whether its enum has this number, or it is no enum.

@@ -13,6 +13,7 @@ import nodes from "../../gate/rust/nodes.rs?raw";
 import plan from "../../gate/rust/plan.rs?raw";
 import rule from "../../gate/rust/rule.rs?raw";
 import skim from "../../gate/rust/skim.rs?raw";
+import step from "../../gate/rust/step.rs?raw";
 import versions from "../../gate/rust/versions.rs?raw";
 import walk from "../../gate/rust/walk.rs?raw";
 import wire from "../../gate/rust/wire.rs?raw";
@@ -26,6 +27,7 @@ const RUNTIME = [
   checked,
   judge,
   skim,
+  step,
   plan,
   rule,
   walk,

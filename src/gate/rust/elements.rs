@@ -41,6 +41,27 @@ fn part(message: &[u8], number: u32) -> Element<'_> {
     first.map_or(ZERO, Occurrence::whole)
 }
 
+fn entry_of(entry: &[u8]) -> Element<'_> {
+    // Most have a short key and then a short string.
+    let after_key = match entry {
+        [0x0a, size @ ..128, rest @ ..] => rest.split_at_checked((*size).into()),
+        _ => None,
+    };
+    match after_key {
+        Some((key, [0x12, size @ ..128, bytes @ ..])) if bytes.len() == usize::from(*size) => {
+            Element {
+                key,
+                bits: 0,
+                bytes,
+            }
+        }
+        _ => Element {
+            key: part(entry, 1).bytes,
+            ..part(entry, 2)
+        },
+    }
+}
+
 /// The full name of the type in an `Any`.
 fn held_type(any: &[u8]) -> &[u8] {
     let url = part(any, 1).bytes;
@@ -65,10 +86,7 @@ impl<'a> Occurrence<'a> {
         let mut only = match field.label {
             _ if is_packed => None,
             _ if !field.is_set_by(&whole) => None,
-            Label::Map => Some(Element {
-                key: part(whole.bytes, 1).bytes,
-                ..part(whole.bytes, 2)
-            }),
+            Label::Map => Some(entry_of(whole.bytes)),
             _ => Some(whole),
         };
         core::iter::from_fn(move || {

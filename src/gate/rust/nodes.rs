@@ -56,8 +56,6 @@ struct RootNode {
 struct Message {
     name: &'static str,
     index: usize,
-    /// Whether a use in another message has a list or a condition that reads this one.
-    is_context: bool,
     /// Whether it may hold fields that are not listed.
     is_open: bool,
     /// By field number, and then the few whose numbers are far apart, sorted.
@@ -155,6 +153,14 @@ impl Field {
     #[inline]
     fn tag(&self) -> usize {
         ((self.number << 3) | self.wire) as usize
+    }
+
+    /// Whether `examine` has anything to do. A field that is only read ahead needs nothing.
+    #[inline]
+    fn is_examined(&self) -> bool {
+        self.watch.is_some_and(|watch| {
+            !watch.uses.is_empty() || watch.known_bits != u64::MAX || watch.holds.is_some()
+        })
     }
 
     /// Whether its enum has this number, or it is no enum.

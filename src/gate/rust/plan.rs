@@ -12,6 +12,8 @@ struct Plan {
     rules: Vec<Rule>,
     /// By `Message::index`, the use in each lane after the first.
     lanes: Vec<Vec<&'static Use>>,
+    /// By the same, whether a list or a condition reads it for a use in another message.
+    contexts: Vec<bool>,
 }
 
 /// The walk needs no plan. Without one, it decides every use.
@@ -19,6 +21,7 @@ static NO_PLAN: Plan = Plan {
     marks: Vec::new(),
     rules: Vec::new(),
     lanes: Vec::new(),
+    contexts: Vec::new(),
 };
 
 impl Plan {
@@ -27,6 +30,7 @@ impl Plan {
             marks: alloc::vec![REFUSED; protocol.use_count],
             rules: alloc::vec![Rule::default(); protocol.rule_count],
             lanes: Vec::with_capacity(protocol.ruled.len()),
+            contexts: alloc::vec![false; protocol.ruled.len()],
         };
         for what in protocol.roots.iter().flat_map(|root| root.uses) {
             if what.risks(announced).next().is_none() {
@@ -51,6 +55,11 @@ impl Plan {
     #[inline]
     fn marks_of(&self, what: &Use) -> u64 {
         self.marks.get(what.index).copied().unwrap_or(REFUSED)
+    }
+
+    #[inline]
+    fn is_context(&self, message: &Message) -> bool {
+        self.contexts.get(message.index) == Some(&true)
     }
 
     fn keep(&mut self, what: &Use, marks: u64) {
@@ -83,11 +92,14 @@ impl Plan {
         })
     }
 
-    fn raise_if(&mut self, field: &Field, test: &Test, wanted: bool, marks: u64) -> bool {
+    fn raise_if(&mut self, field: &Field, test: &'static Test, wanted: bool, marks: u64) -> bool {
         let content = field.content();
         let range = match test {
             Test::Set if wanted => return self.raise_if_set(field, marks),
-            _ if field.message.is_some() || matches!(content, Content::Zigzag(_)) => return false,
+            Test::Count(_) => return false,
+            _ if field.message.is_some() => {
+                return self.change(field, |rule| rule.tests.push((test, wanted, marks)));
+            }
             Test::Text(None, Some((glob, like))) => {
                 return self.change(field, |rule| {
                     rule.globs.push((glob, *like == wanted, marks));
@@ -124,7 +136,11 @@ impl Plan {
                 }
             });
         });
-        self.change(field, |rule| rule.sieve = sieve);
+        self.change(field, |rule| {
+            rule.sieve = sieve;
+            rule.is_simple =
+                !rule.is_walked && rule.tests.is_empty() && field.label != Label::Implicit;
+        });
     }
 }
 
@@ -146,6 +162,19 @@ impl Use {
                     Limit::Commands(_, all) => all.iter().any(|(_, needs)| lacks(needs)),
                 })
         })
+    }
+}
+
+impl Entries {
+    fn messages_read(&self) -> impl Iterator<Item = &'static Message> + use<> {
+        let tested = self.conditions.iter().filter_map(|(each, _)| match each {
+            Condition::Root(_) => None,
+            Condition::Field(message, ..) => Some(*message),
+        });
+        tested.chain(self.limits.iter().filter_map(|limit| match limit {
+            Limit::Roots(_) => None,
+            Limit::Commands(decision, _) => Some(decision.message),
+        }))
     }
 }
 
@@ -177,8 +206,7 @@ impl Planner<'_> {
             }
         }
         let has_bits = watch.known_bits != u64::MAX;
-        let is_simple = field.message.is_none() && !matches!(watch.content, Content::Zigzag(_));
-        if has_bits && is_simple {
+        if has_bits && field.message.is_none() {
             let unknown = Range::any_of(!watch.known_bits & watch.content.mask());
             self.plan.raise_if_in(field, unknown, REFUSED);
         } else if has_bits || watch.holds.is_some() {
@@ -206,6 +234,13 @@ impl Planner<'_> {
             let waits = self.add_conditions(entries, lane)
                 | (!lacks && self.add_list(entries, is_covered, lane));
             marks |= if waits { ASKED } else { ASKED | ARMED } << lane;
+        }
+        if marks != 0 {
+            for read in what.entries.iter().flat_map(Entries::messages_read) {
+                if let Some(is_context) = self.plan.contexts.get_mut(read.index) {
+                    *is_context |= !core::ptr::eq(read, self.message);
+                }
+            }
         }
         self.plan.keep(what, marks);
         marks

@@ -22,22 +22,33 @@ fn doubts(marks: u64) -> u64 {
 /// In place of marks, where the walk's functions must read the field.
 const WALKED: u64 = u64::MAX;
 
+#[inline]
+fn unless_walked(marks: u64) -> Option<u64> {
+    (marks != WALKED).then_some(marks)
+}
+
 #[derive(Clone, Default)]
 struct Rule {
     /// Whether marks cannot say enough, so that the walk's functions must read the field.
     is_walked: bool,
+    /// Whether every occurrence of a message raises just `set`.
+    is_simple: bool,
     /// The marks that any element raises.
     set: u64,
     /// The marks that a number raises if it is in the range.
     numbers: Vec<(Range, u64)>,
+    /// Whether the ranges are of the number that a varint stands for, and not of its bits.
+    is_zigzag: bool,
     /// All that each of the first few numbers raises. Most enums and flags have no others.
     small: [u64; 16],
     /// A larger number that has none of these bits may not be an element, and is walked.
     counted: u64,
     /// The marks that a string raises if it matches the glob or, with `false`, if it does not.
     globs: Vec<(Glob, bool, u64)>,
-    /// It holds back the strings that raise no more than `set`.
-    sieve: Sieve,
+    /// It holds back strings that raise no more than `set`. Without one, none raises more.
+    sieve: Option<Box<Sieve>>,
+    /// The marks that a map's entry or a mask raises if the test gives this answer.
+    tests: Vec<(&'static Test, bool, u64)>,
 }
 
 impl Rule {
@@ -46,6 +57,7 @@ impl Rule {
             self.small.fill(WALKED);
             return;
         }
+        self.is_zigzag = matches!(field.content(), Content::Zigzag(_));
         self.counted = field.content().mask();
         let marks = |bits: usize| match bits {
             0 if field.label == Label::Implicit => 0,
@@ -60,6 +72,11 @@ impl Rule {
         if !field.knows(low_bits(bits)) {
             return None;
         }
+        let bits = if self.is_zigzag {
+            field.content().bits(bits)
+        } else {
+            bits
+        };
         let mut marks = self.set;
         for (range, raised) in &self.numbers {
             if range.has(bits) {
@@ -71,9 +88,25 @@ impl Rule {
         }
         Some(marks)
     }
+
+    #[cold]
+    #[inline(never)]
+    fn test_message(&self, field: &Field, bytes: &[u8]) -> u64 {
+        if self.is_walked || (bytes.is_empty() && field.label == Label::Implicit) {
+            return WALKED;
+        }
+        let element = match field.label {
+            Label::Map => entry_of(bytes),
+            _ => Element { bytes, ..ZERO },
+        };
+        let is_met =
+            |(test, wanted, _): &&(&Test, bool, u64)| test.matches(field, &element) == *wanted;
+        let met = self.tests.iter().filter(is_met);
+        met.fold(self.set, |all, (.., marks)| all | marks)
+    }
 }
 
-/// Any test of a varint that is not zigzag. It wraps around, so the sign needs no thought.
+/// Any test of an integer. It wraps around, so the sign needs no thought.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Range {
     from: u64,
@@ -104,7 +137,7 @@ impl Range {
     fn within(content: Content, &Bound(low, high, is_inside): &Bound) -> Self {
         let mask = content.mask();
         let least = match content {
-            Content::Signed(_) => -1 - i128::from(mask >> 1),
+            Content::Signed(_) | Content::Zigzag(_) => -1 - i128::from(mask >> 1),
             _ => 0,
         };
         let (low, high) = (low.max(least), high.min(least + i128::from(mask)));
@@ -132,48 +165,44 @@ impl Range {
 }
 
 /// Tells from two bytes that a string starts with none of some texts.
-#[derive(Clone, Copy)]
-struct Sieve {
-    /// The length of the shortest text.
-    length: usize,
-    /// Their first bytes, and those at the end of that length, as sets.
-    first: u64,
-    last: u64,
-}
-
-impl Default for Sieve {
-    fn default() -> Self {
-        Self {
-            length: usize::MAX,
-            first: 0,
-            last: 0,
-        }
-    }
-}
+///
+/// By the low bits of a first byte, it has the length of the shortest text that starts so, and the
+/// set of the bytes at the end of that length.
+#[derive(Clone)]
+struct Sieve([(usize, u64); 32]);
 
 impl Sieve {
-    /// `each` gives the texts to its argument.
-    fn of(each: impl Fn(&mut dyn FnMut(&[u8]))) -> Self {
-        let mut sieve = Self::default();
-        each(&mut |text| sieve.length = sieve.length.min(text.len()));
+    /// `each` gives the texts to its argument. With none, there is no sieve.
+    fn of(each: impl Fn(&mut dyn FnMut(&[u8]))) -> Option<Box<Self>> {
+        let mut sieve: Option<Box<Self>> = None;
         each(&mut |text| {
-            if let Some((first, last)) = sieve.ends(text) {
-                sieve.first |= 1 << first;
-                sieve.last |= 1 << last;
+            let sieve = sieve.get_or_insert_with(|| Box::new(Self([(usize::MAX, 0); 32])));
+            match sieve.row_mut(text) {
+                Some((length, _)) => *length = text.len().min(*length),
+                None => sieve.0.fill((1, u64::MAX)),
             }
         });
-        sieve
+        let mut sieve = sieve?;
+        each(&mut |text| {
+            if let Some((length, set)) = sieve.row_mut(text) {
+                *set |= text.get(*length - 1).map_or(0, |last| 1 << (last % 64));
+            }
+        });
+        Some(sieve)
     }
 
-    #[inline]
-    fn ends(&self, text: &[u8]) -> Option<(u8, u8)> {
-        let last = text.get(self.length.wrapping_sub(1))?;
-        Some((text.first()? % 64, last % 64))
+    fn row_mut(&mut self, text: &[u8]) -> Option<&mut (usize, u64)> {
+        self.0.get_mut(usize::from(text.first()? % 32))
     }
 
     #[inline]
     fn lets_through(&self, text: &[u8]) -> bool {
-        let are_known = |(first, last)| (self.first >> first) & (self.last >> last) & 1 == 1_u64;
-        self.length <= text.len() && self.ends(text).is_none_or(are_known)
+        let row = text
+            .first()
+            .and_then(|first| self.0.get(usize::from(first % 32)));
+        row.is_none_or(|(length, set)| {
+            let last = text.get(length - 1);
+            last.is_some_and(|last| (set >> (last % 64)) & 1 == 1)
+        })
     }
 }

@@ -71,11 +71,11 @@ impl Scan<'_> {
             match (message.slot(tag >> 3), tag & 7) {
                 (Slot::Varint, VARINT) => drop(read_varint(rest)?),
                 (Slot::Bytes, DELIMITED) => drop(read_delimited(rest)?),
-                (Slot::Number(field), VARINT) if field.watch.is_none() => {
+                (Slot::Number(field), VARINT) if !field.is_examined() => {
                     frame.note(field)?;
                     self.decide_number(frame, field, read_varint(rest)?);
                 }
-                (Slot::Text(field) | Slot::Nested(field), DELIMITED) if field.watch.is_none() => {
+                (Slot::Text(field) | Slot::Nested(field), DELIMITED) if !field.is_examined() => {
                     frame.note(field)?;
                     let content = read_delimited(rest)?;
                     if let inner @ Some(_) = self.read_content(frame, field, content) {

@@ -40,18 +40,29 @@ impl Fault {
     }
 }
 
-#[inline]
+#[allow(clippy::inline_always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn read_varint(rest: &mut &[u8]) -> Result<u64, Fault> {
+    let (value, after) = match *rest {
+        [low @ ..128, after @ ..] => ((*low).into(), after),
+        bytes => split_varint(bytes)?,
+    };
+    *rest = after;
+    Ok(value)
+}
+
+#[inline(never)]
+fn split_varint(mut rest: &[u8]) -> Result<(u64, &[u8]), Fault> {
     let mut value = 0;
     let mut shift = 0;
-    while let [byte, after @ ..] = *rest {
-        *rest = after;
+    while let [byte, after @ ..] = rest {
+        rest = after;
         if shift == 63 && *byte > 1 {
             return Err(Fault::Overflow);
         }
         value |= u64::from(byte & 127) << shift;
         if *byte < 128 {
-            return Ok(value);
+            return Ok((value, rest));
         }
         shift += 7;
     }

@@ -24,7 +24,7 @@ import {
 
 /** What the statics below take for the members that they leave out. */
 export const BASES = [
-  'const MESSAGE: Message = Message { name: "", index: NO_INDEX, is_context: false, is_open: false, near: &[], far: &[], defaults: &[], default_flags: 0 };',
+  'const MESSAGE: Message = Message { name: "", index: NO_INDEX, is_open: false, near: &[], far: &[], defaults: &[], default_flags: 0 };',
   'const FIELD: Field = Field { name: "", number: 0, label: Label::Optional, wire: VARINT, single: None, once: 0, rule: NO_INDEX, set: None, message: None, is_flat_list: false, values: None, value_uses: &[], patterns: None, watch: None };',
 ];
 
@@ -165,7 +165,6 @@ export function declareMessages(statics: Statics, messages: Messages, places?: P
     const members = {
       name: str(message.name),
       index: fields.some(hasRule) ? places?.messages.add(messageName(statics, message)) : undefined,
-      is_context: message.isContext,
       is_open: message.isOpen || undefined,
       near: slice(Array.from({ length: last + 1 }, (_, at) => slots.get(at) ?? "Unknown")),
       far: far.length > 0 ? sortedPairs(far) : undefined,

@@ -12,8 +12,6 @@ export interface Message {
   name: string;
   isOpen: boolean;
   isEntry: boolean;
-  /** Whether a use in another message has a list or a condition that reads this one. */
-  isContext?: boolean;
   fields: Map<string, Field>;
   /** How many of a frame's flags and answers it takes. */
   flags: number;

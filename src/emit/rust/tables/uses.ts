@@ -57,43 +57,25 @@ export function declareUse(reader: Reader, { terms, under }: Fact): void {
     reader.roots.uses.set(subject, `&${id}`);
     return;
   }
-  const { owner } = place(reader, field, terms, `&${id}`);
-  for (const read of fieldsRead(reader, under))
-    if (read.owner !== owner) read.owner.isContext = true;
+  place(reader, field, terms, `&${id}`);
   if (withKey(under, "announces").length > 0) readAhead(reader, field);
 }
 
-/** The fields that these entries' lists and conditions name. */
-function fieldsRead({ messages }: Reader, entries: Fact[]): Field[] {
-  return entries
-    .flatMap(({ under }) => [
-      ...withKey(under, "when", "unless").map(({ terms }) => terms),
-      ...withKey(under, "with").flatMap((list) =>
-        list.under.map(({ key, terms }) => [key, ...terms]),
-      ),
-    ])
-    .flatMap(([kind = "", subject = ""]) =>
-      ROOT_KINDS.includes(kind) ? [] : fieldNamed(messages, subject),
-    );
-}
-
-/** Puts a use where the walk will meet it, and gives that field, which may be in a map's entry. */
-function place(reader: Reader, field: Field, terms: string[], use: string): Field {
+/** Puts a use where the walk will meet it, which may be in a map's entry. */
+function place(reader: Reader, field: Field, terms: string[], use: string): void {
   const [kind = "", , detail = ""] = terms;
   const target = partOf(field, kind === "key" ? "key" : "value");
-  if (kind === "field") return Object.assign(field, { set: use });
-  if (kind === "value") target.valueUses.set(valueNumber(field, detail), use);
+  if (kind === "field") field.set = use;
+  else if (kind === "value") target.valueUses.set(valueNumber(field, detail), use);
   else if (ALWAYS_WATCHED.includes(kind) || target.message?.name === FIELD_MASK) {
     // Only a count is asked of the whole message, and so only its result is kept.
     const probe =
       kind === "count" ? probeOf(reader, field, terms) : `Probe(${testOf(field, terms)}, 0)`;
     watch(reader.messages, field).push(`(${probe}, ${use})`);
-    return field;
   } else {
     const { key, like = found(key) } = globsOf(terms);
     target.patterns.push({ text: found(like[0]), isPrefix: like.length > 1, use });
   }
-  return target;
 }
 
 /** A field that says something about its whole message must say one thing. */
