@@ -124,10 +124,12 @@ const LIMITS = {
     enum E { ${times(30, (at) => `V${at} = ${at};`).join(" ")} }
     message Cmd {
       E e = 1; bool safe = 2; string start = 3; string inside = 4; int32 n = 5; optional int32 m = 6;
-      repeated Item items = 7; ${times(30, (at) => `bool f${at} = ${at + 10};`).join(" ")}
+      repeated Item items = 7; Odd odd = 8; ${times(30, (at) => `bool f${at} = ${at + 10};`).join(" ")}
     }
     message Item { bytes data = 1; bool flag = 2; float real = 3; oneof o { bool a = 4; bool b = 5; }
-      repeated int64 ns = 6; repeated float fs = 7; repeated double ds = 8; }`,
+      repeated int64 ns = 6; repeated float fs = 7; repeated double ds = 8; }
+    message Odd { fixed32 size = 1; bool x = 2; oneof o { float real = 3; bool b = 4; } bytes item = 5; }`,
+  protocol: { sends: ["Cmd"], embedded: { "Odd.item": "Item" } },
   words: Object.fromEntries([
     ...times(29, (at) => [`v${at + 1}`, [any(`Cmd.e = V${at + 1}`)]]),
     ...times(30, (at) => [`f${at}`, [{ ...any(`Cmd.f${at}`), when: ["not Cmd.safe"] }]]),
@@ -137,6 +139,8 @@ const LIMITS = {
     ]),
     ["unset", [{ ...any("Cmd.safe"), when: ["not Cmd.n"] }]],
     ["small", [any("Cmd.n < 5"), any("Cmd.m < 5")]],
+    ["sized", [{ ...any("Odd.x"), when: ["Odd.size > 2"] }]],
+    ["item", [any("Odd.item")]],
     ["flag", [only("Item.flag", "Item.a")]],
   ]),
 };
@@ -244,6 +248,19 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate's plan", () => {
       ["88800001", "v1"],
     ];
     expect(ofLimits(cases.map(([hex]) => hex))).toEqual(cases.map(([, wanted]) => wanted));
+  });
+
+  test("knows of the fields that it leaves to the walk", () => {
+    const cases = [
+      ["0d030000001001", "sized"],
+      ["0d020000001001", ""],
+      ["1d000000002001", "malformed"],
+      ["20011d00000000", "malformed"],
+      ["2a00", ""],
+      ["2a020a00", "item"],
+    ];
+    const messages = cases.map(([hex]) => wrap(8, Buffer.from(hex, "hex")));
+    expect(ofLimits(messages)).toEqual(cases.map(([, wanted]) => wanted));
   });
 
   test("reads each item of a list, whatever its size and place", () => {
