@@ -246,7 +246,10 @@ function createScan({ types, width }: Protocol): Scan {
   };
 }
 
-/** Returns whether the bytes are well formed. `scan.refused` says the rest. */
+/**
+ * Returns false for malformed bytes, and sets `scan.refused` for a use at fault.
+ * Without a report, it may also return false at such a use.
+ */
 function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
   scan.bytes = bytes;
   scan.root = root.position;
@@ -1020,9 +1023,9 @@ function isIdle(use: UseNode, lacks: number[]): boolean {
 }
 
 /**
- * Says whether the message that was opened in `floor` is well formed, and sets
- * `scan.refused` as the walk would. It gives no reasons, so it can put uses
- * off, and pass over whatever cannot refuse the peer.
+ * Says whether the walk would find nothing wrong with the message that was
+ * opened in `floor`. It gives no reasons, so it can put uses off, pass over
+ * whatever cannot refuse the peer, and stop at the first refusal.
  *
  * It dashes as far as the peer's table goes, works out what stopped it, adds
  * that to the table if it will hold again, and dashes on.
@@ -1045,7 +1048,7 @@ function skim(scan: Scan, floor: Frame): boolean {
     } else if ((step & 7) === PACKED) {
       if (!notePacked(scan, frame, record, from, pos)) return false;
     } else noteNumber(scan, frame, record, from, pos);
-    if (next < 0) return false;
+    if (next < 0 || scan.refused) return false;
     scan.frame = frame;
     scan.pos = next;
   }
@@ -1193,12 +1196,15 @@ function dash(scan: Scan, floor: Frame): number {
       break;
     }
 
-    let size = byte & 127;
-    for (let shift = 7; byte > 127; shift += 7) {
-      if (pos === end || shift > 63) return MALFORMED;
-      byte = bytes[pos++] as number;
-      if (shift > 21 && (byte & 127) !== 0) return MALFORMED;
-      size |= (byte & 127) << shift;
+    let size = byte;
+    if (byte > 127) {
+      size &= 127;
+      for (let shift = 7; byte > 127; shift += 7) {
+        if (pos === end || shift > 63) return MALFORMED;
+        byte = bytes[pos++] as number;
+        if (shift > 21 && (byte & 127) !== 0) return MALFORMED;
+        size |= (byte & 127) << shift;
+      }
     }
     const start = pos;
     const stop = (pos + size) | 0;
@@ -1621,12 +1627,15 @@ function passesThrough(
   end: number,
 ): boolean {
   let pos = (at + (table[sieve] as number)) | 0;
+  const leaps = (sieve + 2) | 0;
   while (pos < end) {
-    const leap = table[
-      (sieve + 2 + ((bytes[pos] as number) & 127)) | 0
-    ] as number;
-    if (leap === 0) return false;
-    pos = (pos + leap) | 0;
+    // Two leaps a turn, since each turn of a loop costs checks.
+    const one = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
+    pos = (pos + one) | 0;
+    if (pos >= end) break;
+    const two = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
+    if (two === 0) return false;
+    pos = (pos + two) | 0;
   }
   return true;
 }

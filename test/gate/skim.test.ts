@@ -33,12 +33,13 @@ function comparer(data, wordSets, seen) {
   return (bytes, root = "t.Cmd") =>
     standings.map((standing, at) => {
       scan.standing = standing;
-      const skimmed = verdict(root, bytes, undefined);
+      const isSkimmed = verdict(root, bytes, undefined) === "allowed";
       const walked = verdict(root, bytes, { uncovered: new Map(), lacking: new Map() });
       seen[walked] = (seen[walked] ?? 0) + 1;
-      // `expect` costs more than all the rest, so it only shows a difference.
-      if (skimmed !== walked)
-        expect(skimmed, `${Buffer.from(bytes).toString("hex")} ${wordSets[at]}`).toBe(walked);
+      if (isSkimmed !== (walked === "allowed"))
+        expect.fail(
+          `The skim differs on ${walked} ${Buffer.from(bytes).toString("hex")} for [${wordSets[at]}].`,
+        );
       return walked;
     });
 }
@@ -317,8 +318,7 @@ test("a table that is full leaves the rest to the walk", () => {
   scan.standing = standingsOf(protocol)(new Set());
   const refuses = (text) => {
     const bytes = Buffer.concat(types.map((at) => delimited(at + 1, delimited(2047, text))));
-    expect(pass(scan, protocol.roots.get("t.Cmd"), bytes)).toBe(true);
-    return scan.refused;
+    return !pass(scan, protocol.roots.get("t.Cmd"), bytes) || scan.refused;
   };
   expect(["ac", "abc", "ac"].map(refuses)).toEqual([false, true, false]);
   expect(scan.standing.watches, "the last type has no step").toEqual([]);

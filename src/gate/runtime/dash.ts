@@ -145,12 +145,15 @@ export function dash(scan: Scan, floor: Frame): number {
       break;
     }
 
-    let size = byte & 127;
-    for (let shift = 7; byte > 127; shift += 7) {
-      if (pos === end || shift > 63) return MALFORMED;
-      byte = bytes[pos++] as number;
-      if (shift > 21 && (byte & 127) !== 0) return MALFORMED;
-      size |= (byte & 127) << shift;
+    let size = byte;
+    if (byte > 127) {
+      size &= 127;
+      for (let shift = 7; byte > 127; shift += 7) {
+        if (pos === end || shift > 63) return MALFORMED;
+        byte = bytes[pos++] as number;
+        if (shift > 21 && (byte & 127) !== 0) return MALFORMED;
+        size |= (byte & 127) << shift;
+      }
     }
     const start = pos;
     const stop = (pos + size) | 0;

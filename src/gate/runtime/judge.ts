@@ -39,7 +39,10 @@ export function createScan({ types, width }: Protocol): Scan {
   };
 }
 
-/** Returns whether the bytes are well formed. `scan.refused` says the rest. */
+/**
+ * Returns false for malformed bytes, and sets `scan.refused` for a use at fault.
+ * Without a report, it may also return false at such a use.
+ */
 export function pass(scan: Scan, root: RootNode, bytes: Uint8Array): boolean {
   scan.bytes = bytes;
   scan.root = root.position;

@@ -56,12 +56,15 @@ export function passesThrough(
   end: number,
 ): boolean {
   let pos = (at + (table[sieve] as number)) | 0;
+  const leaps = (sieve + 2) | 0;
   while (pos < end) {
-    const leap = table[
-      (sieve + 2 + ((bytes[pos] as number) & 127)) | 0
-    ] as number;
-    if (leap === 0) return false;
-    pos = (pos + leap) | 0;
+    // Two leaps a turn, since each turn of a loop costs checks.
+    const one = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
+    pos = (pos + one) | 0;
+    if (pos >= end) break;
+    const two = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
+    if (two === 0) return false;
+    pos = (pos + two) | 0;
   }
   return true;
 }

@@ -9,9 +9,9 @@ import { inspectField } from "./walk.js";
 import { readTag } from "./wire.js";
 
 /**
- * Says whether the message that was opened in `floor` is well formed, and sets
- * `scan.refused` as the walk would. It gives no reasons, so it can put uses
- * off, and pass over whatever cannot refuse the peer.
+ * Says whether the walk would find nothing wrong with the message that was
+ * opened in `floor`. It gives no reasons, so it can put uses off, pass over
+ * whatever cannot refuse the peer, and stop at the first refusal.
  *
  * It dashes as far as the peer's table goes, works out what stopped it, adds
  * that to the table if it will hold again, and dashes on.
@@ -34,7 +34,7 @@ export function skim(scan: Scan, floor: Frame): boolean {
     } else if ((step & 7) === PACKED) {
       if (!notePacked(scan, frame, record, from, pos)) return false;
     } else noteNumber(scan, frame, record, from, pos);
-    if (next < 0) return false;
+    if (next < 0 || scan.refused) return false;
     scan.frame = frame;
     scan.pos = next;
   }
