@@ -124,11 +124,13 @@ const LIMITS = {
     enum E { ${times(30, (at) => `V${at} = ${at};`).join(" ")} }
     message Cmd {
       E e = 1; bool safe = 2; string start = 3; string inside = 4; int32 n = 5; optional int32 m = 6;
-      repeated Item items = 7; Odd odd = 8; ${times(30, (at) => `bool f${at} = ${at + 10};`).join(" ")}
+      repeated Item items = 7; Odd odd = 8; string late = 40;
+      ${times(30, (at) => `bool f${at} = ${at + 10};`).join(" ")}
     }
     message Item { bytes data = 1; bool flag = 2; float real = 3; oneof o { bool a = 4; bool b = 5; }
       repeated int64 ns = 6; repeated float fs = 7; repeated double ds = 8; }
-    message Odd { fixed32 size = 1; bool x = 2; oneof o { float real = 3; bool b = 4; } bytes item = 5; }`,
+    message Odd { fixed32 size = 1; bool x = 2; oneof o { float real = 3; bool b = 4; } bytes item = 5;
+      map<string, E> m = 6; }`,
   protocol: { sends: ["Cmd"], embedded: { "Odd.item": "Item" } },
   words: Object.fromEntries([
     ...times(29, (at) => [`v${at + 1}`, [any(`Cmd.e = V${at + 1}`)]]),
@@ -140,6 +142,8 @@ const LIMITS = {
     ["unset", [{ ...any("Cmd.safe"), when: ["not Cmd.n"] }]],
     ["small", [any("Cmd.n < 5"), any("Cmd.m < 5")]],
     ["sized", [{ ...any("Odd.x"), when: ["Odd.size > 2"] }]],
+    ["late", [{ ...any('Cmd.late = "a*"'), when: ["not Cmd.safe"] }]],
+    ["nameless", [any('Odd.m[""]')]],
     ["item", [any("Odd.item")]],
     ["flag", [only("Item.flag", "Item.a")]],
   ]),
@@ -210,6 +214,7 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate's plan", () => {
       ...times(29, (at) => `v${at + 1}`),
       "uncovered",
     ]);
+    expect(ofLimits(["c2020161", "c202016110012807"])).toEqual(["late", ""]);
     const lacking = (hex) => ({ protocol: 0, root: "t.Cmd", words: [], hex });
     const all = [...times(30, flag), ...times(29, (at) => Buffer.of(8, at + 1).toString("hex"))];
     expect(rust(all.map(lacking)).map((answer) => answer?.missing.length)).toEqual(
@@ -256,6 +261,8 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate's plan", () => {
       ["0d020000001001", ""],
       ["1d000000002001", "malformed"],
       ["20011d00000000", "malformed"],
+      ["32021001", "nameless"],
+      ["32030a016b", ""],
       ["2a00", ""],
       ["2a020a00", "item"],
     ];
