@@ -969,9 +969,11 @@ interface Standing {
   lacks: Uint8Array;
   /** By `id`, whether a use can never refuse the peer. */
   idleUses: Uint8Array;
-  /** The skim's table, how much of it is used, and each type's row in it. */
+  /**
+   * The skim's table, and each type's row in it. The engine reads a plain array
+   * of small integers faster than a typed one.
+   */
   table: Unchecked<number>;
-  used: number;
   rows: Unchecked<number>;
   watches: Watch[];
   ledgers: Map<MessageNode, Ledger>;
@@ -989,8 +991,7 @@ function standingOf(
   return {
     lacks: new Uint8Array(lacks),
     idleUses: new Uint8Array(uses.map((use) => (isIdle(use, lacks) ? 1 : 0))),
-    table: new Int32Array(0),
-    used: 0,
+    table: [0],
     rows: new Int32Array(types.length),
     watches: [],
     ledgers: new Map(),
@@ -1301,10 +1302,8 @@ function learnErrand(
   marks: number,
 ): void {
   if (!errand?.home || standing.table[entry] !== -1 || isFull(standing)) return;
-  const place = reserveInTable(standing, 3, 0);
   const away = standing.useMarks[errand.id] as number;
-  (standing.table as Int32Array).set([errand.home.id, away, marks], place);
-  standing.table[entry] = -place;
+  standing.table[entry] = -append(standing, [errand.home.id, away, marks]);
 }
 
 /** Whether the varints of this length and top bit all count the same. */
@@ -1426,9 +1425,7 @@ function learnKind(
     standing.table[entry] = marks;
     return;
   }
-  const sieve = reserveInTable(standing, SIEVE_SIZE, 0);
-  (standing.table as Int32Array).set(sieveOf(possible), sieve);
-  standing.table[entry] = -sieve;
+  standing.table[entry] = -append(standing, sieveOf(possible));
 }
 
 function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
@@ -1577,7 +1574,6 @@ function watchOf(
 // passes through, or -1, and then a leap for each byte's low seven bits.
 
 const PASSED_AT = 1;
-const SIEVE_SIZE = 130;
 
 /** The bytes of each part of a glob. Only the first has a fixed place. */
 type Parts = ArrayLike<number>[];
@@ -3339,26 +3335,20 @@ function slotOf(row: number, marks: number): number {
   return row - 1 - (Math.imul(marks, 0x61c88647) >>> 26);
 }
 
-/** At 4 MB, the table gets no more steps or sieves. */
-function isFull({ used }: Standing): boolean {
-  return used >= 1 << (30 - PLACE_SHIFT);
+/** At a million integers, the table gets no more steps, sieves or errands. */
+function isFull({ table }: Standing): boolean {
+  return table.length >= 1 << (30 - PLACE_SHIFT);
 }
 
-function reserveInTable(
-  standing: Standing,
-  size: number,
-  filler: number,
-): number {
-  const place = standing.used;
-  standing.used += size;
-  let table = standing.table as Int32Array;
-  if (standing.used > table.length) {
-    table = new Int32Array(standing.used + (standing.used >> 1));
-    table.set(standing.table as Int32Array);
-    standing.table = table;
-  }
-  table.fill(filler, place, standing.used);
+/** Returns the place of the first. */
+function append({ table }: Standing, numbers: number[]): number {
+  const place = table.length;
+  for (const number of numbers) (table as number[]).push(number | 0);
   return place;
+}
+
+function repeat(number: number, count: number): number[] {
+  return new Array<number>(count).fill(number);
 }
 
 function rowOf(standing: Standing, type: MessageNode): number {
@@ -3369,7 +3359,7 @@ function rowOf(standing: Standing, type: MessageNode): number {
 function addRow(standing: Standing, type: MessageNode): number {
   const before = type.homed.length > 0 ? SLOTS : 1;
   const size = 8 * Math.max(16, type.near.length);
-  const row = reserveInTable(standing, before + size, 0) + before;
+  const row = append(standing, repeat(0, before + size)) + before;
   standing.table[row + TYPE_AT] = 8 * type.id;
   standing.table[row + SIZE_AT] = 8 * size;
   standing.rows[type.id] = row;
@@ -3383,7 +3373,7 @@ function stepForTag(
   tag: number,
 ): number {
   const row = rowOf(standing, type);
-  const table: Unchecked<number> = standing.table;
+  const { table } = standing;
   if (tag < 8 || tag >= (table[row + SIZE_AT] as number) >> 3) return 0;
   if (table[row + tag] !== 0) return table[row + tag] as number;
   const field = type.near[tag >> 3] as FieldNode | undefined;
@@ -3393,7 +3383,7 @@ function stepForTag(
   else if (field.repeated && field.wire >= 0 && (tag & 7) === DELIMITED) {
     step = packedStep(stepForTag(standing, type, tag - DELIMITED + field.wire));
   }
-  standing.table[row + tag] = step;
+  table[row + tag] = step;
   return step;
 }
 
@@ -3427,7 +3417,7 @@ function stepOf(
   const watch = watchOf(standing, type, field);
   if (!watch) return step | (row << PLACE_SHIFT);
   const kinds = action === NUMBER || action === BYTES ? EMPTY + 1 : 1;
-  const record = reserveInTable(standing, KINDS_AT + kinds, -1);
+  const record = append(standing, repeat(-1, KINDS_AT + kinds));
   standing.table[record + WATCH_AT] = standing.watches.push(watch) - 1;
   standing.table[record + ROW_AT] = row;
   return step | WATCHED | (record << PLACE_SHIFT);

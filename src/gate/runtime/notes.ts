@@ -7,16 +7,9 @@ import { look, type Unchecked } from "./lookup.js";
 import { ELSEWHERE, ERRAND, meet } from "./marks.js";
 import { HAS_BIT, matchesOneInteger } from "./match.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
-import { PASSED_AT, passesThrough, SIEVE_SIZE, sieveOf } from "./sieves.js";
+import { PASSED_AT, passesThrough, sieveOf } from "./sieves.js";
 import type { Standing } from "./standing.js";
-import {
-  EMPTY,
-  isFull,
-  KINDS_AT,
-  kindOf,
-  reserveInTable,
-  WATCH_AT,
-} from "./steps.js";
+import { append, EMPTY, isFull, KINDS_AT, kindOf, WATCH_AT } from "./steps.js";
 import { applyDefault, readNumber, walk } from "./walk.js";
 import type { Check, Watch } from "./watch.js";
 import { FIXED32, isWholeRun, VARINT } from "./wire.js";
@@ -64,10 +57,8 @@ function learnErrand(
   marks: number,
 ): void {
   if (!errand?.home || standing.table[entry] !== -1 || isFull(standing)) return;
-  const place = reserveInTable(standing, 3, 0);
   const away = standing.useMarks[errand.id] as number;
-  (standing.table as Int32Array).set([errand.home.id, away, marks], place);
-  standing.table[entry] = -place;
+  standing.table[entry] = -append(standing, [errand.home.id, away, marks]);
 }
 
 /** Whether the varints of this length and top bit all count the same. */
@@ -189,9 +180,7 @@ function learnKind(
     standing.table[entry] = marks;
     return;
   }
-  const sieve = reserveInTable(standing, SIEVE_SIZE, 0);
-  (standing.table as Int32Array).set(sieveOf(possible), sieve);
-  standing.table[entry] = -sieve;
+  standing.table[entry] = -append(standing, sieveOf(possible));
 }
 
 function meetText(scan: Scan, watch: Watch, at: number, end: number): void {

@@ -6,7 +6,6 @@ import type { Unchecked } from "./lookup.js";
 // passes through, or -1, and then a leap for each byte's low seven bits.
 
 export const PASSED_AT = 1;
-export const SIEVE_SIZE = 130;
 
 /** The bytes of each part of a glob. Only the first has a fixed place. */
 export type Parts = ArrayLike<number>[];

@@ -19,9 +19,11 @@ export interface Standing {
   lacks: Uint8Array;
   /** By `id`, whether a use can never refuse the peer. */
   idleUses: Uint8Array;
-  /** The skim's table, how much of it is used, and each type's row in it. */
+  /**
+   * The skim's table, and each type's row in it. The engine reads a plain array
+   * of small integers faster than a typed one.
+   */
   table: Unchecked<number>;
-  used: number;
   rows: Unchecked<number>;
   watches: Watch[];
   ledgers: Map<MessageNode, Ledger>;
@@ -39,8 +41,7 @@ export function standingOf(
   return {
     lacks: new Uint8Array(lacks),
     idleUses: new Uint8Array(uses.map((use) => (isIdle(use, lacks) ? 1 : 0))),
-    table: new Int32Array(0),
-    used: 0,
+    table: [0],
     rows: new Int32Array(types.length),
     watches: [],
     ledgers: new Map(),

@@ -1,5 +1,4 @@
 import { LOW_CELLS } from "./frames.js";
-import type { Unchecked } from "./lookup.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
 import type { Standing } from "./standing.js";
 import { watchOf } from "./watch.js";
@@ -55,26 +54,20 @@ export function slotOf(row: number, marks: number): number {
   return row - 1 - (Math.imul(marks, 0x61c88647) >>> 26);
 }
 
-/** At 4 MB, the table gets no more steps or sieves. */
-export function isFull({ used }: Standing): boolean {
-  return used >= 1 << (30 - PLACE_SHIFT);
+/** At a million integers, the table gets no more steps, sieves or errands. */
+export function isFull({ table }: Standing): boolean {
+  return table.length >= 1 << (30 - PLACE_SHIFT);
 }
 
-export function reserveInTable(
-  standing: Standing,
-  size: number,
-  filler: number,
-): number {
-  const place = standing.used;
-  standing.used += size;
-  let table = standing.table as Int32Array;
-  if (standing.used > table.length) {
-    table = new Int32Array(standing.used + (standing.used >> 1));
-    table.set(standing.table as Int32Array);
-    standing.table = table;
-  }
-  table.fill(filler, place, standing.used);
+/** Returns the place of the first. */
+export function append({ table }: Standing, numbers: number[]): number {
+  const place = table.length;
+  for (const number of numbers) (table as number[]).push(number | 0);
   return place;
+}
+
+function repeat(number: number, count: number): number[] {
+  return new Array<number>(count).fill(number);
 }
 
 export function rowOf(standing: Standing, type: MessageNode): number {
@@ -85,7 +78,7 @@ export function rowOf(standing: Standing, type: MessageNode): number {
 function addRow(standing: Standing, type: MessageNode): number {
   const before = type.homed.length > 0 ? SLOTS : 1;
   const size = 8 * Math.max(16, type.near.length);
-  const row = reserveInTable(standing, before + size, 0) + before;
+  const row = append(standing, repeat(0, before + size)) + before;
   standing.table[row + TYPE_AT] = 8 * type.id;
   standing.table[row + SIZE_AT] = 8 * size;
   standing.rows[type.id] = row;
@@ -99,7 +92,7 @@ export function stepForTag(
   tag: number,
 ): number {
   const row = rowOf(standing, type);
-  const table: Unchecked<number> = standing.table;
+  const { table } = standing;
   if (tag < 8 || tag >= (table[row + SIZE_AT] as number) >> 3) return 0;
   if (table[row + tag] !== 0) return table[row + tag] as number;
   const field = type.near[tag >> 3] as FieldNode | undefined;
@@ -109,7 +102,7 @@ export function stepForTag(
   else if (field.repeated && field.wire >= 0 && (tag & 7) === DELIMITED) {
     step = packedStep(stepForTag(standing, type, tag - DELIMITED + field.wire));
   }
-  standing.table[row + tag] = step;
+  table[row + tag] = step;
   return step;
 }
 
@@ -143,7 +136,7 @@ function stepOf(
   const watch = watchOf(standing, type, field);
   if (!watch) return step | (row << PLACE_SHIFT);
   const kinds = action === NUMBER || action === BYTES ? EMPTY + 1 : 1;
-  const record = reserveInTable(standing, KINDS_AT + kinds, -1);
+  const record = append(standing, repeat(-1, KINDS_AT + kinds));
   standing.table[record + WATCH_AT] = standing.watches.push(watch) - 1;
   standing.table[record + ROW_AT] = row;
   return step | WATCHED | (record << PLACE_SHIFT);
