@@ -16,6 +16,8 @@ export type Collision = {
   isReleased?: boolean;
 } & (
   | { kind: "word-taken"; word: string }
+  /** Whatever announces a word of that line would announce this one. */
+  | { kind: "announcement-taken"; word: string }
   | {
       kind: "number-taken";
       type: string;

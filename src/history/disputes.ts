@@ -10,10 +10,12 @@ export interface Disputes {
   members: Set<string>;
   /** What each word meant before, where the release also reworded it. */
   means: Map<string, string>;
+  /** The words whose `announced` it changed. */
+  announced: Set<string>;
 }
 
 export function noDisputes(): Disputes {
-  return { words: new Set(), members: new Set(), means: new Map() };
+  return { words: new Set(), members: new Set(), means: new Map(), announced: new Set() };
 }
 
 /** Records the errors that `later` has against `earlier`. */
@@ -27,6 +29,7 @@ export function dispute(
     const word = wordOf(error);
     const [was, is] = [earlier, later].map(({ words }) => words.get(word ?? ""));
     if (was) disputes.words.add(was.name);
+    if (error.kind === "announced-changed") disputes.announced.add(error.word);
     if (was && is && is.reworded.length > was.reworded.length)
       disputes.means.set(was.name, unwrapped(was.means));
     for (const member of membersOf(error, later)) disputes.members.add(member);
@@ -45,13 +48,21 @@ export function isException(change: Change): boolean {
   return change.kind === "example-changed" ? change.isPermitted : EXCEPTIONS.has(change.kind);
 }
 
+/** A mend may have to edit or delete an example of the disputed word. The reviewer is told. */
+export function withPermit({ words }: Disputes, change: Change): Change {
+  const isMend = change.kind === "example-changed" && words.has(change.word);
+  return isMend ? { ...change, isPermitted: true } : change;
+}
+
 /** Whether this change, from the release that has the disputes, only undoes or mends one of them. */
 export function isDisputed(
-  { words, members, means }: Disputes,
+  { words, members, means, announced }: Disputes,
   change: Change,
   next: Contract,
 ): boolean {
   if (isException(change)) return false;
+  // Agents go on sending what a release gave the word, even if that release got the rest wrong.
+  if (change.kind === "announced-changed") return announced.has(change.word);
   // That release's reason is spent, although the earlier release would take it for a new one.
   if (change.kind === "means-changed" && means.has(change.word))
     return means.get(change.word) === unwrapped(next.words.get(change.word)?.means ?? "");

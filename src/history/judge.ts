@@ -2,6 +2,7 @@
 import type { Change } from "../compare/changes.js";
 import { otherMeaningOfWord } from "../compare/collisions.js";
 import { diff } from "../compare/diff.js";
+import { diffWords } from "../compare/passes/words.js";
 import type { Contract } from "../model/contract.js";
 import { type FindingParts, hasErrors } from "../model/findings.js";
 import type { Project } from "../model/project.js";
@@ -56,9 +57,17 @@ export function reckon(project: Project, history: History, ignored?: string): Re
       (change) => isException(change) && obligations[0]?.disputes.words.has(wordOf(change) ?? ""),
     ),
   ];
+  // A word that was released over an error, and only now has the `tightens` that excuses it.
+  const isExcusedLate = (change: Change): boolean => {
+    const was = change.kind === "word-added" && obligations[0]?.contract.words.get(change.word);
+    return !!was && was.tightens === undefined && next.words.get(was.name)?.tightens !== undefined;
+  };
   const owed = steps.map(({ obligation, changes }, index): Owed => {
     const shown = index === 0 || obligation.base ? changes : sinceOlder(changes);
-    const own = shown.filter((change) => change.kind !== "word-added" || !isReleased(change.word));
+    const own = [
+      ...shown.filter((change) => change.kind !== "word-added" || !isReleased(change.word)),
+      ...changes.filter(isExcusedLate),
+    ];
     return { obligation, release: obligation.release, changes: own };
   });
   const older = steps
@@ -71,10 +80,17 @@ export function reckon(project: Project, history: History, ignored?: string): Re
     owed: [
       ...(owed.length > 0 ? owed : [{ changes: diff(undefined, next) }]),
       ...older.filter(isBinding),
+      { changes: history.nearest.filter(isGone).flatMap((each) => droppedRanges(each, next)) },
       { changes: others.changes(obligations[0]?.contract, next) },
     ],
     doubtful: older.filter((each) => !isBinding(each)),
   };
+}
+
+/** What a gone release said of other versions still holds. */
+function droppedRanges(release: Release, next: Contract): Change[] {
+  const contract = release.contract();
+  return contract ? diffWords(contract, next).filter(({ kind }) => kind === "broken-dropped") : [];
 }
 
 export function judgeHistory(project: Project, history: History): FindingParts[] {

@@ -11,7 +11,7 @@ import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
 import { type History, isBehind, type Release } from "../model/releases.js";
 import { known, uniqueBy } from "../support/collections.js";
-import { type Disputes, dispute, isDisputed, noDisputes } from "./disputes.js";
+import { type Disputes, dispute, isDisputed, noDisputes, withPermit } from "./disputes.js";
 import { errorsAmong, faultKey, wordOf } from "./faults.js";
 import { withoutFreedNumbers } from "./reserved.js";
 import { restoredRoots } from "./restored-roots.js";
@@ -144,7 +144,9 @@ function stepFrom(
   // The line that it was merged into answers for all that the two lines share.
   const shared = new Set(base && all.length > 0 ? diff(base, next).map(faultKey) : []);
   const own = all.filter((change) => !isPutBack(change) && !(base && shared.has(faultKey(change))));
-  const changes = own.filter((change) => !isDisputed(disputes, change, next));
+  const changes = own
+    .map((change) => withPermit(disputes, change))
+    .filter((change) => !isDisputed(disputes, change, next));
 
   const retaken = reverted.flatMap((each) => {
     const [contract, numbers] = [each.contract(), numbersOf(released, next)];

@@ -1,6 +1,7 @@
 // What the working tree owes to releases that it does not descend from. Each keeps the words and
 // numbers that it was the first to have. For all else, this line answers to the lock that the other
 // line started from.
+import { announcedCollisions } from "../compare/announced-collisions.js";
 import type { Change } from "../compare/changes.js";
 import {
   type NumberCollision,
@@ -99,8 +100,14 @@ export function otherLinesOf(history: History, isGone: (release: Release) => boo
       ];
     });
     const lines = tip ? [...others, tip] : others;
+    const announced = lines
+      .flatMap((other) => announcedCollisions(other, other.sources, next))
+      .map((each) => ({
+        ...each,
+        isReleased: released?.words.get(each.word)?.announced !== undefined,
+      }));
     return [
-      ...uniqueBy(words, (change) => ("word" in change ? change.word : change)),
+      ...uniqueBy([...words, ...announced], (change) => ("word" in change ? change.word : change)),
       ...numberChanges(history, ours, lines, released, next),
     ];
   };

@@ -11,7 +11,7 @@ export const collision = changeRule({
 - a release that your branch does not descend from, such as a hotfix of an old version;
 - the tip of the branch that you will merge into.
 
-A word, field number or enum number that such a line was the first to have must not have another meaning in your branch. Choose another name or number.
+A word, field number or enum number that such a line was the first to have must not have another meaning in your branch. Choose another name or number. The same goes for the bit or value by which a word is \`announced\`.
 
 An exact copy passes, as in a backport. So does a word that only the other line has, unless your own line once held it too: then it is \`removed\`. A field that both lines shared may be renamed, which is a note. If the other line changed its type, that is a note where its reviewer was shown an exception, and an error where it was forced.`,
 
@@ -52,6 +52,17 @@ An exact copy passes, as in a backport. So does a word that only the other line 
       advice: change.isReleased
         ? sided`Agents have both meanings. Retire the word and add one with a new name, or list the release that no agent runs under "gone".`
         : "Give this word another name or, for a backport, copy that word exactly.",
+    }),
+
+    "announcement-taken": ({ word, where, meaning, isReleased }, { sources }) => ({
+      place: sources.registry("words", word, "announced"),
+      word,
+      what: `In ${where}, ${meaning}, and here that would announce ${word}.`,
+      fails: "silent",
+      consequence: sided`agents built from there would be trusted with ${word}.`,
+      advice: isReleased
+        ? sided`Retire ${word} and add a word that is announced in another way, or list the release that no agent runs under "gone".`
+        : sided`Give ${word} a higher version, or a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
     }),
 
     "number-taken": (

@@ -95,12 +95,12 @@ export const exception = changeRule({
       };
     },
 
-    "means-changed"({ word, was, provisional }, { sources }) {
+    "means-changed"({ word, was, provisional }, { contract, sources }) {
       if (!provisional) return undefined;
       return {
         place: sources.registry("words", word, "means"),
         word,
-        what: `The provisional word ${word} no longer means ${quoted(was)}`,
+        what: `The provisional word ${word} no longer means ${quoted(was)} It now means ${quoted(contract.words.get(word)?.means)}`,
         advice: CONFIRM_PROVISIONAL,
       };
     },

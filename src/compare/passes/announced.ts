@@ -2,6 +2,7 @@
 // In: the comparison. Out: the released words whose `announced` changed, and the new words that
 // released agents already announce. A retired word keeps its own, so no new word can take it.
 
+import type { Contract } from "../../model/contract.js";
 import { spellShort } from "../../model/spelling.js";
 import { fieldOf, lastName } from "../../model/types.js";
 import { type FieldUse, localKey, matches } from "../../model/uses.js";
@@ -13,18 +14,25 @@ export function diffAnnounced(comparison: Comparison): Change[] {
   return [...changed(comparison), ...announcedAlready(comparison)];
 }
 
+/** How many of the messages that have the use `old` have `use` too, if any do. */
+export function shareOf(types: Contract, old: FieldUse, use: FieldUse): "all" | "some" | undefined {
+  if (old.type !== use.type || old.field !== use.field) return undefined;
+  const sent = samplesOf(types, use.type, fieldOf(types, use), [use, old]).filter((each) =>
+    matches(old, each),
+  );
+  const shared = sent.filter((each) => matches(use, each));
+  if (shared.length === 0) return undefined;
+  return shared.length === sent.length ? "all" : "some";
+}
+
 function announcedAlready({ before, after }: Comparison): Change[] {
   const announcing = [...after.words.values()].filter(({ announced }) => announced);
   const released = announcing.filter(({ name }) => before.words.get(name)?.announced);
   return announcing.flatMap(({ name: word, announced: use, tightens, provisional }): Change[] => {
     if (!use || before.words.has(word)) return [];
     const shares = released.flatMap(({ name: by, announced: other }) => {
-      if (other?.type !== use.type || other.field !== use.field) return [];
-      const sent = samplesOf(after, use.type, fieldOf(after, use), [use, other]).filter((each) =>
-        matches(other, each),
-      );
-      const shared = sent.filter((each) => matches(use, each));
-      return shared.length > 0 ? [{ by, isAll: shared.length === sent.length }] : [];
+      const share = other && shareOf(after, other, use);
+      return share ? [{ by, isAll: share === "all" }] : [];
     });
     const isNext = use.kind === "bit" || ("operator" in use && use.operator.startsWith(">"));
     const share = shares.find(({ isAll }) => isAll) ?? (isNext ? undefined : shares[0]);
