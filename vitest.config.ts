@@ -1,6 +1,6 @@
 import { defineConfig } from "vitest/config";
 import { templateModule } from "./scripts/precompile.js";
-import { SlowestFirst } from "./test/support/sequencer.js";
+import { CheapestOrder } from "./test/support/sequencer.js";
 
 export default defineConfig({
   plugins: [
@@ -18,7 +18,7 @@ export default defineConfig({
     maxWorkers: "100%",
     // Each worker imports the source once, and keeps its warm command line from file to file.
     isolate: false,
-    sequence: { sequencer: SlowestFirst },
+    sequence: { sequencer: CheapestOrder },
     testTimeout: 300_000,
     hookTimeout: 600_000,
   },

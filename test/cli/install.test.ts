@@ -14,7 +14,6 @@ import {
   releasedExample,
   tool,
 } from "../support/folder.js";
-import { tsc } from "../support/tsc.js";
 
 const NODE = process.env.CAPWORD_NODE ?? process.execPath;
 
@@ -138,7 +137,8 @@ test("under any Node, the library is typed, and neither prints nor exits", () =>
       () => check({ against: 1 });
       console.log(JSON.stringify([findings[0]?.rule, ok, written.at(-1), refused]));`,
   });
-  expect(tsc(user, "--strict", "--module", "nodenext", "--target", "es2022", "use.ts")).toBe("");
+  const flags = "--strict --skipDefaultLibCheck --module nodenext --target es2022";
+  user.must(tool("tsc"), [...flags.split(" "), "use.ts"]);
   expect(user.run(NODE, ["use.js"])).toEqual({
     code: 0,
     out: '["widened",true,"capabilities.lock",true]\n',

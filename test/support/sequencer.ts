@@ -1,12 +1,21 @@
 import { BaseSequencer } from "vitest/node";
 
-/** With no timings from an earlier run, Vitest goes by a file's size, which these belie. */
-const SLOWEST = /test\/(cli\/install|demo|recipes\/\w+|check\/promises|fuzz)\.test\.ts$/;
+/** Files run in this order, and then the rest. */
+const FIRST = [
+  // The slowest, so that no worker is left with one at the end.
+  /test\/(cli\/install|demo|recipes\/\w+)\.test\.ts$/,
+  // These start thousands of processes, and each start costs more as a worker's memory grows.
+  /test\/(git\/|reverse\/|verify\/|cli\/forms|check\/(examples|stances)|adopt\/(audit|layouts))/,
+  /test\/(check\/promises|fuzz|emit\/typescript-tools)\.test\.ts$/,
+];
 
-/** Starts the slowest files first, so that no worker is left with one at the end. */
-export class SlowestFirst extends BaseSequencer {
+function rank({ moduleId }) {
+  const index = FIRST.findIndex((pattern) => pattern.test(moduleId));
+  return index < 0 ? FIRST.length : index;
+}
+
+export class CheapestOrder extends BaseSequencer {
   override async sort(files) {
-    const rank = ({ moduleId }) => (SLOWEST.test(moduleId) ? 0 : 1);
     return (await super.sort(files)).toSorted((a, b) => rank(a) - rank(b));
   }
 }
