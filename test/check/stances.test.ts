@@ -57,10 +57,13 @@ describe("the registry", () => {
     expect(message).toContain(cause);
   });
 
-  test.each(["=1.0.0-0.3.7", "1.0.0-1", "1.0.0-rc.1.2", ">=1.0.0-0.3"])("takes %s", (range) => {
-    const { contract } = loadFiles(withBroken(`"${range}": It fails.`));
-    expect(contract.words.get("backup").broken).toEqual([{ range, why: "It fails." }]);
-  });
+  test.each(["=1.0.0-0.3.7", "1.0.0-0.3 - 1.1.0", "1.0.0-1", "1.0.0-rc.1.2", ">=1.0.0-0.3"])(
+    "takes %s",
+    (range) => {
+      const { contract } = loadFiles(withBroken(`"${range}": It fails.`));
+      expect(contract.words.get("backup").broken).toEqual([{ range, why: "It fails." }]);
+    },
+  );
 
   test("has needs name the versions that would be refused all the same", () => {
     const repo = folder({ ...filesOf(state({ "1.5.0": EMPTY })), "m.json": '{ "backup": true }' });

@@ -39,9 +39,10 @@ const version = fc.oneof(
   ),
 );
 
-const RANGES = ["*", ...fc.sample(fc.noBias(range), { seed, numRuns: 100 })].filter(
-  (each) => !rangeFault(each),
-);
+const RANGES = ["*", ...fc.sample(fc.noBias(range), { seed, numRuns: 100 })]
+  .filter((each) => !rangeFault(each))
+  // The registry takes a bare 1.0.0-2.1 for a slip.
+  .map((each) => each.replace(/(?<=^|\|\| )(?=v?[\d.]+-\d+\.\d\S*(?:$| \|))/g, "="));
 const VERSIONS = [
   ...fc.sample(fc.noBias(version), { seed, numRuns: 400 }),
   // Each bound, and its nearest neighbours.

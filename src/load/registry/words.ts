@@ -72,7 +72,7 @@ function resolveWord(
   return word;
 }
 
-const JOINED_VERSIONS = /(?:^|\|) *(v?\d+\.\d+\.\d+)-(v?\d+\.\d[\w.]*)/;
+const JOINED_VERSIONS = /(?:^|\|) *(v?\d+\.\d+\.\d+)-(v?\d+\.\d[\w.-]*) *(?:$|\|)/;
 
 function resolveBroken(registry: Registry, name: string, data: WordData): Broken[] {
   const broken = Object.entries(data.broken ?? {}).flatMap(([range, why = ""]) => {
