@@ -9,16 +9,17 @@ import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import { buildSync } from "esbuild";
 import protobuf from "protobufjs";
 import type { Peer } from "../generated/gate.js";
+import { HARD_PROTO, HARD_REGISTRY, HARD_ROOT, HARD_SHAPES } from "./gate-hard-shapes.js";
 import { PROTO, ROOT, registryWith, SHAPES } from "./gate-shapes.js";
 import { interleaved, median, medianRatio, printTable } from "./measure.js";
 import { protocolFiles } from "./protocol.js";
 import { BUF, generate, scratch } from "./scratch.js";
 
 /** An up-to-date peer, and one that lacks the later words. */
-async function peersWith(extraWords: number): Promise<[Peer, Peer]> {
+async function peersOf(registry: string, proto: string): Promise<[Peer, Peer]> {
   const folder = scratch({
-    "capabilities.yaml": registryWith(extraWords),
-    "proto/agent.proto": PROTO,
+    "capabilities.yaml": registry,
+    "proto/agent.proto": proto,
   });
   generate(folder);
   const outfile = join(folder, "gate.mjs");
@@ -49,7 +50,7 @@ function timer(bytes: Uint8Array, call: (bytes: Uint8Array) => unknown, share = 
 
 /** Heap bytes for each call. The median leaves out rounds in which the collector ran. */
 function allocation(bytes: Uint8Array, call: (bytes: Uint8Array) => unknown): number {
-  const count = Math.min(2000, Math.ceil(1e7 / bytes.length) + 100);
+  const count = Math.min(2000, Math.ceil(4e7 / bytes.length) + 100);
   const round = (): number => {
     const before = getHeapStatistics().used_heap_size;
     for (let i = 0; i < count; i++) call(bytes);
@@ -57,6 +58,8 @@ function allocation(bytes: Uint8Array, call: (bytes: Uint8Array) => unknown): nu
   };
   return median(Array.from({ length: 5 }, round));
 }
+
+const shown = (time: number): string => Math.round(time).toLocaleString("en-US");
 
 const type = protobuf.parse(PROTO).root.lookupType(ROOT);
 const descriptors = execFileSync(BUF, ["build", "-o", "-", "--as-file-descriptor-set"], {
@@ -66,7 +69,8 @@ const schema = createFileRegistry(fromBinary(FileDescriptorSetSchema, descriptor
   ROOT,
 );
 if (!schema) throw new Error(`buf did not build ${ROOT}`);
-const [[few, older], [, many]] = [await peersWith(10), await peersWith(1010)];
+const [few, older] = await peersOf(registryWith(10), PROTO);
+const [, many] = await peersOf(registryWith(1010), PROTO);
 
 const rows = Object.entries(SHAPES).map(([name, message]) => {
   const bytes = type.encode(type.fromObject(message)).finish();
@@ -79,7 +83,6 @@ const rows = Object.entries(SHAPES).map(([name, message]) => {
     timer(bytes, (input) => type.decode(input), 4),
     timer(bytes, (input) => fromBinary(schema, input), 20),
   ]);
-  const shown = (time: number): string => Math.round(time).toLocaleString("en-US");
   const beside = (times: number[]): string =>
     `${shown(median(times))} (${medianRatio(times, ours).toFixed(1)}×)`;
   return [
@@ -106,6 +109,37 @@ printTable(
     "Gate's heap bytes",
   ],
   rows,
+);
+
+const hardTypes = protobuf.loadSync(join(scratch({ "hard.proto": HARD_PROTO }), "hard.proto"));
+const [hardType, payloadType] = [hardTypes.lookupType(HARD_ROOT), hardTypes.lookupType("Options")];
+const hardPeers = await peersOf(HARD_REGISTRY, HARD_PROTO);
+
+/** The gate reads what an `Any` holds, so the decoder does too, but is told the type. */
+function decodeWithPayloads(bytes: Uint8Array): void {
+  const { plugins } = hardType.decode(bytes) as { plugins?: { config: { value: Uint8Array } }[] };
+  for (const { config } of plugins ?? []) payloadType.decode(config.value);
+}
+
+printTable(
+  "The gate on its hardest shapes: nanoseconds, and protobufjs's time over the gate's",
+  ["Message", "Bytes", "Up-to-date peer", "Older peer", "protobufjs", "Gate's heap bytes"],
+  Object.entries(HARD_SHAPES).map(([name, message]) => {
+    const bytes = hardType.encode(hardType.fromObject(message)).finish();
+    for (const peer of hardPeers) peer.assert(HARD_ROOT, bytes);
+    const gates = hardPeers.map((peer) => (input: Uint8Array) => peer.refusal(HARD_ROOT, input));
+    const [js = [], ...ours] = interleaved(41, [
+      timer(bytes, decodeWithPayloads, 2),
+      ...gates.map((gate) => timer(bytes, gate)),
+    ]);
+    return [
+      name,
+      shown(bytes.length),
+      ...ours.map((times) => `${shown(median(times))} (${medianRatio(js, times).toFixed(1)}×)`),
+      shown(median(js)),
+      Math.max(...gates.map((gate) => allocation(bytes, gate))),
+    ];
+  }),
 );
 
 const large = scratch(protocolFiles(20_000, 100, false));
