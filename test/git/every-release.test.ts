@@ -415,6 +415,7 @@ describe.each([
 
   test("a lock with conflict markers is passed over, with a note", async () => {
     const s = story(released);
+    await s.commit(BARE);
     await s.release("v1", ONE);
     s.project.edit("capabilities.lock", '  "calls"', '<<<<<<< HEAD\n  "calls"');
     s.git("tag", "v2", s.repo.commit());
