@@ -1,46 +1,70 @@
-// In: a contract of this line of history, and one of another. Out: the words of this line that the
-// other line's agents would seem to announce, because their bit or value stands for another word there.
+// In: a contract of this line of history, and one of another line or of a reverted release. Out: the
+// words of this line whose bit or value also announces another word there.
 import { type Contract, liveWords } from "../model/contract.js";
 import type { OtherLine } from "../model/releases.js";
 import { spellShort } from "../model/spelling.js";
 import { lastName } from "../model/types.js";
-import { isPossible, localKey } from "../model/uses.js";
+import { type FieldUse, isPossible, localKey } from "../model/uses.js";
+import { derived } from "../support/collections.js";
 import type { Collision } from "./changes.js";
 import { pairTypes } from "./pairs.js";
-import { shareOf } from "./passes/announced.js";
+import { isNextStep, shareOf } from "./passes/announced.js";
 
-/** `sources` are the contracts that the other line got its words from. */
+type Taken = Collision & { kind: "announcement-taken" };
+
+const pairingOf = derived((one: Contract) => derived((other: Contract) => pairTypes(one, other)));
+
+/** Whether a type of the one contract is this type of the other. Where no root leads to it, by name. */
+function isSameType(one: Contract, type: string, other: Contract, its: string): boolean {
+  const pairs = pairingOf(one)(other).of.before.get(type);
+  return pairs?.some(({ after }) => after.name === its) ?? lastName(type) === lastName(its);
+}
+
+/** Whether both contracts have the word announced by the same field, bit or value, or by none. */
+export function isAnnouncedAlike(
+  one: Contract,
+  other: Contract | undefined,
+  word: string,
+): boolean {
+  const [ours, theirs] = [one, other].map((contract) => contract?.words.get(word)?.announced);
+  if (!other || !ours || !theirs) return ours === theirs;
+  return localKey(ours) === localKey(theirs) && isSameType(one, ours.type, other, theirs.type);
+}
+
+/** `isOwn` picks the other contract's words to look at. `released` is this line's last release. */
 export function announcedCollisions(
   { label: where, contract }: OtherLine,
-  sources: Contract[],
+  isOwn: (word: string) => boolean,
+  released: Contract | undefined,
   next: Contract,
-): (Collision & { kind: "announcement-taken" })[] {
+): Taken[] {
   const theirs = [...contract.words.values()].flatMap(({ name, announced }) =>
-    announced && !sources.some(({ words }) => words.get(name)?.announced)
-      ? { name, announced }
-      : [],
+    announced && isOwn(name) ? { name, announced } : [],
   );
   if (theirs.length === 0) return [];
-  const { of } = pairTypes(contract, next);
-  const isSameType = (their: string, our: string): boolean =>
-    of.before.get(their)?.some(({ after }) => after.name === our) ??
-    lastName(their) === lastName(our);
+  const inOurTerms = (their: FieldUse, { type }: FieldUse): FieldUse | undefined =>
+    isSameType(contract, their.type, next, type) && isPossible(next, { ...their, type })
+      ? { ...their, type }
+      : undefined;
 
   return liveWords(next).flatMap(({ name: word, announced: use, tightens, provisional }) => {
-    if (!use || tightens !== undefined || provisional) return [];
-    const there = contract.words.get(word)?.announced;
-    if (there && localKey(there) === localKey(use)) return [];
-    const taker = theirs.find(({ name, announced }) => {
-      const old = { ...announced, type: use.type };
-      return (
-        name !== word &&
-        isSameType(announced.type, use.type) &&
-        isPossible(next, old) &&
-        shareOf(next, old, use) === "all"
-      );
+    if (!use) return [];
+    const isShared = isAnnouncedAlike(next, contract, word);
+    const isReleased = isAnnouncedAlike(next, released, word);
+    const found = theirs.flatMap(({ name, announced }): Taken[] => {
+      const old = name === word ? undefined : inOurTerms(announced, use);
+      if (!old) return [];
+      const share = isShared ? undefined : shareOf(next, old, use);
+      const meaning = `${spellShort(contract, announced)} announces ${name}`;
+      const taken = { kind: "announcement-taken", word, where, meaning, isReleased } as const;
+      if (share === "all" && tightens === undefined && !provisional)
+        return [{ ...taken, risk: "sure" }];
+      // A doubt is shown once, with the change that raises it.
+      if (isReleased) return [];
+      if (share === "all" || (share && !isNextStep(use))) return [{ ...taken, risk: "possible" }];
+      const isImplied = !next.words.has(name) && shareOf(next, use, old) === "all";
+      return isImplied ? [{ ...taken, risk: "theirs" }] : [];
     });
-    if (!taker) return [];
-    const meaning = `${spellShort(contract, taker.announced)} announces ${taker.name}`;
-    return [{ kind: "announcement-taken" as const, word, where, meaning }];
+    return found.find(({ risk }) => risk === "sure") ?? found.slice(0, 1);
   });
 }

@@ -16,8 +16,11 @@ export type Collision = {
   isReleased?: boolean;
 } & (
   | { kind: "word-taken"; word: string }
-  /** Whatever announces a word of that line would announce this one. */
-  | { kind: "announcement-taken"; word: string }
+  /**
+   * That line's agents are `sure` to seem to announce this word, or it is `possible`. With `theirs`,
+   * it is this line's agents that would seem to announce a word of that one.
+   */
+  | { kind: "announcement-taken"; word: string; risk: "sure" | "possible" | "theirs" }
   | {
       kind: "number-taken";
       type: string;

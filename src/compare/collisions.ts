@@ -3,7 +3,7 @@
 
 import { type Contract, unwrapped } from "../model/contract.js";
 import type { OtherLine } from "../model/releases.js";
-import { describe } from "../model/spelling.js";
+import { describe, spellShort } from "../model/spelling.js";
 import {
   type EnumType,
   type Field,
@@ -13,6 +13,7 @@ import {
 } from "../model/types.js";
 import { derived, known } from "../support/collections.js";
 import { listed } from "../support/phrases.js";
+import { isAnnouncedAlike } from "./announced-collisions.js";
 import type { Change, Collision } from "./changes.js";
 import { diff } from "./diff.js";
 import { type Pairing, pairTypes, sameType, type TypePair } from "./pairs.js";
@@ -63,6 +64,11 @@ export function otherMeaningOfWord(
   if (means !== unwrapped(ours.means) && theirs.reworded.length === ours.reworded.length)
     return { meaning: `means "${means}"`, promisesMore: false };
   if (theirs.retired !== undefined) return undefined;
+  if (theirs.announced && !isAnnouncedAlike(other, next, name))
+    return {
+      meaning: `is announced by ${spellShort(other, theirs.announced)}`,
+      promisesMore: false,
+    };
   const about = (changes: Change[]): Change[] =>
     changes.filter((change) =>
       change.kind === "addition"

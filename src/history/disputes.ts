@@ -10,7 +10,7 @@ export interface Disputes {
   members: Set<string>;
   /** What each word meant before, where the release also reworded it. */
   means: Map<string, string>;
-  /** The words whose `announced` it changed. */
+  /** The words whose `announced` it got wrong. */
   announced: Set<string>;
 }
 
@@ -29,7 +29,8 @@ export function dispute(
     const word = wordOf(error);
     const [was, is] = [earlier, later].map(({ words }) => words.get(word ?? ""));
     if (was) disputes.words.add(was.name);
-    if (error.kind === "announced-changed") disputes.announced.add(error.word);
+    if (error.kind === "announced-changed" || error.kind === "announced-already")
+      disputes.announced.add(error.word);
     if (was && is && is.reworded.length > was.reworded.length)
       disputes.means.set(was.name, unwrapped(was.means));
     for (const member of membersOf(error, later)) disputes.members.add(member);

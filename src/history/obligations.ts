@@ -4,6 +4,7 @@
 // exception in between. So each release is compared with the next. One that the next passed against
 // is *settled*: the next stands for it from then on. Any other stays an obligation, and is compared
 // with each later release, and at last with the working tree, until one passes.
+import { announcedCollisions, isAnnouncedAlike } from "../compare/announced-collisions.js";
 import type { Change } from "../compare/changes.js";
 import { numberCollisions, numbersOf } from "../compare/collisions.js";
 import { diff } from "../compare/diff.js";
@@ -32,7 +33,7 @@ export interface Obligation {
   through?: Contract;
   /** Where it was merged from a side line: the release that both lines started from. */
   base?: Contract;
-  /** Settled releases whose numbers were dropped by a revert, and so are not reserved. */
+  /** Settled releases whose numbers or announcements a revert dropped, so that nothing reserves them. */
   reverted: Release[];
 }
 
@@ -40,7 +41,7 @@ export interface Step {
   changes: Change[];
   /** Changes against a release that is older still, because its root is back. */
   older: { release: Release; changes: Change[] }[];
-  /** Whether it drops a number that only a dispute excuses. */
+  /** Whether it drops a number or an announcement that only a dispute excuses. */
   reverts: boolean;
 }
 
@@ -153,9 +154,21 @@ function stepFrom(
     const isNew = (type: string, number: number): boolean => !numbers.has(`${type} ${number}`);
     return contract ? numberCollisions({ label: each.label, contract }, next, isNew) : [];
   });
+  // Agents from a release that moved an announcement go on sending it, after it is put back.
+  const reannounced = [...reverted, ...(disputes.announced.size > 0 ? [release] : [])].flatMap(
+    ({ label, contract: read }) => {
+      const contract = read();
+      if (!contract) return [];
+      const isMoved = (word: string): boolean => !isAnnouncedAlike(contract, next, word);
+      return announcedCollisions({ label, contract }, isMoved, released, next);
+    },
+  );
+  const isReverted = (change: Change): boolean =>
+    (change.kind === "number-dropped" || change.kind === "announced-changed") &&
+    !changes.includes(change);
   return {
-    changes: [...changes, ...retaken],
+    changes: [...changes, ...retaken, ...reannounced],
     older,
-    reverts: own.some((change) => change.kind === "number-dropped" && !changes.includes(change)),
+    reverts: own.some(isReverted),
   };
 }

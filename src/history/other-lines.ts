@@ -100,14 +100,17 @@ export function otherLinesOf(history: History, isGone: (release: Release) => boo
       ];
     });
     const lines = tip ? [...others, tip] : others;
-    const announced = lines
-      .flatMap((other) => announcedCollisions(other, other.sources, next))
-      .map((each) => ({
-        ...each,
-        isReleased: released?.words.get(each.word)?.announced !== undefined,
-      }));
+    const announced = lines.flatMap((other) =>
+      announcedCollisions(
+        other,
+        (word) => !other.sources.some(({ words }) => words.get(word)?.announced),
+        released,
+        next,
+      ),
+    );
     return [
-      ...uniqueBy([...words, ...announced], (change) => ("word" in change ? change.word : change)),
+      ...uniqueBy(words, (change) => ("word" in change ? change.word : change)),
+      ...uniqueBy(announced, ({ word, risk }) => `${word} ${risk}`),
       ...numberChanges(history, ours, lines, released, next),
     ];
   };

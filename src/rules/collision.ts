@@ -54,16 +54,35 @@ An exact copy passes, as in a backport. So does a word that only the other line 
         : "Give this word another name or, for a backport, copy that word exactly.",
     }),
 
-    "announcement-taken": ({ word, where, meaning, isReleased }, { sources }) => ({
-      place: sources.registry("words", word, "announced"),
-      word,
-      what: `In ${where}, ${meaning}, and here that would announce ${word}.`,
-      fails: "silent",
-      consequence: sided`agents built from there would be trusted with ${word}.`,
-      advice: isReleased
-        ? sided`Retire ${word} and add a word that is announced in another way, or list the release that no agent runs under "gone".`
-        : sided`Give ${word} a higher version, or a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
-    }),
+    "announcement-taken"({ word, where, meaning, isReleased, risk }, { sources }) {
+      const about = { place: sources.registry("words", word, "announced"), word };
+      if (risk === "theirs") {
+        return {
+          ...about,
+          severity: "note",
+          what: `In ${where}, ${meaning}, and whatever announces ${word} here would do so too.`,
+          consequence: sided`Once this is released, agents built from here are trusted with that word.`,
+          advice: "Bring that word to this line as well, or confirm that the two lines never meet.",
+        };
+      }
+      if (risk === "possible") {
+        return {
+          ...about,
+          severity: "note",
+          what: `In ${where}, ${meaning}, and here that may announce ${word}.`,
+          advice: sided`Confirm that every agent built from there which sends that has the ability.`,
+        };
+      }
+      return {
+        ...about,
+        what: `In ${where}, ${meaning}, and here that would announce ${word}.`,
+        fails: "silent",
+        consequence: sided`agents built from there would be trusted with ${word}.`,
+        advice: isReleased
+          ? sided`Retire ${word} and add a word that is announced in another way, or list the release that no agent runs under "gone".`
+          : sided`Give ${word} a higher version, or a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
+      };
+    },
 
     "number-taken": (
       { type, name, number, where, meaning, free, excused, isReleased },

@@ -5,7 +5,8 @@ import { HISTORY, story, TAGS } from "../support/story.js";
 
 const state = (words, rest = {}) => ({
   proto: `message Cmd { bool f = 1; oneof o { bool start = 2; bool stop = 3; } }
-    message Hello { bool a = 1; bool b = 2; uint32 level = 3; }`,
+    message Hello { bool a = 1; bool b = 2; uint32 level = 3; Inner inner = 4; }
+    message Inner { bool up = 1; }`,
   protocol: { sends: ["Cmd"], receives: ["Hello"] },
   words,
   ...rest,
@@ -23,23 +24,43 @@ describe("a hotfix's announcement", () => {
     s.git("switch", "-qc", "hotfix");
     await s.release("v1.1", state({ w: NARROW, ...words }));
     s.git("switch", "-q", "main");
-    return (ours) => s.errors(state({ w: NARROW, ...ours }));
+    return async (ours) =>
+      (await s.findings(state({ w: NARROW, ...ours })))
+        .filter(({ rule }) => rule === "collision")
+        .map(({ severity, word }) => `${severity} ${word}`);
   }
 
-  test("of a new word cannot announce another here", async () => {
-    const errors = await afterHotfix({ hot: by("Hello.a"), five: by("Hello.level >= 5") });
-    expect(await errors({ x: by("Hello.a") })).toEqual(["collision x"]);
-    expect(await errors({ w: { ...NARROW, announced: "Hello.a" } })).toEqual(["collision w"]);
-    expect(await errors({ x: by("Hello.level >= 4") })).toEqual(["collision x"]);
-    expect(await errors({ x: by("Hello.level >= 6"), y: by("Hello.b") })).toEqual([]);
-    expect(await errors({ hot: by("Hello.a") })).toEqual([]);
-    expect(await errors({ x: by("Hello.a", { tightens: "They have it." }) })).toEqual([]);
+  test("of a new word cannot announce another here, and a doubt is a note", async () => {
+    const found = await afterHotfix({ hot: by("Hello.a"), five: by("Hello.level >= 5") });
+    const five = by("Hello.level >= 5");
+    expect(await found({ x: by("Hello.a") })).toEqual(["error x"]);
+    expect(await found({ w: { ...NARROW, announced: "Hello.a" } })).toEqual(["error w"]);
+    expect(await found({ x: by("Hello.level >= 4") })).toEqual(["error x"]);
+    expect(await found({ x: by("Hello.level = 5") })).toEqual(["note x"]);
+    expect(await found({ x: by("Hello.level >= 6") })).toEqual(["note x"]);
+    expect(await found({ x: by("Hello.a", { tightens: "They have it." }) })).toEqual(["note x"]);
+    expect(await found({ five, x: by("Hello.level >= 6"), y: by("Hello.b") })).toEqual([]);
   });
 
-  test("of an old word cannot either", async () => {
-    const errors = await afterHotfix({ w: { ...NARROW, announced: "Hello.a" } });
-    expect(await errors({ x: by("Hello.a") })).toEqual(["collision x"]);
-    expect(await errors({ w: { ...NARROW, announced: "Hello.a" } })).toEqual([]);
+  test("comes along with its word", async () => {
+    const found = await afterHotfix({ hot: by("Hello.a") });
+    expect(await found({ hot: by("Hello.a") })).toEqual([]);
+    expect(await found({ hot: by("Hello.b") })).toEqual(["error hot"]);
+    expect(await found({ hot: [] })).toEqual(["error hot"]);
+  });
+
+  test("of an old word cannot announce another either", async () => {
+    const found = await afterHotfix({ w: { ...NARROW, announced: "Hello.a" } });
+    expect(await found({ x: by("Hello.a") })).toEqual(["error x"]);
+    expect(await found({ w: { ...NARROW, announced: "Hello.a" } })).toEqual([]);
+  });
+
+  test("is told from one of the same number in another message", async () => {
+    const found = await afterHotfix({
+      w: { ...NARROW, announced: "Hello.a" },
+      hot: by("Inner.up"),
+    });
+    expect(await found({ w: { ...NARROW, announced: "Inner.up" } })).toEqual(["error w"]);
   });
 
   test("is no alarm for a word that both lines inherited", async () => {
@@ -78,6 +99,22 @@ describe.each([TAGS, HISTORY])("released by %j", (released) => {
     const s = await forced(state({ w: by("Hello.a") }), state({ w: by("Hello.b") }));
     expect(await s.errors()).toEqual(["redefined w"]);
     expect(await s.errors(state({ w: by("Hello.a") }))).toEqual([]);
+
+    const reused = state({ w: by("Hello.a"), x: by("Hello.b") });
+    expect(await s.errors(reused)).toEqual(["collision x"]);
+    await s.release("v2", state({ w: by("Hello.a") }));
+    await s.release("v3", state({ w: by("Hello.a"), y: [] }));
+    expect(await s.errors({ ...reused, words: { ...reused.words, y: [] } })).toEqual([
+      "collision x",
+    ]);
+  });
+
+  test("a word that was forced in on a released version gets a higher one, or retires", async () => {
+    const w = by("Hello.level >= 5");
+    const s = await forced(state({ w }), state({ w, x: w }));
+    expect(await s.errors()).toEqual(["widened w"]);
+    expect(await s.errors(state({ w, x: by("Hello.level >= 6") }))).toEqual([]);
+    expect(await s.errors(state({ w, x: { ...w, retired: "It was wrong." } }))).toEqual([]);
   });
 
   test("a tightens that comes after its word is shown", async () => {

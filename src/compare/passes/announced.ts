@@ -25,21 +25,27 @@ export function shareOf(types: Contract, old: FieldUse, use: FieldUse): "all" | 
   return shared.length === sent.length ? "all" : "some";
 }
 
+/** Another bit, or a higher version: it overlaps those before it, and old agents do not send it. */
+export function isNextStep(use: FieldUse): boolean {
+  return use.kind === "bit" || ("operator" in use && use.operator.startsWith(">"));
+}
+
 function announcedAlready({ before, after }: Comparison): Change[] {
   const announcing = [...after.words.values()].filter(({ announced }) => announced);
   const released = announcing.filter(({ name }) => before.words.get(name)?.announced);
-  return announcing.flatMap(({ name: word, announced: use, tightens, provisional }): Change[] => {
-    if (!use || before.words.has(word)) return [];
-    const shares = released.flatMap(({ name: by, announced: other }) => {
-      const share = other && shareOf(after, other, use);
-      return share ? [{ by, isAll: share === "all" }] : [];
-    });
-    const isNext = use.kind === "bit" || ("operator" in use && use.operator.startsWith(">"));
-    const share = shares.find(({ isAll }) => isAll) ?? (isNext ? undefined : shares[0]);
-    if (!share) return [];
-    const isFault = share.isAll && tightens === undefined && !provisional;
-    return [{ kind: "announced-already", word, by: share.by, isFault }];
-  });
+  return announcing.flatMap(
+    ({ name: word, announced: use, tightens, provisional, retired }): Change[] => {
+      if (!use || retired !== undefined || before.words.has(word)) return [];
+      const shares = released.flatMap(({ name: by, announced: other }) => {
+        const share = other && shareOf(after, other, use);
+        return share ? [{ by, isAll: share === "all" }] : [];
+      });
+      const share = shares.find(({ isAll }) => isAll) ?? (isNextStep(use) ? undefined : shares[0]);
+      if (!share) return [];
+      const isFault = share.isAll && tightens === undefined && !provisional;
+      return [{ kind: "announced-already", word, by: share.by, isFault }];
+    },
+  );
 }
 
 function changed({ before, after, of }: Comparison): Change[] {
