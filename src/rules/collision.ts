@@ -61,7 +61,7 @@ An exact copy passes, as in a backport. So does a word that only the other line 
           ...about,
           severity: "note",
           what: `In ${where}, ${meaning}, and whatever announces ${word} here would do so too.`,
-          consequence: sided`Once this is released, agents built from here are trusted with that word.`,
+          consequence: sided`Once this is released, agents built from here are trusted with that word, and the check fails on that line.`,
           advice: "Bring that word to this line as well, or confirm that the two lines never meet.",
         };
       }
