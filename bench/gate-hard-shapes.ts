@@ -48,6 +48,13 @@ export const HARD_SHAPES: Record<string, object> = {
       unit: 1,
     })),
   },
+  "300 with a flag that depends on an outer command": {
+    cmds: many((id) => ({
+      id: 1e6 + id,
+      options: { force: id % 2 === 0, timeout: 30 + id * 7 },
+      ...(id % 2 ? { start: { image: `img/${NAMES[id % 7]}` } } : { stop: { signal: 9 } }),
+    })),
+  },
   "300 with words on map values, counts and masks": {
     pods: many((id) => ({
       name: `pod-${id}`,

@@ -893,6 +893,8 @@ interface Frame {
   stamps: number;
   /** What the skim has noted of the message. */
   marks: number;
+  /** How many elements of counted fields it has passed. */
+  count: number;
   /** The stamps of the other cells, and the answer that each cell keeps. */
   more: Int32Array;
   answers: Unchecked<number>;
@@ -910,6 +912,7 @@ function createFrames(cells: number): Frame {
     end: 0,
     stamps: 0,
     marks: 0,
+    count: 0,
     more: new Int32Array((cells >> 5) + 1),
     answers: new Int32Array(cells),
   });
@@ -934,6 +937,7 @@ function openFrame(
   frame.end = end;
   frame.stamps = 0;
   frame.marks = 0;
+  frame.count = 0;
 }
 
 /** The nearest message of this type, at or around `frame`. */
@@ -1041,7 +1045,8 @@ function skim(scan: Scan, floor: Frame): boolean {
     const record = step >> PLACE_SHIFT;
     let next = pos;
     if (step === MALFORMED) return false;
-    if (step === NO_STEP) next = handOver(scan, frame, pos);
+    if (step === NO_STEP) next = handOver(scan, frame, pos, true);
+    else if (step === OVER_LIMIT) next = handOver(scan, frame, pos, false);
     else if (step === UNSETTLED) settle(scan, frame);
     else if ((step & 7) === BYTES) noteText(scan, frame, record, from, pos);
     else if ((step & 7) === NESTED) {
@@ -1056,17 +1061,25 @@ function skim(scan: Scan, floor: Frame): boolean {
 }
 
 /**
- * For a field that has no step. Returns its end, or -1 if it is malformed, or
- * `head` again if it has been given one.
+ * Has the walk read a field. Returns its end, or -1 if it is malformed, or
+ * `head` again if it lacked a step and has been given one.
  */
-function handOver(scan: Scan, frame: Frame, head: number): number {
+function handOver(
+  scan: Scan,
+  frame: Frame,
+  head: number,
+  lacksStep: boolean,
+): number {
   const { standing } = scan;
   const { end } = frame;
   const type = scan.types[frame.type] as MessageNode;
   const at = readTag(scan, head, end);
   if (at < 0) return -1;
   const tag = scan.low;
-  if (at - head <= 2 && stepForTag(standing, type, tag) !== 0) return head;
+  const mayStep = lacksStep && at - head <= 2;
+  if (mayStep && stepForTag(standing, type, tag) !== 0) return head;
+  // The walk does not look for signs.
+  examineHolder(scan, frame);
   const isNear = tag >>> 3 < type.near.length;
   const field = isNear ? (type.near[tag >>> 3] as FieldNode) : undefined;
   if (!field || field.questions) frame.marks |= UNSURE;
@@ -1078,6 +1091,7 @@ const NO_STEP = 0;
 const FINISHED = -1;
 const UNSETTLED = -2;
 const MALFORMED = -3;
+const OVER_LIMIT = -4;
 
 /** A dash reads lengths of up to 28 bits. */
 const LONGEST = 1 << 28;
@@ -1099,9 +1113,11 @@ function dash(scan: Scan, floor: Frame): number {
   const watched: typeof WATCHED = 8;
   const implicit: typeof IMPLICIT = 16;
   const cellShift: typeof CELL_SHIFT = 5;
+  const counted: typeof COUNTED = 992;
   const placeShift: typeof PLACE_SHIFT = 10;
   const typeAt: typeof TYPE_AT = 0;
   const sizeAt: typeof SIZE_AT = 1;
+  const limitAt: typeof LIMIT_AT = 2;
   const rowAt: typeof ROW_AT = 1;
   const kindsAt: typeof KINDS_AT = 2;
   const empty: typeof EMPTY = 256;
@@ -1162,9 +1178,15 @@ function dash(scan: Scan, floor: Frame): number {
     }
     pos = (pos + 2) | 0;
     if ((step & (31 << cellShift)) !== 0) {
-      const stamp = 1 << ((step >> cellShift) - 1);
-      if ((stamps & stamp) !== 0) return MALFORMED;
-      stamps |= stamp;
+      if ((step & counted) !== counted) {
+        const stamp = 1 << ((step >> cellShift) - 1);
+        if ((stamps & stamp) !== 0) return MALFORMED;
+        stamps |= stamp;
+      } else if (++frame.count > (table[row + limitAt] as number) >> 3) {
+        pos -= tag < 128 ? 2 : 3;
+        step = OVER_LIMIT;
+        break;
+      }
     }
 
     if ((step & 7) === number) {
@@ -1320,9 +1342,13 @@ function isAlike(
   for (let count = 1; count < length; count++) least *= 128;
   for (let check = checks; check !== undefined; check = check.next) {
     const { kind, upper, low } = check.test;
-    if (kind === HAS_BIT || integer.isZigzag) return false;
+    if (kind === HAS_BIT) return false;
     const bound = upper * 4294967296 + (low >>> 0);
-    if (bound >= least && bound < 2 * least) return false;
+    // Zigzag numbers of one kind have both signs, and are at most `least` big.
+    const isAmong = integer.isZigzag
+      ? Math.abs(bound) <= least
+      : bound >= least && bound < 2 * least;
+    if (isAmong) return false;
   }
   return true;
 }
@@ -1429,7 +1455,7 @@ function learnKind(
 }
 
 function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
-  const { use, trie } = watch;
+  const { use, trie, signs } = watch;
   scan.frame.marks |= watch.marks;
   if (use !== undefined) meet(scan, use);
   if (trie !== undefined) matchString(scan, trie, at, end, meet);
@@ -1439,6 +1465,13 @@ function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
     noteCheck(scan, check, isLike !== isUnlike);
   }
   if (watch.isExamined) examineNow(scan, watch.field, at, end);
+  const { length } = signs;
+  for (let index = 0; index < length; index++) {
+    if (!matchesGlob(signs[index] as GlobNode, scan.bytes, at, end)) continue;
+    scan.frame.marks |= ELSEWHERE;
+    examineHolder(scan, scan.frame);
+    return;
+  }
 }
 
 /**
@@ -1487,6 +1520,8 @@ interface Watch {
   checks: Check | undefined;
   /** What its patterns and checks look for in a string. */
   globs: Parts[];
+  /** A string that matches one of these has its message's holder examined. */
+  signs: Unchecked<GlobNode>;
   /** Whether it has uses that only `examine` can try. */
   isExamined: boolean;
   /** Where an enum's position goes in the marks, or -1. */
@@ -1503,6 +1538,12 @@ interface Check {
   next: Check | undefined;
 }
 
+/** The field's uses that are tried one by one, and that can refuse. */
+function liveTried(standing: Standing, field?: FieldNode): TriedNode[] {
+  const all = (field?.tried ?? []) as TriedNode[];
+  return all.filter(({ use }) => !standing.idleUses[use.id]);
+}
+
 /** Undefined if nothing in this field of `type` can matter. */
 function watchOf(
   standing: Standing,
@@ -1516,6 +1557,7 @@ function watchOf(
     trie: undefined,
     checks: undefined,
     globs: [],
+    signs: [],
     isExamined: false,
     shift: -1,
     defaults: undefined,
@@ -1535,8 +1577,15 @@ function watchOf(
   for (const { bytes } of patterns) {
     watch.globs.push([Array.from(bytes, (byte) => byte.charCodeAt(0))]);
   }
-  const all = (field.tried ?? []) as TriedNode[];
-  const tried = all.filter(({ use }) => isLive(use));
+  for (const { test } of liveTried(standing, type.holder)) {
+    const sign = signOf(test);
+    if (sign?.part !== field) continue;
+    watch.signs[watch.signs.length] = sign.glob;
+    watch.globs.push(partsOf(sign.glob));
+  }
+  const tried = liveTried(standing, field).filter(
+    ({ test }) => !signOf(test) && limitOf(test) < 0,
+  );
   watch.isExamined =
     field.holds !== undefined ||
     !tried.every(({ test }) => isSimple(test)) ||
@@ -1565,51 +1614,118 @@ function watchOf(
 
   const { use, trie, checks, marks, isExamined } = watch;
   const parts = [use, trie, checks, marks, isExamined, watch.defaults];
-  return [...parts, field.values, field.bits].some(Boolean) ? watch : undefined;
+  const more = [watch.signs.length, field.values, field.bits];
+  return [...parts, ...more].some(Boolean) ? watch : undefined;
+}
+
+// Some uses are slow to try, but cannot match without a sign that a dash can
+// see. The skim tries them only once it has seen that sign.
+
+/** A string in a map's entry or a mask, and a glob that it must match. */
+interface Sign {
+  part: FieldNode;
+  glob: GlobNode;
+}
+
+function signOf(test: TestNode): Sign | undefined {
+  const { field, kind, key, glob, isUnlike } = test;
+  if (field.message?.holder !== field) return undefined;
+  const [first, second] = field.message.fields;
+  const sign = (part?: FieldNode, like?: GlobNode): Sign | undefined =>
+    // An absent string reads as empty, and would give no sign.
+    part?.wire === DELIMITED && like && !matchesGlob(like, [], 0, 0)
+      ? { part, glob: like }
+      : undefined;
+  const like = isUnlike ? undefined : glob;
+  if (!field.isMap) return kind === HAS_PATH ? sign(first, like) : undefined;
+  const isText = kind === HAS_TEXT && !second?.message;
+  return (isText ? sign(second, like) : undefined) ?? sign(first, key);
+}
+
+/** No limit is higher, so that eight times it is a small integer. */
+const NO_LIMIT = 1 << 26;
+
+/** How many occurrences of its field are too few to pass a count, or -1. */
+function limitOf(test: TestNode): number {
+  const { field, kind, accepts, upper, low } = test;
+  // One occurrence of a packed field is many elements.
+  const isCounted = field.wire === DELIMITED && field.cell < 0;
+  if (kind !== HAS_COUNT || !isCounted || (accepts & LESS) !== 0) return -1;
+  if (upper !== 0 || low < 0) return -1;
+  return Math.min(NO_LIMIT, (accepts & EQUAL) === 0 ? low : low - 1);
 }
 
 // A sieve shows from a few bytes that a string matches none of some globs. It
 // leaps along the string in search of a part of each, as in Horspool's method.
-// In the table, it has the first place to look, then the marks of a string that
-// passes through, or -1, and then a leap for each byte's low seven bits.
+// In the table, it has the first place to look, the marks of a string that
+// passes through or -1, the length of the shortest tail or 0, and then a leap
+// for each byte's low seven bits. Parts that can only be the tail of a string
+// have leaps of their own, after those.
+//
+// Where a part may end, its leap is 0, or minus a clue: another byte that must
+// be there, plus 256 times how far back.
 
 const PASSED_AT = 1;
 
-/** The bytes of each part of a glob. Only the first has a fixed place. */
+/** The bytes of each part of a glob. The first and last have a fixed place. */
 type Parts = ArrayLike<number>[];
+
+interface Needle {
+  bytes: ArrayLike<number>;
+  /** The soonest that it can end. */
+  end: number;
+  isHead: boolean;
+  isTail: boolean;
+}
+
+const FAR = 1 << 28;
+
+function least(numbers: number[]): number {
+  return numbers.reduce((a, b) => Math.min(a, b), FAR);
+}
+
+function shortest(needles: Needle[]): number {
+  return least(needles.map(({ bytes }) => bytes.length));
+}
 
 function sieveOf(globs: Parts[]): number[] {
   const needles = globs.map(needleOf);
-  const least = (numbers: number[]): number =>
-    numbers.reduce((a, b) => Math.min(a, b));
-  const width = least(needles.map(({ bytes }) => bytes.length));
+  const tails = needles.filter(({ isTail }) => isTail);
+  const others = needles.filter(({ isTail }) => !isTail);
+  const first = Math.max(0, least(others.map(({ end }) => end)) - 1);
+  if (tails.length === 0) return [first, -1, 0, ...leapsOf(others)];
+  return [first, -1, shortest(tails), ...leapsOf(others), ...leapsOf(tails)];
+}
+
+function leapsOf(needles: Needle[]): number[] {
+  const width = shortest(needles);
   const isFixed = needles.every(({ isHead }) => isHead);
   // Past a part that has a fixed place, there is nothing to look for.
-  const longest = isFixed && width > 0 ? 1 << 28 : width;
-  const leaps = new Array<number>(128).fill(longest);
+  const leaps = new Array<number>(128).fill(isFixed && width > 0 ? FAR : width);
   for (const { bytes } of needles) {
     const last = (isFixed ? width : bytes.length) - 1;
-    for (let leap = 0; leap < (isFixed ? 1 : width); leap++) {
+    const back = isFixed ? Math.min(1, last) : width - 1;
+    const clue = back > 0 ? -256 * back - (bytes[last - back] ?? 0) : 0;
+    const end = (bytes[last] ?? 0) & 127;
+    const known = leaps[end] ?? 0;
+    leaps[end] = known > 0 || known === clue ? clue : 0;
+    for (let leap = 1; leap < (isFixed ? 1 : width); leap++) {
       const at = (bytes[last - leap] ?? 0) & 127;
       leaps[at] = Math.min(leaps[at] ?? 0, leap);
     }
   }
-  const first = Math.max(0, least(needles.map(({ end }) => end)) - 1);
-  return [first, -1, ...leaps];
+  return leaps;
 }
 
-/** A later part tells more than the first. `end` is the soonest it can end. */
-function needleOf(parts: Parts): {
-  bytes: ArrayLike<number>;
-  end: number;
-  isHead: boolean;
-} {
-  let needle = { bytes: parts[0] ?? [], end: 0, isHead: true };
+/** A later part tells more than the first. */
+function needleOf(parts: Parts): Needle {
+  let needle: Needle = { bytes: [], end: 0, isHead: true, isTail: false };
   let end = 0;
   parts.forEach((bytes, at) => {
     end += bytes.length;
-    const toBeat = needle.isHead ? 0 : needle.bytes.length;
-    if (bytes.length > toBeat) needle = { bytes, end, isHead: at === 0 };
+    if (bytes.length <= (needle.isHead ? 0 : needle.bytes.length)) return;
+    const isHead = at === 0;
+    needle = { bytes, end, isHead, isTail: !isHead && at === parts.length - 1 };
   });
   return needle;
 }
@@ -1622,18 +1738,38 @@ function passesThrough(
   at: number,
   end: number,
 ): boolean {
+  const leaps = (sieve + 3) | 0;
+  const tail = table[(sieve + 2) | 0] as number;
+  if (tail > 0 && tail <= end - at) {
+    const last = (bytes[end - 1] as number) & 127;
+    const leap = table[leaps + 128 + last] as number;
+    if (leap <= 0 && fitsClue(bytes, end - 1, leap)) return false;
+  }
   let pos = (at + (table[sieve] as number)) | 0;
-  const leaps = (sieve + 2) | 0;
   while (pos < end) {
     // Two leaps a turn, since each turn of a loop costs checks.
-    const one = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
-    pos = (pos + one) | 0;
-    if (pos >= end) break;
-    const two = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
-    if (two === 0) return false;
-    pos = (pos + two) | 0;
+    let leap = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
+    if (leap > 0) {
+      pos = (pos + leap) | 0;
+      if (pos >= end) break;
+      leap = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
+    }
+    if (leap <= 0) {
+      if (fitsClue(bytes, pos, leap)) return false;
+      leap = 1;
+    }
+    pos = (pos + leap) | 0;
   }
   return true;
+}
+
+function fitsClue(
+  bytes: Unchecked<number>,
+  pos: number,
+  leap: number,
+): boolean {
+  const clue = (0 - leap) | 0;
+  return clue === 0 || bytes[pos - (clue >> 8)] === (clue & 255);
 }
 
 // A use's commands and conditions may come after it. The skim does not read
@@ -1984,6 +2120,18 @@ function examine(
   return holds && findPayload(scan, field, holds);
 }
 
+/** The same for the field that holds the message in `frame`, if it has one. */
+function examineHolder(scan: Scan, frame: Frame): void {
+  const { holder } = scan.types[frame.type] as MessageNode;
+  // Once is enough, and such a message has no other use for its count.
+  if (!holder?.tried || frame.count++ > 0) return;
+  scan.from = frame.start;
+  readOccurrence(scan, holder, frame.end, scan.here);
+  scan.frame = frame.outer;
+  tryUses(scan, holder.tried);
+  scan.frame = frame;
+}
+
 function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
   const { length } = tried;
   for (let index = 0; index < length; index++) {
@@ -2033,12 +2181,12 @@ function findPayload(
   holds: Unchecked<HeldNode>,
 ): MessageNode | undefined {
   const { here, bytes } = scan;
-  const stop = findTypeName(scan, here);
+  const stop = findPart(scan, 1, here.at, here.end);
   const { from } = scan;
   const { length } = holds;
   for (let index = 0; index < length; index++) {
     const { name, message } = holds[index] as HeldNode;
-    if (!matchesGlob(name, bytes, from, stop)) continue;
+    if (!namesType(name, bytes, from, stop)) continue;
     here.end = findPart(scan, 2, here.at, here.end);
     here.at = scan.from;
     return message;
@@ -2046,7 +2194,8 @@ function findPayload(
   scan.refused = true;
   if (!scan.report) return undefined;
   let shown = "";
-  for (let pos = from; pos < Math.min(stop, from + 200); pos++) {
+  findTypeName(scan, here);
+  for (let pos = scan.from; pos < Math.min(stop, scan.from + 200); pos++) {
     const byte = bytes[pos] as number;
     shown += byte > 32 && byte < 127 ? String.fromCharCode(byte) : "\ufffd";
   }
@@ -2114,8 +2263,8 @@ function matches(scan: Scan, test: TestNode, part: Occurrence): boolean {
   if (kind === HAS_TEXT) {
     return matchesGlob(glob, scan.bytes, at, end) !== test.isUnlike;
   }
-  const stop = findTypeName(scan, part);
-  return matchesGlob(glob, scan.bytes, scan.from, stop);
+  const stop = findPart(scan, 1, at, end);
+  return namesType(glob, scan.bytes, scan.from, stop);
 }
 
 function hasPath(
@@ -2310,8 +2459,6 @@ function readInteger(
   return pos;
 }
 
-const SLASH = 47;
-
 /** Like `findPart`, for the full name of the type that an `Any` holds. */
 function findTypeName(cursor: Cursor, { at, end }: Occurrence): number {
   const stop = findPart(cursor, 1, at, end);
@@ -2339,6 +2486,8 @@ interface MessageNode {
   cells: number;
   /** The uses whose home it is. */
   homed: UseNode[];
+  /** For a map's entry or a mask whose contents have uses: its one field. */
+  holder: FieldNode | undefined;
 }
 
 interface FieldNode {
@@ -2650,11 +2799,15 @@ function watchField(
 ): void {
   const entry = field.isMap ? found(field.message) : undefined;
   for (const part of entry?.fields ?? []) allowOnce(found(entry), part);
+  if (entry) entry.holder = field;
   const value = valuePart(field);
   const name = value.message?.name;
   if (name !== ANY && name !== FIELD_MASK) return;
-  value.message = ensure(messages, `watched ${name}`, () => {
+  const holder = name === FIELD_MASK && !entry ? field : undefined;
+  const key = holder ? `${field.owner}.${field.name}` : name;
+  value.message = ensure(messages, `watched ${key}`, () => {
     const leaf = emptyMessage(name, true);
+    leaf.holder = holder;
     const label = name === ANY ? "optional" : "repeated";
     for (const number of name === ANY ? ["1", "2"] : ["1"]) {
       const part = emptyField(name, label, [number, "", "bytes"]);
@@ -2724,6 +2877,7 @@ function emptyMessage(name: string, isLeaf: boolean): MessageNode {
     defaults: [],
     cells: 0,
     homed: [],
+    holder: undefined,
   };
 }
 
@@ -3264,6 +3418,21 @@ function isAt(part: GlobPart, bytes: Unchecked<number>, at: number): boolean {
   return index < 0;
 }
 
+const SLASH = 47;
+
+/** Whether an `Any`'s URL has this name, and no more, after its last slash. */
+function namesType(
+  name: GlobNode,
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+): boolean {
+  const part = name[0] as GlobPart;
+  const start = end - part.bytes.length;
+  const isWhole = start > at ? bytes[start - 1] === SLASH : start === at;
+  return isWhole && isAt(part, bytes, start);
+}
+
 /** Each inner part is taken as far left as it goes. */
 function matchesGlob(
   glob: GlobNode,
@@ -3304,11 +3473,17 @@ const WATCHED = 8;
 /** A message in a `bytes` field, which is not set if it is empty. */
 const IMPLICIT = 16;
 const CELL_SHIFT = 5;
+/** In place of a cell, for a field that adds to its message's count. */
+const COUNTED = 992;
 const PLACE_SHIFT = 10;
 
-/** No tag is below 8, so a row starts with eight times its `id` and size. */
+/**
+ * No tag is below 8, so a row starts with eight times its `id`, its size, and
+ * the count beyond which its counted fields are left to the walk.
+ */
 const TYPE_AT = 0;
 const SIZE_AT = 1;
+const LIMIT_AT = 2;
 /** Before the row of a home are slots for marks that were allowed. */
 const SLOTS = 64;
 
@@ -3362,6 +3537,7 @@ function addRow(standing: Standing, type: MessageNode): number {
   const row = append(standing, repeat(0, before + size)) + before;
   standing.table[row + TYPE_AT] = 8 * type.id;
   standing.table[row + SIZE_AT] = 8 * size;
+  standing.table[row + LIMIT_AT] = 8 * NO_LIMIT;
   standing.rows[type.id] = row;
   return row;
 }
@@ -3411,15 +3587,23 @@ function stepOf(
   if (holds && isMap) return 0;
   if (actionOf(wire) === 0 || cell >= LOW_CELLS || isFull(standing)) return 0;
   const action = message ? NESTED : actionOf(wire);
-  const step =
+  let step =
     action | (message && implicit ? IMPLICIT : 0) | ((cell + 1) << CELL_SHIFT);
+  const { table } = standing;
+  for (const { test } of liveTried(standing, field)) {
+    const limit = limitOf(test);
+    if (limit < 0) continue;
+    const at = rowOf(standing, type) + LIMIT_AT;
+    table[at] = Math.min(table[at] as number, 8 * limit);
+    step |= COUNTED;
+  }
   const row = message ? rowOf(standing, message) : 0;
   const watch = watchOf(standing, type, field);
   if (!watch) return step | (row << PLACE_SHIFT);
   const kinds = action === NUMBER || action === BYTES ? EMPTY + 1 : 1;
   const record = append(standing, repeat(-1, KINDS_AT + kinds));
-  standing.table[record + WATCH_AT] = standing.watches.push(watch) - 1;
-  standing.table[record + ROW_AT] = row;
+  table[record + WATCH_AT] = standing.watches.push(watch) - 1;
+  table[record + ROW_AT] = row;
   return step | WATCHED | (record << PLACE_SHIFT);
 }
 

@@ -142,6 +142,80 @@ test("sieves let no match through", () => {
   expectVariety(seen, ["allowed", "refused"]);
 });
 
+test("signs and limits let no match through", () => {
+  const [d, seen] = [diceFrom(6000), {}];
+  const text = () => d.pick(["", "a", "b", "ab", "ba", "abc"]);
+  const glob = () => Array.from({ length: 1 + d.int(3) }, () => `'${text()}'`).join(" ");
+  const like = () => `${d.chance(75) ? "like" : "unlike"} ${glob()}`;
+  const bound = () => d.pick(["is", "not", "below", "at-most", "above", "above", "at-least"]);
+  const use = () =>
+    d.pick([
+      () => `text t.Cmd.labels key ${glob()} ${like()}`,
+      () => `text t.Cmd.labels ${d.pick([`key ${glob()}`, like()])}`,
+      () => `text t.Cmd.${d.pick(["mask", "other", "masks"])} ${like()}`,
+      () => `count t.Cmd.${d.pick(["labels", "args", "far", "numbers"])} ${bound()} ${d.int(4)}`,
+    ])();
+  // A tag padded to two bytes has a step. One padded to three is left to the walk.
+  const padded = (number, ...parts) => {
+    const bytes = delimited(number, ...parts);
+    if (number > 15 || d.chance(85)) return bytes;
+    return Buffer.of(bytes[0] + 128, ...d.pick([[0], [128, 0]]), ...bytes.subarray(1));
+  };
+  const some = (most, make) => Array.from({ length: d.int(most + 1) }, make);
+  const paths = () => some(3, () => padded(1, text()));
+  const part = (number, ...rest) =>
+    some(1, () => padded(number, ...(rest.length ? rest : [text()])));
+  const mask = "message google.protobuf.FieldMask";
+  for (let run = 0; run < 200; run++) {
+    const data = [
+      ...[...new Set([use(), use()])].map(
+        (each, at) =>
+          `word w${at}\nuse ${each}\n  needs w${at}${d.pick(["", "\n    unless field t.Cmd.calm"])}`,
+      ),
+      "sends t.Cmd\nmessage t.Cmd\n  map 1 labels string string\n  repeated 2 args string",
+      `  optional 3 mask ${mask}\n  optional 4 other ${mask}\n  map 5 masks string ${mask}`,
+      "  field 6 calm bool\n  repeated 7 numbers int32\n  repeated 8 inner message t.Cmd",
+      "  repeated 20 far string\nleaf google.protobuf.FieldMask",
+    ].join("\n");
+    const compare = comparer(data, [[], ["w0"]], seen);
+    const message = (depth) => [
+      ...some(3, () => padded(1, ...part(1), ...part(2))),
+      ...some(4, () => padded(d.pick([2, 20]), text())),
+      ...some(depth, () => padded(8, ...message(depth - 1))),
+      ...some(1, () => padded(d.pick([3, 4]), ...paths())),
+      ...some(1, () => padded(5, padded(2, ...paths()))),
+      ...some(1, () => padded(7, Buffer.alloc(d.int(5)))),
+      ...some(1, () => number(6, 1)),
+    ];
+    for (let count = 0; count < 40; count++) {
+      const bytes = Buffer.concat(message(1));
+      compare(d.chance(85) ? bytes : damaged(d, bytes));
+    }
+  }
+  expectVariety(seen);
+});
+
+test.each([
+  ["x/t.Nil", "allowed"],
+  ["t.Nil", "allowed"],
+  ["/t.Nil", "allowed"],
+  ["x/at.Nil", "refused"],
+  ["x/t.Nil/", "refused"],
+  ["x/t.Nul", "refused"],
+  [".Nil", "refused"],
+  ["", "refused"],
+])("an Any whose URL is '%s' is %s where t.Nil is listed", (url, verdict) => {
+  const { contract } = project({
+    proto: `syntax = "proto3"; package t; import "google/protobuf/any.proto";
+      message Cmd { google.protobuf.Any any = 1; } message Nil {}`,
+    protocol: { sends: ["Cmd"], embedded: { "Cmd.any": ["Nil"] } },
+    words: {},
+  });
+  expect(comparer(gateData(contract), [[]], {})(delimited(1, delimited(1, url)))).toEqual([
+    verdict,
+  ]);
+});
+
 test("numbers of one kind are alike, on both sides of every bound", () => {
   const [d, seen] = [diceFrom(3000), {}];
   const near = (power) => BigInt.asUintN(64, 2n ** BigInt(power) + BigInt(d.int(5) - 2));
@@ -297,6 +371,7 @@ test.each([
   ["bits in a map", "", "  map 1 m string uint32\n    bits\n      bit 0", "0a021001", "0a021002"],
   ["a map of an enum that has no zero", "", "  map 1 m string enum t.E\nenum t.E\n  value 1 A", "0a021001", "0a00"],
   ["a value of two bytes", "", "  field 1 e enum t.E\nenum t.E\n  value 0 Z\n  value 200 A", "08c801", "08c901"],
+  ["a zigzag bound at the edge of a kind", "use number t.Cmd.n at-most -128\n  needs w", "  field 1 n sint32", "088101", "08ff01"],
   ["a number that is zero only once it is cut", "use field t.Cmd.n\n  needs w", "  field 1 n int32", "088080808000", "088080808010"],
   ["a string whose condition is further out", unlessC("field t.Inner.s"), `  field 1 inner message t.Inner\n  field 2 c bool\n${INNER}`, "0a030a0161 1001", "0a030a0161"],
   ["a message whose condition is further out", unlessC("field t.Inner.nil"), `  field 1 inner message t.Inner\n  field 2 c bool\n${INNER}`, "0a021200 1001", "0a021200"],

@@ -25,6 +25,7 @@ import readProtocol from "../../gate/runtime/read-protocol.ts?raw";
 import readTests from "../../gate/runtime/read-tests.ts?raw";
 import readTypes from "../../gate/runtime/read-types.ts?raw";
 import sieves from "../../gate/runtime/sieves.ts?raw";
+import signs from "../../gate/runtime/signs.ts?raw";
 import skim from "../../gate/runtime/skim.ts?raw";
 import standing from "../../gate/runtime/standing.ts?raw";
 import steps from "../../gate/runtime/steps.ts?raw";
@@ -63,6 +64,7 @@ const RUNTIME = [
   dash,
   notes,
   watch,
+  signs,
   sieves,
   marks,
   decide,

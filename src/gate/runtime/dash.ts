@@ -5,11 +5,13 @@ import { type PASSED_AT, passesThrough } from "./sieves.js";
 import {
   type BYTES,
   type CELL_SHIFT,
+  type COUNTED,
   type EMPTY,
   type FOUR,
   type IMPLICIT,
   type KINDS_AT,
   kindOf,
+  type LIMIT_AT,
   type NUMBER,
   type PACKED,
   type PLACE_SHIFT,
@@ -26,6 +28,7 @@ export const NO_STEP = 0;
 export const FINISHED = -1;
 export const UNSETTLED = -2;
 export const MALFORMED = -3;
+export const OVER_LIMIT = -4;
 
 /** A dash reads lengths of up to 28 bits. */
 export const LONGEST = 1 << 28;
@@ -47,9 +50,11 @@ export function dash(scan: Scan, floor: Frame): number {
   const watched: typeof WATCHED = 8;
   const implicit: typeof IMPLICIT = 16;
   const cellShift: typeof CELL_SHIFT = 5;
+  const counted: typeof COUNTED = 992;
   const placeShift: typeof PLACE_SHIFT = 10;
   const typeAt: typeof TYPE_AT = 0;
   const sizeAt: typeof SIZE_AT = 1;
+  const limitAt: typeof LIMIT_AT = 2;
   const rowAt: typeof ROW_AT = 1;
   const kindsAt: typeof KINDS_AT = 2;
   const empty: typeof EMPTY = 256;
@@ -110,9 +115,15 @@ export function dash(scan: Scan, floor: Frame): number {
     }
     pos = (pos + 2) | 0;
     if ((step & (31 << cellShift)) !== 0) {
-      const stamp = 1 << ((step >> cellShift) - 1);
-      if ((stamps & stamp) !== 0) return MALFORMED;
-      stamps |= stamp;
+      if ((step & counted) !== counted) {
+        const stamp = 1 << ((step >> cellShift) - 1);
+        if ((stamps & stamp) !== 0) return MALFORMED;
+        stamps |= stamp;
+      } else if (++frame.count > (table[row + limitAt] as number) >> 3) {
+        pos -= tag < 128 ? 2 : 3;
+        step = OVER_LIMIT;
+        break;
+      }
     }
 
     if ((step & 7) === number) {

@@ -1,3 +1,4 @@
+import { SLASH } from "./globs.js";
 import type { FieldNode } from "./nodes.js";
 import {
   ANY_WIRE,
@@ -148,8 +149,6 @@ export function readInteger(
   cursor.upper = integer.isSigned && !integer.isWide ? low >> 31 : upper;
   return pos;
 }
-
-const SLASH = 47;
 
 /** Like `findPart`, for the full name of the type that an `Any` holds. */
 export function findTypeName(cursor: Cursor, { at, end }: Occurrence): number {

@@ -5,7 +5,8 @@ import {
   readInteger,
   readOccurrence,
 } from "./elements.js";
-import { matchesGlob } from "./globs.js";
+import type { Frame } from "./frames.js";
+import { namesType } from "./globs.js";
 import type { Unchecked } from "./lookup.js";
 import { HAS_COUNT, isPresent, matches } from "./match.js";
 import type {
@@ -37,6 +38,18 @@ export function examine(
   if (tried) tryUses(scan, tried);
   if (bits) checkBits(scan, field, bits);
   return holds && findPayload(scan, field, holds);
+}
+
+/** The same for the field that holds the message in `frame`, if it has one. */
+export function examineHolder(scan: Scan, frame: Frame): void {
+  const { holder } = scan.types[frame.type] as MessageNode;
+  // Once is enough, and such a message has no other use for its count.
+  if (!holder?.tried || frame.count++ > 0) return;
+  scan.from = frame.start;
+  readOccurrence(scan, holder, frame.end, scan.here);
+  scan.frame = frame.outer;
+  tryUses(scan, holder.tried);
+  scan.frame = frame;
 }
 
 function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
@@ -88,12 +101,12 @@ function findPayload(
   holds: Unchecked<HeldNode>,
 ): MessageNode | undefined {
   const { here, bytes } = scan;
-  const stop = findTypeName(scan, here);
+  const stop = findPart(scan, 1, here.at, here.end);
   const { from } = scan;
   const { length } = holds;
   for (let index = 0; index < length; index++) {
     const { name, message } = holds[index] as HeldNode;
-    if (!matchesGlob(name, bytes, from, stop)) continue;
+    if (!namesType(name, bytes, from, stop)) continue;
     here.end = findPart(scan, 2, here.at, here.end);
     here.at = scan.from;
     return message;
@@ -101,7 +114,8 @@ function findPayload(
   scan.refused = true;
   if (!scan.report) return undefined;
   let shown = "";
-  for (let pos = from; pos < Math.min(stop, from + 200); pos++) {
+  findTypeName(scan, here);
+  for (let pos = scan.from; pos < Math.min(stop, scan.from + 200); pos++) {
     const byte = bytes[pos] as number;
     shown += byte > 32 && byte < 127 ? String.fromCharCode(byte) : "\ufffd";
   }

@@ -19,6 +19,8 @@ export interface Frame {
   stamps: number;
   /** What the skim has noted of the message. */
   marks: number;
+  /** How many elements of counted fields it has passed. */
+  count: number;
   /** The stamps of the other cells, and the answer that each cell keeps. */
   more: Int32Array;
   answers: Unchecked<number>;
@@ -36,6 +38,7 @@ export function createFrames(cells: number): Frame {
     end: 0,
     stamps: 0,
     marks: 0,
+    count: 0,
     more: new Int32Array((cells >> 5) + 1),
     answers: new Int32Array(cells),
   });
@@ -60,6 +63,7 @@ export function openFrame(
   frame.end = end;
   frame.stamps = 0;
   frame.marks = 0;
+  frame.count = 0;
 }
 
 /** The nearest message of this type, at or around `frame`. */

@@ -72,6 +72,21 @@ function isAt(part: GlobPart, bytes: Unchecked<number>, at: number): boolean {
   return index < 0;
 }
 
+export const SLASH = 47;
+
+/** Whether an `Any`'s URL has this name, and no more, after its last slash. */
+export function namesType(
+  name: GlobNode,
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+): boolean {
+  const part = name[0] as GlobPart;
+  const start = end - part.bytes.length;
+  const isWhole = start > at ? bytes[start - 1] === SLASH : start === at;
+  return isWhole && isAt(part, bytes, start);
+}
+
 /** Each inner part is taken as far left as it goes. */
 export function matchesGlob(
   glob: GlobNode,

@@ -1,13 +1,13 @@
 import type { Scan } from "./decide.js";
 import {
   findField,
-  findTypeName,
+  findPart,
   type Occurrence,
   readInteger,
   readOccurrence,
 } from "./elements.js";
 import { type Frame, nearest, stamp } from "./frames.js";
-import { type GlobNode, matchesGlob } from "./globs.js";
+import { type GlobNode, matchesGlob, namesType } from "./globs.js";
 import type { TestNode } from "./nodes.js";
 
 export const IS_SET = 0;
@@ -70,8 +70,8 @@ export function matches(scan: Scan, test: TestNode, part: Occurrence): boolean {
   if (kind === HAS_TEXT) {
     return matchesGlob(glob, scan.bytes, at, end) !== test.isUnlike;
   }
-  const stop = findTypeName(scan, part);
-  return matchesGlob(glob, scan.bytes, scan.from, stop);
+  const stop = findPart(scan, 1, at, end);
+  return namesType(glob, scan.bytes, scan.from, stop);
 }
 
 function hasPath(

@@ -20,6 +20,8 @@ export interface MessageNode {
   cells: number;
   /** The uses whose home it is. */
   homed: UseNode[];
+  /** For a map's entry or a mask whose contents have uses: its one field. */
+  holder: FieldNode | undefined;
 }
 
 export interface FieldNode {

@@ -1,8 +1,8 @@
 import { matchString, type Scan } from "./decide.js";
 import { findField, readInteger } from "./elements.js";
-import { examine, hasUnknownBits } from "./examine.js";
+import { examine, examineHolder, hasUnknownBits } from "./examine.js";
 import type { Frame } from "./frames.js";
-import { matchesGlob } from "./globs.js";
+import { type GlobNode, matchesGlob } from "./globs.js";
 import { look, type Unchecked } from "./lookup.js";
 import { ELSEWHERE, ERRAND, meet } from "./marks.js";
 import { HAS_BIT, matchesOneInteger } from "./match.js";
@@ -75,9 +75,13 @@ function isAlike(
   for (let count = 1; count < length; count++) least *= 128;
   for (let check = checks; check !== undefined; check = check.next) {
     const { kind, upper, low } = check.test;
-    if (kind === HAS_BIT || integer.isZigzag) return false;
+    if (kind === HAS_BIT) return false;
     const bound = upper * 4294967296 + (low >>> 0);
-    if (bound >= least && bound < 2 * least) return false;
+    // Zigzag numbers of one kind have both signs, and are at most `least` big.
+    const isAmong = integer.isZigzag
+      ? Math.abs(bound) <= least
+      : bound >= least && bound < 2 * least;
+    if (isAmong) return false;
   }
   return true;
 }
@@ -184,7 +188,7 @@ function learnKind(
 }
 
 function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
-  const { use, trie } = watch;
+  const { use, trie, signs } = watch;
   scan.frame.marks |= watch.marks;
   if (use !== undefined) meet(scan, use);
   if (trie !== undefined) matchString(scan, trie, at, end, meet);
@@ -194,6 +198,13 @@ function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
     noteCheck(scan, check, isLike !== isUnlike);
   }
   if (watch.isExamined) examineNow(scan, watch.field, at, end);
+  const { length } = signs;
+  for (let index = 0; index < length; index++) {
+    if (!matchesGlob(signs[index] as GlobNode, scan.bytes, at, end)) continue;
+    scan.frame.marks |= ELSEWHERE;
+    examineHolder(scan, scan.frame);
+    return;
+  }
 }
 
 /**

@@ -124,11 +124,15 @@ export function watchField(
 ): void {
   const entry = field.isMap ? found(field.message) : undefined;
   for (const part of entry?.fields ?? []) allowOnce(found(entry), part);
+  if (entry) entry.holder = field;
   const value = valuePart(field);
   const name = value.message?.name;
   if (name !== ANY && name !== FIELD_MASK) return;
-  value.message = ensure(messages, `watched ${name}`, () => {
+  const holder = name === FIELD_MASK && !entry ? field : undefined;
+  const key = holder ? `${field.owner}.${field.name}` : name;
+  value.message = ensure(messages, `watched ${key}`, () => {
     const leaf = emptyMessage(name, true);
+    leaf.holder = holder;
     const label = name === ANY ? "optional" : "repeated";
     for (const number of name === ANY ? ["1", "2"] : ["1"]) {
       const part = emptyField(name, label, [number, "", "bytes"]);
@@ -198,6 +202,7 @@ function emptyMessage(name: string, isLeaf: boolean): MessageNode {
     defaults: [],
     cells: 0,
     homed: [],
+    holder: undefined,
   };
 }
 

@@ -2,46 +2,75 @@ import type { Unchecked } from "./lookup.js";
 
 // A sieve shows from a few bytes that a string matches none of some globs. It
 // leaps along the string in search of a part of each, as in Horspool's method.
-// In the table, it has the first place to look, then the marks of a string that
-// passes through, or -1, and then a leap for each byte's low seven bits.
+// In the table, it has the first place to look, the marks of a string that
+// passes through or -1, the length of the shortest tail or 0, and then a leap
+// for each byte's low seven bits. Parts that can only be the tail of a string
+// have leaps of their own, after those.
+//
+// Where a part may end, its leap is 0, or minus a clue: another byte that must
+// be there, plus 256 times how far back.
 
 export const PASSED_AT = 1;
 
-/** The bytes of each part of a glob. Only the first has a fixed place. */
+/** The bytes of each part of a glob. The first and last have a fixed place. */
 export type Parts = ArrayLike<number>[];
+
+interface Needle {
+  bytes: ArrayLike<number>;
+  /** The soonest that it can end. */
+  end: number;
+  isHead: boolean;
+  isTail: boolean;
+}
+
+const FAR = 1 << 28;
+
+function least(numbers: number[]): number {
+  return numbers.reduce((a, b) => Math.min(a, b), FAR);
+}
+
+function shortest(needles: Needle[]): number {
+  return least(needles.map(({ bytes }) => bytes.length));
+}
 
 export function sieveOf(globs: Parts[]): number[] {
   const needles = globs.map(needleOf);
-  const least = (numbers: number[]): number =>
-    numbers.reduce((a, b) => Math.min(a, b));
-  const width = least(needles.map(({ bytes }) => bytes.length));
+  const tails = needles.filter(({ isTail }) => isTail);
+  const others = needles.filter(({ isTail }) => !isTail);
+  const first = Math.max(0, least(others.map(({ end }) => end)) - 1);
+  if (tails.length === 0) return [first, -1, 0, ...leapsOf(others)];
+  return [first, -1, shortest(tails), ...leapsOf(others), ...leapsOf(tails)];
+}
+
+function leapsOf(needles: Needle[]): number[] {
+  const width = shortest(needles);
   const isFixed = needles.every(({ isHead }) => isHead);
   // Past a part that has a fixed place, there is nothing to look for.
-  const longest = isFixed && width > 0 ? 1 << 28 : width;
-  const leaps = new Array<number>(128).fill(longest);
+  const leaps = new Array<number>(128).fill(isFixed && width > 0 ? FAR : width);
   for (const { bytes } of needles) {
     const last = (isFixed ? width : bytes.length) - 1;
-    for (let leap = 0; leap < (isFixed ? 1 : width); leap++) {
+    const back = isFixed ? Math.min(1, last) : width - 1;
+    const clue = back > 0 ? -256 * back - (bytes[last - back] ?? 0) : 0;
+    const end = (bytes[last] ?? 0) & 127;
+    const known = leaps[end] ?? 0;
+    leaps[end] = known > 0 || known === clue ? clue : 0;
+    for (let leap = 1; leap < (isFixed ? 1 : width); leap++) {
       const at = (bytes[last - leap] ?? 0) & 127;
       leaps[at] = Math.min(leaps[at] ?? 0, leap);
     }
   }
-  const first = Math.max(0, least(needles.map(({ end }) => end)) - 1);
-  return [first, -1, ...leaps];
+  return leaps;
 }
 
-/** A later part tells more than the first. `end` is the soonest it can end. */
-function needleOf(parts: Parts): {
-  bytes: ArrayLike<number>;
-  end: number;
-  isHead: boolean;
-} {
-  let needle = { bytes: parts[0] ?? [], end: 0, isHead: true };
+/** A later part tells more than the first. */
+function needleOf(parts: Parts): Needle {
+  let needle: Needle = { bytes: [], end: 0, isHead: true, isTail: false };
   let end = 0;
   parts.forEach((bytes, at) => {
     end += bytes.length;
-    const toBeat = needle.isHead ? 0 : needle.bytes.length;
-    if (bytes.length > toBeat) needle = { bytes, end, isHead: at === 0 };
+    if (bytes.length <= (needle.isHead ? 0 : needle.bytes.length)) return;
+    const isHead = at === 0;
+    needle = { bytes, end, isHead, isTail: !isHead && at === parts.length - 1 };
   });
   return needle;
 }
@@ -54,16 +83,36 @@ export function passesThrough(
   at: number,
   end: number,
 ): boolean {
+  const leaps = (sieve + 3) | 0;
+  const tail = table[(sieve + 2) | 0] as number;
+  if (tail > 0 && tail <= end - at) {
+    const last = (bytes[end - 1] as number) & 127;
+    const leap = table[leaps + 128 + last] as number;
+    if (leap <= 0 && fitsClue(bytes, end - 1, leap)) return false;
+  }
   let pos = (at + (table[sieve] as number)) | 0;
-  const leaps = (sieve + 2) | 0;
   while (pos < end) {
     // Two leaps a turn, since each turn of a loop costs checks.
-    const one = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
-    pos = (pos + one) | 0;
-    if (pos >= end) break;
-    const two = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
-    if (two === 0) return false;
-    pos = (pos + two) | 0;
+    let leap = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
+    if (leap > 0) {
+      pos = (pos + leap) | 0;
+      if (pos >= end) break;
+      leap = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
+    }
+    if (leap <= 0) {
+      if (fitsClue(bytes, pos, leap)) return false;
+      leap = 1;
+    }
+    pos = (pos + leap) | 0;
   }
   return true;
+}
+
+function fitsClue(
+  bytes: Unchecked<number>,
+  pos: number,
+  leap: number,
+): boolean {
+  const clue = (0 - leap) | 0;
+  return clue === 0 || bytes[pos - (clue >> 8)] === (clue & 255);
 }

@@ -1,5 +1,13 @@
-import { dash, FINISHED, MALFORMED, NO_STEP, UNSETTLED } from "./dash.js";
+import {
+  dash,
+  FINISHED,
+  MALFORMED,
+  NO_STEP,
+  OVER_LIMIT,
+  UNSETTLED,
+} from "./dash.js";
 import type { Scan } from "./decide.js";
+import { examineHolder } from "./examine.js";
 import type { Frame } from "./frames.js";
 import { settle, UNSURE } from "./marks.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
@@ -26,7 +34,8 @@ export function skim(scan: Scan, floor: Frame): boolean {
     const record = step >> PLACE_SHIFT;
     let next = pos;
     if (step === MALFORMED) return false;
-    if (step === NO_STEP) next = handOver(scan, frame, pos);
+    if (step === NO_STEP) next = handOver(scan, frame, pos, true);
+    else if (step === OVER_LIMIT) next = handOver(scan, frame, pos, false);
     else if (step === UNSETTLED) settle(scan, frame);
     else if ((step & 7) === BYTES) noteText(scan, frame, record, from, pos);
     else if ((step & 7) === NESTED) {
@@ -41,17 +50,25 @@ export function skim(scan: Scan, floor: Frame): boolean {
 }
 
 /**
- * For a field that has no step. Returns its end, or -1 if it is malformed, or
- * `head` again if it has been given one.
+ * Has the walk read a field. Returns its end, or -1 if it is malformed, or
+ * `head` again if it lacked a step and has been given one.
  */
-function handOver(scan: Scan, frame: Frame, head: number): number {
+function handOver(
+  scan: Scan,
+  frame: Frame,
+  head: number,
+  lacksStep: boolean,
+): number {
   const { standing } = scan;
   const { end } = frame;
   const type = scan.types[frame.type] as MessageNode;
   const at = readTag(scan, head, end);
   if (at < 0) return -1;
   const tag = scan.low;
-  if (at - head <= 2 && stepForTag(standing, type, tag) !== 0) return head;
+  const mayStep = lacksStep && at - head <= 2;
+  if (mayStep && stepForTag(standing, type, tag) !== 0) return head;
+  // The walk does not look for signs.
+  examineHolder(scan, frame);
   const isNear = tag >>> 3 < type.near.length;
   const field = isNear ? (type.near[tag >>> 3] as FieldNode) : undefined;
   if (!field || field.questions) frame.marks |= UNSURE;

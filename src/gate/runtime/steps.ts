@@ -1,7 +1,8 @@
 import { LOW_CELLS } from "./frames.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
+import { limitOf, NO_LIMIT } from "./signs.js";
 import type { Standing } from "./standing.js";
-import { watchOf } from "./watch.js";
+import { liveTried, watchOf } from "./watch.js";
 import { DELIMITED, FIXED32, FIXED64, VARINT } from "./wire.js";
 
 // Each standing has one table of integers, which says what the skim does, so
@@ -23,11 +24,17 @@ export const WATCHED = 8;
 /** A message in a `bytes` field, which is not set if it is empty. */
 export const IMPLICIT = 16;
 export const CELL_SHIFT = 5;
+/** In place of a cell, for a field that adds to its message's count. */
+export const COUNTED = 992;
 export const PLACE_SHIFT = 10;
 
-/** No tag is below 8, so a row starts with eight times its `id` and size. */
+/**
+ * No tag is below 8, so a row starts with eight times its `id`, its size, and
+ * the count beyond which its counted fields are left to the walk.
+ */
 export const TYPE_AT = 0;
 export const SIZE_AT = 1;
+export const LIMIT_AT = 2;
 /** Before the row of a home are slots for marks that were allowed. */
 const SLOTS = 64;
 
@@ -81,6 +88,7 @@ function addRow(standing: Standing, type: MessageNode): number {
   const row = append(standing, repeat(0, before + size)) + before;
   standing.table[row + TYPE_AT] = 8 * type.id;
   standing.table[row + SIZE_AT] = 8 * size;
+  standing.table[row + LIMIT_AT] = 8 * NO_LIMIT;
   standing.rows[type.id] = row;
   return row;
 }
@@ -130,14 +138,22 @@ function stepOf(
   if (holds && isMap) return 0;
   if (actionOf(wire) === 0 || cell >= LOW_CELLS || isFull(standing)) return 0;
   const action = message ? NESTED : actionOf(wire);
-  const step =
+  let step =
     action | (message && implicit ? IMPLICIT : 0) | ((cell + 1) << CELL_SHIFT);
+  const { table } = standing;
+  for (const { test } of liveTried(standing, field)) {
+    const limit = limitOf(test);
+    if (limit < 0) continue;
+    const at = rowOf(standing, type) + LIMIT_AT;
+    table[at] = Math.min(table[at] as number, 8 * limit);
+    step |= COUNTED;
+  }
   const row = message ? rowOf(standing, message) : 0;
   const watch = watchOf(standing, type, field);
   if (!watch) return step | (row << PLACE_SHIFT);
   const kinds = action === NUMBER || action === BYTES ? EMPTY + 1 : 1;
   const record = append(standing, repeat(-1, KINDS_AT + kinds));
-  standing.table[record + WATCH_AT] = standing.watches.push(watch) - 1;
-  standing.table[record + ROW_AT] = row;
+  table[record + WATCH_AT] = standing.watches.push(watch) - 1;
+  table[record + ROW_AT] = row;
   return step | WATCHED | (record << PLACE_SHIFT);
 }

@@ -1,4 +1,4 @@
-import { partsOf } from "./globs.js";
+import { type GlobNode, partsOf } from "./globs.js";
 import { look, type Unchecked } from "./lookup.js";
 import { ledgerOf, UNSURE } from "./marks.js";
 import { HAS_COUNT, IS_SET } from "./match.js";
@@ -12,6 +12,7 @@ import type {
 } from "./nodes.js";
 import { trieOf } from "./patterns.js";
 import type { Parts } from "./sieves.js";
+import { limitOf, signOf } from "./signs.js";
 import type { Standing } from "./standing.js";
 
 /** All that can matter to one standing in the elements of one field. */
@@ -24,6 +25,8 @@ export interface Watch {
   checks: Check | undefined;
   /** What its patterns and checks look for in a string. */
   globs: Parts[];
+  /** A string that matches one of these has its message's holder examined. */
+  signs: Unchecked<GlobNode>;
   /** Whether it has uses that only `examine` can try. */
   isExamined: boolean;
   /** Where an enum's position goes in the marks, or -1. */
@@ -40,6 +43,12 @@ export interface Check {
   next: Check | undefined;
 }
 
+/** The field's uses that are tried one by one, and that can refuse. */
+export function liveTried(standing: Standing, field?: FieldNode): TriedNode[] {
+  const all = (field?.tried ?? []) as TriedNode[];
+  return all.filter(({ use }) => !standing.idleUses[use.id]);
+}
+
 /** Undefined if nothing in this field of `type` can matter. */
 export function watchOf(
   standing: Standing,
@@ -53,6 +62,7 @@ export function watchOf(
     trie: undefined,
     checks: undefined,
     globs: [],
+    signs: [],
     isExamined: false,
     shift: -1,
     defaults: undefined,
@@ -72,8 +82,15 @@ export function watchOf(
   for (const { bytes } of patterns) {
     watch.globs.push([Array.from(bytes, (byte) => byte.charCodeAt(0))]);
   }
-  const all = (field.tried ?? []) as TriedNode[];
-  const tried = all.filter(({ use }) => isLive(use));
+  for (const { test } of liveTried(standing, type.holder)) {
+    const sign = signOf(test);
+    if (sign?.part !== field) continue;
+    watch.signs[watch.signs.length] = sign.glob;
+    watch.globs.push(partsOf(sign.glob));
+  }
+  const tried = liveTried(standing, field).filter(
+    ({ test }) => !signOf(test) && limitOf(test) < 0,
+  );
   watch.isExamined =
     field.holds !== undefined ||
     !tried.every(({ test }) => isSimple(test)) ||
@@ -102,5 +119,6 @@ export function watchOf(
 
   const { use, trie, checks, marks, isExamined } = watch;
   const parts = [use, trie, checks, marks, isExamined, watch.defaults];
-  return [...parts, field.values, field.bits].some(Boolean) ? watch : undefined;
+  const more = [watch.signs.length, field.values, field.bits];
+  return [...parts, ...more].some(Boolean) ? watch : undefined;
 }
