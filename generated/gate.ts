@@ -1105,26 +1105,6 @@ const LONGEST = 1 << 28;
  * each `| 0` lets the engine keep a plain integer.
  */
 function dash(scan: Scan, floor: Frame): number {
-  // A bundler makes variables of a module's constants, which is slower.
-  const number: typeof NUMBER = 1;
-  const text: typeof BYTES = 2;
-  const packed: typeof PACKED = 4;
-  const four: typeof FOUR = 5;
-  const watched: typeof WATCHED = 8;
-  const implicit: typeof IMPLICIT = 16;
-  const cellShift: typeof CELL_SHIFT = 5;
-  const counted: typeof COUNTED = 992;
-  const placeShift: typeof PLACE_SHIFT = 10;
-  const typeAt: typeof TYPE_AT = 0;
-  const sizeAt: typeof SIZE_AT = 1;
-  const limitAt: typeof LIMIT_AT = 2;
-  const rowAt: typeof ROW_AT = 1;
-  const kindsAt: typeof KINDS_AT = 2;
-  const empty: typeof EMPTY = 256;
-  const passedAt: typeof PASSED_AT = 1;
-  const pending: typeof PENDING = 1;
-  const finished: typeof FINISHED = -1;
-
   const { bytes } = scan;
   const { table } = scan.standing;
   let { frame } = scan;
@@ -1135,6 +1115,27 @@ function dash(scan: Scan, floor: Frame): number {
   let marks = frame.marks | 0;
   let step = 0;
   for (;;) {
+    // A bundler makes variables of a module's constants, which is slower. So are
+    // constants from before the loop, if the engine compiles it while it runs.
+    const number: typeof NUMBER = 1;
+    const text: typeof BYTES = 2;
+    const packed: typeof PACKED = 4;
+    const four: typeof FOUR = 5;
+    const watched: typeof WATCHED = 8;
+    const implicit: typeof IMPLICIT = 16;
+    const cellShift: typeof CELL_SHIFT = 5;
+    const counted: typeof COUNTED = 992;
+    const placeShift: typeof PLACE_SHIFT = 10;
+    const typeAt: typeof TYPE_AT = 0;
+    const sizeAt: typeof SIZE_AT = 1;
+    const limitAt: typeof LIMIT_AT = 2;
+    const rowAt: typeof ROW_AT = 1;
+    const kindsAt: typeof KINDS_AT = 2;
+    const empty: typeof EMPTY = 256;
+    const passedAt: typeof PASSED_AT = 1;
+    const pending: typeof PENDING = 1;
+    const finished: typeof FINISHED = -1;
+
     if (((pos + 1) | 0) >= end) {
       // No field is one byte long, and the last must not run over.
       if (pos !== end) return MALFORMED;
@@ -1203,7 +1204,7 @@ function dash(scan: Scan, floor: Frame): number {
         byte = kindOf(byte, length);
       } else if ((step & watched) === 0) continue;
       let known = table[((step >> placeShift) + kindsAt + byte) | 0] as number;
-      if (known < -1) known = runErrand(table, -known, frame);
+      if (known < -1) known = runErrand(table, (0 - known) | 0, frame);
       if (known >= 0) {
         marks |= known;
         continue;
@@ -1237,7 +1238,10 @@ function dash(scan: Scan, floor: Frame): number {
       if ((step & watched) === 0) continue;
       const kind = size === 0 ? empty : (bytes[start] as number);
       let known = table[((step >> placeShift) + kindsAt + kind) | 0] as number;
-      if (known < -1 && passesThrough(table, -known, bytes, start, stop)) {
+      if (
+        known < -1 &&
+        passesThrough(table, (0 - known) | 0, bytes, start, stop)
+      ) {
         known = table[(passedAt - known) | 0] as number;
       }
       if (known >= 0) {
@@ -1271,7 +1275,12 @@ function dash(scan: Scan, floor: Frame): number {
     end = stop;
     stamps = 0;
     marks = 0;
-    openFrame(frame, (table[row + typeAt] as number) >> 3, row, pos, end);
+    // As in `openFrame`, but stamps and marks are stored only when needed.
+    frame.type = (table[row + typeAt] as number) >> 3;
+    frame.row = row;
+    frame.start = pos;
+    frame.end = end;
+    frame.count = 0;
     if (known < 0) break;
   }
   frame.stamps = stamps;
@@ -1769,7 +1778,7 @@ function fitsClue(
   leap: number,
 ): boolean {
   const clue = (0 - leap) | 0;
-  return clue === 0 || bytes[pos - (clue >> 8)] === (clue & 255);
+  return clue === 0 || bytes[(pos - (clue >> 8)) | 0] === (clue & 255);
 }
 
 // A use's commands and conditions may come after it. The skim does not read
@@ -3503,11 +3512,11 @@ const EMPTY = 256;
 
 /** A varint of one byte is its own kind. Longer ones go by their top bit. */
 function kindOf(last: number, length: number): number {
-  return length === 1 ? last : 160 + 8 * length - Math.clz32(last);
+  return length === 1 ? last : (160 + (length << 3) - Math.clz32(last)) | 0;
 }
 
 function slotOf(row: number, marks: number): number {
-  return row - 1 - (Math.imul(marks, 0x61c88647) >>> 26);
+  return (row - 1 - (Math.imul(marks, 0x61c88647) >>> 26)) | 0;
 }
 
 /** At a million integers, the table gets no more steps, sieves or errands. */

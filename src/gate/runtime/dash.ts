@@ -1,5 +1,5 @@
 import type { Scan } from "./decide.js";
-import { type Frame, openFrame } from "./frames.js";
+import type { Frame } from "./frames.js";
 import { type PENDING, runErrand } from "./marks.js";
 import { type PASSED_AT, passesThrough } from "./sieves.js";
 import {
@@ -42,26 +42,6 @@ export const LONGEST = 1 << 28;
  * each `| 0` lets the engine keep a plain integer.
  */
 export function dash(scan: Scan, floor: Frame): number {
-  // A bundler makes variables of a module's constants, which is slower.
-  const number: typeof NUMBER = 1;
-  const text: typeof BYTES = 2;
-  const packed: typeof PACKED = 4;
-  const four: typeof FOUR = 5;
-  const watched: typeof WATCHED = 8;
-  const implicit: typeof IMPLICIT = 16;
-  const cellShift: typeof CELL_SHIFT = 5;
-  const counted: typeof COUNTED = 992;
-  const placeShift: typeof PLACE_SHIFT = 10;
-  const typeAt: typeof TYPE_AT = 0;
-  const sizeAt: typeof SIZE_AT = 1;
-  const limitAt: typeof LIMIT_AT = 2;
-  const rowAt: typeof ROW_AT = 1;
-  const kindsAt: typeof KINDS_AT = 2;
-  const empty: typeof EMPTY = 256;
-  const passedAt: typeof PASSED_AT = 1;
-  const pending: typeof PENDING = 1;
-  const finished: typeof FINISHED = -1;
-
   const { bytes } = scan;
   const { table } = scan.standing;
   let { frame } = scan;
@@ -72,6 +52,27 @@ export function dash(scan: Scan, floor: Frame): number {
   let marks = frame.marks | 0;
   let step = 0;
   for (;;) {
+    // A bundler makes variables of a module's constants, which is slower. So are
+    // constants from before the loop, if the engine compiles it while it runs.
+    const number: typeof NUMBER = 1;
+    const text: typeof BYTES = 2;
+    const packed: typeof PACKED = 4;
+    const four: typeof FOUR = 5;
+    const watched: typeof WATCHED = 8;
+    const implicit: typeof IMPLICIT = 16;
+    const cellShift: typeof CELL_SHIFT = 5;
+    const counted: typeof COUNTED = 992;
+    const placeShift: typeof PLACE_SHIFT = 10;
+    const typeAt: typeof TYPE_AT = 0;
+    const sizeAt: typeof SIZE_AT = 1;
+    const limitAt: typeof LIMIT_AT = 2;
+    const rowAt: typeof ROW_AT = 1;
+    const kindsAt: typeof KINDS_AT = 2;
+    const empty: typeof EMPTY = 256;
+    const passedAt: typeof PASSED_AT = 1;
+    const pending: typeof PENDING = 1;
+    const finished: typeof FINISHED = -1;
+
     if (((pos + 1) | 0) >= end) {
       // No field is one byte long, and the last must not run over.
       if (pos !== end) return MALFORMED;
@@ -140,7 +141,7 @@ export function dash(scan: Scan, floor: Frame): number {
         byte = kindOf(byte, length);
       } else if ((step & watched) === 0) continue;
       let known = table[((step >> placeShift) + kindsAt + byte) | 0] as number;
-      if (known < -1) known = runErrand(table, -known, frame);
+      if (known < -1) known = runErrand(table, (0 - known) | 0, frame);
       if (known >= 0) {
         marks |= known;
         continue;
@@ -174,7 +175,10 @@ export function dash(scan: Scan, floor: Frame): number {
       if ((step & watched) === 0) continue;
       const kind = size === 0 ? empty : (bytes[start] as number);
       let known = table[((step >> placeShift) + kindsAt + kind) | 0] as number;
-      if (known < -1 && passesThrough(table, -known, bytes, start, stop)) {
+      if (
+        known < -1 &&
+        passesThrough(table, (0 - known) | 0, bytes, start, stop)
+      ) {
         known = table[(passedAt - known) | 0] as number;
       }
       if (known >= 0) {
@@ -208,7 +212,12 @@ export function dash(scan: Scan, floor: Frame): number {
     end = stop;
     stamps = 0;
     marks = 0;
-    openFrame(frame, (table[row + typeAt] as number) >> 3, row, pos, end);
+    // As in `openFrame`, but stamps and marks are stored only when needed.
+    frame.type = (table[row + typeAt] as number) >> 3;
+    frame.row = row;
+    frame.start = pos;
+    frame.end = end;
+    frame.count = 0;
     if (known < 0) break;
   }
   frame.stamps = stamps;

@@ -114,5 +114,5 @@ function fitsClue(
   leap: number,
 ): boolean {
   const clue = (0 - leap) | 0;
-  return clue === 0 || bytes[pos - (clue >> 8)] === (clue & 255);
+  return clue === 0 || bytes[(pos - (clue >> 8)) | 0] === (clue & 255);
 }

@@ -54,11 +54,11 @@ export const EMPTY = 256;
 
 /** A varint of one byte is its own kind. Longer ones go by their top bit. */
 export function kindOf(last: number, length: number): number {
-  return length === 1 ? last : 160 + 8 * length - Math.clz32(last);
+  return length === 1 ? last : (160 + (length << 3) - Math.clz32(last)) | 0;
 }
 
 export function slotOf(row: number, marks: number): number {
-  return row - 1 - (Math.imul(marks, 0x61c88647) >>> 26);
+  return (row - 1 - (Math.imul(marks, 0x61c88647) >>> 26)) | 0;
 }
 
 /** At a million integers, the table gets no more steps, sieves or errands. */
