@@ -98,6 +98,6 @@ test.each([
       ),
     }).contract;
   const other = { label: "v1.1", contract: contract("Hello", { hot: "Hello.a", w: "Hello.b" }) };
-  const taken = announcedCollisions(other, [], contract(type, ours));
+  const taken = announcedCollisions(other, () => true, undefined, contract(type, ours));
   expect(taken.map(({ word }) => word)).toEqual(expected);
 });
