@@ -1639,7 +1639,8 @@ interface Sign {
 function signOf(test: TestNode): Sign | undefined {
   const { field, kind, key, glob, isUnlike } = test;
   if (field.message?.holder !== field) return undefined;
-  const [first, second] = field.message.fields;
+  const { fields } = field.message;
+  const [first, second] = [fields[0], field.isMap ? fields[1] : undefined];
   const sign = (part?: FieldNode, like?: GlobNode): Sign | undefined =>
     // An absent string reads as empty, and would give no sign.
     part?.wire === DELIMITED && like && !matchesGlob(like, [], 0, 0)

@@ -64,7 +64,8 @@ function generatesAndChecks(user) {
   return user;
 }
 
-test("npm installs from a git URL", () => {
+// npm fetches every development dependency and builds twice, so only .ci/run asks for this.
+test.runIf(process.env.CAPWORD_SLOW)("npm installs from a git URL", () => {
   const source = folder().init();
   const tree = ["--git-dir", join(source.path, ".git"), "--work-tree", ROOT];
   const listing = at(ROOT).git(...tree, "ls-files", "--others", "--exclude-standard");

@@ -1,9 +1,8 @@
-import { execFile, execSync } from "node:child_process";
+import { execSync, spawn } from "node:child_process";
 import { existsSync, mkdtempSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { promisify } from "node:util";
 
 const BUILT_FROM = ["package.json", "package-lock.json", "tsconfig.json"];
 const BUILT_FROM_FOLDERS = ["src", "templates", "scripts"];
@@ -19,10 +18,10 @@ function isBuilt() {
   );
 }
 
-/** It must not block, or Vitest misses its workers' exits. `rm` is much quicker than Node. */
+/** Removing it takes ten seconds, which nobody needs to wait for. */
 async function remove(folder) {
   if (process.platform === "win32") await rm(folder, { recursive: true, force: true });
-  else await promisify(execFile)("rm", ["-rf", folder]);
+  else spawn("rm", ["-rf", folder], { detached: true, stdio: "ignore" }).unref();
 }
 
 /** Builds the command line, and gives the tests one scratch folder outside any repository. */
