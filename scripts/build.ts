@@ -4,8 +4,8 @@ import { chmodSync, copyFileSync, readdirSync, readFileSync, rmSync, writeFileSy
 import { createRequire } from "node:module";
 import { isAbsolute, resolve } from "node:path";
 import { type BuildOptions, build, type Plugin, type RolldownOutput } from "rolldown";
-import { lockShapeModule } from "./lock-shape.js";
 import { templateModule } from "./precompile.js";
+import { SHAPES, shapeModule } from "./shapes.js";
 
 const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const require = createRequire(import.meta.url);
@@ -30,6 +30,11 @@ const LAZY = [
     names: ["readDescriptors"],
   },
   { source: "src/load/registry/examples.ts", bundle: "examples.cjs", names: ["resolveExamples"] },
+  {
+    source: "src/load/registry/shape-faults.ts",
+    bundle: "shape-faults.cjs",
+    names: ["shapeFaults"],
+  },
   { source: "src/lock/damage.ts", bundle: "damage.cjs", names: ["damagedPath"] },
   { source: "src/emit/rust/gate.ts", bundle: "rust-gate.cjs", names: ["rustGate"] },
   {
@@ -66,9 +71,12 @@ const templates: Plugin = {
   },
 };
 
-const lockShape: Plugin = {
-  name: "lock-shape",
-  load: (id) => (resolve(id) === resolve("src/lock/shape.ts") ? lockShapeModule() : null),
+const shapes: Plugin = {
+  name: "shapes",
+  load(id) {
+    const shape = SHAPES.find(({ source }) => resolve(id) === resolve(source));
+    return shape && shapeModule(shape);
+  },
 };
 
 /** Node reads ASCII faster than any other text, and V8 scans it faster. */
@@ -127,7 +135,7 @@ const commandLine = await build({
   input: "start-up",
   preserveEntrySignatures: false,
   checks: { ineffectiveDynamicImport: false },
-  plugins: [startUp, templates, lockShape, lazyBundles(), ascii],
+  plugins: [startUp, templates, shapes, lazyBundles(), ascii],
   external: ["ts-morph", "web-tree-sitter"],
   resolve: quickYaml,
   // Otherwise the parts of yaml that only `add` needs are in the start-up chunk.
@@ -172,7 +180,7 @@ copyFileSync("node_modules/tree-sitter-rust/tree-sitter-rust.wasm", "dist/tree-s
 await build({
   ...common,
   input: "src/index.ts",
-  plugins: [templates, lockShape],
+  plugins: [templates, shapes],
   external: (id) => !id.startsWith(".") && !isAbsolute(id),
   output: { format: "esm", dir: "dist" },
 });

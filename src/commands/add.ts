@@ -1,7 +1,7 @@
 import { REGISTRY_LIMIT } from "../load/project.js";
 import { reversePath } from "../load/registry/reverse.js";
-import { isPlaceholder, WORD_NAME, WORD_NAME_RULE } from "../load/registry/schema.js";
 import { splice } from "../load/registry/splice.js";
+import { isPlaceholder, WORD_NAME, WORD_NAME_RULE } from "../load/registry/values.js";
 import { type Agent, type Contract, type Stance, stanceOf } from "../model/contract.js";
 import { directionsOf, type Project, sidesOf } from "../model/project.js";
 import { summarise, type WordSummary } from "../report/word.js";

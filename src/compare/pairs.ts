@@ -3,7 +3,7 @@
 // lead to from them.
 import type { Contract } from "../model/contract.js";
 import { type Root, rootsOf } from "../model/reach.js";
-import { childOf, type Field, type MessageType, type Types } from "../model/types.js";
+import { childOf, type Field, linksOf, type MessageType, type Types } from "../model/types.js";
 import { isExternal, isWellKnown } from "../model/well-known.js";
 import { ensure, groupBy, known } from "../support/collections.js";
 import { pairRoots } from "./pair-roots.js";
@@ -41,8 +41,14 @@ export function pairTypes(before: Contract, after: Contract): Pairing {
   for (const sent of [true, false]) {
     const pairOf = (was: string, is: string): TypePair =>
       ensure(found, was === is ? was : `${was} ${is}`, () => {
-        const types = { before: known(before.messages, was), after: known(after.messages, is) };
-        const pair: TypePair = { ...types, id: pairs.length, sent, parents: [], roots: [] };
+        const pair: TypePair = {
+          before: known(before.messages, was),
+          after: known(after.messages, is),
+          id: pairs.length,
+          sent,
+          parents: [],
+          roots: [],
+        };
         pairs.push(pair);
         return pair;
       });
@@ -54,7 +60,7 @@ export function pairTypes(before: Contract, after: Contract): Pairing {
       roots.push(root);
     }
     for (let pair = pairs[walked]; pair; pair = pairs[++walked]) {
-      for (const was of pair.before.fields.values()) {
+      for (const was of linksOf(pair.before)) {
         if (childOf(was) === undefined && !was.holds) continue;
         const field = was.number;
         const is = pair.after.fields.get(field);

@@ -1,5 +1,6 @@
 // Reads one project's locks from git's objects.
 import { parseLock, refuseNewerLock } from "../lock/reader.js";
+import { shelfOf } from "../lock/shelf.js";
 import { formatLock } from "../lock/writer.js";
 import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
@@ -81,7 +82,9 @@ export function openLocks(repository: Repository, project: Project): Locks {
       try {
         const text = decodeText(content, name);
         const isOwn = text === formatLock(project.contract);
-        const contract = isOwn ? project.contract : parseLock(text, name);
+        const contract = isOwn
+          ? project.contract
+          : parseLock(text, name, shelfOf(project.contract));
         if (!contract.reverse) oneWay.add(file.blob);
         return contract;
       } catch (error) {

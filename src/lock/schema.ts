@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import type { ExampleMessage } from "../model/examples.js";
 import { LABELS } from "../model/types.js";
-import { EVERY_KIND } from "../model/use-kinds/index.js";
+import { OPERATORS } from "../model/use-kinds/bound.js";
 import type { FieldUse, Use } from "../model/uses.js";
 
 const text = z.string();
@@ -12,12 +12,31 @@ const flag = z.optional(z.literal(true));
 const reserved = z.optional(z.array(z.tuple([int, int])));
 const atField = { type: text, field: int };
 
+const pattern = { text, prefix: z.boolean() };
+const glob = z.optional(texts.check(z.minLength(1)));
+const bound = { operator: z.enum(OPERATORS), bound: text.check(z.regex(/^-?\d{1,20}$/)) };
+
+type Keys<T> = { [Key in Exclude<keyof T, "kind" | "type" | "field">]-?: z.ZodMiniType<T[Key]> };
+
+/** What each kind of use has beside its type and field. */
+const DETAILS: { [Each in FieldUse as Each["kind"]]: Keys<Each> } = {
+  field: {},
+  number: bound,
+  value: { value: int },
+  string: pattern,
+  key: pattern,
+  text: { key: glob, glob, not: flag },
+  bit: { bit: int.check(z.gte(0), z.lt(64)) },
+  count: bound,
+  held: { message: text },
+};
+
 const use = z.discriminatedUnion("kind", [
   z.strictObject({ kind: z.literal("root"), type: text }),
   z.strictObject({ kind: z.literal("service"), service: text }),
   z.strictObject({ kind: z.literal("method"), service: text, method: text }),
-  ...EVERY_KIND.map(([kind, { lock }]) =>
-    z.strictObject({ kind: z.literal(kind), ...atField, ...lock }),
+  ...Object.entries(DETAILS).map(([kind, details]) =>
+    z.strictObject({ kind: z.literal(kind), ...atField, ...details }),
   ),
 ]) as z.ZodMiniType<Use>;
 

@@ -1,4 +1,4 @@
-// The build replaces this file with code that scripts/lock-shape.ts makes from the same schema.
+// The build replaces this file with code that scripts/shapes.ts makes from the same schema.
 import * as z from "zod/mini";
 import { type Lock, lockSchema } from "./schema.js";
 

@@ -1,4 +1,4 @@
-import { known } from "../support/collections.js";
+import { derived, known } from "../support/collections.js";
 
 export const SCALARS = [
   "double",
@@ -17,6 +17,12 @@ export const SCALARS = [
   "string",
   "bytes",
 ] as const;
+
+const scalars = new Set<string>(SCALARS);
+
+export function isScalar(type: string): boolean {
+  return scalars.has(type);
+}
 
 /** Cardinality and presence in one: the first three are singular. */
 export const LABELS = ["implicit", "explicit", "required", "repeated", "map"] as const;
@@ -106,6 +112,14 @@ export function childrenOf(field: Field): string[] {
   const child = childOf(field);
   return child === undefined ? [] : [child, ...(field.holds ?? [])];
 }
+
+/** The fields that name another type. Ask only once loading is over, since it changes fields. */
+export const linksOf = derived(({ fields }: MessageType) =>
+  [...fields.values()].filter(
+    ({ kind, type, embedded, holds, bits }) =>
+      kind !== "scalar" || !scalars.has(type) || (embedded ?? holds ?? bits) !== undefined,
+  ),
+);
 
 export const ANY = "google.protobuf.Any";
 export const FIELD_MASK = "google.protobuf.FieldMask";

@@ -2,7 +2,7 @@
 // be a word: a file is parsed only if its path or a declaration in it speaks of capabilities.
 import { join } from "node:path";
 import type { Repository } from "../git/repository.js";
-import { WORD_NAME } from "../load/registry/schema.js";
+import { WORD_NAME } from "../load/registry/values.js";
 import { LANGUAGES, type Language } from "../model/contract.js";
 import { MEGABYTE, readText } from "../support/files.js";
 import { InputError } from "../support/problems.js";

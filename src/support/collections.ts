@@ -61,7 +61,15 @@ export function byName<T extends { name: string }>(items: Iterable<T>): Map<stri
 /** Caches what is derived from an object that never changes. */
 export function derived<K extends object, V>(derive: (source: K) => V): (source: K) => V {
   const cache = new WeakMap<K, V>();
-  return (source) => ensure(cache, source, derive);
+  // Not through `ensure`, which is slower for seeing every kind of map.
+  return (source) => {
+    let value = cache.get(source);
+    if (value === undefined) {
+      value = derive(source);
+      cache.set(source, value);
+    }
+    return value;
+  };
 }
 
 /** Looks up what loading has already shown to exist. */

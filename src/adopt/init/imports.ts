@@ -1,6 +1,6 @@
 // Turns the constants that a team wrote by hand into provisional words.
 import { isAliasPath, isConstantName } from "../../load/registry/constants.js";
-import { isProse, WORD_NAME } from "../../load/registry/schema.js";
+import { isProse, WORD_NAME } from "../../load/registry/values.js";
 import { derivedConstant, LANGUAGES, type Language, unwrapped } from "../../model/contract.js";
 import type { FindingParts } from "../../model/findings.js";
 import type { FoundConstant } from "../../scan/found.js";

@@ -3,7 +3,13 @@
 // entries only followed a name to another number.
 
 import { commandsIn } from "../../model/entries.js";
-import { type EnumType, inRanges, type MessageType, settingValues } from "../../model/types.js";
+import {
+  type EnumType,
+  inRanges,
+  linksOf,
+  type MessageType,
+  settingValues,
+} from "../../model/types.js";
 import { type FieldUse, isFieldUse, type Use } from "../../model/uses.js";
 import { ensure, known, sameItems } from "../../support/collections.js";
 import type { Change } from "../changes.js";
@@ -90,7 +96,8 @@ export function diffWire(comparison: Comparison): {
 /** Nearly every pair is, and telling so is quicker than comparing it aspect by aspect. */
 function isUntouched(comparison: Comparison, { before, after }: TypePair): boolean {
   if (before.fields.size !== after.fields.size || !sameRanges(before, after)) return false;
-  for (const was of before.fields.values()) {
+  // Two locks share a message that is the same in both, but what it names may still differ.
+  for (const was of before === after ? linksOf(before) : before.fields.values()) {
     const is = after.fields.get(was.number);
     const isSame =
       is !== undefined &&
@@ -111,6 +118,7 @@ function isUntouched(comparison: Comparison, { before, after }: TypePair): boole
 }
 
 function isSameEnum(was: EnumType, is: EnumType): boolean {
+  if (was === is) return true;
   if (was.values.size !== is.values.size || !sameRanges(was, is)) return false;
   for (const [number, names] of was.values)
     if (!sameItems(names, is.values.get(number))) return false;
@@ -119,8 +127,9 @@ function isSameEnum(was: EnumType, is: EnumType): boolean {
 
 function sameRanges(was: EnumType | MessageType, is: EnumType | MessageType): boolean {
   return (
-    was.reserved.length === is.reserved.length &&
-    was.reserved.every((range, index) => sameItems(range, is.reserved[index]))
+    was === is ||
+    (was.reserved.length === is.reserved.length &&
+      was.reserved.every((range, index) => sameItems(range, is.reserved[index])))
   );
 }
 

@@ -34,6 +34,7 @@ export function diffWords(before: Contract, after: Contract): WordChange[] {
 
 /** Only the versions count: a range may be respelled or split, and its reason edited. */
 function diffBroken(before: Word | undefined, after: Word): WordChange[] {
+  if (before?.broken === after.broken) return [];
   const [was, is] = [before?.broken ?? [], after.broken ?? []];
   const beyond = (some: Broken[], others: Broken[]): Broken[] => {
     const ranges = others.map(({ range }) => range);

@@ -1,8 +1,8 @@
 // What buf.yaml (v1 and v2) and buf.work.yaml say about where the protos are.
 import { posix } from "node:path";
 import { parse } from "yaml";
-import * as z from "zod/mini";
 import { InputError } from "../../support/problems.js";
+import { type BufConfig, hasBufShape } from "./buf-shape.js";
 
 export const BUF_FILE = /(^|\/)buf(\.work)?\.yaml$/;
 
@@ -12,17 +12,6 @@ export interface BufModule {
   /** Where it has any, only these folders of it count. */
   includes: string[];
   excludes: string[];
-}
-
-function bufSchema() {
-  const paths = z.nullish(z.array(z.string()));
-  return z.nullable(
-    z.object({
-      directories: paths,
-      modules: z.nullish(z.array(z.object({ path: z.string(), includes: paths, excludes: paths }))),
-      build: z.nullish(z.object({ roots: paths, excludes: paths })),
-    }),
-  );
 }
 
 function isWithin(folder: string, path: string): boolean {
@@ -64,21 +53,17 @@ export function bufModules(
     .flatMap(modulesOf);
 }
 
-function parseConfig({
-  file,
-  text,
-}: {
-  file: string;
-  text: string;
-}): z.infer<ReturnType<typeof bufSchema>> {
+function parseConfig({ file, text }: { file: string; text: string }): BufConfig {
+  let line = 1;
   try {
-    return bufSchema().parse(parse(text, { logLevel: "error" }));
+    const config: unknown = parse(text, { logLevel: "error" });
+    if (hasBufShape(config)) return config;
   } catch (error) {
-    const line = (error as { linePos?: { line: number }[] }).linePos?.[0]?.line ?? 1;
-    const message =
-      "This is not a buf configuration that capword can read. Mend it, or name the folders of the protos under protocol.include.";
-    throw new InputError([{ file, line, message }]);
+    line = (error as { linePos?: { line: number }[] }).linePos?.[0]?.line ?? 1;
   }
+  const message =
+    "This is not a buf configuration that capword can read. Mend it, or name the folders of the protos under protocol.include.";
+  throw new InputError([{ file, line, message }]);
 }
 
 /** The module that builds this file. */

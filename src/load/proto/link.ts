@@ -1,6 +1,6 @@
 // Resolves the type names in parsed files.
 
-import { type Field, joinRanges, type Method, SCALARS, type Types } from "../../model/types.js";
+import { type Field, isScalar, joinRanges, type Method, type Types } from "../../model/types.js";
 import { isLeaf, isWellKnown } from "../../model/well-known.js";
 import { groupBy } from "../../support/collections.js";
 import { type Place, type Problem, report } from "../../support/problems.js";
@@ -35,8 +35,6 @@ export interface Schema extends Types {
 }
 
 type Target = Pick<TypeSymbol, "kind" | "name">;
-
-const scalars = new Set<string>(SCALARS);
 
 /** The types of the `external` packages become leaves, whether or not a file declares them. */
 export function link(
@@ -79,7 +77,7 @@ export function link(
       return leaf(standIn);
     };
     const fieldIn = (scope: string, field: DeclaredField): Field => {
-      const target = scalars.has(field.type) ? undefined : resolve(field.type, scope, field.name);
+      const target = isScalar(field.type) ? undefined : resolve(field.type, scope, field.name);
       return linkField(field, target, target && enums.get(target.name));
     };
 

@@ -1,11 +1,6 @@
 // The registry's shape. The descriptions go into the JSON Schema that editors read.
 import * as z from "zod/mini";
-
-export const REGISTRY_FORMAT = 1;
-export const WORD_NAME = /^[A-Za-z][A-Za-z0-9._:/-]{0,127}$/;
-
-export const WORD_NAME_RULE =
-  "A word starts with a letter, goes on with letters, digits and . _ : / -, and has at most 128 characters.";
+import { PROSE_RULES, REGISTRY_FORMAT, WORD_NAME } from "./values.js";
 
 function about<T extends z.ZodMiniType>(description: string, schema: T): T {
   return schema.check(z.describe(description));
@@ -25,27 +20,7 @@ function section<T extends z.ZodMiniType>(
 
 const text = z.string().check(z.regex(/\S/, "is empty"));
 const texts = z.array(text);
-const PLACEHOLDER = /^\W*$|^\W*(?:TODO|TBD|FIXME|XXX)\b|^\W*(?:todo|tbd|fixme|Todo)\W*$/;
-
-/** Whether the text is a stand-in such as `…` or `TODO`. Words in any script are not. */
-export function isPlaceholder(prose: string): boolean {
-  return PLACEHOLDER.test(prose.replace(/[^\P{L}\w]|\p{Extended_Pictographic}/gu, "a"));
-}
-
-const prose = text.check(
-  z.refine(
-    (value) => !/\S/.test(value) || !isPlaceholder(value),
-    "is a placeholder. Write the real text",
-  ),
-  z.refine(
-    (value) => !/^(yes|no|on|off|true|false)$/i.test(value),
-    "is a sentence, not a switch. Write the reason, or leave the key out",
-  ),
-);
-
-export function isProse(value: string): boolean {
-  return prose.safeParse(value).success;
-}
+const prose = text.check(...PROSE_RULES.map(([test, message]) => z.refine<string>(test, message)));
 
 const use = about(
   'One thing that a message does: Type.field, Type.field = VALUE, Type.field = "text*", Type.field["key*"], Type.field["key"] = "text", Type.field != "text", Type.field ~ "a*b", Type.field > 100, Type.field & 0x4, count(Type.field) > 1, Type.field is pkg.Message, Service.Method, Service, or a root Type.',

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { listed, suggestion } from "../../support/phrases.js";
 import { bitsIn, bitWidth, integerRange, knownBits, lastName } from "../types.js";
 import { INTEGER, readInteger } from "./bound.js";
@@ -47,7 +46,6 @@ export const bit: UseKind<{ bit: number }> = {
     const names = bit < 32 ? types.enums.get(field.bits ?? "")?.values.get(1 << bit) : undefined;
     return ` & ${names?.[0] ?? hex(bit)}`;
   },
-  lock: { bit: z.int().check(z.gte(0), z.lt(64)) },
   key: ({ bit }) => `:bit${bit}`,
   isPossible: ({ bit }, { types, field }) =>
     integerRange(field) !== undefined && ((knownBits(types, field) >> BigInt(bit)) & 1n) === 1n,

@@ -1,7 +1,6 @@
 // What the uses of numbers and of counts share.
-import * as z from "zod/mini";
 
-const OPERATORS = ["=", "!=", "<", "<=", ">", ">="] as const;
+export const OPERATORS = ["=", "!=", "<", "<=", ">", ">="] as const;
 
 export interface Bound {
   operator: (typeof OPERATORS)[number];
@@ -10,11 +9,6 @@ export interface Bound {
 }
 
 export const INTEGER = /^-?(?:0x[\da-f]{1,16}|\d{1,20})$/i;
-
-export const BOUND_LOCK = {
-  operator: z.enum(OPERATORS),
-  bound: z.string().check(z.regex(/^-?\d{1,20}$/)),
-};
 
 export function readInteger(written: string): bigint {
   return written.startsWith("-") ? -BigInt(written.slice(1)) : BigInt(written);

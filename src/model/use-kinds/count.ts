@@ -1,5 +1,5 @@
 import { isSingular } from "../types.js";
-import { BOUND_LOCK, type Bound, boundKey, canHold, isWithin } from "./bound.js";
+import { type Bound, boundKey, canHold, isWithin } from "./bound.js";
 import type { UseKind } from "./kind.js";
 import { misfit } from "./misfit.js";
 
@@ -13,7 +13,6 @@ export const count: UseKind<Bound> = {
     return { operator, bound: String(Number(written)) } as Bound;
   },
   spell: ({ operator, bound }) => ` ${operator} ${bound}`,
-  lock: BOUND_LOCK,
   key: (use) => `:count${boundKey(use)}`,
   isPossible: (use, { field }) => !isSingular(field) && canHold(use, [1n, 2n ** 31n], false),
   matches: (use, setting) => setting.count !== undefined && isWithin(use, BigInt(setting.count)),

@@ -6,7 +6,6 @@ export const field: UseKind<object> = {
   syntax: /^$/,
   read: () => ({}),
   spell: () => "",
-  lock: {},
   key: () => "",
   isPossible: () => true,
   matches: () => true,

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { listed, suggestion } from "../../support/phrases.js";
 import { ANY } from "../types.js";
 import { NameError, type UseKind } from "./kind.js";
@@ -25,7 +24,6 @@ export const held: UseKind<{ message: string }> = {
     );
   },
   spell: ({ message }) => ` is ${message}`,
-  lock: { message: z.string() },
   key: ({ message }) => `:is ${message}`,
   isPossible: ({ message }, { field }) =>
     field.type === ANY && (field.holds?.includes(message) ?? true),

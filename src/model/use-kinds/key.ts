@@ -4,7 +4,6 @@ import {
   globOf,
   leastText,
   matchesPattern,
-  PATTERN_LOCK,
   type Pattern,
   patternKey,
   patternsMatching,
@@ -22,7 +21,6 @@ export const key: UseKind<Pattern> = {
     throw misfit(name, "a map with string keys", field);
   },
   spell: (use) => `[${spellPattern(use)}]`,
-  lock: PATTERN_LOCK,
   key: (use) => `:key${patternKey(use)}`,
   isPossible: (_, { field }) => field.key === "string",
   matches: (use, setting) => matchesPattern(use, setting.key),

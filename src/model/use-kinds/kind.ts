@@ -1,6 +1,5 @@
 // What each kind of use of a field has to define. A new kind is one file here, a line in index.ts,
-// and its matching in the gates.
-import type { ZodMiniType } from "zod/mini";
+// its keys in lock/schema.ts, and its matching in the gates.
 import type { Field, Types } from "../types.js";
 
 /** A name that does not resolve. Whoever catches it knows the place. */
@@ -59,8 +58,6 @@ export interface UseKind<Detail> {
   spell(use: Detail, subject: Subject): string;
   /** Goes round the field's name, for a form such as `count(Type.field)`. */
   call?: string;
-  /** Its keys in the lock. */
-  lock: { [Key in keyof Detail]-?: ZodMiniType<Detail[Key]> };
   /** Tells apart the uses of one field. It orders the lock, so it never changes. */
   key(use: Detail): string;
   /** Whether any message can have it. */

@@ -1,13 +1,5 @@
 import { integerRange } from "../types.js";
-import {
-  BOUND_LOCK,
-  type Bound,
-  boundKey,
-  canHold,
-  INTEGER,
-  isWithin,
-  readInteger,
-} from "./bound.js";
+import { type Bound, boundKey, canHold, INTEGER, isWithin, readInteger } from "./bound.js";
 import { NameError, type UseKind } from "./kind.js";
 import { misfit } from "./misfit.js";
 
@@ -33,7 +25,6 @@ export const number: UseKind<Bound> = {
     return use;
   },
   spell: ({ operator, bound }) => ` ${operator} ${bound}`,
-  lock: BOUND_LOCK,
   key: (use) => `:number${boundKey(use)}`,
   isPossible(use, { field }) {
     const range = integerRange(field);

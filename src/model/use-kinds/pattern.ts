@@ -1,5 +1,4 @@
 // What the uses of strings and of map keys share.
-import * as z from "zod/mini";
 import { FIELD_MASK, type Field } from "../types.js";
 import { type Glob, NameError } from "./kind.js";
 
@@ -12,8 +11,6 @@ export interface Pattern {
 const MAX_LENGTH = 500;
 
 export const QUOTED = `"(?:[^"\\\\]|\\\\.)*"|'[^']*'`;
-
-export const PATTERN_LOCK = { text: z.string(), prefix: z.boolean() };
 
 export function readPattern(quoted: string, name: string): Pattern {
   const prefix = quoted.at(-2) === "*";

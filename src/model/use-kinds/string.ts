@@ -5,7 +5,6 @@ import {
   holdsText,
   leastText,
   matchesPattern,
-  PATTERN_LOCK,
   type Pattern,
   patternKey,
   patternsMatching,
@@ -23,7 +22,6 @@ export const string: UseKind<Pattern> = {
     throw misfit(name, "a string field", field);
   },
   spell: (use) => ` = ${spellPattern(use)}`,
-  lock: PATTERN_LOCK,
   key: (use) => `:string${patternKey(use)}`,
   isPossible: (use, { field }) =>
     holdsText(field) && (use.text !== "" || field.label !== "implicit"),

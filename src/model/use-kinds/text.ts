@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { type Glob, NameError, type UseKind } from "./kind.js";
 import { misfit } from "./misfit.js";
 import {
@@ -19,8 +18,6 @@ export interface Text {
   glob?: Glob;
   not?: true;
 }
-
-const globLock = z.optional(z.array(z.string()).check(z.minLength(1)));
 
 function readGlob(quoted: string, isGlob: boolean, name: string): Glob {
   if (!isGlob) {
@@ -59,7 +56,6 @@ export const text: UseKind<Text> = {
     const entry = key ? `[${isPattern(key) ? "" : "~"}${spellGlob(key)}]` : "";
     return glob ? `${entry} ${not ? "!=" : isPattern(glob) ? "=" : "~"} ${spellGlob(glob)}` : entry;
   },
-  lock: { key: globLock, glob: globLock, not: z.optional(z.literal(true)) },
   key: ({ key, glob, not }) => `:text${JSON.stringify([key, glob, not])}`,
   isPossible: ({ key, glob }, { field }) =>
     (!key || field.key === "string") && (!glob || holdsText(field)),

@@ -1,4 +1,3 @@
-import * as z from "zod/mini";
 import { known } from "../../support/collections.js";
 import { suggestion } from "../../support/phrases.js";
 import { lastName, valueName } from "../types.js";
@@ -22,7 +21,6 @@ export const value: UseKind<{ value: number }> = {
     );
   },
   spell: (use, { types, field }) => ` = ${valueName(types, field, use.value)}`,
-  lock: { value: z.int() },
   key: (use) => `=${use.value}`,
   isPossible: (use, { types, field }) =>
     field.kind === "enum" &&

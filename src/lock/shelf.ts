@@ -1,0 +1,136 @@
+// A project's locks are nearly all alike. A shelf keeps each word, message and enum with its text,
+// so that it is read once, and so that a comparison can tell at a glance that it is the same.
+import type { Contract, Word } from "../model/contract.js";
+import type { EnumType, MessageType } from "../model/types.js";
+import { byName, derived, known } from "../support/collections.js";
+import { toContract, toEnum, toMessage, toWord } from "./records.js";
+import { hasLockShape } from "./shape.js";
+import { formatLock } from "./writer.js";
+
+/** The latest item under each first line, which has its name. To hash whole texts takes longer. */
+type Row<T> = Map<string, { text: string; item: T }>;
+
+export interface Shelf {
+  words: Row<Word>;
+  messages: Row<MessageType>;
+  enums: Row<EnumType>;
+}
+
+const SECTIONS = ["words", "messages", "enums"] as const;
+
+/** It starts with the working tree's types, where they are just as its lock would give them back. */
+export const shelfOf = derived((contract: Contract): Shelf => {
+  const members = membersOf(formatLock(contract));
+  const stock = <T>(key: string, types: Map<string, T>, isAsRead: (type: T) => boolean): Row<T> => {
+    const row: Row<T> = new Map();
+    const names = [...types.keys()].sort();
+    itemsOf(members?.get(key))?.forEach((text, index) => {
+      const item = known(types, names[index] ?? "");
+      if (isAsRead(item)) row.set(firstLine(text), { text, item });
+    });
+    return row;
+  };
+  return {
+    words: new Map(),
+    messages: stock("messages", contract.messages, isMessageAsRead),
+    enums: stock("enums", contract.enums, ({ values }) => ascends([...values.keys()])),
+  };
+});
+
+function isMessageAsRead({ fields }: MessageType): boolean {
+  return ascends([...fields.keys()]) && ![...fields.values()].some(({ isNull }) => isNull);
+}
+
+function ascends(numbers: number[]): boolean {
+  return numbers.every((number, index) => index === 0 || number > (numbers[index - 1] ?? 0));
+}
+
+function firstLine(text: string): string {
+  return text.slice(0, text.indexOf("\n"));
+}
+
+/**
+ * Gives nothing unless the lock has the right shape, and is laid out as capword writes it. Each piece
+ * is parsed as JSON, and only JSON's punctuation stands between them, so a wrong cut is not misread.
+ */
+export function readWithShelf(text: string, shelf: Shelf): Contract | undefined {
+  const members = membersOf(text);
+  const [ofWords, ofMessages, ofEnums] = SECTIONS.map((key) => itemsOf(members?.get(key)));
+  if (!members || !ofWords || !ofMessages || !ofEnums) return undefined;
+  const words = lookUp(ofWords, shelf.words);
+  const messages = lookUp(ofMessages, shelf.messages);
+  const enums = lookUp(ofEnums, shelf.enums);
+  const json = parseMembers(members, new Map(Object.entries({ words, messages, enums })));
+  if (!hasLockShape(json)) return undefined;
+  return {
+    ...toContract({ ...json, words: [], messages: [], enums: [] }),
+    words: words.complete(json.words.map(toWord)),
+    messages: messages.complete(json.messages.map(toMessage)),
+    enums: enums.complete(json.enums.map(toEnum)),
+  };
+}
+
+interface Section<T> {
+  /** The texts that are not on the shelf. */
+  unread: string[];
+  /** Given the item of each of those, it shelves them, and gives the whole section. */
+  complete(read: T[]): Map<string, T>;
+}
+
+function lookUp<T extends { name: string }>(texts: string[], row: Row<T>): Section<T> {
+  const items = texts.map((text) => {
+    const kept = row.get(firstLine(text));
+    return kept?.text === text ? kept.item : undefined;
+  });
+  // Copies, because a slice would keep its whole lock in memory.
+  const unread: string[] = JSON.parse(JSON.stringify(texts.filter((_, index) => !items[index])));
+  return {
+    unread,
+    complete(read) {
+      read.forEach((item, index) => {
+        const text = unread[index] ?? "";
+        row.set(firstLine(text), { text, item });
+      });
+      let next = 0;
+      return byName(items.map((item) => item ?? (read[next++] as T)));
+    },
+  };
+}
+
+function parseMembers(
+  members: Map<string, string>,
+  sections: Map<string, { unread: string[] }>,
+): unknown {
+  try {
+    return Object.fromEntries(
+      [...members].map(([key, value]) => [
+        key,
+        sections.get(key)?.unread.map((item) => JSON.parse(`{${item}}`)) ?? JSON.parse(value),
+      ]),
+    );
+  } catch {
+    return undefined;
+  }
+}
+
+/** The text of each value at the lock's top level. */
+function membersOf(text: string): Map<string, string> | undefined {
+  const members = new Map<string, string>();
+  for (const piece of cut(text, '{\n  "', ',\n  "', "\n}\n") ?? []) {
+    const [start, key] = /^([@a-z]+)": /.exec(piece) ?? [];
+    if (start === undefined || key === undefined || members.has(key)) return undefined;
+    members.set(key, piece.slice(start.length));
+  }
+  return members;
+}
+
+/** What stands between the braces of each item of a section. */
+function itemsOf(section = ""): string[] | undefined {
+  return section === "[]" ? [] : cut(section, "[\n    {\n", "\n    },\n    {\n", "\n    }\n  ]");
+}
+
+function cut(text: string, start: string, between: string, end: string): string[] | undefined {
+  return text.startsWith(start) && text.endsWith(end)
+    ? text.slice(start.length, -end.length).split(between)
+    : undefined;
+}
