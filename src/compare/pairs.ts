@@ -37,6 +37,7 @@ export function pairTypes(before: Contract, after: Contract): Pairing {
   const found = new Map<string, TypePair>();
   const pairs: TypePair[] = [];
   const roots: RootPair[] = [];
+  const sides = { before, after };
   let walked = 0;
   for (const sent of [true, false]) {
     const pairOf = (was: string, is: string): TypePair =>
@@ -54,19 +55,19 @@ export function pairTypes(before: Contract, after: Contract): Pairing {
       });
     const going = (contract: Contract): Root[] =>
       rootsOf(contract).filter((root) => root.sent === sent);
-    for (const [was, is] of pairRoots({ before, after }, going(before), going(after))) {
+    for (const [was, is] of pairRoots(sides, going(before), going(after))) {
       const root = { before: was, after: is, pair: pairOf(was.type, is.type) };
       root.pair.roots.push(root);
       roots.push(root);
     }
     for (let pair = pairs[walked]; pair; pair = pairs[++walked]) {
       for (const was of linksOf(pair.before)) {
-        if (childOf(was) === undefined && !was.holds) continue;
+        const from = childOf(was);
+        if (from === undefined) continue;
         const field = was.number;
         const is = pair.after.fields.get(field);
-        const [from, to] = [childOf(was), is && childOf(is)];
-        if (from && to && is && sameType({ before, after }, was, is))
-          pairOf(from, to).parents.push({ pair, field });
+        const to = is && childOf(is);
+        if (to && is && sameType(sides, was, is)) pairOf(from, to).parents.push({ pair, field });
         if (!was.holds || was.key !== is?.key) continue;
         for (const held of was.holds.filter((name) => is?.holds?.includes(name)))
           pairOf(held, held).parents.push({ pair, field, held });

@@ -5,8 +5,12 @@ import { visible } from "../support/phrases.js";
 /** Lines that start like this were laid out on purpose, and are not run together. */
 const STRUCTURED = /^(\s|[-*+>#|]|\d+[.)]\s|```|~~~)/;
 
+/** Most texts are like this, and need only be wrapped. */
+const ONE_PLAIN_LINE = /^[A-Za-z][ -~]*[!-~]$/;
+
 /** The text's lines, wrapped to `width` where they are running prose. */
 export function layOut(text: string, width: number): string[] {
+  if (ONE_PLAIN_LINE.test(text) && !text.includes("  ")) return wrap(text, width);
   const lines = visible(text.replace(/\r\n?/g, "\n")).replaceAll("\t", "    ").trim().split("\n");
   const paragraphs = lines
     .map((line) => line.trimEnd())

@@ -49,6 +49,7 @@ function messageFact(types: Types, name: string, fields: Field[]): string {
 }
 
 function typeTerms(types: Types, field: Field): string {
+  if (field.kind === "scalar" && field.embedded === undefined) return field.type;
   if (isExternal(types, field.type)) return "external";
   const child = childOf(field);
   if (child !== undefined) return `${field.group ? "group" : "message"} ${escaped(child)}`;

@@ -34,6 +34,7 @@ export function openRepository(root: string, branches: string[] = []): Repositor
 }
 
 const resolved = derived((_: Git) => new Map<string, string | undefined>());
+const commits = derived((_: Git) => new Map<string, Buffer>());
 
 export function resolveCommits(git: Git, names: string[]): (string | undefined)[] {
   const ids = resolved(git);
@@ -43,6 +44,7 @@ export function resolveCommits(git: Git, names: string[]): (string | undefined)[
     unknown.map((name) => `${name}^{commit}`),
   );
   for (const [index, name] of unknown.entries()) ids.set(name, objects[index]?.id);
+  for (const object of objects) if (object) commits(git).set(object.id, object.content);
   return names.map((name) => ids.get(name));
 }
 
@@ -66,8 +68,15 @@ export function firstBranch({ git }: Repository, names: string[]): Commit | unde
   return id === undefined || name === undefined ? undefined : { id, name };
 }
 
+function parentsOf(git: Git, id: string): string[] {
+  const lines = /^tree \w+\n((?:parent \w+\n)*)/.exec(`${commits(git).get(id)}`)?.[1];
+  return lines?.match(/\w{40,}/g) ?? [];
+}
+
 export function mergeBase({ git, heads }: Repository, tip: string): string | undefined {
-  if (heads.length === 0 || heads.includes(tip)) return tip;
+  // A host checks a pull request out as a merge into its target's tip, which spares a process.
+  const isAtOrAfterTip = (head: string): boolean => [head, ...parentsOf(git, head)].includes(tip);
+  if (heads.length === 0 || heads.some(isAtOrAfterTip)) return tip;
   return git.lines(["merge-base", tip, ...heads], { allowed: [1] })[0];
 }
 

@@ -1,6 +1,6 @@
 import { allEntries, type Contract } from "../model/contract.js";
 import type { Entry } from "../model/entries.js";
-import { FIELD_MASK, fieldOf } from "../model/types.js";
+import { FIELD_MASK, fieldOf, linksOf } from "../model/types.js";
 import { isFieldUse, isIndexed } from "../model/uses.js";
 import type { Lock } from "./schema.js";
 
@@ -20,8 +20,7 @@ export function formatOf(contract: Contract): Lock["format"] {
     [...contract.agents.values()].some(({ conditional }) => conditional) ||
     allEntries(contract).some(({ entry }) => isNewEntry(entry)) ||
     [...contract.messages.values()].some(
-      ({ external, fields }) =>
-        external || [...fields.values()].some(({ holds, bits }) => holds ?? bits),
+      (message) => message.external || linksOf(message).some(({ holds, bits }) => holds ?? bits),
     );
   return isNew ? 2 : 1;
 }

@@ -2,10 +2,11 @@
 // so that it is read once, and so that a comparison can tell at a glance that it is the same.
 import type { Contract, Word } from "../model/contract.js";
 import type { EnumType, MessageType } from "../model/types.js";
-import { byName, derived, known } from "../support/collections.js";
+import { byName, derived, indexBy } from "../support/collections.js";
 import { toContract, toEnum, toMessage, toWord } from "./records.js";
 import { hasLockShape } from "./shape.js";
-import { formatLock } from "./writer.js";
+import { ascends, enumText, messageText } from "./type-texts.js";
+import { SECTION } from "./writer.js";
 
 /** The latest item under each first line, which has its name. To hash whole texts takes longer. */
 type Row<T> = Map<string, { text: string; item: T }>;
@@ -19,30 +20,26 @@ export interface Shelf {
 const SECTIONS = ["words", "messages", "enums"] as const;
 
 /** It starts with the working tree's types, where they are just as its lock would give them back. */
-export const shelfOf = derived((contract: Contract): Shelf => {
-  const members = membersOf(formatLock(contract));
-  const stock = <T>(key: string, types: Map<string, T>, isAsRead: (type: T) => boolean): Row<T> => {
-    const row: Row<T> = new Map();
-    const names = [...types.keys()].sort();
-    itemsOf(members?.get(key))?.forEach((text, index) => {
-      const item = known(types, names[index] ?? "");
-      if (isAsRead(item)) row.set(firstLine(text), { text, item });
-    });
-    return row;
-  };
-  return {
+export const shelfOf = derived(
+  ({ messages, enums }: Contract): Shelf => ({
     words: new Map(),
-    messages: stock("messages", contract.messages, isMessageAsRead),
-    enums: stock("enums", contract.enums, ({ values }) => ascends([...values.keys()])),
-  };
-});
+    messages: rowOf([...messages.values()].filter(isMessageAsRead), messageText),
+    enums: rowOf(
+      [...enums.values()].filter(({ values }) => ascends([...values.keys()])),
+      enumText,
+    ),
+  }),
+);
+
+function rowOf<T>(items: T[], textOf: (item: T) => string): Row<T> {
+  return indexBy(
+    items.map((item) => ({ text: textOf(item), item })),
+    ({ text }) => firstLine(text),
+  );
+}
 
 function isMessageAsRead({ fields }: MessageType): boolean {
   return ascends([...fields.keys()]) && ![...fields.values()].some(({ isNull }) => isNull);
-}
-
-function ascends(numbers: number[]): boolean {
-  return numbers.every((number, index) => index === 0 || number > (numbers[index - 1] ?? 0));
 }
 
 function firstLine(text: string): string {
@@ -126,7 +123,7 @@ function membersOf(text: string): Map<string, string> | undefined {
 
 /** What stands between the braces of each item of a section. */
 function itemsOf(section = ""): string[] | undefined {
-  return section === "[]" ? [] : cut(section, "[\n    {\n", "\n    },\n    {\n", "\n    }\n  ]");
+  return section === "[]" ? [] : cut(section, SECTION.start, SECTION.between, SECTION.end);
 }
 
 function cut(text: string, start: string, between: string, end: string): string[] | undefined {

@@ -3,19 +3,27 @@ import { type Contract, derivedConstant, unwrapped, type Word } from "../model/c
 import { type Entry, entryKey } from "../model/entries.js";
 import { sortedExamples } from "../model/example-spelling.js";
 import { type Example, inKeyOrder } from "../model/examples.js";
-import type { Field } from "../model/types.js";
 import { derived, known, sortedBy, uniqueBy } from "../support/collections.js";
 import { formatOf } from "./format.js";
 import type { Lock, Sections } from "./schema.js";
+import { enumText, messageText } from "./type-texts.js";
 
 /** The highest format that this capword reads. */
 export const LOCK_FORMAT = 2;
 
+/** What stands around the items of a section at the lock's top level. */
+export const SECTION = { start: "[\n    {\n", between: "\n    },\n    {\n", end: "\n    }\n  ]" };
+
 /** The contract as sorted JSON, one fact a line. */
 export const formatLock = derived((contract: Contract) => `${layOut(toLock(contract), "")}\n`);
 
+/** Messages and enums come as text. */
+type Written = Omit<Sections, "messages" | "enums"> & { messages: string[]; enums: string[] };
+
 /** Keys are written in the order in which they stand here. */
-function toLock(contract: Contract): Lock {
+function toLock(
+  contract: Contract,
+): Omit<Lock, keyof Sections | "reverse"> & Written & { reverse?: Written } {
   return {
     "@generated": "by capword. After a merge conflict here, run `capword generate`.",
     format: formatOf(contract),
@@ -24,7 +32,7 @@ function toLock(contract: Contract): Lock {
   };
 }
 
-function toSections(contract: Contract): Sections {
+function toSections(contract: Contract): Written {
   return {
     sends: contract.sends.toSorted(),
     calls: contract.calls.toSorted(),
@@ -62,41 +70,13 @@ function toSections(contract: Contract): Sections {
         streams,
       })),
     })),
-    messages: inOrder(contract.messages).map(({ name, external, fields, reserved }) => ({
-      name,
-      external,
-      fields: [...fields.values()].sort((a, b) => a.number - b.number).map(fieldRecord),
-      reserved: unlessEmpty(reserved),
-    })),
-    enums: inOrder(contract.enums).map(({ name, values, reserved }) => ({
-      name,
-      values: [...values].sort(([a], [b]) => a - b).map(([number, names]) => ({ number, names })),
-      reserved: unlessEmpty(reserved),
-    })),
+    messages: inOrder(contract.messages).map(messageText),
+    enums: inOrder(contract.enums).map(enumText),
   };
 }
 
 function inOrder<T>(byName: Map<string, T>): T[] {
   return [...byName.keys()].sort().map((name) => known(byName, name));
-}
-
-function fieldRecord(field: Field): Lock["messages"][number]["fields"][number] {
-  const { number, name, label, kind, type, key, oneof, group, embedded, holds, bits, json } = field;
-  return {
-    number,
-    name,
-    label,
-    kind,
-    type,
-    key,
-    oneof,
-    default: field.default,
-    group,
-    embedded,
-    holds,
-    bits,
-    json,
-  };
 }
 
 function unlessEmpty<T>(items: T[]): T[] | undefined {
@@ -153,10 +133,20 @@ function layOut(value: unknown, indent: string, depth = 0): string {
   else {
     for (const key in value) {
       const item = value[key as keyof typeof value];
-      if (item !== undefined)
-        members += `${members && `,\n${inner}`}"${key}": ${layOut(item, inner, depth === 0 && key === "reverse" ? 0 : depth + 1)}`;
+      if (item === undefined) continue;
+      const text =
+        depth === 0 && (key === "messages" || key === "enums")
+          ? layOutTexts(item, inner)
+          : layOut(item, inner, depth === 0 && key === "reverse" ? 0 : depth + 1);
+      members += `${members && `,\n${inner}`}"${key}": ${text}`;
     }
   }
   const lines = members && `\n${inner}${members}\n${indent}`;
   return isList ? `[${lines}]` : `{${lines}}`;
+}
+
+function layOutTexts(texts: string[], indent: string): string {
+  if (texts.length === 0) return "[]";
+  const section = `${SECTION.start}${texts.join(SECTION.between)}${SECTION.end}`;
+  return indent === "  " ? section : section.replaceAll("\n", `\n${indent.slice(2)}`);
 }

@@ -1,6 +1,6 @@
 import { derived, ensure, known } from "../support/collections.js";
 import type { Contract, Roots } from "./contract.js";
-import { childOf, childrenOf, type Field, type MessageType, type Types } from "./types.js";
+import { childOf, childrenOf, type Field, linksOf, type MessageType, type Types } from "./types.js";
 import { methodUse, type Use } from "./uses.js";
 
 /** A message that travels on its own. */
@@ -60,19 +60,17 @@ export function reachable(types: Types, from: Iterable<string>): Set<string> {
   return found;
 }
 
-export const sentTypes = derived((contract: Contract) =>
-  reachable(
-    contract,
-    rootsOf(contract).flatMap((root) => (root.sent ? [root.type] : [])),
-  ),
-);
+/** As `reachable`, but quicker, since a contract's types no longer change. */
+function travelling(contract: Contract, sent: boolean): Set<string> {
+  const found = new Set(rootsOf(contract).flatMap((root) => (root.sent === sent ? root.type : [])));
+  for (const name of found)
+    for (const { child } of waysFrom(known(contract.messages, name))) found.add(child);
+  return found;
+}
 
-export const receivedTypes = derived((contract: Contract) =>
-  reachable(
-    contract,
-    rootsOf(contract).flatMap((root) => (root.sent ? [] : [root.type])),
-  ),
-);
+export const sentTypes = derived((contract: Contract) => travelling(contract, true));
+
+export const receivedTypes = derived((contract: Contract) => travelling(contract, false));
 
 /** A field that leads to a message. */
 export interface Holder {
@@ -80,15 +78,17 @@ export interface Holder {
   field: Field;
 }
 
+const waysFrom = derived((message: MessageType) => {
+  const ways: (Holder & { child: string })[] = [];
+  for (const field of linksOf(message))
+    for (const child of childrenOf(field)) ways.push({ type: message.name, field, child });
+  return ways;
+});
+
 const holdersByType = derived((types: Types) => {
   const holders = new Map<string, Holder[]>();
-  for (const { name, fields } of types.messages.values()) {
-    for (const field of fields.values()) {
-      if (childOf(field) === undefined) continue;
-      for (const child of childrenOf(field))
-        ensure(holders, child, () => []).push({ type: name, field });
-    }
-  }
+  for (const message of types.messages.values())
+    for (const way of waysFrom(message)) ensure(holders, way.child, () => []).push(way);
   return holders;
 });
 

@@ -113,7 +113,7 @@ export function childrenOf(field: Field): string[] {
   return child === undefined ? [] : [child, ...(field.holds ?? [])];
 }
 
-/** The fields that name another type. Ask only once loading is over, since it changes fields. */
+/** The fields that name another type. Ask only after `declareContents`, which changes fields. */
 export const linksOf = derived(({ fields }: MessageType) =>
   [...fields.values()].filter(
     ({ kind, type, embedded, holds, bits }) =>
@@ -166,7 +166,7 @@ export function armsOf(message: MessageType, oneof: string): Field[] {
 }
 
 export function inRanges(ranges: Range[], number: number): boolean {
-  return ranges.some(([from, to]) => from <= number && number <= to);
+  return ranges.some((range) => range[0] <= number && number <= range[1]);
 }
 
 /** Sorts ranges and joins those that touch, so that equal sets are written alike. */

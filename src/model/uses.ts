@@ -73,13 +73,17 @@ export function matches(use: FieldUse, setting: Setting): boolean {
   return use.field === setting.field && kindOf(use).matches(use, setting);
 }
 
+const INDEXED_KINDS = EVERY_KIND.flatMap(([kind, { indexed }]) =>
+  indexed ? [{ kind, candidates: indexed.candidates }] : [],
+);
+
 /** The uses that a message of this type has through this setting: each indexed one, and of `others`. */
 export function usesOf(type: string, setting: Setting, others: FieldUse[]): FieldUse[] {
   const indexed: FieldUse[] = [];
-  for (const [kind, definition] of EVERY_KIND)
-    for (const detail of definition.indexed?.candidates(setting) ?? [])
+  for (const { kind, candidates } of INDEXED_KINDS)
+    for (const detail of candidates(setting))
       indexed.push({ kind, type, field: setting.field, ...detail } as FieldUse);
-  return [...indexed, ...others.filter((use) => matches(use, setting))];
+  return indexed.concat(others.filter((use) => matches(use, setting)));
 }
 
 /** A use for each enum value, declared bit or listed type that can set the field. */

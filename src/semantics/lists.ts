@@ -98,9 +98,11 @@ const byItem = derived((entries: OwnedEntry[]) => {
 export function decide(entries: OwnedEntry[], commands: Command[]): Need {
   if (entries.length === 0) return { words: [], uncovered: false };
   const index = byItem(entries);
-  const applying = [NO_LIMIT, ...commands.flatMap(itemsFor)].flatMap(
-    (item) => index.get(item) ?? [],
-  );
+  const applying = [...(index.get(NO_LIMIT) ?? [])];
+  for (const command of commands)
+    for (const item of itemsFor(command))
+      for (const owned of index.get(item) ?? []) applying.push(owned);
+  if (applying.length === 0) return { words: [], uncovered: true };
   const words = applying.map(({ word }) => word).filter((word) => word !== undefined);
-  return { words: [...new Set(words)].sort(), uncovered: applying.length === 0 };
+  return { words: [...new Set(words)].sort(), uncovered: false };
 }

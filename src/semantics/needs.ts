@@ -93,14 +93,20 @@ export function needOf(
   index = entriesByUse(contract),
 ): Need {
   const picked = [...commands, ...commandsImplied(contract, use)];
-  const lists = [use, ...commands]
-    .flatMap((part) => impliedBy(contract, part))
-    .map((each) => byConditions(index.get(useKey(each)) ?? NO_ENTRIES));
+  const lists: Map<string, OwnedEntry[]>[] = [];
+  for (const part of [use, ...commands]) {
+    for (const each of impliedBy(contract, part)) {
+      const entries = index.get(useKey(each));
+      if (entries) lists.push(byConditions(entries));
+    }
+  }
   const needWith = (key: string): Need => {
     const needs = lists.map((groups) => {
-      const [always = NO_ENTRIES, also] = [groups.get(""), key ? groups.get(key) : undefined];
+      const always = groups.get("") ?? NO_ENTRIES;
+      const also = key ? groups.get(key) : undefined;
       return decide(also ? [...always, ...also] : always, picked);
     });
+    if (needs.length === 1) return needs[0] as Need;
     return {
       words: [...new Set(needs.flatMap(({ words }) => words))].sort(),
       uncovered: needs.some(({ uncovered }) => uncovered),
@@ -149,7 +155,10 @@ export function situationsOf(
   indexes: EntryIndex[] = [entriesByUse(contract)],
 ): Situation[] {
   const keyOf = (command: Command): string => decisionKey(decisionOf(contract, command));
+  const hasList = (command: Command): boolean =>
+    indexes.some((index) => entriesOn(contract, command, index).some(({ entry }) => entry.with));
   const refine = (commands: Command[]): Situation[] => {
+    if (!commands.some(hasList)) return [{ commands }];
     const made = new Set([...commands, ...commandsImplied(contract, use)].map(keyOf));
     const listed = indexes
       .flatMap((index) => commands.slice(-1).flatMap((last) => entriesOn(contract, last, index)))

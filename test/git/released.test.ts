@@ -174,10 +174,10 @@ describe("branches", () => {
 });
 
 describe("a shallow clone", () => {
-  const shallow = () => {
+  const shallow = (commits = 2) => {
     const repo = releasedExample();
     repo.git("switch", "-qc", "feature");
-    repo.commit();
+    for (let count = 0; count < commits; count++) repo.commit();
     repo.git("switch", "-q", "main");
     return clone(repo, "--depth=1", "--branch=feature");
   };
@@ -191,6 +191,13 @@ describe("a shallow clone", () => {
     expectCheck(widen(ci).capword("generate"), 1, /widened/);
     ci.must("sh", ["-c", /`(git fetch [^`]+)`/.exec(err)[1]]);
     expectCheck(ci.capword("check"), 1, /widened.*origin\/main/s);
+  });
+
+  test("is enough where HEAD names the branch's tip as its parent", () => {
+    const ci = shallow(1);
+    ci.git("fetch", "-q", "--depth=1", "origin", "main:refs/remotes/origin/main");
+    expectCheck(ci.capword("check"), 0, /No errors. Compared with origin\/main/);
+    expectCheck(widen(ci).capword("check"), 1, /widened.*origin\/main/s);
   });
 
   test("fails check when it has the branch but not the merge base, or no tags", () => {

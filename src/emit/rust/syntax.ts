@@ -12,6 +12,7 @@ const CODE_SPAN = /(?<!`)`[^`]+`(?!`)/g;
 /** Whether rustdoc reads this line as the same text, and as nothing more. */
 function isPlain(line: string): boolean {
   const outside = line.replace(CODE_SPAN, "code");
+  if (/^[A-Za-z][A-Za-z\d ,.':]*$/.test(outside)) return true;
   return !/^(\s|[-+=:#>~]|\d+[.)](\s|$))|[`<>[\]\\*|~{}$]|&#?\w+;|:\/\/|(?<![\p{L}\d])_|_(?![\p{L}\d])/u.test(
     outside,
   );
@@ -46,11 +47,15 @@ export function rustNote(reason: string): string {
 /** The lints that this constant's name and comment would trip. */
 export function rustAllowances(constant: string, comment: string): string[] {
   const prose = comment.replace(CODE_SPAN, "").replaceAll("/// TypeScript twin:", "");
-  const looksLikeCode = (word: string): boolean =>
-    /_|::|\(\)/.test(word) || (/[\p{L}\d]\p{Lu}/u.test(word) && /\p{Ll}/u.test(word));
+  const isMixedCase = (word: string): boolean =>
+    /[\p{L}\d]\p{Lu}/u.test(word) && /\p{Ll}/u.test(word);
+  // Only a word with a capital inside it, or with more than ASCII, needs the slow test.
+  const mayBeMixed = /\S[A-Z]|[^\n -~]/.test(prose);
+  const looksLikeCode =
+    /_|::|\(\)/.test(prose) || (mayBeMixed && prose.split(/\s+/).some(isMixedCase));
   return [
     ...(/[a-z]/.test(constant) ? ["non_upper_case_globals"] : []),
-    ...(prose.split(/\s+/).some(looksLikeCode) ? ["clippy::doc_markdown"] : []),
+    ...(looksLikeCode ? ["clippy::doc_markdown"] : []),
   ];
 }
 

@@ -2,7 +2,7 @@
 
 import { type Field, isScalar, joinRanges, type Method, type Types } from "../../model/types.js";
 import { isLeaf, isWellKnown } from "../../model/well-known.js";
-import { groupBy } from "../../support/collections.js";
+import { ensure } from "../../support/collections.js";
 import { type Place, type Problem, report } from "../../support/problems.js";
 import {
   type DeclaredEnum,
@@ -96,8 +96,8 @@ export function link(
       });
     }
     for (const { name, values: declared, reserved } of file.enums) {
-      const groups = [...groupBy(declared, (value) => value.number)];
-      const values = new Map(groups.map(([number, group]) => [number, group.map((v) => v.name)]));
+      const values = new Map<number, string[]>();
+      for (const value of declared) ensure(values, value.number, () => []).push(value.name);
       types.enums.set(name, { name, values, reserved: joinRanges(reserved) });
     }
     for (const { name, methods: declared } of file.services) {

@@ -15,8 +15,7 @@ interface Numbered {
 export function validateFile(file: ProtoFile, problems: Problem[]): void {
   for (const message of file.messages) {
     validateNumbers(file, message, message.fields, false, problems);
-    for (const { name, number } of message.fields) {
-      if (number >= 1 && number <= MAX_FIELD_NUMBER && (number < 19000 || number > 19999)) continue;
+    for (const { name, number } of message.fields.filter(isOutOfRange)) {
       report(problems, {
         ...file.locate(`${message.name}.${name}`),
         message: `${name} has the number ${number}. A field's number is from 1 to ${MAX_FIELD_NUMBER}, and not from 19000 to 19999.`,
@@ -29,12 +28,17 @@ export function validateFile(file: ProtoFile, problems: Problem[]): void {
   for (const service of file.services) validateNames(file, service.name, service.methods, problems);
 }
 
+function isOutOfRange({ number }: { number: number }): boolean {
+  return number < 1 || number > MAX_FIELD_NUMBER || (number >= 19000 && number <= 19999);
+}
+
 function validateNames(
   file: ProtoFile,
   owner: string,
   members: { name: string }[],
   problems: Problem[],
 ): void {
+  if (new Set(members.map(({ name }) => name)).size === members.length) return;
   const seen = new Set<string>();
   for (const { name } of members) {
     if (seen.has(name)) {
@@ -59,7 +63,8 @@ function validateNumbers(
   const numbers = new Set(members.map((member) => member.number));
   const free = (): string => `The next free number is ${nextFreeNumber(numbers, reserved)}.`;
   validateNames(file, type.name, members, problems);
-  for (const { name, number } of members) {
+  const reservesAny = reserved.length + type.reservedNames.length > 0;
+  for (const { name, number } of reservesAny ? members : []) {
     if (inRanges(reserved, number)) {
       const message = `${name} has the number ${number}, which ${type.name} reserves. ${free()}`;
       report(problems, { ...at(name), message });
