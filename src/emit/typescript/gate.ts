@@ -11,6 +11,7 @@ import explain from "../../gate/runtime/explain.ts?raw";
 import facts from "../../gate/runtime/facts.ts?raw";
 import frames from "../../gate/runtime/frames.ts?raw";
 import globs from "../../gate/runtime/globs.ts?raw";
+import held from "../../gate/runtime/held.ts?raw";
 import judge from "../../gate/runtime/judge.ts?raw";
 import lookup from "../../gate/runtime/lookup.ts?raw";
 import marks from "../../gate/runtime/marks.ts?raw";
@@ -66,6 +67,7 @@ const RUNTIME = [
   watch,
   signs,
   sieves,
+  held,
   marks,
   decide,
   examine,

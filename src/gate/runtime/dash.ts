@@ -1,5 +1,11 @@
 import type { Scan } from "./decide.js";
 import type { Frame } from "./frames.js";
+import {
+  type HELD_MARKS_AT,
+  type HELD_ROW_AT,
+  payloadStart,
+  recallType,
+} from "./held.js";
 import { type PENDING, runErrand } from "./marks.js";
 import { type PASSED_AT, passesThrough } from "./sieves.js";
 import {
@@ -70,6 +76,8 @@ export function dash(scan: Scan, floor: Frame): number {
     const kindsAt: typeof KINDS_AT = 2;
     const empty: typeof EMPTY = 256;
     const passedAt: typeof PASSED_AT = 1;
+    const heldMarksAt: typeof HELD_MARKS_AT = 1;
+    const heldRowAt: typeof HELD_ROW_AT = 2;
     const pending: typeof PENDING = 1;
     const finished: typeof FINISHED = -1;
 
@@ -201,9 +209,25 @@ export function dash(scan: Scan, floor: Frame): number {
     let known = 0;
     row = step >> placeShift;
     if ((step & watched) !== 0) {
-      known = table[row + kindsAt] as number;
+      const kinds = (row + kindsAt) | 0;
+      known = table[kinds] as number;
       row = table[row + rowAt] as number;
       if (known >= 0) marks |= known;
+      const payload = known < -1 ? payloadStart(bytes, start, stop) : -1;
+      const held = payload < 0 ? -1 : recallType(table, kinds, bytes, start);
+      if (held > 0 && frame.inner !== undefined) {
+        frame.stamps = stamps;
+        frame.marks = marks | (table[held + heldMarksAt] as number);
+        // The `Any` is only a level, and ends where its payload does.
+        frame = frame.inner;
+        frame.type = -1;
+        frame.end = stop;
+        stamps = 0;
+        marks = 0;
+        known = 0;
+        row = table[held + heldRowAt] as number;
+        pos = payload;
+      }
     }
     frame.stamps = stamps;
     frame.marks = marks;

@@ -95,7 +95,8 @@ function checkBits(scan: Scan, field: FieldNode, known: BitsNode): void {
   }
 }
 
-function findPayload(
+/** Of the `Any` in `scan.here`, which is left with the payload. */
+export function findPayload(
   scan: Scan,
   field: FieldNode,
   holds: Unchecked<HeldNode>,

@@ -1,12 +1,18 @@
 import { matchString, type Scan } from "./decide.js";
 import { findField, readInteger } from "./elements.js";
-import { examine, examineHolder, hasUnknownBits } from "./examine.js";
+import {
+  examine,
+  examineHolder,
+  findPayload,
+  hasUnknownBits,
+} from "./examine.js";
 import type { Frame } from "./frames.js";
 import { type GlobNode, matchesGlob } from "./globs.js";
+import { learnType, payloadStart } from "./held.js";
 import { look, type Unchecked } from "./lookup.js";
 import { ELSEWHERE, ERRAND, meet } from "./marks.js";
-import { HAS_BIT, matchesOneInteger } from "./match.js";
-import type { FieldNode, MessageNode } from "./nodes.js";
+import { HAS_BIT, matches, matchesOneInteger } from "./match.js";
+import type { FieldNode, MessageNode, TriedNode } from "./nodes.js";
 import { PASSED_AT, passesThrough, sieveOf } from "./sieves.js";
 import type { Standing } from "./standing.js";
 import { append, EMPTY, isFull, KINDS_AT, kindOf, WATCH_AT } from "./steps.js";
@@ -214,7 +220,7 @@ function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
 export function noteMessage(scan: Scan, inner: Frame, record: number): boolean {
   const { outer: frame, start: at, end } = inner;
   const watch = watchAt(scan, record);
-  const { use, defaults } = watch;
+  const { use, defaults, types, field } = watch;
   const before = frame.marks;
   frame.marks = watch.marks;
   scan.frame = frame;
@@ -223,14 +229,37 @@ export function noteMessage(scan: Scan, inner: Frame, record: number): boolean {
     const part = defaults[index] as FieldNode;
     if (findField(scan, part.number, at, end) < 0) applyDefault(scan, part);
   }
-  const payload = watch.isExamined && examineNow(scan, watch.field, at, end);
+  let payload: MessageNode | undefined;
+  if (types) payload = meetType(scan, field, types, at, end);
+  else if (watch.isExamined) payload = examineNow(scan, field, at, end);
   const { marks } = frame;
   frame.marks |= before;
+  const { standing, bytes, here } = scan;
   if ((marks & (ERRAND | ELSEWHERE)) === 0 && !defaults) {
-    scan.standing.table[record + KINDS_AT] = marks;
+    if (!types) standing.table[record + KINDS_AT] = marks;
+    else if (payload && payloadStart(bytes, at, end) >= 0) {
+      learnType(standing, record, bytes, at, payload, marks);
+    }
   }
-  const { here } = scan;
   return !payload || walk(scan, payload, here.at, here.end, inner, 0) >= 0;
+}
+
+/** As `examine`, but it puts the uses off where it can. */
+function meetType(
+  scan: Scan,
+  field: FieldNode,
+  types: Unchecked<TriedNode>,
+  at: number,
+  end: number,
+): MessageNode | undefined {
+  const { here } = scan;
+  here.at = at;
+  here.end = end;
+  for (let index = 0; index < types.length; index++) {
+    const { test, use } = types[index] as TriedNode;
+    if (matches(scan, test, here)) meet(scan, use);
+  }
+  return field.holds && findPayload(scan, field, field.holds);
 }
 
 function examineNow(

@@ -3,12 +3,17 @@ import type { Unchecked } from "./lookup.js";
 // A sieve shows from a few bytes that a string matches none of some globs. It
 // leaps along the string in search of a part of each, as in Horspool's method.
 // In the table, it has the first place to look, the marks of a string that
-// passes through or -1, the length of the shortest tail or 0, and then a leap
-// for each byte's low seven bits. Parts that can only be the tail of a string
-// have leaps of their own, after those.
+// passes through or -1, the length of the shortest tail or 0, a stride or 0, and
+// then a leap for each byte's low seven bits. Parts that can only be the tail of
+// a string have leaps of their own, after those.
 //
 // Where a part may end, its leap is 0, or minus a clue: another byte that must
 // be there, plus 256 times how far back.
+//
+// Each leap waits for the one before. Strides are all alike, so the processor
+// can take several at once. A sieve strides until it meets two bytes that stand
+// together in a part. For that it ends with, for each byte's low seven bits, a
+// bit for the low four of each byte that may follow.
 
 export const PASSED_AT = 1;
 
@@ -38,8 +43,25 @@ export function sieveOf(globs: Parts[]): number[] {
   const tails = needles.filter(({ isTail }) => isTail);
   const others = needles.filter(({ isTail }) => !isTail);
   const first = Math.max(0, least(others.map(({ end }) => end)) - 1);
-  if (tails.length === 0) return [first, -1, 0, ...leapsOf(others)];
-  return [first, -1, shortest(tails), ...leapsOf(others), ...leapsOf(tails)];
+  const tail = tails.length > 0 ? shortest(tails) : 0;
+  const isFixed = others.every(({ isHead }) => isHead);
+  const stride = isFixed || shortest(others) < 4 ? 0 : shortest(others) - 1;
+  const sieve = [first, -1, tail, stride, ...leapsOf(others)];
+  if (tail + stride > 0) sieve.push(...leapsOf(tails));
+  if (stride > 0) sieve.push(...pairsOf(others, stride));
+  return sieve;
+}
+
+/** The last `count` pairs of each. */
+function pairsOf(needles: Needle[], count: number): number[] {
+  const pairs = new Array<number>(128).fill(0);
+  for (const { bytes } of needles) {
+    for (let at = bytes.length - count; at < bytes.length; at++) {
+      const first = (bytes[at - 1] ?? 0) & 127;
+      pairs[first] = (pairs[first] ?? 0) | (1 << ((bytes[at] ?? 0) & 15));
+    }
+  }
+  return pairs;
 }
 
 function leapsOf(needles: Needle[]): number[] {
@@ -83,7 +105,8 @@ export function passesThrough(
   at: number,
   end: number,
 ): boolean {
-  const leaps = (sieve + 3) | 0;
+  const leaps = (sieve + 4) | 0;
+  const stride = table[(sieve + 3) | 0] as number;
   const tail = table[(sieve + 2) | 0] as number;
   if (tail > 0 && tail <= end - at) {
     const last = (bytes[end - 1] as number) & 127;
@@ -92,13 +115,14 @@ export function passesThrough(
   }
   let pos = (at + (table[sieve] as number)) | 0;
   while (pos < end) {
-    // Two leaps a turn, since each turn of a loop costs checks.
-    let leap = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
-    if (leap > 0) {
-      pos = (pos + leap) | 0;
-      if (pos >= end) break;
-      leap = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
+    while (stride > 0) {
+      const first = (bytes[(pos - 1) | 0] as number) & 127;
+      const pairs = table[(leaps + 256 + first) | 0] as number;
+      if (((pairs >> ((bytes[pos] as number) & 15)) & 1) !== 0) break;
+      pos = (pos + stride) | 0;
+      if (pos >= end) return true;
     }
+    let leap = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
     if (leap <= 0) {
       if (fitsClue(bytes, pos, leap)) return false;
       leap = 1;

@@ -151,7 +151,8 @@ function stepOf(
   const row = message ? rowOf(standing, message) : 0;
   const watch = watchOf(standing, type, field);
   if (!watch) return step | (row << PLACE_SHIFT);
-  const kinds = action === NUMBER || action === BYTES ? EMPTY + 1 : 1;
+  const hasKinds = action === NUMBER || action === BYTES || watch.types;
+  const kinds = hasKinds ? EMPTY + 1 : 1;
   const record = append(standing, repeat(-1, KINDS_AT + kinds));
   table[record + WATCH_AT] = standing.watches.push(watch) - 1;
   table[record + ROW_AT] = row;

@@ -1,7 +1,7 @@
 import { type GlobNode, partsOf } from "./globs.js";
 import { look, type Unchecked } from "./lookup.js";
 import { ledgerOf, UNSURE } from "./marks.js";
-import { HAS_COUNT, IS_SET } from "./match.js";
+import { HAS_COUNT, HAS_TYPE, IS_SET } from "./match.js";
 import type {
   FieldNode,
   MessageNode,
@@ -29,6 +29,8 @@ export interface Watch {
   signs: Unchecked<GlobNode>;
   /** Whether it has uses that only `examine` can try. */
   isExamined: boolean;
+  /** For a listed `Any` whose uses go by its type alone: those uses. */
+  types: Unchecked<TriedNode> | undefined;
   /** Where an enum's position goes in the marks, or -1. */
   shift: number;
   /** The parts of a map's entry whose absence could refuse. */
@@ -64,6 +66,7 @@ export function watchOf(
     globs: [],
     signs: [],
     isExamined: false,
+    types: undefined,
     shift: -1,
     defaults: undefined,
   };
@@ -95,6 +98,9 @@ export function watchOf(
     field.holds !== undefined ||
     !tried.every(({ test }) => isSimple(test)) ||
     (field.isMap && field.bits !== undefined);
+  if (field.holds && tried.every(({ test }) => test.kind === HAS_TYPE)) {
+    watch.types = tried;
+  }
   if (!watch.isExamined) for (const { test, use } of tried) check(test, use, 0);
 
   const entry = (field.message?.defaults ?? []) as FieldNode[];
