@@ -1133,6 +1133,8 @@ function dash(scan: Scan, floor: Frame): number {
     const kindsAt: typeof KINDS_AT = 2;
     const empty: typeof EMPTY = 256;
     const passedAt: typeof PASSED_AT = 1;
+    const heldMarksAt: typeof HELD_MARKS_AT = 1;
+    const heldRowAt: typeof HELD_ROW_AT = 2;
     const pending: typeof PENDING = 1;
     const finished: typeof FINISHED = -1;
 
@@ -1260,13 +1262,33 @@ function dash(scan: Scan, floor: Frame): number {
       return MALFORMED;
     }
 
-    if (size === 0 && (step & implicit) !== 0) continue;
+    if ((step & implicit) !== 0 && size === 0) continue;
     let known = 0;
     row = step >> placeShift;
     if ((step & watched) !== 0) {
-      known = table[row + kindsAt] as number;
+      const kinds = (row + kindsAt) | 0;
+      known = table[kinds] as number;
       row = table[row + rowAt] as number;
+      let payload = -1;
+      let held = -1;
       if (known >= 0) marks |= known;
+      else if (known < -1) {
+        payload = payloadStart(bytes, start, stop);
+        if (payload >= 0) held = recallType(table, kinds, bytes, start);
+      }
+      if (held > 0 && frame.inner !== undefined) {
+        frame.stamps = stamps;
+        frame.marks = marks | (table[held + heldMarksAt] as number);
+        // The `Any` is only a level, and ends where its payload does.
+        frame = frame.inner;
+        frame.type = -1;
+        frame.end = stop;
+        stamps = 0;
+        marks = 0;
+        known = 0;
+        row = table[held + heldRowAt] as number;
+        pos = payload;
+      }
     }
     frame.stamps = stamps;
     frame.marks = marks;
@@ -1490,7 +1512,7 @@ function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
 function noteMessage(scan: Scan, inner: Frame, record: number): boolean {
   const { outer: frame, start: at, end } = inner;
   const watch = watchAt(scan, record);
-  const { use, defaults } = watch;
+  const { use, defaults, types, field } = watch;
   const before = frame.marks;
   frame.marks = watch.marks;
   scan.frame = frame;
@@ -1499,14 +1521,37 @@ function noteMessage(scan: Scan, inner: Frame, record: number): boolean {
     const part = defaults[index] as FieldNode;
     if (findField(scan, part.number, at, end) < 0) applyDefault(scan, part);
   }
-  const payload = watch.isExamined && examineNow(scan, watch.field, at, end);
+  let payload: MessageNode | undefined;
+  if (types) payload = meetType(scan, field, types, at, end);
+  else if (watch.isExamined) payload = examineNow(scan, field, at, end);
   const { marks } = frame;
   frame.marks |= before;
+  const { standing, bytes, here } = scan;
   if ((marks & (ERRAND | ELSEWHERE)) === 0 && !defaults) {
-    scan.standing.table[record + KINDS_AT] = marks;
+    if (!types) standing.table[record + KINDS_AT] = marks;
+    else if (payload && payloadStart(bytes, at, end) >= 0) {
+      learnType(standing, record, bytes, at, payload, marks);
+    }
   }
-  const { here } = scan;
   return !payload || walk(scan, payload, here.at, here.end, inner, 0) >= 0;
+}
+
+/** As `examine`, but it puts the uses off where it can. */
+function meetType(
+  scan: Scan,
+  field: FieldNode,
+  types: Unchecked<TriedNode>,
+  at: number,
+  end: number,
+): MessageNode | undefined {
+  const { here } = scan;
+  here.at = at;
+  here.end = end;
+  for (let index = 0; index < types.length; index++) {
+    const { test, use } = types[index] as TriedNode;
+    if (matches(scan, test, here)) meet(scan, use);
+  }
+  return field.holds && findPayload(scan, field, field.holds);
 }
 
 function examineNow(
@@ -1533,6 +1578,8 @@ interface Watch {
   signs: Unchecked<GlobNode>;
   /** Whether it has uses that only `examine` can try. */
   isExamined: boolean;
+  /** For a listed `Any` whose uses go by its type alone: those uses. */
+  types: Unchecked<TriedNode> | undefined;
   /** Where an enum's position goes in the marks, or -1. */
   shift: number;
   /** The parts of a map's entry whose absence could refuse. */
@@ -1568,6 +1615,7 @@ function watchOf(
     globs: [],
     signs: [],
     isExamined: false,
+    types: undefined,
     shift: -1,
     defaults: undefined,
   };
@@ -1599,6 +1647,9 @@ function watchOf(
     field.holds !== undefined ||
     !tried.every(({ test }) => isSimple(test)) ||
     (field.isMap && field.bits !== undefined);
+  if (field.holds && tried.every(({ test }) => test.kind === HAS_TYPE)) {
+    watch.types = tried;
+  }
   if (!watch.isExamined) for (const { test, use } of tried) check(test, use, 0);
 
   const entry = (field.message?.defaults ?? []) as FieldNode[];
@@ -1668,12 +1719,17 @@ function limitOf(test: TestNode): number {
 // A sieve shows from a few bytes that a string matches none of some globs. It
 // leaps along the string in search of a part of each, as in Horspool's method.
 // In the table, it has the first place to look, the marks of a string that
-// passes through or -1, the length of the shortest tail or 0, and then a leap
-// for each byte's low seven bits. Parts that can only be the tail of a string
-// have leaps of their own, after those.
+// passes through or -1, the length of the shortest tail or 0, a stride or 0, and
+// then a leap for each byte's low seven bits. Parts that can only be the tail of
+// a string have leaps of their own, after those.
 //
 // Where a part may end, its leap is 0, or minus a clue: another byte that must
 // be there, plus 256 times how far back.
+//
+// Each leap waits for the one before. Strides are all alike, so the processor
+// can take several at once. A sieve strides until it meets two bytes that stand
+// together in a part. For that it ends with, for each byte's low seven bits, a
+// bit for the low four of each byte that may follow.
 
 const PASSED_AT = 1;
 
@@ -1703,8 +1759,25 @@ function sieveOf(globs: Parts[]): number[] {
   const tails = needles.filter(({ isTail }) => isTail);
   const others = needles.filter(({ isTail }) => !isTail);
   const first = Math.max(0, least(others.map(({ end }) => end)) - 1);
-  if (tails.length === 0) return [first, -1, 0, ...leapsOf(others)];
-  return [first, -1, shortest(tails), ...leapsOf(others), ...leapsOf(tails)];
+  const tail = tails.length > 0 ? shortest(tails) : 0;
+  const isFixed = others.every(({ isHead }) => isHead);
+  const stride = isFixed || shortest(others) < 4 ? 0 : shortest(others) - 1;
+  const sieve = [first, -1, tail, stride, ...leapsOf(others)];
+  if (tail + stride > 0) sieve.push(...leapsOf(tails));
+  if (stride > 0) sieve.push(...pairsOf(others, stride));
+  return sieve;
+}
+
+/** The last `count` pairs of each. */
+function pairsOf(needles: Needle[], count: number): number[] {
+  const pairs = new Array<number>(128).fill(0);
+  for (const { bytes } of needles) {
+    for (let at = bytes.length - count; at < bytes.length; at++) {
+      const first = (bytes[at - 1] ?? 0) & 127;
+      pairs[first] = (pairs[first] ?? 0) | (1 << ((bytes[at] ?? 0) & 15));
+    }
+  }
+  return pairs;
 }
 
 function leapsOf(needles: Needle[]): number[] {
@@ -1748,7 +1821,8 @@ function passesThrough(
   at: number,
   end: number,
 ): boolean {
-  const leaps = (sieve + 3) | 0;
+  const leaps = (sieve + 4) | 0;
+  const stride = table[(sieve + 3) | 0] as number;
   const tail = table[(sieve + 2) | 0] as number;
   if (tail > 0 && tail <= end - at) {
     const last = (bytes[end - 1] as number) & 127;
@@ -1757,13 +1831,14 @@ function passesThrough(
   }
   let pos = (at + (table[sieve] as number)) | 0;
   while (pos < end) {
-    // Two leaps a turn, since each turn of a loop costs checks.
-    let leap = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
-    if (leap > 0) {
-      pos = (pos + leap) | 0;
-      if (pos >= end) break;
-      leap = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
+    while (stride > 0) {
+      const first = (bytes[(pos - 1) | 0] as number) & 127;
+      const pairs = table[(leaps + 256 + first) | 0] as number;
+      if (((pairs >> ((bytes[pos] as number) & 15)) & 1) !== 0) break;
+      pos = (pos + stride) | 0;
+      if (pos >= end) return true;
     }
+    let leap = table[(leaps + ((bytes[pos] as number) & 127)) | 0] as number;
     if (leap <= 0) {
       if (fitsClue(bytes, pos, leap)) return false;
       leap = 1;
@@ -1780,6 +1855,84 @@ function fitsClue(
 ): boolean {
   const clue = (0 - leap) | 0;
   return clue === 0 || bytes[(pos - (clue >> 8)) | 0] === (clue & 255);
+}
+
+// Encoders write an `Any` as its URL and then its payload, and no more. The
+// dash goes straight into the payload of such an `Any`, if it recalls the type.
+//
+// The record of a listed `Any` has `BY_TYPE` for its marks, and then, for each
+// length of URL, the place of the last type that was learned, or -1. A type has
+// the place of the one before it, the marks that it leaves, its row, and then
+// the count and the bytes of its URL's end, from the slash on.
+
+const BY_TYPE = -2;
+const HELD_MARKS_AT = 1;
+const HELD_ROW_AT = 2;
+
+/** Where the payload starts, or -1 if the `Any` is laid out in another way. */
+function payloadStart(
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+): number {
+  if (end - at < 2 || bytes[at] !== 10) return -1;
+  const length = bytes[(at + 1) | 0] as number;
+  if (length > 127) return -1;
+  let pos = (at + 2 + length) | 0;
+  if (pos === end) return pos;
+  if (pos > end || bytes[pos] !== 18) return -1;
+  let size = 0;
+  for (let shift = 0; ++pos < end && shift < 28; shift += 7) {
+    const byte = bytes[pos] as number;
+    size |= (byte & 127) << shift;
+    if (byte < 128) return size === end - pos - 1 ? (pos + 1) | 0 : -1;
+  }
+  return -1;
+}
+
+/** For an `Any` that has a `payloadStart`. Gives its type's place, or -1. */
+function recallType(
+  table: Unchecked<number>,
+  lengths: number,
+  bytes: Unchecked<number>,
+  at: number,
+): number {
+  const length = bytes[(at + 1) | 0] as number;
+  let type = table[(lengths + 1 + length) | 0] as number;
+  while (type > 0) {
+    let left = table[(type + 3) | 0] as number;
+    const before = (at + 1 + length - left) | 0;
+    const own = (type + 3) | 0;
+    while (left > 0 && table[(own + left) | 0] === bytes[(before + left) | 0]) {
+      left = (left - 1) | 0;
+    }
+    if (left === 0) break;
+    type = table[type] as number;
+  }
+  return type;
+}
+
+/** For an `Any` that has a `payloadStart`, and holds `payload`. */
+function learnType(
+  standing: Standing,
+  record: number,
+  bytes: Unchecked<number>,
+  at: number,
+  payload: MessageNode,
+  marks: number,
+): void {
+  const { table } = standing;
+  const lengths = record + KINDS_AT;
+  if (isFull(standing) || recallType(table, lengths, bytes, at) > 0) return;
+  const length = bytes[at + 1] as number;
+  const ending: number[] = [];
+  for (let pos = at + 1 + length; pos > at + 1 && ending[0] !== SLASH; pos--) {
+    ending.unshift(bytes[pos] as number);
+  }
+  const last = table[lengths + 1 + length] as number;
+  const head = [last, marks, rowOf(standing, payload), ending.length];
+  table[lengths + 1 + length] = append(standing, [...head, ...ending]);
+  table[lengths] = BY_TYPE;
 }
 
 // A use's commands and conditions may come after it. The skim does not read
@@ -2185,6 +2338,7 @@ function checkBits(scan: Scan, field: FieldNode, known: BitsNode): void {
   }
 }
 
+/** Of the `Any` in `scan.here`, which is left with the payload. */
 function findPayload(
   scan: Scan,
   field: FieldNode,
@@ -3610,7 +3764,8 @@ function stepOf(
   const row = message ? rowOf(standing, message) : 0;
   const watch = watchOf(standing, type, field);
   if (!watch) return step | (row << PLACE_SHIFT);
-  const kinds = action === NUMBER || action === BYTES ? EMPTY + 1 : 1;
+  const hasKinds = action === NUMBER || action === BYTES || watch.types;
+  const kinds = hasKinds ? EMPTY + 1 : 1;
   const record = append(standing, repeat(-1, KINDS_AT + kinds));
   table[record + WATCH_AT] = standing.watches.push(watch) - 1;
   table[record + ROW_AT] = row;

@@ -142,6 +142,36 @@ test("sieves let no match through", () => {
   expectVariety(seen, ["allowed", "refused"]);
 });
 
+test("strides pass over no long part, wherever it stands", () => {
+  const [d, seen] = [diceFrom(7000), {}];
+  const text = (length) => Array.from({ length }, () => d.pick([..."abcdefghijkq/é"])).join("");
+  for (let run = 0; run < 100; run++) {
+    const parts = Array.from({ length: 1 + d.int(2) }, () => text(4 + d.int(6)));
+    const uses = parts.map((part) => {
+      const glob = d.pick([
+        ["", part, ""],
+        ["", part, ""],
+        [part, ""],
+        ["", part],
+      ]);
+      return `use text t.Cmd.s like ${glob.map((each) => encodeURIComponent(`'${each}'`)).join(" ")}\n  needs w`;
+    });
+    const data = `word w\n${uses.join("\n")}\nsends t.Cmd\nmessage t.Cmd\n  field 1 s string`;
+    const compare = comparer(data, [[]], seen);
+    for (let count = 0; count < 100; count++) {
+      const part = d.pick(parts);
+      const middle = d.pick([part, part.slice(1), part.slice(0, -1)]);
+      compare(
+        delimited(
+          1,
+          `${d.pick(["", "a"])}${text(d.int(2) * d.int(20))}${middle}${text(d.int(2) * d.int(20))}`,
+        ),
+      );
+    }
+  }
+  expectVariety(seen, ["allowed", "refused"]);
+});
+
 test("signs and limits let no match through", () => {
   const [d, seen] = [diceFrom(6000), {}];
   const text = () => d.pick(["", "a", "b", "ab", "ba", "abc"]);
@@ -213,6 +243,68 @@ test.each([
   });
   expect(comparer(gateData(contract), [[]], {})(delimited(1, delimited(1, url)))).toEqual([
     verdict,
+  ]);
+});
+
+const HELD = project({
+  proto: `syntax = "proto3"; package t; import "google/protobuf/any.proto";
+    message Cmd { repeated google.protobuf.Any any = 1; bool calm = 2; Cmd back = 11; }
+    message Aa { bool force = 1; string pad = 2; } message Ab { bool force = 1; string pad = 2; }
+    message Ba { bool force = 1; string pad = 2; }`,
+  protocol: { sends: ["Cmd"], embedded: { "Cmd.any": ["Aa", "Ab", "Ba", "Cmd"] } },
+  words: {
+    force: [{ ...any("Aa.force"), when: ["not Cmd.calm"] }],
+    ab: [{ ...any("Cmd.any is t.Ab"), when: ["not Cmd.calm"] }],
+    ba: ["Cmd.any is t.Ba"],
+  },
+}).contract;
+
+test("a type that is recalled is not taken for another, however its Any is laid out", () => {
+  const [d, seen] = [diceFrom(8000), {}];
+  const compare = comparer(gateData(HELD), peersOf(HELD), seen);
+  const some = (chance, make) => (d.chance(chance) ? [make()] : []);
+  const held = (depth) => {
+    const name = d.pick(["t.Aa", "t.Aa", "t.Ab", "t.Ba", "t.Cmd", "t.Cmd", "t.Ac", "u.Aa"]);
+    const url = delimited(
+      1,
+      d.pick(["", "/", "x/", "x/", "xx", "/x", `${"x".repeat(130)}/`]) + name,
+    );
+    const fields = [
+      ...some(50, () => number(d.pick([1, 1, 1, 3]), 1)),
+      ...some(30, () => delimited(2, Buffer.alloc(d.pick([1, 200])))),
+    ];
+    const value = delimited(2, ...(name === "t.Cmd" ? command(depth - 1) : fields));
+    const odd = [
+      [url],
+      [value, url],
+      [url, value, value],
+      [url, value, url],
+      [url, delimited(3, ...fields)],
+      [url, delimited(2), number(1, 1)],
+    ];
+    return delimited(1, ...(d.chance(75) ? [url, value] : d.pick(odd)));
+  };
+  const command = (depth) => [
+    ...some(30, () => delimited(11, number(2, 1))),
+    ...some(depth > 0 ? 90 : 0, () => held(depth)),
+    ...some(depth > 0 ? 20 : 0, () => held(depth)),
+    ...some(50, () => number(2, 1)),
+  ];
+  for (let run = 0; run < 3000; run++) {
+    const bytes = Buffer.concat(command(2));
+    compare(d.chance(80) ? bytes : damaged(d, bytes));
+  }
+  expectVariety(seen);
+});
+
+test("a recalled type's payload is two levels down, even if it is absent", () => {
+  const compare = comparer(gateData(HELD), [[]], {});
+  const bytes = delimited(1, delimited(1, "t.Aa"));
+  expect([0, 98, 99, 100].flatMap((count) => compare(levels(count, bytes)))).toEqual([
+    "allowed",
+    "allowed",
+    "malformed",
+    "malformed",
   ]);
 });
 

@@ -205,16 +205,20 @@ export function dash(scan: Scan, floor: Frame): number {
       return MALFORMED;
     }
 
-    if (size === 0 && (step & implicit) !== 0) continue;
+    if ((step & implicit) !== 0 && size === 0) continue;
     let known = 0;
     row = step >> placeShift;
     if ((step & watched) !== 0) {
       const kinds = (row + kindsAt) | 0;
       known = table[kinds] as number;
       row = table[row + rowAt] as number;
+      let payload = -1;
+      let held = -1;
       if (known >= 0) marks |= known;
-      const payload = known < -1 ? payloadStart(bytes, start, stop) : -1;
-      const held = payload < 0 ? -1 : recallType(table, kinds, bytes, start);
+      else if (known < -1) {
+        payload = payloadStart(bytes, start, stop);
+        if (payload >= 0) held = recallType(table, kinds, bytes, start);
+      }
       if (held > 0 && frame.inner !== undefined) {
         frame.stamps = stamps;
         frame.marks = marks | (table[held + heldMarksAt] as number);
