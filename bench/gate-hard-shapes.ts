@@ -1,4 +1,4 @@
-// The shapes that cost the gate most beside a decoder, in a protocol of their own.
+// Shapes with the other forms of use, in a protocol of their own.
 
 export const HARD_PROTO = `syntax = "proto3";
   package hard;
@@ -18,7 +18,7 @@ export const HARD_PROTO = `syntax = "proto3";
 
 export const HARD_ROOT = "hard.Root";
 
-const PROSE = "means: It does., why: It did not.";
+export const PROSE = "means: It does., why: It did not.";
 
 export const HARD_REGISTRY = `format: 1
 protocol: { include: [proto], sends: [Root], embedded: { Plugin.config: [Options, Start] } }
@@ -33,7 +33,7 @@ harmless: [{ use: Sample.unit = U1, why: It is a hint. }]
 
 const NAMES = ["alpha", "parser", "runner", "web", "storage", "cache", "router"];
 
-const many = (make: (id: number) => object): object[] =>
+export const many = (make: (id: number) => object): object[] =>
   Array.from({ length: 300 }, (_, id) => make(id));
 
 export const HARD_SHAPES: Record<string, object> = {

@@ -9,6 +9,7 @@ import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import { buildSync } from "esbuild";
 import protobuf from "protobufjs";
 import type { Peer } from "../generated/gate.js";
+import { COSTLY_PROTO, COSTLY_REGISTRY, COSTLY_SHAPES } from "./gate-costly-shapes.js";
 import { HARD_PROTO, HARD_REGISTRY, HARD_ROOT, HARD_SHAPES } from "./gate-hard-shapes.js";
 import { PROTO, ROOT, registryWith, SHAPES } from "./gate-shapes.js";
 import { interleaved, median, medianRatio, printTable } from "./measure.js";
@@ -111,36 +112,51 @@ printTable(
   rows,
 );
 
-const hardTypes = protobuf.loadSync(join(scratch({ "hard.proto": HARD_PROTO }), "hard.proto"));
-const [hardType, payloadType] = [hardTypes.lookupType(HARD_ROOT), hardTypes.lookupType("Options")];
-const hardPeers = await peersOf(HARD_REGISTRY, HARD_PROTO);
-
-/** The gate reads what an `Any` holds, so the decoder does too, but is told the type. */
-function decodeWithPayloads(bytes: Uint8Array): void {
-  const { plugins } = hardType.decode(bytes) as { plugins?: { config: { value: Uint8Array } }[] };
-  for (const { config } of plugins ?? []) payloadType.decode(config.value);
+/** What protobufjs gives for a root with either kind of `Any`. */
+interface WithPayloads {
+  plugins?: { config: { value: Uint8Array } }[];
+  items?: { filters: { cors?: { value: Uint8Array } } }[];
 }
 
-printTable(
-  "The gate on its hardest shapes: nanoseconds, and protobufjs's time over the gate's",
-  ["Message", "Bytes", "Up-to-date peer", "Older peer", "protobufjs", "Gate's heap bytes"],
-  Object.entries(HARD_SHAPES).map(([name, message]) => {
-    const bytes = hardType.encode(hardType.fromObject(message)).finish();
-    for (const peer of hardPeers) peer.assert(HARD_ROOT, bytes);
-    const gates = hardPeers.map((peer) => (input: Uint8Array) => peer.refusal(HARD_ROOT, input));
-    const [js = [], ...ours] = interleaved(41, [
-      timer(bytes, decodeWithPayloads, 2),
-      ...gates.map((gate) => timer(bytes, gate)),
-    ]);
-    return [
-      name,
-      shown(bytes.length),
-      ...ours.map((times) => `${shown(median(times))} (${medianRatio(js, times).toFixed(1)}×)`),
-      shown(median(js)),
-      Math.max(...gates.map((gate) => allocation(bytes, gate))),
-    ];
-  }),
-);
+async function printShapes(
+  title: string,
+  proto: string,
+  registry: string,
+  shapes: Record<string, object>,
+): Promise<void> {
+  const types = protobuf.loadSync(join(scratch({ "hard.proto": proto }), "hard.proto"));
+  const [rootType, payloadType] = [types.lookupType(HARD_ROOT), types.lookupType("Options")];
+  const peers = await peersOf(registry, proto);
+  // The gate reads what an `Any` holds, so the decoder does too, but is told the type.
+  const decodeWithPayloads = (bytes: Uint8Array): void => {
+    const { plugins = [], items = [] } = rootType.decode(bytes) as WithPayloads;
+    for (const { config } of plugins) payloadType.decode(config.value);
+    for (const { filters } of items) if (filters.cors) payloadType.decode(filters.cors.value);
+  };
+  printTable(
+    `${title}: nanoseconds, and protobufjs's time over the gate's`,
+    ["Message", "Bytes", "Up-to-date peer", "Older peer", "protobufjs", "Gate's heap bytes"],
+    Object.entries(shapes).map(([name, message]) => {
+      const bytes = rootType.encode(rootType.fromObject(message)).finish();
+      for (const peer of peers) peer.assert(HARD_ROOT, bytes);
+      const gates = peers.map((peer) => (input: Uint8Array) => peer.refusal(HARD_ROOT, input));
+      const [js = [], ...ours] = interleaved(41, [
+        timer(bytes, decodeWithPayloads, 2),
+        ...gates.map((gate) => timer(bytes, gate)),
+      ]);
+      return [
+        name,
+        shown(bytes.length),
+        ...ours.map((times) => `${shown(median(times))} (${medianRatio(js, times).toFixed(1)}×)`),
+        shown(median(js)),
+        Math.max(...gates.map((gate) => allocation(bytes, gate))),
+      ];
+    }),
+  );
+}
+
+await printShapes("The gate on other forms of use", HARD_PROTO, HARD_REGISTRY, HARD_SHAPES);
+await printShapes("The gate where it costs most", COSTLY_PROTO, COSTLY_REGISTRY, COSTLY_SHAPES);
 
 const large = scratch(protocolFiles(20_000, 100, false));
 generate(large);

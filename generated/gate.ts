@@ -1240,11 +1240,10 @@ function dash(scan: Scan, floor: Frame): number {
       if ((step & watched) === 0) continue;
       const kind = size === 0 ? empty : (bytes[start] as number);
       let known = table[((step >> placeShift) + kindsAt + kind) | 0] as number;
-      if (
-        known < -1 &&
-        passesThrough(table, (0 - known) | 0, bytes, start, stop)
-      ) {
-        known = table[(passedAt - known) | 0] as number;
+      if (known < -1) {
+        const sieve = findSieve(table, (0 - known) | 0, bytes, start, stop);
+        known = sieve > 0 ? (table[(sieve + passedAt) | 0] as number) : -1;
+        if (known < -1) known = runErrand(table, (0 - known) | 0, frame);
       }
       if (known >= 0) {
         marks |= known;
@@ -1344,16 +1343,14 @@ function noteNumber(
   if (field.wire !== VARINT) return;
   const last = scan.bytes[end - 1] as number;
   if (end - at > 1 && !isAlike(watch, field, last, end - at)) return;
-  const entry = record + KINDS_AT + kindOf(last, end - at);
-  if ((marks & ERRAND) === 0) scan.standing.table[entry] = marks;
-  else learnErrand(scan, entry, marks);
+  learn(scan, record + KINDS_AT + kindOf(last, end - at), marks);
 }
 
-function learnErrand(
-  { standing, errand }: Scan,
-  entry: number,
-  marks: number,
-): void {
+function learn({ standing, errand }: Scan, entry: number, marks: number): void {
+  if ((marks & ERRAND) === 0) {
+    standing.table[entry] = marks;
+    return;
+  }
   if (!errand?.home || standing.table[entry] !== -1 || isFull(standing)) return;
   const away = standing.useMarks[errand.id] as number;
   standing.table[entry] = -append(standing, [errand.home.id, away, marks]);
@@ -1407,8 +1404,12 @@ function meetNumber(scan: Scan, watch: Watch, at: number, end: number): void {
 }
 
 function noteCheck(scan: Scan, { use, shift }: Check, isMatch: boolean): void {
-  if (use === undefined) scan.frame.marks |= (isMatch ? 2 : 1) << shift;
-  else if (isMatch) meet(scan, use);
+  if (shift >= 0) scan.frame.marks |= (isMatch ? 2 : 1) << shift;
+  else if (isMatch && use !== undefined) meet(scan, use);
+  else if (isMatch) {
+    scan.frame.marks |= ELSEWHERE;
+    examineHolder(scan, scan.frame);
+  }
 }
 
 /** Returns whether the run of numbers is well formed. */
@@ -1454,17 +1455,19 @@ function noteText(
   if (at < end || !watch.field.implicit) meetText(scan, watch, at, end);
   const { marks } = frame;
   frame.marks |= before;
-  if ((marks & (ERRAND | ELSEWHERE)) !== 0) return;
+  if ((marks & ELSEWHERE) !== 0 || scan.refused) return;
   const kind = at === end ? EMPTY : (bytes[at] as number);
   const { standing } = scan;
   const entry = record + KINDS_AT + kind;
   if (standing.table[entry] === -1 && !isFull(standing)) {
     learnKind(standing, watch, entry, kind, marks);
   }
-  const sieve = -(standing.table[entry] as number);
-  if (sieve > 1 && passesThrough(standing.table, sieve, bytes, at, end)) {
-    standing.table[sieve + PASSED_AT] = marks;
-  }
+  const first = -(standing.table[entry] as number);
+  if (first <= 1) return;
+  const sieve =
+    findSieve(standing.table, first, bytes, at, end) ||
+    extendChain(standing, first, watch.globs, bytes, at, end);
+  if (sieve > 0) learn(scan, sieve + PASSED_AT, marks);
 }
 
 /** Strings of one kind leave the same marks, unless a glob may match some. */
@@ -1475,18 +1478,17 @@ function learnKind(
   kind: number,
   marks: number,
 ): void {
-  const possible = globs.filter(([head = [], ...rest]) =>
-    head.length > 0 ? head[0] === kind : rest.length > 0,
+  const possible = globsAfter(kind === EMPTY ? [] : globs, [kind]).filter(
+    ([head = [], ...rest]) => head.length > 0 || rest.length > 0,
   );
-  if (kind === EMPTY || possible.length === 0) {
-    standing.table[entry] = marks;
-    return;
-  }
-  standing.table[entry] = -append(standing, sieveOf(possible));
+  standing.table[entry] =
+    possible.length === 0 && (marks & ERRAND) === 0
+      ? marks
+      : -append(standing, sieveOf(possible, 0, kind === EMPTY));
 }
 
 function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
-  const { use, trie, signs } = watch;
+  const { use, trie } = watch;
   scan.frame.marks |= watch.marks;
   if (use !== undefined) meet(scan, use);
   if (trie !== undefined) matchString(scan, trie, at, end, meet);
@@ -1496,13 +1498,6 @@ function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
     noteCheck(scan, check, isLike !== isUnlike);
   }
   if (watch.isExamined) examineNow(scan, watch.field, at, end);
-  const { length } = signs;
-  for (let index = 0; index < length; index++) {
-    if (!matchesGlob(signs[index] as GlobNode, scan.bytes, at, end)) continue;
-    scan.frame.marks |= ELSEWHERE;
-    examineHolder(scan, scan.frame);
-    return;
-  }
 }
 
 /**
@@ -1574,8 +1569,6 @@ interface Watch {
   checks: Check | undefined;
   /** What its patterns and checks look for in a string. */
   globs: Parts[];
-  /** A string that matches one of these has its message's holder examined. */
-  signs: Unchecked<GlobNode>;
   /** Whether it has uses that only `examine` can try. */
   isExamined: boolean;
   /** For a listed `Any` whose uses go by its type alone: those uses. */
@@ -1586,10 +1579,11 @@ interface Watch {
   defaults: Unchecked<FieldNode> | undefined;
 }
 
-/** A test of a number or a string: a use, or else a condition's question. */
+/** A test of a number or a string: a use, a condition's question, or a sign. */
 interface Check {
   test: TestNode;
   use: UseNode | undefined;
+  /** Where a question's answer goes in the marks, or -1. */
   shift: number;
   next: Check | undefined;
 }
@@ -1613,7 +1607,6 @@ function watchOf(
     trie: undefined,
     checks: undefined,
     globs: [],
-    signs: [],
     isExamined: false,
     types: undefined,
     shift: -1,
@@ -1636,9 +1629,7 @@ function watchOf(
   }
   for (const { test } of liveTried(standing, type.holder)) {
     const sign = signOf(test);
-    if (sign?.part !== field) continue;
-    watch.signs[watch.signs.length] = sign.glob;
-    watch.globs.push(partsOf(sign.glob));
+    if (sign?.field === field) check(sign, undefined, -1);
   }
   const tried = liveTried(standing, field).filter(
     ({ test }) => !signOf(test) && limitOf(test) < 0,
@@ -1650,7 +1641,8 @@ function watchOf(
   if (field.holds && tried.every(({ test }) => test.kind === HAS_TYPE)) {
     watch.types = tried;
   }
-  if (!watch.isExamined) for (const { test, use } of tried) check(test, use, 0);
+  if (!watch.isExamined)
+    for (const { test, use } of tried) check(test, use, -1);
 
   const entry = (field.message?.defaults ?? []) as FieldNode[];
   const defaults = entry.filter(({ values, valueUses, patterns: own = [] }) => {
@@ -1674,33 +1666,30 @@ function watchOf(
 
   const { use, trie, checks, marks, isExamined } = watch;
   const parts = [use, trie, checks, marks, isExamined, watch.defaults];
-  const more = [watch.signs.length, field.values, field.bits];
+  const more = [field.values, field.bits];
   return [...parts, ...more].some(Boolean) ? watch : undefined;
 }
 
 // Some uses are slow to try, but cannot match without a sign that a dash can
 // see. The skim tries them only once it has seen that sign.
 
-/** A string in a map's entry or a mask, and a glob that it must match. */
-interface Sign {
-  part: FieldNode;
-  glob: GlobNode;
-}
-
-function signOf(test: TestNode): Sign | undefined {
+/** A test of a mask's path, or of a map's key or value, that a match implies. */
+function signOf(test: TestNode): TestNode | undefined {
   const { field, kind, key, glob, isUnlike } = test;
   if (field.message?.holder !== field) return undefined;
-  const { fields } = field.message;
-  const [first, second] = [fields[0], field.isMap ? fields[1] : undefined];
-  const sign = (part?: FieldNode, like?: GlobNode): Sign | undefined =>
-    // An absent string reads as empty, and would give no sign.
-    part?.wire === DELIMITED && like && !matchesGlob(like, [], 0, 0)
-      ? { part, glob: like }
-      : undefined;
-  const like = isUnlike ? undefined : glob;
-  if (!field.isMap) return kind === HAS_PATH ? sign(first, like) : undefined;
-  const isText = kind === HAS_TEXT && !second?.message;
-  return (isText ? sign(second, like) : undefined) ?? sign(first, key);
+  const [first, second] = field.message.fields;
+  if (!field.isMap) {
+    return kind === HAS_PATH && first ? { ...test, field: first } : undefined;
+  }
+  // An absent key or value reads as its zero, and would give no sign.
+  const isNumber = kind === HAS_NUMBER || kind === HAS_BIT;
+  const isOfValue = isNumber
+    ? !matchesOneInteger(test, 0, 0)
+    : kind === HAS_TEXT && glob && matchesGlob(glob, [], 0, 0) === isUnlike;
+  if (second && !second.message && isOfValue) return { ...test, field: second };
+  return first?.wire === DELIMITED && key && !matchesGlob(key, [], 0, 0)
+    ? { ...test, field: first, glob: key, isUnlike: false }
+    : undefined;
 }
 
 /** No limit is higher, so that eight times it is a small integer. */
@@ -1718,10 +1707,15 @@ function limitOf(test: TestNode): number {
 
 // A sieve shows from a few bytes that a string matches none of some globs. It
 // leaps along the string in search of a part of each, as in Horspool's method.
-// In the table, it has the first place to look, the marks of a string that
-// passes through or -1, the length of the shortest tail or 0, a stride or 0, and
-// then a leap for each byte's low seven bits. Parts that can only be the tail of
-// a string have leaps of their own, after those.
+// In the table, it has:
+// - the first place to look;
+// - what a string that passes through leaves, as for a number in a record;
+// - the length of the shortest tail or 0, and a stride or 0;
+// - the next sieve of its chain or 0, and how often the chain may still grow;
+// - the length of the head that a string must have, and 1 if that must be all of
+//   it, or 0 if it must not. The head's bytes come just before the sieve;
+// - a leap for each byte's low seven bits. Parts that can only be the tail of a
+//   string have leaps of their own, after those.
 //
 // Where a part may end, its leap is 0, or minus a clue: another byte that must
 // be there, plus 256 times how far back.
@@ -1732,6 +1726,9 @@ function limitOf(test: TestNode): number {
 // bit for the low four of each byte that may follow.
 
 const PASSED_AT = 1;
+const NEXT_AT = 4;
+const TRIES_AT = 5;
+const TRIES = 12;
 
 /** The bytes of each part of a glob. The first and last have a fixed place. */
 type Parts = ArrayLike<number>[];
@@ -1754,7 +1751,11 @@ function shortest(needles: Needle[]): number {
   return least(needles.map(({ bytes }) => bytes.length));
 }
 
-function sieveOf(globs: Parts[]): number[] {
+function sieveOf(
+  globs: Parts[],
+  head: number,
+  isWhole: boolean,
+): number[] {
   const needles = globs.map(needleOf);
   const tails = needles.filter(({ isTail }) => isTail);
   const others = needles.filter(({ isTail }) => !isTail);
@@ -1762,7 +1763,8 @@ function sieveOf(globs: Parts[]): number[] {
   const tail = tails.length > 0 ? shortest(tails) : 0;
   const isFixed = others.every(({ isHead }) => isHead);
   const stride = isFixed || shortest(others) < 4 ? 0 : shortest(others) - 1;
-  const sieve = [first, -1, tail, stride, ...leapsOf(others)];
+  const sieve = [first, -1, tail, stride, 0, TRIES, head, isWhole ? 1 : 0];
+  sieve.push(...leapsOf(others));
   if (tail + stride > 0) sieve.push(...leapsOf(tails));
   if (stride > 0) sieve.push(...pairsOf(others, stride));
   return sieve;
@@ -1813,7 +1815,7 @@ function needleOf(parts: Parts): Needle {
   return needle;
 }
 
-/** If so, the string between `at` and `end` matches none of the globs. */
+/** If so, the string has the head, and matches none of the globs. */
 function passesThrough(
   table: Unchecked<number>,
   sieve: number,
@@ -1821,7 +1823,15 @@ function passesThrough(
   at: number,
   end: number,
 ): boolean {
-  const leaps = (sieve + 4) | 0;
+  let left = table[(sieve + 6) | 0] as number;
+  const after = (end - at - left) | 0;
+  if (table[(sieve + 7) | 0] === 0 ? after <= 0 : after !== 0) return false;
+  const head = (sieve - left) | 0;
+  while (left > 0) {
+    left = (left - 1) | 0;
+    if (table[(head + left) | 0] !== bytes[(at + left) | 0]) return false;
+  }
+  const leaps = (sieve + 8) | 0;
   const stride = table[(sieve + 3) | 0] as number;
   const tail = table[(sieve + 2) | 0] as number;
   if (tail > 0 && tail <= end - at) {
@@ -1855,6 +1865,83 @@ function fitsClue(
 ): boolean {
   const clue = (0 - leap) | 0;
   return clue === 0 || bytes[(pos - (clue >> 8)) | 0] === (clue & 255);
+}
+
+// The strings of one kind have a chain of sieves. The first is for those that
+// match no glob. Each later one is for those that start with the head of one
+// glob, such as `oci://*`, and match none that this head leaves open.
+
+/** Gives the first sieve of the chain that lets the string through, or 0. */
+function findSieve(
+  table: Unchecked<number>,
+  first: number,
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+): number {
+  const nextAt: typeof NEXT_AT = 4;
+  let sieve = first | 0;
+  while (sieve > 0 && !passesThrough(table, sieve, bytes, at, end)) {
+    sieve = table[(sieve + nextAt) | 0] as number;
+  }
+  return sieve;
+}
+
+/** The globs that a string with this start may match. */
+function globsAfter(globs: Parts[], start: number[]): Parts[] {
+  return globs.filter(([head = []]) =>
+    start.every((byte, at) => at >= head.length || head[at] === byte),
+  );
+}
+
+/** Whether the start of a string and its length settle the glob. */
+function isLiteral(parts: Parts): boolean {
+  return parts.every((part, at) => at === 0 || part.length === 0);
+}
+
+/** Adds a sieve for a string that the chain stopped. Gives its place, or 0. */
+function extendChain(
+  standing: Standing,
+  first: number,
+  globs: Parts[],
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+): number {
+  const { table } = standing;
+  const tries = table[first + TRIES_AT] as number;
+  if (tries === 0 || isFull(standing)) return 0;
+  table[first + TRIES_AT] = tries - 1;
+  const head = longestHead(globs, bytes, at, end);
+  if (head.length === 0) return 0;
+  const isWhole = head.length === end - at;
+  const open = globsAfter(isWhole ? [] : globs, head).filter(
+    (parts) => !isLiteral(parts) || (parts[0]?.length ?? 0) > head.length,
+  );
+  const place = append(standing, head);
+  const sieve = append(standing, sieveOf(open, head.length, isWhole));
+  if (!passesThrough(table, sieve, bytes, at, end)) {
+    (table as number[]).length = place;
+    return 0;
+  }
+  table[sieve + NEXT_AT] = table[first + NEXT_AT] as number;
+  table[first + NEXT_AT] = sieve;
+  return sieve;
+}
+
+/** The longest literal glob that the string starts with. */
+function longestHead(
+  globs: Parts[],
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+): number[] {
+  return globs
+    .filter(isLiteral)
+    .map(([head = []]) => Array.from(head))
+    .filter((head) => head.length <= end - at)
+    .filter((head) => head.every((byte, index) => bytes[at + index] === byte))
+    .reduce((a, b) => (b.length > a.length ? b : a), []);
 }
 
 // Encoders write an `Any` as its URL and then its payload, and no more. The

@@ -172,6 +172,55 @@ test("strides pass over no long part, wherever it stands", () => {
   expectVariety(seen, ["allowed", "refused"]);
 });
 
+test("strings with one head are told apart by what follows, wherever their condition is", () => {
+  const [d, seen] = [diceFrom(9000), {}];
+  const text = (most) => Array.from({ length: d.int(most + 1) }, () => d.pick([..."aab"])).join("");
+  const pattern = () =>
+    d.pick([
+      `string t.In.s starts '${text(3)}'`,
+      `string t.In.s is '${text(3)}'`,
+      `text t.In.s ${d.pick(["like", "unlike"])} '${text(3)}' ${d.pick(["''", `'${text(2)}'`, "'b' ''"])}`,
+      "field t.In.s",
+    ]);
+  for (let run = 0; run < 200; run++) {
+    const uses = [...new Set([pattern(), pattern(), pattern()])];
+    const data = [
+      "word w",
+      ...uses.map(
+        (use) => `use ${use}\n  needs w\n    unless field t.${d.pick(["Cmd.c", "Cmd.d", "In.c"])}`,
+      ),
+      "sends t.Cmd\nmessage t.Cmd\n  optional 1 in message t.In\n  field 2 c bool\n  field 3 d bool",
+      "message t.In\n  optional 1 s string\n  field 2 c bool",
+    ].join("\n");
+    const compare = comparer(data, [[]], seen);
+    const flag = (field) => (d.chance(75) ? [number(field, 1)] : []);
+    for (let count = 0; count < 120; count++)
+      compare(
+        Buffer.concat([delimited(1, delimited(1, text(5)), ...flag(2)), ...flag(2), ...flag(3)]),
+      );
+  }
+  expectVariety(seen, ["allowed", "refused"]);
+});
+
+test("a map's numbers give a sign, unless an absent one would match", () => {
+  const [d, seen] = [diceFrom(10_000), {}];
+  const bounds = ["is", "not", "below", "at-most", "above", "at-least"];
+  for (let run = 0; run < 150; run++) {
+    const use = d.chance(80)
+      ? `number t.Cmd.m ${d.pick(bounds)} ${d.pick([0, 1, 2, 300])}`
+      : `bit t.Cmd.m ${d.int(2)}`;
+    const type = d.pick(["int32", "uint64", "sint32"]);
+    const data = `word w\nuse ${use}\n  needs w\nsends t.Cmd\nmessage t.Cmd\n  map 1 m string ${type}`;
+    const compare = comparer(data, [[]], seen);
+    for (let count = 0; count < 40; count++) {
+      const value = number(2, d.pick([0, 1, 2, 3, 4, 299, 300, 301, 600, 2n ** 32n + 1n]));
+      const padded = Buffer.concat([Buffer.of(0x90, 0x80, 0), value.subarray(1)]);
+      compare(delimited(1, delimited(1, "k"), ...d.pick([[value], [value], [padded], []])));
+    }
+  }
+  expectVariety(seen, ["allowed", "refused"]);
+});
+
 test("signs and limits let no match through", () => {
   const [d, seen] = [diceFrom(6000), {}];
   const text = () => d.pick(["", "a", "b", "ab", "ba", "abc"]);

@@ -25,6 +25,7 @@ import readEntries from "../../gate/runtime/read-entries.ts?raw";
 import readProtocol from "../../gate/runtime/read-protocol.ts?raw";
 import readTests from "../../gate/runtime/read-tests.ts?raw";
 import readTypes from "../../gate/runtime/read-types.ts?raw";
+import recall from "../../gate/runtime/recall.ts?raw";
 import sieves from "../../gate/runtime/sieves.ts?raw";
 import signs from "../../gate/runtime/signs.ts?raw";
 import skim from "../../gate/runtime/skim.ts?raw";
@@ -67,6 +68,7 @@ const RUNTIME = [
   watch,
   signs,
   sieves,
+  recall,
   held,
   marks,
   decide,

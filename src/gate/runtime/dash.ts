@@ -7,7 +7,8 @@ import {
   recallType,
 } from "./held.js";
 import { type PENDING, runErrand } from "./marks.js";
-import { type PASSED_AT, passesThrough } from "./sieves.js";
+import { findSieve } from "./recall.js";
+import type { PASSED_AT } from "./sieves.js";
 import {
   type BYTES,
   type CELL_SHIFT,
@@ -183,11 +184,10 @@ export function dash(scan: Scan, floor: Frame): number {
       if ((step & watched) === 0) continue;
       const kind = size === 0 ? empty : (bytes[start] as number);
       let known = table[((step >> placeShift) + kindsAt + kind) | 0] as number;
-      if (
-        known < -1 &&
-        passesThrough(table, (0 - known) | 0, bytes, start, stop)
-      ) {
-        known = table[(passedAt - known) | 0] as number;
+      if (known < -1) {
+        const sieve = findSieve(table, (0 - known) | 0, bytes, start, stop);
+        known = sieve > 0 ? (table[(sieve + passedAt) | 0] as number) : -1;
+        if (known < -1) known = runErrand(table, (0 - known) | 0, frame);
       }
       if (known >= 0) {
         marks |= known;

@@ -7,13 +7,14 @@ import {
   hasUnknownBits,
 } from "./examine.js";
 import type { Frame } from "./frames.js";
-import { type GlobNode, matchesGlob } from "./globs.js";
+import { matchesGlob } from "./globs.js";
 import { learnType, payloadStart } from "./held.js";
 import { look, type Unchecked } from "./lookup.js";
 import { ELSEWHERE, ERRAND, meet } from "./marks.js";
 import { HAS_BIT, matches, matchesOneInteger } from "./match.js";
 import type { FieldNode, MessageNode, TriedNode } from "./nodes.js";
-import { PASSED_AT, passesThrough, sieveOf } from "./sieves.js";
+import { extendChain, findSieve, globsAfter } from "./recall.js";
+import { PASSED_AT, sieveOf } from "./sieves.js";
 import type { Standing } from "./standing.js";
 import { append, EMPTY, isFull, KINDS_AT, kindOf, WATCH_AT } from "./steps.js";
 import { applyDefault, readNumber, walk } from "./walk.js";
@@ -52,16 +53,14 @@ export function noteNumber(
   if (field.wire !== VARINT) return;
   const last = scan.bytes[end - 1] as number;
   if (end - at > 1 && !isAlike(watch, field, last, end - at)) return;
-  const entry = record + KINDS_AT + kindOf(last, end - at);
-  if ((marks & ERRAND) === 0) scan.standing.table[entry] = marks;
-  else learnErrand(scan, entry, marks);
+  learn(scan, record + KINDS_AT + kindOf(last, end - at), marks);
 }
 
-function learnErrand(
-  { standing, errand }: Scan,
-  entry: number,
-  marks: number,
-): void {
+function learn({ standing, errand }: Scan, entry: number, marks: number): void {
+  if ((marks & ERRAND) === 0) {
+    standing.table[entry] = marks;
+    return;
+  }
   if (!errand?.home || standing.table[entry] !== -1 || isFull(standing)) return;
   const away = standing.useMarks[errand.id] as number;
   standing.table[entry] = -append(standing, [errand.home.id, away, marks]);
@@ -115,8 +114,12 @@ function meetNumber(scan: Scan, watch: Watch, at: number, end: number): void {
 }
 
 function noteCheck(scan: Scan, { use, shift }: Check, isMatch: boolean): void {
-  if (use === undefined) scan.frame.marks |= (isMatch ? 2 : 1) << shift;
-  else if (isMatch) meet(scan, use);
+  if (shift >= 0) scan.frame.marks |= (isMatch ? 2 : 1) << shift;
+  else if (isMatch && use !== undefined) meet(scan, use);
+  else if (isMatch) {
+    scan.frame.marks |= ELSEWHERE;
+    examineHolder(scan, scan.frame);
+  }
 }
 
 /** Returns whether the run of numbers is well formed. */
@@ -162,17 +165,19 @@ export function noteText(
   if (at < end || !watch.field.implicit) meetText(scan, watch, at, end);
   const { marks } = frame;
   frame.marks |= before;
-  if ((marks & (ERRAND | ELSEWHERE)) !== 0) return;
+  if ((marks & ELSEWHERE) !== 0 || scan.refused) return;
   const kind = at === end ? EMPTY : (bytes[at] as number);
   const { standing } = scan;
   const entry = record + KINDS_AT + kind;
   if (standing.table[entry] === -1 && !isFull(standing)) {
     learnKind(standing, watch, entry, kind, marks);
   }
-  const sieve = -(standing.table[entry] as number);
-  if (sieve > 1 && passesThrough(standing.table, sieve, bytes, at, end)) {
-    standing.table[sieve + PASSED_AT] = marks;
-  }
+  const first = -(standing.table[entry] as number);
+  if (first <= 1) return;
+  const sieve =
+    findSieve(standing.table, first, bytes, at, end) ||
+    extendChain(standing, first, watch.globs, bytes, at, end);
+  if (sieve > 0) learn(scan, sieve + PASSED_AT, marks);
 }
 
 /** Strings of one kind leave the same marks, unless a glob may match some. */
@@ -183,18 +188,17 @@ function learnKind(
   kind: number,
   marks: number,
 ): void {
-  const possible = globs.filter(([head = [], ...rest]) =>
-    head.length > 0 ? head[0] === kind : rest.length > 0,
+  const possible = globsAfter(kind === EMPTY ? [] : globs, [kind]).filter(
+    ([head = [], ...rest]) => head.length > 0 || rest.length > 0,
   );
-  if (kind === EMPTY || possible.length === 0) {
-    standing.table[entry] = marks;
-    return;
-  }
-  standing.table[entry] = -append(standing, sieveOf(possible));
+  standing.table[entry] =
+    possible.length === 0 && (marks & ERRAND) === 0
+      ? marks
+      : -append(standing, sieveOf(possible, 0, kind === EMPTY));
 }
 
 function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
-  const { use, trie, signs } = watch;
+  const { use, trie } = watch;
   scan.frame.marks |= watch.marks;
   if (use !== undefined) meet(scan, use);
   if (trie !== undefined) matchString(scan, trie, at, end, meet);
@@ -204,13 +208,6 @@ function meetText(scan: Scan, watch: Watch, at: number, end: number): void {
     noteCheck(scan, check, isLike !== isUnlike);
   }
   if (watch.isExamined) examineNow(scan, watch.field, at, end);
-  const { length } = signs;
-  for (let index = 0; index < length; index++) {
-    if (!matchesGlob(signs[index] as GlobNode, scan.bytes, at, end)) continue;
-    scan.frame.marks |= ELSEWHERE;
-    examineHolder(scan, scan.frame);
-    return;
-  }
 }
 
 /**

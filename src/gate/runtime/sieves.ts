@@ -2,10 +2,15 @@ import type { Unchecked } from "./lookup.js";
 
 // A sieve shows from a few bytes that a string matches none of some globs. It
 // leaps along the string in search of a part of each, as in Horspool's method.
-// In the table, it has the first place to look, the marks of a string that
-// passes through or -1, the length of the shortest tail or 0, a stride or 0, and
-// then a leap for each byte's low seven bits. Parts that can only be the tail of
-// a string have leaps of their own, after those.
+// In the table, it has:
+// - the first place to look;
+// - what a string that passes through leaves, as for a number in a record;
+// - the length of the shortest tail or 0, and a stride or 0;
+// - the next sieve of its chain or 0, and how often the chain may still grow;
+// - the length of the head that a string must have, and 1 if that must be all of
+//   it, or 0 if it must not. The head's bytes come just before the sieve;
+// - a leap for each byte's low seven bits. Parts that can only be the tail of a
+//   string have leaps of their own, after those.
 //
 // Where a part may end, its leap is 0, or minus a clue: another byte that must
 // be there, plus 256 times how far back.
@@ -16,6 +21,9 @@ import type { Unchecked } from "./lookup.js";
 // bit for the low four of each byte that may follow.
 
 export const PASSED_AT = 1;
+export const NEXT_AT = 4;
+export const TRIES_AT = 5;
+const TRIES = 12;
 
 /** The bytes of each part of a glob. The first and last have a fixed place. */
 export type Parts = ArrayLike<number>[];
@@ -38,7 +46,11 @@ function shortest(needles: Needle[]): number {
   return least(needles.map(({ bytes }) => bytes.length));
 }
 
-export function sieveOf(globs: Parts[]): number[] {
+export function sieveOf(
+  globs: Parts[],
+  head: number,
+  isWhole: boolean,
+): number[] {
   const needles = globs.map(needleOf);
   const tails = needles.filter(({ isTail }) => isTail);
   const others = needles.filter(({ isTail }) => !isTail);
@@ -46,7 +58,8 @@ export function sieveOf(globs: Parts[]): number[] {
   const tail = tails.length > 0 ? shortest(tails) : 0;
   const isFixed = others.every(({ isHead }) => isHead);
   const stride = isFixed || shortest(others) < 4 ? 0 : shortest(others) - 1;
-  const sieve = [first, -1, tail, stride, ...leapsOf(others)];
+  const sieve = [first, -1, tail, stride, 0, TRIES, head, isWhole ? 1 : 0];
+  sieve.push(...leapsOf(others));
   if (tail + stride > 0) sieve.push(...leapsOf(tails));
   if (stride > 0) sieve.push(...pairsOf(others, stride));
   return sieve;
@@ -97,7 +110,7 @@ function needleOf(parts: Parts): Needle {
   return needle;
 }
 
-/** If so, the string between `at` and `end` matches none of the globs. */
+/** If so, the string has the head, and matches none of the globs. */
 export function passesThrough(
   table: Unchecked<number>,
   sieve: number,
@@ -105,7 +118,15 @@ export function passesThrough(
   at: number,
   end: number,
 ): boolean {
-  const leaps = (sieve + 4) | 0;
+  let left = table[(sieve + 6) | 0] as number;
+  const after = (end - at - left) | 0;
+  if (table[(sieve + 7) | 0] === 0 ? after <= 0 : after !== 0) return false;
+  const head = (sieve - left) | 0;
+  while (left > 0) {
+    left = (left - 1) | 0;
+    if (table[(head + left) | 0] !== bytes[(at + left) | 0]) return false;
+  }
+  const leaps = (sieve + 8) | 0;
   const stride = table[(sieve + 3) | 0] as number;
   const tail = table[(sieve + 2) | 0] as number;
   if (tail > 0 && tail <= end - at) {

@@ -1,31 +1,37 @@
-import { type GlobNode, matchesGlob } from "./globs.js";
-import { EQUAL, HAS_COUNT, HAS_PATH, HAS_TEXT, LESS } from "./match.js";
-import type { FieldNode, TestNode } from "./nodes.js";
+import { matchesGlob } from "./globs.js";
+import {
+  EQUAL,
+  HAS_BIT,
+  HAS_COUNT,
+  HAS_NUMBER,
+  HAS_PATH,
+  HAS_TEXT,
+  LESS,
+  matchesOneInteger,
+} from "./match.js";
+import type { TestNode } from "./nodes.js";
 import { DELIMITED } from "./wire.js";
 
 // Some uses are slow to try, but cannot match without a sign that a dash can
 // see. The skim tries them only once it has seen that sign.
 
-/** A string in a map's entry or a mask, and a glob that it must match. */
-export interface Sign {
-  part: FieldNode;
-  glob: GlobNode;
-}
-
-export function signOf(test: TestNode): Sign | undefined {
+/** A test of a mask's path, or of a map's key or value, that a match implies. */
+export function signOf(test: TestNode): TestNode | undefined {
   const { field, kind, key, glob, isUnlike } = test;
   if (field.message?.holder !== field) return undefined;
-  const { fields } = field.message;
-  const [first, second] = [fields[0], field.isMap ? fields[1] : undefined];
-  const sign = (part?: FieldNode, like?: GlobNode): Sign | undefined =>
-    // An absent string reads as empty, and would give no sign.
-    part?.wire === DELIMITED && like && !matchesGlob(like, [], 0, 0)
-      ? { part, glob: like }
-      : undefined;
-  const like = isUnlike ? undefined : glob;
-  if (!field.isMap) return kind === HAS_PATH ? sign(first, like) : undefined;
-  const isText = kind === HAS_TEXT && !second?.message;
-  return (isText ? sign(second, like) : undefined) ?? sign(first, key);
+  const [first, second] = field.message.fields;
+  if (!field.isMap) {
+    return kind === HAS_PATH && first ? { ...test, field: first } : undefined;
+  }
+  // An absent key or value reads as its zero, and would give no sign.
+  const isNumber = kind === HAS_NUMBER || kind === HAS_BIT;
+  const isOfValue = isNumber
+    ? !matchesOneInteger(test, 0, 0)
+    : kind === HAS_TEXT && glob && matchesGlob(glob, [], 0, 0) === isUnlike;
+  if (second && !second.message && isOfValue) return { ...test, field: second };
+  return first?.wire === DELIMITED && key && !matchesGlob(key, [], 0, 0)
+    ? { ...test, field: first, glob: key, isUnlike: false }
+    : undefined;
 }
 
 /** No limit is higher, so that eight times it is a small integer. */

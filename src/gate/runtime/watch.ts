@@ -1,4 +1,4 @@
-import { type GlobNode, partsOf } from "./globs.js";
+import { partsOf } from "./globs.js";
 import { look, type Unchecked } from "./lookup.js";
 import { ledgerOf, UNSURE } from "./marks.js";
 import { HAS_COUNT, HAS_TYPE, IS_SET } from "./match.js";
@@ -25,8 +25,6 @@ export interface Watch {
   checks: Check | undefined;
   /** What its patterns and checks look for in a string. */
   globs: Parts[];
-  /** A string that matches one of these has its message's holder examined. */
-  signs: Unchecked<GlobNode>;
   /** Whether it has uses that only `examine` can try. */
   isExamined: boolean;
   /** For a listed `Any` whose uses go by its type alone: those uses. */
@@ -37,10 +35,11 @@ export interface Watch {
   defaults: Unchecked<FieldNode> | undefined;
 }
 
-/** A test of a number or a string: a use, or else a condition's question. */
+/** A test of a number or a string: a use, a condition's question, or a sign. */
 export interface Check {
   test: TestNode;
   use: UseNode | undefined;
+  /** Where a question's answer goes in the marks, or -1. */
   shift: number;
   next: Check | undefined;
 }
@@ -64,7 +63,6 @@ export function watchOf(
     trie: undefined,
     checks: undefined,
     globs: [],
-    signs: [],
     isExamined: false,
     types: undefined,
     shift: -1,
@@ -87,9 +85,7 @@ export function watchOf(
   }
   for (const { test } of liveTried(standing, type.holder)) {
     const sign = signOf(test);
-    if (sign?.part !== field) continue;
-    watch.signs[watch.signs.length] = sign.glob;
-    watch.globs.push(partsOf(sign.glob));
+    if (sign?.field === field) check(sign, undefined, -1);
   }
   const tried = liveTried(standing, field).filter(
     ({ test }) => !signOf(test) && limitOf(test) < 0,
@@ -101,7 +97,8 @@ export function watchOf(
   if (field.holds && tried.every(({ test }) => test.kind === HAS_TYPE)) {
     watch.types = tried;
   }
-  if (!watch.isExamined) for (const { test, use } of tried) check(test, use, 0);
+  if (!watch.isExamined)
+    for (const { test, use } of tried) check(test, use, -1);
 
   const entry = (field.message?.defaults ?? []) as FieldNode[];
   const defaults = entry.filter(({ values, valueUses, patterns: own = [] }) => {
@@ -125,6 +122,6 @@ export function watchOf(
 
   const { use, trie, checks, marks, isExamined } = watch;
   const parts = [use, trie, checks, marks, isExamined, watch.defaults];
-  const more = [watch.signs.length, field.values, field.bits];
+  const more = [field.values, field.bits];
   return [...parts, ...more].some(Boolean) ? watch : undefined;
 }
