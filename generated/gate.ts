@@ -1466,7 +1466,7 @@ function noteText(
   if (first <= 1) return;
   const sieve =
     findSieve(standing.table, first, bytes, at, end) ||
-    extendChain(standing, first, watch.globs, bytes, at, end);
+    extendChain(standing, entry, watch.globs, bytes, at, end);
   if (sieve > 0) learn(scan, sieve + PASSED_AT, marks);
 }
 
@@ -1867,8 +1867,8 @@ function fitsClue(
   return clue === 0 || bytes[(pos - (clue >> 8)) | 0] === (clue & 255);
 }
 
-// The strings of one kind have a chain of sieves. The first is for those that
-// match no glob. Each later one is for those that start with the head of one
+// The strings of one kind have a chain of sieves. The last is for those that
+// match no glob. Each other one is for those that start with the head of one
 // glob, such as `oci://*`, and match none that this head leaves open.
 
 /** Gives the first sieve of the chain that lets the string through, or 0. */
@@ -1899,16 +1899,17 @@ function isLiteral(parts: Parts): boolean {
   return parts.every((part, at) => at === 0 || part.length === 0);
 }
 
-/** Adds a sieve for a string that the chain stopped. Gives its place, or 0. */
+/** Adds a sieve for a string that the chain at `entry` stopped, or gives 0. */
 function extendChain(
   standing: Standing,
-  first: number,
+  entry: number,
   globs: Parts[],
   bytes: Unchecked<number>,
   at: number,
   end: number,
 ): number {
   const { table } = standing;
+  const first = -(table[entry] as number);
   const tries = table[first + TRIES_AT] as number;
   if (tries === 0 || isFull(standing)) return 0;
   table[first + TRIES_AT] = tries - 1;
@@ -1924,8 +1925,9 @@ function extendChain(
     (table as number[]).length = place;
     return 0;
   }
-  table[sieve + NEXT_AT] = table[first + NEXT_AT] as number;
-  table[first + NEXT_AT] = sieve;
+  table[sieve + NEXT_AT] = first;
+  table[sieve + TRIES_AT] = tries - 1;
+  table[entry] = -sieve;
   return sieve;
 }
 

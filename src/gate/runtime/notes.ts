@@ -176,7 +176,7 @@ export function noteText(
   if (first <= 1) return;
   const sieve =
     findSieve(standing.table, first, bytes, at, end) ||
-    extendChain(standing, first, watch.globs, bytes, at, end);
+    extendChain(standing, entry, watch.globs, bytes, at, end);
   if (sieve > 0) learn(scan, sieve + PASSED_AT, marks);
 }
 

@@ -9,8 +9,8 @@ import {
 import type { Standing } from "./standing.js";
 import { append, isFull } from "./steps.js";
 
-// The strings of one kind have a chain of sieves. The first is for those that
-// match no glob. Each later one is for those that start with the head of one
+// The strings of one kind have a chain of sieves. The last is for those that
+// match no glob. Each other one is for those that start with the head of one
 // glob, such as `oci://*`, and match none that this head leaves open.
 
 /** Gives the first sieve of the chain that lets the string through, or 0. */
@@ -41,16 +41,17 @@ function isLiteral(parts: Parts): boolean {
   return parts.every((part, at) => at === 0 || part.length === 0);
 }
 
-/** Adds a sieve for a string that the chain stopped. Gives its place, or 0. */
+/** Adds a sieve for a string that the chain at `entry` stopped, or gives 0. */
 export function extendChain(
   standing: Standing,
-  first: number,
+  entry: number,
   globs: Parts[],
   bytes: Unchecked<number>,
   at: number,
   end: number,
 ): number {
   const { table } = standing;
+  const first = -(table[entry] as number);
   const tries = table[first + TRIES_AT] as number;
   if (tries === 0 || isFull(standing)) return 0;
   table[first + TRIES_AT] = tries - 1;
@@ -66,8 +67,9 @@ export function extendChain(
     (table as number[]).length = place;
     return 0;
   }
-  table[sieve + NEXT_AT] = table[first + NEXT_AT] as number;
-  table[first + NEXT_AT] = sieve;
+  table[sieve + NEXT_AT] = first;
+  table[sieve + TRIES_AT] = tries - 1;
+  table[entry] = -sieve;
   return sieve;
 }
 
