@@ -60,6 +60,6 @@ const rows = SIZES.flatMap(([name, files, rounds]) => {
 });
 printTable(
   "The check: median time and peak memory of the whole process",
-  ["Protocol", "Branch", "capword check", "buf breaking", "Faster by"],
+  ["Protocol", "Branch", "capword check", "buf breaking", "buf's time over capword's"],
   rows,
 );

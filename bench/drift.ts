@@ -33,7 +33,7 @@ const [ours = [], floor = []] = interleaved(9, [
 const seconds = (runs: typeof ours): string => `${(median(times(runs)) / 1000).toFixed(2)} s`;
 printTable(
   "Drift: one million agents in JSON Lines, median of 9 rounds",
-  ["capword drift", "readline and JSON.parse", "Ratio", "capword's peak memory"],
+  ["capword drift", "readline and JSON.parse", "capword's time over that", "capword's peak memory"],
   [
     [
       seconds(ours),

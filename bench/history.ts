@@ -106,6 +106,6 @@ for (const [way, released] of Object.entries(WAYS)) {
 }
 printTable(
   "Many releases: median time and peak memory of the whole process, in a fresh clone",
-  ["Released by", "Releases", "capword check", "one buf breaking", "Takes"],
+  ["Released by", "Releases", "capword check", "one buf breaking", "capword's time over buf's"],
   rows,
 );

@@ -30,4 +30,8 @@ const rows = SHAPES.map((shape) => {
     `${medianRatio(large, small).toFixed(1)}×`,
   ];
 });
-printTable("Scale: median of 3 rounds", ["Shape", "N", "N / 10", "N", "Growth"], rows);
+printTable(
+  "Scale: median of 3 rounds",
+  ["Shape", "N", "Time for N / 10", "Time for N", "Growth"],
+  rows,
+);

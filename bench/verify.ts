@@ -63,6 +63,6 @@ const [ours = [], floor = []] = interleaved(ROUNDS, [
 const seconds = (runs: Run[]): string => `${(median(times(runs)) / 1000).toFixed(2)} s`;
 printTable(
   `Verify: ${PROBES} probes to each of two builds, ${jobs} at a time, median of ${ROUNDS} rounds`,
-  ["capword verify", "Node, only starting the processes", "Ratio"],
+  ["capword verify", "Node, only starting the processes", "capword's time over that"],
   [[seconds(ours), seconds(floor), `${medianRatio(times(ours), times(floor)).toFixed(2)}×`]],
 );

@@ -1,5 +1,5 @@
 // In: a contract of this line of history, and one of another line or of a reverted release. Out: the
-// words of this line whose bit or value also announces another word there.
+// words of this line whose bit or value announces another word there, or that have another there.
 import { type Contract, liveWords } from "../model/contract.js";
 import type { OtherLine } from "../model/releases.js";
 import { spellShort } from "../model/spelling.js";
@@ -66,5 +66,22 @@ export function announcedCollisions(
       return isImplied ? [{ ...taken, risk: "theirs" }] : [];
     });
     return found.find(({ risk }) => risk === "sure") ?? found.slice(0, 1);
+  });
+}
+
+/** The words, among those that `isOwn` picks, that both contracts have announced, but not alike. */
+export function announcedUnlike(
+  { label: where, contract }: OtherLine,
+  isOwn: (word: string) => boolean,
+  released: Contract | undefined,
+  next: Contract,
+): Taken[] {
+  return liveWords(next).flatMap(({ name: word, announced }): Taken[] => {
+    const theirs = announced && contract.words.get(word);
+    if (!theirs?.announced || theirs.provisional || !isOwn(word)) return [];
+    if (isAnnouncedAlike(next, contract, word)) return [];
+    const meaning = `${spellShort(contract, theirs.announced)} announces ${word}`;
+    const isReleased = isAnnouncedAlike(next, released, word);
+    return [{ kind: "announcement-taken", word, where, meaning, isReleased, risk: "unlike" }];
   });
 }

@@ -18,9 +18,10 @@ export type Collision = {
   | { kind: "word-taken"; word: string }
   /**
    * That line's agents are `sure` to seem to announce this word, or it is `possible`. With `theirs`,
-   * it is this line's agents that would seem to announce a word of that one.
+   * it is this line's agents that would seem to announce a word of that one. With `unlike`, each
+   * line has given this same word an announcement of its own.
    */
-  | { kind: "announcement-taken"; word: string; risk: "sure" | "possible" | "theirs" }
+  | { kind: "announcement-taken"; word: string; risk: "sure" | "possible" | "theirs" | "unlike" }
   | {
       kind: "number-taken";
       type: string;

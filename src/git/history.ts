@@ -8,7 +8,8 @@ import { type GoneCommit, resolveGone } from "./gone.js";
 import { follow, forkPoints, type Graph, linkReleases, readGraph } from "./graph.js";
 import { type LockFile, type Locks, literal } from "./locks.js";
 import { originFinder } from "./origin.js";
-import { type Commit, describeCommit, mergeBase } from "./repository.js";
+import { type Commit, describeCommit, FETCH, mergeBase } from "./repository.js";
+import { GitError } from "./run.js";
 
 const files = new WeakMap<Release, LockFile>();
 
@@ -254,7 +255,12 @@ function common(
   const { heads } = repository;
   locks.fetch(filesOf(releases.filter(({ goneBy }) => goneBy.length === 0)));
   const needed = filesOf(nearest.filter(({ goneBy }) => goneBy.length === 0));
-  failOn(needed.flatMap((file) => (locks.readSound(file) ? [] : locks.damage(file))));
+  const damage = needed.flatMap((file) => (locks.readSound(file) ? [] : locks.damage(file)));
+  if (damage.length > 0 && repository.shallow)
+    throw new GitError(
+      `${damage[0]?.file} is damaged, and this clone is too shallow to have a sound one behind it. ${FETCH}`,
+    );
+  failOn(damage);
   const base = (): string | undefined => (target ? mergeBase(repository, target.id) : heads[0]);
   let everyLock: Contract[] | undefined;
   return {

@@ -11,6 +11,7 @@ import { type Locks, openLocks } from "./locks.js";
 import {
   type Commit,
   describeCommit,
+  FETCH,
   firstBranch,
   listTags,
   mergeBase,
@@ -21,9 +22,6 @@ import {
 import { GitError, objectIds } from "./run.js";
 import { namedTarget, targetBranch, targetNames } from "./target.js";
 import { differsFromHead, ignoredLock } from "./working-tree.js";
-
-const FETCH =
-  "Fetch the full history: `fetch-depth: 0` for GitHub's actions/checkout, `GIT_DEPTH: 0` on GitLab, or `git fetch --unshallow --tags origin '+refs/heads/*:refs/remotes/origin/*'`. Or name the released lock with --against.";
 
 /** `against` is a git ref, the path of a lock, or `none`. `isEdited`: the project is not as it is on disk. */
 export function findReleased(project: Project, against?: string, isEdited = false): Released {

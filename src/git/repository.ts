@@ -10,6 +10,10 @@ export interface Repository {
   heads: string[];
 }
 
+/** What to do about a shallow clone. */
+export const FETCH =
+  "Fetch the full history: `fetch-depth: 0` for GitHub's actions/checkout, `GIT_DEPTH: 0` on GitLab, or `git fetch --unshallow --tags origin '+refs/heads/*:refs/remotes/origin/*'`. Or name the released lock with --against.";
+
 /** A commit, and the name by which it was found. */
 export interface Commit {
   id: string;

@@ -145,9 +145,15 @@ function stepFrom(
   // The line that it was merged into answers for all that the two lines share.
   const shared = new Set(base && all.length > 0 ? diff(base, next).map(faultKey) : []);
   const own = all.filter((change) => !isPutBack(change) && !(base && shared.has(faultKey(change))));
+  // Each line gave the word an announcement of its own, and a retired word can keep only one.
+  const isGivenUp = (change: Change): boolean => {
+    if (!base || change.kind !== "announced-changed") return false;
+    const { retired, announced } = known(next.words, change.word);
+    return retired !== undefined && !!announced && !base.words.get(change.word)?.announced;
+  };
   const changes = own
     .map((change) => withPermit(disputes, change))
-    .filter((change) => !isDisputed(disputes, change, next));
+    .filter((change) => !isDisputed(disputes, change, next) && !isGivenUp(change));
 
   const retaken = reverted.flatMap((each) => {
     const [contract, numbers] = [each.contract(), numbersOf(released, next)];
@@ -155,7 +161,8 @@ function stepFrom(
     return contract ? numberCollisions({ label: each.label, contract }, next, isNew) : [];
   });
   // Agents from a release that moved an announcement go on sending it, after it is put back.
-  const reannounced = [...reverted, ...(disputes.announced.size > 0 ? [release] : [])].flatMap(
+  const hasMoved = disputes.announced.size > 0 || own.some(isGivenUp);
+  const reannounced = [...reverted, ...(hasMoved ? [release] : [])].flatMap(
     ({ label, contract: read }) => {
       const contract = read();
       if (!contract) return [];

@@ -1,7 +1,7 @@
 // What the working tree owes to releases that it does not descend from. Each keeps the words and
 // numbers that it was the first to have. For all else, this line answers to the lock that the other
 // line started from.
-import { announcedCollisions } from "../compare/announced-collisions.js";
+import { announcedCollisions, announcedUnlike } from "../compare/announced-collisions.js";
 import type { Change } from "../compare/changes.js";
 import {
   type NumberCollision,
@@ -41,13 +41,13 @@ export function otherLinesOf(history: History, isGone: (release: Release) => boo
       (name) => !line.sources.some(({ words }) => words.has(name)),
     ),
   });
+  // The lock at a fork was only a draft, unless it is that of HEAD's own tag.
+  const isDraft = ({ shippedAs, commit }: Release): boolean =>
+    shippedAs !== undefined && !history.atHead.some((tag) => tag.commit === commit);
   const others = running.flatMap((release) => {
     const contract = release.isOnThisLine ? undefined : release.contract();
     if (!contract) return [];
-    const parents = runningNearest(
-      release.parents,
-      (each) => isGone(each) || each.shippedAs !== undefined,
-    );
+    const parents = runningNearest(release.parents, (each) => isGone(each) || isDraft(each));
     const sources = parents.flatMap((each) => each.contract() ?? []);
     return [withWords({ label: release.label, release, contract, sources })];
   });
@@ -100,17 +100,19 @@ export function otherLinesOf(history: History, isGone: (release: Release) => boo
       ];
     });
     const lines = tip ? [...others, tip] : others;
-    const announced = lines.flatMap((other) =>
-      announcedCollisions(
-        other,
-        (word) => !other.sources.some(({ words }) => words.get(word)?.announced),
-        released,
-        next,
-      ),
-    );
+    const announced = lines.flatMap((other) => {
+      const isOwn = (word: string): boolean =>
+        !other.sources.some(({ words }) => words.get(word)?.announced);
+      // A word that is new there is among the claims.
+      const isAddedLater = (word: string): boolean => isOwn(word) && !other.words.includes(word);
+      return [
+        ...announcedCollisions(other, isOwn, released, next),
+        ...announcedUnlike(other, isAddedLater, released, next),
+      ];
+    });
     return [
       ...uniqueBy(words, (change) => ("word" in change ? change.word : change)),
-      ...uniqueBy(announced, ({ word, risk }) => `${word} ${risk}`),
+      ...uniqueBy(announced, ({ word, risk }) => `${word} ${risk === "unlike" ? "sure" : risk}`),
       ...numberChanges(history, ours, lines, released, next),
     ];
   };

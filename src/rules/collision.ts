@@ -11,7 +11,7 @@ export const collision = changeRule({
 - a release that your branch does not descend from, such as a hotfix of an old version;
 - the tip of the branch that you will merge into.
 
-A word, field number or enum number that such a line was the first to have must not have another meaning in your branch. Choose another name or number. The same goes for the bit or value by which a word is \`announced\`.
+A word, field number or enum number that such a line was the first to have must not have another meaning in your branch. Choose another name or number. The same goes for the bit or value by which a word is \`announced\`, and a word that such a line was the first to announce must be announced alike here, or not yet.
 
 An exact copy passes, as in a backport. So does a word that only the other line has, unless your own line once held it too: then it is \`removed\`. A field that both lines shared may be renamed, which is a note. If the other line changed its type, that is a note where its reviewer was shown an exception, and an error where it was forced.`,
 
@@ -56,6 +56,16 @@ An exact copy passes, as in a backport. So does a word that only the other line 
 
     "announcement-taken"({ word, where, meaning, isReleased, risk }, { sources }) {
       const about = { place: sources.registry("words", word, "announced"), word };
+      if (risk === "unlike") {
+        return {
+          ...about,
+          what: `In ${where}, ${meaning}, and here it is announced in another way.`,
+          consequence: sided`Each line would misjudge the agents of the other, and the two could never be merged.`,
+          advice: isReleased
+            ? sided`Retire ${word} and add a word with a new announcement, or list the release that no agent runs under "gone".`
+            : `Announce ${word} as that line does.`,
+        };
+      }
       if (risk === "theirs") {
         return {
           ...about,

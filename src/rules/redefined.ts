@@ -10,7 +10,7 @@ export const redefined = changeRule({
   title: "A released word's promise was rewritten",
   explanation: `Some of what a word promises never shows in a message, such as waiting for a guest to stop. The word's \`means\` is the only record of that, so it is frozen once the word is released. Breaking its lines in other places is no change.
 
-To say the same thing better, edit \`means\` and append your reason to the word's \`reworded\` list. The earlier entries of that list must stay as they are. To promise something else, add a word.
+To say the same thing better, edit \`means\` and append your reason to the word's \`reworded\` list. The earlier entries of that list must stay as they are, and a merge keeps those of both lines. To promise something else, add a word.
 
 A word's \`examples\` are part of its promise, so editing or deleting a released one also takes a new \`reworded\` entry. Their order and the names in them do not count. If a field leaves the protocol, take it out of the examples; one that is left with nothing to show may go.
 
@@ -47,7 +47,7 @@ A word's \`announced\` is frozen too, even once the word is retired: agents in t
       word: change.word,
       what: `A released entry of "reworded" in ${change.word} was edited or deleted.`,
       consequence: sided`Reviewers would lose the record of why its promise reads differently from what old agents were built for.`,
-      advice: "Put the released entries back, and append any new one:",
+      advice: "Put these released entries back, and keep any others beside them:",
       yaml: rewordedYaml(change.was.map((reason) => JSON.stringify(reason))),
     }),
 

@@ -55,6 +55,35 @@ describe("a hotfix's announcement", () => {
     expect(await found({ w: { ...NARROW, announced: "Hello.a" } })).toEqual([]);
   });
 
+  test("of an old word is the only one that the word may get here", async () => {
+    const found = await afterHotfix({ w: { ...NARROW, announced: "Hello.level >= 12" } });
+    expect(await found({})).toEqual([]);
+    expect(await found({ w: { ...NARROW, announced: "Hello.b" } })).toEqual(["error w"]);
+    expect(await found({ w: { ...NARROW, announced: "Hello.level >= 10" } })).toEqual(["error w"]);
+  });
+
+  test("that was forced against this line's is mended by retiring, and both stay taken", async () => {
+    const s = story(TAGS);
+    await s.release("v1", state({ w: [] }));
+    s.git("switch", "-qc", "hotfix");
+    await s.release("v1.1", state({ w: by("Hello.a") }));
+    s.git("switch", "-q", "main");
+    await s.release("v2", state({ w: by("Hello.b") }), "none");
+    s.repo.commit();
+    expect(await s.errors()).toEqual(["collision w"]);
+    s.git("merge", "-q", "--no-edit", "-s", "ours", "hotfix");
+    expect(await s.errors()).toEqual(["redefined w"]);
+
+    const w = by("Hello.b", { retired: "Two lines announce it in two ways." });
+    const expectTaken = async () => {
+      expect(await s.errors(state({ w, x: by("Inner.up") }))).toEqual([]);
+      expect(await s.errors(state({ w, x: by("Hello.a") }))).toEqual(["collision x"]);
+    };
+    await expectTaken();
+    await s.release("v3", state({ w }));
+    await expectTaken();
+  });
+
   test("is told from one of the same number in another message", async () => {
     const found = await afterHotfix({
       w: { ...NARROW, announced: "Hello.a" },
@@ -71,6 +100,24 @@ describe("a hotfix's announcement", () => {
     s.git("switch", "-qc", "old", "v1");
     expect(await s.findings(state({ five }))).toEqual([]);
   });
+});
+
+test("a word that two lines reworded keeps both reasons when they are merged", async () => {
+  const s = story(TAGS);
+  const worded = (means, ...reworded) => state({ w: { ...NARROW, means, reworded } });
+  await s.release("v1", worded("One."));
+  s.git("switch", "-qc", "hotfix");
+  await s.release("v1.1", worded("Two.", "Hot."));
+  s.git("switch", "-q", "main");
+  await s.release("v2", worded("Three.", "Main."));
+  s.git("merge", "-q", "--no-edit", "-s", "ours", "hotfix");
+  expect(await s.errors(worded("Three.", "Main."))).toEqual(["redefined w"]);
+  expect(await s.errors(worded("Three.", "Hot.", "Main."))).toEqual([]);
+  expect(await said(s, worded("Four.", "Main.", "Hot."))).toContainEqual(
+    expect.stringMatching(/^exception: w is reworded from "Three." to "Four."/),
+  );
+  await s.release("v3", worded("Three.", "Main.", "Hot."));
+  expect(await s.errors(worded("Four.", "Hot.", "Main."))).toEqual(["redefined w"]);
 });
 
 describe.each([TAGS, HISTORY])("released by %j", (released) => {

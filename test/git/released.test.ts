@@ -193,6 +193,13 @@ describe("a shallow clone", () => {
     expectCheck(ci.capword("check"), 1, /widened.*origin\/main/s);
   });
 
+  test("is named as the cause where it cannot pass over a damaged lock", () => {
+    const repo = releasedExample();
+    repo.edit("capabilities.lock", '  "calls"', '<<<<<<< HEAD\n  "calls"').commit();
+    const ci = clone(repo, "--depth=1");
+    expectCheck(ci.capword("check"), 2, /capabilities.lock is damaged.*shallow.*fetch-depth: 0/);
+  });
+
   test("is enough where HEAD names the branch's tip as its parent", () => {
     const ci = shallow(1);
     ci.git("fetch", "-q", "--depth=1", "origin", "main:refs/remotes/origin/main");

@@ -52,11 +52,14 @@ function diffMeans(before: Word, after: Word): WordChange[] {
     return [];
   const word = before.name;
   const was = unwrapped(before.means);
-  const isKept = before.reworded.every(
-    (reason, index) => unwrapped(reason) === unwrapped(after.reworded[index] ?? ""),
-  );
-  if (!isKept) return [{ kind: "reworded-edited", word, was: before.reworded }];
-  const reasons = after.reworded.slice(before.reworded.length);
+  // The released reasons keep their order. A merge may put another line's among them.
+  const released = before.reworded.map(unwrapped);
+  const reasons: string[] = [];
+  for (const reason of after.reworded) {
+    if (unwrapped(reason) === released[0]) released.shift();
+    else reasons.push(reason);
+  }
+  if (released.length > 0) return [{ kind: "reworded-edited", word, was: before.reworded }];
   if (reasons.length > 0) return [{ kind: "reworded", word, was, reasons }];
   if (was === unwrapped(after.means)) return [];
   return [{ kind: "means-changed", word, was, provisional: before.provisional === true }];
