@@ -1542,7 +1542,7 @@ function meetType(
   const { here } = scan;
   here.at = at;
   here.end = end;
-  for (let index = 0; index < types.length; index++) {
+  for (let index = 0, count = types.length; index < count; index++) {
     const { test, use } = types[index] as TriedNode;
     if (matches(scan, test, here)) meet(scan, use);
   }
@@ -1677,7 +1677,7 @@ function watchOf(
 function signOf(test: TestNode): TestNode | undefined {
   const { field, kind, key, glob, isUnlike } = test;
   if (field.message?.holder !== field) return undefined;
-  const [first, second] = field.message.fields;
+  const [first, second] = field.message.fields as (FieldNode | undefined)[];
   if (!field.isMap) {
     return kind === HAS_PATH && first ? { ...test, field: first } : undefined;
   }
@@ -1753,7 +1753,7 @@ function shortest(needles: Needle[]): number {
 
 function sieveOf(
   globs: Parts[],
-  head: number,
+  headLength: number,
   isWhole: boolean,
 ): number[] {
   const needles = globs.map(needleOf);
@@ -1763,7 +1763,16 @@ function sieveOf(
   const tail = tails.length > 0 ? shortest(tails) : 0;
   const isFixed = others.every(({ isHead }) => isHead);
   const stride = isFixed || shortest(others) < 4 ? 0 : shortest(others) - 1;
-  const sieve = [first, -1, tail, stride, 0, TRIES, head, isWhole ? 1 : 0];
+  const sieve = [
+    first,
+    -1,
+    tail,
+    stride,
+    0,
+    TRIES,
+    headLength,
+    isWhole ? 1 : 0,
+  ];
   sieve.push(...leapsOf(others));
   if (tail + stride > 0) sieve.push(...leapsOf(tails));
   if (stride > 0) sieve.push(...pairsOf(others, stride));
@@ -2019,7 +2028,9 @@ function learnType(
     ending.unshift(bytes[pos] as number);
   }
   const last = table[lengths + 1 + length] as number;
-  const head = [last, marks, rowOf(standing, payload), ending.length];
+  const head = [last, 0, 0, ending.length];
+  head[HELD_MARKS_AT] = marks;
+  head[HELD_ROW_AT] = rowOf(standing, payload);
   table[lengths + 1 + length] = append(standing, [...head, ...ending]);
   table[lengths] = BY_TYPE;
 }

@@ -77,7 +77,9 @@ export function learnType(
     ending.unshift(bytes[pos] as number);
   }
   const last = table[lengths + 1 + length] as number;
-  const head = [last, marks, rowOf(standing, payload), ending.length];
+  const head = [last, 0, 0, ending.length];
+  head[HELD_MARKS_AT] = marks;
+  head[HELD_ROW_AT] = rowOf(standing, payload);
   table[lengths + 1 + length] = append(standing, [...head, ...ending]);
   table[lengths] = BY_TYPE;
 }

@@ -252,7 +252,7 @@ function meetType(
   const { here } = scan;
   here.at = at;
   here.end = end;
-  for (let index = 0; index < types.length; index++) {
+  for (let index = 0, count = types.length; index < count; index++) {
     const { test, use } = types[index] as TriedNode;
     if (matches(scan, test, here)) meet(scan, use);
   }

@@ -48,7 +48,7 @@ function shortest(needles: Needle[]): number {
 
 export function sieveOf(
   globs: Parts[],
-  head: number,
+  headLength: number,
   isWhole: boolean,
 ): number[] {
   const needles = globs.map(needleOf);
@@ -58,7 +58,16 @@ export function sieveOf(
   const tail = tails.length > 0 ? shortest(tails) : 0;
   const isFixed = others.every(({ isHead }) => isHead);
   const stride = isFixed || shortest(others) < 4 ? 0 : shortest(others) - 1;
-  const sieve = [first, -1, tail, stride, 0, TRIES, head, isWhole ? 1 : 0];
+  const sieve = [
+    first,
+    -1,
+    tail,
+    stride,
+    0,
+    TRIES,
+    headLength,
+    isWhole ? 1 : 0,
+  ];
   sieve.push(...leapsOf(others));
   if (tail + stride > 0) sieve.push(...leapsOf(tails));
   if (stride > 0) sieve.push(...pairsOf(others, stride));

@@ -9,7 +9,7 @@ import {
   LESS,
   matchesOneInteger,
 } from "./match.js";
-import type { TestNode } from "./nodes.js";
+import type { FieldNode, TestNode } from "./nodes.js";
 import { DELIMITED } from "./wire.js";
 
 // Some uses are slow to try, but cannot match without a sign that a dash can
@@ -19,7 +19,7 @@ import { DELIMITED } from "./wire.js";
 export function signOf(test: TestNode): TestNode | undefined {
   const { field, kind, key, glob, isUnlike } = test;
   if (field.message?.holder !== field) return undefined;
-  const [first, second] = field.message.fields;
+  const [first, second] = field.message.fields as (FieldNode | undefined)[];
   if (!field.isMap) {
     return kind === HAS_PATH && first ? { ...test, field: first } : undefined;
   }
