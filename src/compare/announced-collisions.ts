@@ -78,7 +78,7 @@ export function announcedUnlike(
 ): Taken[] {
   return liveWords(next).flatMap(({ name: word, announced }): Taken[] => {
     const theirs = announced && contract.words.get(word);
-    if (!theirs?.announced || theirs.provisional || !isOwn(word)) return [];
+    if (!theirs?.announced || !isOwn(word)) return [];
     if (isAnnouncedAlike(next, contract, word)) return [];
     const meaning = `${spellShort(contract, theirs.announced)} announces ${word}`;
     const isReleased = isAnnouncedAlike(next, released, word);

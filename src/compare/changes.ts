@@ -46,7 +46,8 @@ export type WordChange =
   | { kind: "word-revived"; word: string }
   | { kind: "provisional-set"; word: string }
   | { kind: "means-changed"; word: string; was: string; provisional: boolean }
-  | { kind: "announced-changed"; word: string; was: string; provisional: boolean }
+  /** `isRivalled`: two merged lines each released an announcement, and it has the other one. */
+  | { kind: "announced-changed"; word: string; was: string; isRivalled?: boolean }
   | { kind: "announced-set"; word: string }
   /** Agents with the released word `by` announce this one too: all of them, or perhaps some. */
   | { kind: "announced-already"; word: string; by: string; isFault: boolean }

@@ -119,12 +119,24 @@ export function step(context: Context, obligation: Obligation, next: Contract): 
   return hasErrors(indirect) ? direct : indirect;
 }
 
+/** Marks a side line's announcement that gave way to one which another line released since `base`. */
+function withRival(context: Context, base: Contract, change: Change, next: Contract): Change {
+  if (change.kind !== "announced-changed") return change;
+  const { word } = change;
+  if (base.words.get(word)?.announced || !known(next.words, word).announced) return change;
+  const isRivalled = context.history.releases.some(
+    (each) => !context.isGone(each) && isAnnouncedAlike(next, each.contract(), word),
+  );
+  return { ...change, isRivalled };
+}
+
 function stepFrom(
-  { history, isGone }: Context,
+  context: Context,
   obligation: Obligation,
   released: Contract,
   next: Contract,
 ): Step {
+  const { history, isGone } = context;
   const { release, disputes, base, reverted } = obligation;
   let behind: Release[] | undefined;
   const earlier = (): Release[] => {
@@ -144,13 +156,14 @@ function stepFrom(
     older.some(({ intactWords }) => intactWords.has(wordOf(change) ?? ""));
   // The line that it was merged into answers for all that the two lines share.
   const shared = new Set(base && all.length > 0 ? diff(base, next).map(faultKey) : []);
-  const own = all.filter((change) => !isPutBack(change) && !(base && shared.has(faultKey(change))));
-  // Each line gave the word an announcement of its own, and a retired word can keep only one.
-  const isGivenUp = (change: Change): boolean => {
-    if (!base || change.kind !== "announced-changed") return false;
-    const { retired, announced } = known(next.words, change.word);
-    return retired !== undefined && !!announced && !base.words.get(change.word)?.announced;
-  };
+  const own = all
+    .filter((change) => !isPutBack(change) && !(base && shared.has(faultKey(change))))
+    .map((change) => (base ? withRival(context, base, change, next) : change));
+  // Where each line released an announcement of its own, a retired word can keep only one.
+  const isGivenUp = (change: Change): boolean =>
+    change.kind === "announced-changed" &&
+    change.isRivalled === true &&
+    known(next.words, change.word).retired !== undefined;
   const changes = own
     .map((change) => withPermit(disputes, change))
     .filter((change) => !isDisputed(disputes, change, next) && !isGivenUp(change));

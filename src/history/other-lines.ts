@@ -110,11 +110,14 @@ export function otherLinesOf(history: History, isGone: (release: Release) => boo
         ...announcedUnlike(other, isAddedLater, released, next),
       ];
     });
-    return [
+    const all = [
       ...uniqueBy(words, (change) => ("word" in change ? change.word : change)),
       ...uniqueBy(announced, ({ word, risk }) => `${word} ${risk === "unlike" ? "sure" : risk}`),
       ...numberChanges(history, ours, lines, released, next),
     ];
+    // HEAD's own tag binds from the first edit, so advice that suits a draft would fail next.
+    const isTagged = history.atHead.some((tag) => !isGone(tag));
+    return all.map((each) => (isTagged && "where" in each ? { ...each, isReleased: true } : each));
   };
   return { contested, changes };
 }

@@ -148,16 +148,6 @@ export const exception = changeRule({
       };
     },
 
-    "announced-changed"({ word, was, provisional }, { sources }) {
-      if (!provisional) return undefined;
-      return {
-        place: sources.registry("words", word, "announced"),
-        word,
-        what: `The provisional word ${word} is no longer announced by ${was}.`,
-        advice: CONFIRM_PROVISIONAL,
-      };
-    },
-
     "list-closes": ({ word, source, entry }, { contract, sources }) => ({
       place: sources.entry(source),
       word,

@@ -14,7 +14,7 @@ To say the same thing better, edit \`means\` and append your reason to the word'
 
 A word's \`examples\` are part of its promise, so editing or deleting a released one also takes a new \`reworded\` entry. Their order and the names in them do not count. If a field leaves the protocol, take it out of the examples; one that is left with nothing to show may go.
 
-A word's \`announced\` is frozen too, even once the word is retired: agents in the field go on sending the same bit or value. To have it announced in another way, add a word.`,
+A word's \`announced\` is frozen like its name, even if the word is provisional or retired: agents in the field go on sending the same bit or value. To have it announced in another way, add a word.`,
 
   example: {
     story: "The agent gains a behaviour, and the old promise is edited to include it.",
@@ -29,16 +29,17 @@ A word's \`announced\` is frozen too, even once the word is retired: agents in t
   },
 
   on: {
-    "announced-changed"({ word, was, provisional }, { sources }) {
-      if (provisional) return undefined;
+    "announced-changed"({ word, was, isRivalled }, { sources }) {
       return {
         place: sources.registry("words", word, "announced"),
         word,
         what: `${word} is released, and is no longer announced by ${was}.`,
         fails: "silent",
         consequence: sided`agents go on sending what they did, and would be trusted with another ability, or none.`,
-        advice: "Put it back, even if the word is retired, and give a new ability a new word:",
-        yaml: [`announced: ${JSON.stringify(was)}`],
+        advice: isRivalled
+          ? `Two lines have released it with two announcements. Keep this one, add a word with a new announcement, and retire ${word}:`
+          : "Put it back, even if the word is retired, and give a new ability a new word:",
+        yaml: [isRivalled ? `retired: ${PLACEHOLDER}` : `announced: ${JSON.stringify(was)}`],
       };
     },
 

@@ -16,6 +16,8 @@ const WIDE = { covers: [only("Cmd.f", "start", "stop")] };
 const by = (announced, keys = {}) => ({ covers: [], announced, ...keys });
 const said = async (s, next) =>
   (await s.findings(next)).map(({ rule, message }) => `${rule}: ${message.split("\n")[0]}`);
+const advice = async (s) =>
+  (await s.findings()).filter(({ severity }) => severity === "error").map(({ fix }) => fix);
 
 describe("a hotfix's announcement", () => {
   async function afterHotfix(words) {
@@ -69,10 +71,12 @@ describe("a hotfix's announcement", () => {
     await s.release("v1.1", state({ w: by("Hello.a") }));
     s.git("switch", "-q", "main");
     await s.release("v2", state({ w: by("Hello.b") }), "none");
+    expect(await advice(s)).toEqual([expect.stringContaining("Retire w")]);
     s.repo.commit();
     expect(await s.errors()).toEqual(["collision w"]);
     s.git("merge", "-q", "--no-edit", "-s", "ours", "hotfix");
     expect(await s.errors()).toEqual(["redefined w"]);
+    expect(await advice(s)).toEqual([expect.stringMatching(/Keep this one.*\n\s*retired:/s)]);
 
     const w = by("Hello.b", { retired: "Two lines announce it in two ways." });
     const expectTaken = async () => {
@@ -82,6 +86,33 @@ describe("a hotfix's announcement", () => {
     await expectTaken();
     await s.release("v3", state({ w }));
     await expectTaken();
+  });
+
+  test("is kept by a word that retires, where this line released no other", async () => {
+    const s = story(TAGS);
+    await s.release("v1", state({ w: [] }));
+    s.git("switch", "-qc", "hotfix");
+    await s.release("v1.1", state({ w: by("Hello.a") }));
+    s.git("switch", "-q", "main");
+    await s.release("v2", state({ w: [], y: [] }));
+    s.git("merge", "-q", "--no-edit", "-s", "ours", "hotfix");
+    const retiredAs = (use) => state({ w: by(use, { retired: "It is unused." }), y: [] });
+    expect(await s.errors(retiredAs("Hello.a"))).toEqual([]);
+    expect(await s.errors(retiredAs("Hello.b"))).toEqual(["redefined w"]);
+    expect(await advice(s)).toEqual([expect.stringContaining("Put it back")]);
+  });
+
+  test("binds although the word is provisional", async () => {
+    const s = story(TAGS);
+    const draft = (use) => state({ w: by(use, { provisional: true }) });
+    await s.release("v1", draft(undefined));
+    s.git("switch", "-qc", "hotfix");
+    await s.release("v1.1", draft("Hello.a"));
+    expect(await s.errors(draft("Hello.b"))).toEqual(["redefined w"]);
+    expect(await s.errors(draft(undefined))).toEqual(["redefined w"]);
+    s.git("switch", "-qf", "main");
+    expect(await s.errors(draft("Hello.b"))).toEqual(["collision w"]);
+    expect(await s.errors(draft("Hello.a"))).toEqual([]);
   });
 
   test("is told from one of the same number in another message", async () => {
@@ -118,6 +149,31 @@ test("a word that two lines reworded keeps both reasons when they are merged", a
   );
   await s.release("v3", worded("Three.", "Main.", "Hot."));
   expect(await s.errors(worded("Four.", "Hot.", "Main."))).toEqual(["redefined w"]);
+});
+
+test("two lines that released the same reasons in two orders can be merged", async () => {
+  const s = story(TAGS);
+  const worded = (means, ...reworded) => state({ w: { ...NARROW, means, reworded } });
+  await s.release("v1", worded("One."));
+  s.git("switch", "-qc", "hotfix");
+  await s.release("v1.1", worded("Two.", "Hot.", "Main."));
+  s.git("switch", "-q", "main");
+  await s.release("v2", worded("Two.", "Main.", "Hot."));
+  s.git("merge", "-q", "--no-edit", "-s", "ours", "hotfix");
+  expect(await s.errors()).toEqual([]);
+  expect(await s.errors(worded("Two.", "Main.", "Main."))).toContain("redefined w");
+});
+
+test("at its own tag, a word that another line has is called released", async () => {
+  const s = story(TAGS);
+  await s.release("v1", state({}));
+  s.git("switch", "-qc", "hotfix");
+  await s.release("v1.1", state({ w: by("Hello.a") }));
+  s.git("switch", "-q", "main");
+  await s.force(state({ w: by("Hello.b") }));
+  expect(await advice(s)).toEqual([expect.stringContaining("Give this word another name")]);
+  s.git("tag", "v2");
+  expect(await advice(s)).toEqual([expect.stringContaining("Retire the word")]);
 });
 
 describe.each([TAGS, HISTORY])("released by %j", (released) => {

@@ -66,14 +66,7 @@ function changed({ before, after, of }: Comparison): Change[] {
         !of.before.get(was.type)?.some((pair) => pair.after.fields.has(was.field));
       return isSame(was, is) || isGone
         ? []
-        : [
-            {
-              kind: "announced-changed",
-              word,
-              was: spellShort(before, was),
-              provisional: old.provisional === true,
-            },
-          ];
+        : [{ kind: "announced-changed", word, was: spellShort(before, was) }];
     }
     return old && is ? [{ kind: "announced-set", word }] : [];
   });

@@ -52,11 +52,12 @@ function diffMeans(before: Word, after: Word): WordChange[] {
     return [];
   const word = before.name;
   const was = unwrapped(before.means);
-  // The released reasons keep their order. A merge may put another line's among them.
+  // Their order does not count: two merged lines may have released the same reasons in two orders.
   const released = before.reworded.map(unwrapped);
   const reasons: string[] = [];
   for (const reason of after.reworded) {
-    if (unwrapped(reason) === released[0]) released.shift();
+    const at = released.indexOf(unwrapped(reason));
+    if (at >= 0) released.splice(at, 1);
     else reasons.push(reason);
   }
   if (released.length > 0) return [{ kind: "reworded-edited", word, was: before.reworded }];
