@@ -1047,6 +1047,7 @@ function skim(scan: Scan, floor: Frame): boolean {
     if (step === MALFORMED) return false;
     if (step === NO_STEP) next = handOver(scan, frame, pos, true);
     else if (step === OVER_LIMIT) next = handOver(scan, frame, pos, false);
+    else if (step === TOO_FEW) examineCounted(scan, frame);
     else if (step === UNSETTLED) settle(scan, frame);
     else if ((step & 7) === BYTES) noteText(scan, frame, record, from, pos);
     else if ((step & 7) === NESTED) {
@@ -1058,6 +1059,15 @@ function skim(scan: Scan, floor: Frame): boolean {
     scan.frame = frame;
     scan.pos = next;
   }
+}
+
+/** For a message that has ended with some elements of its one counted field. */
+function examineCounted(scan: Scan, frame: Frame): void {
+  const { near } = scan.types[frame.type] as MessageNode;
+  const number = (scan.standing.table[frame.row + COUNTED_AT] as number) >> 3;
+  const end = findField(scan, number, frame.start, frame.end);
+  examine(scan, near[number] as FieldNode, scan.from, end);
+  frame.marks &= ~SHORT;
 }
 
 /**
@@ -1092,6 +1102,7 @@ const FINISHED = -1;
 const UNSETTLED = -2;
 const MALFORMED = -3;
 const OVER_LIMIT = -4;
+const TOO_FEW = -5;
 
 /** A dash reads lengths of up to 28 bits. */
 const LONGEST = 1 << 28;
@@ -1129,21 +1140,26 @@ function dash(scan: Scan, floor: Frame): number {
     const typeAt: typeof TYPE_AT = 0;
     const sizeAt: typeof SIZE_AT = 1;
     const limitAt: typeof LIMIT_AT = 2;
+    const leastAt: typeof LEAST_AT = 3;
     const rowAt: typeof ROW_AT = 1;
     const kindsAt: typeof KINDS_AT = 2;
     const empty: typeof EMPTY = 256;
     const passedAt: typeof PASSED_AT = 1;
+    const byType: typeof BY_TYPE = -2;
     const heldMarksAt: typeof HELD_MARKS_AT = 1;
     const heldRowAt: typeof HELD_ROW_AT = 2;
     const pending: typeof PENDING = 1;
+    const short: typeof SHORT = 16;
     const finished: typeof FINISHED = -1;
 
     if (((pos + 1) | 0) >= end) {
       // No field is one byte long, and the last must not run over.
       if (pos !== end) return MALFORMED;
-      if ((marks & pending) !== 0 && table[slotOf(row, marks)] !== marks) {
-        step = UNSETTLED;
-        break;
+      if ((marks & (pending | short)) !== 0) {
+        if ((marks & short) !== 0 || table[slotOf(row, marks)] !== marks) {
+          step = (marks & short) !== 0 ? TOO_FEW : UNSETTLED;
+          break;
+        }
       }
       if (frame === floor) return finished;
       frame = frame.outer;
@@ -1189,7 +1205,9 @@ function dash(scan: Scan, floor: Frame): number {
         pos -= tag < 128 ? 2 : 3;
         step = OVER_LIMIT;
         break;
-      }
+      } else if (frame.count < (table[row + leastAt] as number) >> 3) {
+        marks |= short;
+      } else marks &= ~short;
     }
 
     if ((step & 7) === number) {
@@ -1206,7 +1224,13 @@ function dash(scan: Scan, floor: Frame): number {
         byte = kindOf(byte, length);
       } else if ((step & watched) === 0) continue;
       let known = table[((step >> placeShift) + kindsAt + byte) | 0] as number;
-      if (known < -1) known = runErrand(table, (0 - known) | 0, frame);
+      if (known < -1) {
+        if (byte > 127) {
+          const cut = findCut(table, (0 - known) | 0, bytes, first, pos);
+          if (cut > 0) known = table[cut] as number;
+        }
+        if (known < -1) known = runErrand(table, (0 - known) | 0, frame);
+      }
       if (known >= 0) {
         marks |= known;
         continue;
@@ -1272,18 +1296,24 @@ function dash(scan: Scan, floor: Frame): number {
       let held = -1;
       if (known >= 0) marks |= known;
       else if (known < -1) {
-        payload = payloadStart(bytes, start, stop);
-        if (payload >= 0) held = recallType(table, kinds, bytes, start);
+        // A map's entry is laid out as an `Any` is.
+        const any = known === byType ? start : payloadStart(bytes, start, stop);
+        if (any >= 0) payload = payloadStart(bytes, any, stop);
+        if (payload >= 0) held = recallType(table, kinds, bytes, any);
       }
-      if (held > 0 && frame.inner !== undefined) {
-        frame.stamps = stamps;
-        frame.marks = marks | (table[held + heldMarksAt] as number);
-        // The `Any` is only a level, and ends where its payload does.
-        frame = frame.inner;
-        frame.type = -1;
-        frame.end = stop;
-        stamps = 0;
-        marks = 0;
+      if (held > 0) {
+        marks |= table[held + heldMarksAt] as number;
+        // The entry and the `Any` are only levels, and end with the payload.
+        for (; known <= byType; known++) {
+          frame.stamps = stamps;
+          frame.marks = marks;
+          if (frame.inner === undefined) return MALFORMED;
+          frame = frame.inner;
+          frame.type = -1;
+          frame.end = stop;
+          stamps = 0;
+          marks = 0;
+        }
         known = 0;
         row = table[held + heldRowAt] as number;
         pos = payload;
@@ -1342,8 +1372,10 @@ function noteNumber(
   if ((marks & ELSEWHERE) !== 0 || scan.refused) return;
   if (field.wire !== VARINT) return;
   const last = scan.bytes[end - 1] as number;
-  if (end - at > 1 && !isAlike(watch, field, last, end - at)) return;
-  learn(scan, record + KINDS_AT + kindOf(last, end - at), marks);
+  const entry = record + KINDS_AT + kindOf(last, end - at);
+  const place =
+    end - at > 1 ? placeOfNumber(scan, watch, entry, at, end) : entry;
+  if (place > 0) learn(scan, place, marks);
 }
 
 function learn({ standing, errand }: Scan, entry: number, marks: number): void {
@@ -1354,31 +1386,6 @@ function learn({ standing, errand }: Scan, entry: number, marks: number): void {
   if (!errand?.home || standing.table[entry] !== -1 || isFull(standing)) return;
   const away = standing.useMarks[errand.id] as number;
   standing.table[entry] = -append(standing, [errand.home.id, away, marks]);
-}
-
-/** Whether the varints of this length and top bit all count the same. */
-function isAlike(
-  { checks }: Watch,
-  { values, bits, integer }: FieldNode,
-  last: number,
-  length: number,
-): boolean {
-  if (values ?? bits) return false;
-  // These are positive and exact as doubles, and none is cut or zero.
-  if (last === 0 || length > (integer.isWide ? 7 : 4)) return false;
-  let least = 1 << (31 - Math.clz32(last));
-  for (let count = 1; count < length; count++) least *= 128;
-  for (let check = checks; check !== undefined; check = check.next) {
-    const { kind, upper, low } = check.test;
-    if (kind === HAS_BIT) return false;
-    const bound = upper * 4294967296 + (low >>> 0);
-    // Zigzag numbers of one kind have both signs, and are at most `least` big.
-    const isAmong = integer.isZigzag
-      ? Math.abs(bound) <= least
-      : bound >= least && bound < 2 * least;
-    if (isAmong) return false;
-  }
-  return true;
 }
 
 /** The number is in `scan.upper` and `scan.low`. */
@@ -1403,13 +1410,9 @@ function meetNumber(scan: Scan, watch: Watch, at: number, end: number): void {
   if (watch.isExamined) examineNow(scan, field, at, end);
 }
 
-function noteCheck(scan: Scan, { use, shift }: Check, isMatch: boolean): void {
-  if (shift >= 0) scan.frame.marks |= (isMatch ? 2 : 1) << shift;
-  else if (isMatch && use !== undefined) meet(scan, use);
-  else if (isMatch) {
-    scan.frame.marks |= ELSEWHERE;
-    examineHolder(scan, scan.frame);
-  }
+function noteCheck(scan: Scan, check: Check, isMatch: boolean): void {
+  scan.frame.marks |= isMatch ? check.ifMatch : check.ifNot;
+  if (isMatch && check.use !== undefined) meet(scan, check.use);
 }
 
 /** Returns whether the run of numbers is well formed. */
@@ -1517,18 +1520,27 @@ function noteMessage(scan: Scan, inner: Frame, record: number): boolean {
     if (findField(scan, part.number, at, end) < 0) applyDefault(scan, part);
   }
   let payload: MessageNode | undefined;
-  if (types) payload = meetType(scan, field, types, at, end);
+  const isInMap = types !== undefined && field.isMap;
+  const anyEnd = isInMap ? findPart(scan, 2, at, end) : end;
+  const anyAt = isInMap ? scan.from : at;
+  if (types) payload = meetType(scan, field, types, anyAt, anyEnd);
   else if (watch.isExamined) payload = examineNow(scan, field, at, end);
   const { marks } = frame;
   frame.marks |= before;
   const { standing, bytes, here } = scan;
   if ((marks & (ERRAND | ELSEWHERE)) === 0 && !defaults) {
     if (!types) standing.table[record + KINDS_AT] = marks;
-    else if (payload && payloadStart(bytes, at, end) >= 0) {
-      learnType(standing, record, bytes, at, payload, marks);
+    else if (payload && payloadStart(bytes, anyAt, anyEnd) >= 0) {
+      standing.table[record + KINDS_AT] = isInMap ? BY_VALUE_TYPE : BY_TYPE;
+      learnType(standing, record, bytes, anyAt, payload, marks);
     }
   }
-  return !payload || walk(scan, payload, here.at, here.end, inner, 0) >= 0;
+  if (!payload) return true;
+  const ofAny = isInMap ? inner.inner : inner;
+  if (ofAny === undefined) return false;
+  // The dash has not opened it yet, so it has the type of an earlier message.
+  if (isInMap) ofAny.type = -1;
+  return walk(scan, payload, here.at, here.end, ofAny, 0) >= 0;
 }
 
 /** As `examine`, but it puts the uses off where it can. */
@@ -1583,8 +1595,9 @@ interface Watch {
 interface Check {
   test: TestNode;
   use: UseNode | undefined;
-  /** Where a question's answer goes in the marks, or -1. */
-  shift: number;
+  /** The marks that an element leaves if it passes the test, and if not. */
+  ifMatch: number;
+  ifNot: number;
   next: Check | undefined;
 }
 
@@ -1592,6 +1605,23 @@ interface Check {
 function liveTried(standing: Standing, field?: FieldNode): TriedNode[] {
   const all = (field?.tried ?? []) as TriedNode[];
   return all.filter(({ use }) => !standing.idleUses[use.id]);
+}
+
+/**
+ * As `safeCounts`, where the dash's count can tell. A message has one count for
+ * all its fields, so a least needs its field to be the only one that is counted.
+ */
+function countedBounds(
+  standing: Standing,
+  test: TestNode,
+): [number, number] | undefined {
+  const bounds = safeCounts(test);
+  const isRival = (field: FieldNode): boolean =>
+    field !== test.field &&
+    liveTried(standing, field).some((each) => safeCounts(each.test));
+  return bounds && bounds[0] > 0 && test.message.fields.some(isRival)
+    ? undefined
+    : bounds;
 }
 
 /** Undefined if nothing in this field of `type` can matter. */
@@ -1616,8 +1646,9 @@ function watchOf(
     use !== undefined && !standing.idleUses[use.id];
   const isSimple = ({ kind }: TestNode): boolean =>
     !field.message && kind !== HAS_COUNT;
-  const check = (test: TestNode, use: UseNode | undefined, shift: number) => {
-    watch.checks = { test, use, shift, next: watch.checks };
+  const check = (test: TestNode, ifMatch: number, ifNot = 0, use?: UseNode) => {
+    if (test.field !== field) return;
+    watch.checks = { test, use, ifMatch, ifNot, next: watch.checks };
     if (test.glob) watch.globs.push(partsOf(test.glob));
   };
 
@@ -1627,12 +1658,16 @@ function watchOf(
   for (const { bytes } of patterns) {
     watch.globs.push([Array.from(bytes, (byte) => byte.charCodeAt(0))]);
   }
+  let bit = FIRST_BIT;
   for (const { test } of liveTried(standing, type.holder)) {
     const sign = signOf(test);
-    if (sign?.field === field) check(sign, undefined, -1);
+    if (!sign) continue;
+    const half = bit + 3 <= ALL_BITS ? otherHalf(test, sign) : undefined;
+    check(sign, PENDING | (half ? 1 << bit++ : UNSURE));
+    if (half) check(half, 1 << bit++, 1 << bit++);
   }
   const tried = liveTried(standing, field).filter(
-    ({ test }) => !signOf(test) && limitOf(test) < 0,
+    ({ test }) => !signOf(test) && !countedBounds(standing, test),
   );
   watch.isExamined =
     field.holds !== undefined ||
@@ -1642,7 +1677,7 @@ function watchOf(
     watch.types = tried;
   }
   if (!watch.isExamined)
-    for (const { test, use } of tried) check(test, use, -1);
+    for (const { test, use } of tried) check(test, 0, 0, use);
 
   const entry = (field.message?.defaults ?? []) as FieldNode[];
   const defaults = entry.filter(({ values, valueUses, patterns: own = [] }) => {
@@ -1660,7 +1695,7 @@ function watchOf(
       if (question.field === 0) watch.marks |= (arm + 1) << shift;
       else watch.shift = shift;
     } else if (question.kind === IS_SET) watch.marks |= 1 << shift;
-    else if (isSimple(question)) check(question, undefined, shift);
+    else if (isSimple(question)) check(question, 2 << shift, 1 << shift);
     else watch.marks |= UNSURE;
   }
 
@@ -1671,13 +1706,18 @@ function watchOf(
 }
 
 // Some uses are slow to try, but cannot match without a sign that a dash can
-// see. The skim tries them only once it has seen that sign.
+// see. The skim tries them only once it has seen that sign, when the entry or
+// the mask ends.
+
+function innerFields({ message }: FieldNode): (FieldNode | undefined)[] {
+  return message?.fields ?? [];
+}
 
 /** A test of a mask's path, or of a map's key or value, that a match implies. */
 function signOf(test: TestNode): TestNode | undefined {
   const { field, kind, key, glob, isUnlike } = test;
   if (field.message?.holder !== field) return undefined;
-  const [first, second] = field.message.fields as (FieldNode | undefined)[];
+  const [first, second] = innerFields(field);
   if (!field.isMap) {
     return kind === HAS_PATH && first ? { ...test, field: first } : undefined;
   }
@@ -1692,17 +1732,34 @@ function signOf(test: TestNode): TestNode | undefined {
     : undefined;
 }
 
+/** Where a test is of a map's key and value, the half that its sign leaves. */
+function otherHalf(
+  test: TestNode,
+  sign: TestNode,
+): TestNode | undefined {
+  const { field, key, glob } = test;
+  const [first, second] = innerFields(field);
+  if (!key || !glob || first?.wire !== DELIMITED || !second || second.message) {
+    return undefined;
+  }
+  return sign.field === first
+    ? { ...test, field: second }
+    : { ...test, field: first, glob: key, isUnlike: false };
+}
+
 /** No limit is higher, so that eight times it is a small integer. */
 const NO_LIMIT = 1 << 26;
 
-/** How many occurrences of its field are too few to pass a count, or -1. */
-function limitOf(test: TestNode): number {
+/** The least and the most occurrences of its field that cannot pass a count. */
+function safeCounts(test: TestNode): [number, number] | undefined {
   const { field, kind, accepts, upper, low } = test;
   // One occurrence of a packed field is many elements.
   const isCounted = field.wire === DELIMITED && field.cell < 0;
-  if (kind !== HAS_COUNT || !isCounted || (accepts & LESS) !== 0) return -1;
-  if (upper !== 0 || low < 0) return -1;
-  return Math.min(NO_LIMIT, (accepts & EQUAL) === 0 ? low : low - 1);
+  if (kind !== HAS_COUNT || !isCounted) return undefined;
+  if (upper !== 0 || low < 0 || low >= NO_LIMIT) return undefined;
+  const margin = (accepts & EQUAL) === 0 ? 0 : 1;
+  if ((accepts & LESS) === 0) return [0, Math.max(0, low - margin)];
+  return [low + margin, (accepts & GREATER) === 0 ? NO_LIMIT : low];
 }
 
 // A sieve shows from a few bytes that a string matches none of some globs. It
@@ -1876,6 +1933,84 @@ function fitsClue(
   return clue === 0 || bytes[(pos - (clue >> 8)) | 0] === (clue & 255);
 }
 
+// Long varints are of one kind if they have the same top bit. Where a bound
+// lies among them, the kind is cut on both sides of each such bound. In the
+// table, cuts have a -1, which tells them from an errand. Then, for each range
+// in order, they have the number just past it, and what its numbers leave.
+
+/** A number that is cut has at most four bytes, and so is less than this. */
+const PAST = 1 << 28;
+
+/** Where cuts have what this varint leaves, or 0 if `place` has no cuts. */
+function findCut(
+  table: Unchecked<number>,
+  place: number,
+  bytes: Unchecked<number>,
+  at: number,
+  end: number,
+): number {
+  if (table[place] !== -1) return 0;
+  let value = 0;
+  for (let pos = (end - 1) | 0; pos >= at; pos = (pos - 1) | 0) {
+    value = (value << 7) | ((bytes[pos] as number) & 127);
+  }
+  let cut = (place + 1) | 0;
+  while (value >= (table[cut] as number)) cut = (cut + 2) | 0;
+  return (cut + 1) | 0;
+}
+
+/**
+ * Where the table may keep what a long varint leaves, for all that count the
+ * same: at `entry`, which is that of its kind, or among its cuts. Else 0.
+ */
+function placeOfNumber(
+  { standing, bytes }: Scan,
+  watch: Watch,
+  entry: number,
+  at: number,
+  end: number,
+): number {
+  const { values, bits, integer } = watch.field;
+  const last = bytes[end - 1] as number;
+  const length = end - at;
+  if (values ?? bits) return 0;
+  // These are positive and exact as doubles, and none is shortened or zero.
+  if (last === 0 || length > (integer.isWide ? 7 : 4)) return 0;
+  let least = 1 << (31 - Math.clz32(last));
+  for (let count = 1; count < length; count++) least *= 128;
+  let isAlike = true;
+  for (let check = watch.checks; check !== undefined; check = check.next) {
+    if (check.test.kind === HAS_BIT) return 0;
+    const bound = boundOf(check.test);
+    // Zigzag numbers of one kind have both signs, and are at most `least` big.
+    const isAmong = integer.isZigzag
+      ? Math.abs(bound) <= least
+      : bound >= least && bound < 2 * least;
+    if (isAmong) isAlike = false;
+  }
+  if (isAlike) return entry;
+  if (integer.isZigzag || length > 4) return 0;
+  const { table } = standing;
+  if (table[entry] === -1) {
+    if (isFull(standing)) return 0;
+    table[entry] = -append(standing, cutsOf(watch.checks, least));
+  }
+  return findCut(table, -(table[entry] as number), bytes, at, end);
+}
+
+function boundOf({ upper, low }: TestNode): number {
+  return upper * 4294967296 + (low >>> 0);
+}
+
+function cutsOf(checks: Check | undefined, least: number): number[] {
+  const cuts = [PAST];
+  for (let check = checks; check !== undefined; check = check.next) {
+    const bound = boundOf(check.test);
+    if (bound >= least && bound < 2 * least) cuts.push(bound, bound + 1);
+  }
+  return [-1, ...cuts.sort((a, b) => a - b).flatMap((cut) => [cut, -1])];
+}
+
 // The strings of one kind have a chain of sieves. The last is for those that
 // match no glob. Each other one is for those that start with the head of one
 // glob, such as `oci://*`, and match none that this head leaves open.
@@ -1964,6 +2099,8 @@ function longestHead(
 // the count and the bytes of its URL's end, from the slash on.
 
 const BY_TYPE = -2;
+/** In its place, for a map of them. */
+const BY_VALUE_TYPE = -3;
 const HELD_MARKS_AT = 1;
 const HELD_ROW_AT = 2;
 
@@ -2032,7 +2169,6 @@ function learnType(
   head[HELD_MARKS_AT] = marks;
   head[HELD_ROW_AT] = rowOf(standing, payload);
   table[lengths + 1 + length] = append(standing, [...head, ...ending]);
-  table[lengths] = BY_TYPE;
 }
 
 // A use's commands and conditions may come after it. The skim does not read
@@ -2041,7 +2177,7 @@ function learnType(
 // its marks determine the verdict. So `decide` is asked once, and marks that
 // it allowed are allowed from then on.
 
-/** A use has been put off. */
+/** A use has been put off, or a sign has been seen. */
 const PENDING = 1;
 /** An answer may be missing from the marks, so they determine nothing. */
 const UNSURE = 2;
@@ -2049,8 +2185,10 @@ const UNSURE = 2;
 const ERRAND = 4;
 /** An element did something else than leave marks. */
 const ELSEWHERE = 8;
+/** The message has too few elements of its counted field, so far. */
+const SHORT = 16;
 
-const FIRST_BIT = 4;
+const FIRST_BIT = 5;
 /** Answers leave room for some uses, and marks stay small integers. */
 const ANSWER_BITS = 24;
 const ALL_BITS = 30;
@@ -2177,6 +2315,8 @@ function settle(scan: Scan, frame: Frame): void {
     const own = standing.useMarks[use.id] as number;
     if ((marks & own) === own) decide(scan, use);
   }
+  // A sign that matches no use in one entry does so in all that leave its marks.
+  if (examineHolder(scan, frame)) return;
   if (scan.refused || (marks & UNSURE) !== 0) return;
   standing.table[slotOf(frame.row, marks)] = marks;
 }
@@ -2383,19 +2523,26 @@ function examine(
   return holds && findPayload(scan, field, holds);
 }
 
-/** The same for the field that holds the message in `frame`, if it has one. */
-function examineHolder(scan: Scan, frame: Frame): void {
+/**
+ * The same for the field that holds the message in `frame`, if it has one.
+ * Returns false if it is sure that no use matches.
+ */
+function examineHolder(scan: Scan, frame: Frame): boolean {
   const { holder } = scan.types[frame.type] as MessageNode;
+  if (!holder?.tried) return false;
   // Once is enough, and such a message has no other use for its count.
-  if (!holder?.tried || frame.count++ > 0) return;
+  if (frame.count++ > 0) return true;
   scan.from = frame.start;
   readOccurrence(scan, holder, frame.end, scan.here);
   scan.frame = frame.outer;
-  tryUses(scan, holder.tried);
+  const isMatched = tryUses(scan, holder.tried);
   scan.frame = frame;
+  return isMatched;
 }
 
-function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
+/** Returns whether one of them matches. */
+function tryUses(scan: Scan, tried: Unchecked<TriedNode>): boolean {
+  let isMatched = false;
   const { length } = tried;
   for (let index = 0; index < length; index++) {
     const { test, use } = tried[index] as TriedNode;
@@ -2403,8 +2550,10 @@ function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
     const isCount = test.kind === HAS_COUNT;
     if (isCount ? isPresent(scan, test) : matches(scan, test, scan.here)) {
       decide(scan, use);
+      isMatched = true;
     }
   }
+  return isMatched;
 }
 
 function hexBit(position: number): string {
@@ -3740,21 +3889,26 @@ const CELL_SHIFT = 5;
 /** In place of a cell, for a field that adds to its message's count. */
 const COUNTED = 992;
 const PLACE_SHIFT = 10;
+/** In place of a step, for a tag that is left to the walk. It has no action. */
+const WALKED = 8;
 
 /**
- * No tag is below 8, so a row starts with eight times its `id`, its size, and
- * the count beyond which its counted fields are left to the walk.
+ * No tag is below 8, so a row starts with eight times each of these: its `id`,
+ * its size, the count beyond which its counted fields are left to the walk, the
+ * count below which its one counted field is examined, and that field's number.
  */
 const TYPE_AT = 0;
 const SIZE_AT = 1;
 const LIMIT_AT = 2;
-/** Before the row of a home are slots for marks that were allowed. */
+const LEAST_AT = 3;
+const COUNTED_AT = 4;
+/** Before the row of a home or a holder's type are slots for allowed marks. */
 const SLOTS = 64;
 
 /**
  * A record has the position of its watch, its message's row, and then for each
- * kind of value the marks that it was found to leave, or -1. Where a
- * string's kind does not settle that, it has minus the place of a sieve. Where a
+ * kind of value the marks that it was found to leave, or -1. Where the kind does
+ * not settle that, it has minus the place of a sieve, or of cuts. Where a
  * number runs an errand, it has minus the place of three things: the `id` of
  * the home, the marks for that, and those for its own message.
  */
@@ -3796,7 +3950,7 @@ function rowOf(standing: Standing, type: MessageNode): number {
 }
 
 function addRow(standing: Standing, type: MessageNode): number {
-  const before = type.homed.length > 0 ? SLOTS : 1;
+  const before = type.homed.length > 0 || type.holder ? SLOTS : 1;
   const size = 8 * Math.max(16, type.near.length);
   const row = append(standing, repeat(0, before + size)) + before;
   standing.table[row + TYPE_AT] = 8 * type.id;
@@ -3815,7 +3969,8 @@ function stepForTag(
   const row = rowOf(standing, type);
   const { table } = standing;
   if (tag < 8 || tag >= (table[row + SIZE_AT] as number) >> 3) return 0;
-  if (table[row + tag] !== 0) return table[row + tag] as number;
+  const known = table[row + tag] as number;
+  if (known !== 0) return known === WALKED ? 0 : known;
   const field = type.near[tag >> 3] as FieldNode | undefined;
   let step = 0;
   if (!field) step = type.isLeaf ? actionOf(tag & 7) : 0;
@@ -3823,7 +3978,7 @@ function stepForTag(
   else if (field.repeated && field.wire >= 0 && (tag & 7) === DELIMITED) {
     step = packedStep(stepForTag(standing, type, tag - DELIMITED + field.wire));
   }
-  table[row + tag] = step;
+  table[row + tag] = step === 0 ? WALKED : step;
   return step;
 }
 
@@ -3848,21 +4003,17 @@ function stepOf(
   field: FieldNode,
 ): number {
   const { wire, cell, message, implicit, holds, isMap } = field;
-  if (holds && isMap) return 0;
   if (actionOf(wire) === 0 || cell >= LOW_CELLS || isFull(standing)) return 0;
   const action = message ? NESTED : actionOf(wire);
   let step =
     action | (message && implicit ? IMPLICIT : 0) | ((cell + 1) << CELL_SHIFT);
-  const { table } = standing;
-  for (const { test } of liveTried(standing, field)) {
-    const limit = limitOf(test);
-    if (limit < 0) continue;
-    const at = rowOf(standing, type) + LIMIT_AT;
-    table[at] = Math.min(table[at] as number, 8 * limit);
-    step |= COUNTED;
-  }
-  const row = message ? rowOf(standing, message) : 0;
   const watch = watchOf(standing, type, field);
+  if (holds && isMap && !(watch?.types && isPlainEntry(standing, message))) {
+    return 0;
+  }
+  if (countField(standing, rowOf(standing, type), field)) step |= COUNTED;
+  const { table } = standing;
+  const row = message ? rowOf(standing, message) : 0;
   if (!watch) return step | (row << PLACE_SHIFT);
   const hasKinds = action === NUMBER || action === BYTES || watch.types;
   const kinds = hasKinds ? EMPTY + 1 : 1;
@@ -3870,6 +4021,33 @@ function stepOf(
   table[record + WATCH_AT] = standing.watches.push(watch) - 1;
   table[record + ROW_AT] = row;
   return step | WATCHED | (record << PLACE_SHIFT);
+}
+
+/** Whether a dash may pass over an entry's key, and its value's own tag. */
+function isPlainEntry(standing: Standing, entry?: MessageNode): boolean {
+  const isPlain = (type: MessageNode) => (part: FieldNode) =>
+    part.wire === DELIMITED && !watchOf(standing, type, part);
+  return entry?.fields.every(isPlain(entry)) === true;
+}
+
+/** Narrows a row's safe counts to those of this field. Says if it has any. */
+function countField(
+  standing: Standing,
+  row: number,
+  field: FieldNode,
+): boolean {
+  const { table } = standing;
+  let isCounted = false;
+  for (const { test } of liveTried(standing, field)) {
+    const bounds = countedBounds(standing, test);
+    if (!bounds) continue;
+    const [least, limit] = [row + LEAST_AT, row + LIMIT_AT];
+    table[least] = Math.max(table[least] as number, 8 * bounds[0]);
+    table[limit] = Math.min(table[limit] as number, 8 * bounds[1]);
+    table[row + COUNTED_AT] = 8 * field.number;
+    isCounted = true;
+  }
+  return isCounted;
 }
 
 /**

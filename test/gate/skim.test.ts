@@ -381,6 +381,133 @@ test("numbers of one kind are alike, on both sides of every bound", () => {
   expectVariety(seen);
 });
 
+test("a kind of number is cut at each bound that lies in it", () => {
+  const [d, seen] = [diceFrom(11_000), {}];
+  const bounds = ["is", "not", "below", "at-most", "above", "at-least"];
+  for (let run = 0; run < 200; run++) {
+    const least = 2 ** d.pick([7, 9, 13, 14, 20, 27, 28, 30]);
+    const among = () => least + d.pick([0, 1, 2, 3, 4, 128, 129, least - 2, least - 1]);
+    const uses = new Set([0, 1].map(() => `number t.In.n ${d.pick(bounds)} ${among()}`));
+    const data = [
+      "word w",
+      ...[...uses].map(
+        (use) => `use ${use}\n  needs w\n    unless field t.${d.pick(["Cmd", "In"])}.calm`,
+      ),
+      "sends t.Cmd\nmessage t.Cmd\n  optional 1 in message t.In\n  field 2 calm bool",
+      `message t.In\n  optional 1 n ${d.pick(["int32", "uint64", "sint64"])}\n  field 2 calm bool`,
+    ].join("\n");
+    const compare = comparer(data, [[]], seen);
+    const calm = () => (d.chance(50) ? [number(2, 1)] : []);
+    for (let count = 0; count < 60; count++) {
+      const value = number(1, among() * d.pick([1, 1, 1, 2]));
+      compare(Buffer.concat([delimited(1, value, ...calm()), ...calm()]));
+    }
+  }
+  expectVariety(seen, ["allowed", "refused"]);
+});
+
+test("a count is held to a least, whatever else its message counts or puts off", () => {
+  const [d, seen] = [diceFrom(12_000), {}];
+  const bounds = ["is", "not", "below", "below", "at-most", "above", "at-least"];
+  const use = () => `count t.Cmd.${d.pick(["a", "a", "b"])} ${d.pick(bounds)} ${d.int(5)}`;
+  for (let run = 0; run < 200; run++) {
+    const data = [
+      "word w",
+      ...[...new Set([use(), use(), "field t.Cmd.x"])].map(
+        (each) => `use ${each}\n  needs w\n    unless field t.Cmd.calm`,
+      ),
+      "sends t.Cmd\nmessage t.Cmd\n  repeated 1 a message t.Cmd\n  map 2 b string string",
+      "  field 3 calm bool\n  field 4 x bool",
+    ].join("\n");
+    const compare = comparer(data, [[]], seen);
+    const some = (most, make) => Array.from({ length: d.int(most + 1) }, make);
+    const message = (depth) => [
+      ...some(4, () => delimited(1, ...(depth > 0 && d.chance(20) ? message(depth - 1) : []))),
+      ...some(d.pick([0, 4]), () => delimited(2)),
+      ...some(1, () => number(d.pick([3, 3, 4]), 1)),
+      ...some(d.pick([0, 1]), () => number(4, 1)),
+    ];
+    for (let count = 0; count < 40; count++) compare(Buffer.concat(message(1)));
+  }
+  expectVariety(seen, ["allowed", "refused"]);
+});
+
+test("an entry's key and value are recalled together, for more uses than there are bits", () => {
+  const [d, seen] = [diceFrom(13_000), {}];
+  const text = () => `'${d.pick(["", "a", "b", "c", "d", "ab"])}'`;
+  const use = () =>
+    `text t.Cmd.m key ${text()} ${d.pick(["like", "unlike"])} ${text()}${d.pick(["", " ''"])}`;
+  for (let run = 0; run < 150; run++) {
+    const uses = new Set(Array.from({ length: d.pick([1, 2, 3, 14]) }, use));
+    const data = [
+      "word w",
+      ...[...uses].map((each) => `use ${each}\n  needs w\n    unless field t.Cmd.calm`),
+      "sends t.Cmd\nmessage t.Cmd\n  map 1 m string string\n  field 2 calm bool",
+    ].join("\n");
+    const compare = comparer(data, [[]], seen);
+    const part = (field) => (d.chance(85) ? [delimited(field, text().slice(1, -1))] : []);
+    for (let count = 0; count < 80; count++)
+      compare(Buffer.concat([delimited(1, ...part(1), ...part(2)), number(2, d.int(2))]));
+  }
+  expectVariety(seen, ["allowed", "refused"]);
+});
+
+const heldInMap = (key, words) =>
+  project({
+    proto: `syntax = "proto3"; package t; import "google/protobuf/any.proto";
+      message Cmd { map<${key}, google.protobuf.Any> m = 1; bool calm = 2; Cmd back = 11; }
+      message Aa { bool force = 1; } message Ab { bool force = 1; }`,
+    protocol: { sends: ["Cmd"], embedded: { "Cmd.m": ["Aa", "Ab", "Cmd"] } },
+    words: {
+      force: [{ ...any("Aa.force"), when: ["not Cmd.calm"] }],
+      ab: [{ ...any("Cmd.m is t.Ab"), when: ["not Cmd.calm"] }],
+      ...words,
+    },
+  }).contract;
+
+test.each([
+  ["string", {}],
+  ["string", { key: ['Cmd.m["b"]'] }],
+  ["string", { few: ["count(Cmd.m) < 2"] }],
+  ["int32", {}],
+])("a type is recalled in a map by %s with %j, however its entry is laid out", (key, words) => {
+  const [d, seen, contract] = [diceFrom(14_000), {}, heldInMap(key, words)];
+  const compare = comparer(gateData(contract), peersOf(contract), seen);
+  const some = (chance, make) => (d.chance(chance) ? [make()] : []);
+  const entry = (depth) => {
+    const name = d.pick(["t.Aa", "t.Aa", "t.Ab", "t.Cmd", "t.Cmd", "t.Ac"]);
+    const payload = name === "t.Cmd" ? command(depth - 1) : some(50, () => number(1, 1));
+    const parts = [delimited(1, `x/${name}`), delimited(2, ...payload)];
+    const value = delimited(2, ...(d.chance(90) ? parts : parts.reverse()));
+    const isText = d.chance(key === "string" ? 95 : 20);
+    const head = isText ? delimited(1, d.pick(["a", "b", "x/t.Aa"])) : number(1, 1);
+    const odd = [[head], [value], [value, head], [head, value, value]];
+    return delimited(1, ...(d.chance(85) ? [head, value] : d.pick(odd)));
+  };
+  const command = (depth) => [
+    ...some(20, () => delimited(11, delimited(11, number(2, 1)))),
+    ...some(depth > 0 ? 90 : 0, () => entry(depth)),
+    ...some(depth > 0 ? 30 : 0, () => entry(depth)),
+    ...some(50, () => number(2, 1)),
+  ];
+  for (let run = 0; run < 1500; run++) {
+    const bytes = Buffer.concat(command(2));
+    compare(d.chance(80) ? bytes : damaged(d, bytes));
+  }
+  expectVariety(seen);
+});
+
+test("in a map, a type's payload is three levels down, recalled or not", () => {
+  const bytes = delimited(1, delimited(1, "a"), delimited(2, delimited(1, "t.Aa")));
+  const data = gateData(heldInMap("string", {}));
+  const recalling = comparer(data, [[]], {});
+  for (const count of [0, 97, 98, 99, 100]) {
+    const verdict = [count <= 97 ? "allowed" : "malformed"];
+    expect(recalling(levels(count, bytes))).toEqual(verdict);
+    expect(comparer(data, [[]], {})(levels(count, bytes))).toEqual(verdict);
+  }
+});
+
 test("a type with more cells, uses and questions than there are bits", () => {
   const [d, seen] = [diceFrom(4000), {}];
   const all = Array.from({ length: 40 }, (_, at) => at);

@@ -3,6 +3,7 @@ import { gateData } from "../../gate/data.js";
 import announcements from "../../gate/runtime/announcements.ts?raw";
 import api from "../../gate/runtime/api.ts?raw";
 import caveats from "../../gate/runtime/caveats.ts?raw";
+import cuts from "../../gate/runtime/cuts.ts?raw";
 import dash from "../../gate/runtime/dash.ts?raw";
 import decide from "../../gate/runtime/decide.ts?raw";
 import elements from "../../gate/runtime/elements.ts?raw";
@@ -68,6 +69,7 @@ const RUNTIME = [
   watch,
   signs,
   sieves,
+  cuts,
   recall,
   held,
   marks,

@@ -1,12 +1,14 @@
+import { findCut } from "./cuts.js";
 import type { Scan } from "./decide.js";
 import type { Frame } from "./frames.js";
 import {
+  type BY_TYPE,
   type HELD_MARKS_AT,
   type HELD_ROW_AT,
   payloadStart,
   recallType,
 } from "./held.js";
-import { type PENDING, runErrand } from "./marks.js";
+import { type PENDING, runErrand, type SHORT } from "./marks.js";
 import { findSieve } from "./recall.js";
 import type { PASSED_AT } from "./sieves.js";
 import {
@@ -18,6 +20,7 @@ import {
   type IMPLICIT,
   type KINDS_AT,
   kindOf,
+  type LEAST_AT,
   type LIMIT_AT,
   type NUMBER,
   type PACKED,
@@ -36,6 +39,7 @@ export const FINISHED = -1;
 export const UNSETTLED = -2;
 export const MALFORMED = -3;
 export const OVER_LIMIT = -4;
+export const TOO_FEW = -5;
 
 /** A dash reads lengths of up to 28 bits. */
 export const LONGEST = 1 << 28;
@@ -73,21 +77,26 @@ export function dash(scan: Scan, floor: Frame): number {
     const typeAt: typeof TYPE_AT = 0;
     const sizeAt: typeof SIZE_AT = 1;
     const limitAt: typeof LIMIT_AT = 2;
+    const leastAt: typeof LEAST_AT = 3;
     const rowAt: typeof ROW_AT = 1;
     const kindsAt: typeof KINDS_AT = 2;
     const empty: typeof EMPTY = 256;
     const passedAt: typeof PASSED_AT = 1;
+    const byType: typeof BY_TYPE = -2;
     const heldMarksAt: typeof HELD_MARKS_AT = 1;
     const heldRowAt: typeof HELD_ROW_AT = 2;
     const pending: typeof PENDING = 1;
+    const short: typeof SHORT = 16;
     const finished: typeof FINISHED = -1;
 
     if (((pos + 1) | 0) >= end) {
       // No field is one byte long, and the last must not run over.
       if (pos !== end) return MALFORMED;
-      if ((marks & pending) !== 0 && table[slotOf(row, marks)] !== marks) {
-        step = UNSETTLED;
-        break;
+      if ((marks & (pending | short)) !== 0) {
+        if ((marks & short) !== 0 || table[slotOf(row, marks)] !== marks) {
+          step = (marks & short) !== 0 ? TOO_FEW : UNSETTLED;
+          break;
+        }
       }
       if (frame === floor) return finished;
       frame = frame.outer;
@@ -133,7 +142,9 @@ export function dash(scan: Scan, floor: Frame): number {
         pos -= tag < 128 ? 2 : 3;
         step = OVER_LIMIT;
         break;
-      }
+      } else if (frame.count < (table[row + leastAt] as number) >> 3) {
+        marks |= short;
+      } else marks &= ~short;
     }
 
     if ((step & 7) === number) {
@@ -150,7 +161,13 @@ export function dash(scan: Scan, floor: Frame): number {
         byte = kindOf(byte, length);
       } else if ((step & watched) === 0) continue;
       let known = table[((step >> placeShift) + kindsAt + byte) | 0] as number;
-      if (known < -1) known = runErrand(table, (0 - known) | 0, frame);
+      if (known < -1) {
+        if (byte > 127) {
+          const cut = findCut(table, (0 - known) | 0, bytes, first, pos);
+          if (cut > 0) known = table[cut] as number;
+        }
+        if (known < -1) known = runErrand(table, (0 - known) | 0, frame);
+      }
       if (known >= 0) {
         marks |= known;
         continue;
@@ -216,18 +233,24 @@ export function dash(scan: Scan, floor: Frame): number {
       let held = -1;
       if (known >= 0) marks |= known;
       else if (known < -1) {
-        payload = payloadStart(bytes, start, stop);
-        if (payload >= 0) held = recallType(table, kinds, bytes, start);
+        // A map's entry is laid out as an `Any` is.
+        const any = known === byType ? start : payloadStart(bytes, start, stop);
+        if (any >= 0) payload = payloadStart(bytes, any, stop);
+        if (payload >= 0) held = recallType(table, kinds, bytes, any);
       }
-      if (held > 0 && frame.inner !== undefined) {
-        frame.stamps = stamps;
-        frame.marks = marks | (table[held + heldMarksAt] as number);
-        // The `Any` is only a level, and ends where its payload does.
-        frame = frame.inner;
-        frame.type = -1;
-        frame.end = stop;
-        stamps = 0;
-        marks = 0;
+      if (held > 0) {
+        marks |= table[held + heldMarksAt] as number;
+        // The entry and the `Any` are only levels, and end with the payload.
+        for (; known <= byType; known++) {
+          frame.stamps = stamps;
+          frame.marks = marks;
+          if (frame.inner === undefined) return MALFORMED;
+          frame = frame.inner;
+          frame.type = -1;
+          frame.end = stop;
+          stamps = 0;
+          marks = 0;
+        }
         known = 0;
         row = table[held + heldRowAt] as number;
         pos = payload;

@@ -40,19 +40,26 @@ export function examine(
   return holds && findPayload(scan, field, holds);
 }
 
-/** The same for the field that holds the message in `frame`, if it has one. */
-export function examineHolder(scan: Scan, frame: Frame): void {
+/**
+ * The same for the field that holds the message in `frame`, if it has one.
+ * Returns false if it is sure that no use matches.
+ */
+export function examineHolder(scan: Scan, frame: Frame): boolean {
   const { holder } = scan.types[frame.type] as MessageNode;
+  if (!holder?.tried) return false;
   // Once is enough, and such a message has no other use for its count.
-  if (!holder?.tried || frame.count++ > 0) return;
+  if (frame.count++ > 0) return true;
   scan.from = frame.start;
   readOccurrence(scan, holder, frame.end, scan.here);
   scan.frame = frame.outer;
-  tryUses(scan, holder.tried);
+  const isMatched = tryUses(scan, holder.tried);
   scan.frame = frame;
+  return isMatched;
 }
 
-function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
+/** Returns whether one of them matches. */
+function tryUses(scan: Scan, tried: Unchecked<TriedNode>): boolean {
+  let isMatched = false;
   const { length } = tried;
   for (let index = 0; index < length; index++) {
     const { test, use } = tried[index] as TriedNode;
@@ -60,8 +67,10 @@ function tryUses(scan: Scan, tried: Unchecked<TriedNode>): void {
     const isCount = test.kind === HAS_COUNT;
     if (isCount ? isPresent(scan, test) : matches(scan, test, scan.here)) {
       decide(scan, use);
+      isMatched = true;
     }
   }
+  return isMatched;
 }
 
 export function hexBit(position: number): string {

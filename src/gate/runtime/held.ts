@@ -12,7 +12,9 @@ import { append, isFull, KINDS_AT, rowOf } from "./steps.js";
 // the place of the one before it, the marks that it leaves, its row, and then
 // the count and the bytes of its URL's end, from the slash on.
 
-const BY_TYPE = -2;
+export const BY_TYPE = -2;
+/** In its place, for a map of them. */
+export const BY_VALUE_TYPE = -3;
 export const HELD_MARKS_AT = 1;
 export const HELD_ROW_AT = 2;
 
@@ -81,5 +83,4 @@ export function learnType(
   head[HELD_MARKS_AT] = marks;
   head[HELD_ROW_AT] = rowOf(standing, payload);
   table[lengths + 1 + length] = append(standing, [...head, ...ending]);
-  table[lengths] = BY_TYPE;
 }

@@ -1,4 +1,5 @@
 import { decide, type Scan } from "./decide.js";
+import { examineHolder } from "./examine.js";
 import { type Frame, nearest } from "./frames.js";
 import type { Unchecked } from "./lookup.js";
 import type {
@@ -19,7 +20,7 @@ import { slotOf } from "./steps.js";
 // its marks determine the verdict. So `decide` is asked once, and marks that
 // it allowed are allowed from then on.
 
-/** A use has been put off. */
+/** A use has been put off, or a sign has been seen. */
 export const PENDING = 1;
 /** An answer may be missing from the marks, so they determine nothing. */
 export const UNSURE = 2;
@@ -27,11 +28,13 @@ export const UNSURE = 2;
 export const ERRAND = 4;
 /** An element did something else than leave marks. */
 export const ELSEWHERE = 8;
+/** The message has too few elements of its counted field, so far. */
+export const SHORT = 16;
 
-const FIRST_BIT = 4;
+export const FIRST_BIT = 5;
 /** Answers leave room for some uses, and marks stay small integers. */
 const ANSWER_BITS = 24;
-const ALL_BITS = 30;
+export const ALL_BITS = 30;
 
 /** What the marks on messages of one type mean, for one standing. */
 export interface Ledger {
@@ -155,6 +158,8 @@ export function settle(scan: Scan, frame: Frame): void {
     const own = standing.useMarks[use.id] as number;
     if ((marks & own) === own) decide(scan, use);
   }
+  // A sign that matches no use in one entry does so in all that leave its marks.
+  if (examineHolder(scan, frame)) return;
   if (scan.refused || (marks & UNSURE) !== 0) return;
   standing.table[slotOf(frame.row, marks)] = marks;
 }

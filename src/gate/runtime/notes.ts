@@ -1,17 +1,13 @@
+import { placeOfNumber } from "./cuts.js";
 import { matchString, type Scan } from "./decide.js";
-import { findField, readInteger } from "./elements.js";
-import {
-  examine,
-  examineHolder,
-  findPayload,
-  hasUnknownBits,
-} from "./examine.js";
+import { findField, findPart, readInteger } from "./elements.js";
+import { examine, findPayload, hasUnknownBits } from "./examine.js";
 import type { Frame } from "./frames.js";
 import { matchesGlob } from "./globs.js";
-import { learnType, payloadStart } from "./held.js";
+import { BY_TYPE, BY_VALUE_TYPE, learnType, payloadStart } from "./held.js";
 import { look, type Unchecked } from "./lookup.js";
 import { ELSEWHERE, ERRAND, meet } from "./marks.js";
-import { HAS_BIT, matches, matchesOneInteger } from "./match.js";
+import { matches, matchesOneInteger } from "./match.js";
 import type { FieldNode, MessageNode, TriedNode } from "./nodes.js";
 import { extendChain, findSieve, globsAfter } from "./recall.js";
 import { PASSED_AT, sieveOf } from "./sieves.js";
@@ -52,8 +48,10 @@ export function noteNumber(
   if ((marks & ELSEWHERE) !== 0 || scan.refused) return;
   if (field.wire !== VARINT) return;
   const last = scan.bytes[end - 1] as number;
-  if (end - at > 1 && !isAlike(watch, field, last, end - at)) return;
-  learn(scan, record + KINDS_AT + kindOf(last, end - at), marks);
+  const entry = record + KINDS_AT + kindOf(last, end - at);
+  const place =
+    end - at > 1 ? placeOfNumber(scan, watch, entry, at, end) : entry;
+  if (place > 0) learn(scan, place, marks);
 }
 
 function learn({ standing, errand }: Scan, entry: number, marks: number): void {
@@ -64,31 +62,6 @@ function learn({ standing, errand }: Scan, entry: number, marks: number): void {
   if (!errand?.home || standing.table[entry] !== -1 || isFull(standing)) return;
   const away = standing.useMarks[errand.id] as number;
   standing.table[entry] = -append(standing, [errand.home.id, away, marks]);
-}
-
-/** Whether the varints of this length and top bit all count the same. */
-function isAlike(
-  { checks }: Watch,
-  { values, bits, integer }: FieldNode,
-  last: number,
-  length: number,
-): boolean {
-  if (values ?? bits) return false;
-  // These are positive and exact as doubles, and none is cut or zero.
-  if (last === 0 || length > (integer.isWide ? 7 : 4)) return false;
-  let least = 1 << (31 - Math.clz32(last));
-  for (let count = 1; count < length; count++) least *= 128;
-  for (let check = checks; check !== undefined; check = check.next) {
-    const { kind, upper, low } = check.test;
-    if (kind === HAS_BIT) return false;
-    const bound = upper * 4294967296 + (low >>> 0);
-    // Zigzag numbers of one kind have both signs, and are at most `least` big.
-    const isAmong = integer.isZigzag
-      ? Math.abs(bound) <= least
-      : bound >= least && bound < 2 * least;
-    if (isAmong) return false;
-  }
-  return true;
 }
 
 /** The number is in `scan.upper` and `scan.low`. */
@@ -113,13 +86,9 @@ function meetNumber(scan: Scan, watch: Watch, at: number, end: number): void {
   if (watch.isExamined) examineNow(scan, field, at, end);
 }
 
-function noteCheck(scan: Scan, { use, shift }: Check, isMatch: boolean): void {
-  if (shift >= 0) scan.frame.marks |= (isMatch ? 2 : 1) << shift;
-  else if (isMatch && use !== undefined) meet(scan, use);
-  else if (isMatch) {
-    scan.frame.marks |= ELSEWHERE;
-    examineHolder(scan, scan.frame);
-  }
+function noteCheck(scan: Scan, check: Check, isMatch: boolean): void {
+  scan.frame.marks |= isMatch ? check.ifMatch : check.ifNot;
+  if (isMatch && check.use !== undefined) meet(scan, check.use);
 }
 
 /** Returns whether the run of numbers is well formed. */
@@ -227,18 +196,27 @@ export function noteMessage(scan: Scan, inner: Frame, record: number): boolean {
     if (findField(scan, part.number, at, end) < 0) applyDefault(scan, part);
   }
   let payload: MessageNode | undefined;
-  if (types) payload = meetType(scan, field, types, at, end);
+  const isInMap = types !== undefined && field.isMap;
+  const anyEnd = isInMap ? findPart(scan, 2, at, end) : end;
+  const anyAt = isInMap ? scan.from : at;
+  if (types) payload = meetType(scan, field, types, anyAt, anyEnd);
   else if (watch.isExamined) payload = examineNow(scan, field, at, end);
   const { marks } = frame;
   frame.marks |= before;
   const { standing, bytes, here } = scan;
   if ((marks & (ERRAND | ELSEWHERE)) === 0 && !defaults) {
     if (!types) standing.table[record + KINDS_AT] = marks;
-    else if (payload && payloadStart(bytes, at, end) >= 0) {
-      learnType(standing, record, bytes, at, payload, marks);
+    else if (payload && payloadStart(bytes, anyAt, anyEnd) >= 0) {
+      standing.table[record + KINDS_AT] = isInMap ? BY_VALUE_TYPE : BY_TYPE;
+      learnType(standing, record, bytes, anyAt, payload, marks);
     }
   }
-  return !payload || walk(scan, payload, here.at, here.end, inner, 0) >= 0;
+  if (!payload) return true;
+  const ofAny = isInMap ? inner.inner : inner;
+  if (ofAny === undefined) return false;
+  // The dash has not opened it yet, so it has the type of an earlier message.
+  if (isInMap) ofAny.type = -1;
+  return walk(scan, payload, here.at, here.end, ofAny, 0) >= 0;
 }
 
 /** As `examine`, but it puts the uses off where it can. */

@@ -1,6 +1,7 @@
 import { matchesGlob } from "./globs.js";
 import {
   EQUAL,
+  GREATER,
   HAS_BIT,
   HAS_COUNT,
   HAS_NUMBER,
@@ -13,13 +14,18 @@ import type { FieldNode, TestNode } from "./nodes.js";
 import { DELIMITED } from "./wire.js";
 
 // Some uses are slow to try, but cannot match without a sign that a dash can
-// see. The skim tries them only once it has seen that sign.
+// see. The skim tries them only once it has seen that sign, when the entry or
+// the mask ends.
+
+function innerFields({ message }: FieldNode): (FieldNode | undefined)[] {
+  return message?.fields ?? [];
+}
 
 /** A test of a mask's path, or of a map's key or value, that a match implies. */
 export function signOf(test: TestNode): TestNode | undefined {
   const { field, kind, key, glob, isUnlike } = test;
   if (field.message?.holder !== field) return undefined;
-  const [first, second] = field.message.fields as (FieldNode | undefined)[];
+  const [first, second] = innerFields(field);
   if (!field.isMap) {
     return kind === HAS_PATH && first ? { ...test, field: first } : undefined;
   }
@@ -34,15 +40,32 @@ export function signOf(test: TestNode): TestNode | undefined {
     : undefined;
 }
 
+/** Where a test is of a map's key and value, the half that its sign leaves. */
+export function otherHalf(
+  test: TestNode,
+  sign: TestNode,
+): TestNode | undefined {
+  const { field, key, glob } = test;
+  const [first, second] = innerFields(field);
+  if (!key || !glob || first?.wire !== DELIMITED || !second || second.message) {
+    return undefined;
+  }
+  return sign.field === first
+    ? { ...test, field: second }
+    : { ...test, field: first, glob: key, isUnlike: false };
+}
+
 /** No limit is higher, so that eight times it is a small integer. */
 export const NO_LIMIT = 1 << 26;
 
-/** How many occurrences of its field are too few to pass a count, or -1. */
-export function limitOf(test: TestNode): number {
+/** The least and the most occurrences of its field that cannot pass a count. */
+export function safeCounts(test: TestNode): [number, number] | undefined {
   const { field, kind, accepts, upper, low } = test;
   // One occurrence of a packed field is many elements.
   const isCounted = field.wire === DELIMITED && field.cell < 0;
-  if (kind !== HAS_COUNT || !isCounted || (accepts & LESS) !== 0) return -1;
-  if (upper !== 0 || low < 0) return -1;
-  return Math.min(NO_LIMIT, (accepts & EQUAL) === 0 ? low : low - 1);
+  if (kind !== HAS_COUNT || !isCounted) return undefined;
+  if (upper !== 0 || low < 0 || low >= NO_LIMIT) return undefined;
+  const margin = (accepts & EQUAL) === 0 ? 0 : 1;
+  if ((accepts & LESS) === 0) return [0, Math.max(0, low - margin)];
+  return [low + margin, (accepts & GREATER) === 0 ? NO_LIMIT : low];
 }

@@ -4,15 +4,24 @@ import {
   MALFORMED,
   NO_STEP,
   OVER_LIMIT,
+  TOO_FEW,
   UNSETTLED,
 } from "./dash.js";
 import type { Scan } from "./decide.js";
-import { examineHolder } from "./examine.js";
+import { findField } from "./elements.js";
+import { examine, examineHolder } from "./examine.js";
 import type { Frame } from "./frames.js";
-import { settle, UNSURE } from "./marks.js";
+import { SHORT, settle, UNSURE } from "./marks.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
 import { noteMessage, noteNumber, notePacked, noteText } from "./notes.js";
-import { BYTES, NESTED, PACKED, PLACE_SHIFT, stepForTag } from "./steps.js";
+import {
+  BYTES,
+  COUNTED_AT,
+  NESTED,
+  PACKED,
+  PLACE_SHIFT,
+  stepForTag,
+} from "./steps.js";
 import { inspectField } from "./walk.js";
 import { readTag } from "./wire.js";
 
@@ -36,6 +45,7 @@ export function skim(scan: Scan, floor: Frame): boolean {
     if (step === MALFORMED) return false;
     if (step === NO_STEP) next = handOver(scan, frame, pos, true);
     else if (step === OVER_LIMIT) next = handOver(scan, frame, pos, false);
+    else if (step === TOO_FEW) examineCounted(scan, frame);
     else if (step === UNSETTLED) settle(scan, frame);
     else if ((step & 7) === BYTES) noteText(scan, frame, record, from, pos);
     else if ((step & 7) === NESTED) {
@@ -47,6 +57,15 @@ export function skim(scan: Scan, floor: Frame): boolean {
     scan.frame = frame;
     scan.pos = next;
   }
+}
+
+/** For a message that has ended with some elements of its one counted field. */
+function examineCounted(scan: Scan, frame: Frame): void {
+  const { near } = scan.types[frame.type] as MessageNode;
+  const number = (scan.standing.table[frame.row + COUNTED_AT] as number) >> 3;
+  const end = findField(scan, number, frame.start, frame.end);
+  examine(scan, near[number] as FieldNode, scan.from, end);
+  frame.marks &= ~SHORT;
 }
 
 /**

@@ -1,8 +1,8 @@
 import { LOW_CELLS } from "./frames.js";
 import type { FieldNode, MessageNode } from "./nodes.js";
-import { limitOf, NO_LIMIT } from "./signs.js";
+import { NO_LIMIT } from "./signs.js";
 import type { Standing } from "./standing.js";
-import { liveTried, watchOf } from "./watch.js";
+import { countedBounds, liveTried, watchOf } from "./watch.js";
 import { DELIMITED, FIXED32, FIXED64, VARINT } from "./wire.js";
 
 // Each standing has one table of integers, which says what the skim does, so
@@ -27,21 +27,26 @@ export const CELL_SHIFT = 5;
 /** In place of a cell, for a field that adds to its message's count. */
 export const COUNTED = 992;
 export const PLACE_SHIFT = 10;
+/** In place of a step, for a tag that is left to the walk. It has no action. */
+const WALKED = 8;
 
 /**
- * No tag is below 8, so a row starts with eight times its `id`, its size, and
- * the count beyond which its counted fields are left to the walk.
+ * No tag is below 8, so a row starts with eight times each of these: its `id`,
+ * its size, the count beyond which its counted fields are left to the walk, the
+ * count below which its one counted field is examined, and that field's number.
  */
 export const TYPE_AT = 0;
 export const SIZE_AT = 1;
 export const LIMIT_AT = 2;
-/** Before the row of a home are slots for marks that were allowed. */
+export const LEAST_AT = 3;
+export const COUNTED_AT = 4;
+/** Before the row of a home or a holder's type are slots for allowed marks. */
 const SLOTS = 64;
 
 /**
  * A record has the position of its watch, its message's row, and then for each
- * kind of value the marks that it was found to leave, or -1. Where a
- * string's kind does not settle that, it has minus the place of a sieve. Where a
+ * kind of value the marks that it was found to leave, or -1. Where the kind does
+ * not settle that, it has minus the place of a sieve, or of cuts. Where a
  * number runs an errand, it has minus the place of three things: the `id` of
  * the home, the marks for that, and those for its own message.
  */
@@ -83,7 +88,7 @@ export function rowOf(standing: Standing, type: MessageNode): number {
 }
 
 function addRow(standing: Standing, type: MessageNode): number {
-  const before = type.homed.length > 0 ? SLOTS : 1;
+  const before = type.homed.length > 0 || type.holder ? SLOTS : 1;
   const size = 8 * Math.max(16, type.near.length);
   const row = append(standing, repeat(0, before + size)) + before;
   standing.table[row + TYPE_AT] = 8 * type.id;
@@ -102,7 +107,8 @@ export function stepForTag(
   const row = rowOf(standing, type);
   const { table } = standing;
   if (tag < 8 || tag >= (table[row + SIZE_AT] as number) >> 3) return 0;
-  if (table[row + tag] !== 0) return table[row + tag] as number;
+  const known = table[row + tag] as number;
+  if (known !== 0) return known === WALKED ? 0 : known;
   const field = type.near[tag >> 3] as FieldNode | undefined;
   let step = 0;
   if (!field) step = type.isLeaf ? actionOf(tag & 7) : 0;
@@ -110,7 +116,7 @@ export function stepForTag(
   else if (field.repeated && field.wire >= 0 && (tag & 7) === DELIMITED) {
     step = packedStep(stepForTag(standing, type, tag - DELIMITED + field.wire));
   }
-  table[row + tag] = step;
+  table[row + tag] = step === 0 ? WALKED : step;
   return step;
 }
 
@@ -135,21 +141,17 @@ function stepOf(
   field: FieldNode,
 ): number {
   const { wire, cell, message, implicit, holds, isMap } = field;
-  if (holds && isMap) return 0;
   if (actionOf(wire) === 0 || cell >= LOW_CELLS || isFull(standing)) return 0;
   const action = message ? NESTED : actionOf(wire);
   let step =
     action | (message && implicit ? IMPLICIT : 0) | ((cell + 1) << CELL_SHIFT);
-  const { table } = standing;
-  for (const { test } of liveTried(standing, field)) {
-    const limit = limitOf(test);
-    if (limit < 0) continue;
-    const at = rowOf(standing, type) + LIMIT_AT;
-    table[at] = Math.min(table[at] as number, 8 * limit);
-    step |= COUNTED;
-  }
-  const row = message ? rowOf(standing, message) : 0;
   const watch = watchOf(standing, type, field);
+  if (holds && isMap && !(watch?.types && isPlainEntry(standing, message))) {
+    return 0;
+  }
+  if (countField(standing, rowOf(standing, type), field)) step |= COUNTED;
+  const { table } = standing;
+  const row = message ? rowOf(standing, message) : 0;
   if (!watch) return step | (row << PLACE_SHIFT);
   const hasKinds = action === NUMBER || action === BYTES || watch.types;
   const kinds = hasKinds ? EMPTY + 1 : 1;
@@ -157,4 +159,31 @@ function stepOf(
   table[record + WATCH_AT] = standing.watches.push(watch) - 1;
   table[record + ROW_AT] = row;
   return step | WATCHED | (record << PLACE_SHIFT);
+}
+
+/** Whether a dash may pass over an entry's key, and its value's own tag. */
+function isPlainEntry(standing: Standing, entry?: MessageNode): boolean {
+  const isPlain = (type: MessageNode) => (part: FieldNode) =>
+    part.wire === DELIMITED && !watchOf(standing, type, part);
+  return entry?.fields.every(isPlain(entry)) === true;
+}
+
+/** Narrows a row's safe counts to those of this field. Says if it has any. */
+function countField(
+  standing: Standing,
+  row: number,
+  field: FieldNode,
+): boolean {
+  const { table } = standing;
+  let isCounted = false;
+  for (const { test } of liveTried(standing, field)) {
+    const bounds = countedBounds(standing, test);
+    if (!bounds) continue;
+    const [least, limit] = [row + LEAST_AT, row + LIMIT_AT];
+    table[least] = Math.max(table[least] as number, 8 * bounds[0]);
+    table[limit] = Math.min(table[limit] as number, 8 * bounds[1]);
+    table[row + COUNTED_AT] = 8 * field.number;
+    isCounted = true;
+  }
+  return isCounted;
 }

@@ -1,6 +1,6 @@
 import { partsOf } from "./globs.js";
 import { look, type Unchecked } from "./lookup.js";
-import { ledgerOf, UNSURE } from "./marks.js";
+import { ALL_BITS, FIRST_BIT, ledgerOf, PENDING, UNSURE } from "./marks.js";
 import { HAS_COUNT, HAS_TYPE, IS_SET } from "./match.js";
 import type {
   FieldNode,
@@ -12,7 +12,7 @@ import type {
 } from "./nodes.js";
 import { trieOf } from "./patterns.js";
 import type { Parts } from "./sieves.js";
-import { limitOf, signOf } from "./signs.js";
+import { otherHalf, safeCounts, signOf } from "./signs.js";
 import type { Standing } from "./standing.js";
 
 /** All that can matter to one standing in the elements of one field. */
@@ -39,8 +39,9 @@ export interface Watch {
 export interface Check {
   test: TestNode;
   use: UseNode | undefined;
-  /** Where a question's answer goes in the marks, or -1. */
-  shift: number;
+  /** The marks that an element leaves if it passes the test, and if not. */
+  ifMatch: number;
+  ifNot: number;
   next: Check | undefined;
 }
 
@@ -48,6 +49,23 @@ export interface Check {
 export function liveTried(standing: Standing, field?: FieldNode): TriedNode[] {
   const all = (field?.tried ?? []) as TriedNode[];
   return all.filter(({ use }) => !standing.idleUses[use.id]);
+}
+
+/**
+ * As `safeCounts`, where the dash's count can tell. A message has one count for
+ * all its fields, so a least needs its field to be the only one that is counted.
+ */
+export function countedBounds(
+  standing: Standing,
+  test: TestNode,
+): [number, number] | undefined {
+  const bounds = safeCounts(test);
+  const isRival = (field: FieldNode): boolean =>
+    field !== test.field &&
+    liveTried(standing, field).some((each) => safeCounts(each.test));
+  return bounds && bounds[0] > 0 && test.message.fields.some(isRival)
+    ? undefined
+    : bounds;
 }
 
 /** Undefined if nothing in this field of `type` can matter. */
@@ -72,8 +90,9 @@ export function watchOf(
     use !== undefined && !standing.idleUses[use.id];
   const isSimple = ({ kind }: TestNode): boolean =>
     !field.message && kind !== HAS_COUNT;
-  const check = (test: TestNode, use: UseNode | undefined, shift: number) => {
-    watch.checks = { test, use, shift, next: watch.checks };
+  const check = (test: TestNode, ifMatch: number, ifNot = 0, use?: UseNode) => {
+    if (test.field !== field) return;
+    watch.checks = { test, use, ifMatch, ifNot, next: watch.checks };
     if (test.glob) watch.globs.push(partsOf(test.glob));
   };
 
@@ -83,12 +102,16 @@ export function watchOf(
   for (const { bytes } of patterns) {
     watch.globs.push([Array.from(bytes, (byte) => byte.charCodeAt(0))]);
   }
+  let bit = FIRST_BIT;
   for (const { test } of liveTried(standing, type.holder)) {
     const sign = signOf(test);
-    if (sign?.field === field) check(sign, undefined, -1);
+    if (!sign) continue;
+    const half = bit + 3 <= ALL_BITS ? otherHalf(test, sign) : undefined;
+    check(sign, PENDING | (half ? 1 << bit++ : UNSURE));
+    if (half) check(half, 1 << bit++, 1 << bit++);
   }
   const tried = liveTried(standing, field).filter(
-    ({ test }) => !signOf(test) && limitOf(test) < 0,
+    ({ test }) => !signOf(test) && !countedBounds(standing, test),
   );
   watch.isExamined =
     field.holds !== undefined ||
@@ -98,7 +121,7 @@ export function watchOf(
     watch.types = tried;
   }
   if (!watch.isExamined)
-    for (const { test, use } of tried) check(test, use, -1);
+    for (const { test, use } of tried) check(test, 0, 0, use);
 
   const entry = (field.message?.defaults ?? []) as FieldNode[];
   const defaults = entry.filter(({ values, valueUses, patterns: own = [] }) => {
@@ -116,7 +139,7 @@ export function watchOf(
       if (question.field === 0) watch.marks |= (arm + 1) << shift;
       else watch.shift = shift;
     } else if (question.kind === IS_SET) watch.marks |= 1 << shift;
-    else if (isSimple(question)) check(question, undefined, shift);
+    else if (isSimple(question)) check(question, 2 << shift, 1 << shift);
     else watch.marks |= UNSURE;
   }
 
