@@ -1662,7 +1662,7 @@ function watchOf(
   for (const { test } of liveTried(standing, type.holder)) {
     const sign = signOf(test);
     if (!sign) continue;
-    const half = bit + 3 <= ALL_BITS ? otherHalf(test, sign) : undefined;
+    const half = bit + 3 <= ALL_BITS ? restOf(test, sign) : undefined;
     check(sign, PENDING | (half ? 1 << bit++ : UNSURE));
     if (half) check(half, 1 << bit++, 1 << bit++);
   }
@@ -1733,10 +1733,7 @@ function signOf(test: TestNode): TestNode | undefined {
 }
 
 /** Where a test is of a map's key and value, the half that its sign leaves. */
-function otherHalf(
-  test: TestNode,
-  sign: TestNode,
-): TestNode | undefined {
+function restOf(test: TestNode, sign: TestNode): TestNode | undefined {
   const { field, key, glob } = test;
   const [first, second] = innerFields(field);
   if (!key || !glob || first?.wire !== DELIMITED || !second || second.message) {

@@ -41,12 +41,13 @@ export type WordChange =
       /** With `tightens`, what its lists close. */
       closes?: Entry[];
     }
-  | { kind: "word-removed"; word: string; was: Word; renamedTo?: string }
+  /** `announced` is that of `was`, as a registry spells it. */
+  | { kind: "word-removed"; word: string; was: Word; announced?: string; renamedTo?: string }
   | { kind: "word-retired"; word: string }
   | { kind: "word-revived"; word: string }
   | { kind: "provisional-set"; word: string }
-  | { kind: "means-changed"; word: string; was: string; provisional: boolean }
-  /** `isRivalled`: two merged lines each released an announcement, and it has the other one. */
+  /** `isRivalled`: two merged lines each released one of their own, and the word has the other. */
+  | { kind: "means-changed"; word: string; was: string; provisional: boolean; isRivalled?: boolean }
   | { kind: "announced-changed"; word: string; was: string; isRivalled?: boolean }
   | { kind: "announced-set"; word: string }
   /** Agents with the released word `by` announce this one too: all of them, or perhaps some. */

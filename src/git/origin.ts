@@ -39,6 +39,14 @@ export function originFinder(
     return changed.length === 0 ? unlocked[0] : undefined;
   };
 
+  /** A commit owes nothing to a side line's release until that is merged. Gives that merge. */
+  const laterMerge = (release: string, commit: string, tip: string): string | undefined => {
+    if (git.lines(["rev-list", "-1", `${commit}..${release}`]).length === 0) return undefined;
+    const heirs = new Set(git.lines(["rev-list", "--ancestry-path", `${release}..${tip}`]));
+    const since = git.lines(["rev-list", "--first-parent", `${commit}..${tip}`]);
+    return since.findLast((each) => heirs.has(each));
+  };
+
   return (release, isAtFault, place) => {
     const tip = base();
     if (tip === undefined || git.lines(["rev-list", "-1", `${tip}..${release.commit}`]).length > 0)
@@ -50,6 +58,7 @@ export function originFinder(
       return lock !== undefined && !isAtFault(lock);
     });
     const first = (sound < 0 ? versions : versions.slice(0, sound)).findLast(locks.read);
-    return (first?.commit.id ?? sinceLastLock(tip, place))?.slice(0, 7);
+    const origin = first?.commit.id ?? sinceLastLock(tip, place);
+    return (origin && (laterMerge(release.commit, origin, tip) ?? origin))?.slice(0, 7);
   };
 }

@@ -18,6 +18,7 @@ import { errorsAmong, faultKey, wordOf } from "./faults.js";
 import { type Context, type Obligation, obligationsOf, step } from "./obligations.js";
 import { otherLinesOf } from "./other-lines.js";
 import { inEachDirection } from "./reverse.js";
+import { isRivalled } from "./rivals.js";
 
 /** The changes against one release, or against other lines. */
 interface Owed {
@@ -142,7 +143,7 @@ function findingsOf(
       finding.severity === "error" && finding.rule !== "undecided"
         ? causes.get(idOf(finding))
         : undefined;
-    if (!cause) return finding;
+    if (!cause || isRivalled(cause)) return finding;
     const commit = history.originOf(
       release,
       (lock) => faultsOf(lock).has(faultKey(cause)),

@@ -16,6 +16,7 @@ import { type Disputes, dispute, isDisputed, noDisputes, withPermit } from "./di
 import { errorsAmong, faultKey, wordOf } from "./faults.js";
 import { withoutFreedNumbers } from "./reserved.js";
 import { restoredRoots } from "./restored-roots.js";
+import { isGivenUp, withRival } from "./rivals.js";
 
 export interface Context {
   project: Project;
@@ -119,24 +120,12 @@ export function step(context: Context, obligation: Obligation, next: Contract): 
   return hasErrors(indirect) ? direct : indirect;
 }
 
-/** Marks a side line's announcement that gave way to one which another line released since `base`. */
-function withRival(context: Context, base: Contract, change: Change, next: Contract): Change {
-  if (change.kind !== "announced-changed") return change;
-  const { word } = change;
-  if (base.words.get(word)?.announced || !known(next.words, word).announced) return change;
-  const isRivalled = context.history.releases.some(
-    (each) => !context.isGone(each) && isAnnouncedAlike(next, each.contract(), word),
-  );
-  return { ...change, isRivalled };
-}
-
 function stepFrom(
-  context: Context,
+  { history, isGone }: Context,
   obligation: Obligation,
   released: Contract,
   next: Contract,
 ): Step {
-  const { history, isGone } = context;
   const { release, disputes, base, reverted } = obligation;
   let behind: Release[] | undefined;
   const earlier = (): Release[] => {
@@ -156,17 +145,13 @@ function stepFrom(
     older.some(({ intactWords }) => intactWords.has(wordOf(change) ?? ""));
   // The line that it was merged into answers for all that the two lines share.
   const shared = new Set(base && all.length > 0 ? diff(base, next).map(faultKey) : []);
+  const running = (): Release[] => history.releases.filter((each) => !isGone(each));
   const own = all
     .filter((change) => !isPutBack(change) && !(base && shared.has(faultKey(change))))
-    .map((change) => (base ? withRival(context, base, change, next) : change));
-  // Where each line released an announcement of its own, a retired word can keep only one.
-  const isGivenUp = (change: Change): boolean =>
-    change.kind === "announced-changed" &&
-    change.isRivalled === true &&
-    known(next.words, change.word).retired !== undefined;
+    .map((change) => (base ? withRival(running, base, change, next) : change));
   const changes = own
     .map((change) => withPermit(disputes, change))
-    .filter((change) => !isDisputed(disputes, change, next) && !isGivenUp(change));
+    .filter((change) => !isDisputed(disputes, change, next) && !isGivenUp(change, next));
 
   const retaken = reverted.flatMap((each) => {
     const [contract, numbers] = [each.contract(), numbersOf(released, next)];
@@ -174,7 +159,7 @@ function stepFrom(
     return contract ? numberCollisions({ label: each.label, contract }, next, isNew) : [];
   });
   // Agents from a release that moved an announcement go on sending it, after it is put back.
-  const hasMoved = disputes.announced.size > 0 || own.some(isGivenUp);
+  const hasMoved = disputes.announced.size > 0 || own.some((change) => isGivenUp(change, next));
   const reannounced = [...reverted, ...(hasMoved ? [release] : [])].flatMap(
     ({ label, contract: read }) => {
       const contract = read();

@@ -11,6 +11,7 @@ import {
 } from "../compare/collisions.js";
 import { diff } from "../compare/diff.js";
 import { pairTypes } from "../compare/pairs.js";
+import { removal } from "../compare/passes/words.js";
 import { allEntries, type Contract } from "../model/contract.js";
 import { type History, type OtherLine, type Release, runningNearest } from "../model/releases.js";
 import { nextFreeNumber } from "../model/types.js";
@@ -85,7 +86,7 @@ export function otherLinesOf(history: History, isGone: (release: Release) => boo
       const was = other.contract.words.get(word);
       if (was && !next.words.has(word)) {
         const isHeld = other.release && history.everyLock().some((lock) => lock.words.has(word));
-        return isHeld ? [{ kind: "word-removed", word, was }] : [];
+        return isHeld ? [removal(other.contract, was)] : [];
       }
       const found = otherMeaningOfWord(other.contract, next, word);
       if (!found || (found.promisesMore && !wasFirst)) return [];

@@ -22,9 +22,10 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
   },
 
   on: {
-    "word-removed"({ word, renamedTo, was }, { sources }) {
+    "word-removed"({ word, renamedTo, was, announced }, { sources }) {
       const kept = [`means: ${JSON.stringify(was.means)}`, `why: ${JSON.stringify(was.why)}`];
       if (was.reworded.length > 0) kept.push(`reworded: ${JSON.stringify(was.reworded)}`);
+      if (announced !== undefined) kept.push(`announced: ${JSON.stringify(announced)}`);
       return {
         place: sources.registry("words", renamedTo ?? word),
         word,

@@ -76,7 +76,9 @@ describe("a hotfix's announcement", () => {
     expect(await s.errors()).toEqual(["collision w"]);
     s.git("merge", "-q", "--no-edit", "-s", "ours", "hotfix");
     expect(await s.errors()).toEqual(["redefined w"]);
-    expect(await advice(s)).toEqual([expect.stringMatching(/Keep this one.*\n\s*retired:/s)]);
+    expect(await advice(s)).toEqual([
+      expect.stringMatching(/^Two lines.*Keep this one.*\n\s*retired:/s),
+    ]);
 
     const w = by("Hello.b", { retired: "Two lines announce it in two ways." });
     const expectTaken = async () => {
@@ -174,6 +176,47 @@ test("at its own tag, a word that another line has is called released", async ()
   expect(await advice(s)).toEqual([expect.stringContaining("Give this word another name")]);
   s.git("tag", "v2");
   expect(await advice(s)).toEqual([expect.stringContaining("Retire the word")]);
+});
+
+describe("after two lines that collided are merged", () => {
+  const RETIRED = { retired: "Two lines differ." };
+  async function merged(hotfix, main) {
+    const s = story(TAGS);
+    await s.release("v1", state({}));
+    s.git("switch", "-qc", "hotfix");
+    await s.release("v1.1", state(hotfix));
+    s.repo.commit();
+    s.git("switch", "-q", "main");
+    await s.release("v2", state(main), "none");
+    s.git("merge", "-q", "--no-edit", "-s", "ours", "hotfix");
+    const merge = s.git("rev-parse", "--short=7", "HEAD").trim();
+    s.repo.commit();
+    return { s, merge };
+  }
+
+  test("two words on one bit are both retired, and the bit stays taken", async () => {
+    const [live, retired] = [by("Hello.a"), by("Hello.a", RETIRED)];
+    const { s, merge } = await merged({ h: { ...live, means: "Hot." } }, { m: live });
+    const [removed] = (await s.findings()).filter(({ rule }) => rule === "removed");
+    expect(removed.message).toContain(`commit ${merge} brought it in`);
+    expect(removed.fix).toContain('announced: "Hello.a"');
+
+    const h = { ...retired, means: "Hot." };
+    await expect(s.errors(state({ m: live, h }))).rejects.toThrow("retire both");
+    expect(await s.errors(state({ m: retired, h }))).toEqual([]);
+    await s.release("v3", state({ m: retired, h }));
+    s.repo.commit();
+    expect(await s.errors()).toEqual([]);
+    await expect(s.errors(state({ m: retired, h, x: live }))).rejects.toThrow("already announced");
+  });
+
+  test("a word with two meanings is retired with that of this line", async () => {
+    const meaning = (means, keys) => ({ w: { covers: [], means, ...keys } });
+    const { s } = await merged(meaning("Hot."), meaning("Main."));
+    expect(await advice(s)).toEqual([expect.stringMatching(/^Two lines.*retire w/)]);
+    expect(await s.errors(state(meaning("Main.", RETIRED)))).toEqual([]);
+    expect(await s.errors(state(meaning("Third.", RETIRED)))).toContain("redefined w");
+  });
 });
 
 describe.each([TAGS, HISTORY])("released by %j", (released) => {

@@ -3,6 +3,7 @@
 // and versions that are newly broken, or no longer.
 import { type Broken, type Contract, unwrapped, type Word } from "../../model/contract.js";
 import { isWithin } from "../../model/ranges.js";
+import { spellShort } from "../../model/spelling.js";
 import type { WordChange } from "../changes.js";
 
 export function diffWords(before: Contract, after: Contract): WordChange[] {
@@ -19,7 +20,7 @@ export function diffWords(before: Contract, after: Contract): WordChange[] {
     const word = was.name;
     const is = after.words.get(word);
     if (!is) {
-      changes.push({ kind: "word-removed", word, was, renamedTo: added.get(unwrapped(was.means)) });
+      changes.push({ ...removal(before, was), renamedTo: added.get(unwrapped(was.means)) });
       continue;
     }
     if (was.retired === undefined && is.retired !== undefined)
@@ -30,6 +31,11 @@ export function diffWords(before: Contract, after: Contract): WordChange[] {
   }
   for (const is of after.words.values()) changes.push(...diffBroken(before.words.get(is.name), is));
   return changes;
+}
+
+export function removal(before: Contract, was: Word): WordChange & { kind: "word-removed" } {
+  const announced = was.announced && spellShort(before, was.announced);
+  return { kind: "word-removed", word: was.name, was, announced };
 }
 
 /** Only the versions count: a range may be respelled or split, and its reason edited. */

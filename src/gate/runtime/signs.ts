@@ -41,10 +41,7 @@ export function signOf(test: TestNode): TestNode | undefined {
 }
 
 /** Where a test is of a map's key and value, the half that its sign leaves. */
-export function otherHalf(
-  test: TestNode,
-  sign: TestNode,
-): TestNode | undefined {
+export function restOf(test: TestNode, sign: TestNode): TestNode | undefined {
   const { field, key, glob } = test;
   const [first, second] = innerFields(field);
   if (!key || !glob || first?.wire !== DELIMITED || !second || second.message) {

@@ -12,7 +12,7 @@ import type {
 } from "./nodes.js";
 import { trieOf } from "./patterns.js";
 import type { Parts } from "./sieves.js";
-import { otherHalf, safeCounts, signOf } from "./signs.js";
+import { restOf, safeCounts, signOf } from "./signs.js";
 import type { Standing } from "./standing.js";
 
 /** All that can matter to one standing in the elements of one field. */
@@ -106,7 +106,7 @@ export function watchOf(
   for (const { test } of liveTried(standing, type.holder)) {
     const sign = signOf(test);
     if (!sign) continue;
-    const half = bit + 3 <= ALL_BITS ? otherHalf(test, sign) : undefined;
+    const half = bit + 3 <= ALL_BITS ? restOf(test, sign) : undefined;
     check(sign, PENDING | (half ? 1 << bit++ : UNSURE));
     if (half) check(half, 1 << bit++, 1 << bit++);
   }

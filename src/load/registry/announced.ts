@@ -18,9 +18,13 @@ export function resolveAnnouncements(registry: Registry, scope: ContractScope): 
       const owner = owners.get(useKey(use));
       // One version may bring several abilities.
       const isVersion = use.kind === "number" && use.operator !== "=";
-      if (owner !== undefined && !isVersion)
+      const retired = [word, scope.types.words.get(owner ?? "")].filter(
+        (each) => each?.retired !== undefined,
+      );
+      const wayOut = retired.length > 0 ? " If two lines released both, retire both." : "";
+      if (owner !== undefined && !isVersion && retired.length < 2)
         throw new NameError(
-          `${owner} is already announced by ${spellShort(scope.types, use)}, so every agent that has it would seem to have ${name} too. Give ${name} a bit or a value of its own.`,
+          `${owner} is already announced by ${spellShort(scope.types, use)}, so every agent that has it would seem to have ${name} too. Give ${name} a bit or a value of its own.${wayOut}`,
         );
       owners.set(useKey(use), name);
       return use;
