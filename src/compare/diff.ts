@@ -15,8 +15,17 @@ import { diffUnpaired } from "./passes/unpaired.js";
 import { diffWire } from "./passes/wire.js";
 import { diffWords } from "./passes/words.js";
 
+export interface DiffOptions {
+  /** Only the errors will be read, so what a new list closes, which is a note, is not worked out. */
+  isForErrors?: boolean;
+}
+
 /** What `next` changes. With nothing released, that is only its words. */
-export function diff(released: Contract | undefined, next: Contract): Change[] {
+export function diff(
+  released: Contract | undefined,
+  next: Contract,
+  { isForErrors }: DiffOptions = {},
+): Change[] {
   if (!released) {
     const added = [...next.words.keys()].map(
       (word): Change => ({ kind: "word-added", word, adopted: true }),
@@ -40,7 +49,9 @@ export function diff(released: Contract | undefined, next: Contract): Change[] {
   // One cause makes one finding, so the later passes skip the sites that already have an error.
   const reported = new Set([...ofFaultyWords, ...wire.renumbered, ...covers.reported]);
   const promises = diffPromises(comparison, reported);
-  const closing = diffClosing(comparison, reported, promises);
+  const closing = isForErrors
+    ? { changes: [], ofTightening: new Map() }
+    : diffClosing(comparison, reported, promises);
   return [
     ...diffWords(released, next).map((change) => withClosed(change, closing.ofTightening)),
     ...diffExamples(comparison),

@@ -7,7 +7,7 @@
 import { announcedCollisions, isAnnouncedAlike } from "../compare/announced-collisions.js";
 import type { Change } from "../compare/changes.js";
 import { numberCollisions, numbersOf } from "../compare/collisions.js";
-import { diff } from "../compare/diff.js";
+import { type DiffOptions, diff } from "../compare/diff.js";
 import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
 import { type History, isBehind, type Release } from "../model/releases.js";
@@ -96,7 +96,7 @@ function pass(context: Context, before: Obligation[], release: Release): Obligat
   const canSettle = own.disputes.words.size + own.disputes.members.size === 0;
 
   const open = before.flatMap((earlier): Obligation[] => {
-    const { changes, older, reverts } = step(context, earlier, contract);
+    const { changes, older, reverts } = step(context, earlier, contract, { isForErrors: true });
     const errors = errorsIn([...changes, ...older.flatMap((each) => each.changes)], contract);
     if (errors.length > 0) {
       dispute(own.disputes, errors, earlier.contract, contract);
@@ -111,12 +111,17 @@ function pass(context: Context, before: Obligation[], release: Release): Obligat
 }
 
 /** What `next` changes of one obligation, less what is excused. */
-export function step(context: Context, obligation: Obligation, next: Contract): Step {
-  const direct = stepFrom(context, obligation, obligation.contract, next);
+export function step(
+  context: Context,
+  obligation: Obligation,
+  next: Contract,
+  options?: DiffOptions,
+): Step {
+  const direct = stepFrom(context, obligation, obligation.contract, next, options);
   const hasErrors = ({ changes }: Step): boolean =>
     errorsAmong(changes, next, context.project).length > 0;
   if (!obligation.through || !hasErrors(direct)) return direct;
-  const indirect = stepFrom(context, obligation, obligation.through, next);
+  const indirect = stepFrom(context, obligation, obligation.through, next, options);
   return hasErrors(indirect) ? direct : indirect;
 }
 
@@ -125,6 +130,7 @@ function stepFrom(
   obligation: Obligation,
   released: Contract,
   next: Contract,
+  options?: DiffOptions,
 ): Step {
   const { release, disputes, base, reverted } = obligation;
   let behind: Release[] | undefined;
@@ -135,9 +141,9 @@ function stepFrom(
     ];
     return behind;
   };
-  let all = diff(released, next);
+  let all = diff(released, next, options);
   const freed = withoutFreedNumbers(released, next, all, () => [...earlier(), release], isGone);
-  if (freed !== released) all = diff(freed, next);
+  if (freed !== released) all = diff(freed, next, options);
 
   const older = restoredRoots(released, next, () => earlier().filter((each) => !isGone(each)));
   const isPutBack = (change: Change): boolean =>

@@ -85,12 +85,11 @@ function danglingName(contract: Contract): string | undefined {
       if (field.kind === "scalar" && !isScalar(field.type)) return field.type;
     }
   }
-  const announced = [...contract.words.values()].flatMap(({ announced: use }) =>
-    use ? [{ entry: { use } }] : [],
-  );
-  for (const { entry } of [...allEntries(contract), ...announced]) {
+  for (const { entry } of allEntries(contract)) {
     const broken = missingUse(contract, entry);
     if (broken) return ownerOf(broken);
   }
+  for (const { announced: use } of contract.words.values())
+    if (use && missingUse(contract, { use })) return ownerOf(use);
   return undefined;
 }
