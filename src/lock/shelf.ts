@@ -5,11 +5,21 @@ import type { EnumType, MessageType } from "../model/types.js";
 import { byName, derived, indexBy } from "../support/collections.js";
 import { toContract, toEnum, toMessage, toWord } from "./records.js";
 import { hasLockShape } from "./shape.js";
+import { type Run, sharedEnds } from "./shared-ends.js";
 import { ascends, enumText, messageText } from "./type-texts.js";
 import { SECTION } from "./writer.js";
 
-/** The latest item under each first line, which has its name. To hash whole texts takes longer. */
-type Row<T> = Map<string, { text: string; item: T }>;
+interface Shelved<T> {
+  text: string;
+  item: T;
+}
+
+interface Row<T> {
+  /** The latest item under each first line, which has its name. To hash whole texts takes longer. */
+  latest: Map<string, Shelved<T>>;
+  /** The section that was read last. */
+  last?: Run<Shelved<T>>;
+}
 
 export interface Shelf {
   words: Row<Word>;
@@ -22,7 +32,7 @@ const SECTIONS = ["words", "messages", "enums"] as const;
 /** It starts with the working tree's types, where they are just as its lock would give them back. */
 export const shelfOf = derived(
   ({ messages, enums }: Contract): Shelf => ({
-    words: new Map(),
+    words: { latest: new Map() },
     messages: rowOf([...messages.values()].filter(isMessageAsRead), messageText),
     enums: rowOf(
       [...enums.values()].filter(({ values }) => ascends([...values.keys()])),
@@ -32,10 +42,8 @@ export const shelfOf = derived(
 );
 
 function rowOf<T>(items: T[], textOf: (item: T) => string): Row<T> {
-  return indexBy(
-    items.map((item) => ({ text: textOf(item), item })),
-    ({ text }) => firstLine(text),
-  );
+  const shelved = items.map((item) => ({ text: textOf(item), item }));
+  return { latest: indexBy(shelved, ({ text }) => firstLine(text)) };
 }
 
 function isMessageAsRead({ fields }: MessageType): boolean {
@@ -52,8 +60,9 @@ function firstLine(text: string): string {
  */
 export function readWithShelf(text: string, shelf: Shelf): Contract | undefined {
   const members = membersOf(text);
-  const [ofWords, ofMessages, ofEnums] = SECTIONS.map((key) => itemsOf(members?.get(key)));
-  if (!members || !ofWords || !ofMessages || !ofEnums) return undefined;
+  const [ofWords, ofMessages, ofEnums] = SECTIONS.map((key) => bodyOf(members?.get(key)));
+  if (!members || ofWords === undefined || ofMessages === undefined || ofEnums === undefined)
+    return undefined;
   const words = lookUp(ofWords, shelf.words);
   const messages = lookUp(ofMessages, shelf.messages);
   const enums = lookUp(ofEnums, shelf.enums);
@@ -74,22 +83,23 @@ interface Section<T> {
   complete(read: T[]): Map<string, T>;
 }
 
-function lookUp<T extends { name: string }>(texts: string[], row: Row<T>): Section<T> {
-  const items = texts.map((text) => {
-    const kept = row.get(firstLine(text));
-    return kept?.text === text ? kept.item : undefined;
+function lookUp<T extends { name: string }>(body: string, row: Row<T>): Section<T> {
+  const { head, middle, tail } = sharedEnds(body, row.last);
+  const found = middle.map((text) => {
+    const kept = row.latest.get(firstLine(text));
+    return kept?.text === text ? kept : undefined;
   });
   // Copies, because a slice would keep its whole lock in memory.
-  const unread: string[] = JSON.parse(JSON.stringify(texts.filter((_, index) => !items[index])));
+  const unread: string[] = JSON.parse(JSON.stringify(middle.filter((_, index) => !found[index])));
   return {
     unread,
     complete(read) {
-      read.forEach((item, index) => {
-        const text = unread[index] ?? "";
-        row.set(firstLine(text), { text, item });
-      });
+      const fresh = read.map((item, index) => ({ text: unread[index] ?? "", item }));
+      for (const each of fresh) row.latest.set(firstLine(each.text), each);
       let next = 0;
-      return byName(items.map((item) => item ?? (read[next++] as T)));
+      const between = found.map((each) => each ?? (fresh[next++] as Shelved<T>));
+      row.last = { body, items: head.concat(between, tail) };
+      return byName(row.last.items.map(({ item }) => item));
     },
   };
 }
@@ -113,7 +123,7 @@ function parseMembers(
 /** The text of each value at the lock's top level. */
 function membersOf(text: string): Map<string, string> | undefined {
   const members = new Map<string, string>();
-  for (const piece of cut(text, '{\n  "', ',\n  "', "\n}\n") ?? []) {
+  for (const piece of within(text, '{\n  "', "\n}\n")?.split(',\n  "') ?? []) {
     const [start, key] = /^([@a-z]+)": /.exec(piece) ?? [];
     if (start === undefined || key === undefined || members.has(key)) return undefined;
     members.set(key, piece.slice(start.length));
@@ -121,13 +131,13 @@ function membersOf(text: string): Map<string, string> | undefined {
   return members;
 }
 
-/** What stands between the braces of each item of a section. */
-function itemsOf(section = ""): string[] | undefined {
-  return section === "[]" ? [] : cut(section, SECTION.start, SECTION.between, SECTION.end);
+/** What stands between a section's first brace and its last. */
+function bodyOf(section = ""): string | undefined {
+  return section === "[]" ? "" : within(section, SECTION.start, SECTION.end) || undefined;
 }
 
-function cut(text: string, start: string, between: string, end: string): string[] | undefined {
+function within(text: string, start: string, end: string): string | undefined {
   return text.startsWith(start) && text.endsWith(end)
-    ? text.slice(start.length, -end.length).split(between)
+    ? text.slice(start.length, -end.length)
     : undefined;
 }

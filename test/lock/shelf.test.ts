@@ -1,7 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseLock } from "../../src/lock/reader.js";
+import { sharedEnds } from "../../src/lock/shared-ends.js";
 import { readWithShelf, shelfOf } from "../../src/lock/shelf.js";
+import { SECTION } from "../../src/lock/writer.js";
 import { at, ROOT } from "../support/folder.js";
 
 const LOCKS = ["test/lock/format-1.lock", "test/lock/format-2.lock", "capabilities.lock"].map(
@@ -81,4 +83,21 @@ test("a shelved message is refused in a lock that lacks a type which it names", 
   const text = LOCKS[2];
   const without = text.replace(/\n {2}"enums": \[.*?\n {2}\]/s, '\n  "enums": []');
   expect(outcome(without, stocked(text)).error).toContain("that it does not hold");
+});
+
+test("a section's shared ends and its middle are the whole of it, whatever came before", () => {
+  const texts = fc.array(fc.constantFrom("a", "b", "ab", "ba"), { maxLength: 6 });
+  const runOf = (all) => ({
+    body: all.join(SECTION.between),
+    items: all.map((text) => ({ text })),
+  });
+  const textsOf = (items) => items.map(({ text }) => text);
+  fc.assert(
+    fc.property(texts, texts, (was, is) => {
+      const { head, middle, tail } = sharedEnds(runOf(is).body, runOf(was));
+      expect([...textsOf(head), ...middle, ...textsOf(tail)]).toEqual(is);
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+  expect(sharedEnds(runOf([..."abXcd"]).body, runOf([..."abcd"])).middle).toEqual(["X"]);
 });
