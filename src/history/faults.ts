@@ -4,11 +4,14 @@ import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
 import { lastName } from "../model/types.js";
 import { isFieldUse, localKey, ownerOf, type Use } from "../model/uses.js";
+import { exception } from "../rules/exception.js";
 import { CONTRACT_RULES } from "../rules/index.js";
 import { unqualified } from "../rules/unqualified.js";
 
-/** A lock does not record `with: any`, so `unqualified` cannot be judged from one. */
-const RULES = CONTRACT_RULES.filter((rule) => "on" in rule && rule !== unqualified);
+/** An `exception` is never an error. A lock does not record `with: any`, which `unqualified` needs. */
+const RULES = CONTRACT_RULES.filter(
+  (rule) => "on" in rule && rule !== exception && rule !== unqualified,
+);
 
 const NOWHERE = { file: "", line: 1 };
 

@@ -123,10 +123,14 @@ function parseMembers(
 /** The text of each value at the lock's top level. */
 function membersOf(text: string): Map<string, string> | undefined {
   const members = new Map<string, string>();
-  for (const piece of within(text, '{\n  "', "\n}\n")?.split(',\n  "') ?? []) {
+  // A search that starts with the comma is slower, since every line has several.
+  const pieces = within(text, '{\n  "', "\n}\n")?.split('\n  "') ?? [];
+  for (const [index, piece] of pieces.entries()) {
     const [start, key] = /^([@a-z]+)": /.exec(piece) ?? [];
     if (start === undefined || key === undefined || members.has(key)) return undefined;
-    members.set(key, piece.slice(start.length));
+    const value = within(piece, start, index < pieces.length - 1 ? "," : "");
+    if (value === undefined) return undefined;
+    members.set(key, value);
   }
   return members;
 }
@@ -138,6 +142,6 @@ function bodyOf(section = ""): string | undefined {
 
 function within(text: string, start: string, end: string): string | undefined {
   return text.startsWith(start) && text.endsWith(end)
-    ? text.slice(start.length, -end.length)
+    ? text.slice(start.length, text.length - end.length)
     : undefined;
 }
