@@ -61,7 +61,8 @@ export function announcedCollisions(
         return [{ ...taken, risk: "sure" }];
       // A doubt is shown once, with the change that raises it.
       if (isReleased) return [];
-      if (share === "all" || (share && !isNextStep(use))) return [{ ...taken, risk: "possible" }];
+      if (share === "all" || (share && !isNextStep(old, use)))
+        return [{ ...taken, risk: "possible" }];
       const isImplied = !next.words.has(name) && shareOf(next, use, old) === "all";
       return isImplied ? [{ ...taken, risk: "theirs" }] : [];
     });

@@ -18,7 +18,7 @@ import { errorsAmong, faultKey, wordOf } from "./faults.js";
 import { type Context, type Obligation, obligationsOf, step } from "./obligations.js";
 import { otherLinesOf } from "./other-lines.js";
 import { inEachDirection } from "./reverse.js";
-import { isRivalled } from "./rivals.js";
+import { asCollisions, isRivalled } from "./rivals.js";
 
 /** The changes against one release, or against other lines. */
 interface Owed {
@@ -113,12 +113,27 @@ export function judgeHistory(project: Project, history: History): FindingParts[]
 /** Asking git about each of thousands of errors would take minutes, and tell nobody more. */
 const MAX_TRACED = 50;
 
-function findingsOf(
-  context: Context,
-  { changes, release, obligation }: Owed,
-  isNearest: boolean,
-): FindingParts[] {
+/** The changes as a user is told of them. */
+function shownChanges(
+  { project, history, isGone }: Context,
+  { changes, obligation }: Owed,
+): Change[] {
+  if (!obligation?.base) return changes;
+  const { base, release, contract } = obligation;
+  const replaced = asCollisions(
+    history.releases.filter((each) => !isGone(each)),
+    base,
+    { label: release.label, contract },
+    errorsAmong(changes, project.contract, project),
+    project.contract,
+  );
+  return [...new Set(changes.map((change) => replaced.get(change) ?? change))];
+}
+
+function findingsOf(context: Context, owed: Owed, isNearest: boolean): FindingParts[] {
   const { project, history } = context;
+  const { release, obligation } = owed;
+  const changes = shownChanges(context, owed);
   const findings = isNearest || changes.length > 0 ? judge(changes, project) : [];
   if (!release) return findings;
   const faultsOf = derived(
@@ -143,7 +158,7 @@ function findingsOf(
       finding.severity === "error" && finding.rule !== "undecided"
         ? causes.get(idOf(finding))
         : undefined;
-    if (!cause || isRivalled(cause)) return finding;
+    if (!cause || isRivalled(cause) || cause.kind === "word-taken") return finding;
     const commit = history.originOf(
       release,
       (lock) => faultsOf(lock).has(faultKey(cause)),

@@ -36,9 +36,10 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
         what: `${word} is released, and is no longer announced by ${was}.`,
         fails: "silent",
         consequence: sided`agents go on sending what they did, and would be trusted with another ability, or none.`,
-        advice: "Put it back, even if the word is retired, and give a new ability a new word:",
-        yaml: [`announced: ${JSON.stringify(was)}`],
-        ...(isRivalled && retireRival(word, "announcements")),
+        advice: isRivalled
+          ? `Two lines have released it with two announcements. Keep this one, add a new word, and retire ${word}:`
+          : "Put it back, even if the word is retired, and give a new ability a new word:",
+        yaml: [isRivalled ? `retired: ${PLACEHOLDER}` : `announced: ${JSON.stringify(was)}`],
       };
     },
 
@@ -77,18 +78,10 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
         advice:
           "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded:",
         yaml: oneMoreReason(contract, change.word),
-        ...(change.isRivalled && retireRival(change.word, "meanings")),
       };
     },
   },
 });
-
-function retireRival(word: string, what: string): { advice: string; yaml: string[] } {
-  return {
-    advice: `Two lines have released it with two ${what}. Keep this one, add a new word, and retire ${word}:`,
-    yaml: [`retired: ${PLACEHOLDER}`],
-  };
-}
 
 function oneMoreReason(contract: Contract, word: string): string[] {
   const reasons = contract.words.get(word)?.reworded ?? [];

@@ -178,6 +178,23 @@ test("at its own tag, a word that another line has is called released", async ()
   expect(await advice(s)).toEqual([expect.stringContaining("Retire the word")]);
 });
 
+test.each(["main", "hotfix"])("bits and bounds on one field are a doubt, from %s", async (line) => {
+  const told = async (released, use) => {
+    const s = story(TAGS);
+    await s.release("v1", state({}));
+    if (line !== "main") s.git("switch", "-qc", line);
+    const old = Object.fromEntries(released.map((each, at) => [`w${at}`, by(each)]));
+    await s.release("v2", state(old));
+    s.git("switch", "-q", "main");
+    const found = await s.findings(state({ ...(line === "main" && old), x: by(use) }));
+    return found.map(({ severity, word }) => `${severity} ${word}`);
+  };
+  const bits = ["Hello.level & 0x1", "Hello.level & 0x2"];
+  expect(await told(bits, "Hello.level >= 3")).toEqual(["note x"]);
+  expect(await told(["Hello.level >= 3"], "Hello.level & 0x2")).toEqual(["note x"]);
+  expect(await told(bits, "Hello.level & 0x4")).toEqual([]);
+});
+
 describe("after two lines that collided are merged", () => {
   const RETIRED = { retired: "Two lines differ." };
   async function merged(hotfix, main) {
@@ -210,10 +227,25 @@ describe("after two lines that collided are merged", () => {
     await expect(s.errors(state({ m: retired, h, x: live }))).rejects.toThrow("already announced");
   });
 
+  test("a word with two covers is a collision, in place of widened and narrowed", async () => {
+    const { s } = await merged(
+      { w: { covers: [only("Cmd.f", "start")], tightens: "It is unsent." } },
+      { w: NARROW },
+    );
+    expect(await s.errors()).toEqual(["collision w", "tightened w"]);
+    expect((await advice(s))[0]).toMatch(/^Agents have both meanings. Retire/);
+    expect(await s.errors(state({ w: WIDE }))).toContain("widened w");
+    expect(
+      await s.errors(
+        state({ w: { covers: [], ...RETIRED }, x: { ...WIDE, tightens: "It is unsent." } }),
+      ),
+    ).toEqual([]);
+  });
+
   test("a word with two meanings is retired with that of this line", async () => {
     const meaning = (means, keys) => ({ w: { covers: [], means, ...keys } });
     const { s } = await merged(meaning("Hot."), meaning("Main."));
-    expect(await advice(s)).toEqual([expect.stringMatching(/^Two lines.*retire w/)]);
+    expect(await advice(s)).toEqual([expect.stringMatching(/^Agents have both meanings. Retire/)]);
     expect(await s.errors(state(meaning("Main.", RETIRED)))).toEqual([]);
     expect(await s.errors(state(meaning("Third.", RETIRED)))).toContain("redefined w");
   });

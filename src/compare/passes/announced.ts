@@ -25,9 +25,13 @@ export function shareOf(types: Contract, old: FieldUse, use: FieldUse): "all" | 
   return shared.length === sent.length ? "all" : "some";
 }
 
-/** Another bit, or a higher version: it overlaps those before it, and old agents do not send it. */
-export function isNextStep(use: FieldUse): boolean {
-  return use.kind === "bit" || ("operator" in use && use.operator.startsWith(">"));
+/**
+ * A bit after a bit, or a version after a version: it overlaps `old`, and old agents do not send it.
+ * That does not hold between the two, as released bits may add up to a new bound.
+ */
+export function isNextStep(old: FieldUse, use: FieldUse): boolean {
+  if (use.kind === "bit" || old.kind === "bit") return use.kind === old.kind;
+  return "operator" in use && use.operator.startsWith(">");
 }
 
 function announcedAlready({ before, after }: Comparison): Change[] {
@@ -38,9 +42,10 @@ function announcedAlready({ before, after }: Comparison): Change[] {
       if (!use || retired !== undefined || before.words.has(word)) return [];
       const shares = released.flatMap(({ name: by, announced: other }) => {
         const share = other && shareOf(after, other, use);
-        return share ? [{ by, isAll: share === "all" }] : [];
+        if (!other || !share || (share === "some" && isNextStep(other, use))) return [];
+        return [{ by, isAll: share === "all" }];
       });
-      const share = shares.find(({ isAll }) => isAll) ?? (isNextStep(use) ? undefined : shares[0]);
+      const share = shares.find(({ isAll }) => isAll) ?? shares[0];
       if (!share) return [];
       const isFault = share.isAll && tightens === undefined && !provisional;
       return [{ kind: "announced-already", word, by: share.by, isFault }];
