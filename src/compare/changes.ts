@@ -51,7 +51,7 @@ export type WordChange =
   | { kind: "announced-changed"; word: string; was: string; isRivalled?: boolean }
   | { kind: "announced-set"; word: string }
   /** Agents with the released word `by` announce this one too: all of them, or perhaps some. */
-  | { kind: "announced-already"; word: string; by: string; isFault: boolean }
+  | { kind: "announced-already"; word: string; by: string; isFault: boolean; isReleased?: boolean }
   /** The range has versions that no released range of the word has. */
   | ({ kind: "broken-added"; word: string } & Broken)
   /** The released range has versions that the word's ranges no longer have. */

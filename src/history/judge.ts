@@ -11,14 +11,14 @@ import type { HistoryFacts } from "../rules/history.js";
 import { HISTORY_RULES } from "../rules/index.js";
 import { judge } from "../rules/judge.js";
 import { applyRules, inOrder } from "../rules/rule.js";
-import { derived } from "../support/collections.js";
+import { derived, uniqueBy } from "../support/collections.js";
 import { InputError } from "../support/problems.js";
 import { isException } from "./disputes.js";
 import { errorsAmong, faultKey, wordOf } from "./faults.js";
 import { type Context, type Obligation, obligationsOf, step } from "./obligations.js";
 import { otherLinesOf } from "./other-lines.js";
 import { inEachDirection } from "./reverse.js";
-import { asCollisions, isRivalled } from "./rivals.js";
+import { collisionsAmong, isRivalled } from "./rivals.js";
 
 /** The changes against one release, or against other lines. */
 interface Owed {
@@ -63,13 +63,26 @@ export function reckon(project: Project, history: History, ignored?: string): Re
     const was = change.kind === "word-added" && obligations[0]?.contract.words.get(change.word);
     return !!was && was.tightens === undefined && next.words.get(was.name)?.tightens !== undefined;
   };
+  const collisions = collisionsAmong(
+    steps.flatMap(({ changes }) => changes),
+    obligations,
+    project,
+  );
+  const withRelease = (change: Change): Change =>
+    change.kind === "announced-already" && isReleased(change.word)
+      ? { ...change, isReleased: true }
+      : change;
   const owed = steps.map(({ obligation, changes }, index): Owed => {
     const shown = index === 0 || obligation.base ? changes : sinceOlder(changes);
     const own = [
       ...shown.filter((change) => change.kind !== "word-added" || !isReleased(change.word)),
       ...changes.filter(isExcusedLate),
     ];
-    return { obligation, release: obligation.release, changes: own };
+    return {
+      obligation,
+      release: obligation.release,
+      changes: own.filter((change) => !collisions.has(change)).map(withRelease),
+    };
   });
   const older = steps
     .flatMap((each) => each.older)
@@ -81,6 +94,7 @@ export function reckon(project: Project, history: History, ignored?: string): Re
     owed: [
       ...(owed.length > 0 ? owed : [{ changes: diff(undefined, next) }]),
       ...older.filter(isBinding),
+      { changes: uniqueBy(collisions.values(), wordOf) },
       { changes: history.nearest.filter(isGone).flatMap((each) => droppedRanges(each, next)) },
       { changes: others.changes(obligations[0]?.contract, next) },
     ],
@@ -113,27 +127,12 @@ export function judgeHistory(project: Project, history: History): FindingParts[]
 /** Asking git about each of thousands of errors would take minutes, and tell nobody more. */
 const MAX_TRACED = 50;
 
-/** The changes as a user is told of them. */
-function shownChanges(
-  { project, history, isGone }: Context,
-  { changes, obligation }: Owed,
-): Change[] {
-  if (!obligation?.base) return changes;
-  const { base, release, contract } = obligation;
-  const replaced = asCollisions(
-    history.releases.filter((each) => !isGone(each)),
-    base,
-    { label: release.label, contract },
-    errorsAmong(changes, project.contract, project),
-    project.contract,
-  );
-  return [...new Set(changes.map((change) => replaced.get(change) ?? change))];
-}
-
-function findingsOf(context: Context, owed: Owed, isNearest: boolean): FindingParts[] {
+function findingsOf(
+  context: Context,
+  { changes, release, obligation }: Owed,
+  isNearest: boolean,
+): FindingParts[] {
   const { project, history } = context;
-  const { release, obligation } = owed;
-  const changes = shownChanges(context, owed);
   const findings = isNearest || changes.length > 0 ? judge(changes, project) : [];
   if (!release) return findings;
   const faultsOf = derived(
@@ -158,7 +157,7 @@ function findingsOf(context: Context, owed: Owed, isNearest: boolean): FindingPa
       finding.severity === "error" && finding.rule !== "undecided"
         ? causes.get(idOf(finding))
         : undefined;
-    if (!cause || isRivalled(cause) || cause.kind === "word-taken") return finding;
+    if (!cause || isRivalled(cause)) return finding;
     const commit = history.originOf(
       release,
       (lock) => faultsOf(lock).has(faultKey(cause)),

@@ -4,9 +4,10 @@ import { isAnnouncedAlike } from "../compare/announced-collisions.js";
 import type { Change } from "../compare/changes.js";
 import { otherMeaningOfWord } from "../compare/collisions.js";
 import { type Contract, unwrapped } from "../model/contract.js";
-import type { OtherLine, Release } from "../model/releases.js";
-import { groupBy, known } from "../support/collections.js";
-import { wordOf } from "./faults.js";
+import type { Project } from "../model/project.js";
+import type { Release } from "../model/releases.js";
+import { known } from "../support/collections.js";
+import { errorsAmong, wordOf } from "./faults.js";
 
 const OF_MEANING = new Set<Change["kind"]>(["covers-grew", "covers-shrank", "means-changed"]);
 
@@ -32,39 +33,48 @@ export function isRivalled(change: Change): boolean {
 }
 
 export function isGivenUp(change: Change, next: Contract): boolean {
-  return isRivalled(change) && next.words.get(wordOf(change) ?? "")?.retired !== undefined;
+  return isRivalled(change) && isRetired(change, next);
 }
 
-/** In place of the errors that say to put back a word with two meanings, one that says to retire it. */
-export function asCollisions(
-  running: Release[],
-  base: Contract,
-  side: OtherLine,
-  errors: Change[],
-  next: Contract,
+function isRetired(change: Change, { words }: Contract): boolean {
+  return words.get(wordOf(change) ?? "")?.retired !== undefined;
+}
+
+/** A release that is still owed something. A merged side line has a `base`. */
+interface Line {
+  release: Release;
+  contract: Contract;
+  base?: Contract;
+}
+
+/**
+ * To put back one of a word's two meanings is to lose the other. So for each such error, this gives
+ * the collision that says to retire the word.
+ */
+export function collisionsAmong(
+  changes: Change[],
+  lines: Line[],
+  project: Project,
 ): Map<Change, Change> {
-  const hasRival = (word: string): boolean =>
-    !base.words.has(word) &&
-    running.some((each) => {
-      const lock = each.contract();
-      return lock?.words.has(word) === true && !otherMeaningOfWord(lock, next, word);
-    });
-  const byWord = groupBy(errors, (change) =>
-    OF_MEANING.has(change.kind) ? wordOf(change) : undefined,
+  const ofMeaning = changes.filter(
+    (change) => OF_MEANING.has(change.kind) && !isRetired(change, project.contract),
   );
   return new Map(
-    [...byWord].flatMap(([word, changes]) => {
-      if (word === undefined || !hasRival(word)) return [];
-      const meaning = otherMeaningOfWord(side.contract, next, word)?.meaning;
-      if (meaning === undefined) return [];
-      const taken: Change = {
-        kind: "word-taken",
-        word,
-        where: side.label,
-        meaning,
-        isReleased: true,
-      };
-      return changes.map((change) => [change, taken] as const);
+    errorsAmong(ofMeaning, project.contract, project).flatMap((error) => {
+      const collision = collisionOf(wordOf(error) ?? "", lines);
+      return collision ? [[error, collision] as const] : [];
     }),
   );
+}
+
+function collisionOf(word: string, lines: Line[]): Change | undefined {
+  for (const { release, contract, base } of lines) {
+    if (!base || base.words.has(word)) continue;
+    const meaning = lines
+      .map((other) => otherMeaningOfWord(contract, other.contract, word)?.meaning)
+      .find(Boolean);
+    if (meaning)
+      return { kind: "word-taken", word, where: release.label, meaning, isReleased: true };
+  }
+  return undefined;
 }

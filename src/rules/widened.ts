@@ -40,7 +40,7 @@ Put the released word back as it was, and give the new ability a new word.`,
 
     opened: draftOpened,
 
-    "announced-already"({ word, by, isFault }, { sources }) {
+    "announced-already"({ word, by, isFault, isReleased }, { sources }) {
       if (!isFault) return undefined;
       return {
         place: sources.registry("words", word, "announced"),
@@ -48,7 +48,9 @@ Put the released word back as it was, and give the new ability a new word.`,
         what: `Whatever announces the released word ${by} would announce ${word} too.`,
         fails: "silent",
         consequence: sided`agents that were built before ${word} would be trusted with it.`,
-        advice: sided`Give ${word} a higher version, or a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
+        advice: isReleased
+          ? sided`Retire ${word} and add a word that is announced in another way. If those agents do have the ability, say so under "tightens".`
+          : sided`Give ${word} a higher version, or a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
       };
     },
 

@@ -234,12 +234,23 @@ describe("after two lines that collided are merged", () => {
     );
     expect(await s.errors()).toEqual(["collision w", "tightened w"]);
     expect((await advice(s))[0]).toMatch(/^Agents have both meanings. Retire/);
-    expect(await s.errors(state({ w: WIDE }))).toContain("widened w");
+    for (const w of [WIDE, { covers: [only("Cmd.f", "start")] }, { covers: [] }]) {
+      const errors = (await s.errors(state({ w }))).filter((each) => each !== "tightened w");
+      expect(errors).toEqual(["collision w"]);
+    }
     expect(
       await s.errors(
         state({ w: { covers: [], ...RETIRED }, x: { ...WIDE, tightens: "It is unsent." } }),
       ),
     ).toEqual([]);
+  });
+
+  test("a word on a lower version than the other line's is told to retire", async () => {
+    const [b, c] = [by("Hello.level >= 2", { means: "Hot." }), by("Hello.level >= 3")];
+    const { s } = await merged({ b }, { c });
+    s.write(state({ b, c }));
+    expect(await advice(s)).toEqual([expect.stringMatching(/^Retire b/)]);
+    expect(await s.errors(state({ b: { ...b, ...RETIRED }, c }))).toEqual([]);
   });
 
   test("a word with two meanings is retired with that of this line", async () => {
