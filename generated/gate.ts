@@ -1727,21 +1727,23 @@ function signOf(test: TestNode): TestNode | undefined {
     ? !matchesOneInteger(test, 0, 0)
     : kind === HAS_TEXT && glob && matchesGlob(glob, [], 0, 0) === isUnlike;
   if (second && !second.message && isOfValue) return { ...test, field: second };
-  return first?.wire === DELIMITED && key && !matchesGlob(key, [], 0, 0)
-    ? { ...test, field: first, glob: key, isUnlike: false }
+  return key && !matchesGlob(key, [], 0, 0) ? keyTestOf(test) : undefined;
+}
+
+/** What a test of a map asks of an entry's key, if that is a string. */
+function keyTestOf(test: TestNode): TestNode | undefined {
+  const [first] = innerFields(test.field);
+  return test.key && first?.wire === DELIMITED
+    ? { ...test, field: first, glob: test.key, isUnlike: false }
     : undefined;
 }
 
 /** Where a test is of a map's key and value, the half that its sign leaves. */
 function restOf(test: TestNode, sign: TestNode): TestNode | undefined {
-  const { field, key, glob } = test;
-  const [first, second] = innerFields(field);
-  if (!key || !glob || first?.wire !== DELIMITED || !second || second.message) {
-    return undefined;
-  }
-  return sign.field === first
-    ? { ...test, field: second }
-    : { ...test, field: first, glob: key, isUnlike: false };
+  const ofKey = keyTestOf(test);
+  const [, second] = innerFields(test.field);
+  if (!ofKey || !test.glob || !second || second.message) return undefined;
+  return sign.field === ofKey.field ? { ...test, field: second } : ofKey;
 }
 
 /** No limit is higher, so that eight times it is a small integer. */
@@ -1982,7 +1984,7 @@ function placeOfNumber(
     // Zigzag numbers of one kind have both signs, and are at most `least` big.
     const isAmong = integer.isZigzag
       ? Math.abs(bound) <= least
-      : bound >= least && bound < 2 * least;
+      : isOfKind(bound, least);
     if (isAmong) isAlike = false;
   }
   if (isAlike) return entry;
@@ -1999,11 +2001,16 @@ function boundOf({ upper, low }: TestNode): number {
   return upper * 4294967296 + (low >>> 0);
 }
 
+/** Whether it has the top bit of `least`, which is a power of two. */
+function isOfKind(bound: number, least: number): boolean {
+  return bound >= least && bound < 2 * least;
+}
+
 function cutsOf(checks: Check | undefined, least: number): number[] {
   const cuts = [PAST];
   for (let check = checks; check !== undefined; check = check.next) {
     const bound = boundOf(check.test);
-    if (bound >= least && bound < 2 * least) cuts.push(bound, bound + 1);
+    if (isOfKind(bound, least)) cuts.push(bound, bound + 1);
   }
   return [-1, ...cuts.sort((a, b) => a - b).flatMap((cut) => [cut, -1])];
 }
@@ -4022,9 +4029,10 @@ function stepOf(
 
 /** Whether a dash may pass over an entry's key, and its value's own tag. */
 function isPlainEntry(standing: Standing, entry?: MessageNode): boolean {
-  const isPlain = (type: MessageNode) => (part: FieldNode) =>
-    part.wire === DELIMITED && !watchOf(standing, type, part);
-  return entry?.fields.every(isPlain(entry)) === true;
+  if (!entry) return false;
+  return entry.fields.every(
+    (part) => part.wire === DELIMITED && !watchOf(standing, entry, part),
+  );
 }
 
 /** Narrows a row's safe counts to those of this field. Says if it has any. */

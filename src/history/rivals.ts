@@ -56,6 +56,7 @@ export function collisionsAmong(
   lines: Line[],
   project: Project,
 ): Map<Change, Change> {
+  if (!lines.some(({ base }) => base)) return new Map();
   const ofMeaning = changes.filter(
     (change) => OF_MEANING.has(change.kind) && !isRetired(change, project.contract),
   );

@@ -57,7 +57,7 @@ export function placeOfNumber(
     // Zigzag numbers of one kind have both signs, and are at most `least` big.
     const isAmong = integer.isZigzag
       ? Math.abs(bound) <= least
-      : bound >= least && bound < 2 * least;
+      : isOfKind(bound, least);
     if (isAmong) isAlike = false;
   }
   if (isAlike) return entry;
@@ -74,11 +74,16 @@ function boundOf({ upper, low }: TestNode): number {
   return upper * 4294967296 + (low >>> 0);
 }
 
+/** Whether it has the top bit of `least`, which is a power of two. */
+function isOfKind(bound: number, least: number): boolean {
+  return bound >= least && bound < 2 * least;
+}
+
 function cutsOf(checks: Check | undefined, least: number): number[] {
   const cuts = [PAST];
   for (let check = checks; check !== undefined; check = check.next) {
     const bound = boundOf(check.test);
-    if (bound >= least && bound < 2 * least) cuts.push(bound, bound + 1);
+    if (isOfKind(bound, least)) cuts.push(bound, bound + 1);
   }
   return [-1, ...cuts.sort((a, b) => a - b).flatMap((cut) => [cut, -1])];
 }

@@ -35,21 +35,23 @@ export function signOf(test: TestNode): TestNode | undefined {
     ? !matchesOneInteger(test, 0, 0)
     : kind === HAS_TEXT && glob && matchesGlob(glob, [], 0, 0) === isUnlike;
   if (second && !second.message && isOfValue) return { ...test, field: second };
-  return first?.wire === DELIMITED && key && !matchesGlob(key, [], 0, 0)
-    ? { ...test, field: first, glob: key, isUnlike: false }
+  return key && !matchesGlob(key, [], 0, 0) ? keyTestOf(test) : undefined;
+}
+
+/** What a test of a map asks of an entry's key, if that is a string. */
+function keyTestOf(test: TestNode): TestNode | undefined {
+  const [first] = innerFields(test.field);
+  return test.key && first?.wire === DELIMITED
+    ? { ...test, field: first, glob: test.key, isUnlike: false }
     : undefined;
 }
 
 /** Where a test is of a map's key and value, the half that its sign leaves. */
 export function restOf(test: TestNode, sign: TestNode): TestNode | undefined {
-  const { field, key, glob } = test;
-  const [first, second] = innerFields(field);
-  if (!key || !glob || first?.wire !== DELIMITED || !second || second.message) {
-    return undefined;
-  }
-  return sign.field === first
-    ? { ...test, field: second }
-    : { ...test, field: first, glob: key, isUnlike: false };
+  const ofKey = keyTestOf(test);
+  const [, second] = innerFields(test.field);
+  if (!ofKey || !test.glob || !second || second.message) return undefined;
+  return sign.field === ofKey.field ? { ...test, field: second } : ofKey;
 }
 
 /** No limit is higher, so that eight times it is a small integer. */

@@ -163,9 +163,10 @@ function stepOf(
 
 /** Whether a dash may pass over an entry's key, and its value's own tag. */
 function isPlainEntry(standing: Standing, entry?: MessageNode): boolean {
-  const isPlain = (type: MessageNode) => (part: FieldNode) =>
-    part.wire === DELIMITED && !watchOf(standing, type, part);
-  return entry?.fields.every(isPlain(entry)) === true;
+  if (!entry) return false;
+  return entry.fields.every(
+    (part) => part.wire === DELIMITED && !watchOf(standing, entry, part),
+  );
 }
 
 /** Narrows a row's safe counts to those of this field. Says if it has any. */
