@@ -5,7 +5,7 @@ import { guessTagPattern } from "../adopt/init/tags.js";
 import { listTags, openRepository } from "../git/repository.js";
 import { nearestRegistry } from "../load/locate.js";
 import { sendsAnything } from "../model/contract.js";
-import { isTagPattern, type Project, REGISTRY_NAME } from "../model/project.js";
+import { type Project, REGISTRY_NAME } from "../model/project.js";
 import { loadDraft, openProject, type ProjectOptions } from "../steps/open.js";
 import { type ProposeOptions, proposeProtocol } from "../steps/propose.js";
 import { InputError } from "../support/problems.js";
@@ -31,12 +31,12 @@ export async function audit(options: AuditOptions = {}): Promise<Audit> {
   if (paths.repository === undefined)
     throw new InputError("audit replays git tags, and this is not a git repository.");
   const repository = openRepository(paths.repository);
-  const pattern =
-    options.tags ??
-    (released !== undefined && isTagPattern(released) ? released : guessTagPattern(repository));
-  const tags = pattern === undefined ? [] : listTags(repository, pattern).reverse();
+  const patterns = [
+    options.tags ?? ("tags" in released ? released.tags : (guessTagPattern(repository) ?? [])),
+  ].flat();
+  const tags = listTags(repository, patterns).reverse();
   if (tags.length === 0) {
-    const what = pattern === undefined ? "looks like a release" : `matches ${pattern}`;
+    const what = patterns.length === 0 ? "looks like a release" : `matches ${patterns.join(", ")}`;
     throw new InputError(
       `No tag ${what}. Run \`git fetch --tags\`, or give a pattern with --tags.`,
     );

@@ -106,7 +106,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const uses = flagEntries(contract).map(({ use }) => use);
   const arrivals =
     repository && released
-      ? findArrivals(project, repository, listTags(repository, released).reverse(), uses)
+      ? findArrivals(project, repository, listTags(repository, [released]).reverse(), uses)
       : undefined;
   refuseToOverwrite();
   writeFiles([{ path, text: registryText({ ...draft, contract, arrivals }) }], cwd);

@@ -1,8 +1,8 @@
 // Decides what counts as released.
 import { resolve } from "node:path";
 import { readLock } from "../lock/file.js";
-import { isTagPattern, type Project, type Released } from "../model/project.js";
-import { type History, type OtherLine, runningNearest } from "../model/releases.js";
+import type { Project, Released } from "../model/project.js";
+import { type History, runningNearest } from "../model/releases.js";
 import { isFile } from "../support/files.js";
 import { counted, nearest } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
@@ -88,8 +88,8 @@ function byDefault(locks: Locks, isEdited: boolean): Released {
 
 function byRegistry(locks: Locks, isEdited: boolean): Released {
   const { repository, project } = locks;
-  const { released, releasesEveryLock } = project;
-  if (released === undefined || !isTagPattern(released)) return byBranch(locks, releasesEveryLock);
+  if (!("tags" in project.released)) return byBranch(locks, project.released.history);
+  const released = project.released.tags;
   if (repository.shallow)
     return shallowClone(`a tag ${released} with a lock, or be sure of them all`);
   const matching = listTags(repository, released);
@@ -146,7 +146,7 @@ function byBranch(locks: Locks, withHistory = false): Released {
     const history = historyOfBranch(locks, tip);
     return fromHistory(history, "lock", `${describeCommit(tip)}, ${NEVER}`);
   }
-  if (named !== project.released) {
+  if (!("branch" in project.released && project.released.branch)) {
     return {
       status: "unavailable",
       reason: `The target branch ${named} is not in this clone. Run \`git fetch origin ${named}:refs/remotes/origin/${named}\`.`,
@@ -177,8 +177,7 @@ function atCommit(
   const history = historyOfCommit(locks, commit, target, isAlone);
   if (history.releases.length === 0 && locks.repository.shallow)
     return shallowClone(`a lock in ${commit.name} or its history`);
-  const released = fromHistory(history, "lock", `${describeCommit(commit)}, ${NEVER}`);
-  return released.status === "found" ? { ...released, commit: commit.id } : released;
+  return fromHistory(history, "lock", `${describeCommit(commit)}, ${NEVER}`);
 }
 
 const NEVER = "which never had a lock (first adoption)";
@@ -195,21 +194,10 @@ function fromHistory(history: History, noun: string, never = NEVER): Released {
     ({ goneBy, shippedAs }) => goneBy.length === 0 && !shippedAs,
   );
   const others = running.length > 1 ? ` and ${counted(running.length - 1, `other ${noun}`)}` : "";
-  const sidelines = (): OtherLine[] => [
-    ...[history.tip() ?? []].flat(),
-    ...[...running.filter(({ isOnThisLine }) => !isOnThisLine), ...history.atHead].flatMap(
-      (each) => {
-        const theirs = each.contract();
-        return theirs ? [{ label: each.label, contract: theirs, isTag: true as const }] : [];
-      },
-    ),
-  ];
   return {
     status: "found",
     contract,
     label: release.label + others,
-    commit: release.commit,
-    sidelines,
     history,
   };
 }

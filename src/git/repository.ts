@@ -84,14 +84,18 @@ export function mergeBase({ git, heads }: Repository, tip: string): string | und
   return git.lines(["merge-base", tip, ...heads], { allowed: [1] })[0];
 }
 
-/** The tags that match, highest version first. `filters` are options of `git tag`. */
-export function listTags({ git }: Repository, pattern: string, filters: string[] = []): Commit[] {
+/** The tags that match a pattern, and none that starts with `!`. The highest version comes first. */
+export function listTags({ git }: Repository, patterns: string[]): Commit[] {
   const format = "--format=%(refname:strip=2) %(objectname) %(*objectname)";
-  const args = ["tag", "--list", "--no-column", format, ...filters, "--", pattern];
-  const tags = git.lines(args).map((line) => {
-    const [name = "", object = "", peeled] = line.split(" ");
-    return { name, id: peeled || object };
-  });
+  const matching = (some: string[]): string[] =>
+    some.length > 0 ? git.lines(["tag", "--list", "--no-column", format, "--", ...some]) : [];
+  const excluded = new Set(matching(patterns.flatMap((each) => /^!(.*)/.exec(each)?.[1] ?? [])));
+  const tags = matching(patterns.filter((each) => !each.startsWith("!")))
+    .filter((line) => !excluded.has(line))
+    .map((line) => {
+      const [name = "", object = "", peeled] = line.split(" ");
+      return { name, id: peeled || object };
+    });
   return sortedBy(tags, ({ name }) => versionKey(name)).reverse();
 }
 

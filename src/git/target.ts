@@ -1,5 +1,4 @@
 import type { Project } from "../model/project.js";
-import { isTagPattern } from "../model/project.js";
 import { type Commit, firstBranch, type Repository } from "./repository.js";
 
 /** Where CI systems name a pull request's target branch. */
@@ -16,7 +15,7 @@ const DEFAULT_BRANCHES = ["origin/HEAD", "origin/main", "origin/master", "main",
 
 /** The branch that the registry or the CI names. */
 export function namedTarget({ released }: Project): string | undefined {
-  if (released !== undefined && !isTagPattern(released)) return released;
+  if ("branch" in released && released.branch !== undefined) return released.branch;
   return TARGET_VARIABLES.map((name) => process.env[name])
     .find(Boolean)
     ?.replace(/^refs\/heads\//, "");

@@ -69,7 +69,7 @@ export function load(path: string, options: LoadOptions = {}): Project {
   const project: Project = {
     ...forward,
     outputs,
-    ...released,
+    released,
     sourceGlobs: (registry.data.sources ?? []).filter((glob) => glob !== undefined),
     external: data?.external?.filter((name) => name !== undefined),
     paths,

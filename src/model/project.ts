@@ -2,14 +2,17 @@ import type { Place } from "../support/problems.js";
 import type { Contract } from "./contract.js";
 import type { Entry } from "./entries.js";
 import type { Example, VerifySettings } from "./examples.js";
-import type { History, OtherLine } from "./releases.js";
+import type { History } from "./releases.js";
 
 export const REGISTRY_NAME = "capabilities.yaml";
 export const LOCK_NAME = "capabilities.lock";
 
-export function isTagPattern(released: string): boolean {
-  return /[*?[]/.test(released);
-}
+/** The registry's `released`. */
+export type ReleasedBy =
+  /** Patterns of tags. One that starts with `!` excludes. */
+  | { tags: string[] }
+  /** With no `branch`, it is the target branch. Without `history`, only the merge base counts. */
+  | { branch?: string; history: boolean };
 
 /** Where things are written. A proto's lines are worked out only when they are asked for. */
 export interface Sources {
@@ -41,10 +44,7 @@ export interface Project {
   contract: Contract;
   sources: Sources;
   outputs: Output[];
-  /** The branch or tag pattern of the registry's `released` key. */
-  released?: string;
-  /** Whether every lock on that branch is a release. */
-  releasesEveryLock?: true;
+  released: ReleasedBy;
   /** The registry's `sources` key. */
   sourceGlobs: string[];
   /** The registry's `protocol.external`. */
@@ -88,8 +88,6 @@ export type Released =
       /** The nearest release. */
       contract: Contract;
       label: string;
-      commit?: string;
-      sidelines?(): OtherLine[];
       history?: History;
     }
   /** A first adoption, or every release on this line is gone. */

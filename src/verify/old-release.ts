@@ -4,7 +4,7 @@ import { findReleased } from "../git/released.js";
 import { listTags, openRepository } from "../git/repository.js";
 import { GitError } from "../git/run.js";
 import type { Contract } from "../model/contract.js";
-import { isTagPattern, type Project, type Released } from "../model/project.js";
+import type { Project, Released } from "../model/project.js";
 import { rootName } from "../model/reach.js";
 import { type FieldUse, isPossible } from "../model/uses.js";
 import { InputError } from "../support/problems.js";
@@ -78,8 +78,7 @@ function tagged(project: Project, { version }: Hello, fits: (lock: Contract) => 
   const bare = version.replace(/^v(?=\d)/, "").replace(/\+.*/, "");
   if (root === undefined || bare === "") return [];
   try {
-    const pattern = released !== undefined && isTagPattern(released) ? released : "*";
-    return listTags(openRepository(root), pattern)
+    return listTags(openRepository(root), "tags" in released ? released.tags : ["*"])
       .filter(({ name }) => name.endsWith(bare) && !/[\d.]$/.test(name.slice(0, -bare.length)))
       .flatMap(({ name }) => {
         const found = tryReleased(project, `refs/tags/${name}`);

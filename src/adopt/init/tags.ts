@@ -3,7 +3,7 @@ import { groupBy } from "../../support/collections.js";
 
 /** The pattern of the release tags: those that name an agent, or else plain `v` ones, or else the commonest. */
 export function guessTagPattern(repository: Repository): string | undefined {
-  const prefixes = listTags(repository, "*").flatMap(
+  const prefixes = listTags(repository, ["*"]).flatMap(
     ({ name }) => /^(.*?)\d+\.\d+/.exec(name)?.[1] ?? [],
   );
   const weight = ([prefix, all]: [string, string[]]): number =>

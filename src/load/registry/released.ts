@@ -1,20 +1,33 @@
 // Resolves the registry's `released` and `gone`, as far as that needs no git.
 import type { Contract } from "../../model/contract.js";
-import { isTagPattern, type Project } from "../../model/project.js";
+import type { ReleasedBy } from "../../model/project.js";
 import type { Registry } from "./validate.js";
 
-export function resolveReleased(
-  registry: Registry,
-): Pick<Project, "released" | "releasesEveryLock"> {
+function isTagPattern(name: string): boolean {
+  return /[*?[]/.test(name);
+}
+
+export function resolveReleased(registry: Registry): ReleasedBy {
   const { released } = registry.data;
-  if (typeof released !== "object") return { released };
-  const { branch, history } = released;
+  if (released === undefined) return { history: true };
+  if (typeof released === "string" && !isTagPattern(released))
+    return { branch: released, history: true };
+  if (typeof released === "string" || Array.isArray(released)) {
+    const tags = [released].flat().filter((pattern) => pattern !== undefined);
+    if (tags.every((pattern) => pattern.startsWith("!")))
+      registry.reject(
+        ["released"],
+        'released names no tags to count. Add a pattern that does not start with "!", such as "v*".',
+      );
+    return { tags };
+  }
+  const { branch, history = true } = released;
   if (branch !== undefined && isTagPattern(branch))
     registry.reject(
       ["released", "branch"],
       `${branch} is no branch. For tags, write released: "${branch}".`,
     );
-  return { released: branch, ...(history && { releasesEveryLock: true }) };
+  return { branch, history };
 }
 
 export function resolveGone(registry: Registry): Contract["gone"] {

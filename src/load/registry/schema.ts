@@ -176,12 +176,13 @@ const direction = {
 export const registrySchema = z.strictObject({
   format: about("The version of this file's format.", z.literal(REGISTRY_FORMAT)),
   released: optional(
-    "What you release from: a tag pattern such as agent-v*, a branch with history, or a plain branch.",
+    "What you release from: a tag pattern such as agent-v*, a list of them in which ! excludes, or a branch.",
     z.union([
       text,
+      z.array(text),
       z.strictObject({
         branch: about("The branch.", text),
-        history: optional("Whether every lock on its first-parent line is a release.", z.boolean()),
+        history: optional("With false, only the merge base is a release.", z.boolean()),
       }),
     ]),
   ),
