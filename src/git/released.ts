@@ -6,6 +6,7 @@ import { type History, runningNearest } from "../model/releases.js";
 import { isFile } from "../support/files.js";
 import { counted, nearest } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
+import { lackOfReleases } from "./checkout.js";
 import { historyOfBranch, historyOfCommit, historyOfTags } from "./history.js";
 import { type Locks, openLocks } from "./locks.js";
 import {
@@ -31,6 +32,8 @@ export function findReleased(project: Project, against?: string, isEdited = fals
     const contract = readLock(resolve(cwd, against), project);
     if (contract) return { status: "found", contract, label: against };
   }
+  const reason = against === undefined ? lackOfReleases(project) : undefined;
+  if (reason !== undefined) return { status: "unavailable", reason };
   if (root === undefined) {
     if (against === undefined) return lockOnDisk(project, "outside git");
     throw new InputError(

@@ -84,14 +84,22 @@ export function mergeBase({ git, heads }: Repository, tip: string): string | und
   return git.lines(["merge-base", tip, ...heads], { allowed: [1] })[0];
 }
 
+export function splitPatterns(patterns: string[]): { included: string[]; excluded: string[] } {
+  return {
+    included: patterns.filter((each) => !each.startsWith("!")),
+    excluded: patterns.filter((each) => each.startsWith("!")).map((each) => each.slice(1)),
+  };
+}
+
 /** The tags that match a pattern, and none that starts with `!`. The highest version comes first. */
 export function listTags({ git }: Repository, patterns: string[]): Commit[] {
   const format = "--format=%(refname:strip=2) %(objectname) %(*objectname)";
   const matching = (some: string[]): string[] =>
     some.length > 0 ? git.lines(["tag", "--list", "--no-column", format, "--", ...some]) : [];
-  const excluded = new Set(matching(patterns.flatMap((each) => /^!(.*)/.exec(each)?.[1] ?? [])));
-  const tags = matching(patterns.filter((each) => !each.startsWith("!")))
-    .filter((line) => !excluded.has(line))
+  const { included, excluded } = splitPatterns(patterns);
+  const unwanted = new Set(matching(excluded));
+  const tags = matching(included)
+    .filter((line) => !unwanted.has(line))
     .map((line) => {
       const [name = "", object = "", peeled] = line.split(" ");
       return { name, id: peeled || object };

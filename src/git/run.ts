@@ -29,22 +29,47 @@ const SETTINGS = [
 
 const VARIABLES = { GIT_GRAFT_FILE: "", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
 
+export function isCi(): boolean {
+  return !/^(|0|false)$/i.test(process.env.CI ?? "");
+}
+
+/** Where git reaches a remote, it uses the credentials that are stored, and asks nobody for more. */
+function withoutPrompts(): Record<string, string> {
+  return {
+    GIT_TERMINAL_PROMPT: "0",
+    GCM_INTERACTIVE: "never",
+    // ssh then puts its questions to a program that fails, and not to the terminal.
+    SSH_ASKPASS: "false",
+    SSH_ASKPASS_REQUIRE: "force",
+    // An editor sets this to open a dialog. A CI runner sets it to hand over a token.
+    GIT_ASKPASS: (isCi() && process.env.GIT_ASKPASS) || "",
+  };
+}
+
+interface RunOptions {
+  input?: string;
+  allowed?: number[];
+  /** How long to wait. Default: as long as it takes. */
+  seconds?: number;
+}
+
 export interface Git {
   /** Standard output. Throws a `GitError` for any exit code but 0 and those `allowed`. */
-  bytes(args: string[], options?: { input?: string; allowed?: number[] }): Buffer;
+  bytes(args: string[], options?: RunOptions): Buffer;
   /** The same, split into lines, or at NUL where `-z` is among the arguments. */
-  lines(args: string[], options?: { input?: string; allowed?: number[] }): string[];
+  lines(args: string[], options?: RunOptions): string[];
 }
 
 export function gitIn(cwd: string): Git {
   const env = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => !HOOK_VARIABLES.test(name)),
   );
-  const run: Git["bytes"] = (args, { input, allowed = [] } = {}) => {
+  const run: Git["bytes"] = (args, { input, allowed = [], seconds } = {}) => {
     const result = spawnSync("git", [...SETTINGS, ...args], {
       cwd,
       input,
-      env: { ...env, ...VARIABLES },
+      env: { ...env, ...VARIABLES, ...withoutPrompts() },
+      timeout: seconds && seconds * 1000,
       maxBuffer: 1024 ** 3,
     });
     if (result.status === 0 || allowed.includes(result.status ?? -1)) return result.stdout;

@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import { TARGET_VARIABLES } from "../../src/git/target.js";
 
 for (const name of Object.keys(process.env)) {
-  if (/^(GIT_|GITHUB_|NO_COLOR|FORCE_COLOR)/.test(name) || TARGET_VARIABLES.includes(name))
+  if (/^(CI$|GIT_|GITHUB_|NO_COLOR|FORCE_COLOR)/.test(name) || TARGET_VARIABLES.includes(name))
     delete process.env[name];
 }
 Object.assign(process.env, {
