@@ -1,9 +1,13 @@
 import { basename, dirname, join, resolve } from "node:path";
+import type { Contract } from "../model/contract.js";
 import { LOCK_NAME, type Project } from "../model/project.js";
+import { derived } from "../support/collections.js";
 import { MEGABYTE, readNamedText, realPath } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { failOn, InputError } from "../support/problems.js";
 import { repositoryOf } from "./locate.js";
+import { type parseProto, sharedParser } from "./proto/parse.js";
+import { DISK, type FileReader } from "./reader.js";
 import { validateConstants } from "./registry/constants.js";
 import { declareContents } from "./registry/contents.js";
 import { resolveDirection } from "./registry/direction.js";
@@ -11,9 +15,12 @@ import { citation, resolveOutputs } from "./registry/outputs.js";
 import { readSchema } from "./registry/protos.js";
 import { resolveGone, resolveReleased } from "./registry/released.js";
 import { keepDirectionsApart, reverseRegistry } from "./registry/reverse.js";
-import { readRegistry } from "./registry/validate.js";
+import { type Registry, readRegistry } from "./registry/validate.js";
 
 export const REGISTRY_LIMIT = 4 * MEGABYTE;
+
+/** A project and its releases have most of their protos in common, so they share a parser. */
+const parserOf = derived((_: Project["paths"]) => sharedParser());
 
 export interface LoadOptions {
   /** What `path` and the files in messages are relative to. Default: the working directory. */
@@ -42,11 +49,53 @@ export function load(path: string, options: LoadOptions = {}): Project {
   };
 
   const registry = readRegistry(text, file);
+  const { forward, reverse } = resolveDirections(registry, paths, DISK, parserOf(paths));
+  const released = resolveReleased(registry);
+  const outputs = resolveOutputs(registry, paths);
+  failOn(registry.problems);
+
+  const project: Project = {
+    ...forward,
+    outputs,
+    released,
+    registryText: text,
+    sourceGlobs: (registry.data.sources ?? []).filter((glob) => glob !== undefined),
+    external: registry.data.protocol?.external?.filter((name) => name !== undefined),
+    paths,
+    cite: citation(registryPath, paths),
+  };
+  return reverse ? { ...project, reverse: { ...project, ...reverse, isReverse: true } } : project;
+}
+
+/** The contract of another version of `today`'s registry, which is at `path` for `reader`. */
+export function loadContract(
+  reader: FileReader,
+  path: string,
+  text: string,
+  today: Project,
+): Contract {
+  const file = reader.fileName(path, today.paths.cwd);
+  const registry = readRegistry(text, file, ["outputs", "sources", "released"]);
+  const paths = { ...today.paths, registry: path };
+  const { forward } = resolveDirections(registry, paths, reader, parserOf(today.paths));
+  failOn(registry.problems);
+  return forward.contract;
+}
+
+type Direction = ReturnType<typeof resolveDirection>;
+
+/** All that goes into the contract. */
+function resolveDirections(
+  registry: Registry,
+  paths: Project["paths"],
+  reader: FileReader,
+  parse: typeof parseProto,
+): { forward: Direction; reverse?: Direction } {
   const { protocol: data } = registry.data;
   const isSound = !["include", "files", "descriptors", "external"].some((key) =>
     registry.lost(["protocol", key]),
   );
-  const protos = data && isSound ? readSchema(registry, data, paths) : undefined;
+  const protos = data && isSound ? readSchema(registry, data, paths, reader, parse) : undefined;
   if (data && protos) protos.isMisdeclared = !declareContents(registry, data, protos.schema);
   const forward = resolveDirection(
     registry,
@@ -61,19 +110,6 @@ export function load(path: string, options: LoadOptions = {}): Project {
     contract.reverse = reverse.contract;
     keepDirectionsApart(registry, contract, reverse.contract);
   }
-  const released = resolveReleased(registry);
   contract.gone = resolveGone(registry);
-  const outputs = resolveOutputs(registry, paths);
-  failOn(registry.problems);
-
-  const project: Project = {
-    ...forward,
-    outputs,
-    released,
-    sourceGlobs: (registry.data.sources ?? []).filter((glob) => glob !== undefined),
-    external: data?.external?.filter((name) => name !== undefined),
-    paths,
-    cite: citation(registryPath, paths),
-  };
-  return reverse ? { ...project, reverse: { ...project, ...reverse, isReverse: true } } : project;
+  return { forward, reverse: reverse ?? undefined };
 }

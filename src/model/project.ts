@@ -45,6 +45,7 @@ export interface Project {
   sources: Sources;
   outputs: Output[];
   released: ReleasedBy;
+  registryText: string;
   /** The registry's `sources` key. */
   sourceGlobs: string[];
   /** The registry's `protocol.external`. */

@@ -46,12 +46,16 @@ export function readBytes(path: string, file: string, limit: number): Buffer | u
           ? readFileSync(path)
           : readAtMost(path, limit + 1);
     if (bytes && bytes.length <= limit) return bytes;
-    message = `This file is over the limit of ${limit / MEGABYTE} MB.`;
+    message = overLimit(limit);
   } catch (error) {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
     message = `Cannot read this file: ${systemCause(error)}.`;
   }
   throw new InputError([{ file, message }]);
+}
+
+export function overLimit(limit: number): string {
+  return `This file is over the limit of ${limit / MEGABYTE} MB.`;
 }
 
 function readAtMost(path: string, most: number): Buffer {

@@ -10,10 +10,10 @@ import {
   folderRoot,
   type Include,
   importName,
-  listFiles,
   readProtoText,
 } from "../../load/proto/roots.js";
 import { findWorkspace } from "../../load/proto/workspace.js";
+import { listFiles } from "../../load/reader.js";
 import { ensure, uniqueBy } from "../../support/collections.js";
 import { isFolder } from "../../support/files.js";
 import { relativePath } from "../../support/paths.js";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { gitIn } from "../../git/run.js";
 import type { ProtoFile } from "../../load/proto/declarations.js";
-import { isForeign, listFiles } from "../../load/proto/roots.js";
+import { isForeign, listFiles } from "../../load/reader.js";
 import { isFile } from "../../support/files.js";
 
 const VENDORED =

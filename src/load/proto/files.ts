@@ -23,6 +23,7 @@ export function readProtos(
   wanted: { name: string; place: () => Place }[],
   problems: Problem[],
   parsed: Map<string, ProtoFile> = new Map(),
+  parse: typeof parseProto = parseProto,
 ): ProtoFiles {
   const files = new Map<string, ProtoFile>();
   const paths = new Set<string>();
@@ -33,7 +34,7 @@ export function readProtos(
       const found = firstFound(roots, name);
       if (found) paths.add(found.path);
       const file = found
-        ? ensure(parsed, found.path, () => parseProto(found.text, name, found.file))
+        ? ensure(parsed, found.path, () => parse(found.text, name, found.file))
         : wellKnownFile(name);
       const place = places.get(name);
       if (file) files.set(name, file);

@@ -39,6 +39,15 @@ export function parseProto(source: string, name: string, file: string): ProtoFil
   return { ...declared, name, locate };
 }
 
+/** A `parseProto` that reads each text once, whatever its file is called. */
+export function sharedParser(): typeof parseProto {
+  const byText = new Map<string, ProtoFile>();
+  return (source, name, file) => {
+    const parsed = ensure(byText, source, () => parseProto(source, name, file));
+    return { ...parsed, name, locate: (...wanted) => ({ ...parsed.locate(...wanted), file }) };
+  };
+}
+
 /**
  * The package and the file's options hold even for what stands before them. Where anything does,
  * `hasLateHeader` asks for another reading, which starts with the package and the options known.

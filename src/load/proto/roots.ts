@@ -1,8 +1,8 @@
 // Import roots: the places where an import's name is looked up.
-import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { isFile, MEGABYTE, readText } from "../../support/files.js";
+import { MEGABYTE } from "../../support/files.js";
 import { relativePath } from "../../support/paths.js";
+import { DISK, type FileReader } from "../reader.js";
 
 const PROTO_LIMIT = 16 * MEGABYTE;
 
@@ -20,22 +20,6 @@ export interface Include {
   prefix?: string;
 }
 
-/** Hidden files and installed packages, which no search looks at. */
-export function isForeign(name: string): boolean {
-  return name.startsWith(".") || name === "node_modules";
-}
-
-/** The paths, from `folder`, of the files below it whose names match. */
-export function listFiles(folder: string, names: RegExp): string[] {
-  const list = (prefix: string): string[] =>
-    readdirSync(join(folder, prefix), { withFileTypes: true }).flatMap((item) => {
-      if (isForeign(item.name)) return [];
-      if (item.isDirectory()) return list(`${prefix}${item.name}/`);
-      return names.test(item.name) ? [prefix + item.name] : [];
-    });
-  return list("").sort();
-}
-
 /** The file that an import would be under this root. */
 function pathOf({ folder, prefix }: Include, name: string): string | undefined {
   if (prefix === undefined) return join(folder, name);
@@ -43,31 +27,44 @@ function pathOf({ folder, prefix }: Include, name: string): string | undefined {
 }
 
 /** The file that an import is, under the first root that has it. */
-export function findImport(includes: Include[], name: string): string | undefined {
-  return includes.map((each) => pathOf(each, name)).find((path) => path && isFile(path));
+export function findImport(
+  includes: Include[],
+  name: string,
+  reader: FileReader = DISK,
+): string | undefined {
+  return includes.map((each) => pathOf(each, name)).find((path) => path && reader.isFile(path));
 }
 
 /** The name by which a file is imported, under the first root that leads to it. */
-export function importName(includes: Include[], path: string): string | undefined {
+export function importName(
+  includes: Include[],
+  path: string,
+  reader: FileReader = DISK,
+): string | undefined {
   return includes
     .map(({ folder, prefix }) => (prefix ? `${prefix}/` : "") + relativePath(folder, path))
-    .find((name) => !/(^|\/)\.\.\//.test(name) && findImport(includes, name) === path);
+    .find((name) => !/(^|\/)\.\.\//.test(name) && findImport(includes, name, reader) === path);
 }
 
-export function folderRoot(include: Include, cwd: string): ImportRoot {
+export function folderRoot(include: Include, cwd: string, reader: FileReader = DISK): ImportRoot {
   const { folder, prefix } = include;
   return {
     read(name) {
       const path = pathOf(include, name);
-      return path === undefined ? undefined : readProtoText(path, cwd);
+      return path === undefined ? undefined : readProtoText(path, cwd, reader);
     },
-    list: () => listFiles(folder, /\.proto$/).map((name) => (prefix ? `${prefix}/${name}` : name)),
+    list: () =>
+      reader.listFiles(folder, /\.proto$/).map((name) => (prefix ? `${prefix}/${name}` : name)),
   };
 }
 
-export function readProtoText(path: string, cwd: string): ReturnType<ImportRoot["read"]> {
-  const file = relativePath(cwd, path);
-  const text = readText(path, file, PROTO_LIMIT);
+export function readProtoText(
+  path: string,
+  cwd: string,
+  reader: FileReader = DISK,
+): ReturnType<ImportRoot["read"]> {
+  const file = reader.fileName(path, cwd);
+  const text = reader.readText(path, file, PROTO_LIMIT);
   return text === undefined ? undefined : { path, file, text };
 }
 

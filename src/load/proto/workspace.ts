@@ -1,9 +1,9 @@
-// The buf workspace that a folder on disk holds, or lies in.
+// The buf workspace that a folder holds, or lies in.
 import { dirname, join, resolve } from "node:path";
-import { isFile, readText } from "../../support/files.js";
 import { relativePath } from "../../support/paths.js";
+import { DISK, type FileReader } from "../reader.js";
 import { BUF_FILE, bufModules, moduleOf } from "./buf.js";
-import { type Include, listFiles } from "./roots.js";
+import type { Include } from "./roots.js";
 
 export interface Workspace {
   includes: Include[];
@@ -16,19 +16,21 @@ export function findWorkspace(
   folder: string,
   cwd: string,
   repository: string = folder,
-  isWanted: (path: string) => boolean = () => true,
+  reader: FileReader = DISK,
 ): Workspace | undefined {
-  const paths = listFiles(folder, BUF_FILE).map((name) => join(folder, name));
+  const paths = reader.listFiles(folder, BUF_FILE).map((name) => join(folder, name));
   for (let outer = folder; outer !== repository && outer !== dirname(outer); ) {
     outer = dirname(outer);
-    paths.push(...["buf.yaml", "buf.work.yaml"].map((name) => join(outer, name)).filter(isFile));
+    paths.push(
+      ...["buf.yaml", "buf.work.yaml"].map((name) => join(outer, name)).filter(reader.isFile),
+    );
   }
   const modules = bufModules(
-    paths.filter(isWanted).map((path) => relativePath(repository, path)),
+    paths.map((path) => relativePath(repository, path)),
     (name) => {
       const path = join(repository, name);
-      const file = relativePath(cwd, path);
-      return { file, text: readText(path, file) ?? "" };
+      const file = reader.fileName(path, cwd);
+      return { file, text: reader.readText(path, file) ?? "" };
     },
   );
   if (modules.length === 0) return undefined;

@@ -2,14 +2,15 @@
 import { dirname, resolve } from "node:path";
 import type { Project } from "../../model/project.js";
 import { ensure } from "../../support/collections.js";
-import { FILE_LIMIT, readBytes } from "../../support/files.js";
-import { relativePath, withSlashes } from "../../support/paths.js";
+import { FILE_LIMIT } from "../../support/files.js";
+import { withSlashes } from "../../support/paths.js";
 import { InputError, type Problem } from "../../support/problems.js";
 import type { ProtoFile } from "../proto/declarations.js";
 import { type Locate, readDescriptors } from "../proto/descriptors.js";
 import { parseProto } from "../proto/parse.js";
 import { firstFound, type ImportRoot } from "../proto/roots.js";
 import { wellKnownFile } from "../proto/well-known.js";
+import type { FileReader } from "../reader.js";
 import type { Registry } from "./validate.js";
 
 /** `roots` only serve to point findings at the `.proto` files, where those are at hand. */
@@ -18,10 +19,11 @@ export function descriptorFiles(
   written: string,
   roots: ImportRoot[],
   paths: Project["paths"],
+  reader: FileReader,
   problems: Problem[],
 ): Map<string, ProtoFile> {
   const path = resolve(dirname(paths.registry), withSlashes(written));
-  const file = relativePath(paths.cwd, path);
+  const file = reader.fileName(path, paths.cwd);
   paths.descriptors = path;
   const sources = new Map<string, { file?: string; text?: string; parsed?: ProtoFile | null }>();
   const locate: Locate = (name, declaration, line) => {
@@ -31,7 +33,7 @@ export function descriptorFiles(
     return { file: source.file ?? file, line: source.parsed?.locate(declaration).line ?? 1 };
   };
   try {
-    const bytes = readBytes(path, file, FILE_LIMIT);
+    const bytes = reader.readBytes(path, file, FILE_LIMIT);
     if (bytes) {
       const read = readDescriptors(bytes, locate);
       if ("fault" in read) throw new InputError([{ file, message: read.fault }]);

@@ -2,14 +2,15 @@
 import { dirname, join, posix, resolve } from "node:path";
 import type { Project } from "../../model/project.js";
 import { withSuffix } from "../../model/spelling.js";
-import { isFolder } from "../../support/files.js";
 import { withSlashes } from "../../support/paths.js";
 import { InputError, type Problem } from "../../support/problems.js";
 import type { ProtoFile } from "../proto/declarations.js";
 import { notFound, readProtos, whereToFind } from "../proto/files.js";
 import { link, type Schema } from "../proto/link.js";
-import { findImport, folderRoot, type Include, importName, listFiles } from "../proto/roots.js";
+import type { parseProto } from "../proto/parse.js";
+import { findImport, folderRoot, type Include, importName } from "../proto/roots.js";
 import { findWorkspace } from "../proto/workspace.js";
+import type { FileReader } from "../reader.js";
 import { descriptorFiles } from "./descriptors.js";
 import { reachedTypes } from "./protocol.js";
 import type { ProtocolData } from "./schema.js";
@@ -35,13 +36,15 @@ export function readSchema(
   registry: Registry,
   data: ProtocolData,
   paths: Project["paths"],
+  reader: FileReader,
+  parse: typeof parseProto,
 ): Protos | undefined {
   const base = dirname(paths.registry);
   const external = (data.external ?? []).filter((name) => name !== undefined);
   const problems: Problem[] = [];
   const given = (data.include?.length ? data.include : ["."]).map((written = ".", index) => {
-    const include = parseInclude(base, written);
-    if (!isFolder(include.folder)) {
+    const include = parseInclude(reader, base, written);
+    if (!reader.isFolder(include.folder)) {
       const message = `There is no folder ${include.prefix ? written.slice(written.indexOf("=") + 1) : written}. Paths are relative to the registry.`;
       problems.push({ ...registry.place(["protocol", "include", index]), message });
     }
@@ -50,8 +53,9 @@ export function readSchema(
 
   const parsed = new Map<string, ProtoFile>();
   const read = (includes: Include[], everyFile: () => string[]): Reading => {
-    const roots = includes.map((include) => folderRoot(include, paths.cwd));
-    const names = data.files?.map((written) => nameOf(includes, base, written)) ?? everyFile();
+    const roots = includes.map((include) => folderRoot(include, paths.cwd, reader));
+    const names =
+      data.files?.map((written) => nameOf(reader, includes, base, written)) ?? everyFile();
     const found: Problem[] = [];
     if (names.length === 0) {
       const message =
@@ -62,7 +66,7 @@ export function readSchema(
       name,
       place: () => registry.place(["protocol", "files", index]),
     }));
-    const { files, paths: protos } = readProtos(roots, wanted, found, parsed);
+    const { files, paths: protos } = readProtos(roots, wanted, found, parsed, parse);
     return {
       includes,
       paths: protos,
@@ -75,28 +79,34 @@ export function readSchema(
     };
   };
   const asGiven = (): Reading =>
-    read(given, () => given.slice(0, 1).flatMap((first) => folderRoot(first, paths.cwd).list()));
+    read(given, () =>
+      given.slice(0, 1).flatMap((first) => folderRoot(first, paths.cwd, reader).list()),
+    );
 
   /** buf's workspace is the default only where the registry's folder alone does not do. */
   const byDefault = (): Reading => {
     const plain = unlessRefused(asGiven);
     if (plain && isSelfContained(plain, [data, registry.data.reverse ?? {}])) return plain;
-    const workspace = findWorkspace(base, paths.cwd, paths.repository);
+    const workspace = findWorkspace(base, paths.cwd, paths.repository, reader);
     if (!workspace) return plain ?? asGiven();
-    const includes = [...workspace.includes.filter(({ folder }) => isFolder(folder)), ...given];
+    const includes = [
+      ...workspace.includes.filter(({ folder }) => reader.isFolder(folder)),
+      ...given,
+    ];
     return read(includes, () =>
-      listFiles(base, /\.proto$/)
+      reader
+        .listFiles(base, /\.proto$/)
         .map((name) => join(base, name))
         .filter(workspace.builds)
-        .flatMap((path) => importName(includes, path) ?? []),
+        .flatMap((path) => importName(includes, path, reader) ?? []),
     );
   };
 
   let protos: Protos | undefined;
   let includes = given;
   if (data.descriptors !== undefined) {
-    const roots = given.map((include) => folderRoot(include, paths.cwd));
-    const files = descriptorFiles(registry, data.descriptors, roots, paths, problems);
+    const roots = given.map((include) => folderRoot(include, paths.cwd, reader));
+    const files = descriptorFiles(registry, data.descriptors, roots, paths, reader, problems);
     protos = {
       schema: link(files, problems, external),
       explainMissing: (name) =>
@@ -113,17 +123,19 @@ export function readSchema(
 }
 
 /** As protoc's -I: a folder, or `prefix=folder`. */
-function parseInclude(base: string, written: string): Include {
+function parseInclude(reader: FileReader, base: string, written: string): Include {
   const whole = resolve(base, withSlashes(written));
   const [, prefix, folder = ""] = /^([^=]+?)\/?=(.*)$/.exec(withSlashes(written)) ?? [];
-  if (prefix === undefined || isFolder(whole)) return { folder: whole };
+  if (prefix === undefined || reader.isFolder(whole)) return { folder: whole };
   return { prefix, folder: resolve(base, folder) };
 }
 
 /** A file may be named as it is imported, or from the registry's folder. */
-function nameOf(includes: Include[], base: string, written = ""): string {
+function nameOf(reader: FileReader, includes: Include[], base: string, written = ""): string {
   const name = posix.normalize(withSlashes(written));
-  return findImport(includes, name) ? name : (importName(includes, resolve(base, name)) ?? name);
+  return findImport(includes, name, reader)
+    ? name
+    : (importName(includes, resolve(base, name), reader) ?? name);
 }
 
 /** Reading stops with an error once it has too many problems to list. */

@@ -20,7 +20,8 @@ type Container = Record<PropertyKey, unknown>;
 
 const MAX_WORDS = 10_000;
 
-export function readRegistry(text: string, file: string): Registry {
+/** The `unread` keys are left out, whatever they hold. */
+export function readRegistry(text: string, file: string, unread: string[] = []): Registry {
   const problems: Problem[] = [];
   const { data, place, typed } = parseYaml(text, file, problems);
   const reject = (path: Path, message: string): void =>
@@ -29,9 +30,10 @@ export function readRegistry(text: string, file: string): Registry {
     const message = `A registry is a mapping that starts with "format: ${REGISTRY_FORMAT}".`;
     throw new InputError([{ file, line: 1, message }]);
   }
+  const top = data as Container;
+  for (const key of unread) delete top[key];
   const curly = "This is in curly quotes, which do not quote in YAML. Use straight ones, or none.";
   failOn(curlyQuoted(data, []).map((path) => ({ ...place(path), message: curly })));
-  const top = data as Container;
   if (typeof top.format === "string") top.format = Number(top.format);
   if (Number(top.format) > REGISTRY_FORMAT) {
     const message = `This registry has format ${top.format}, which is newer than this capword reads (${REGISTRY_FORMAT}). Upgrade capword.`;
