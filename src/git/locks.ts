@@ -5,12 +5,12 @@ import { formatLock } from "../lock/writer.js";
 import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
 import { keptIfWanted } from "../support/cache.js";
-import { realPath } from "../support/files.js";
-import { relativePath } from "../support/paths.js";
+import { known } from "../support/collections.js";
 import { InputError, type Problem } from "../support/problems.js";
 import { decodeText } from "../support/text.js";
 import type { Commit, Repository } from "./repository.js";
-import { GitError, objectIds, readObjects } from "./run.js";
+import { objectIds, readObjects, unreadable } from "./run.js";
+import { pathInGit } from "./spelling.js";
 
 /** One version of a lock. */
 export interface LockFile {
@@ -25,17 +25,17 @@ export interface Locks {
   project: Project;
   /** Where the project's lock is now. */
   path: string;
-  /** Whether it was seen in the commit that is compared with, so that git does not ignore it. */
+  /** Set once a commit is seen to have the lock, which shows that git does not ignore it. */
   isTracked?: true;
-  /** For each commit, its locks at these paths. */
+  /** For each commit, its locks at these paths. Throws where git cannot tell if there is one. */
   find(commits: Commit[], paths: string[]): LockFile[][];
-  /** The lock that one commit has at this path. It is fetched in the same process. */
+  /** The lock that one commit has at this path. */
   at(commit: Commit, path: string): LockFile | undefined;
   /** Every version of these paths, newest first. `walk` are the arguments of `git rev-list`. */
   versions(walk: string[], paths: string[]): LockFile[];
-  /** Fetches many in one process, ahead of their being read. */
+  /** Loads many locks with one git process, where `read` would start one for each. */
   fetch(files: LockFile[]): void;
-  /** Gives nothing for a damaged lock. */
+  /** Gives nothing for a lock whose text is damaged. Throws where git cannot give the text. */
   read(file: LockFile): Contract | undefined;
   /** In place of a damaged lock, the nearest sound one behind it. */
   readSound(file: LockFile): Contract | undefined;
@@ -50,16 +50,29 @@ export function literal(paths: string[]): string[] {
 }
 
 export function openLocks(repository: Repository, project: Project): Locks {
-  const { git, root } = repository;
+  const { git } = repository;
   const contents = new Map<string, Buffer>();
   const parsed = keptIfWanted<Contract | InputError>();
   const oneWay = new Set<string>();
 
+  // `cat-file` says "missing" both where a commit has no such file and where git has lost it.
+  // `rev-list` tells them apart: it fails on a lost object, and lists a corrupt one.
+  const confirmAbsent = (commits: Commit[], path: string): void => {
+    if (commits.length === 0) return;
+    const input = commits.map(({ id }) => `${id}^{tree}\n`).join("");
+    const objects = git.lines(["rev-list", "--objects", "--stdin", ...literal([path])], { input });
+    if (objects.some((line) => line.replace(/^\w+ /, "") === path)) throw unreadable(path);
+  };
   const find: Locks["find"] = (commits, paths) => {
     const ids = objectIds(
       git,
       commits.flatMap(({ id }) => paths.map((path) => `${id}:${path}`)),
     );
+    for (const [column, path] of paths.entries())
+      confirmAbsent(
+        commits.filter((_, row) => ids[row * paths.length + column] === undefined),
+        path,
+      );
     return commits.map((commit, row) =>
       paths.flatMap((path, column) => {
         const blob = ids[row * paths.length + column];
@@ -71,13 +84,14 @@ export function openLocks(repository: Repository, project: Project): Locks {
     const blobs = [...new Set(files.map(({ blob }) => blob))].filter((blob) => !contents.has(blob));
     for (const object of readObjects(git, blobs))
       if (object) contents.set(object.id, object.content);
+    const lost = files.find(({ blob }) => !contents.has(blob));
+    if (lost) throw unreadable(`${lost.commit.name}:${lost.path}`);
   };
   const parse = (file: LockFile): Contract | InputError =>
     parsed(file.blob, () => {
       const name = `${file.commit.name}:${file.path}`;
-      if (!contents.has(file.blob)) fetch([file]);
-      const content = contents.get(file.blob);
-      if (!content) throw new GitError(`git cannot read ${name}.`);
+      fetch([file]);
+      const content = known(contents, file.blob);
       refuseNewerLock(content.toString("latin1", 0, 1000), name);
       try {
         const text = decodeText(content, name);
@@ -113,7 +127,7 @@ export function openLocks(repository: Repository, project: Project): Locks {
   return {
     repository,
     project,
-    path: relativePath(root, realPath(project.paths.lock)),
+    path: pathInGit(repository, project.paths.lock),
     find,
     fetch,
     read,
@@ -121,6 +135,7 @@ export function openLocks(repository: Repository, project: Project): Locks {
     at(commit, path) {
       const [object] = readObjects(git, [`${commit.id}:${path}`]);
       if (object) contents.set(object.id, object.content);
+      else confirmAbsent([commit], path);
       return object && { commit, path, blob: object.id };
     },
     readSound,

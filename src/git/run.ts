@@ -5,6 +5,24 @@ import { InputError } from "../support/problems.js";
 /** Git could not answer. This is never taken for "nothing is released". */
 export class GitError extends InputError {}
 
+const MEND_PARTIAL =
+  "This is a partial clone, and its remote did not supply the rest. Where the remote can be reached, run `git fetch --refetch --no-filter --tags`.";
+const MEND_CORRUPT =
+  'This clone has lost or damaged an object. Make a new one, and check there: `git clone "$(git remote get-url origin)" ../new-clone`.';
+
+/** For a file that a commit has, and whose contents git cannot give. */
+export function unreadable(name: string): GitError {
+  return new GitError(`git cannot read ${name}. ${MEND_CORRUPT}`);
+}
+
+/** Adds the way out to git's own message, where that is about an object that it lacks. */
+function withMend(cause: string): string {
+  if (/promisor remote/.test(cause)) return `${cause}\n${MEND_PARTIAL}`;
+  const isLost =
+    /corrupt|(bad|missing) (\w+ )?object|unable to (read|unpack)|could not read \w{40}/i;
+  return isLost.test(cause) ? `${cause}\n${MEND_CORRUPT}` : cause;
+}
+
 /** A hook sets these for the repository's root, and they mislead git in any other folder. */
 const HOOK_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|\w+_PATHSPECS)$/;
 
@@ -73,9 +91,9 @@ export function gitIn(cwd: string): Git {
       maxBuffer: 1024 ** 3,
     });
     if (result.status === 0 || allowed.includes(result.status ?? -1)) return result.stdout;
-    const cause = result.stderr?.toString().trim() || result.error?.message;
+    const cause = result.stderr?.toString().trim() || `${result.error?.message}`;
     throw new GitError(
-      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== "-")} failed: ${cause}`,
+      `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== "-")} failed: ${withMend(cause)}`,
     );
   };
   // Every command here only reads, and a process is the dearest step of a small check.

@@ -8,16 +8,20 @@ import type { Repository } from "./repository.js";
 /** Whether the registry or a proto has a change that is not committed. */
 export function differsFromHead(repository: Repository, { paths }: Project): boolean {
   const { git, root } = repository;
-  const inputs = new Set([paths.registry, ...paths.protos].map((path) => relativePath(root, path)));
+  // The paths may have been typed in another letter case than git's.
+  const inputs = new Set(
+    [paths.registry, ...paths.protos].map((path) => relativePath(root, path).toLowerCase()),
+  );
   // A descriptor set is often not committed, and does not say where its protos are.
-  const counts = (path: string): boolean => paths.descriptors !== undefined || inputs.has(path);
+  const counts = (path: string): boolean =>
+    paths.descriptors !== undefined || inputs.has(path.toLowerCase());
   const pathspec = [
     "--",
     "*.proto",
     ...[paths.registry, paths.descriptors ?? paths.registry]
       .map((path) => relativePath(root, path))
       .filter((path) => !path.startsWith("../"))
-      .map((path) => `:(literal)${path}`),
+      .map((path) => `:(icase,literal)${path}`),
   ];
   const status = ["status", "-z", "--porcelain", "--no-renames", "--untracked-files=all"];
   return (
