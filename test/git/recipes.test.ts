@@ -1,9 +1,10 @@
 // The CI recipes of docs/ci.md, run as their services would run them.
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { codeQuality } from "../../src/report/gitlab.js";
 import { blocks } from "../support/docs.js";
-import { BIN, releasedExample } from "../support/folder.js";
+import { BIN, folder, releasedExample } from "../support/folder.js";
 
 const [github, gitlab] = blocks("docs/ci.md", "yaml").map((text) => parse(text));
 const ZEROS = "0".repeat(40);
@@ -74,6 +75,54 @@ test("on GitLab, the job fails, and leaves a report and a log", () => {
   ]);
   project.git("reset", "-q", "--hard", base);
   expect(job()).toMatchObject({ code: 0, report: [] });
+});
+
+test("on GitLab, a fork's merge request is compared with the target project's releases", () => {
+  const host = folder();
+  const target = releasedExample().edit(
+    "capabilities.yaml",
+    "format: 1",
+    "format: 1\nreleased: v*",
+  );
+  const addWord = (repo, means) => {
+    repo
+      .edit(
+        "capabilities.yaml",
+        "words:\n",
+        `words:\n  late: { means: ${means}, why: New., covers: [] }\n`,
+      )
+      .edit("capabilities.yaml", /announces: \[/g, "announces: [late, ")
+      .generate();
+    return repo.commit();
+  };
+  target.git("tag", "v1.0", target.commit());
+  host.git("clone", "-q", target.path, "me/fleet.git");
+  const fork = host.sub("me/fleet.git");
+  const head = addWord(fork, "It is ours.");
+  fork.git("tag", "v9.0");
+  target.git("switch", "-qc", "hotfix");
+  target.git("tag", "v1.0.1", addWord(target, "It is theirs."));
+  target.git("switch", "-q", "main");
+  host.git("clone", "-q", "--bare", target.path, "team/fleet.git");
+
+  const url = `${pathToFileURL(host.path).href}/me/fleet.git`;
+  const runner = folder().init();
+  runner.git("remote", "add", "origin", url);
+  runner.git("fetch", "-q", "--tags", "origin");
+  runner.git("checkout", "-q", head);
+  const script = gitlab.capword.script.filter((line) => line !== "npm ci").join("\n");
+  const env = { CI: "true", CI_REPOSITORY_URL: url, CI_PROJECT_PATH: "me/fleet" };
+  expect(run(runner, script, env).code).toBe(0);
+  const request = {
+    CI_MERGE_REQUEST_PROJECT_PATH: "team/fleet",
+    CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main",
+  };
+  expect(run(runner, script, { ...env, ...request })).toMatchObject({
+    code: 1,
+    err: expect.stringMatching(/error\[collision\].*v1\.0\.1/s),
+  });
+  expect(runner.git("tag")).toBe("v1.0\nv1.0.1");
+  expect(runner.git("rev-parse", "origin/main")).toBe(target.git("rev-parse", "main"));
 });
 
 test("findings that are alike have fingerprints of their own, whatever else is found", () => {
