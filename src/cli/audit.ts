@@ -14,7 +14,10 @@ export function addAudit(program: Command): void {
       'capword audit --tags "agent-v*"',
     ),
   )
-    .option("--tags <pattern>", "the release tags (default: the registry's released, or a guess)")
+    .option(
+      "--tags <pattern>",
+      "the release tags (default: the registry's released, or every series)",
+    )
     .addOption(formatOption("json", "markdown"))
     .action(async ({ format, ...options }: AuditOptions & { format: string }) => {
       const { audit } = await import("../commands/audit.js");

@@ -105,7 +105,8 @@ function outcome({
       "Some .proto files were left out, with those that import them, and are not watched:",
     ...(protocol?.leftOut ?? []).slice(0, 10).map((problem) => `  ${formatProblem(problem)}`),
     branch && `There are no release tags, so every lock on ${branch} counts as released.`,
-    released && `Releases are the tags ${released}.`,
+    released.length && `Releases are the tags ${listed(released)}.`,
+    released.length > 1 && "Under released, delete any series that no agent is built from.",
     words && `Imported ${counted(words, "provisional word")}, with empty covers.`,
     flags &&
       `Under harmless, prune the commands of ${counted(flags, "flag")} that can travel beside a oneof.`,

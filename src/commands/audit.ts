@@ -1,8 +1,8 @@
 import { join, resolve } from "node:path";
 import { type Audit, replay } from "../adopt/audit/replay.js";
 import { registryText } from "../adopt/init/registry-text.js";
-import { guessTagPattern } from "../adopt/init/tags.js";
-import { listTags, openRepository } from "../git/repository.js";
+import { oldestFirst, tagSeries } from "../adopt/init/tags.js";
+import { openRepository } from "../git/repository.js";
 import { nearestRegistry } from "../load/locate.js";
 import { sendsAnything } from "../model/contract.js";
 import { type Project, REGISTRY_NAME } from "../model/project.js";
@@ -11,7 +11,7 @@ import { type ProposeOptions, proposeProtocol } from "../steps/propose.js";
 import { InputError } from "../support/problems.js";
 
 export interface AuditOptions extends ProjectOptions, ProposeOptions {
-  /** Default: the registry's `released`, or the pattern that most tags follow. */
+  /** Default: the registry's `released`, or every series of tags. */
   tags?: string;
   onProgress?(tag: string, done: number, all: number): void;
 }
@@ -32,9 +32,10 @@ export async function audit(options: AuditOptions = {}): Promise<Audit> {
     throw new InputError("audit replays git tags, and this is not a git repository.");
   const repository = openRepository(paths.repository);
   const patterns = [
-    options.tags ?? ("tags" in released ? released.tags : (guessTagPattern(repository) ?? [])),
+    options.tags ??
+      ("tags" in released ? released.tags : tagSeries(repository).map(({ pattern }) => pattern)),
   ].flat();
-  const tags = listTags(repository, patterns).reverse();
+  const tags = oldestFirst(repository, patterns);
   if (tags.length === 0) {
     const what = patterns.length === 0 ? "looks like a release" : `matches ${patterns.join(", ")}`;
     throw new InputError(

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { findArrivals } from "../adopt/audit/arrivals.js";
+import { chooseTags } from "../adopt/init/choose-tags.js";
 import { importWords, type Source } from "../adopt/init/imports.js";
 import type { ProtocolDraft } from "../adopt/init/protocol.js";
 import {
@@ -9,9 +10,9 @@ import {
   type RegistryDraft,
   registryText,
 } from "../adopt/init/registry-text.js";
-import { guessTagPattern } from "../adopt/init/tags.js";
+import { oldestFirst } from "../adopt/init/tags.js";
 import { hasMark } from "../emit/mark.js";
-import { listTags, openRepository } from "../git/repository.js";
+import { openRepository } from "../git/repository.js";
 import { mainBranch } from "../git/target.js";
 import { repositoryOf } from "../load/locate.js";
 import type { Language } from "../model/contract.js";
@@ -37,7 +38,8 @@ export interface InitResult {
   ok: boolean;
   file: string;
   protocol?: ProtocolDraft;
-  released?: string;
+  /** The patterns of the release tags. */
+  released: string[];
   /** Where there are no tags, the branch whose every lock is a release. */
   branch?: string;
   words: number;
@@ -90,9 +92,8 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     ...(await read("rust", chosen.rust)),
   ]);
   const protocol = await proposeProtocol(path, cwd, options);
-  const released = repository && guessTagPattern(repository);
-
-  const branch = repository && !released ? mainBranch(repository) : undefined;
+  const released = repository ? await chooseTags(repository, options.ask) : [];
+  const branch = repository && released.length === 0 ? mainBranch(repository) : undefined;
 
   const draft: RegistryDraft = {
     released,
@@ -105,9 +106,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const { contract } = project;
   const uses = flagEntries(contract).map(({ use }) => use);
   const arrivals =
-    repository && released
-      ? findArrivals(project, repository, listTags(repository, [released]).reverse(), uses)
-      : undefined;
+    repository && findArrivals(project, repository, oldestFirst(repository, released), uses);
   refuseToOverwrite();
   writeFiles([{ path, text: registryText({ ...draft, contract, arrivals }) }], cwd);
   return {

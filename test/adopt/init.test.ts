@@ -57,7 +57,7 @@ describe("the protocol", () => {
     });
     expect(repo.capword("init").out).toContain("npx capword check");
     const written = repo.read("capabilities.yaml");
-    expect(parse(written).released).toBe("agent-v*");
+    expect(parse(written).released).toEqual(["web-v*", "agent-v*"]);
     expect([repo.capword("init", "--sends", "Nil").code, repo.read("capabilities.yaml")]).toEqual([
       2,
       written,

@@ -15,7 +15,7 @@ import type { ImportedWord } from "./imports.js";
 import type { ProtocolDraft } from "./protocol.js";
 
 export interface RegistryDraft {
-  released?: string;
+  released?: string[];
   branch?: string;
   protocol?: ProtocolDraft;
   /** The folder for the outputs. */
@@ -89,7 +89,7 @@ function declarations(
 }
 
 export function registryText({
-  released,
+  released = [],
   branch,
   protocol,
   generated,
@@ -103,7 +103,10 @@ export function registryText({
   return template({
     branch:
       branch && (/^[a-z][\w./-]*$/i.test(branch) ? yamlScalar(branch, 0) : JSON.stringify(branch)),
-    released: released && yamlScalar(released, 0),
+    released:
+      released.length > 1
+        ? `[${released.map((pattern) => JSON.stringify(pattern)).join(", ")}]`
+        : released[0] && yamlScalar(released[0], 0),
     protocol: protocol && {
       include: list(protocol.include),
       files: list(protocol.files),

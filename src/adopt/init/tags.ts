@@ -1,13 +1,48 @@
-import { listTags, type Repository } from "../../git/repository.js";
-import { groupBy } from "../../support/collections.js";
+import { type Commit, listTags, type Repository, splitPatterns } from "../../git/repository.js";
+import { groupBy, uniqueBy } from "../../support/collections.js";
 
-/** The pattern of the release tags: those that name an agent, or else plain `v` ones, or else the commonest. */
-export function guessTagPattern(repository: Repository): string | undefined {
+/** Tags that have the same text before their version, such as agent-v1.0 and agent-v1.1. */
+export interface Series {
+  pattern: string;
+  count: number;
+}
+
+/** Every series of tags, the longest first. */
+export function tagSeries(repository: Repository): Series[] {
   const prefixes = listTags(repository, ["*"]).flatMap(
     ({ name }) => /^(.*?)\d+\.\d+/.exec(name)?.[1] ?? [],
   );
-  const weight = ([prefix, all]: [string, string[]]): number =>
-    all.length + prefixes.length * (/agent/i.test(prefix) ? 2 : prefix === "v" ? 1 : 0);
-  const [prefix] = [...groupBy(prefixes, String)].sort((a, b) => weight(b) - weight(a))[0] ?? [];
-  return prefix === undefined ? undefined : prefix === "" ? "[0-9]*" : `${prefix}*`;
+  return [...groupBy(prefixes, String)]
+    .map(([prefix, all]) => ({
+      // In `released`, a pattern that starts with ! would exclude.
+      pattern: prefix === "" ? "[0-9]*" : `${prefix.replace(/^!/, "?")}*`,
+      count: all.length,
+    }))
+    .sort((a, b) => b.count - a.count || (a.pattern < b.pattern ? -1 : 1));
+}
+
+/**
+ * The tags in the order to replay them. Each series goes by version. The versions of two series
+ * say nothing of each other, so the series are interleaved as their commits are.
+ */
+export function oldestFirst(repository: Repository, patterns: string[]): Commit[] {
+  const { git } = repository;
+  const { included, excluded } = splitPatterns(patterns);
+  const series = included.map((each) =>
+    listTags(repository, [each, ...excluded.map((pattern) => `!${pattern}`)]),
+  );
+  if (series.length === 1) return series.flat().reverse();
+  const input = series.flatMap((tags) => tags.map(({ id }) => `${id}\n`)).join("");
+  const newestFirst = input ? git.lines(["rev-list", "--date-order", "--stdin"], { input }) : [];
+  const ages = new Map(newestFirst.map((id, age) => [id, age]));
+  const aged = series.flatMap((tags) => {
+    // A late hotfix such as v1.0.1 counts as no newer than v2.0, so that it stays before it.
+    let age = 0;
+    return tags.map((tag) => {
+      age = Math.max(age, ages.get(tag.id) ?? 0);
+      return { tag, age };
+    });
+  });
+  const tags = aged.sort((a, b) => a.age - b.age).map(({ tag }) => tag);
+  return uniqueBy(tags, ({ name }) => name).reverse();
 }
