@@ -91,7 +91,10 @@ export function gitIn(cwd: string): Git {
       maxBuffer: 1024 ** 3,
     });
     if (result.status === 0 || allowed.includes(result.status ?? -1)) return result.stdout;
-    const cause = result.stderr?.toString().trim() || `${result.error?.message}`;
+    const isLate = result.error && "code" in result.error && result.error.code === "ETIMEDOUT";
+    const cause = isLate
+      ? `there was no answer in ${seconds} seconds.`
+      : result.stderr?.toString().trim() || `${result.error?.message}`;
     throw new GitError(
       `git ${args.find((arg) => /^[a-z-]+$/.test(arg) && arg[0] !== "-")} failed: ${withMend(cause)}`,
     );

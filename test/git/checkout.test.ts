@@ -109,6 +109,13 @@ describe("a clone that lacks tags", () => {
     offline(repo, () => expectError(project, "collision"));
   });
 
+  test("asks the remote with git's and ssh's prompts turned off", () => {
+    const project = clone(withHotfix(), "--single-branch");
+    const report = 'echo "[$GIT_TERMINAL_PROMPT,$GIT_ASKPASS,$SSH_ASKPASS_REQUIRE]" >&2; false';
+    project.git("config", "remote.origin.uploadpack", report);
+    refused(project, /cannot be asked.*\[0,,force\]/s, { env: { GIT_ASKPASS: "dialog" } });
+  });
+
   test("goes on where the remote has no other release", () => {
     expectGreen(clone(withHotfix(["v*", "!v*.*.1"]), "--single-branch"));
   });
