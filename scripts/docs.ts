@@ -22,7 +22,7 @@ const BACKGROUND = `## Terms
 | Term | Meaning |
 | --- | --- |
 | contract | The registry's words, together with the protobuf types that they are about. \`capword generate\` writes it to the **lock**, \`capabilities.lock\`. |
-| released | In the lock of your last release, which by default is where your branch left main ([what counts as released](ci.md#what-counts-as-released)). A word that is not released is **new**, and free to edit. |
+| released | In the lock of any release. By default, every lock on the main branch is one ([what counts as released](ci.md#what-counts-as-released)). A word that is not released is **new**, and free to edit. |
 | root | A message that the platform sends or receives, or a service that it calls, as listed under [\`protocol\`](registry.md#protocol). capword watches every type that a root leads to. |
 | arm | One of the fields of a \`oneof\`. |
 | use | One thing that a message does, such as setting a field, or giving it a certain value ([uses](registry.md#uses)). A word's \`covers\` lists the uses that need that word. |
@@ -35,7 +35,7 @@ const BACKGROUND = `## Terms
 
 ## What the check guarantees
 
-\`capword check\` compares the contract in your working tree with the released one. Whatever the edit was, these two things hold if it passes:
+\`capword check\` compares the contract in your working tree with each release. Whatever the edit was, these two things hold if it passes:
 
 - **What worked still works.** If the gate let a message through, and that message is still in the protocol, it needs the same words as before. You can make an exception with \`tightens\`, \`retired\` or \`provisional\`, or with a new word for strings, such as a value, a glob or a map key, that no released word covers.
 - **No word grows.** If a message was uncovered, it is still uncovered, or it needs a new word. You can make an exception with \`provisional\`, or with a new or changed \`harmless\` entry. Even \`harmless\` cannot allow a command that a released word's \`with\` list leaves out.

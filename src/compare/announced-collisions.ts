@@ -1,23 +1,16 @@
 // In: a contract of this line of history, and one of another line or of a reverted release. Out: the
 // words of this line whose bit or value announces another word there, or that have another there.
 import { type Contract, liveWords } from "../model/contract.js";
-import type { OtherLine } from "../model/releases.js";
 import { spellShort } from "../model/spelling.js";
-import { lastName } from "../model/types.js";
 import { type FieldUse, isPossible, localKey } from "../model/uses.js";
-import { derived } from "../support/collections.js";
-import type { Collision } from "./changes.js";
-import { pairTypes } from "./pairs.js";
+import type { Collision, OtherLine } from "./changes.js";
+import { counterparts } from "./counterparts.js";
 import { isNextStep, shareOf } from "./passes/announced.js";
 
 type Taken = Collision & { kind: "announcement-taken" };
 
-const pairingOf = derived((one: Contract) => derived((other: Contract) => pairTypes(one, other)));
-
-/** Whether a type of the one contract is this type of the other. Where no root leads to it, by name. */
 function isSameType(one: Contract, type: string, other: Contract, its: string): boolean {
-  const pairs = pairingOf(one)(other).of.before.get(type);
-  return pairs?.some(({ after }) => after.name === its) ?? lastName(type) === lastName(its);
+  return counterparts(type, one, other).includes(its);
 }
 
 /** Whether both contracts have the word announced by the same field, bit or value, or by none. */
@@ -38,8 +31,10 @@ export function announcedCollisions(
   released: Contract | undefined,
   next: Contract,
 ): Taken[] {
-  const theirs = [...contract.words.values()].flatMap(({ name, announced }) =>
-    announced && isOwn(name) ? { name, announced } : [],
+  const theirs = [...contract.words.values()].flatMap(({ name, announced, tightens, retired }) =>
+    announced && isOwn(name)
+      ? { name, announced, isWaived: (tightens ?? retired) !== undefined }
+      : [],
   );
   if (theirs.length === 0) return [];
   const inOurTerms = (their: FieldUse, { type }: FieldUse): FieldUse | undefined =>
@@ -51,7 +46,7 @@ export function announcedCollisions(
     if (!use) return [];
     const isShared = isAnnouncedAlike(next, contract, word);
     const isReleased = isAnnouncedAlike(next, released, word);
-    const found = theirs.flatMap(({ name, announced }): Taken[] => {
+    const found = theirs.flatMap(({ name, announced, isWaived }): Taken[] => {
       const old = name === word ? undefined : inOurTerms(announced, use);
       if (!old) return [];
       const share = isShared ? undefined : shareOf(next, old, use);
@@ -61,12 +56,12 @@ export function announcedCollisions(
         return [{ ...taken, risk: "sure" }];
       // A doubt is shown once, with the change that raises it.
       if (isReleased) return [];
-      if (share === "all" || (share && !isNextStep(old, use)))
-        return [{ ...taken, risk: "possible" }];
-      const isImplied = !next.words.has(name) && shareOf(next, use, old) === "all";
-      return isImplied ? [{ ...taken, risk: "theirs" }] : [];
+      if (!isWaived && !next.words.has(name) && shareOf(next, use, old) === "all")
+        return [{ ...taken, risk: "theirs" }];
+      const mayOverlap = share === "all" || (share && !isNextStep(old, use));
+      return mayOverlap ? [{ ...taken, risk: "possible" }] : [];
     });
-    return found.find(({ risk }) => risk === "sure") ?? found.slice(0, 1);
+    return found.find(({ risk }) => risk !== "possible") ?? found.slice(0, 1);
   });
 }
 

@@ -1,12 +1,29 @@
 // What a comparison gives, and what the rules judge.
-import type { Broken, Word } from "../model/contract.js";
+import type { Broken, Contract, Word } from "../model/contract.js";
 import type { Entry } from "../model/entries.js";
 import type { SpelledExample } from "../model/example-spelling.js";
 import type { Example } from "../model/examples.js";
 import type { Use } from "../model/uses.js";
 
 /** What differs between two contracts. Uses and entries are in the next contract's terms. */
-export type Change = WordChange | ExampleChange | CoverageChange | WireChange | Collision;
+export type Change =
+  WordChange | ExampleChange | CoverageChange | WireChange | Collision | LineChange;
+
+/** A release that the next contract need not descend from. */
+export interface OtherLine {
+  label: string;
+  contract: Contract;
+}
+
+/** What other releases have that is no collision of names. `where` is one of another line. */
+export type LineChange =
+  /** This line lacks the word, or has the field that was dropped there. */
+  | { kind: "word-elsewhere"; word: string; where: string }
+  | { kind: "dropped-elsewhere"; use: Use; where: string }
+  /** This line's gate trusts versions that are called broken there. */
+  | ({ kind: "broken-elsewhere"; word: string; where: string } & Broken)
+  /** These releases have the word, and not the part of it that is `entry`. */
+  | { kind: "shipped-with-less"; word: string; entry: Entry; releases: string[] };
 
 /** `where` is another line of history, and `meaning` what the word or number has there. */
 export type Collision = {
@@ -46,9 +63,8 @@ export type WordChange =
   | { kind: "word-retired"; word: string }
   | { kind: "word-revived"; word: string }
   | { kind: "provisional-set"; word: string }
-  /** `isRivalled`: two merged lines each released one of their own, and the word has the other. */
-  | { kind: "means-changed"; word: string; was: string; provisional: boolean; isRivalled?: boolean }
-  | { kind: "announced-changed"; word: string; was: string; isRivalled?: boolean }
+  | { kind: "means-changed"; word: string; was: string; provisional: boolean }
+  | { kind: "announced-changed"; word: string; was: string }
   | { kind: "announced-set"; word: string }
   /** Agents with the released word `by` announce this one too: all of them, or perhaps some. */
   | { kind: "announced-already"; word: string; by: string; isFault: boolean; isReleased?: boolean }

@@ -13,7 +13,7 @@ function versionInTag(tag: string): Version | undefined {
   return versionOf(/\d+(\.\d+)+.*$|\d+$/.exec(tag)?.[0] ?? "");
 }
 
-export function goneBuilds({ gone = [], runningTags }: History, builds: Build[]): GoneBuilds[] {
+export function goneBuilds({ gone, runningTags }: History, builds: Build[]): GoneBuilds[] {
   const running = new Set(runningTags.map((tag) => versionInTag(tag)?.version));
   return gone.flatMap(({ key, tags }) => {
     const name = key.replace(/^\.\./, "");

@@ -1,7 +1,8 @@
 // Finds the commits that the keys of `gone` name.
 import type { Project } from "../model/project.js";
 import { InputError } from "../support/problems.js";
-import { firstBranch, type Repository, resolveCommits } from "./repository.js";
+import type { Graph } from "./graph.js";
+import { type Commit, firstBranch, type Repository, resolveCommits } from "./repository.js";
 
 export interface GoneCommit {
   key: string;
@@ -38,4 +39,26 @@ export function resolveGone(repository: Repository, project: Project): GoneCommi
     const message = `${name} is not a tag, or a commit id of at least 7 digits. A branch moves, and would take in releases that are not made yet.`;
     throw new InputError([{ ...project.sources.registry("gone", key), message }]);
   });
+}
+
+/** Gives the keys that take in a release. */
+export function goneFinder(
+  gone: GoneCommit[],
+  graph: Graph,
+): {
+  ofTag(tag: Commit): string[];
+  /** Any of the commits that have a branch's release names it. The one that brought it is first. */
+  ofBranch(commits: string[]): string[];
+} {
+  const ranges = new Map(
+    gone.map((each) => [each, each.isRange && graph.behind(each.commit ? [each.commit] : [])]),
+  );
+  const keysOf = (id: string, isNamed: (key: GoneCommit) => boolean): string[] =>
+    [...ranges].flatMap(([each, range]) =>
+      (range ? range.has(id) : isNamed(each)) ? each.key : [],
+    );
+  return {
+    ofTag: ({ id, name }) => keysOf(id, ({ tag, commit }) => (tag ? tag === name : commit === id)),
+    ofBranch: (ids) => keysOf(`${ids[0]}`, ({ commit }) => ids.some((id) => id === commit)),
+  };
 }

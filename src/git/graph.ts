@@ -1,6 +1,5 @@
 // The commit graph, and the places of the releases in it.
-import type { Release } from "../model/releases.js";
-import { isBehind } from "../model/releases.js";
+import { isGone, latest, type Release } from "../model/releases.js";
 import type { Git } from "./run.js";
 
 export interface Graph {
@@ -39,11 +38,6 @@ export function follow(release: Release, parents: Release[], index: number): voi
   release.ancestors = parents.reduce((all, { bit, ancestors }) => all | bit | ancestors, 0n);
 }
 
-function latest(releases: Release[]): Release[] {
-  const distinct = [...new Set(releases)];
-  return distinct.filter((each) => !distinct.some((other) => isBehind(each, other)));
-}
-
 /**
  * Links each release to the nearest ones behind it. `at` gives a commit's releases, in order, once
  * it is told which are behind that commit.
@@ -70,25 +64,26 @@ export function linkReleases(
 }
 
 /**
- * For each released commit that is not in `line`, the last commit of `line` that it descends
+ * For each release that is not in `line`, the last commit of `line` that it descends
  * from. One that descends from that commit only through a running release is left out.
  */
 export function forkPoints(
   graph: Graph,
   line: Set<string>,
-  isReleased: (commit: string) => "running" | "gone" | undefined,
-): Map<string, string> {
+  releaseAt: (commit: string) => Release | undefined,
+): Map<Release, string> {
   const order = new Map([...graph.commits.keys()].map((id, index) => [id, index]));
   const pending = new Map<string, string>();
-  const forks = new Map<string, string>();
+  const forks = new Map<Release, string>();
   for (const [id, { parents }] of graph.commits) {
     if (line.has(id)) continue;
     const [fork] = parents
       .flatMap((parent) => (line.has(parent) ? parent : (pending.get(parent) ?? [])))
       .sort((a, b) => (order.get(b) ?? 0) - (order.get(a) ?? 0));
     if (fork === undefined) continue;
-    if (isReleased(id)) forks.set(id, fork);
-    if (isReleased(id) !== "running") pending.set(id, fork);
+    const release = releaseAt(id);
+    if (release) forks.set(release, fork);
+    if (!release || isGone(release)) pending.set(id, fork);
   }
   return forks;
 }

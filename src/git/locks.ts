@@ -4,8 +4,7 @@ import { shelfOf } from "../lock/shelf.js";
 import { formatLock } from "../lock/writer.js";
 import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
-import { keptIfWanted } from "../support/cache.js";
-import { known } from "../support/collections.js";
+import { ensure, known } from "../support/collections.js";
 import { InputError, type Problem } from "../support/problems.js";
 import { decodeText } from "../support/text.js";
 import type { Commit, Repository } from "./repository.js";
@@ -37,10 +36,6 @@ export interface Locks {
   fetch(files: LockFile[]): void;
   /** Gives nothing for a lock whose text is damaged. Throws where git cannot give the text. */
   read(file: LockFile): Contract | undefined;
-  /** In place of a damaged lock, the nearest sound one behind it. */
-  readSound(file: LockFile): Contract | undefined;
-  /** Whether `readSound` gives a contract with a `reverse`. It does not read a lock again. */
-  hasReverse(file: LockFile): boolean;
   /** What is wrong with a damaged lock. */
   damage(file: LockFile): Problem[];
 }
@@ -52,8 +47,7 @@ export function literal(paths: string[]): string[] {
 export function openLocks(repository: Repository, project: Project): Locks {
   const { git } = repository;
   const contents = new Map<string, Buffer>();
-  const parsed = keptIfWanted<Contract | InputError>();
-  const oneWay = new Set<string>();
+  const parsed = new Map<string, Contract | InputError>();
 
   // `cat-file` says "missing" both where a commit has no such file and where git has lost it.
   // `rev-list` tells them apart: it fails on a lost object, and lists a corrupt one.
@@ -88,7 +82,7 @@ export function openLocks(repository: Repository, project: Project): Locks {
     if (lost) throw unreadable(`${lost.commit.name}:${lost.path}`);
   };
   const parse = (file: LockFile): Contract | InputError =>
-    parsed(file.blob, () => {
+    ensure(parsed, file.blob, () => {
       const name = `${file.commit.name}:${file.path}`;
       fetch([file]);
       const content = known(contents, file.blob);
@@ -96,11 +90,7 @@ export function openLocks(repository: Repository, project: Project): Locks {
       try {
         const text = decodeText(content, name);
         const isOwn = text === formatLock(project.contract);
-        const contract = isOwn
-          ? project.contract
-          : parseLock(text, name, shelfOf(project.contract));
-        if (!contract.reverse) oneWay.add(file.blob);
-        return contract;
+        return isOwn ? project.contract : parseLock(text, name, shelfOf(project.contract));
       } catch (error) {
         if (error instanceof InputError) return error;
         throw error;
@@ -117,12 +107,6 @@ export function openLocks(repository: Repository, project: Project): Locks {
       paths,
     ).flat();
   };
-  const readSound: Locks["readSound"] = (file) => {
-    const sound = read(file)
-      ? file
-      : versions(["--first-parent", file.commit.id], [file.path]).find(read);
-    return sound && read(sound);
-  };
 
   return {
     repository,
@@ -138,8 +122,6 @@ export function openLocks(repository: Repository, project: Project): Locks {
       else confirmAbsent([commit], path);
       return object && { commit, path, blob: object.id };
     },
-    readSound,
-    hasReverse: (file) => !oneWay.has(file.blob) && readSound(file)?.reverse !== undefined,
     damage(file) {
       const result = parse(file);
       return result instanceof InputError ? result.problems : [];

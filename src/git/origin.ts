@@ -49,9 +49,9 @@ export function originFinder(
 
   return (release, isAtFault, place) => {
     const tip = base();
-    if (tip === undefined || git.lines(["rev-list", "-1", `${tip}..${release.commit}`]).length > 0)
+    if (tip === undefined || git.lines(["rev-list", "-1", `${tip}..${release}`]).length > 0)
       return undefined;
-    const versions = locks.versions(["--first-parent", `${release.commit}..${tip}`], paths);
+    const versions = locks.versions(["--first-parent", `${release}..${tip}`], paths);
     locks.fetch(versions);
     const sound = versions.findIndex((file) => {
       const lock = locks.read(file);
@@ -59,6 +59,6 @@ export function originFinder(
     });
     const first = (sound < 0 ? versions : versions.slice(0, sound)).findLast(locks.read);
     const origin = first?.commit.id ?? sinceLastLock(tip, place);
-    return (origin && (laterMerge(release.commit, origin, tip) ?? origin))?.slice(0, 7);
+    return (origin && (laterMerge(release, origin, tip) ?? origin))?.slice(0, 7);
   };
 }

@@ -1,13 +1,17 @@
 // Decides what counts as released.
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { readLock } from "../lock/file.js";
-import type { Project, Released } from "../model/project.js";
-import { type History, runningNearest } from "../model/releases.js";
+import type { Project, Released, ReleasedBy } from "../model/project.js";
+import { type History, isGone, type Release } from "../model/releases.js";
+import { uniqueBy } from "../support/collections.js";
 import { isFile } from "../support/files.js";
 import { counted, nearest } from "../support/phrases.js";
-import { InputError } from "../support/problems.js";
+import { failOn, InputError } from "../support/problems.js";
+import { releasedAt } from "./built.js";
 import { lackOfReleases } from "./checkout.js";
-import { historyOfBranch, historyOfCommit, historyOfTags } from "./history.js";
+import { lineageAt } from "./former-paths.js";
+import { historyOf, historyOfCommit } from "./history.js";
 import { type Locks, openLocks } from "./locks.js";
 import {
   type Commit,
@@ -21,8 +25,13 @@ import {
   resolveCommits,
 } from "./repository.js";
 import { GitError, objectIds } from "./run.js";
+import type { Selection } from "./selection.js";
+import { registryBeside } from "./snapshots.js";
 import { namedTarget, targetBranch, targetNames } from "./target.js";
 import { differsFromHead, ignoredLock } from "./working-tree.js";
+
+/** This checkout cannot show what is released. `check` exits 2, and `generate` goes on. */
+class Unavailable extends Error {}
 
 /** `against` is a git ref, the path of a lock, or `none`. `isEdited`: the project is not as it is on disk. */
 export function findReleased(project: Project, against?: string, isEdited = false): Released {
@@ -48,6 +57,7 @@ export function findReleased(project: Project, against?: string, isEdited = fals
     const locks = openLocks(repository, project);
     return against === undefined ? byDefault(locks, isEdited) : byRef(locks, against);
   } catch (error) {
+    if (error instanceof Unavailable) return { status: "unavailable", reason: error.message };
     if (!(error instanceof GitError)) throw error;
     if (against !== undefined) throw new InputError(`--against ${against}: ${error.message}`);
     return { status: "unavailable", reason: `Cannot read the released lock. ${error.message}` };
@@ -67,9 +77,9 @@ export function lockOnDisk(
 function byRef(locks: Locks, ref: string): Released {
   const { repository } = locks;
   const branch = firstBranch(repository, [ref]);
-  if (branch) return atMergeBase(locks, branch, true);
+  if (branch) return atMergeBase(locks, branch);
   const [id] = resolveCommits(repository.git, [ref]);
-  if (id !== undefined) return atCommit(locks, { id, name: ref }, undefined, true);
+  if (id !== undefined) return atCommit(locks, { id, name: ref });
   throw new InputError(
     `--against ${ref}: there is no such git ref or lock file.${refHint(repository, ref)}`,
   );
@@ -84,137 +94,144 @@ function refHint(repository: Repository, ref: string): string {
 
 function byDefault(locks: Locks, isEdited: boolean): Released {
   const released = byRegistry(locks, isEdited);
-  const reason =
-    released.status === "unavailable" || locks.isTracked ? undefined : ignoredLock(locks);
+  const reason = locks.isTracked ? undefined : ignoredLock(locks);
   return reason === undefined ? released : { status: "unavailable", reason };
 }
 
 function byRegistry(locks: Locks, isEdited: boolean): Released {
   const { repository, project } = locks;
-  if (!("tags" in project.released)) return byBranch(locks, project.released.history);
-  const released = project.released.tags;
-  if (repository.shallow)
-    return shallowClone(`a tag ${released} with a lock, or be sure of them all`);
-  const matching = listTags(repository, released);
-  const ids = objectIds(
-    repository.git,
-    matching.map(({ id }) => `${id}^{commit}`),
-  );
-  const tags = matching.flatMap(({ name }, index) =>
-    ids[index] ? [{ name, id: ids[index] }] : [],
-  );
-  const because = `as no earlier tag ${released} has a lock`;
-  if (tags.length === 0)
-    return explained(
-      byBranch(locks, true),
-      `${because} (no tag in this clone matches, so the branch's history counts; git fetch --tags may bring them)`,
-    );
-
+  const { released } = project;
   const target = targetBranch(repository, project);
-  const history = historyOfTags(
-    locks,
-    tags,
-    target,
-    () => !isEdited && !differsFromHead(repository, project),
-  );
-  if (history.nearest.length > 0) return fromHistory(history, "release");
-  // Until this line has a release, the branch stands in for one. Other lines' tags still count.
-  const branch = explained(byBranch(locks, false), because);
-  if (branch.status === "unavailable" || !branch.history) return branch;
-  const { atHead, gone, runningTags } = history;
-  const releases = [...branch.history.releases, ...history.releases];
-  return { ...branch, history: { ...branch.history, releases, atHead, gone, runningTags } };
-}
-
-function explained(released: Released, because: string): Released {
-  return released.status === "unavailable"
-    ? released
-    : { ...released, label: `${released.label}, ${because}` };
-}
-
-function byBranch(locks: Locks, withHistory = false): Released {
-  const { repository, project } = locks;
-  const [head] = repository.heads;
-  const named = namedTarget(project);
-  const branch = targetBranch(repository, project);
-  if (!branch && head === undefined)
+  if (!target && repository.heads.length === 0)
     return { status: "none", label: "nothing (first adoption: there are no commits)" };
-  if ((withHistory || !branch) && repository.shallow)
-    return shallowClone(branch ? `every lock of ${branch.name}` : (named ?? "the target branch"));
-  if (branch && !withHistory) return atMergeBase(locks, branch, false);
+  const former = formerSelection(locks);
+  if ("history" in released && !released.history && target && !former)
+    return atMergeBase(locks, target);
+
+  const gather = (selection: Selection): History =>
+    historyOf(locks, selection, target, () => !isEdited && !differsFromHead(repository, project));
+  let selection = selectionOf(locks, released);
+  let history = gather(selection);
+  let because = "";
+  // Until this line has a tag, the branch stands in for one. Other lines' tags still count.
+  if ("tags" in released && history.nearest.length === 0) {
+    const hasTags = selection.tags.length > 0;
+    selection = { ...selectionOf(locks, { history: !hasTags }), tags: selection.tags };
+    history = gather(selection);
+    because = `, as no ${hasTags ? "earlier " : ""}tag ${released.tags.join(", ")} has a lock`;
+  }
+  if (former) {
+    const own = history.releases;
+    history = gather({
+      tags: uniqueBy([...selection.tags, ...former.tags], ({ name }) => name),
+      branches: [...selection.branches, ...former.branches],
+    });
+    const isKept = ({ commit, contract }: Release): boolean =>
+      own.some((each) => each.commit === commit || each.contract() === contract());
+    history.droppedOut = history.releases.filter((each) => isRunning(each) && !isKept(each));
+  }
+  const found = fromHistory(history, selection.branches[0]?.tip ?? selection.tags[0]);
+  return { ...found, label: found.label + because };
+}
+
+function selectionOf({ repository, project }: Locks, released: ReleasedBy): Selection {
+  const tagsAmong = (found: Commit[]): Commit[] => {
+    const ids = objectIds(
+      repository.git,
+      found.map(({ id }) => `${id}^{commit}`),
+    );
+    return found.flatMap(({ name }, index) => (ids[index] ? [{ name, id: ids[index] }] : []));
+  };
+  if ("tags" in released) {
+    if (repository.shallow)
+      throw tooShallow(`a tag ${released.tags.join(", ")} with a lock, or be sure of them all`);
+    return { tags: tagsAmong(listTags(repository, released.tags)), branches: [] };
+  }
+  const named = namedTarget({ ...project, released });
+  const [head] = repository.heads;
+  const branch = targetBranch(repository, { ...project, released });
+  if (repository.shallow)
+    throw tooShallow(`every lock of ${branch?.name ?? named ?? "the target branch"}`);
   const tip = branch ?? (named === undefined && head ? { id: head, name: "HEAD" } : undefined);
-  if (tip && !withHistory) return atCommit(locks, tip, undefined, false);
-  if (tip) {
-    if (mergeBase(repository, tip.id) === undefined) return unrelated(tip);
-    const history = historyOfBranch(locks, tip);
-    return fromHistory(history, "lock", `${describeCommit(tip)}, ${NEVER}`);
-  }
-  if (!("branch" in project.released && project.released.branch)) {
-    return {
-      status: "unavailable",
-      reason: `The target branch ${named} is not in this clone. Run \`git fetch origin ${named}:refs/remotes/origin/${named}\`.`,
-    };
-  }
-  const [id] = resolveCommits(repository.git, [`refs/tags/${named}`]);
-  if (id !== undefined && !withHistory)
-    return atCommit(locks, { id, name: `${named}` }, undefined, false);
-  const message = `There is no branch ${named}.${refHint(repository, `${named}`)}`;
+  if (tip && mergeBase(repository, tip.id) === undefined) throw unrelated(tip);
+  if (tip) return { tags: [], branches: [{ tip, history: released.history }] };
+  if (released.branch === undefined)
+    throw new Unavailable(
+      `The target branch ${named} is not in this clone. Run \`git fetch origin ${named}:refs/remotes/origin/${named}\`.`,
+    );
+  const tags = tagsAmong(listTags(repository, [released.branch]));
+  // A branch that only the merge base names may have been renamed since.
+  if (tags.length > 0 || released !== project.released) return { tags, branches: [] };
+  const message = `There is no branch ${named}.${refHint(repository, released.branch)}`;
   throw new InputError([{ ...project.sources.registry("released"), message }]);
 }
 
-function atMergeBase(locks: Locks, branch: Commit, isAlone: boolean): Released {
+/** What the merge base's `released` names, where this branch has edited that key. */
+function formerSelection(locks: Locks): Selection | undefined {
+  const { repository, project } = locks;
+  // The edited key must not choose the merge base that it is compared with.
+  const target =
+    targetBranch(repository, { ...project, released: { history: true } }) ??
+    targetBranch(repository, project);
+  const id = target ? mergeBase(repository, target.id) : repository.heads[0];
+  if (id === undefined) return undefined;
+  const base = { id, name: id.slice(0, 7) };
+  const path = locks.at(base, locks.path) ? locks.path : lineageAt(locks, base).paths[0];
+  const released = path && releasedAt(repository, project, base, registryBeside(locks, path));
+  if (!released || isDeepStrictEqual(released, project.released)) return undefined;
+  const lack = lackOfReleases({ ...project, released });
+  if (lack !== undefined) throw new Unavailable(lack);
+  return selectionOf(locks, released);
+}
+
+function atMergeBase(locks: Locks, branch: Commit): Released {
   const { repository } = locks;
   const id = mergeBase(repository, branch.id);
-  if (id !== undefined) return atCommit(locks, { id, name: branch.name }, branch, isAlone);
-  return repository.shallow
-    ? shallowClone(`the merge base with ${branch.name}`)
-    : unrelated(branch);
+  if (id !== undefined) return atCommit(locks, { id, name: branch.name }, branch);
+  throw repository.shallow ? tooShallow(`the merge base with ${branch.name}`) : unrelated(branch);
 }
 
-function atCommit(
-  locks: Locks,
-  commit: Commit,
-  target: Commit | undefined,
-  isAlone: boolean,
-): Released {
-  const history = historyOfCommit(locks, commit, target, isAlone);
+function atCommit(locks: Locks, commit: Commit, target?: Commit): Released {
+  const history = historyOfCommit(locks, commit, target);
   if (history.releases.length === 0 && locks.repository.shallow)
-    return shallowClone(`a lock in ${commit.name} or its history`);
-  return fromHistory(history, "lock", `${describeCommit(commit)}, ${NEVER}`);
+    throw tooShallow(`a lock in ${commit.name} or its history`);
+  // `gone` does not apply to one commit, so one that cannot be read is bad input.
+  failOn(history.releases.flatMap((each) => (each.contract() ? [] : each.problems())));
+  return fromHistory(history, commit);
 }
 
-const NEVER = "which never had a lock (first adoption)";
+function isRunning(release: Release): boolean {
+  return !isGone(release) && !release.draftOf;
+}
 
-function fromHistory(history: History, noun: string, never = NEVER): Released {
-  const [release] = runningNearest(history.nearest);
-  const contract = release?.contract();
-  if (!release || !contract) {
-    const label =
-      history.nearest.length > 0 ? "nothing (every release behind HEAD is gone)" : never;
-    return { status: "none", label, history };
+/** `source` is the branch or tag that the releases were looked for in. */
+function fromHistory(
+  history: History,
+  source: Commit | undefined,
+): Exclude<Released, { status: "unavailable" }> {
+  const behind = new Set(history.nearest);
+  for (const release of behind) {
+    const contract = isGone(release) ? undefined : release.contract();
+    if (contract) {
+      const count = history.releases.filter(isRunning).length - 1;
+      const others = count > 0 ? ` and ${counted(count, "other release")}` : "";
+      return { status: "found", contract, label: release.label + others, history };
+    }
+    for (const parent of release.parents) behind.add(parent);
   }
-  const running = history.releases.filter(
-    ({ goneBy, shippedAs }) => goneBy.length === 0 && !shippedAs,
+  const label =
+    behind.size > 0 || !source
+      ? "nothing (no release behind HEAD is left)"
+      : `${describeCommit(source)}, which never had a lock (first adoption)`;
+  return { status: "none", label, history };
+}
+
+function unrelated({ name }: Commit): Unavailable {
+  return new Unavailable(
+    `HEAD shares no history with ${name}. Name the released commit or lock with --against.`,
   );
-  const others = running.length > 1 ? ` and ${counted(running.length - 1, `other ${noun}`)}` : "";
-  return {
-    status: "found",
-    contract,
-    label: release.label + others,
-    history,
-  };
 }
 
-function unrelated({ name }: Commit): Released {
-  return {
-    status: "unavailable",
-    reason: `HEAD shares no history with ${name}. Name the released commit or lock with --against.`,
-  };
-}
-
-function shallowClone(missing: string): Released {
-  return {
-    status: "unavailable",
-    reason: `Cannot find ${missing}, because this clone is shallow. ${FETCH}`,
-  };
+function tooShallow(missing: string): Unavailable {
+  return new Unavailable(`Cannot find ${missing}, because this clone is shallow. ${FETCH}`);
 }

@@ -32,13 +32,15 @@ export function targetBranch(repository: Repository, project: Project): Commit |
   return firstBranch(repository, targetNames(project));
 }
 
+export function defaultBranch(repository: Repository): Commit | undefined {
+  return firstBranch(repository, DEFAULT_BRANCHES);
+}
+
 /** The branch that a project with no tags most likely releases from. */
 export function mainBranch(repository: Repository): string | undefined {
   const pointee = (ref: string): string | undefined =>
     repository.git.lines(["symbolic-ref", "--quiet", ref], { allowed: [1, 128] })[0];
   const name =
-    pointee("refs/remotes/origin/HEAD") ??
-    firstBranch(repository, DEFAULT_BRANCHES)?.name ??
-    pointee("HEAD");
+    pointee("refs/remotes/origin/HEAD") ?? defaultBranch(repository)?.name ?? pointee("HEAD");
   return name?.replace(/^(refs\/heads\/|(refs\/remotes\/)?origin\/)/, "");
 }

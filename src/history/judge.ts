@@ -1,246 +1,136 @@
 // The findings of the working tree against every release.
 import type { Change } from "../compare/changes.js";
-import { otherMeaningOfWord } from "../compare/collisions.js";
-import { diff } from "../compare/diff.js";
-import { diffWords } from "../compare/passes/words.js";
+import { errorsBetween, isError } from "../compare/errors.js";
 import type { Contract } from "../model/contract.js";
 import { type FindingParts, hasErrors } from "../model/findings.js";
 import type { Project } from "../model/project.js";
-import type { History, Release } from "../model/releases.js";
+import { type History, isGone } from "../model/releases.js";
 import type { HistoryFacts } from "../rules/history.js";
 import { HISTORY_RULES } from "../rules/index.js";
 import { judge } from "../rules/judge.js";
 import { applyRules, inOrder } from "../rules/rule.js";
 import { derived, uniqueBy } from "../support/collections.js";
 import { InputError } from "../support/problems.js";
-import { isException } from "./disputes.js";
-import { errorsAmong, faultKey, wordOf } from "./faults.js";
-import { type Context, type Obligation, obligationsOf, step } from "./obligations.js";
-import { otherLinesOf } from "./other-lines.js";
-import { inEachDirection } from "./reverse.js";
-import { collisionsAmong, isRivalled } from "./rivals.js";
-
-/** The changes against one release, or against other lines. */
-interface Owed {
-  changes: Change[];
-  release?: Release;
-  obligation?: Obligation;
-}
-
-export interface Reckoning {
-  context: Context;
-  /** That of the nearest release comes first. */
-  owed: Owed[];
-  /** Changes against locks that may be drafts. They are only ever notes. */
-  doubtful: { release: Release; changes: Change[] }[];
-}
-
-/** `ignored` is a key of `gone` to do without. */
-export function reckon(project: Project, history: History, ignored?: string): Reckoning {
-  const next = project.contract;
-  const isGone = ({ goneBy }: Release): boolean => goneBy.some((key) => key !== ignored);
-  const others = otherLinesOf(history, isGone);
-  const context: Context = { project, history, isGone, contested: others.contested };
-  const obligations = obligationsOf(context);
-  const isReleased = (word: string): boolean =>
-    [
-      ...obligations.map(({ contract }) => contract),
-      ...history.atHead.map((each) => each.contract()),
-    ].some((lock) => lock?.words.has(word));
-  const steps = obligations.map((obligation) => ({
-    obligation,
-    ...step(context, obligation, next),
-  }));
-  // Exceptions since an older release were shown when they were made, but for those of a disputed word.
-  const sinceOlder = (changes: Change[]): Change[] => [
-    ...errorsAmong(changes, next, project),
-    ...changes.filter(
-      (change) => isException(change) && obligations[0]?.disputes.words.has(wordOf(change) ?? ""),
-    ),
-  ];
-  // A word that was released over an error, and only now has the `tightens` that excuses it.
-  const isExcusedLate = (change: Change): boolean => {
-    const was = change.kind === "word-added" && obligations[0]?.contract.words.get(change.word);
-    return !!was && was.tightens === undefined && next.words.get(was.name)?.tightens !== undefined;
-  };
-  const collisions = collisionsAmong(
-    steps.flatMap(({ changes }) => changes),
-    obligations,
-    project,
-  );
-  const withRelease = (change: Change): Change =>
-    change.kind === "announced-already" && isReleased(change.word)
-      ? { ...change, isReleased: true }
-      : change;
-  const owed = steps.map(({ obligation, changes }, index): Owed => {
-    const shown = index === 0 || obligation.base ? changes : sinceOlder(changes);
-    const own = [
-      ...shown.filter((change) => change.kind !== "word-added" || !isReleased(change.word)),
-      ...changes.filter(isExcusedLate),
-    ];
-    return {
-      obligation,
-      release: obligation.release,
-      changes: own.filter((change) => !collisions.has(change)).map(withRelease),
-    };
-  });
-  const older = steps
-    .flatMap((each) => each.older)
-    .map(({ release, changes }) => ({ release, changes: errorsAmong(changes, next, project) }));
-  const isBinding = ({ release }: { release: Release }): boolean =>
-    history.releases.includes(release);
-  return {
-    context,
-    owed: [
-      ...(owed.length > 0 ? owed : [{ changes: diff(undefined, next) }]),
-      ...older.filter(isBinding),
-      { changes: uniqueBy(collisions.values(), wordOf) },
-      { changes: history.nearest.filter(isGone).flatMap((each) => droppedRanges(each, next)) },
-      { changes: others.changes(obligations[0]?.contract, next) },
-    ],
-    doubtful: older.filter((each) => !isBinding(each)),
-  };
-}
-
-/** What a gone release said of other versions still holds. */
-function droppedRanges(release: Release, next: Contract): Change[] {
-  const contract = release.contract();
-  return contract ? diffWords(contract, next).filter(({ kind }) => kind === "broken-dropped") : [];
-}
+import { asTree, changesAgainst, errorsIn } from "./chain.js";
+import { type Ledger, ledgerOf } from "./ledger.js";
+import { type OwedChanges, owedChanges } from "./owed-changes.js";
+import { changeKey } from "./subjects.js";
+import { onThisLine, type Running, timelinesOf, upTo } from "./timeline.js";
 
 export function judgeHistory(project: Project, history: History): FindingParts[] {
-  const reckonings = inEachDirection(project, history, reckon);
-  const findings = reckonings.flatMap(({ context, owed }) =>
-    owed.flatMap((each, index) => findingsOf(context, each, index === 0)),
-  );
+  const findings = timelinesOf(project, history)
+    .map(ledgerOf)
+    .flatMap((ledger) =>
+      owedChanges(ledger).flatMap((owed, index) => {
+        // Some rules read no change, such as `undecided`, so the first list is always judged.
+        const found = index === 0 || owed.changes.length > 0;
+        return found ? findingsOf(ledger, history, owed, index === 0) : [];
+      }),
+    );
+  const running = history.releases.filter((each) => !isGone(each) && !each.draftOf);
   const facts: HistoryFacts = {
-    gone: newlyGone(project, history, findings),
-    heldOtherwise: reckonings.flatMap(heldOtherwise),
-    passedOver: history.passedOver(),
+    gone: newlyGone(project, history),
+    droppedOut: history.droppedOut?.map(({ name }) => name) ?? [],
+    unreadable: running
+      .filter((each) => !each.contract())
+      .map(({ name, problems }) => ({ name, problems: problems() })),
+    drafts: hasErrors(findings)
+      ? []
+      : errorsOf(project, history.rebased?.()).map(({ what }) => what),
     unresolved: hasErrors(findings)
-      ? (history.gone ?? []).flatMap(({ key, isKnown }) => (isKnown ? [] : key))
+      ? history.gone.flatMap(({ key, isKnown }) => (isKnown ? [] : key))
       : [],
   };
   return inOrder([...findings, ...applyRules(HISTORY_RULES, facts, project)]);
 }
 
+/** The errors against a history, each with its sentence. `ignored` is a key of `gone` to do without. */
+function errorsOf(
+  project: Project,
+  history: History | undefined,
+  ignored?: string,
+): { key: string; what: string }[] {
+  const errors = (history ? timelinesOf(project, history, ignored) : []).flatMap((timeline) => {
+    const { tree, project: side } = timeline;
+    return owedChanges(ledgerOf(timeline))
+      .flatMap(({ changes }) => changes.filter((change) => isError(change, tree)))
+      .map((change) => ({
+        key: changeKey(change, tree, tree),
+        what: wordingOf(change, side)?.what ?? change.kind,
+      }));
+  });
+  return uniqueBy(errors, ({ key }) => key);
+}
+
+function wordingOf(error: Change, project: Project): FindingParts | undefined {
+  return judge([error], project).find(
+    ({ rule, severity }) => severity === "error" && rule !== "undecided",
+  );
+}
+
 /** Asking git about each of thousands of errors would take minutes, and tell nobody more. */
 const MAX_TRACED = 50;
 
+/** An error says which release it is against, and which commit brought it in if it is not new. */
 function findingsOf(
-  context: Context,
-  { changes, release, obligation }: Owed,
+  ledger: Ledger,
+  history: History,
+  { changes, against }: OwedChanges,
   isNearest: boolean,
 ): FindingParts[] {
-  const { project, history } = context;
-  const findings = isNearest || changes.length > 0 ? judge(changes, project) : [];
-  if (!release) return findings;
-  const faultsOf = derived(
-    (lock: Contract) =>
-      new Set(
-        obligation
-          ? errorsAmong(step(context, obligation, lock).changes, lock, project).map(faultKey)
-          : [],
-      ),
-  );
-  const idOf = ({ rule, file, line, what }: FindingParts): string =>
-    `${rule} ${file}:${line} ${what}`;
-  const causes = new Map(
-    errorsAmong(changes, project.contract, project)
-      .slice(0, MAX_TRACED)
-      .flatMap((change) =>
-        judge([change], project).map((finding) => [idOf(finding), change] as const),
-      ),
-  );
-  return findings.map((finding) => {
-    const cause =
-      finding.severity === "error" && finding.rule !== "undecided"
-        ? causes.get(idOf(finding))
-        : undefined;
-    if (!cause || isRivalled(cause)) return finding;
-    const commit = history.originOf(
-      release,
-      (lock) => faultsOf(lock).has(faultKey(cause)),
-      finding,
-    );
-    if (commit === undefined && isNearest) return finding;
-    return {
-      ...finding,
-      against: { release: release.label, name: release.name, inheritedFrom: commit },
-    };
+  const { project, tree } = ledger;
+  if (!against) return judge(changes, project);
+  const { release, owed } = against;
+  const faultsOf = derived((lock: Contract) => {
+    const contract = project.isReverse ? lock.reverse : lock;
+    if (!contract) return undefined;
+    const errors = errorsIn(changesAgainst(ledger, owed, asTree(contract)), asTree(contract));
+    return new Set(errors.map((error) => changeKey(error, contract, tree)));
   });
+  const traced = changes.filter((change) => isError(change, tree)).slice(0, MAX_TRACED);
+  const errors = traced.flatMap((error) => {
+    const finding = wordingOf(error, project);
+    if (!finding) return [];
+    const key = changeKey(error, tree, tree);
+    const commit = history.originOf(release.commit, (lock) => !!faultsOf(lock)?.has(key), finding);
+    if (commit === undefined && isNearest) return [finding];
+    const inherited = commit && { commit, gone: goneKeysFor(ledger, release, key) };
+    return [{ ...finding, against: { release: release.label, ...(inherited && { inherited }) } }];
+  });
+  const others = changes.filter((change) => !traced.includes(change));
+  return [...errors, ...judge(others, project)];
+}
+
+/** A longer list is given as a range. */
+const MAX_KEYS = 8;
+
+/** The keys of `gone` that take a fault away: its release, and those just before it that have it too. */
+function goneKeysFor(ledger: Ledger, release: Running, fault: string): string[] {
+  const { tree } = ledger;
+  const names: string[] = [];
+  for (const each of upTo(onThisLine(ledger), release).reverse()) {
+    const errors = each === release ? undefined : errorsBetween(each.contract, tree);
+    if (errors?.every((error) => changeKey(error, tree, tree) !== fault)) break;
+    if (names.unshift(each.name) > MAX_KEYS) return [`..${release.name}`];
+  }
+  return [...new Set(names)];
 }
 
 /** The entries of `gone` that the nearest release lacks, each with the errors that it takes away. */
-function newlyGone(
-  project: Project,
-  history: History,
-  findings: FindingParts[],
-): HistoryFacts["gone"] {
-  const shown = history.nearest.map((release) => release.contract()?.gone);
-  const remaining = new Set(findings.map(({ what }) => what));
-  return (history.gone ?? [])
-    .filter(({ key }) => !shown.some((gone) => gone?.has(key)))
-    .map(({ key, isKnown }) => {
-      if (!isKnown) {
-        const message = `${key} names no tag or commit in this clone. Check the spelling, or run \`git fetch --tags\`. A tag that was deleted needs no entry.`;
-        throw new InputError([{ ...project.sources.registry("gone", key), message }]);
-      }
-      const without = inEachDirection(project, history, (side, its) =>
-        reckon(side, its, key).owed.flatMap(({ changes }) => judge(changes, side)),
-      ).flat();
-      const excused = without.filter(
-        ({ severity, what }) => severity === "error" && !remaining.has(what),
-      );
-      return {
-        key,
-        releases: [
-          ...new Set(
-            [...history.drafts(), ...history.releases].flatMap(({ name, goneBy }) =>
-              goneBy.includes(key) ? name : [],
-            ),
-          ),
-        ],
-        excuses: [...new Set(excused.map(({ what }) => what))],
-      };
-    });
-}
-
-/** With a plain branch: the words that this change touches, and that an earlier lock held otherwise. */
-function heldOtherwise({ context, owed, doubtful }: Reckoning): HistoryFacts["heldOtherwise"] {
-  const { project, history, isGone } = context;
-  const [{ changes = [], obligation } = {}] = owed;
-  const touched = new Set(changes.flatMap((change) => wordOf(change) ?? []));
-  const drafts =
-    touched.size > 0 && obligation ? history.drafts().filter((each) => !isGone(each)) : [];
-  const words = [...touched].flatMap((word) => {
-    const differs = (lock: Contract | undefined, from = project.contract): string | undefined =>
-      lock && otherMeaningOfWord(lock, from, word)?.meaning;
-    const released = obligation?.contract;
-    // What the merge base holds is judged already.
-    const isNews = (lock: Contract | undefined): boolean =>
-      !released?.words.has(word) || differs(lock, released) !== undefined;
-    const release = drafts.find(
-      (each) => each.contract()?.words.has(word) && isNews(each.contract()),
-    );
-    const meaning =
-      differs(release?.contract()) ??
-      (released?.words.has(word) ? differs(release?.contract(), released) : undefined);
-    return release && meaning ? [{ word, lock: release.label, meaning }] : [];
-  });
-  const roots = doubtful.flatMap(({ release, changes: lost }) =>
-    lost.flatMap((change) => {
-      const word = wordOf(change);
-      return word === undefined
-        ? []
-        : [
-            {
-              word,
-              lock: release.label,
-              meaning: "covers a part of a root that was dropped, and is now back",
-            },
-          ];
-    }),
+function newlyGone(project: Project, history: History): HistoryFacts["gone"] {
+  const fresh = history.gone.filter(
+    ({ key }) => !history.nearest.some((release) => release.contract()?.gone?.has(key)),
   );
-  return [...words, ...roots];
+  const remaining = fresh.length > 0 ? errorsOf(project, history).map(({ key }) => key) : [];
+  return fresh.map(({ key, isKnown }) => {
+    if (!isKnown) {
+      const message = `${key} names no tag or commit in this clone. Check the spelling, or run \`git fetch --tags\`. A tag that was deleted needs no entry.`;
+      throw new InputError([{ ...project.sources.registry("gone", key), message }]);
+    }
+    const names = history.releases.flatMap(({ name, goneBy }) =>
+      goneBy.includes(key) ? name : [],
+    );
+    const excused = errorsOf(project, history, key).filter((each) => !remaining.includes(each.key));
+    return { key, releases: [...new Set(names)], excuses: excused.map(({ what }) => what) };
+  });
 }

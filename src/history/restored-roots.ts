@@ -1,75 +1,66 @@
-// A root that is dropped and later restored keeps its words: agents from before the drop still run.
+// A root that is dropped and later restored answers to the last release that had it, since agents
+// from before the drop still run.
+//
+//     v1 ── v2 ── HEAD      v2 drops a root and what `force` covered there, and HEAD restores both
 import type { Change } from "../compare/changes.js";
-import { diff } from "../compare/diff.js";
+import { changesBetween } from "../compare/errors.js";
+import { pairRoots } from "../compare/pair-roots.js";
+import { growthOf } from "../compare/word-collisions.js";
 import type { Contract } from "../model/contract.js";
 import { type Root, reachable, rootsOf, rootUses } from "../model/reach.js";
-import type { Release } from "../model/releases.js";
-import { lastName } from "../model/types.js";
 import { isFieldUse, useKey } from "../model/uses.js";
-import { derived, groupBy } from "../support/collections.js";
-import { useOf, wordOf } from "./faults.js";
+import { groupBy } from "../support/collections.js";
+import type { Against } from "./chain.js";
+import { useOf } from "./subjects.js";
+import { onThisLine, type Running, type Timeline, upTo } from "./timeline.js";
 
-export interface Restored {
-  /** The last release that had the roots. */
-  release: Release;
-  /** What has changed since then, in those roots and in the types that only they lead to. */
-  changes: Change[];
-  /** Its words that cover no more than they did then. */
-  intactWords: Set<string>;
-}
-
-function keyOf({ sent, method, type }: Root): string {
-  return `${sent} ${method ?? lastName(type)}`;
-}
-
-const rootKeys = derived((contract: Contract) => new Set(rootsOf(contract).map(keyOf)));
-
-/** `earlier` are the running releases before `released`, oldest first. */
-export function restoredRoots(
-  released: Contract,
+/** `changes` are against `release`. Those in restored roots are given against `older` releases. */
+export function withRestoredRoots(
+  timeline: Timeline,
+  release: Running,
   next: Contract,
-  earlier: () => Release[],
-): Restored[] {
-  const added = rootsOf(next).filter((root) => !rootKeys(released).has(keyOf(root)));
-  const lastWith = (root: Root): Release | undefined =>
-    earlier().findLast((release) => {
-      const contract = release.contract();
-      return contract && rootKeys(contract).has(keyOf(root));
+  changes: Change[],
+): { changes: Change[]; older: Against[] } {
+  const roots = rootsOf(next);
+  const sharedWith = (before: Contract): Root[] =>
+    [true, false].flatMap((sent) => {
+      const going = (all: Root[]): Root[] => all.filter((root) => root.sent === sent);
+      const pairs = pairRoots({ before, after: next }, going(rootsOf(before)), going(roots));
+      return pairs.map(([, root]) => root);
     });
-  return [...groupBy(added, lastWith)].flatMap(([release, roots]) => {
-    const old = release?.contract();
-    if (!release || !old) return [];
-    const keys = new Set(roots.map(keyOf));
-    const typesOf = (some: Root[]): Set<string> =>
-      reachable(
-        next,
-        some.map(({ type }) => type),
-      );
-    const [inside, elsewhere] = [
-      typesOf(roots),
-      typesOf(
-        rootsOf(next).filter(
-          (root) => rootKeys(released).has(keyOf(root)) && !keys.has(keyOf(root)),
-        ),
-      ),
-    ];
-    const ownUses = new Set(roots.flatMap(rootUses).map(useKey));
-    const isInside = (type: string): boolean => inside.has(type) && !elsewhere.has(type);
-    const all = diff(old, next);
-    const changes = all.filter((change) => {
-      // Nothing was sent while the root was away, so nothing can be taken from the fleet.
-      if (change.kind === "word-needed" || change.kind === "closed") return false;
-      const use = useOf(change);
-      if (!use) return "type" in change && isInside(change.type);
-      return isFieldUse(use) ? isInside(use.type) : ownUses.has(useKey(use));
-    });
-    const grown = new Set(all.filter(({ kind }) => kind === "covers-grew").map(wordOf));
-    return [
-      {
-        release,
-        changes,
-        intactWords: new Set([...old.words.keys()].filter((word) => !grown.has(word))),
-      },
-    ];
+  const kept = sharedWith(release.contract);
+  const added = roots.filter((root) => !kept.includes(root));
+  const lastWith = (root: Root): Running | undefined =>
+    upTo(onThisLine(timeline), release).findLast(({ contract }) =>
+      sharedWith(contract).includes(root),
+    );
+  const older = [...groupBy(added, lastWith)].flatMap(([last, restored]) =>
+    last ? [{ release: last, changes: changesInside(last.contract, next, restored, kept) }] : [],
+  );
+  const isPutBack = (change: Change): boolean =>
+    change.kind === "covers-grew" &&
+    older.some(
+      ({ release: { contract } }) =>
+        contract.words.has(change.word) && growthOf(change.word, contract, next).length === 0,
+    );
+  return { changes: changes.filter((change) => !isPutBack(change)), older };
+}
+
+/** What has changed in the restored roots, and in the types that only they lead to. */
+function changesInside(old: Contract, next: Contract, restored: Root[], kept: Root[]): Change[] {
+  const [inside, elsewhere] = [restored, kept].map((roots) =>
+    reachable(
+      next,
+      roots.map(({ type }) => type),
+    ),
+  );
+  const isInside = (type: string): boolean => !!inside?.has(type) && !elsewhere?.has(type);
+  const ownUses = new Set(restored.flatMap(rootUses).map(useKey));
+  return changesBetween(old, next).filter((change) => {
+    // Nothing was sent while the root was away, so nothing can be taken from the fleet.
+    if (change.kind === "word-needed" || change.kind === "closed") return false;
+    const use = useOf(change);
+    if (!use) return "type" in change && isInside(change.type);
+    return isFieldUse(use) ? isInside(use.type) : ownUses.has(useKey(use));
   });
 }

@@ -26,10 +26,8 @@ export interface FindingParts extends Located {
   /** The release that it is against, where that is not simply the last, or the fault is not new. */
   against?: {
     release: string;
-    /** What `gone` would call it. */
-    name: string;
-    /** The commit of the target branch that brought the fault in. */
-    inheritedFrom?: string;
+    /** The commit of the target branch that brought the fault in, and the keys of `gone` that excuse it. */
+    inherited?: { commit: string; gone: string[] };
   };
 }
 

@@ -2,58 +2,69 @@
 import type { Place, Problem } from "../support/problems.js";
 import type { Contract } from "./contract.js";
 
-export interface Release {
-  /** What `gone` would call it: its tag, or its commit's short id. */
-  name: string;
-  label: string;
-  commit: string;
-  /** When it was committed, in seconds. */
-  time: number;
-  /** Read on first use. There is none where its lock is damaged, and no sound one is behind it. */
-  contract(): Contract | undefined;
-  /** Whether that contract has a `reverse`. */
-  hasReverse(): boolean;
-  /** The nearest releases behind it. The one along first parents comes first. */
-  parents: Release[];
-  /** Whether HEAD descends from it. */
-  isOnThisLine: boolean;
-  /** The keys of `gone` that take it in. */
-  goneBy: string[];
-  /**
-   * Set on the lock at the commit where another line left this one. That line's release is this
-   * lock with some changes, so this line answers to it through this lock.
-   */
-  shippedAs?: Release;
-  /** Its own bit, and those of every release behind it. */
+/** Where a release stands, seen from HEAD. */
+export type Line =
+  /** HEAD descends from it. */
+  | "this"
+  /** HEAD will meet it with no backport: it is on the branch that HEAD is to be merged into. */
+  | "ahead"
+  /** It is on the main branch, and HEAD is on a line of its own. */
+  | "main"
+  | "hotfix";
+
+/** A place in the commit graph: its own bit, and those of every release behind it. */
+export interface Position {
   bit: bigint;
   ancestors: bigint;
 }
 
-export function isBehind(earlier: Release, later: Release): boolean {
+export interface Release extends Position {
+  /** What `gone` would call it: its tag, or its commit's short id. */
+  name: string;
+  label: string;
+  commit: string;
+  line: Line;
+  /** The nearest releases behind it. The one along first parents comes first. */
+  parents: Release[];
+  /** The keys of `gone` that take it in. */
+  goneBy: string[];
+  /** Its lock or, where that may be stale or is damaged, `built`. Absent if neither can be read. */
+  contract(): Contract | undefined;
+  /** What its registry and protos give, which takes longer to read than a lock. */
+  built(): Contract | undefined;
+  /** Why its lock, or its registry and protos, could not be read. */
+  problems(): Problem[];
+  /**
+   * Set on a fork: the lock at the commit where another line left this one. It was only a draft of
+   * that line's release, but is all of that release that this line has.
+   *
+   *     v1.0 ── fork ── HEAD
+   *               └─── v1.1
+   */
+  draftOf?: Release;
+}
+
+export function isBehind(earlier: Position, later: Pick<Position, "ancestors">): boolean {
   return (later.ancestors & earlier.bit) !== 0n;
 }
 
-/** These releases, with those behind it in place of each one that `isPassed`. */
-export function runningNearest(
-  releases: Release[],
-  isPassed: (release: Release) => boolean = (release) => release.goneBy.length > 0,
-): Release[] {
-  const seen = new Set(releases);
-  const found: Release[] = [];
-  for (const release of seen) {
-    if (!isPassed(release) && release.contract()) found.push(release);
-    else for (const parent of release.parents) seen.add(parent);
-  }
-  return found;
+/** Those that no other of them descends from. */
+export function latest<T extends Position>(releases: T[]): T[] {
+  const distinct = [...new Set(releases)];
+  const behind = distinct.reduce((all, { ancestors }) => all | ancestors, 0n);
+  return distinct.filter(({ bit }) => (behind & bit) === 0n);
 }
 
-/** A lock that HEAD does not descend from. */
-export interface OtherLine {
+export function isGone({ goneBy }: Release): boolean {
+  return goneBy.length > 0;
+}
+
+/** The tip of the branch that HEAD is to be merged into. Nothing there is released yet. */
+export interface Tip {
   label: string;
   contract: Contract;
-  /** What that line and this one both started from, where that is not released. */
+  /** The lock at the merge base. */
   inherited?: Contract;
-  isTag?: true;
 }
 
 export interface GoneKey {
@@ -69,23 +80,23 @@ export interface History {
   releases: Release[];
   /** The nearest ones behind HEAD. */
   nearest: Release[];
-  /** With a plain branch, the locks before `releases`, oldest first. They may be drafts. */
-  drafts(): Release[];
   /** HEAD's own tags, where they are what is being judged. */
   atHead: Release[];
-  /** The target branch's tip, where it has moved on. */
-  tip(): OtherLine | undefined;
+  /** Absent unless the target branch has moved on, to a lock that is not among the releases. */
+  tip(): Tip | undefined;
   /** Every lock that was ever committed behind HEAD, released or not. */
   everyLock(): Contract[];
-  /** Damaged locks, in whose place the one behind was read. */
-  passedOver(): Problem[];
-  /** Absent where `gone` does not apply, as with `--against`. */
-  gone?: GoneKey[];
+  /** Empty where `gone` does not apply, as with `--against`. */
+  gone: GoneKey[];
   /** The names of the release tags that are not gone. */
   runningTags: string[];
-  /** The commit of the target branch that brought in a fault against `release`, if one did. */
+  /** The releases that count only because the merge base's `released` still names them. */
+  droppedOut?: Release[];
+  /** The history if this branch's own commits were to land as they are, and so become releases. */
+  rebased?(): History | undefined;
+  /** The commit of the target branch that brought in a fault against the release at `commit`. */
   originOf(
-    release: Release,
+    commit: string,
     isAtFault: (lock: Contract) => boolean,
     place: Place,
   ): string | undefined;

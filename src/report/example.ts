@@ -17,9 +17,9 @@ export function exampleBlocks(
   return [
     `Example: ${example.story}`,
     ...(example.tag ? [`The release has the tag \`${example.tag}\`.`] : []),
-    ...(example.forcedOnMain ?? []).flatMap((edits) => diffs(edits, ", forced into main")),
+    ...(example.commits ?? []).flatMap((edits, index) => diffs(edits, `, in commit ${index + 1}`)),
     ...diffs(example.onMain ?? {}, ", on main"),
-    ...diffs(example.edits, (example.onMain ?? example.forcedOnMain) ? ", on your branch" : ""),
+    ...diffs(example.edits, example.onMain ? ", on your branch" : ""),
     `\`capword ${command}\` reports:`,
     block("text", `${severity}[${id}] ${example.finds}`),
   ];

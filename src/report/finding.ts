@@ -1,11 +1,12 @@
 // Joins a finding's parts into text. Every format starts from here.
 import type { Finding, FindingParts } from "../model/findings.js";
+import { listed } from "../support/phrases.js";
 
 const LABELS = { silent: "Silent: ", loud: "Loud: " };
 
 function messageOf({ what, fails, consequence, against }: FindingParts): string {
-  const history = against?.inheritedFrom
-    ? `This error is inherited: commit ${against.inheritedFrom} brought it in, against ${against.release}.`
+  const history = against?.inherited
+    ? `This error is inherited: commit ${against.inherited.commit} brought it in, against ${against.release}.`
     : against && `This is against ${against.release}.`;
   return [what, consequence && `${fails ? LABELS[fails] : ""}${consequence}`, history]
     .filter(Boolean)
@@ -13,13 +14,15 @@ function messageOf({ what, fails, consequence, against }: FindingParts): string 
 }
 
 function adviceOf({ rule, advice, against }: FindingParts): string {
-  if (!against?.inheritedFrom) return advice;
-  const { name } = against;
+  if (!against?.inherited) return advice;
+  const { gone } = against.inherited;
+  const releases = gone.map((key) => key.replace(/^\.\.(.*)/, "$1 or anything before it"));
+  const entries = gone.map((key) => `${JSON.stringify(key)}: …`).join(", ");
   const since =
     rule === "wire-changed" || rule === "undeclared"
-      ? ' Agents built since that commit read the protos as they are, so a revert may need those releases under "gone".'
+      ? " Agents built since that commit read the protos as they are, so to undo it you may have to list those releases instead."
       : "";
-  return `Revert what that commit did, or list ..${name} under "gone" if no agent runs ${name} or anything before it (${name} alone, if it never shipped).${since}\n${advice}`;
+  return `If nobody runs ${listed(releases, "or")}, say so with \`gone: { ${entries} }\`.${since} Otherwise:\n${advice}`;
 }
 
 /** The lines before the YAML. A file's name may bring line ends of its own. */

@@ -1,19 +1,33 @@
-import { shortName } from "../model/spelling.js";
+import { declarationOf, describe, shortName, spellShort } from "../model/spelling.js";
+import { listed } from "../support/phrases.js";
 import { changeRule } from "./change-rule.js";
+import { goneYaml, indented } from "./fixes.js";
 import { sided } from "./sided.js";
 
 export const collision = changeRule({
   id: "collision",
   severity: "error",
-  title: "A new word or number is already taken on another line",
+  title: "Another release gives a word or a number another meaning",
   explanation: `Other lines of history may hold promises that yours does not have:
 
 - a release that your branch does not descend from, such as a hotfix of an old version;
 - the tip of the branch that you will merge into.
 
-A word, field number or enum number that such a line was the first to have must not have another meaning in your branch. Choose another name or number. The same goes for the bit or value by which a word is \`announced\`, and a word that such a line was the first to announce must be announced alike here, or not yet.
+The first release to ship a word, a field number, an enum number or an \`announced\` owns it, and it must not have another meaning in your branch. Choose another name or number. A word's name is taken for \`reverse\` too. If two lines have each released a meaning, retire the word, or list one release under \`gone\`.
 
-An exact copy passes, as in a backport. So does a word that only the other line has, unless your own line once held it too: then it is \`removed\`. A field that both lines shared may be renamed, which is a note. If the other line changed its type, that is a note where its reviewer was shown an exception, and an error where it was forced.`,
+A backport is a copy. It may leave out of a word the commands and fields that its line lacks, if another word that the line lacks keeps them from its agents.
+
+These are errors too:
+
+- Your \`announced\` would make your agents announce another line's word, as a higher version does.
+- Another line has a \`broken\` range that yours lacks.
+- A release has less of a word than you do, because it was narrowed by force.
+
+These are notes:
+
+- A hotfix has a word that your line lacks. If your line once held it, it is \`removed\`.
+- A hotfix dropped a field that your line sends.
+- Another line changed a field's type under an exception.`,
 
   example: {
     story: "Two branches each add a field, and both take the next free number.",
@@ -69,10 +83,12 @@ An exact copy passes, as in a backport. So does a word that only the other line 
       if (risk === "theirs") {
         return {
           ...about,
-          severity: "note",
           what: `In ${where}, ${meaning}, and whatever announces ${word} here would do so too.`,
-          consequence: sided`Once this is released, agents built from here are trusted with that word, and the check fails on that line.`,
-          advice: "Bring that word to this line as well, or confirm that the two lines never meet.",
+          fails: "silent",
+          consequence: sided`that line's gate would trust agents built from here with a word that they lack.`,
+          advice: isReleased
+            ? sided`List this release under "gone" if no agent runs it. Then give ${word} a bit or a value of its own.`
+            : `Give ${word} a bit or a value of its own, or bring that word to this line as well.`,
         };
       }
       if (risk === "possible") {
@@ -93,6 +109,44 @@ An exact copy passes, as in a backport. So does a word that only the other line 
           : sided`Give ${word} a higher version, or a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
       };
     },
+
+    "shipped-with-less": ({ word, entry, releases }, { contract, sources }) => ({
+      place: sources.registry("words", word),
+      word,
+      use: entry.use,
+      what: `${word} covers ${describe(contract, entry)}, which it does not in ${listed(releases)}.`,
+      fails: "silent",
+      consequence: sided`agents built from there announce it, and would be sent what they may not handle.`,
+      advice: sided`List their versions under the "broken" of ${word} or, if no agent runs them, say so:`,
+      yaml: goneYaml(releases),
+    }),
+
+    "broken-elsewhere": ({ word, where, range, why }, { sources }) => ({
+      place: sources.registry("words", word, "broken"),
+      word,
+      what: `In ${where}, ${word} is broken in ${JSON.stringify(range)}, and here it is not.`,
+      fails: "silent",
+      consequence: sided`this line's gate would go on trusting those agents.`,
+      advice: `Copy the range into ${word}:`,
+      yaml: ["broken:", ...indented([`${JSON.stringify(range)}: ${JSON.stringify(why)}`])],
+    }),
+
+    "word-elsewhere": ({ word, where }, { sources }) => ({
+      severity: "note",
+      place: sources.registry("words"),
+      word,
+      what: `${where} shipped ${word}, which this line lacks.`,
+      consequence: sided`An agent that updates from there to this line loses the ability.`,
+      advice: "Bring the word to this line, as it is there or retired.",
+    }),
+
+    "dropped-elsewhere": ({ use, where }, { contract, sources }) => ({
+      severity: "note",
+      place: sources.declaration(declarationOf(contract, use)),
+      use,
+      what: `${where} dropped ${spellShort(contract, use)}, which this line still sends.`,
+      advice: sided`Confirm that agents built from there can do without it, or drop it here too.`,
+    }),
 
     "number-taken": (
       { type, name, number, where, meaning, free, excused, isReleased },

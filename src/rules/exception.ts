@@ -28,7 +28,8 @@ export const exception = changeRule({
 - \`bits\`, or the list of an \`Any\`, is declared for a released field.
 - A field or an enum value is renamed.
 - A field is dropped from a message that is sent.
-- A root message, a service or a method leaves the protocol.`,
+- A root message, a service or a method leaves the protocol.
+- An entry of \`gone\` is new, or an edit of \`released\` leaves releases out.`,
 
   example: {
     story: "A new field is declared safe for old agents to ignore.",
@@ -257,11 +258,16 @@ function draftProvisionalCovers(
   };
 }
 
-/** The same rule, for what only the history shows: a new entry of `gone`. */
-export const goneException: Rule<HistoryFacts> = {
+/** The same rule, for what only the history shows: a new entry of `gone`, or an edit of `released`. */
+export const historyException: Rule<HistoryFacts> = {
   ...exception,
-  find: ({ gone }, { contract, sources }) =>
-    gone.map(({ key, releases, excuses }) => ({
+  find: ({ gone, droppedOut }, { contract, sources }) => [
+    ...(droppedOut.length > 0 ? [listed(droppedOut.toReversed(), "and", 5)] : []).map((names) => ({
+      place: sources.registry("released"),
+      what: `"released" is edited, so ${names} will no longer be compared with once this is merged.`,
+      advice: sided`Confirm that no agent was built from them.`,
+    })),
+    ...gone.map(({ key, releases, excuses }) => ({
       place: sources.registry("gone", key),
       what: `${key} is called gone, so ${listed(releases.toReversed(), "and", 5) || "no lock"} ${releases.length > 1 ? "are no longer" : releases.length > 0 ? "is no longer" : "is left out of what is"} compared with: ${quoted(contract.gone?.get(key))}`,
       consequence:
@@ -271,4 +277,5 @@ export const goneException: Rule<HistoryFacts> = {
       advice:
         "Confirm that no agent runs such a release. `capword drift` checks that against the fleet.",
     })),
+  ],
 };

@@ -20,6 +20,11 @@ export function indented(lines: string[], spaces = 2): string[] {
   return lines.map((line) => " ".repeat(spaces) + line);
 }
 
+/** Keys are quoted, since a commit id may read as a number. */
+export function goneYaml(keys: string[]): string[] {
+  return ["gone:", ...indented(keys.map((key) => `${JSON.stringify(key)}: ${PLACEHOLDER}`))];
+}
+
 function yamlUse(spelled: string): string {
   return spelled.includes('"') ? `'${spelled.replaceAll("'", "''")}'` : spelled;
 }

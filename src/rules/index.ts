@@ -3,7 +3,7 @@ import type { Change } from "../compare/changes.js";
 import { bareWord } from "./bare-word.js";
 import type { KindsHandledBy } from "./change-rule.js";
 import { collision } from "./collision.js";
-import { exception, goneException } from "./exception.js";
+import { exception, historyException } from "./exception.js";
 import { history } from "./history.js";
 import { literalStar } from "./literal-star.js";
 import { narrowed } from "./narrowed.js";
@@ -39,7 +39,7 @@ export const CONTRACT_RULES = [
 ] as const satisfies Rule<Change[]>[];
 
 /** They read what the releases show, beyond the changes. */
-export const HISTORY_RULES = [goneException, history];
+export const HISTORY_RULES = [historyException, history];
 
 /** They read the lock and the outputs, as they are and as they should be. */
 export const OUTPUT_RULES = [stale];

@@ -29,17 +29,15 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
   },
 
   on: {
-    "announced-changed"({ word, was, isRivalled }, { sources }) {
+    "announced-changed"({ word, was }, { sources }) {
       return {
         place: sources.registry("words", word, "announced"),
         word,
         what: `${word} is released, and is no longer announced by ${was}.`,
         fails: "silent",
         consequence: sided`agents go on sending what they did, and would be trusted with another ability, or none.`,
-        advice: isRivalled
-          ? `Two lines have released it with two announcements. Keep this one, add a new word, and retire ${word}:`
-          : "Put it back, even if the word is retired, and give a new ability a new word:",
-        yaml: [isRivalled ? `retired: ${PLACEHOLDER}` : `announced: ${JSON.stringify(was)}`],
+        advice: "Put it back, even if the word is retired, and give a new ability a new word:",
+        yaml: [`announced: ${JSON.stringify(was)}`],
       };
     },
 

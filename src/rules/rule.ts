@@ -27,8 +27,8 @@ export interface Example {
   story: string;
   /** What is merged into main after the author's branch has started. */
   onMain?: Edits;
-  /** Commits that were forced into main, each with its lock, before the author's branch started. */
-  forcedOnMain?: Edits[];
+  /** The author's earlier commits, each with its lock. */
+  commits?: Edits[];
   /** A tag on the released commit. */
   tag?: string;
   edits: Edits;

@@ -2,7 +2,7 @@ import { diff } from "../compare/diff.js";
 import { hasMark } from "../emit/mark.js";
 import { render } from "../emit/render.js";
 import { judgeHistory } from "../history/judge.js";
-import { reverseProject } from "../history/reverse.js";
+import { reverseProject } from "../history/timeline.js";
 import { inPackages } from "../load/proto/missing.js";
 import { refuseNewerLock } from "../lock/reader.js";
 import { contractsIn, liveWords, watchesWire } from "../model/contract.js";

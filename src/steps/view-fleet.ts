@@ -2,8 +2,9 @@
 import { diff } from "../compare/diff.js";
 import type { Fleet } from "../fleet/roster.js";
 import { type WordViews, wordViews } from "../fleet/views.js";
-import { reckon } from "../history/judge.js";
-import { inEachDirection, reverseProject } from "../history/reverse.js";
+import { ledgerOf } from "../history/ledger.js";
+import { owedChanges } from "../history/owed-changes.js";
+import { reverseProject, timelinesOf } from "../history/timeline.js";
 import type { Contract } from "../model/contract.js";
 import type { Project } from "../model/project.js";
 import { type Available, releasedContract } from "./open.js";
@@ -38,10 +39,9 @@ export function viewFleet(
   const side = isReverse ? reverseProject(project) : project;
   const { history } = released;
   const nearest = releasedContract(released);
-  const changes = history
-    ? (inEachDirection(project, history, reckon)[isReverse ? 1 : 0]?.owed ?? []).flatMap(
-        (owed) => owed.changes,
-      )
+  const timeline = history && timelinesOf(project, history)[isReverse ? 1 : 0];
+  const changes = timeline
+    ? owedChanges(ledgerOf(timeline)).flatMap((owed) => owed.changes)
     : diff(isReverse ? nearest?.reverse : nearest, side.contract);
   const views = wordViews(side.contract, isReverse ? reverse : forward, changes, fleet);
   const isStray = ({ name, behind }: WordViews): boolean =>
@@ -61,7 +61,7 @@ function locksOf(released: Available): Contract[] {
   const { history } = released;
   // A word that only a gone release has was released all the same. Its agents are `not-gone`.
   const releases = [...(history?.releases ?? []), ...(history?.atHead ?? [])]
-    .filter(({ shippedAs }) => !shippedAs)
+    .filter(({ draftOf }) => !draftOf)
     .reverse()
     .sort((a, b) => a.goneBy.length - b.goneBy.length);
   const locks = history ? releases.map((each) => each.contract()) : [releasedContract(released)];

@@ -53,10 +53,10 @@ describe.each(Object.entries(RULES_BY_COMMAND))("%s", (command, rules) => {
     const repo = folder();
     cpSync(released.path, repo.path, { recursive: true });
     if (example.tag) repo.git("tag", example.tag);
-    for (const edits of example.forcedOnMain ?? []) {
+    for (const edits of example.commits ?? []) {
       apply(edits, repo);
-      await generate({ cwd: repo.path, against: "none" });
-      repo.git("branch", "-f", "main", repo.commit());
+      await generate({ cwd: repo.path });
+      repo.commit();
     }
     if (example.onMain) {
       repo.git("switch", "-q", "main");

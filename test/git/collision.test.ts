@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { folder } from "../support/folder.js";
 import { filesOf } from "../support/projects.js";
+import { isLackNote } from "../support/story.js";
 
 const spec = (fields = "", words = {}, values = "", types = "") => ({
   proto: `enum E { Z = 0; ${values} } message Cmd { E e = 1; ${fields} } ${types}`,
@@ -24,7 +25,9 @@ function findings(side, theirs, ours) {
   if (side === "a hotfix tag") repo.git("tag", "v1.0.1");
   repo.git("switch", "-q", "ours");
   commit(ours);
-  return JSON.parse(repo.capword("check", "--format", "json").out).findings;
+  return JSON.parse(repo.capword("check", "--format", "json").out).findings.filter(
+    (each) => !isLackNote(each),
+  );
 }
 
 const a = spec("int32 a = 2;", { a: ["Cmd.a"] });

@@ -1,12 +1,10 @@
 // The promise is held to every release, and a red check has a way out.
 import { symlinkSync } from "node:fs";
-import { pathToFileURL } from "node:url";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { check } from "../../src/index.js";
 import { folder } from "../support/folder.js";
 import { only } from "../support/projects.js";
-import { HISTORY, story, TAGS } from "../support/story.js";
+import { goneKeys, HISTORY, isLackNote, story, TAGS } from "../support/story.js";
 
 const cmd = (fields = "", words = {}, rest = {}) => ({
   proto: `message Cmd { string url = 1; ${fields} }`,
@@ -104,7 +102,7 @@ describe("with tags", () => {
     expect(await s.findings(plus(retired, "hot"))).toEqual([]);
   });
 
-  test("a collision stays red under a tag of its own, until the first meaning is back", async () => {
+  test("a collision stays red under a tag of its own, until the word is retired or a release is gone", async () => {
     const s = story(TAGS);
     await s.release("v1", BARE);
     s.git("switch", "-qc", "hotfix");
@@ -113,7 +111,9 @@ describe("with tags", () => {
     await s.release("v2", WIDER, "none");
     s.repo.commit();
     expect(await s.errors()).toEqual(["collision w"]);
-    expect(await s.errors(cmd("int32 a = 2; reserved 3;", ONE.words))).toEqual([]);
+    expect(await s.errors(gone(WIDER, "v1.1"))).toEqual([]);
+    const retired = { w: { retired: "Two lines differ." }, x: ["Cmd.a", "Cmd.b"] };
+    expect(await s.errors({ ...WIDER, words: retired })).toEqual([]);
   });
 
   test.each([
@@ -130,7 +130,9 @@ describe("with tags", () => {
     );
     s.git("switch", "-q", "main");
     s.repo.commit();
-    expect(await s.findings()).toMatchObject([{ rule: "collision", severity, use: "t.Cmd.guest" }]);
+    expect((await s.findings()).filter((each) => !isLackNote(each))).toMatchObject([
+      { rule: "collision", severity, use: "t.Cmd.guest" },
+    ]);
   });
 
   test("a number that another line has is advised on by whether this line has released it", async () => {
@@ -160,23 +162,6 @@ describe("with tags", () => {
     expect(await s.findings(cmd("int32 renamed = 2;", { w: ["Cmd.renamed"] }))).toMatchObject([
       { rule: "exception", message: "Cmd.renamed has the number that a had." },
     ]);
-  });
-
-  test("a clone without tags goes by the branch's history, and says so", async () => {
-    const s = story(TAGS);
-    await s.release("v1", ONE);
-    await s.force(WIDER);
-    s.repo.commit();
-    const clone = folder();
-    clone.git("clone", "-q", "--no-tags", pathToFileURL(s.repo.path).href, ".");
-    const { findings, against } = await check({ cwd: clone.path });
-    expect(findings.map(({ rule }) => rule)).toEqual(["widened"]);
-    expect(against).toContain("no tag in this clone matches");
-    await s.release("v2", gone(WIDER, "..v1"));
-    clone.git("pull", "-q", "--no-tags");
-    expect((await check({ cwd: clone.path })).findings.at(-1).message).toContain(
-      "..v1 names no tag",
-    );
   });
 
   test("on a tagged HEAD, add judges against that tag", async () => {
@@ -226,8 +211,7 @@ describe.each([
       );
       expect([error.rule, others]).toEqual(["widened", []]);
       expect(error.message).toContain(`inherited: commit ${forced.slice(0, 7)} brought it in`);
-      const key = /list (\S+) under "gone"/.exec(error.fix)[1];
-      expect(await s.errors(gone(plus(wide, "x"), key))).toEqual([]);
+      expect(await s.errors(gone(plus(wide, "x"), ...goneKeys(error)))).toEqual([]);
       expect(await s.errors(sound)).toEqual(["removed x"]);
       await s.release("v3", plus(sound, "x"));
       expect(await s.findings(plus(plus(sound, "x"), "y"))).toEqual([]);
@@ -382,7 +366,7 @@ describe.each([
 describe.each([
   ["tags", TAGS],
   ["history", HISTORY],
-  ["a plain branch", "main"],
+  ["no key", undefined],
 ])("with %s", (_, released) => {
   test("a copy whose original is then deleted is no first adoption", async () => {
     const s = story(released, "old");
@@ -413,7 +397,7 @@ describe.each([
     expect(await s.errors()).toEqual([]);
   });
 
-  test("a lock with conflict markers is passed over, with a note", async () => {
+  test("a lock with conflict markers gives way to the registry and the protos", async () => {
     const s = story(released);
     await s.commit(BARE);
     await s.release("v1", ONE);
@@ -421,9 +405,7 @@ describe.each([
     s.git("tag", "v2", s.repo.commit());
     s.git("switch", "-qc", "mend");
     await s.commit(ONE);
-    expect(await s.findings()).toMatchObject([
-      { rule: "history", message: expect.stringMatching(/damaged at .*capabilities.lock:7/) },
-    ]);
+    expect(await s.findings()).toEqual([]);
     expect(await s.errors(WIDER)).toEqual(["widened w"]);
   });
 
@@ -435,7 +417,7 @@ describe.each([
     s.git("switch", "-qc", "feature");
     const [error] = await s.findings(plus(WIDER, "x"));
     expect(error.message).toContain(`commit ${merged.slice(0, 7)} brought it in`);
-    expect(await s.errors(gone(WIDER, /list (\S+) under/.exec(error.fix)[1]))).toEqual([]);
+    expect(await s.errors(gone(WIDER, ...goneKeys(error)))).toEqual([]);
   });
 
   test("a branch's own fault is not called inherited", async () => {
@@ -445,15 +427,6 @@ describe.each([
     await s.force(WIDER);
     expect((await s.findings())[0].message).not.toContain("inherited");
   });
-});
-
-test("with a plain branch, an earlier lock gives only a note", async () => {
-  const s = story("main");
-  await s.commit(ONE);
-  await s.force(BARE);
-  expect(await s.findings(plus(BARE, "x"))).toEqual([]);
-  expect(await s.findings(ONE)).toEqual([]);
-  expect(await s.findings(WIDER)).toMatchObject([{ rule: "history", severity: "note", word: "w" }]);
 });
 
 test.each([
@@ -488,8 +461,5 @@ test("where there are no tags, init makes every lock on the main branch a releas
   repo.git("branch", "-m", "trunk");
   repo.commit();
   repo.capword("init");
-  expect(parse(repo.read("capabilities.yaml")).released).toEqual({
-    branch: "trunk",
-    history: true,
-  });
+  expect(parse(repo.read("capabilities.yaml")).released).toBe("trunk");
 });

@@ -1,7 +1,7 @@
 // What a word says of itself is held to every release too: on other lines, and after a forced one.
 import { describe, expect, test } from "vitest";
 import { only } from "../support/projects.js";
-import { HISTORY, story, TAGS } from "../support/story.js";
+import { HISTORY, isLackNote, story, TAGS } from "../support/story.js";
 
 const state = (words, rest = {}) => ({
   proto: `message Cmd { bool f = 1; oneof o { bool start = 2; bool stop = 3; } }
@@ -28,7 +28,7 @@ describe("a hotfix's announcement", () => {
     s.git("switch", "-q", "main");
     return async (ours) =>
       (await s.findings(state({ w: NARROW, ...ours })))
-        .filter(({ rule }) => rule === "collision")
+        .filter((each) => each.rule === "collision" && !isLackNote(each))
         .map(({ severity, word }) => `${severity} ${word}`);
   }
 
@@ -38,9 +38,9 @@ describe("a hotfix's announcement", () => {
     expect(await found({ x: by("Hello.a") })).toEqual(["error x"]);
     expect(await found({ w: { ...NARROW, announced: "Hello.a" } })).toEqual(["error w"]);
     expect(await found({ x: by("Hello.level >= 4") })).toEqual(["error x"]);
-    expect(await found({ x: by("Hello.level = 5") })).toEqual(["note x"]);
-    expect(await found({ x: by("Hello.level >= 6") })).toEqual(["note x"]);
-    expect(await found({ x: by("Hello.a", { tightens: "They have it." }) })).toEqual(["note x"]);
+    expect(await found({ x: by("Hello.level = 5") })).toEqual(["error x"]);
+    expect(await found({ x: by("Hello.level >= 6") })).toEqual(["error x"]);
+    expect(await found({ x: by("Hello.a", { tightens: "They have it." }) })).toEqual(["error x"]);
     expect(await found({ five, x: by("Hello.level >= 6"), y: by("Hello.b") })).toEqual([]);
   });
 
@@ -75,10 +75,8 @@ describe("a hotfix's announcement", () => {
     s.repo.commit();
     expect(await s.errors()).toEqual(["collision w"]);
     s.git("merge", "-q", "--no-edit", "-s", "ours", "hotfix");
-    expect(await s.errors()).toEqual(["redefined w"]);
-    expect(await advice(s)).toEqual([
-      expect.stringMatching(/^Two lines.*Keep this one.*\n\s*retired:/s),
-    ]);
+    expect(await s.errors()).toEqual(["collision w"]);
+    expect(await advice(s)).toEqual([expect.stringContaining("Retire the word")]);
 
     const w = by("Hello.b", { retired: "Two lines announce it in two ways." });
     const expectTaken = async () => {
@@ -187,7 +185,9 @@ test.each(["main", "hotfix"])("bits and bounds on one field are a doubt, from %s
     await s.release("v2", state(old));
     s.git("switch", "-q", "main");
     const found = await s.findings(state({ ...(line === "main" && old), x: by(use) }));
-    return found.map(({ severity, word }) => `${severity} ${word}`);
+    return found
+      .filter((each) => !isLackNote(each))
+      .map(({ severity, word }) => `${severity} ${word}`);
   };
   const bits = ["Hello.level & 0x1", "Hello.level & 0x2"];
   expect(await told(bits, "Hello.level >= 3")).toEqual(["note x"]);
@@ -258,7 +258,7 @@ describe("after two lines that collided are merged", () => {
     const { s } = await merged(meaning("Hot."), meaning("Main."));
     expect(await advice(s)).toEqual([expect.stringMatching(/^Agents have both meanings. Retire/)]);
     expect(await s.errors(state(meaning("Main.", RETIRED)))).toEqual([]);
-    expect(await s.errors(state(meaning("Third.", RETIRED)))).toContain("redefined w");
+    expect(await s.errors(state(meaning("Hot.")))).toEqual(["collision w"]);
   });
 });
 

@@ -174,8 +174,10 @@ describe("branches", () => {
 });
 
 describe("a shallow clone", () => {
-  const shallow = (commits = 2) => {
-    const repo = releasedExample();
+  const BASE_ALONE = "format: 1\nreleased: { branch: main, history: false }";
+  const shallow = (commits = 2, start = "format: 1 ") => {
+    const repo = releasedExample().edit(REGISTRY, "format: 1", start);
+    repo.commit();
     repo.git("switch", "-qc", "feature");
     for (let count = 0; count < commits; count++) repo.commit();
     repo.git("switch", "-q", "main");
@@ -193,26 +195,19 @@ describe("a shallow clone", () => {
     expectCheck(ci.capword("check"), 1, /widened.*origin\/main/s);
   });
 
-  test("is named as the cause where it cannot pass over a damaged lock", () => {
-    const repo = releasedExample();
-    repo.edit("capabilities.lock", '  "calls"', '<<<<<<< HEAD\n  "calls"').commit();
-    const ci = clone(repo, "--depth=1");
-    expectCheck(ci.capword("check"), 2, /capabilities.lock is damaged.*shallow.*fetch-depth: 0/);
-  });
-
-  test("is enough where HEAD names the branch's tip as its parent", () => {
-    const ci = shallow(1);
+  test("is enough without history, where HEAD names the branch's tip as its parent", () => {
+    const ci = shallow(1, BASE_ALONE);
     ci.git("fetch", "-q", "--depth=1", "origin", "main:refs/remotes/origin/main");
     expectCheck(ci.capword("check"), 0, /No errors. Compared with origin\/main/);
     expectCheck(widen(ci).capword("check"), 1, /widened.*origin\/main/s);
   });
 
   test("fails check when it has the branch but not the merge base, or no tags", () => {
-    const ci = shallow();
+    const ci = shallow(2, BASE_ALONE);
     ci.git("fetch", "-q", "--depth=1", "origin", "main:refs/remotes/origin/main");
     expectCheck(ci.capword("check"), 2, /merge base.*shallow/);
     expectCheck(
-      ci.edit(REGISTRY, "format: 1", "format: 1\nreleased: v*").capword("check"),
+      ci.edit(REGISTRY, BASE_ALONE, "format: 1\nreleased: v*").capword("check"),
       2,
       /a tag v\*.*shallow/,
     );
@@ -234,7 +229,7 @@ describe.each([
 
   test("every tag is released, and a word merged since is free", () => {
     const { repo, tag } = tagged();
-    expectCheck(repo.capword("check"), 0, /Compared with main .*no earlier tag agent-v/);
+    expectCheck(repo.capword("check"), 0, /Compared with main .*no tag agent-v/);
     for (const name of ["agent-v1.10.0", "agent-v1.10.0-rc.1", "agent-v1.9.0", "other-v9"])
       tag(name);
     repo.git("switch", "-qc", "aside");

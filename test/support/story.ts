@@ -4,7 +4,13 @@ import { folder } from "./folder.js";
 import { filesOf } from "./projects.js";
 
 export const TAGS = "v*";
-export const HISTORY = { branch: "main", history: true };
+export const HISTORY = "main";
+
+/** The keys of `gone` that a finding offers. */
+export const goneKeys = ({ fix }) => [...fix.matchAll(/"([^"]+)": …/g)].map(([, key]) => key);
+
+/** The note that a hotfix has a word which this line lacks. Most tests are about something else. */
+export const isLackNote = ({ message }) => message.includes("which this line lacks");
 
 /** `released` is the registry's key. A state is what `filesOf` takes. */
 export function story(released, subfolder = ".") {

@@ -1,0 +1,88 @@
+// In: two contracts that have one word, of which neither need descend from the other. Out: whether
+// they give it the same meaning.
+import { type Contract, unwrapped } from "../model/contract.js";
+import type { Entry } from "../model/entries.js";
+import { describe, spellShort } from "../model/spelling.js";
+import { useKey } from "../model/uses.js";
+import { derived } from "../support/collections.js";
+import { listed } from "../support/phrases.js";
+import { isAnnouncedAlike } from "./announced-collisions.js";
+import type { Change } from "./changes.js";
+import { compare, goalAt } from "./comparison.js";
+import { covered, listHolds, noneHolds } from "./conditions.js";
+import { changesBetween } from "./errors.js";
+import type { MessageFilter } from "./search.js";
+
+type Growth = Change & { kind: "covers-grew" | "addition" };
+
+/** What the word promises in `more`, and not in `less`. */
+export function growthOf(word: string, less: Contract, more: Contract): Growth[] {
+  return changesBetween(less, more).filter((change): change is Growth =>
+    change.kind === "addition"
+      ? change.behind === word
+      : change.kind === "covers-grew" && change.word === word,
+  );
+}
+
+/**
+ * The part of that growth which the gate of `more` would send to the agents of `less`, given the
+ * words that they announce. A backport has none, if other words guard all that it left out:
+ *
+ *     v1.0 ── v2.0 ── v3.0      v2.0 adds `snap`, and v3.0 `dry` with [stop, snap]
+ *       └─── v1.1               has `dry` with [stop], and is never sent a snap
+ */
+export function unkeptBy(
+  word: string,
+  less: Contract,
+  more: Contract,
+  announced = less.words,
+): Growth[] {
+  return growthOf(word, less, more).filter(
+    (change) => change.kind === "addition" || canBeSent(more, change.entry, announced),
+  );
+}
+
+const withItself = derived((contract: Contract) => compare(contract, contract));
+
+/** Whether some message has the entry's use and one of its commands, and needs only these words. */
+function canBeSent(contract: Contract, entry: Entry, words: Contract["words"]): boolean {
+  const comparison = withItself(contract);
+  const filter: MessageFilter = {
+    clauses: ({ after }) => [
+      ...covered(after),
+      ...noneHolds(after.filter(({ word }) => word !== undefined && !words.has(word))),
+    ],
+    admitsReceived: true,
+  };
+  return comparison.sites.all.some(
+    (site) =>
+      useKey(site.use) === useKey(entry.use) &&
+      comparison.search(filter, goalAt(comparison, site, filter, listHolds("after", entry.with))),
+  );
+}
+
+/**
+ * What `theirs` says of the word, where that is not what `ours` says. It ends a sentence such as
+ * "In v1.1, force …". `announced` are the words that our agents have.
+ */
+export function otherMeaning(
+  word: string,
+  theirs: Contract,
+  ours: Contract,
+  announced = ours.words,
+): string | undefined {
+  const [their, our] = [theirs.words.get(word), ours.words.get(word)];
+  if (!their || !our || their.provisional || our.retired !== undefined) return undefined;
+  const means = unwrapped(their.means);
+  // With more reasons under `reworded`, one is a later wording of the other.
+  if (means !== unwrapped(our.means) && their.reworded.length === our.reworded.length)
+    return `means "${means}"`;
+  if (their.retired !== undefined) return undefined;
+  if (their.announced && !isAnnouncedAlike(theirs, ours, word))
+    return `is announced by ${spellShort(theirs, their.announced)}`;
+  const unkept = [...unkeptBy(word, theirs, ours), ...unkeptBy(word, ours, theirs, announced)];
+  if (unkept.length === 0) return undefined;
+  return unkept.every(({ kind }) => kind === "addition")
+    ? "covers a message whose fields or values differ from these"
+    : `covers ${listed(their.covers.map((entry) => describe(theirs, entry))) || "nothing"}`;
+}
