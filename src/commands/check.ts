@@ -2,8 +2,11 @@ import { hasErrors } from "../model/findings.js";
 import type { CheckReport } from "../report/text.js";
 import { SOURCE_RULES } from "../rules/index.js";
 import { applyRules, inOrder } from "../rules/rule.js";
+import { formerOutput } from "../rules/stale.js";
+import { formerOutputs } from "../steps/former-outputs.js";
 import { type CompareOptions, openProject, requireReleased } from "../steps/open.js";
 import { plan, toReport } from "../steps/plan.js";
+import { relativePath } from "../support/paths.js";
 
 export interface CheckOptions extends CompareOptions {
   /** The outputs to look at, by name. The lock always counts. */
@@ -20,6 +23,10 @@ export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   const project = openProject(options);
   const released = requireReleased(project, options.against);
   let { findings } = plan(project, released, options.only);
+  // A repository that has the registry as a submodule checks only its own outputs.
+  const { cwd, repository = cwd } = project.paths;
+  if (!options.only || !relativePath(repository, cwd).startsWith(".."))
+    findings = [...applyRules([formerOutput], formerOutputs(project), project), ...findings];
   if (project.sourceGlobs.length > 0) {
     const { scanSources } = await import("../scan/scan.js");
     const sources = await scanSources(project, project.sourceGlobs, options.only);

@@ -66,8 +66,8 @@ export type WordChange =
   | { kind: "means-changed"; word: string; was: string; provisional: boolean }
   | { kind: "announced-changed"; word: string; was: string }
   | { kind: "announced-set"; word: string }
-  /** Agents with the released word `by` announce this one too: all of them, or perhaps some. */
-  | { kind: "announced-already"; word: string; by: string; isFault: boolean; isReleased?: boolean }
+  /** Released agents may seem to announce this new word. All that have the word `by` do. */
+  | { kind: "announced-already"; word: string; by?: string; isFault: boolean; isReleased?: boolean }
   /** The range has versions that no released range of the word has. */
   | ({ kind: "broken-added"; word: string } & Broken)
   /** The released range has versions that the word's ranges no longer have. */
@@ -101,8 +101,11 @@ export type CoverageChange =
       byMerge?: boolean;
       /** The released contract lets some of it through, so a new word would refuse that. */
       isSent?: boolean;
+      /** The word's released entries on the field whose uses or conditions it no longer spells. */
+      replaces?: Entry[];
     }
-  | { kind: "covers-shrank"; word: string; entry: Entry; provisional: boolean }
+  /** `movedTo` is a new word that names the use. */
+  | { kind: "covers-shrank"; word: string; entry: Entry; provisional: boolean; movedTo?: string }
   | { kind: "harmless-changed"; source: Entry }
   /** A new word may close commands that are let through today. `entry` lists them. */
   | { kind: "list-closes"; word: string; source: Entry; entry: Entry }

@@ -2,7 +2,7 @@
 // In: two contracts. Out: their paired types, the sites, the search, and each word's status.
 import type { Contract, OwnedEntry, Word } from "../model/contract.js";
 import { entryKey, listKey, type WithList } from "../model/entries.js";
-import { isFieldUse, localKey, useKey } from "../model/uses.js";
+import { type FieldUse, isFieldUse, localKey, useKey } from "../model/uses.js";
 import { has } from "../semantics/lists.js";
 import { derived, ensure, sameItems } from "../support/collections.js";
 import type { Clause } from "./conditions.js";
@@ -106,16 +106,22 @@ export function conditionsKey(
       continue;
     }
     const pair = solePair(comparison, side, use.type);
-    const [was, is] = [pair?.before.fields.get(use.field), pair?.after.fields.get(use.field)];
-    if (pair && side === "before" && !is) {
+    if (pair && side === "before" && !pair.after.fields.has(use.field)) {
       if (has(use, { nearest: () => ({ message: pair.before, settings: [] }) }) === not)
         return undefined;
       continue;
     }
-    const isSame = pair && was && is && was.label === is.label && sameType(comparison, was, is);
+    const isSame = pair && isSameField(comparison, side, use);
     keys.push(`${not} ${isSame ? pair.id : `${side} ${use.type}`} ${localKey(use)}`);
   }
   return keys.sort().join("\n");
+}
+
+/** Whether both contracts have the use's field, in one type, and read it in the same way. */
+export function isSameField(comparison: Comparison, side: Side, use: FieldUse): boolean {
+  const pair = solePair(comparison, side, use.type);
+  const [was, is] = [pair?.before.fields.get(use.field), pair?.after.fields.get(use.field)];
+  return !!was && !!is && was.label === is.label && sameType(comparison, was, is);
 }
 
 /** An entry with conditions lets the other cases through, so it does not name an addition. */

@@ -9,8 +9,8 @@
 
 import { listKey, type WithList } from "../model/entries.js";
 import { type Setting, useKey } from "../model/uses.js";
+import { TooIntricate } from "../semantics/too-intricate.js";
 import { derived, ensure } from "../support/collections.js";
-import { InputError } from "../support/problems.js";
 import { type Clause, covered } from "./conditions.js";
 import type { Pairing, RootPair, TypePair } from "./pairs.js";
 import { settingsLeading, settingsOf } from "./settings.js";
@@ -76,7 +76,8 @@ export function createSearch(pairing: Pairing, sites: Sites): Search {
     let steps = 0;
     const tick = (): void => {
       if (++steps <= MAX_STEPS) return;
-      throw new InputError(
+      throw new TooIntricate(
+        goal.pair.after.name,
         `The "with" lists and conditions around ${goal.pair.after.name} depend on each other in too many ways to judge. Make this change in smaller steps.`,
       );
     };

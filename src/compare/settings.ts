@@ -28,42 +28,48 @@ const mentions = derived((contract: Contract) => {
   };
 });
 
-/** The uses of a field in either contract: those that entries name, and those in conditions. */
-function usesAt(pairing: Pairing, pair: TypePair, field: number): [FieldUse[], FieldUse[]] {
-  const of = (part: "named" | "conditions"): FieldUse[] => {
-    const uses = (["before", "after"] as const).flatMap(
-      (side) => mentions(pairing[side])[part].get(`${pair[side].name} ${field}`) ?? [],
-    );
-    return uniqueBy(uses, localKey);
-  };
-  return [of("named"), of("conditions")];
+const usesByField = derived((_: TypePair) => new Map<number, FieldUses>());
+
+/** The uses of a field in either contract. */
+interface FieldUses {
+  named: FieldUse[];
+  conditions: FieldUse[];
+  /** Every use is indexed and none is a condition, so each has one least setting. */
+  isPlain: boolean;
+  /** By the uses that are at issue. */
+  samples: Map<string, Setting[]>;
 }
 
-const samplesByField = derived((_: TypePair) => new Map<number, Setting[] | null>());
+function usesAt(pairing: Pairing, pair: TypePair, field: Field): FieldUses {
+  return ensure(usesByField(pair), field.number, () => {
+    const of = (part: "named" | "conditions"): FieldUse[] => {
+      const uses = (["before", "after"] as const).flatMap(
+        (side) => mentions(pairing[side])[part].get(`${pair[side].name} ${field.number}`) ?? [],
+      );
+      return uniqueBy(uses, localKey);
+    };
+    const [named, conditions] = [of("named"), of("conditions")];
+    const isPlain = conditions.length === 0 && named.every(isIndexed) && !field.holds;
+    return { named, conditions, isPlain, samples: new Map() };
+  });
+}
 
-/**
- * Where every use of a field is indexed and none is a condition, a setting with fewer uses only asks
- * less of the message, so the least ones are enough. This gives the samples of any other field.
- */
-function samplesAt(pairing: Pairing, pair: TypePair, field: Field): Setting[] | null {
-  return ensure(samplesByField(pair), field.number, () => {
-    const [named, conditions] = usesAt(pairing, pair, field.number);
-    if (conditions.length === 0 && named.every(isIndexed) && !field.holds) return null;
-    const samples = samplesOf(pairing.after, pair.after.name, field, named, conditions);
+/** The settings that have the uses at issue, and as few others as each mix of conditions allows. */
+function samplesAt(pairing: Pairing, pair: TypePair, field: Field, atIssue: FieldUse[]): Setting[] {
+  const { named, conditions, samples } = usesAt(pairing, pair, field);
+  return ensure(samples, JSON.stringify(atIssue.map(localKey)), () => {
+    const exact = [...conditions, ...atIssue];
+    const next = samplesOf(pairing.after, pair.after.name, field, named, exact);
     const was = pair.before.fields.get(field.number);
-    if (was?.bits === undefined || !sameType(pairing, was, field)) return samples;
     // A sample stands for many numbers, of which only some may keep to the released bits.
-    const released = samplesOf(
-      pairing.before,
-      pair.before.name,
-      { ...field, bits: was.bits },
-      named,
-      conditions,
-    );
+    const released =
+      was?.bits !== undefined && sameType(pairing, was, field)
+        ? samplesOf(pairing.before, pair.before.name, { ...field, bits: was.bits }, named, exact)
+        : [];
     return [
-      ...samples,
+      ...next,
       ...released.filter(({ number = 0n }) => hasKnownBits(pairing.after, field, number)),
-    ];
+    ].filter((setting) => atIssue.every((use) => matches(use, setting)));
   });
 }
 
@@ -89,21 +95,36 @@ function isReleased(
   return number === undefined || hasKnownBits(before, was, number);
 }
 
-/** The ways to set a field in the next contract; unless `admitsNew`, in the released one too. */
+/**
+ * The ways to set a field so that it has these uses, in the next contract; unless `admitsNew`, in the
+ * released one too.
+ */
 export function settingsOf(
   pairing: Pairing,
   pair: TypePair,
   field: number,
   admitsNew: boolean,
+  uses: FieldUse[] = [],
 ): Setting[] {
   if (!isSettable(pairing, pair, field, admitsNew)) return [];
   const is = known(pair.after.fields, field);
-  const plain = (): Setting[] =>
-    is.kind === "enum"
-      ? settingValues(pairing.after, is).map((value) => ({ field, value }))
-      : [{ field }];
-  const all = samplesAt(pairing, pair, is) ?? plain();
+  const all = usesAt(pairing, pair, is).isPlain
+    ? plainSettings(pairing.after, is, uses)
+    : samplesAt(pairing, pair, is, uses);
   return admitsNew ? all : all.filter((setting) => isReleased(pairing, pair, setting));
+}
+
+/** Where two indexed uses overlap, the least setting of one has both. */
+function plainSettings(contract: Contract, is: Field, uses: FieldUse[]): Setting[] {
+  const field = is.number;
+  const least = uses.length > 0 ? uses.flatMap((use) => leastSetting(use) ?? []) : [{ field }];
+  return least
+    .flatMap((setting) =>
+      is.kind === "enum" && setting.value === undefined
+        ? settingValues(contract, is).map((value) => ({ ...setting, value }))
+        : [setting],
+    )
+    .filter((setting) => uses.every((use) => matches(use, setting)));
 }
 
 /** The settings of a parent's field that lead to its child. */
@@ -125,16 +146,21 @@ export function settingsAt(
 ): Setting[] | undefined {
   const { pair, use } = site;
   if (!isFieldUse(use)) return undefined;
-  if (!isSettable(pairing, pair, use.field, admitsNew)) return [];
-  const least = samplesAt(pairing, pair, known(pair.after.fields, use.field))
-    ? undefined
-    : leastSetting(use);
-  if (least?.value !== undefined)
-    return existsIn(pairing, "after", site) && (admitsNew || isReleased(pairing, pair, least))
-      ? [least]
-      : [];
-  const settings = settingsOf(pairing, pair, use.field, admitsNew);
-  return least
-    ? settings.map((each) => ({ ...each, ...least }))
-    : settings.filter((each) => matches(use, each));
+  if (use.kind === "value" && !existsIn(pairing, "after", site)) return [];
+  return settingsOf(pairing, pair, use.field, admitsNew, [use]);
+}
+
+/** The released settings that have the uses of two sites of one field. */
+export function sharedSettings(pairing: Pairing, { pair, use }: Site, other: Site): Setting[] {
+  if (!isFieldUse(use) || !isFieldUse(other.use)) return [];
+  const uses = [use, other.use];
+  const field = pair.after.fields.get(use.field);
+  // Most patterns share no string, and that is quick to tell without the field's other uses.
+  const isApart =
+    field &&
+    !usesAt(pairing, pair, field).isPlain &&
+    !samplesOf(pairing.after, use.type, field, [], uses).some((setting) =>
+      uses.every((each) => matches(each, setting)),
+    );
+  return isApart ? [] : settingsOf(pairing, pair, use.field, false, uses);
 }

@@ -6,6 +6,7 @@ import { fieldOf } from "../model/types.js";
 import { listedUses, type Use } from "../model/uses.js";
 import { listed } from "../support/phrases.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
+import { spellAnnounced } from "./fixes.js";
 import type { HistoryFacts } from "./history.js";
 import type { Draft, Rule } from "./rule.js";
 import { sided } from "./sided.js";
@@ -24,7 +25,7 @@ export const exception = changeRule({
 - A released word gains an example, or loses one in a way that \`redefined\` permits.
 - A new word covers a string, a glob, a map's key or value, or a mask's path.
 - A new word's \`with\` list closes commands that are let through today, where that is no error, as at first adoption.
-- A released word gains \`announced\`, or a new word's overlaps a released one's.
+- A released word gains \`announced\`, or a new word's is something that released agents may send, such as a bound on a released field.
 - \`bits\`, or the list of an \`Any\`, is declared for a released field.
 - A field or an enum value is renamed.
 - A field is dropped from a message that is sent.
@@ -139,12 +140,12 @@ export const exception = changeRule({
       advice: sided`Confirm that every agent which sends that has the ability.`,
     }),
 
-    "announced-already"({ word, by, isFault }, { contract, sources }) {
+    "announced-already"({ word, isFault }, { contract, sources }) {
       if (isFault) return undefined;
       return {
         place: sources.registry("words", word, "announced"),
         word,
-        what: sided`${word} is announced by ${spellAnnounced(contract, word)}, which agents that have the released word ${by} may already send.`,
+        what: sided`${word} is announced by ${spellAnnounced(contract, word)}, which released agents may already send.`,
         advice: sided`Confirm that every agent which sends that has the ability.`,
       };
     },
@@ -222,11 +223,6 @@ function declaredNow(contract: Contract, use: Use): string | undefined {
   const bits = listedUses(contract, use.type, fieldOf(contract, use));
   const spelled = bits.map((bit) => spellShort(contract, bit));
   return `These count as released, unless another finding names them: ${listed(spelled, "and", 64)}.`;
-}
-
-function spellAnnounced(contract: Contract, word: string): string {
-  const use = contract.words.get(word)?.announced;
-  return use ? spellShort(contract, use) : "its name";
 }
 
 function quoted(text: string | undefined): string {

@@ -7,6 +7,7 @@ import {
   spellConditions,
   spellField,
   spellList,
+  spellShort,
   spellToPaste,
 } from "../model/spelling.js";
 import { fieldOf, lastName, settingValues, valueName } from "../model/types.js";
@@ -112,4 +113,9 @@ function kebab(name: string): string {
       .toLowerCase()
       .match(/[a-z0-9]+/g) ?? []
   ).join("-");
+}
+
+export function spellAnnounced(contract: Contract, word: string): string {
+  const use = contract.words.get(word)?.announced;
+  return use ? spellShort(contract, use) : "its name";
 }

@@ -25,7 +25,7 @@ If a use no longer needs a word, because every agent now handles it, mark the wo
   },
 
   on: {
-    "covers-shrank"({ word, entry, provisional }, { contract, sources }) {
+    "covers-shrank"({ word, entry, provisional, movedTo }, { contract, sources }) {
       if (provisional) return undefined;
       return {
         place: sources.registry("words", word, "covers"),
@@ -34,7 +34,7 @@ If a use no longer needs a word, because every agent now handles it, mark the wo
         what: `${word} is released, and no longer covers ${entry.with ? "" : "all of "}${describe(contract, entry)}.`,
         fails: "silent",
         consequence: sided`it would be sent to agents that lack the word, or be refused for those that have it.`,
-        advice: `Put it back in the covers of ${word}:`,
+        advice: `${movedTo ? `Leave it out of ${movedTo}, and put` : "Put"} it back in the covers of ${word}:`,
         yaml: entryYaml(contract, entry),
       };
     },

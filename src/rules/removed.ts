@@ -35,7 +35,7 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
         ...(renamedTo
           ? { advice: `Call it ${word} again. To rename only its constants, set "constant".` }
           : {
-              advice: "Put it back or, if it no longer counts, retire it:",
+              advice: `Put it back or, if it no longer counts, ${was.covers.length > 0 ? "move its covers to harmless or to a new word, and " : ""}retire it:`,
               yaml: [`${word}:`, ...indented([...kept, `retired: ${PLACEHOLDER}`])],
             }),
       };

@@ -18,7 +18,9 @@ export const stale: Rule<GeneratedFile[]> = {
   title: "The lock or an output is missing or out of date",
   explanation: `The lock and the outputs are generated from the registry and the protos, and committed. This rule finds one that is missing, or that differs from what would be generated now. A difference in line ends does not count.
 
-Run \`capword generate\` and commit what it writes. While another error keeps \`generate\` from writing, this rule is not reported.`,
+Run \`capword generate\` and commit what it writes. While another error keeps \`generate\` from writing, this rule is not reported.
+
+It also finds a committed file that stays behind after its output was taken out of the registry, or given another path. \`generate\` deletes nothing, so delete that file yourself. To keep it as your own, take out its \`@generated\` line.`,
 
   example: {
     story: "A reason is improved, and `capword generate` is not run.",
@@ -31,6 +33,18 @@ Run \`capword generate\` and commit what it writes. While another error keeps \`
   },
 
   find: (files) => files.filter(isStale).map(draftStale),
+};
+
+/** The same rule, for the generated files that are no longer outputs. */
+export const formerOutput: Rule<string[]> = {
+  ...stale,
+  find: (files) =>
+    files.map((file) => ({
+      place: { file, line: 1 },
+      what: `${file} was generated from this registry, and is no longer one of its outputs.`,
+      consequence: "Code that still uses it would never see a new word.",
+      advice: 'Delete it, or list it under "outputs" again and run `capword generate`.',
+    })),
 };
 
 export function isStale({ current, wanted, isLock }: GeneratedFile): boolean {

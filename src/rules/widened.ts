@@ -1,12 +1,12 @@
 import type { Contract } from "../model/contract.js";
 import { commandsIn } from "../model/entries.js";
 import type { Project } from "../model/project.js";
-import { declarationOf, describe } from "../model/spelling.js";
+import { declarationOf, describe, spellList } from "../model/spelling.js";
 import { needOf } from "../semantics/needs.js";
 import { listed } from "../support/phrases.js";
 import { draftAddition } from "./additions.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
-import { entryYaml, PLACEHOLDER, wordYaml } from "./fixes.js";
+import { entryYaml, PLACEHOLDER, spellAnnounced, wordYaml } from "./fixes.js";
 import type { Draft } from "./rule.js";
 import { sided } from "./sided.js";
 
@@ -16,10 +16,10 @@ export const widened = changeRule({
   title: "A released word promises more than it did",
   explanation: `Agents that announce a word were built for what it meant at the time, and you cannot change them now. If the word comes to promise more, they are sent commands that they do not understand. A released word is widened in any of these ways:
 
-- Its \`covers\` gains a use, or one of its \`with\` lists gains a command. Merging two message types can do this with no edit to the registry, since the entry then reaches the messages of both.
+- Its \`covers\` gains a use, or one of its \`with\` lists gains a command. Saying the same of a field in other terms, as by splitting a range, is no gain. Merging two message types can do this with no edit to the registry, since the entry then reaches the messages of both.
 - A field, arm, enum value or method is added in a place that a message can reach only through what released words cover, and no new word or \`harmless\` entry names it. Those words would then promise it too.
 - A command that the gate refused for every agent now goes through with no new word. That happens when a \`with\` list is deleted, or when a \`harmless\` entry allows a command that a released word's list leaves out.
-- A new word's \`announced\` is true of all that announces a released word, as when both have the same version.
+- A new word's \`announced\` is true of all that announces a released word, as when both have the same version. Or it is a field, an enum value, a named bit or a listed type that a release already declares, and that old agents may therefore send.
 
 Put the released word back as it was, and give the new ability a new word.`,
 
@@ -40,17 +40,20 @@ Put the released word back as it was, and give the new ability a new word.`,
 
     opened: draftOpened,
 
-    "announced-already"({ word, by, isFault, isReleased }, { sources }) {
+    "announced-already"({ word, by, isFault, isReleased }, { contract, sources }) {
       if (!isFault) return undefined;
       return {
         place: sources.registry("words", word, "announced"),
-        word: by,
-        what: `Whatever announces the released word ${by} would announce ${word} too.`,
+        word: by ?? word,
+        what: by
+          ? `Whatever announces the released word ${by} would announce ${word} too.`
+          : sided`${word} is announced by ${spellAnnounced(contract, word)}, which a release already declares, so its agents may send it.`,
         fails: "silent",
         consequence: sided`agents that were built before ${word} would be trusted with it.`,
         advice: isReleased
-          ? sided`Retire ${word} and add a word that is announced in another way. If those agents do have the ability, say so under "tightens".`
-          : sided`Give ${word} a higher version, or a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
+          ? sided`Retire ${word} and add a word that is announced in another way. If those agents do have the ability, say so in ${word}:`
+          : sided`Give ${word} a higher version, or a new field, bit or value. If every agent that sends this one has the ability, say so in ${word}:`,
+        yaml: [`tightens: ${PLACEHOLDER}`],
       };
     },
 
@@ -71,7 +74,7 @@ Put the released word back as it was, and give the new ability a new word.`,
 });
 
 function adviceOnGrowth(
-  { word, entry, byMerge, isSent }: ChangeOf<"covers-grew">,
+  { word, entry, byMerge, isSent, replaces = [] }: ChangeOf<"covers-grew">,
   contract: Contract,
 ): Pick<Draft, "advice" | "yaml"> {
   if (byMerge) {
@@ -81,14 +84,16 @@ function adviceOnGrowth(
     };
   }
   const yaml = wordYaml(contract, entry, word);
-  if (!isSent) return { advice: `Take it out of ${word} and add a word:`, yaml };
+  const restored = listed(replaces.map((each) => describe(contract, each)));
+  const undo = `Take it out of ${word}${restored && ` (put back ${restored})`}`;
+  if (!isSent) return { advice: `${undo} and add a word:`, yaml };
   const others = needOf(contract, entry.use, commandsIn(entry.with).slice(0, 1)).words.filter(
     (other) => other !== word,
   );
   const today =
     others.length > 0 ? `${listed(others)} already covers it` : "it is sent today with no word";
   return {
-    advice: `Take it out of ${word}: ${today}. If it must be refused even so, add a word:`,
+    advice: `${undo}: ${today}. If it must be refused even so, add a word:`,
     yaml: [...yaml, `  tightens: ${PLACEHOLDER}`],
   };
 }
@@ -98,6 +103,10 @@ function draftOpened(
   { contract, sources }: Project,
 ): Draft {
   const closer = word ? `The list of the released word ${word}` : "A released harmless list";
+  const allowed = was.flatMap((each) =>
+    each.with ? spellList(contract, each.with, each.use) : [],
+  );
+  const limit = source?.with ? "" : ` (write "with: [${allowed.join(", ")}]")`;
   const restore = was.flatMap((each) => entryYaml(contract, each, PLACEHOLDER));
   return {
     place: source ? sources.entry(source) : sources.declaration(declarationOf(contract, entry.use)),
@@ -108,7 +117,7 @@ function draftOpened(
     consequence: sided`agents that never handled this would be sent it, and would answer wrongly.`,
     ...(source
       ? {
-          advice: "Take it out of this harmless entry and add a word:",
+          advice: `Take it out of this harmless entry${limit} and add a word:`,
           yaml: wordYaml(contract, entry, word),
         }
       : { advice: "Keep the released limit under harmless:", yaml: restore }),

@@ -61,7 +61,7 @@ function findImplied(contract: Contract, use: Use): Use[] {
     isFieldUse(entry.use) ? [entry.use] : [],
   );
   const all = uniqueBy([use, ...named], useKey);
-  const samples = samplesOf(contract, use.type, fieldOf(contract, use), all).filter((each) =>
+  const samples = samplesOf(contract, use.type, fieldOf(contract, use), all, [use]).filter((each) =>
     matches(use, each),
   );
   return all.filter((other) => samples.every((each) => matches(other, each)));

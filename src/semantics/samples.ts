@@ -15,36 +15,79 @@ import type { Cuts, Glob } from "../model/use-kinds/kind.js";
 import { UNSPELLED } from "../model/use-kinds/pattern.js";
 import type { FieldUse, Setting } from "../model/uses.js";
 import { uniqueBy } from "../support/collections.js";
-import { InputError } from "../support/problems.js";
 import { globSamples } from "./glob-samples.js";
 import { numberSamples } from "./number-samples.js";
+import { TooIntricate } from "./too-intricate.js";
 
-const MAX_SAMPLES = 100_000;
+interface Limits {
+  states: number;
+  bits: number;
+  samples: number;
+}
+
+/** What one registry may ask of one field. */
+const WRITTEN: Limits = { states: 30_000, bits: 10, samples: 100_000 };
+
+/** A comparison also has the use at issue, and the other contract's conditions. */
+const COMPARED: Limits = { states: 1_000_000, bits: 16, samples: 1_000_000 };
 
 /** More elements than any entry has conditions. */
 const MANY = 1000n;
 
-/** `uses` are those that entries name, and `conditions` those that they only look at. */
+/**
+ * Settings with every combination of the `exact` uses and, for each, as few of those `avoided` as
+ * can be. That is enough where an entry's use is avoided, since having it only asks more of a message.
+ */
 export function samplesOf(
   types: Types,
   type: string,
   field: Field,
-  uses: FieldUse[],
-  conditions: FieldUse[] = [],
+  avoided: FieldUse[],
+  exact: FieldUse[],
 ): Setting[] {
-  const cutsOf = (some: FieldUse[]): Cuts[] => some.map((use) => kindOf(use).cuts(use));
-  const cuts = cutsOf([...uses, ...conditions]);
-  const tooMany = (): never => {
-    throw new InputError(
-      `The uses of ${type}.${field.name} overlap in too many ways for capword to prove a change to it safe. Use fewer globs that start with a star, or fewer bits together with bounds or in conditions.`,
-    );
-  };
-  const strings = (globs: Glob[]): string[] =>
-    globs.length > 0
-      ? (globSamples(uniqueBy(globs, (glob) => JSON.stringify(glob))) ?? tooMany())
-      : [];
+  const samples = samplesWithin(COMPARED, types, field, avoided, exact);
+  if (samples) return samples;
+  throw new TooIntricate(
+    `${type}.${field.name}`,
+    `The conditions on ${type}.${field.name}, here and as released, combine in too many ways to judge. Release the entries that you take away before those that you add.`,
+  );
+}
 
-  const texts = strings(cuts.flatMap((each) => each.texts ?? []));
+export function isWithinLimits(
+  types: Types,
+  field: Field,
+  named: FieldUse[],
+  conditions: FieldUse[],
+): boolean {
+  return samplesWithin(WRITTEN, types, field, named, conditions) !== undefined;
+}
+
+function samplesWithin(
+  limits: Limits,
+  types: Types,
+  field: Field,
+  avoided: FieldUse[],
+  exact: FieldUse[],
+): Setting[] | undefined {
+  const cutsOf = (some: FieldUse[]): Cuts[] => some.map((use) => kindOf(use).cuts(use));
+  // To avoid `!= "a"`, a string has to match "a".
+  const negated = avoided.filter((use) => use.kind === "text" && use.not);
+  const [exactCuts, avoidedCuts] = [cutsOf([...exact, ...negated]), cutsOf(avoided)];
+  const cuts = [...exactCuts, ...avoidedCuts];
+  const strings = (part: "texts" | "keys"): string[] | undefined => {
+    const globs = (some: Cuts[]): Glob[] =>
+      uniqueBy(
+        some.flatMap((each) => each[part] ?? []),
+        (glob) => JSON.stringify(glob),
+      );
+    return cuts.some((each) => each[part])
+      ? globSamples(globs(exactCuts), globs(avoidedCuts), limits.states)
+      : [];
+  };
+  const [texts, keys] = [strings("texts"), strings("keys")];
+  const bits = [...new Set(exactCuts.flatMap((each) => each.bits ?? []))];
+  if (!texts || !keys || bits.length > limits.bits) return undefined;
+
   const counts = cuts
     .flatMap((each) => each.counts ?? [])
     .flatMap((bound) => [bound - 1n, bound, bound + MANY]);
@@ -52,15 +95,14 @@ export function samplesOf(
   const range = integerRange(field);
   const numbers =
     range &&
-    (numberSamples({
+    numberSamples({
       range,
       width: bitWidth(field),
       known: knownBits(types, field),
       bounds: cuts.flatMap((each) => each.bounds ?? []),
-      joint: cutsOf(conditions).flatMap((each) => each.bits ?? []),
-      single: cutsOf(uses).flatMap((each) => each.bits ?? []),
-    }) ??
-      tooMany());
+      exact: bits,
+      avoided: avoidedCuts.flatMap((each) => each.bits ?? []),
+    });
   const isImplicit = field.label === "implicit";
   const aspects: [keyof Setting, unknown[] | undefined][] = [
     ["value", field.kind === "enum" ? settingValues(types, field) : undefined],
@@ -74,18 +116,19 @@ export function samplesOf(
           ]
         : undefined,
     ],
-    ["key", orNothing(strings(cuts.flatMap((each) => each.keys ?? [])))],
+    ["key", orNothing(keys)],
     ["count", orNothing([...new Set(counts)].filter((count) => count > 0n).map(Number))],
     ["held", field.type === ANY ? (field.holds ?? [...new Set([...held, UNSPELLED])]) : undefined],
   ];
-  return aspects.reduce(
-    (settings: Setting[], [name, values]) => {
-      if (!values) return settings;
-      if (settings.length * values.length > MAX_SAMPLES) tooMany();
-      return settings.flatMap((setting) => values.map((value) => ({ ...setting, [name]: value })));
-    },
-    [{ field: field.number }],
-  );
+  let settings: Setting[] = [{ field: field.number }];
+  for (const [name, values] of aspects) {
+    if (!values) continue;
+    if (settings.length * values.length > limits.samples) return undefined;
+    settings = settings.flatMap((setting) =>
+      values.map((value) => ({ ...setting, [name]: value })),
+    );
+  }
+  return settings;
 }
 
 function orNothing<T>(items: T[]): T[] | undefined {

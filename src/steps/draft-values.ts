@@ -70,7 +70,7 @@ function settingFor(
   const plain = isDeclared ? [] : has.flatMap((use) => leastSetting(use) ?? []);
   return (
     [...smallNumbers(types, field, uses), ...plain].find(fits) ??
-    samplesOf(types, at.type, field, has, uses.length > 1 ? uses : lacks).find(fits)
+    samplesOf(types, at.type, field, lacks, has).find(fits)
   );
 }
 

@@ -13,11 +13,13 @@ import { OUTPUT_RULES } from "../rules/index.js";
 import { judge } from "../rules/judge.js";
 import { applyRules, inOrder } from "../rules/rule.js";
 import { isStale } from "../rules/stale.js";
+import { TooIntricate } from "../semantics/too-intricate.js";
 import { uniqueBy } from "../support/collections.js";
 import { readText } from "../support/files.js";
 import { relativePath } from "../support/paths.js";
 import { suggestion } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
+import { holdLimits } from "./hold-limits.js";
 import { type Available, available, releasedContract } from "./open.js";
 
 export interface Write extends OutputFile {
@@ -63,6 +65,19 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
 
 /** Every finding that comes of comparing contracts. */
 export function judgeAgainst(project: Project, released: Available): FindingParts[] {
+  const before = releasedContract(released);
+  holdLimits(project, before);
+  if (project.reverse) holdLimits(project.reverse, before?.reverse);
+  try {
+    return compareWith(project, released);
+  } catch (error) {
+    if (!(error instanceof TooIntricate)) throw error;
+    const place = project.sources.declaration(error.declaration);
+    throw new InputError([{ ...place, message: error.message }]);
+  }
+}
+
+function compareWith(project: Project, released: Available): FindingParts[] {
   if (released.history) return judgeHistory(project, released.history);
   const before = releasedContract(released);
   const forward = judge(diff(before, project.contract), project);

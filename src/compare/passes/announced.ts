@@ -1,11 +1,12 @@
 // The pass over how words are announced, where that is not by their names.
 // In: the comparison. Out: the released words whose `announced` changed, and the new words that
-// released agents already announce. A retired word keeps its own, so no new word can take it.
+// released agents may already announce. A retired word keeps its own, so no new word can take it.
 
 import type { Contract } from "../../model/contract.js";
+import { reachable, receivedTypes, rootsOf } from "../../model/reach.js";
 import { spellShort } from "../../model/spelling.js";
 import { fieldOf, lastName } from "../../model/types.js";
-import { type FieldUse, localKey, matches } from "../../model/uses.js";
+import { type FieldUse, isPossible, localKey, matches } from "../../model/uses.js";
 import { samplesOf } from "../../semantics/samples.js";
 import type { Change } from "../changes.js";
 import type { Comparison } from "../comparison.js";
@@ -17,7 +18,7 @@ export function diffAnnounced(comparison: Comparison): Change[] {
 /** How many of the messages that have the use `old` have `use` too, if any do. */
 export function shareOf(types: Contract, old: FieldUse, use: FieldUse): "all" | "some" | undefined {
   if (old.type !== use.type || old.field !== use.field) return undefined;
-  const sent = samplesOf(types, use.type, fieldOf(types, use), [use, old]).filter((each) =>
+  const sent = samplesOf(types, use.type, fieldOf(types, use), [], [use, old]).filter((each) =>
     matches(old, each),
   );
   const shared = sent.filter((each) => matches(use, each));
@@ -34,23 +35,56 @@ export function isNextStep(old: FieldUse, use: FieldUse): boolean {
   return "operator" in use && use.operator.startsWith(">");
 }
 
-function announcedAlready({ before, after }: Comparison): Change[] {
+function announcedAlready(comparison: Comparison): Change[] {
+  const { before, after } = comparison;
   const announcing = [...after.words.values()].filter(({ announced }) => announced);
   const released = announcing.filter(({ name }) => before.words.get(name)?.announced);
   return announcing.flatMap(
     ({ name: word, announced: use, tightens, provisional, retired }): Change[] => {
       if (!use || retired !== undefined || before.words.has(word)) return [];
-      const shares = released.flatMap(({ name: by, announced: other }) => {
-        const share = other && shareOf(after, other, use);
-        if (!other || !share || (share === "some" && isNextStep(other, use))) return [];
-        return [{ by, isAll: share === "all" }];
-      });
-      const share = shares.find(({ isAll }) => isAll) ?? shares[0];
-      if (!share) return [];
-      const isFault = share.isAll && tightens === undefined && !provisional;
-      return [{ kind: "announced-already", word, by: share.by, isFault }];
+      const by = released.find(
+        ({ announced: other }) => other && shareOf(after, other, use) === "all",
+      )?.name;
+      const standing = by === undefined ? standingOf(comparison, use) : "declared";
+      if (standing === "new") return [];
+      const isFault = standing === "declared" && tightens === undefined && !provisional;
+      return [{ kind: "announced-already", word, by, isFault }];
     },
   );
+}
+
+/**
+ * What the release says of a use of a received message. It `declared` its fields, enum values, named
+ * bits and listed types. Which numbers, strings or unnamed bits its agents send is `unknown`.
+ */
+function standingOf(
+  { before, after, of, roots }: Comparison,
+  use: FieldUse,
+): "declared" | "unknown" | "new" {
+  const standings = (of.after.get(use.type) ?? []).map(({ before: { name: type, fields } }) => {
+    const was = fields.get(use.field);
+    if (!was || !receivedTypes(before).has(type)) return "new";
+    if (use.kind === "field") return "declared";
+    const isListed =
+      (use.kind === "value" && was.kind === "enum") ||
+      (use.kind === "bit" && was.bits !== undefined) ||
+      (use.kind === "held" && was.holds !== undefined);
+    if (!isListed) return "unknown";
+    return isPossible(before, { ...use, type }) ? "declared" : "new";
+  });
+  if (standings.includes("declared")) return "declared";
+  // Agents may have sent a message long before the registry listed it under `receives`.
+  const unwatched = rootsOf(after).filter(
+    ({ type, sent, method }) =>
+      !sent &&
+      !(method && before.receives.includes(method.split("/")[0] ?? "")) &&
+      !roots.some(({ after: root }) => !root.sent && root.type === type),
+  );
+  const isUnwatched = reachable(
+    after,
+    unwatched.map(({ type }) => type),
+  ).has(use.type);
+  return isUnwatched || standings.includes("unknown") ? "unknown" : "new";
 }
 
 function changed({ before, after, of }: Comparison): Change[] {

@@ -3,6 +3,7 @@
 // behind, the `harmless` entries that say something new, and the sites that now have an error.
 
 import { type Command, commandsIn, type Entry, entryKey, listOf } from "../../model/entries.js";
+import { isFieldUse } from "../../model/uses.js";
 import { takesIn } from "../../semantics/lists.js";
 import { derived, ensure, groupBy } from "../../support/collections.js";
 import type { Change } from "../changes.js";
@@ -25,6 +26,7 @@ import {
   noneHolds,
   someHolds,
 } from "../conditions.js";
+import { isImplied } from "../implied.js";
 import { type Side, solePair } from "../pairs.js";
 import {
   commandsMeeting,
@@ -82,7 +84,7 @@ export function diffCovers(
   };
 }
 
-/** Conditions are frozen as they are written, so the entries of each set of them are a claim of their own. */
+/** The entries of each set of conditions are a claim of their own. */
 function diffOwner(whole: Claim, word: string | undefined): Change[] {
   const { comparison, before, after } = whole;
   if (word !== undefined && comparison.status({ word }) === "retiring")
@@ -129,22 +131,39 @@ function diffClaim(claim: Claim, word: string | undefined): Change[] {
             entry: gained.entry,
             provisional: isEdited && !gained.isNew,
             isSent: !gained.isNew && isLetThrough(claim, gained.entry),
+            replaces: replacedEntries(claim, word),
             byMerge: isReleasedText(claim.comparison, word, owned.entry),
           },
         ]
       : [];
   });
+  const movedTo = withStatus(claim.comparison, claim.site.after, "new")[0]?.word;
   const shrank = claim.before.flatMap((owned): Change[] => {
     const entry = loss(claim, owned);
-    return entry ? [{ kind: "covers-shrank", word, entry, provisional: isEdited }] : [];
+    return entry ? [{ kind: "covers-shrank", word, entry, provisional: isEdited, movedTo }] : [];
   });
   return [...grew, ...shrank];
+}
+
+function replacedEntries({ comparison, site }: Claim, word: string): Entry[] {
+  const { pair, use } = site;
+  return (isFieldUse(use) ? comparison.sites.ofField(pair, use.field) : [site])
+    .filter((each) => existsIn(comparison, "after", each))
+    .flatMap((each) => {
+      const ofWord = (side: Side): SideEntry[] => each[side].filter((owned) => owned.word === word);
+      const kept = new Set(ofWord("after").map((owned) => conditionsKey(comparison, owned)));
+      const gone = ofWord("before").filter((owned) => !kept.has(conditionsKey(comparison, owned)));
+      return releasedEntries(comparison, each, gone);
+    });
 }
 
 function isLetThrough({ comparison, site }: Claim, entry: Entry): boolean {
   return comparison.search(
     LET_THROUGH,
-    goalAt(comparison, site, LET_THROUGH, listHolds("after", entry.with)),
+    goalAt(comparison, site, LET_THROUGH, [
+      ...listHolds("after", entry.with),
+      ...isActive({ side: "after", entry }),
+    ]),
   );
 }
 
@@ -215,10 +234,12 @@ function gain(claim: Claim, owned: SideEntry): { entry: Entry; isNew: boolean } 
   const filter = plain ? ANY_MESSAGE : claim.without("before");
   const goal = (command: Command | undefined): Goal =>
     goalAt(comparison, site, filter, [...commandHolds("after", command), ...noneHolds(before)]);
-  const gained = unmatched(claim, owned, before).filter(
-    (command) =>
-      plain || isNewCommand(comparison, command) || comparison.search(filter, goal(command)),
-  );
+  const gained = unmatched(claim, owned, before)
+    .filter((command) => owned.word === undefined || !isImplied(comparison, site, owned, command))
+    .filter(
+      (command) =>
+        plain || isNewCommand(comparison, command) || comparison.search(filter, goal(command)),
+    );
   if (gained.length === 0) return undefined;
   const lostItsLimit = !owned.entry.with && before.length > 0;
   const listed = lostItsLimit
@@ -237,15 +258,17 @@ function loss(claim: Claim, owned: SideEntry): Entry | undefined {
   const { comparison, site } = claim;
   const { after } = counterparts(claim);
   const filter = isPlain(claim) ? RELEASED_MESSAGES : claim.without("after");
-  const lost = unmatched(claim, owned, after).filter((command) =>
-    comparison.search(
-      filter,
-      goalAt(comparison, site, ANY_MESSAGE, [
-        ...commandHolds("before", command),
-        ...isActive(owned),
-        ...noneHolds(after),
-      ]),
-    ),
+  const lost = unmatched(claim, owned, after).filter(
+    (command) =>
+      !isImplied(comparison, site, owned, command) &&
+      comparison.search(
+        filter,
+        goalAt(comparison, site, ANY_MESSAGE, [
+          ...commandHolds("before", command),
+          ...isActive(owned),
+          ...noneHolds(after),
+        ]),
+      ),
   );
   if (lost.length === 0) return undefined;
   return {

@@ -3,15 +3,15 @@
 // let through now needs a new word or is uncovered, and where one that was uncovered goes through.
 
 import { commandsIn, type Entry, listOf } from "../../model/entries.js";
-import { isPatternUse, type Setting } from "../../model/uses.js";
-import { derived, ensure, groupBy } from "../../support/collections.js";
+import { isFieldUse, isPatternUse } from "../../model/uses.js";
+import { ensure, groupBy } from "../../support/collections.js";
 import type { Change } from "../changes.js";
 import { type Comparison, differingSites, goalAt, tightens, withStatus } from "../comparison.js";
 import { commandHolds, covered, isActive, noneHolds, someHolds, uncovered } from "../conditions.js";
 import { withNoNewWord } from "../reaches.js";
 import { commandsMeeting, releasedEntries, releasedLimits } from "../restate.js";
 import { type Goal, LET_THROUGH, type MessageFilter } from "../search.js";
-import { settingsAt } from "../settings.js";
+import { sharedSettings } from "../settings.js";
 import { existsIn, type SideEntry, type Site } from "../sites.js";
 
 interface Context {
@@ -73,26 +73,13 @@ function hasReleasedPattern(comparison: Comparison, site: Site): boolean {
   return isOpenEnded(site) && withStatus(comparison, site.before, "frozen", "edited").length > 0;
 }
 
-/** For each site, the least strings and keys of released words' patterns that touch it. */
-const releasedSettings = derived((comparison: Comparison) => {
-  const { sites } = comparison;
-  const touching = new Map<Site, Setting[]>();
-  for (const released of sites.all.filter((site) => hasReleasedPattern(comparison, site)))
-    for (const setting of settingsAt(comparison, released, false) ?? [])
-      for (const site of sites.ofSetting(released.pair, setting))
-        ensure(touching, site, () => []).push(setting);
-  return touching;
-});
-
-/** The strings or keys of this site that a released word covers. Only these are kept from new words. */
-function releasedPatterns(comparison: Comparison, site: Site): Setting[] | undefined {
-  if (!isOpenEnded(site)) return undefined;
-  const own = (settingsAt(comparison, site, false) ?? []).filter((setting) =>
-    comparison.sites
-      .ofSetting(site.pair, setting)
-      .some((each) => hasReleasedPattern(comparison, each)),
-  );
-  return [...own, ...(releasedSettings(comparison).get(site) ?? [])];
+/** The strings or keys of the site's field that released words cover. Only these are kept from new words. */
+function releasedPatterns(comparison: Comparison, site: Site): Site[] | undefined {
+  const { pair, use } = site;
+  if (!isOpenEnded(site) || !isFieldUse(use)) return undefined;
+  return comparison.sites
+    .ofField(pair, use.field)
+    .filter((other) => hasReleasedPattern(comparison, other));
 }
 
 /** Nothing goes dark: a message that was let through needs no new word. */
@@ -107,9 +94,10 @@ function newlyNeeded(
     return entries.flatMap((owned) => {
       const goal = goalAt(comparison, site, filter, someHolds([owned]));
       if (!comparison.search(filter, goal)) return [];
-      const settings = releasedPatterns(comparison, site);
-      const newPattern =
-        settings !== undefined && !comparison.search(filter, { ...goal, settings });
+      const isShared = releasedPatterns(comparison, site)?.some((other) =>
+        comparison.search(filter, { ...goal, settings: sharedSettings(comparison, site, other) }),
+      );
+      const newPattern = isShared === false;
       const isListed = commandsIn(owned.entry.with).length > 1;
       const entry = isListed ? limitedTo(comparison, owned, filter, goal) : owned.entry;
       return [{ kind: "word-needed" as const, word, source: owned.entry, entry, newPattern }];
@@ -147,11 +135,15 @@ function closed(comparison: Comparison, site: Site): Change[] {
     causes.length > 0 && (site.before.length === 0 || causes.length === site.after.length);
   const fresh = withStatus(comparison, site.after, "new");
   if (explain(fresh.filter((owned) => tightens(comparison, owned)))) return [];
-  if (explain(fresh)) goal.settings = releasedPatterns(comparison, site) ?? goal.settings;
   const cause =
     (explain(fresh) ? fresh[0] : withStatus(comparison, site.after, "harmless")[0]) ??
     site.after[0];
   if (!cause || !comparison.search(LET_THROUGH, goal)) return [];
+  const patterns = explain(fresh) ? releasedPatterns(comparison, site) : undefined;
+  if (patterns) {
+    goal.settings = patterns.flatMap((other) => sharedSettings(comparison, site, other));
+    if (!comparison.search(LET_THROUGH, goal)) return [];
+  }
   return [
     {
       kind: "closed",

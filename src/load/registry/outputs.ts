@@ -3,8 +3,9 @@ import type { Output, Project } from "../../model/project.js";
 import { readText } from "../../support/files.js";
 import { relativePath, withSlashes } from "../../support/paths.js";
 import { suggestion } from "../../support/phrases.js";
+import { InputError } from "../../support/problems.js";
 import { compileTemplate } from "../template.js";
-import type { Registry } from "./validate.js";
+import { type Registry, readRegistry } from "./validate.js";
 
 const BUILT_IN = ["typescript", "rust", "gate", "rust-gate", "markdown"];
 
@@ -14,6 +15,19 @@ const BUILT_IN = ["typescript", "rust", "gate", "rust-gate", "markdown"];
  */
 export function citation(path: string, { repository, registry }: Project["paths"]): string {
   return relativePath(repository ?? dirname(registry), path);
+}
+
+/** The outputs' paths in a registry of the past, which need not be valid today. */
+export function outputPathsIn(text: string, folder: string): string[] {
+  try {
+    return Object.values(readRegistry(text, "").data.outputs ?? {}).flatMap((data) => {
+      const path = typeof data === "string" ? data : data?.path;
+      return path === undefined ? [] : resolve(folder, withSlashes(path));
+    });
+  } catch (error) {
+    if (error instanceof InputError) return [];
+    throw error;
+  }
 }
 
 export function resolveOutputs(registry: Registry, paths: Project["paths"]): Output[] {
