@@ -8,7 +8,7 @@ import { draftsTip, forksOf, lineFinder } from "./lines.js";
 import type { Locks } from "./locks.js";
 import { lookups } from "./lookups.js";
 import { type Commit, describeCommit } from "./repository.js";
-import { atTags, onBranch, type Selection, type Survey } from "./selection.js";
+import { atTags, onBranch, type Selection, type Survey, withFormerTips } from "./selection.js";
 import { readerOf, type Snapshot } from "./snapshots.js";
 import { defaultBranch } from "./target.js";
 
@@ -58,7 +58,10 @@ export function historyOf(
     .map((snapshot) => add(snapshot, goneBy.ofTag(snapshot.commit)));
   const ofBranches = uniqueBy(
     branches.flatMap(({ tip, history }) => {
-      const all = [...onBranch(survey, tip, goneCommits)];
+      const base = [...graph.firstParents(tip.id)].find((id) => survey.behindHead.has(id));
+      const all = (history ? withFormerTips(survey, tip) : [tip]).flatMap((each) => [
+        ...onBranch(survey, each, [base ?? [], goneCommits].flat()),
+      ]);
       return history ? all : all.filter(([{ commit }]) => lineOf(commit.id) === "this").slice(-1);
     }),
     ([{ commit, lock }]) => `${commit.id} ${lock?.path}`,

@@ -8,6 +8,7 @@ import { type LockFile, type Locks, literal } from "./locks.js";
 import { type Commit, describeCommit } from "./repository.js";
 import { objectIds } from "./run.js";
 import { readerOf, registryBeside, type Snapshot } from "./snapshots.js";
+import { mainBranch } from "./target.js";
 
 export interface Selection {
   tags: Commit[];
@@ -73,16 +74,38 @@ function changedAfterLock({ locks, lineage, graph }: Survey, tags: Commit[]): Se
 }
 
 /**
- * The commits of a branch's first-parent line that changed the contract, from its first lock on.
- * A change of the protos alone is looked for only at the merge base, and at the commits in `also`.
- * With each snapshot come the later commits, of those looked at, that have the same contract.
+ * Where a branch was merged into other work and then fast-forwarded to it, as by `git pull` and
+ * `git push`, its commits leave the first-parent line. Git's own subject for the merge shows which.
+ *
+ *     A ── mine ── M      M is "Merge branch 'main'", and B was the tip of main
+ *     └─── B ──────┘
  */
-export function onBranch(survey: Survey, tip: Commit, also: string[]): Map<Snapshot, string[]> {
-  const { locks, graph, behindHead } = survey;
+export function withFormerTips(survey: Survey, tip: Commit): Commit[] {
+  const { repository } = survey.locks;
+  const branch = tip.name.endsWith("HEAD") ? mainBranch(repository) : tip.name;
+  const name = branch?.replace(/^origin\//, "");
+  const tips = new Set([tip.id]);
+  for (const id of tips) {
+    const args = ["rev-list", "--first-parent", "--merges", "--format=%P %s", id];
+    for (const line of repository.git.lines([...args, ...literal(inputPaths(survey))])) {
+      const [, former, merged] =
+        /^\w+ (\w+) Merge (?:remote-tracking )?branch '(.+?)'/.exec(line) ?? [];
+      if (former && [name, `origin/${name}`, `upstream/${name}`].includes(merged)) tips.add(former);
+    }
+  }
+  return [...tips].map((id) => ({ id, name: tip.name }));
+}
+
+/**
+ * The commits of a branch's first-parent line that changed the contract, from its first lock on.
+ * A change of the protos alone is looked for only at the commits that are `doubted`.
+ * With each snapshot come the commits, of those looked at, that have its contract.
+ */
+export function onBranch(survey: Survey, tip: Commit, doubted: string[]): Map<Snapshot, string[]> {
+  const { locks, graph } = survey;
   const trunk = [...graph.firstParents(tip.id)].reverse();
-  const base = trunk.findLast((id) => behindHead.has(id));
   const args = ["rev-list", "--first-parent", tip.id, ...literal(inputPaths(survey))];
-  const wanted = new Set([...locks.repository.git.lines(args), base, ...also]);
+  const wanted = new Set([...locks.repository.git.lines(args), ...doubted]);
   const commits = trunk.filter((id) => wanted.has(id)).map((id) => ({ id, name: id.slice(0, 7) }));
   const files = locksAt(survey, commits);
   locks.fetch(files.flat());
@@ -96,7 +119,7 @@ export function onBranch(survey: Survey, tip: Commit, also: string[]): Map<Snaps
     const at = { commit, label: describeCommit({ id: commit.id, name: tip.name }) };
     const last = current.at(-1);
     if (own.some(({ blob }) => !before.some((each) => each.blob === blob)))
-      current = own.map((lock) => ({ ...at, lock, isDoubted: commit.id === base }));
+      current = own.map((lock) => ({ ...at, lock, isDoubted: doubted.includes(commit.id) }));
     else if (last) {
       const snapshot = { ...at, lock: own.at(-1), isDoubted: true };
       const built = textOf(readerOf(locks, snapshot).built());

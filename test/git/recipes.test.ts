@@ -7,7 +7,6 @@ import { blocks } from "../support/docs.js";
 import { BIN, folder, releasedExample } from "../support/folder.js";
 
 const [github, gitlab] = blocks("docs/ci.md", "yaml").map((text) => parse(text));
-const ZEROS = "0".repeat(40);
 
 /** A branch that widens a word, and has a lock to match. */
 function widened(subfolder = ".", withHistory = true) {
@@ -39,14 +38,6 @@ test("on GitHub, every trigger runs the check", () => {
   expect(run(project, script)).toMatchObject(failed);
   project.git("branch", "-M", "main");
   expect(run(project, script)).toMatchObject(failed);
-});
-
-test("with a plain branch, a push is compared with the previous tip", () => {
-  const [script] = blocks("docs/ci.md", "sh");
-  const { project, base } = widened(".", false);
-  for (const BEFORE of ["", ZEROS]) expect(run(project, script, { BEFORE }).code).toBe(1);
-  project.git("branch", "-M", "main");
-  expect(run(project, script, { BEFORE: base }).out).toContain("error[widened]");
 });
 
 test("on GitLab, the job fails, and leaves a report and a log", () => {

@@ -82,6 +82,20 @@ test("with no released key, a widening that is forced in stays red", async () =>
   expect(await s.errors()).toEqual(["widened f"]);
 });
 
+test("what main released still counts after it is merged into a branch, and fast-forwarded", async () => {
+  const s = story();
+  await s.commit(BARE);
+  s.git("branch", "mine");
+  await s.commit(STOP);
+  await s.force(BOTH);
+  s.git("switch", "-q", "mine");
+  s.repo.commit();
+  s.git("merge", "-q", "--no-edit", "main");
+  s.git("switch", "-qC", "main");
+  expect(await s.errors()).toEqual(["widened f"]);
+  expect(await s.errors(STOP)).toEqual([]);
+});
+
 test("without history, only the merge base counts", async () => {
   const s = story({ branch: "main", history: false });
   await s.commit(STOP);
