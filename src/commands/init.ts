@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { findArrivals } from "../adopt/audit/arrivals.js";
-import { chooseTags } from "../adopt/init/choose-tags.js";
 import { importWords, type Source } from "../adopt/init/imports.js";
 import type { ProtocolDraft } from "../adopt/init/protocol.js";
 import {
@@ -21,6 +20,7 @@ import { REGISTRY_NAME } from "../model/project.js";
 import { useKey } from "../model/uses.js";
 import { constantsIn } from "../scan/discover.js";
 import { chooseSources, type Offer } from "../steps/choose-sources.js";
+import { chooseTags } from "../steps/choose-tags.js";
 import { loadDraft, type ProjectOptions } from "../steps/open.js";
 import { type ProposeOptions, proposeProtocol } from "../steps/propose.js";
 import { writeFiles } from "../steps/write-files.js";

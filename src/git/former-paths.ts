@@ -1,8 +1,7 @@
 // Finds where a project's lock used to be, so that moving the registry is never a first adoption.
 // A lock at another path is ours if its registry has left, and it shares words or roots with us.
-import { readFileSync } from "node:fs";
 import { basename, join, posix } from "node:path";
-import { type Document, parseDocument } from "yaml";
+import { type Outline, readOutline } from "../load/registry/outline.js";
 import type { Contract } from "../model/contract.js";
 import { LOCK_NAME, REGISTRY_NAME } from "../model/project.js";
 import { isFile } from "../support/files.js";
@@ -62,7 +61,7 @@ function lineageOf(
   const former = [...new Set(paths)]
     .filter((path) => path !== locks.path && !isSparse(locks, path))
     .flatMap((path) => {
-      const registry = registryBeside(locks, path);
+      const registry = outlineBeside(locks, path);
       const versions = versionsAt(path);
       return (registry ? behindStub(locks, registry, versions) : abandoned(locks, versions)) ?? [];
     })
@@ -97,18 +96,13 @@ function abandoned(locks: Locks, versions: LockFile[]): FormerPath | undefined {
  * A path that still has a registry. A project keeps its released words, so a registry that has
  * none of those in its first lock is a stub, or a newcomer in the folder that we left.
  */
-function behindStub(
-  locks: Locks,
-  registry: Document,
-  versions: LockFile[],
-): FormerPath | undefined {
-  const hasProtocol = registry.has("protocol");
+function behindStub(locks: Locks, registry: Outline, versions: LockFile[]): FormerPath | undefined {
   const wordsOf = (file: LockFile): string[] => [...(readOther(locks, file)?.words.keys() ?? [])];
   const wasLeft = (file: LockFile): boolean => {
     const words = wordsOf(file);
-    if (words.some((word) => registry.hasIn(["words", word]))) return false;
+    if (words.some((word) => registry.hasWord(word))) return false;
     // Two living projects may well share a root, so beside one only a word shows a move.
-    return hasProtocol
+    return registry.hasProtocol
       ? words.some((word) => locks.project.contract.words.has(word))
       : sharedNames(locks, readOther(locks, file)) > 0;
   };
@@ -150,13 +144,11 @@ function registryPaths({ project }: Locks, lock: string): string[] {
 }
 
 /** The registry on disk in the folder of this lock, unless it is our own by another path. */
-function registryBeside(locks: Locks, lock: string): Document | undefined {
+function outlineBeside(locks: Locks, lock: string): Outline | undefined {
   const path = registryPaths(locks, lock)
     .map((each) => join(locks.repository.root, each))
     .find((each) => isFile(each) && !isSameFile(each, locks.project.paths.registry));
-  return path === undefined
-    ? undefined
-    : parseDocument(readFileSync(path, "utf8"), { uniqueKeys: false });
+  return path === undefined ? undefined : readOutline(path);
 }
 
 /** A sparse checkout keeps some registries off the disk, and git marks them with S. They have not left. */

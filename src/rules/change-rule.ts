@@ -1,4 +1,5 @@
 import type { Change } from "../compare/changes.js";
+import { isError } from "../compare/errors.js";
 import type { Project } from "../model/project.js";
 import type { Draft, Rule, RuleDescription } from "./rule.js";
 
@@ -11,15 +12,23 @@ export interface ChangeRule<Kinds extends Change["kind"]> extends Rule<Change[]>
   on: { [Kind in Kinds]: Handler<ChangeOf<Kind>> };
 }
 
-/** A rule that judges changes one by one, with a function under `on` for each kind that it reads. */
+/**
+ * A rule that judges changes one by one, with a function under `on` for each kind that it reads. It
+ * is given those of its own severity, as `isError` decides, unless it `readsAll`.
+ */
 export function changeRule<Kinds extends Change["kind"]>(
-  rule: RuleDescription & { on: { [Kind in Kinds]: Handler<ChangeOf<Kind>> } },
+  rule: RuleDescription & { readsAll?: true; on: { [Kind in Kinds]: Handler<ChangeOf<Kind>> } },
 ): ChangeRule<Kinds> {
   const handlers = rule.on as Partial<Record<Change["kind"], Handler<Change>>>;
   return {
     ...rule,
     find: (changes, project) =>
-      changes.flatMap((change) => handlers[change.kind]?.(change, project) ?? []),
+      changes
+        .filter(
+          (change) =>
+            rule.readsAll || isError(change, project.contract) === (rule.severity === "error"),
+        )
+        .flatMap((change) => handlers[change.kind]?.(change, project) ?? []),
   };
 }
 

@@ -56,6 +56,7 @@ These are notes:
     finds: "Command.retries takes the number 3, which in main (…) is timeout.",
   },
 
+  readsAll: true,
   on: {
     "word-taken": (change, { sources }) => ({
       place: sources.registry("words", change.word),

@@ -97,15 +97,12 @@ export const exception = changeRule({
       };
     },
 
-    "means-changed"({ word, was, provisional }, { contract, sources }) {
-      if (!provisional) return undefined;
-      return {
-        place: sources.registry("words", word, "means"),
-        word,
-        what: `The provisional word ${word} no longer means ${quoted(was)} It now means ${quoted(contract.words.get(word)?.means)}`,
-        advice: CONFIRM_PROVISIONAL,
-      };
-    },
+    "means-changed": ({ word, was }, { contract, sources }) => ({
+      place: sources.registry("words", word, "means"),
+      word,
+      what: `The provisional word ${word} no longer means ${quoted(was)} It now means ${quoted(contract.words.get(word)?.means)}`,
+      advice: CONFIRM_PROVISIONAL,
+    }),
 
     "example-added": ({ word, example }, { contract, sources }) => ({
       place: sources.example?.(example) ?? sources.registry("words", word, "examples"),
@@ -114,8 +111,7 @@ export const exception = changeRule({
       advice: sided`Confirm that the agents which already announce it pass this example.`,
     }),
 
-    "example-changed"({ word, was, example, isPermitted }, { contract, sources }) {
-      if (!isPermitted) return undefined;
+    "example-changed"({ word, was, example }, { contract, sources }) {
       const now = example ? ` It is now: ${describeExample(spellExample(contract, example))}.` : "";
       return {
         place:
@@ -140,15 +136,12 @@ export const exception = changeRule({
       advice: sided`Confirm that every agent which sends that has the ability.`,
     }),
 
-    "announced-already"({ word, isFault }, { contract, sources }) {
-      if (isFault) return undefined;
-      return {
-        place: sources.registry("words", word, "announced"),
-        word,
-        what: sided`${word} is announced by ${spellAnnounced(contract, word)}, which released agents may already send.`,
-        advice: sided`Confirm that every agent which sends that has the ability.`,
-      };
-    },
+    "announced-already": ({ word }, { contract, sources }) => ({
+      place: sources.registry("words", word, "announced"),
+      word,
+      what: sided`${word} is announced by ${spellAnnounced(contract, word)}, which released agents may already send.`,
+      advice: sided`Confirm that every agent which sends that has the ability.`,
+    }),
 
     "list-closes": ({ word, source, entry }, { contract, sources }) => ({
       place: sources.entry(source),
@@ -180,16 +173,13 @@ export const exception = changeRule({
       };
     },
 
-    "shape-changed"({ use, aspects, excused }, { contract, sources }) {
-      if (!excused) return undefined;
-      return {
-        place: sources.declaration(declarationOf(contract, use)),
-        use,
-        what: `${spellShort(contract, use)} changed ${listed(aspects)}.`,
-        consequence: declaredNow(contract, use),
-        advice: sided`Confirm that the agents which will be sent it read it rightly.`,
-      };
-    },
+    "shape-changed": ({ use, aspects }, { contract, sources }) => ({
+      place: sources.declaration(declarationOf(contract, use)),
+      use,
+      what: `${spellShort(contract, use)} changed ${listed(aspects)}.`,
+      consequence: declaredNow(contract, use),
+      advice: sided`Confirm that the agents which will be sent it read it rightly.`,
+    }),
 
     renamed: ({ type, name, was, use }, { contract, sources }) => ({
       place: sources.declaration(`${type}.${name}`),
@@ -198,14 +188,11 @@ export const exception = changeRule({
       advice: sided`Confirm that only the name changed: old agents read it as before.`,
     }),
 
-    "field-dropped"({ type, name, isNeeded }, { contract, sources }) {
-      if (isNeeded) return undefined;
-      return {
-        place: sources.declaration(type),
-        what: sided`${shortName(contract, type)} lost ${name}, which the platform can no longer send.`,
-        advice: sided`Confirm that no agent in the field needs it: each will see it as absent.`,
-      };
-    },
+    "field-dropped": ({ type, name }, { contract, sources }) => ({
+      place: sources.declaration(type),
+      what: sided`${shortName(contract, type)} lost ${name}, which the platform can no longer send.`,
+      advice: sided`Confirm that no agent in the field needs it: each will see it as absent.`,
+    }),
 
     "root-dropped": ({ name, words }, { sources }) => ({
       place: sources.registry("protocol"),
@@ -241,8 +228,7 @@ function draftRetired(word: string, { contract, sources }: Project): Draft {
 function draftProvisionalCovers(
   change: ChangeOf<"covers-grew" | "covers-shrank">,
   { contract, sources }: Project,
-): Draft | undefined {
-  if (!change.provisional) return undefined;
+): Draft {
   const { word, entry } = change;
   const grew = change.kind === "covers-grew";
   return {

@@ -27,6 +27,7 @@ For a glob, write \`File.name ~ "*.zst"\`, or \`File.tags[~"*.ssh"]\`. For a rea
     also: ["exception"],
   },
 
+  readsAll: true,
   on: {
     "word-added": ({ word }, project) =>
       project.contract.words.get(word)?.covers.flatMap((entry) => draftStar(entry, project, word)),

@@ -25,18 +25,15 @@ If a use no longer needs a word, because every agent now handles it, mark the wo
   },
 
   on: {
-    "covers-shrank"({ word, entry, provisional, movedTo }, { contract, sources }) {
-      if (provisional) return undefined;
-      return {
-        place: sources.registry("words", word, "covers"),
-        word,
-        use: entry.use,
-        what: `${word} is released, and no longer covers ${entry.with ? "" : "all of "}${describe(contract, entry)}.`,
-        fails: "silent",
-        consequence: sided`it would be sent to agents that lack the word, or be refused for those that have it.`,
-        advice: `${movedTo ? `Leave it out of ${movedTo}, and put` : "Put"} it back in the covers of ${word}:`,
-        yaml: entryYaml(contract, entry),
-      };
-    },
+    "covers-shrank": ({ word, entry, movedTo }, { contract, sources }) => ({
+      place: sources.registry("words", word, "covers"),
+      word,
+      use: entry.use,
+      what: `${word} is released, and no longer covers ${entry.with ? "" : "all of "}${describe(contract, entry)}.`,
+      fails: "silent",
+      consequence: sided`it would be sent to agents that lack the word, or be refused for those that have it.`,
+      advice: `${movedTo ? `Leave it out of ${movedTo}, and put` : "Put"} it back in the covers of ${word}:`,
+      yaml: entryYaml(contract, entry),
+    }),
   },
 });

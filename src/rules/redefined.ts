@@ -29,17 +29,15 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
   },
 
   on: {
-    "announced-changed"({ word, was }, { sources }) {
-      return {
-        place: sources.registry("words", word, "announced"),
-        word,
-        what: `${word} is released, and is no longer announced by ${was}.`,
-        fails: "silent",
-        consequence: sided`agents go on sending what they did, and would be trusted with another ability, or none.`,
-        advice: "Put it back, even if the word is retired, and give a new ability a new word:",
-        yaml: [`announced: ${JSON.stringify(was)}`],
-      };
-    },
+    "announced-changed": ({ word, was }, { sources }) => ({
+      place: sources.registry("words", word, "announced"),
+      word,
+      what: `${word} is released, and is no longer announced by ${was}.`,
+      fails: "silent",
+      consequence: sided`agents go on sending what they did, and would be trusted with another ability, or none.`,
+      advice: "Put it back, even if the word is retired, and give a new ability a new word:",
+      yaml: [`announced: ${JSON.stringify(was)}`],
+    }),
 
     "reworded-edited": (change, { sources }) => ({
       place: sources.registry("words", change.word, "reworded"),
@@ -50,34 +48,27 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
       yaml: rewordedYaml(change.was.map((reason) => JSON.stringify(reason))),
     }),
 
-    "example-changed"({ word, was, example, isPermitted }, { contract, sources }) {
-      if (isPermitted) return undefined;
-      return {
-        place:
-          (example && sources.example?.(example)) ?? sources.registry("words", word, "examples"),
-        word,
-        what: `${word} is released, and one of its examples was ${example ? "edited" : "deleted"}. It was: ${describeExample(was)}.`,
-        fails: "silent",
-        consequence: sided`new builds would be held to another promise than the agents that already announce it.`,
-        advice:
-          "Restore it and add a word for what is new or, if the promise is the same, say why the example changed:",
-        yaml: oneMoreReason(contract, word),
-      };
-    },
+    "example-changed": ({ word, was, example }, { contract, sources }) => ({
+      place: (example && sources.example?.(example)) ?? sources.registry("words", word, "examples"),
+      word,
+      what: `${word} is released, and one of its examples was ${example ? "edited" : "deleted"}. It was: ${describeExample(was)}.`,
+      fails: "silent",
+      consequence: sided`new builds would be held to another promise than the agents that already announce it.`,
+      advice:
+        "Restore it and add a word for what is new or, if the promise is the same, say why the example changed:",
+      yaml: oneMoreReason(contract, word),
+    }),
 
-    "means-changed"(change, { contract, sources }) {
-      if (change.provisional) return undefined;
-      return {
-        place: sources.registry("words", change.word, "means"),
-        word: change.word,
-        what: `${change.word} is released, and its "means" changed from ${JSON.stringify(change.was)}.`,
-        fails: "silent",
-        consequence: sided`agents that already announce it would keep only the old promise.`,
-        advice:
-          "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded:",
-        yaml: oneMoreReason(contract, change.word),
-      };
-    },
+    "means-changed": (change, { contract, sources }) => ({
+      place: sources.registry("words", change.word, "means"),
+      word: change.word,
+      what: `${change.word} is released, and its "means" changed from ${JSON.stringify(change.was)}.`,
+      fails: "silent",
+      consequence: sided`agents that already announce it would keep only the old promise.`,
+      advice:
+        "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded:",
+      yaml: oneMoreReason(contract, change.word),
+    }),
   },
 });
 

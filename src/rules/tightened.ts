@@ -50,20 +50,17 @@ Cover only what is new. A new word may cover what is sent today in these cases:
       };
     },
 
-    "word-needed"({ word, source, entry, newPattern, isRequired }, { contract, sources }) {
-      if (newPattern || contract.words.get(word)?.tightens !== undefined) return undefined;
-      return {
-        place: sources.entry(source),
-        word,
-        use: entry.use,
-        what: isRequired
-          ? `${describe(contract, entry)} is required, so messages that are let through today would need the new word ${word}.`
-          : `${describe(contract, entry)} is let through today, and would need the new word ${word}.`,
-        fails: "loud",
-        consequence: sided`the gate would refuse what works now, for every agent that does not announce it.`,
-        advice: `${isRequired ? "Make the field optional" : "Cover only what is new"}. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word:`,
-        yaml: [`tightens: ${PLACEHOLDER}`],
-      };
-    },
+    "word-needed": ({ word, source, entry, isRequired }, { contract, sources }) => ({
+      place: sources.entry(source),
+      word,
+      use: entry.use,
+      what: isRequired
+        ? `${describe(contract, entry)} is required, so messages that are let through today would need the new word ${word}.`
+        : `${describe(contract, entry)} is let through today, and would need the new word ${word}.`,
+      fails: "loud",
+      consequence: sided`the gate would refuse what works now, for every agent that does not announce it.`,
+      advice: `${isRequired ? "Make the field optional" : "Cover only what is new"}. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word:`,
+      yaml: [`tightens: ${PLACEHOLDER}`],
+    }),
   },
 });

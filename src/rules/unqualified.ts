@@ -34,6 +34,7 @@ Add \`with\`, and list the commands for which the agent handles the flag. If it 
       'force covers the flag Command.force, which can travel with start, stop and inspect, and has no "with".',
   },
 
+  readsAll: true,
   on: {
     "word-added"({ word }, { contract, sources }) {
       return contract.words.get(word)?.covers.flatMap((entry) => {

@@ -40,25 +40,21 @@ Put the released word back as it was, and give the new ability a new word.`,
 
     opened: draftOpened,
 
-    "announced-already"({ word, by, isFault, isReleased }, { contract, sources }) {
-      if (!isFault) return undefined;
-      return {
-        place: sources.registry("words", word, "announced"),
-        word: by ?? word,
-        what: by
-          ? `Whatever announces the released word ${by} would announce ${word} too.`
-          : sided`${word} is announced by ${spellAnnounced(contract, word)}, which a release already declares, so its agents may send it.`,
-        fails: "silent",
-        consequence: sided`agents that were built before ${word} would be trusted with it.`,
-        advice: isReleased
-          ? sided`Retire ${word} and add a word that is announced in another way. If those agents do have the ability, say so in ${word}:`
-          : sided`Give ${word} a higher version, or a new field, bit or value. If every agent that sends this one has the ability, say so in ${word}:`,
-        yaml: [`tightens: ${PLACEHOLDER}`],
-      };
-    },
+    "announced-already": ({ word, by, isReleased }, { contract, sources }) => ({
+      place: sources.registry("words", word, "announced"),
+      word: by ?? word,
+      what: by
+        ? `Whatever announces the released word ${by} would announce ${word} too.`
+        : sided`${word} is announced by ${spellAnnounced(contract, word)}, which a release already declares, so its agents may send it.`,
+      fails: "silent",
+      consequence: sided`agents that were built before ${word} would be trusted with it.`,
+      advice: isReleased
+        ? sided`Retire ${word} and add a word that is announced in another way. If those agents do have the ability, say so in ${word}:`
+        : sided`Give ${word} a higher version, or a new field, bit or value. If every agent that sends this one has the ability, say so in ${word}:`,
+      yaml: [`tightens: ${PLACEHOLDER}`],
+    }),
 
     "covers-grew"(change, { contract, sources }) {
-      if (change.provisional) return undefined;
       const { word, entry } = change;
       return {
         place: sources.entry(change.source),

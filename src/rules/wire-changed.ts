@@ -51,19 +51,15 @@ These never pass, in a message or in an enum:
   },
 
   on: {
-    "shape-changed": (change, project) =>
-      change.excused ? undefined : draftShape(change, project),
+    "shape-changed": draftShape,
 
-    "field-dropped"({ type, name, isNeeded }, { contract, sources }) {
-      if (!isNeeded) return undefined;
-      return {
-        place: sources.declaration(type),
-        what: `${shortName(contract, type)} lost the required field ${name}.`,
-        fails: "loud",
-        consequence: sided`old agents would reject every message that lacks it.`,
-        advice: `Put it back and go on sending it, or cover every way to ${shortName(contract, type)} with a new word that has tightens.`,
-      };
-    },
+    "field-dropped": ({ type, name }, { contract, sources }) => ({
+      place: sources.declaration(type),
+      what: `${shortName(contract, type)} lost the required field ${name}.`,
+      fails: "loud",
+      consequence: sided`old agents would reject every message that lacks it.`,
+      advice: `Put it back and go on sending it, or cover every way to ${shortName(contract, type)} with a new word that has tightens.`,
+    }),
 
     "reply-required": ({ use }, { contract, sources }) => ({
       place: sources.declaration(declarationOf(contract, use)),

@@ -13,14 +13,13 @@ function release(state, parent, keys = {}) {
     name,
     label: name,
     commit: name,
-    time: Number(bit),
     contract: () => contract,
-    hasReverse: () => false,
+    built: () => contract,
     parents: parent ? [parent] : [],
-    isOnThisLine: true,
+    line: "this",
     goneBy: [],
     bit,
-    ancestors: bit | (parent?.ancestors ?? 0n),
+    ancestors: bit - 1n,
     ...keys,
   };
 }
@@ -33,9 +32,8 @@ function errors(last, state) {
     nearest: [last],
     atHead: [],
     runningTags: [],
-    drafts: () => [],
+    gone: [],
     everyLock: () => [],
-    passedOver: () => [],
     tip: () => undefined,
     originOf: () => undefined,
   };
@@ -56,7 +54,7 @@ test("a fault is told against the running release, and not against a gone one af
 });
 
 test("a word that another line widened is still held to the release before the fork", () => {
-  const fork = release(NARROW, release(NARROW), { shippedAs: release(WIDE) });
+  const fork = release(NARROW, release(NARROW), { draftOf: release(WIDE) });
   expect(errors(fork, WIDE)).toEqual(["widened w"]);
 });
 

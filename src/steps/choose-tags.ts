@@ -1,7 +1,7 @@
-import type { Repository } from "../../git/repository.js";
-import { type Ask, required } from "../../steps/ask.js";
-import { counted, visible } from "../../support/phrases.js";
-import { tagSeries } from "./tags.js";
+import { tagSeries } from "../adopt/init/tags.js";
+import type { Repository } from "../git/repository.js";
+import { counted, visible } from "../support/phrases.js";
+import { type Ask, required } from "./ask.js";
 
 /** The patterns for `released`. With nobody to ask it takes every series, so that no release is missed. */
 export async function chooseTags(repository: Repository, ask: Ask | undefined): Promise<string[]> {
