@@ -1,16 +1,23 @@
 // Edits of a tree. Each changes its argument and says what it did, or returns nothing if it cannot.
 // `author` has `pick`, `reason` (a text that is new each time), `past` (every tree so far),
-// `shipped` (the released trees behind this one), `lastRelease`, and `careful`: a careful author
-// takes no name or number that any line has used.
+// `shipped` (the released trees behind this one), `elsewhere` (the other released trees),
+// `lastRelease`, and `careful`: a careful author takes no name or number that any line has used.
+import { backport, guardsOf } from "./backports.js";
 import {
   armsOf,
+  entriesOf,
   FIRST_ARM,
   fieldsOf,
   flagsOf,
   hasMembers,
   liveWords,
   membersOf,
+  partsOf,
+  sameUse,
+  signKey,
   spell,
+  spellSign,
+  typeOf,
 } from "./tree.js";
 
 const SCALARS = ["bool", "uint32", "string"];
@@ -19,8 +26,6 @@ const say = (tree, entry) => {
   const { use, with: arms } = spell(tree, entry);
   return arms ? `${use} with [${arms}]` : use;
 };
-const sameUse = (a, b) => a.field === b.field && a.member === b.member;
-const entriesOf = (tree) => [...Object.values(tree.words).flat(), ...Object.values(tree.harmless)];
 const inView = (tree, author) => (author.careful ? [tree, ...author.past] : [tree]);
 
 function firstFree(tree, author, from, isTaken) {
@@ -34,13 +39,29 @@ const freeField = (tree, author, from) =>
 
 function someArms(tree, { pick }) {
   const arms = armsOf(tree);
-  return pick([[pick(arms)], [pick(arms)], arms.slice(0, 2), undefined]);
+  return pick([[pick(arms)], [pick(arms)], arms.slice(0, 2), arms.slice(-2), undefined]);
+}
+
+/** A way to announce a new word, or nothing for its name. */
+function someSign(tree, author) {
+  const by = author.pick([undefined, undefined, undefined, "bit", "value", "level", "level"]);
+  if (!by) return undefined;
+  const levelsOf = (each) => Object.values(each.announced).filter((sign) => sign.by === "level");
+  const isTaken = (each, number) =>
+    signKey({ by, number }) in each.declared ||
+    (by === "level" && levelsOf(each).some((sign) => sign.number >= number));
+  const free = firstFree(tree, author, 1, isTaken);
+  if (!author.careful) return { by, number: author.pick([free, free, free + 1, 1]) };
+  // A level claims every word below it, so only a line that has them all may go on counting.
+  return by === "level" && levelsOf(tree).length < free - 1 ? undefined : { by, number: free };
 }
 
 function underWord(tree, author, entry) {
   const word = `w${firstFree(tree, author, 1, (each, n) => `w${n}` in each.words)}`;
+  const sign = someSign(tree, author);
   tree.words[word] = [entry];
-  return `new word ${word} covers ${say(tree, entry)}`;
+  if (sign) tree.announced[word] = sign;
+  return `new word ${word}${sign ? ` (${spellSign(sign)})` : ""} covers ${say(tree, entry)}`;
 }
 
 function asHarmless(tree, author, entry) {
@@ -56,7 +77,7 @@ const named = (tree, author, entry) =>
 
 /** Adds to the protocol, and returns the entry that would name the addition. */
 function addition(tree, author) {
-  const kind = author.pick(["bool", "bool", ...SCALARS, "enum", "message", "arm", "member"]);
+  const kind = author.pick(["bool", ...SCALARS, "enum", "message", "arm", "arm", "member"]);
   const holder = author.pick(flagsOf(tree).filter((field) => hasMembers(tree.types[field])));
   if (kind === "member" && holder) {
     const member = firstFree(tree, author, 1, (each, n) => `${holder}.${n}` in each.members);
@@ -95,6 +116,7 @@ export const ADDING = {
     const entry = addition(tree, author);
     return `${typed(tree, entry)}; ${named(tree, author, entry)}`;
   },
+  backport,
   extend(tree, author) {
     const found = gap(tree, author);
     return found && underWord(tree, author, { ...found.entry, with: [found.arm] });
@@ -114,6 +136,8 @@ export const ADDING = {
     const word = author.pick(liveWords(tree).filter((each) => !overlaps(each)));
     // Only a word that has shipped can be one that every agent has.
     if (!word || (author.careful && !author.shipped.some((old) => word in old.words))) return;
+    // Nor has every agent a word that keeps something from the agents of a backport.
+    if (author.careful && guardsOf(author.past).includes(word)) return;
     tree.retired[word] = "Every agent has it.";
     const handed = tree.words[word].map((entry) => asHarmless(tree, author, entry));
     return [`retire ${word}`, ...handed].join("; ");
@@ -210,6 +234,14 @@ export const BREAKING = {
     const excuse = author.pick([asHarmless, asHarmless, underWord, () => "nothing names it"]);
     return `${typed(tree, { field })} now; ${excuse(tree, author, { field })}`;
   },
+  retypePart(tree, author) {
+    const part = author.pick(partsOf(tree));
+    if (!part) return;
+    part.type = author.pick(SCALARS.filter((type) => type !== typeOf(tree, part)));
+    const entry = { field: part.field, member: part.member };
+    const excuse = author.pick([asHarmless, asHarmless, underWord, () => "nothing names it"]);
+    return `${spell(tree, entry).use} is ${part.type} now; ${excuse(tree, author, entry)}`;
+  },
   /** Brings back a word that some commit had, with its fields, and perhaps with more. */
   bringBack(tree, author) {
     const lost = author.past.flatMap((old) =>
@@ -220,10 +252,11 @@ export const BREAKING = {
     const [old, word] = author.pick(lost) ?? [];
     if (!word) return;
     tree.words[word] = structuredClone(old.words[word]);
+    if (old.announced[word]) tree.announced[word] = old.announced[word];
     for (const { field } of old.words[word]) {
       tree.types[field] ??= old.types[field];
       for (const member of membersOf(old, field))
-        tree.members[`${field}.${member}`] = { field, member };
+        tree.members[`${field}.${member}`] ??= old.members[`${field}.${member}`];
     }
     if (author.pick([true, true, false])) tree.words[word].push(addition(tree, author));
     return `bring back ${word}, covering {${tree.words[word].map((each) => say(tree, each))}}`;

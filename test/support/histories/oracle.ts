@@ -1,8 +1,20 @@
 // The promise, judged by sending every small message to an agent of every release.
 // It works on trees and on its own record of the commits, and imports nothing from src/.
-import { armsOf, flagsOf, hasMembers, liveWords, membersOf, nameOf, same } from "./tree.js";
+import {
+  armsOf,
+  flagsOf,
+  hasMembers,
+  liveWords,
+  membersOf,
+  nameOf,
+  same,
+  sameUse,
+  signKey,
+  spellSign,
+  typeOf,
+} from "./tree.js";
 
-/** A commit and all that are behind it. A commit is `{ id, tree, parents }`. */
+/** A commit and all that are behind it. A commit is `{ id, tree, parents, lock }`. */
 export function ancestry(...commits) {
   const found = new Set(commits);
   for (const commit of found) for (const parent of commit.parents) found.add(parent);
@@ -12,13 +24,36 @@ export function ancestry(...commits) {
 /** `{ name, commit }` for each tag or, where tags do not count, each new contract on main. */
 export function releasesOf({ byTags, tags, branches }) {
   if (byTags && tags.length > 0) return tags;
-  const contract = (commit) => commit && { ...commit.tree, place: 0, gone: 0 };
+  const contract = (commit) => commit && { ...commit.tree, place: 0, gone: 0, lock: commit.lock };
   const releases = [];
   for (let commit = branches.main; commit; commit = commit.parents[0]) {
     if (!same(contract(commit), contract(commit.parents[0])))
       releases.unshift({ name: commit.id, commit });
   }
   return releases;
+}
+
+/** The releases that are sure to be seen. One whose protos alone outran its lock must be nearest. */
+function inSight(releases, behind) {
+  const isNearest = (commit) =>
+    behind.has(commit) &&
+    !releases.some(
+      (next) => behind.has(next.commit) && ancestry(...next.commit.parents).has(commit),
+    );
+  return releases.filter(({ commit }) => commit.lock !== "behind the protos" || isNearest(commit));
+}
+
+/** Whether one of a tree's own words is announced in a way that also gives this sign. */
+const givesSign = (tree, sign) =>
+  Object.values(tree.announced).some((own) =>
+    sign.by === "level" ? own.by === "level" && own.number >= sign.number : same(own, sign),
+  );
+
+/** Whether `sender` takes an agent of `built` to have a word. It may send all that it declares. */
+function claims(built, sender, word) {
+  const sign = sender.announced[word];
+  if (word in built.words) return true;
+  return sign !== undefined && (givesSign(built, sign) || signKey(sign) in built.declared);
 }
 
 /** Each command: alone, and with each thing that one other field can hold. */
@@ -37,7 +72,6 @@ function messagesOf(tree) {
 }
 
 const allows = (entry, arm) => entry.with?.includes(arm) ?? true;
-const isUse = (entry, use) => entry.field === use.field && entry.member === use.member;
 
 function usesOf({ arm, field, member }) {
   return [{ field: arm }, ...(field ? [{ field }] : []), ...(member ? [{ field, member }] : [])];
@@ -51,7 +85,7 @@ function needsOf(tree, message) {
   ];
   const needs = [];
   for (const use of usesOf(message)) {
-    const naming = entries.filter((entry) => isUse(entry, use));
+    const naming = entries.filter((entry) => sameUse(entry, use));
     const matching = naming.filter((entry) => allows(entry, message.arm));
     if (naming.length > 0 && matching.length === 0) return undefined;
     needs.push(...matching.flatMap((entry) => entry.word ?? []));
@@ -72,11 +106,18 @@ function misreadings(built, sender, message, needs) {
     found.push({ field, how: `reads ${sender.types[field]} as ${built.types[field]}` });
   else if (member && hasMembers(built.types[field]) && !membersOf(built, field).includes(member))
     found.push({ field, how: "does not know the member" });
+  else if (member && typeOf(built, message) !== typeOf(sender, message))
+    found.push({
+      field,
+      member,
+      how: `reads ${typeOf(sender, message)} as ${typeOf(built, message)}`,
+    });
   else if (!needsOf(built, message))
-    found.push({ field, how: "ignores the field for this command", ofWord: true });
+    found.push({ field, how: "ignores the field for this command" });
   for (const word of needs) {
-    if (built.promises[word] !== sender.promises[word])
-      found.push({ how: `promised something else by ${word}`, ofWord: true });
+    if (!(word in built.words)) found.push({ how: `only seems to announce ${word}` });
+    else if (built.promises[word] !== sender.promises[word])
+      found.push({ word, how: `promised something else by ${word}` });
   }
   return found;
 }
@@ -99,63 +140,51 @@ export function breach(history, tree, parents) {
         : key === name || key === commit.id;
       return holds && wasShown(why);
     });
-  const running = all.filter((release) => !isGone(release));
+  const running = inSight(all, behind).filter((release) => !isGone(release));
 
   // An entry excuses only the line that took it, and only the type that its reviewer saw.
   const harmless = [tree, ...[...behind].map((commit) => commit.tree)]
     .flatMap((each) => Object.values(each.harmless))
-    .filter(({ why, field }) => wasShown(why, (seen) => seen.types[field] === tree.types[field]));
+    .filter((entry) => wasShown(entry.why, (seen) => typeOf(seen, entry) === typeOf(tree, entry)));
 
-  function isExcused({ field, ofWord }, message, needs, { commit }) {
-    const built = commit.tree;
+  /** A word means what it first meant, so a later release that announces it owes that much. */
+  function meansAsAtFirst(word, { commit }) {
+    const having = running.filter((release) => word in release.commit.tree.words);
+    const before = ({ parents }) => having.filter((each) => ancestry(...parents).has(each.commit));
+    return before(commit).some(
+      ({ commit: first }) =>
+        before(first).length === 0 && first.tree.promises[word] === tree.promises[word],
+    );
+  }
+
+  function isExcused(fault, message, release) {
+    if (fault.word) return meansAsAtFirst(fault.word, release);
+    if (!fault.field) return false;
+    const built = release.commit.tree;
+    const namesIt = (entry) =>
+      entry.field === fault.field &&
+      (!fault.member || entry.member === fault.member) &&
+      usesOf(message).some((use) => sameUse(entry, use)) &&
+      allows(entry, message.arm);
     // No entry may hand agents without a live word what that word was released to keep from them.
     const isTaken = running.some(({ commit: { tree: old } }) =>
       liveWords(tree).some(
         (word) =>
           !(word in built.words) &&
-          old.types[field] !== tree.types[field] &&
-          old.words[word]?.some(
-            (entry) =>
-              entry.field === field &&
-              usesOf(message).some((use) => isUse(entry, use)) &&
-              allows(entry, message.arm),
-          ),
+          typeOf(old, fault) !== typeOf(tree, fault) &&
+          old.words[word]?.some(namesIt),
       ),
     );
-    const isHarmless = harmless.some(
-      (entry) =>
-        entry.field === field &&
-        usesOf(message).some((use) => isUse(entry, use)) &&
-        allows(entry, message.arm),
-    );
-    if (isHarmless && !isTaken) return true;
+    if (harmless.some(namesIt) && !isTaken) return true;
 
     // Another line dropped the field or changed its type, and its reviewer was told of that.
-    const changed = (seen) => seen.types[field] === built.types[field];
-    const isNewer = !behind.has(commit) && (field in built.reserved || field in built.types);
-    if (
+    const changed = (seen) => typeOf(seen, fault) === typeOf(built, fault);
+    const isNewer =
+      !behind.has(release.commit) && (fault.field in built.reserved || fault.field in built.types);
+    return (
       isNewer &&
       !changed(tree) &&
-      history.changes.some((c) => c.field === field && changed(c.tree))
-    )
-      return true;
-
-    // A word means what it first meant, so a later release that announces it owes that much.
-    const earlier = running.filter((other) => ancestry(...commit.parents).has(other.commit));
-    const isFirst = (word, { commit: first }) =>
-      word in first.tree.words &&
-      !earlier.some(
-        (other) => word in other.commit.tree.words && ancestry(...first.parents).has(other.commit),
-      );
-    return (
-      ofWord &&
-      earlier.some(
-        (first) =>
-          needs.some((word) => isFirst(word, first)) &&
-          !misreadings(first.commit.tree, tree, message, needs).some(
-            (other) => other.ofWord || (field && other.field === field),
-          ),
-      )
+      history.changes.some((change) => sameUse(change, fault) && changed(change.tree))
     );
   }
 
@@ -163,9 +192,9 @@ export function breach(history, tree, parents) {
     const needs = needsOf(tree, message);
     for (const release of needs ? running : []) {
       const built = release.commit.tree;
-      if (!needs.every((word) => word in built.words)) continue;
+      if (!needs.every((word) => claims(built, tree, word))) continue;
       const fault = misreadings(built, tree, message, needs).find(
-        (each) => !isExcused(each, message, needs, release),
+        (each) => !isExcused(each, message, release),
       );
       if (fault) {
         const flag = message.field ? ` with ${nameOf(tree, message.field)}` : "";
@@ -178,6 +207,25 @@ export function breach(history, tree, parents) {
   for (const { name, commit } of running.filter((release) => behind.has(release.commit))) {
     const lost = Object.keys(commit.tree.words).find((word) => !(word in tree.words));
     if (lost) return `lost word: ${name} has ${lost}, and the registry does not`;
+  }
+
+  // A release's platform will meet this tree's agents, and by then it is too late to mend them.
+  const isRetired = (word) => running.some(({ commit }) => commit.tree.retired[word]);
+  for (const { name, commit } of running) {
+    for (const [word, sign] of Object.entries(commit.tree.announced)) {
+      if (!(word in tree.words) && !isRetired(word) && givesSign(tree, sign))
+        return `false claim: this line lacks ${word} of ${name}, and gives ${spellSign(sign)}`;
+    }
+  }
+
+  // Only a person knows how high the level of an older agent goes.
+  for (const word of liveWords(tree).filter((each) => tree.announced[each]?.by === "level")) {
+    const older = running.find(({ commit }) => behind.has(commit) && !(word in commit.tree.words));
+    const isNoted = history.shown.some(
+      ({ text }) => text.includes("Hello.level") && text.split(/\W/).includes(word),
+    );
+    if (older && !isNoted)
+      return `unseen bound: ${older.name} may give ${spellSign(tree.announced[word])} without ${word}`;
   }
   return undefined;
 }

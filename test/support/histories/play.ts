@@ -1,91 +1,91 @@
 // Plays a list of steps in a real repository, and holds every verdict of capword's to the oracle.
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import fc from "fast-check";
+import { pathToFileURL } from "node:url";
 import { folder } from "../folder.js";
+import { completed } from "./backports.js";
 import { ADDING, BREAKING, REPLACING } from "./edits.js";
 import { ancestry, breach, releasesOf } from "./oracle.js";
-import { fieldsOf, filesOf, firstTree, merged, tidy } from "./tree.js";
+import { fieldsOf, filesOf, firstTree, merged, partsOf, tidy, typeOf } from "./tree.js";
 
 const EDITS = { ...ADDING, ...REPLACING, ...BREAKING };
 const TAGS = ["v1.0.0", "v1.0.0rc1", "v1.0.1", "v1.1.0", "v0.9.0", "v2.0.0-rc.1", "vendor-update"];
-
-const LINES = { branch: 4, switch: 3, merge: 3, squash: 1, rebase: 2 };
-const ADDS = { add: 6, extend: 1, rename: 1, retire: 2, move: 1 };
-const REPLACES = { drop: 1, retypeUnderWord: 1, forget: 1 };
-const BREAKS = Object.fromEntries(Object.keys(BREAKING).map((name) => [name, 1]));
-
-/** How often each kind of team takes each step. All but the reckless one must stay green. */
-const TEAMS = {
-  "one line": { ...ADDS, ...REPLACES, forget: 3, mishap: 1, tag: 6 },
-  "many lines": { ...ADDS, ...LINES, tag: 6, tagEarlier: 1 },
-  reckless: {
-    ...{ ...ADDS, ...REPLACES, ...BREAKS, ...LINES },
-    ...{ widen: 2, retype: 2, bringBack: 3, revert: 5, gone: 2, tag: 10, tagEarlier: 1 },
-  },
-};
-
-/** A step makes its choices by its `rolls`, so it still means something if others are left out. */
-export function scripts(team) {
-  const step = fc.record({
-    name: fc.oneof(
-      ...Object.entries(TEAMS[team]).map(([name, weight]) => ({
-        arbitrary: fc.constant(name),
-        weight,
-      })),
-    ),
-    rolls: fc.array(fc.nat(5039), { minLength: 12, maxLength: 12 }),
-  });
-  return fc.noBias(fc.array(step, { minLength: 10, maxLength: 20 }));
-}
+const LOCK = "capabilities.lock";
+const PARTIAL = [["--single-branch"], ["--no-tags"], ["--single-branch", "--no-tags"]];
 
 class Fault extends Error {}
 
-/** Returns the `log`, the counts of `green` and `red` verdicts, and the first `fault`. */
-export async function play({ library, team, byTags, steps }) {
+const colour = (ok) => (ok ? "green" : "red");
+
+/**
+ * Returns the `log`, the `verdicts` that stand after each step, and the first `fault`.
+ * `released` is the registry's key: "v*", or anything that names main.
+ */
+export async function play({ library, team, released, steps }) {
   const repo = folder().init();
   const careful = team !== "reckless";
-  const released = byTags ? "v*" : { branch: "main", history: true };
+  const byTags = released === "v*";
   const commits = [];
   const resolve = (name) =>
     history.tags.find((tag) => tag.name === name)?.commit ?? commits.find(({ id }) => id === name);
   const history = { byTags, tags: [], branches: {}, shown: [], changes: [], resolve };
-  const result = { log: [], green: 0, red: 0, fault: undefined };
-  let [branch, rolls, reasons, inMishap] = ["main", [], 0, false];
+  const result = { log: [], verdicts: [], fault: undefined };
+  let [branch, rolls, reasons, inMishap, verdict] = ["main", [], 0, false, undefined];
 
   const head = () => history.branches[branch];
   const log = (line) => result.log.push(line);
   const pick = (choices) => choices[(rolls.shift() ?? 0) % choices.length];
   const reason = () => `Reason ${++reasons}.`;
-  const run = (command, tree, options) =>
-    library[command]({ cwd: repo.sub(tree.place.folder).path, ...options });
+  const past = () => commits.map((each) => each.tree);
+  const run = (command, tree, options, checkout = repo) =>
+    library[command]({ cwd: checkout.sub(tree.place.folder).path, ...options });
+  const noVerdict = (command) => (error) => {
+    throw new Fault(`no verdict: ${command} says ${error.message}`);
+  };
+
+  /** Keeps what the reviewer of `tree` was told, and which changes of type it was about. */
+  function show(text, tree, parents) {
+    history.shown.push({ text, tree });
+    for (const { tree: old } of parents) {
+      for (const use of [...fieldsOf(old).map((field) => ({ field })), ...partsOf(old)]) {
+        const name = use.member ? `m${use.field}_${use.member}` : `f${use.field}_`;
+        if (typeOf(old, use) !== typeOf(tree, use) && text.includes(name))
+          history.changes.push({ ...use, tree });
+      }
+    }
+  }
 
   /** Runs a command as a developer or CI would, and judges its verdict. */
   async function ask(command, tree, parents) {
-    const { ok, findings } = await run(command, tree).catch((error) => {
-      throw new Fault(`no verdict: ${command} says ${error.message}`);
-    });
-    for (const { message: text } of findings.filter(({ rule }) => rule === "exception")) {
-      history.shown.push({ text, tree });
-      for (const field of parents.flatMap((parent) => fieldsOf(parent.tree))) {
-        const isChanged = parents.some((parent) => parent.tree.types[field] !== tree.types[field]);
-        if (isChanged && text.includes(`f${field}_`)) history.changes.push({ field, tree });
-      }
-    }
-    result[ok ? "green" : "red"]++;
+    const { ok, findings } = await run(command, tree).catch(noVerdict(command));
+    for (const { rule, message } of findings)
+      if (rule === "exception") show(message, tree, parents);
+    verdict = colour(ok);
     const wrong = ok && breach(history, tree, parents);
     if (wrong) throw new Fault(`${wrong}; yet ${command} is green`);
-    if (!ok && careful && !inMishap) {
-      const { rule, message } = findings.find(({ severity }) => severity === "error");
-      throw new Fault(`false alarm: ${command} says error[${rule}] ${message}`);
-    }
+    const isDue = ({ rule }) => inMishap || (rule === "stale" && head().lock !== "fresh");
+    const alarm = findings.find((each) => each.severity === "error" && !isDue(each));
+    if (careful && alarm)
+      throw new Fault(`false alarm: ${command} says error[${alarm.rule}] ${alarm.message}`);
     return ok;
   }
 
   const check = () => ask("check", head().tree, [head()]);
 
-  /** Commits a tree. If `generate` refuses it, the lock is forced. */
-  async function commit(tree, what, others = []) {
+  /** Puts back the last commit's lock, or damages the new one. Says what state the lock is in. */
+  function spoilLock(tree, how) {
+    const project = repo.sub(tree.place.folder);
+    if (how === "damaged") project.write({ [LOCK]: `<<<<<<< HEAD\n${project.read(LOCK)}` });
+    else project.git("checkout", "HEAD", "--", LOCK);
+    if (how === "damaged" || head().lock === "damaged") return "damaged";
+    let locked = head();
+    while (locked.lock !== "fresh") locked = locked.parents[0];
+    const [was, is] = [locked.tree, tree].map((each) => filesOf(each)["capabilities.yaml"]);
+    return was === is ? "behind the protos" : "behind the registry";
+  }
+
+  /** Commits a tree. If `generate` refuses it, the lock is forced. `spoil` is "left" or "damaged". */
+  async function commit(tree, what, { others = [], spoil } = {}) {
     const parents = head() ? [head(), ...others] : [];
     const [from, to] = [head()?.tree.place.folder, tree.place.folder];
     if (from && from !== to) {
@@ -99,21 +99,37 @@ export async function play({ library, team, byTags, steps }) {
       if (!forced.ok) throw new Fault(`no lock: ${forced.findings[0].message}`);
       log("  red, so the lock is forced");
     }
-    history.branches[branch] = { id: repo.commit(what), tree, parents };
+    const lock = spoil ? spoilLock(tree, spoil) : "fresh";
+    if (spoil) log(`  but the lock is ${lock}`);
+    history.branches[branch] = { id: repo.commit(what), tree, parents, lock };
     commits.push(head());
     log(`  committed as ${head().id.slice(0, 7)}`);
     return check();
   }
 
-  function edit(name) {
+  function edit(name, options) {
     const tree = structuredClone(head().tree);
-    const past = commits.map((each) => each.tree);
-    const lastRelease = releasesOf(history).at(-1).commit.tree;
-    const shipped = releasesOf(history)
-      .filter((release) => ancestry(head()).has(release.commit))
-      .map((release) => release.commit.tree);
-    const what = EDITS[name](tree, { pick, reason, past, shipped, lastRelease, careful });
-    return what && commit(tidy(tree), what);
+    const releases = releasesOf(history).map((release) => release.commit);
+    const behind = ancestry(head());
+    const what = EDITS[name](tree, {
+      ...{ pick, reason, careful, past: past(), lastRelease: releases.at(-1).tree },
+      shipped: releases.filter((each) => behind.has(each)).map((each) => each.tree),
+      elsewhere: releases.filter((each) => !behind.has(each)).map((each) => each.tree),
+    });
+    return what && commit(tidy(tree), what, options);
+  }
+
+  /** As `merged`. A careful author then gives each backported word all that the line now has. */
+  function resolved(base, ours, theirs) {
+    const tree = merged(base, ours, theirs);
+    return careful ? completed(tree, past()) : tree;
+  }
+
+  function startAt(start) {
+    branch = `side${Object.keys(history.branches).length}`;
+    repo.git("switch", "-qc", branch, start.id);
+    history.branches[branch] = start;
+    log(`start ${branch} at ${start.id.slice(0, 7)}`);
   }
 
   function tag(target) {
@@ -150,10 +166,10 @@ export async function play({ library, team, byTags, steps }) {
       log(`${branch}: fast-forward to ${source}`);
       return check();
     }
-    const tree = merged(base.tree, ours.tree, theirs.tree);
+    const tree = resolved(base.tree, ours.tree, theirs.tree);
     if (squash) return commit(tree, `squash ${source}`);
     repo.git("merge", "-q", "--no-ff", "--no-commit", "-s", "ours", source);
-    return commit(tree, `merge ${source}`, [theirs]);
+    return commit(tree, `merge ${source}`, { others: [theirs] });
   }
 
   const undo = (target) =>
@@ -167,13 +183,47 @@ export async function play({ library, team, byTags, steps }) {
     tagEarlier: () => tag(pick(commits)),
     merge: () => join(false),
     squash: () => join(true),
+    /** Sets these keys of the tree's tables. */
+    write({ what, tables, spoil }) {
+      const tree = structuredClone(head().tree);
+      for (const [name, table] of Object.entries(tables)) Object.assign(tree[name], table);
+      return commit(tidy(tree), what, { spoil });
+    },
     branch() {
-      const start = pick([head(), pick(commits), pick(releasesOf(history)).commit]);
-      branch = `side${Object.keys(history.branches).length}`;
-      repo.git("switch", "-qc", branch, start.id);
-      history.branches[branch] = start;
-      log(`start ${branch} at ${start.id.slice(0, 7)}`);
+      startAt(pick([head(), pick(commits), pick(releasesOf(history)).commit]));
       return edit("add");
+    },
+    hotfix: () => startAt(pick(releasesOf(history)).commit),
+    backport() {
+      const behind = ancestry(head());
+      if (releasesOf(history).every((release) => behind.has(release.commit))) moves.hotfix();
+      return edit("backport");
+    },
+    /** Someone commits without a sound lock, and may release that. */
+    async stale() {
+      const names = ["add", "add", "extend", "rename", ...(careful ? [] : ["slipIn", "widen"])];
+      await edit(pick(names), { spoil: pick(["left", "left", "damaged"]) });
+      if (pick([true, true, false])) await tag(head());
+    },
+    /** A clone that may lack releases gives the whole repository's verdict, or none. */
+    async clone() {
+      const [flags, { tree }, clone] = [pick(PARTIAL), head(), folder()];
+      const full = await check();
+      // A server's HEAD is its default branch, whichever one is cloned.
+      repo.git("symbolic-ref", "HEAD", "refs/heads/main");
+      clone.git("clone", "-q", ...flags, "--branch", branch, pathToFileURL(repo.path).href, ".");
+      log(`clone ${branch} with ${flags.join(" ")}`);
+      const { ok } = await run("check", tree, {}, clone).catch((error) =>
+        error instanceof library.InputError ? {} : noVerdict("check")(error),
+      );
+      log(`  ${ok === undefined ? "no verdict" : colour(ok)} in the clone`);
+      if (ok !== undefined && ok !== full)
+        throw new Fault(`partial clone: check is ${colour(ok)}, and ${colour(full)} in a full one`);
+      const generated = await run("generate", tree, {}, clone).catch(noVerdict("generate"));
+      if (full && !generated.ok)
+        throw new Fault(`partial clone: generate says ${generated.findings[0].message}`);
+      repo.git("symbolic-ref", "HEAD", `refs/heads/${branch}`);
+      clone.remove(".");
     },
     switch() {
       switchTo(otherBranch() ?? branch);
@@ -189,7 +239,7 @@ export async function play({ library, team, byTags, steps }) {
       history.branches[branch] = onto;
       for (const { id, tree, parents } of own)
         await commit(
-          merged(parents[0].tree, head().tree, tree),
+          resolved(parents[0].tree, head().tree, tree),
           `rebase ${id.slice(0, 7)} on main`,
         );
     },
@@ -205,6 +255,7 @@ export async function play({ library, team, byTags, steps }) {
     },
     /** A widening is forced in and released. It must stay red, and its revert must pass. */
     async mishap() {
+      if (head().lock !== "fresh") await commit(head().tree, "generate");
       if (history.tags.at(-1)?.commit !== head()) await tag(head());
       const before = head();
       inMishap = true;
@@ -222,8 +273,9 @@ export async function play({ library, team, byTags, steps }) {
   try {
     await commit(firstTree(), "adopt");
     for (const step of steps) {
-      rolls = [...step.rolls];
-      await (moves[step.name] ?? (() => edit(step.name)))();
+      rolls = [...(step.rolls ?? [])];
+      await (moves[step.name] ?? (() => edit(step.name)))(step);
+      result.verdicts.push(verdict);
     }
   } catch (error) {
     if (!(error instanceof Fault)) throw error;

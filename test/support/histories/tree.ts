@@ -1,8 +1,12 @@
 // What a commit of a random history holds, as plain data, and the files that say the same.
 //
-// The protocol is one message, `Cmd`. A field is known by its number, and an arm of its `oneof` is
+// The platform sends one message, `Cmd`. A field is known by its number, and an arm of its `oneof` is
 // a field of the type "arm". A member is a value of an enum field, or a flag inside a message field.
 // An entry is `{ field, member, with }`, and one with no `with` holds for every command.
+// Each enum is called `Kind` and each message `Options`, so that types share their last names.
+//
+// An agent sends `Hello`. A word is announced there by its name, or by a sign: `{ by, number }`,
+// where `by` is "bit", "value" or "level". `declared` has the bits and values that the protos know.
 
 export const FIRST_ARM = 100;
 
@@ -10,11 +14,26 @@ export const FIRST_ARM = 100;
 export function firstTree() {
   return {
     place: { folder: "api" },
-    types: { 1: "string", 2: "enum", 100: "arm", 101: "arm", 102: "arm" },
-    members: { "2.1": { field: 2, member: 1 } },
+    types: {
+      1: "string",
+      2: "enum",
+      3: "message",
+      4: "message",
+      100: "arm",
+      101: "arm",
+      102: "arm",
+    },
+    members: {
+      2.1: { field: 2, member: 1 },
+      3.1: { field: 3, member: 1 },
+      3.2: { field: 3, member: 2 },
+      4.1: { field: 4, member: 1 },
+    },
     renamed: {},
     reserved: {},
     words: { w0: [{ field: 2, member: 1, with: [100] }] },
+    announced: {},
+    declared: { "bit 1": { by: "bit", number: 1 }, "value 1": { by: "value", number: 1 } },
     promises: {},
     retired: {},
     harmless: {},
@@ -29,10 +48,27 @@ export const flagsOf = (tree) => fieldsOf(tree).filter((field) => tree.types[fie
 export const liveWords = (tree) => Object.keys(tree.words).filter((word) => !tree.retired[word]);
 export const hasMembers = (type) => type === "enum" || type === "message";
 export const nameOf = (tree, field) => `f${field}_${tree.renamed[field] ?? "a"}`;
+export const signKey = ({ by, number }) => `${by} ${number}`;
+export const sameUse = (a, b) => a.field === b.field && a.member === b.member;
+export const entriesOf = (tree) => [
+  ...Object.values(tree.words).flat(),
+  ...Object.values(tree.harmless),
+];
 export const membersOf = (tree, field) =>
   Object.values(tree.members)
     .filter((each) => each.field === field)
     .map((each) => each.member);
+
+/** The flags inside message fields, each as `{ field, member }`. */
+export const partsOf = (tree) =>
+  Object.values(tree.members).filter(({ field }) => tree.types[field] === "message");
+
+/** The type of a field, or of a flag inside one. A value of an enum has its field's. */
+export function typeOf(tree, { field, member }) {
+  if (!member || tree.types[field] !== "message") return tree.types[field];
+  const part = tree.members[`${field}.${member}`];
+  return part && (part.type ?? "bool");
+}
 
 /** Takes out whatever names a thing that is no longer there, as an author must. */
 export function tidy(tree) {
@@ -46,9 +82,22 @@ export function tidy(tree) {
   const trim = (entry) => ({ ...entry, with: entry.with?.filter((arm) => arm in tree.types) });
   const map = (table, change) =>
     Object.fromEntries(Object.entries(table).map(([key, value]) => [key, change(value)]));
+  const signs = filter(tree.announced, (_, word) => word in tree.words);
+  // A registry with two words on one bit or value does not load, so the first keeps it.
+  const isOwn = (sign) =>
+    sign.by === "level" || sign === Object.values(signs).find((each) => same(each, sign));
   return {
     ...tree,
     members,
+    announced: filter(signs, isOwn),
+    declared: {
+      ...tree.declared,
+      ...Object.fromEntries(
+        Object.values(signs)
+          .filter(({ by }) => by !== "level")
+          .map((sign) => [signKey(sign), sign]),
+      ),
+    },
     reserved: filter(tree.reserved, (_, field) => !(field in tree.types)),
     retired: filter(tree.retired, (_, word) => word in tree.words),
     words: map(tree.words, (covers) => covers.filter(exists).map(trim)),
@@ -69,18 +118,34 @@ export function merged(base, ours, theirs) {
   return tidy(result);
 }
 
+function helloOf(tree) {
+  const declared = (by) =>
+    Object.values(tree.declared)
+      .filter((sign) => sign.by === by)
+      .map(({ number }) => number);
+  const bits = declared("bit").map((n) => ` BIT_${n} = ${2 ** (n - 1)};`);
+  const values = declared("value").map((n) => ` VALUE_${n} = ${n};`);
+  return [
+    "message Hello { uint32 level = 1; uint64 bits = 2; repeated Value values = 3; }\n",
+    `enum Bit { BIT_0 = 0;${bits.join("")} }\n`,
+    `enum Value { VALUE_0 = 0;${values.join("")} }\n`,
+  ].join("");
+}
+
 function protoOf(tree) {
   const typeName = (field) => {
     const type = tree.types[field];
-    return { enum: `Enum${field}`, message: `Options${field}`, arm: "Empty" }[type] ?? type;
+    return { enum: `In${field}.Kind`, message: `In${field}.Options`, arm: "Empty" }[type] ?? type;
   };
   const declare = (field) => `  ${typeName(field)} ${nameOf(tree, field)} = ${field};\n`;
   const types = flagsOf(tree).map((field) => {
     const each = (line) => membersOf(tree, field).map(line).join("");
+    const value = (n) => ` V${field}_${n} = ${n};`;
+    const part = (n) => ` ${typeOf(tree, { field, member: n })} m${field}_${n} = ${n};`;
     if (tree.types[field] === "enum")
-      return `enum Enum${field} { V${field}_0 = 0;${each((n) => ` V${field}_${n} = ${n};`)} }\n`;
+      return `message In${field} { enum Kind {${value(0)}${each(value)} } }\n`;
     if (tree.types[field] === "message")
-      return `message Options${field} {${each((n) => ` bool m${n} = ${n};`)} }\n`;
+      return `message In${field} { message Options {${each(part)} } }\n`;
     return "";
   });
   return [
@@ -89,6 +154,7 @@ function protoOf(tree) {
     ...flagsOf(tree).map(declare),
     `  oneof action {\n${armsOf(tree).map(declare).join("")}  }\n}\n`,
     ...types,
+    helloOf(tree),
   ].join("");
 }
 
@@ -96,12 +162,21 @@ export function spell(tree, { field, member, with: arms }) {
   const whole = `Cmd.${nameOf(tree, field)}`;
   if (tree.types[field] === "arm") return { use: whole };
   const part =
-    tree.types[field] === "enum" ? `${whole} = V${field}_${member}` : `Options${field}.m${member}`;
+    tree.types[field] === "enum"
+      ? `${whole} = V${field}_${member}`
+      : `In${field}.Options.m${field}_${member}`;
   return {
     use: member ? part : whole,
     with: arms?.map((arm) => `Cmd.${nameOf(tree, arm)}`) ?? "any",
   };
 }
+
+export const spellSign = ({ by, number }) =>
+  ({
+    bit: `Hello.bits & BIT_${number}`,
+    value: `Hello.values = VALUE_${number}`,
+    level: `Hello.level >= ${number}`,
+  })[by];
 
 export function filesOf(tree, released) {
   const words = Object.entries(tree.words).map(([word, covers]) => [
@@ -110,6 +185,7 @@ export function filesOf(tree, released) {
       means: `It does ${word}${tree.promises[word] ? `, and ${tree.promises[word]}` : ""}.`,
       why: "Old agents do not.",
       covers: covers.map((entry) => spell(tree, entry)),
+      announced: tree.announced[word] && spellSign(tree.announced[word]),
       retired: tree.retired[word],
     },
   ]);
@@ -117,7 +193,7 @@ export function filesOf(tree, released) {
     format: 1,
     released,
     gone: Object.keys(tree.gone).length > 0 ? tree.gone : undefined,
-    protocol: { sends: ["Cmd"] },
+    protocol: { sends: ["Cmd"], receives: ["Hello"], bits: { "Hello.bits": "Bit" } },
     words: Object.fromEntries(words),
     harmless: Object.values(tree.harmless).map((each) => ({ ...spell(tree, each), why: each.why })),
   };
