@@ -1,6 +1,6 @@
 // In: two contracts that have one word, of which neither need descend from the other. Out: whether
 // they give it the same meaning.
-import { type Contract, unwrapped } from "../model/contract.js";
+import { type Contract, unwrapped, type Word } from "../model/contract.js";
 import type { Entry } from "../model/entries.js";
 import { describe, spellShort } from "../model/spelling.js";
 import { useKey } from "../model/uses.js";
@@ -15,9 +15,30 @@ import type { MessageFilter } from "./search.js";
 
 type Growth = Change & { kind: "covers-grew" | "addition" };
 
+/**
+ * The contract with no names of fields or values, and no word provisional. A comparison reports a
+ * name that moved, or a word that became provisional, in place of what that does to `covers`.
+ */
+const asAgentsSee = derived((contract: Contract): Contract => {
+  const each = <K, V>(map: Map<K, V>, change: (value: V, key: K) => V): Map<K, V> =>
+    new Map([...map].map(([key, value]) => [key, change(value, key)]));
+  return {
+    ...contract,
+    words: each(contract.words, (word) => ({ ...word, provisional: undefined })),
+    messages: each(contract.messages, (message) => ({
+      ...message,
+      fields: each(message.fields, (field, number) => ({ ...field, name: `f${number}` })),
+    })),
+    enums: each(contract.enums, (type) => ({
+      ...type,
+      values: each(type.values, (_, number) => [`V${number}`]),
+    })),
+  };
+});
+
 /** What the word promises in `more`, and not in `less`. */
 export function growthOf(word: string, less: Contract, more: Contract): Growth[] {
-  return changesBetween(less, more).filter((change): change is Growth =>
+  return changesBetween(asAgentsSee(less), asAgentsSee(more)).filter((change): change is Growth =>
     change.kind === "addition"
       ? change.behind === word
       : change.kind === "covers-grew" && change.word === word,
@@ -74,15 +95,15 @@ export function otherMeaning(
   const [their, our] = [theirs.words.get(word), ours.words.get(word)];
   if (!their || !our || their.provisional || our.retired !== undefined) return undefined;
   const means = unwrapped(their.means);
-  // With more reasons under `reworded`, one is a later wording of the other.
-  if (means !== unwrapped(our.means) && their.reworded.length === our.reworded.length)
-    return `means "${means}"`;
+  if (means !== unwrapped(our.means)) return `means "${means}"`;
   if (their.retired !== undefined) return undefined;
   if (their.announced && !isAnnouncedAlike(theirs, ours, word))
     return `is announced by ${spellShort(theirs, their.announced)}`;
   const unkept = [...unkeptBy(word, theirs, ours), ...unkeptBy(word, ours, theirs, announced)];
   if (unkept.length === 0) return undefined;
-  return unkept.every(({ kind }) => kind === "addition")
-    ? "covers a message whose fields or values differ from these"
-    : `covers ${listed(their.covers.map((entry) => describe(theirs, entry))) || "nothing"}`;
+  const covers = (contract: Contract, { covers: entries }: Word): string =>
+    listed(entries.map((entry) => describe(contract, entry))) || "nothing";
+  return covers(theirs, their) === covers(ours, our)
+    ? "covers fields or values that differ from these, or that have other numbers"
+    : `covers ${covers(theirs, their)}`;
 }

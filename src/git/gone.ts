@@ -1,8 +1,9 @@
 // Finds the commits that the keys of `gone` name.
-import type { Project } from "../model/project.js";
+import type { Contract } from "../model/contract.js";
 import { InputError } from "../support/problems.js";
-import type { Graph } from "./graph.js";
-import { type Commit, firstBranch, type Repository, resolveCommits } from "./repository.js";
+import type { Locks } from "./locks.js";
+import { type Commit, firstBranch, resolveCommits } from "./repository.js";
+import type { Survey } from "./selection.js";
 
 export interface GoneCommit {
   key: string;
@@ -14,8 +15,9 @@ export interface GoneCommit {
   isRange: boolean;
 }
 
-export function resolveGone(repository: Repository, project: Project): GoneCommit[] {
-  const keys = [...(project.contract.gone?.keys() ?? [])];
+/** `contract` is the project's own, or that of another commit. */
+export function resolveGone({ repository, project }: Locks, contract?: Contract): GoneCommit[] {
+  const keys = [...(contract?.gone?.keys() ?? [])];
   const names = keys.map((key) => key.replace(/^\.\./, ""));
   // One process answers all that is asked below.
   resolveCommits(
@@ -41,22 +43,26 @@ export function resolveGone(repository: Repository, project: Project): GoneCommi
   });
 }
 
-/** Gives the keys that take in a release. */
+/** Gives the keys that take in a release. Those of `elsewhere` count only off HEAD's line. */
 export function goneFinder(
   gone: GoneCommit[],
-  graph: Graph,
+  elsewhere: GoneCommit[],
+  { graph, behindHead }: Survey,
 ): {
   ofTag(tag: Commit): string[];
   /** Any of the commits that have a branch's release names it. The one that brought it is first. */
   ofBranch(commits: string[]): string[];
 } {
   const ranges = new Map(
-    gone.map((each) => [each, each.isRange && graph.behind(each.commit ? [each.commit] : [])]),
+    [...gone, ...elsewhere].map((each) => [
+      each,
+      each.isRange && graph.behind(each.commit ? [each.commit] : []),
+    ]),
   );
   const keysOf = (id: string, isNamed: (key: GoneCommit) => boolean): string[] =>
-    [...ranges].flatMap(([each, range]) =>
-      (range ? range.has(id) : isNamed(each)) ? each.key : [],
-    );
+    [...ranges]
+      .filter(([each]) => gone.includes(each) || !behindHead.has(id))
+      .flatMap(([each, range]) => ((range ? range.has(id) : isNamed(each)) ? each.key : []));
   return {
     ofTag: ({ id, name }) => keysOf(id, ({ tag, commit }) => (tag ? tag === name : commit === id)),
     ofBranch: (ids) => keysOf(`${ids[0]}`, ({ commit }) => ids.some((id) => id === commit)),

@@ -2,13 +2,14 @@
 import { type History, isGone, type Line, type Release } from "../model/releases.js";
 import { groupBy, uniqueBy } from "../support/collections.js";
 import { lineageAt, lineageBehind } from "./former-paths.js";
+import { withFormerTips } from "./former-tips.js";
 import { goneFinder, resolveGone } from "./gone.js";
 import { follow, linkReleases, readGraph } from "./graph.js";
 import { draftsTip, forksOf, lineFinder } from "./lines.js";
 import type { Locks } from "./locks.js";
 import { lookups } from "./lookups.js";
 import { type Commit, describeCommit } from "./repository.js";
-import { atTags, onBranch, type Selection, type Survey, withFormerTips } from "./selection.js";
+import { atTags, onBranch, type Selection, type Survey } from "./selection.js";
 import { readerOf, type Snapshot } from "./snapshots.js";
 import { defaultBranch } from "./target.js";
 
@@ -30,8 +31,10 @@ export function historyOf(
 ): History {
   const { repository, project } = locks;
   const { tags, branches } = selection;
-  const gone = resolveGone(repository, project);
-  const goneCommits = gone.flatMap(({ commit }) => commit ?? []);
+  const gone = resolveGone(locks, project.contract);
+  const ofTarget = target && locks.at(target, locks.path);
+  const goneOnTarget = resolveGone(locks, ofTarget && locks.read(ofTarget));
+  const goneCommits = [...gone, ...goneOnTarget].flatMap(({ commit }) => commit ?? []);
   const main = defaultBranch(repository);
   const tips = [...tags, ...branches.map(({ tip }) => tip)].map(({ id }) => id);
   // Before its first commit, a branch starts from the one that is released.
@@ -45,7 +48,7 @@ export function historyOf(
   const ofHead = tagged.filter(({ commit }) => heads.length === 1 && commit.id === heads[0]);
   const judged = ofHead.length > 0 && isJudged() ? ofHead : [];
   const lineOf = lineFinder(survey, tagged, judged, target, main);
-  const goneBy = goneFinder(gone, graph);
+  const goneBy = goneFinder(gone, goneOnTarget, survey);
 
   const snapshots = new Map<Release, Snapshot>();
   const add = (snapshot: Snapshot, keys: string[]): Release => {

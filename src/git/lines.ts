@@ -2,9 +2,8 @@
 import { isGone, type Line, type Release } from "../model/releases.js";
 import { groupBy } from "../support/collections.js";
 import { forkPoints } from "./graph.js";
-import { literal } from "./locks.js";
 import type { Commit } from "./repository.js";
-import { inputPaths, locksAt, type Survey } from "./selection.js";
+import { locksAt, projectPaths, type Survey } from "./selection.js";
 import type { Snapshot } from "./snapshots.js";
 
 /** `judged` are HEAD's own tags, where they are what is being judged. */
@@ -16,7 +15,10 @@ export function lineFinder(
   main: Commit | undefined,
 ): (commit: string) => Line {
   const [onTarget, onMain] = [target, main].map((tip) => graph.behind(tip ? [tip.id] : []));
-  // With a release of its own, HEAD is on a line that may never be merged.
+  // HEAD will be merged into its target, unless its line has a release that the target lacks.
+  //
+  //   v1.0 ── v2.0          the target
+  //     └─── v1.1 ── HEAD   a line of its own
   const willLand = tagged.every(({ commit: { id } }) => !behindHead.has(id) || onTarget?.has(id));
   const timeOf = (id: string): number => graph.commits.get(id)?.time ?? 0;
   // A tag that is checked out to be built again cannot take in what came later.
@@ -50,6 +52,6 @@ export function draftsTip(survey: Survey, target: Commit): Commit | undefined {
   // A host checks a pull request out as a merge into its target.
   const [first, second] = survey.graph.commits.get(head)?.parents ?? [];
   const id = second !== undefined && first === target.id ? second : head;
-  const own = ["rev-list", "--no-merges", `${target.id}..${id}`, ...literal(inputPaths(survey))];
+  const own = ["rev-list", "--no-merges", `${target.id}..${id}`, ...projectPaths(survey)];
   return git.lines(own).length > 1 ? { id, name: "this branch" } : undefined;
 }

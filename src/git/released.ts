@@ -1,5 +1,5 @@
 // Decides what counts as released.
-import { resolve } from "node:path";
+import { posix, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { readLock } from "../lock/file.js";
 import type { Project, Released, ReleasedBy } from "../model/project.js";
@@ -175,13 +175,30 @@ function formerSelection(locks: Locks): Selection | undefined {
     targetBranch(repository, project);
   const id = target ? mergeBase(repository, target.id) : repository.heads[0];
   if (id === undefined) return undefined;
-  const base = { id, name: id.slice(0, 7) };
-  const path = locks.at(base, locks.path) ? locks.path : lineageAt(locks, base).paths[0];
-  const released = path && releasedAt(repository, project, base, registryBeside(locks, path));
-  if (!released || isDeepStrictEqual(released, project.released)) return undefined;
+  // After a push the merge base is HEAD itself, and the edit is that of its last commit.
+  const [parent] = id === repository.heads[0] ? resolveCommits(repository.git, [`${id}^`]) : [];
+  const released = [id, parent ?? []]
+    .flat()
+    .map((each) => releasedIn(locks, { id: each, name: each.slice(0, 7) }))
+    .find((each) => each && !isDeepStrictEqual(each, project.released));
+  if (!released) return undefined;
   const lack = lackOfReleases({ ...project, released });
   if (lack !== undefined) throw new Unavailable(lack);
   return selectionOf(locks, released);
+}
+
+/** That commit's `released`, although its registry may have moved or been renamed since. */
+function releasedIn(locks: Locks, commit: Commit): ReleasedBy | undefined {
+  const { repository, project } = locks;
+  const at = (path: string): ReleasedBy | undefined =>
+    releasedAt(repository, project, commit, path);
+  const inPlace = at(registryBeside(locks, locks.path));
+  const [lock] = inPlace ? [] : locks.find([commit], lineageAt(locks, commit).paths).flat();
+  if (!lock) return inPlace;
+  const renamed = repository.git
+    .lines(["ls-tree", "-z", "--name-only", commit.id, `${posix.dirname(lock.path)}/`])
+    .filter((path) => /\.ya?ml$/.test(path) && !isFile(resolve(repository.root, path)));
+  return [registryBeside(locks, lock.path), ...renamed].map(at).find(Boolean);
 }
 
 function atMergeBase(locks: Locks, branch: Commit): Released {

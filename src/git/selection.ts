@@ -1,14 +1,16 @@
 // Which commits are releases: those of some tags, and those that changed the contract on a branch.
+import { dirname, posix } from "node:path";
 import { formatLock } from "../lock/writer.js";
 import type { Contract } from "../model/contract.js";
 import { groupBy } from "../support/collections.js";
+import { relativePath } from "../support/paths.js";
+import { isOutside } from "./commit-tree.js";
 import type { Lineage } from "./former-paths.js";
 import type { Graph } from "./graph.js";
 import { type LockFile, type Locks, literal } from "./locks.js";
 import { type Commit, describeCommit } from "./repository.js";
 import { objectIds } from "./run.js";
 import { readerOf, registryBeside, type Snapshot } from "./snapshots.js";
-import { mainBranch } from "./target.js";
 
 export interface Selection {
   tags: Commit[];
@@ -29,11 +31,32 @@ export function locksAt({ locks, lineage }: Survey, commits: Commit[]): LockFile
   return locks.find(commits, lineage.paths).map(lineage.choose);
 }
 
-export function inputPaths({ locks, lineage }: Survey): string[] {
-  return lineage.paths.flatMap((path) => [path, registryBeside(locks, path)]);
+/** A pathspec of what the lock is made from: the registry, and the folders of today's protos. */
+function sourcePaths({ locks, lineage }: Survey): string[] {
+  const { protos, descriptors } = locks.project.paths;
+  const inGit = (paths: string[]): string[] =>
+    [...new Set(paths)]
+      .map((path) => relativePath(locks.repository.root, path))
+      .filter((path) => !isOutside(path));
+  const registries = lineage.paths.map((path) => registryBeside(locks, path));
+  return [
+    ...literal([...registries, ...inGit(descriptors ? [descriptors] : [])]),
+    ...inGit(protos.map(dirname)).map((folder) => `:(glob)${posix.join(folder, "*.proto")}`),
+  ];
 }
 
-/** The tags that have a lock, or a registry that can be built. Those of one commit go oldest first. */
+/** A pathspec of those, and of the lock. */
+export function projectPaths(survey: Survey): string[] {
+  return [...sourcePaths(survey), ...literal(survey.lineage.paths).slice(1)];
+}
+
+/** The commits behind `tips` that changed one of these paths. */
+export function changing({ locks }: Survey, tips: string[], pathspec: string[]): Set<string> {
+  const args = ["rev-list", "--full-history", "--stdin", ...pathspec];
+  return new Set(locks.repository.git.lines(args, { input: `${tips.join("\n")}\n` }));
+}
+
+/** The tags that have a lock, or a registry of capword's. Those of one commit go oldest first. */
 export function atTags(survey: Survey, tags: Commit[]): Snapshot[] {
   const { locks } = survey;
   const oldestFirst = tags.toReversed();
@@ -49,62 +72,37 @@ export function atTags(survey: Survey, tags: Commit[]): Snapshot[] {
     const snapshot = { commit, label: describeCommit(commit), isDoubted: doubted.has(commit.id) };
     if (found[index]?.length) return found[index].map((lock) => ({ ...snapshot, lock }));
     const hasRegistry = registries[unlocked.indexOf(commit)] !== undefined;
-    return hasRegistry && readerOf(locks, snapshot).built() ? [snapshot] : [];
+    // Before the first lock, a file of that name may be another tool's.
+    const isOurs = (): boolean =>
+      readerOf(locks, snapshot).built() !== undefined ||
+      locks.versions([commit.id], survey.lineage.paths).length > 0;
+    return hasRegistry && isOurs() ? [snapshot] : [];
   });
 }
 
-/** The first tagged commit after each edit of the registry that no new lock has followed. */
-function changedAfterLock({ locks, lineage, graph }: Survey, tags: Commit[]): Set<string> {
+/** The first tagged commit after each edit of the registry or a proto that no new lock has followed. */
+function changedAfterLock(survey: Survey, tags: Commit[]): Set<string> {
   const tagged = new Set(tags.map(({ id }) => id));
   const stale = new Set<string>();
   if (tags.length === 0) return stale;
-  const changing = (paths: string[]): Set<string> =>
-    new Set(
-      locks.repository.git.lines(["rev-list", "--full-history", "--stdin", ...literal(paths)], {
-        input: `${[...tagged].join("\n")}\n`,
-      }),
-    );
-  const ofLock = changing(lineage.paths);
-  const ofRegistry = changing(lineage.paths.map((path) => registryBeside(locks, path)));
-  for (const [id, { parents }] of graph.commits) {
+  const ofLock = changing(survey, [...tagged], literal(survey.lineage.paths));
+  const ofSources = changing(survey, [...tagged], sourcePaths(survey));
+  for (const [id, { parents }] of survey.graph.commits) {
     const inherits = parents.some((parent) => stale.has(parent) && !tagged.has(parent));
-    if (!ofLock.has(id) && (ofRegistry.has(id) || inherits)) stale.add(id);
+    if (!ofLock.has(id) && (ofSources.has(id) || inherits)) stale.add(id);
   }
   return stale;
 }
 
 /**
- * Where a branch was merged into other work and then fast-forwarded to it, as by `git pull` and
- * `git push`, its commits leave the first-parent line. Git's own subject for the merge shows which.
- *
- *     A ── mine ── M      M is "Merge branch 'main'", and B was the tip of main
- *     └─── B ──────┘
- */
-export function withFormerTips(survey: Survey, tip: Commit): Commit[] {
-  const { repository } = survey.locks;
-  const branch = tip.name.endsWith("HEAD") ? mainBranch(repository) : tip.name;
-  const name = branch?.replace(/^origin\//, "");
-  const tips = new Set([tip.id]);
-  for (const id of tips) {
-    const args = ["rev-list", "--first-parent", "--merges", "--format=%P %s", id];
-    for (const line of repository.git.lines([...args, ...literal(inputPaths(survey))])) {
-      const [, former, merged] =
-        /^\w+ (\w+) Merge (?:remote-tracking )?branch '(.+?)'/.exec(line) ?? [];
-      if (former && [name, `origin/${name}`, `upstream/${name}`].includes(merged)) tips.add(former);
-    }
-  }
-  return [...tips].map((id) => ({ id, name: tip.name }));
-}
-
-/**
  * The commits of a branch's first-parent line that changed the contract, from its first lock on.
- * A change of the protos alone is looked for only at the commits that are `doubted`.
+ * A commit that wrote a lock is taken at its word, unless it is `doubted`.
  * With each snapshot come the commits, of those looked at, that have its contract.
  */
 export function onBranch(survey: Survey, tip: Commit, doubted: string[]): Map<Snapshot, string[]> {
   const { locks, graph } = survey;
   const trunk = [...graph.firstParents(tip.id)].reverse();
-  const args = ["rev-list", "--first-parent", tip.id, ...literal(inputPaths(survey))];
+  const args = ["rev-list", "--first-parent", tip.id, ...projectPaths(survey)];
   const wanted = new Set([...locks.repository.git.lines(args), ...doubted]);
   const commits = trunk.filter((id) => wanted.has(id)).map((id) => ({ id, name: id.slice(0, 7) }));
   const files = locksAt(survey, commits);

@@ -7,7 +7,7 @@
 import type { Change } from "../compare/changes.js";
 import { diff } from "../compare/diff.js";
 import { changesBetween, errorsBetween, isError } from "../compare/errors.js";
-import { type Contract, unwrapped } from "../model/contract.js";
+import { type Contract, meansIn } from "../model/contract.js";
 import { isBehind, type Position } from "../model/releases.js";
 import { known } from "../support/collections.js";
 import { withoutFreeNumbers } from "./free-numbers.js";
@@ -60,10 +60,10 @@ function advance(ledger: Ledger, before: Owed[], release: Running): Owed[] {
   const dispute = (errors: Change[], from: Contract, to: Contract): void => {
     for (const error of errors) {
       for (const subject of wireSubjects(error, to, ledger.tree)) disputed.add(subject);
-      const subject = wordSubject(error);
-      // A word that is new stays binding, as no earlier release would hold it to a meaning.
-      if (subject && (subject.startsWith("announcement") || from.words.has(`${wordOf(error)}`)))
-        disputed.add(subject);
+      // Only the release itself says what a word that is new in it means, so that stays binding.
+      const [subject, word] = [wordSubject(error), wordOf(error)];
+      const isNewWord = word !== undefined && subject === `word ${word}` && !from.words.has(word);
+      if (subject && !isNewWord) disputed.add(subject);
     }
   };
   // What the other line changed before it shipped is not owed here. Such a fork settles nothing.
@@ -157,12 +157,14 @@ function unlessMend(
     // A mend may have to edit or delete an example. The reviewer is told.
     if (change.kind === "example-changed") return [{ ...change, isPermitted: true }];
     if (change.kind !== "means-changed") return [];
-    // The release may have spent a reason for rewording, which the earlier one would take for new.
-    const meansIn = ({ contract: { words } }: Next): string | undefined =>
-      words.get(change.word) && unwrapped(known(words, change.word).means);
-    const isPutBack = running.some(
-      (each) => (each.line !== "this" || isBehind(each, next)) && meansIn(each) === meansIn(next),
-    );
+    // A `means` may only go back to one that was released. v1 cannot hold it to that:
+    //
+    //   v1 ── v2 ── HEAD      v2 rewords with a reason, and to v1 that reason excuses HEAD's text too
+    const isPutBack = running
+      .filter((each) => each.line !== "this" || isBehind(each, next))
+      .some(
+        ({ contract }) => meansIn(contract, change.word) === meansIn(next.contract, change.word),
+      );
     return isPutBack ? [] : [change];
   }
   // A member may be named at last, or taken out. Its type or number cannot go back, because

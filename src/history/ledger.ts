@@ -51,12 +51,17 @@ function claimsOf(release: Running, tree: Contract): Subject[] {
   const { contract } = release;
   const sources = sourcesOf(release).map((each) => each.contract);
   const claims: Subject[] = [];
-  for (const { name, announced } of contract.words.values()) {
-    if (!sources.some(({ words }) => words.has(name))) claims.push(`word ${name}`);
+  for (const { name, announced, provisional } of contract.words.values()) {
+    const before = sources.flatMap(({ words }) => words.get(name) ?? []);
+    const isFrozen = !provisional && before.every((word) => word.provisional);
+    if (before.length === 0 || isFrozen) claims.push(`word ${name}`);
     if (announced && !sources.some((source) => isAnnouncedAlike(contract, source, name)))
       claims.push(`announcement ${name}`);
   }
-  // The chain holds the numbers of this line's releases. Only a forced one can be reverted.
+  // The chain holds this line's numbers, unless a release was forced in over an error. A revert may
+  // then drop them without reserving them.
+  //
+  //   v1 ── v2 ── v3 ── HEAD      v2 adds field 3 with no word, v3 reverts that, and 3 stays taken
   const isForced = sources.some((source) => errorsBetween(source, contract).length > 0);
   if (release.line === "this" && !isForced) return claims;
   const added = [...membersOf(tree)(contract)].filter(

@@ -2,6 +2,7 @@
 // of a type. Types go by their names in the working tree, so every release spells a subject alike.
 import type { Change } from "../compare/changes.js";
 import { counterparts } from "../compare/counterparts.js";
+import { isError } from "../compare/errors.js";
 import type { Contract } from "../model/contract.js";
 import { isFieldUse, localKey, type Use, useKey } from "../model/uses.js";
 
@@ -20,11 +21,18 @@ export function useOf(change: Change): Use | undefined {
   return "use" in change ? change.use : "source" in change ? change.source.use : undefined;
 }
 
+const OF_ANNOUNCEMENT: Change["kind"][] = [
+  "announced-already",
+  "announced-changed",
+  "announced-set",
+  "announcement-taken",
+];
+
 /** The subject of a change that is about a word, or about how it is announced. */
 export function wordSubject(change: Change): Subject | undefined {
   const word = wordOf(change);
   if (word === undefined) return undefined;
-  return change.kind.startsWith("announce") ? `announcement ${word}` : `word ${word}`;
+  return OF_ANNOUNCEMENT.includes(change.kind) ? `announcement ${word}` : `word ${word}`;
 }
 
 /** The members and roots that a change is about. It leads to `next`, and `tree` names the types. */
@@ -60,5 +68,5 @@ export function subjectsOf(change: Change, next: Contract, tree: Contract): Subj
 export function changeKey(change: Change, next: Contract, tree: Contract): string {
   const use = useOf(change);
   const detail = "range" in change ? change.range : use && localKey(use);
-  return [change.kind, ...subjectsOf(change, next, tree), detail].join("\n");
+  return [change.kind, isError(change, next), ...subjectsOf(change, next, tree), detail].join("\n");
 }

@@ -103,7 +103,10 @@ function droppedBy({ tree }: Ledger, release: Running): Change[] {
   const isDroppedFrom = (releases: Running[], member: Subject): boolean =>
     !members(release.contract).has(member) &&
     releases.some(({ contract }) => members(contract).has(member));
-  // What only a fork had, no agent ever read. So it is an addition, although the chain has it.
+  // The chain takes a fork's fields for released. One that was taken out again is still an addition.
+  //
+  //   fork ── HEAD      the fork and HEAD have field 3, and v1.0 never did
+  //     └─── v1.0
   const forks = release.parents.filter(({ draftOf }) => draftOf);
   const unnamed = (forks.length > 0 ? errorsBetween(release.contract, tree) : []).filter(
     (change) =>

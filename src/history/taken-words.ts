@@ -8,9 +8,9 @@ import type { Change } from "../compare/changes.js";
 import { errorsBetween } from "../compare/errors.js";
 import { removal } from "../compare/passes/words.js";
 import { growthOf, otherMeaning, unkeptBy } from "../compare/word-collisions.js";
-import { brokenIn, type Contract, liveWords, type Word } from "../model/contract.js";
+import { brokenIn, type Contract, liveWords, meansIn, type Word } from "../model/contract.js";
 import { isWithin } from "../model/ranges.js";
-import { isBehind, latest } from "../model/releases.js";
+import { isSince, latest } from "../model/releases.js";
 import { uniqueBy } from "../support/collections.js";
 import { isRetired, type Ledger, sourcesOf } from "./ledger.js";
 import { wordOf } from "./subjects.js";
@@ -49,12 +49,20 @@ function againstOwner(ledger: Ledger, owner: Running, their: Word): Change[] {
     const isNews = owner.line === "hotfix" && their.retired === undefined;
     return isNews ? [{ kind: "word-elsewhere", word, where }] : [];
   }
-  const meaningFor = (ours: Contract): string | undefined =>
-    otherMeaning(word, owner.contract, ours, tree.words);
+  // A backport may copy a later wording.
+  const meaningFor = (ours: Contract): string | undefined => {
+    const copied = ledger.claimants.find(
+      (each) => isSince(owner, each) && meansIn(each.contract, word) === meansIn(ours, word),
+    );
+    return otherMeaning(word, (copied ?? owner).contract, ours, tree.words);
+  };
   const meaning = meaningFor(tree);
   // Once a release of this line has agreed, the chain answers for what became of the word.
   const agrees = ({ contract, draftOf }: Running): boolean =>
-    !draftOf && contract.words.has(word) && !meaningFor(contract);
+    !draftOf &&
+    contract.words.has(word) &&
+    !contract.words.get(word)?.provisional &&
+    !meaningFor(contract);
   if (!meaning || onThisLine(ledger).some(agrees)) return [];
   const isReleased = nearest.some(({ contract }) => contract.words.has(word));
   return [{ kind: "word-taken", word, where, meaning, isReleased }];
@@ -82,7 +90,7 @@ function shippedWithLess(
     const word = tree.words.get(name);
     if (!word || isRetired(tree, name)) return [];
     const lacking = claimants
-      .filter((each) => (each === first || isBehind(first, each)) && !isCalledBroken(word, each))
+      .filter((each) => isSince(first, each) && !isCalledBroken(word, each))
       .flatMap((release) =>
         unkeptBy(name, release.contract, tree).flatMap((change) =>
           change.kind === "covers-grew" ? { release: release.name, entry: change.entry } : [],

@@ -135,6 +135,11 @@ export function unwrapped(text: string): string {
   return text.trim().replace(/\s+/g, " ");
 }
 
+export function meansIn({ words }: Contract, word: string): string | undefined {
+  const means = words.get(word)?.means;
+  return means && unwrapped(means);
+}
+
 /** A use that the entry or its list names, and that the contract does not have. */
 export function missingUse(contract: Contract, entry: Entry): Use | undefined {
   return usesIn(entry).find((use) => !exists(contract, use));

@@ -48,6 +48,11 @@ export function isBehind(earlier: Position, later: Pick<Position, "ancestors">):
   return (later.ancestors & earlier.bit) !== 0n;
 }
 
+/** Whether `release` is `first`, or descends from it. */
+export function isSince(first: Position, release: Position): boolean {
+  return first === release || isBehind(first, release);
+}
+
 /** Those that no other of them descends from. */
 export function latest<T extends Position>(releases: T[]): T[] {
   const distinct = [...new Set(releases)];

@@ -18,10 +18,9 @@ function adviceOf({ rule, advice, against }: FindingParts): string {
   const { gone } = against.inherited;
   const releases = gone.map((key) => key.replace(/^\.\.(.*)/, "$1 or anything before it"));
   const entries = gone.map((key) => `${JSON.stringify(key)}: …`).join(", ");
-  const since =
-    rule === "wire-changed" || rule === "undeclared"
-      ? " Agents built since that commit read the protos as they are, so to undo it you may have to list those releases instead."
-      : "";
+  const since = ["wire-changed", "undeclared", "narrowed"].includes(rule)
+    ? " Agents built since that commit are as it left them, so to undo it you may have to list those releases instead."
+    : "";
   return `If nobody runs ${listed(releases, "or")}, say so with \`gone: { ${entries} }\`.${since} Otherwise:\n${advice}`;
 }
 

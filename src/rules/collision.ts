@@ -107,7 +107,7 @@ These are notes:
         consequence: sided`agents built from there would be trusted with ${word}.`,
         advice: isReleased
           ? sided`Retire ${word} and add a word that is announced in another way, or list the release that no agent runs under "gone".`
-          : sided`Give ${word} a higher version, or a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
+          : sided`Give ${word} a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
       };
     },
 

@@ -193,7 +193,7 @@ describe("a range", () => {
     repo.git("checkout", "-b", "hotfix");
     await repo.release("v1.1", ranges(["1.0.0", "1.0.1"]));
     repo.git("checkout", "main");
-    await repo.release("v2", state({ "1.0.0": EMPTY }, undefined, { since: "1.0.0" }));
+    await repo.release("v2", state({ "1.0.0": EMPTY }, undefined, { since: "1.0.0" }), "none");
     repo.git("merge", "-s", "ours", "-m", "Merge", "hotfix");
     const findings = await repo.findings(state());
     expect(findings.map(({ message }) => message.split("\n")[0]).sort()).toEqual([

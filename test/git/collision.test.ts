@@ -43,7 +43,9 @@ describe.each([
     ["a reserved number", spec("reserved 2;"), a, /is reserved/],
     ["a number above unlike types", spec("A a = 2;", { a: ["Cmd.a"] }, "", "message A { int32 x = 1; }"), spec("B b = 2;", { b: ["Cmd.b"] }, "", "message B { int32 y = 1; }"), /Cmd.b/],
     ["an enum's number", spec("", { x: ["Cmd.e = X"] }, "X = 1;"), spec("", { y: ["Cmd.e = Y"] }, "Y = 1;"), /E.Y takes the number 1, which in .* is X/],
-    ["what lies behind a word", spec("A a = 2;", { a: ["Cmd.a"] }, "", "message A {}"), spec("A a = 2;", { a: ["Cmd.a"] }, "", "message A { int32 more = 1; }"), /fields or values differ/],
+    ["what lies behind a word", spec("A a = 2;", { a: ["Cmd.a"] }, "", "message A {}"), spec("A a = 2;", { a: ["Cmd.a"] }, "", "message A { int32 more = 1; }"), /fields or values that differ/],
+    ["a word's field under another number", a, spec("int32 a = 3;", { a: ["Cmd.a"] }), /have other numbers/],
+    ["a word's value under another number", spec("", { x: ["Cmd.e = X"] }, "X = 1;"), spec("", { x: ["Cmd.e = X"] }, "X = 2;"), /have other numbers/],
     ["a word's promise", spec("", { w: { covers: [], means: "It is theirs." } }), spec("", { w: [] }), /already means "It is theirs."/],
     ["a word's covers", spec("int32 a = 2; int32 z = 3;", { a: ["Cmd.a", "Cmd.z"] }), a, /already covers Cmd.a and Cmd.z/],
   ])("%s collides", (_, theirs, ours, expected) => {

@@ -85,6 +85,37 @@ describe("a hotfix", () => {
     ]);
   });
 
+  test("that froze a provisional word holds main to it, merged or not", async () => {
+    const draft = (...commands) => ({
+      ...force(),
+      words: { f: { covers: force(...commands).words.f, provisional: true } },
+    });
+    const s = await withHotfix(draft("stop"), force("stop"));
+    expect(await s.errors(draft("start", "stop"))).toEqual(["collision f"]);
+    await s.release("v2.0.0", draft("start", "stop"), "none");
+    merge(s, "hotfix");
+    expect(await s.errors(force("start", "stop"))).toContain("widened f");
+  });
+
+  test("has another meaning than a word that is reworded here, unless it had that wording", async () => {
+    const worded = (means, reworded) => cmd({}, { w: { covers: [], means, reworded } });
+    const s = await withHotfix(cmd(), worded("One."));
+    expect(await s.errors(worded("Two.", ["A typo."]))).toEqual(["collision w"]);
+    s.git("switch", "-qf", "hotfix");
+    await s.release("v1.0.2", worded("Two.", ["A typo."]));
+    s.git("switch", "-q", "main");
+    expect(await s.errors(worded("Two.", ["A typo."]))).toEqual([]);
+  });
+
+  test("is read by its protos, where they changed after its lock", async () => {
+    const s = await withHotfix(cmd({ fields: "int32 a = 2;" }), cmd({ fields: "int32 a = 2;" }));
+    s.git("switch", "-q", "hotfix");
+    s.write(cmd({ fields: "string a = 2;" }));
+    s.git("tag", "v1.0.2", s.repo.commit());
+    s.git("switch", "-q", "main");
+    expect(await s.errors()).toEqual(["collision"]);
+  });
+
   test("that is merged does not make a forced widening green", async () => {
     const s = await withHotfix(force("stop"), { ...force("stop"), harmless: ["Cmd.url"] });
     await s.release("v2.0.0", force("start", "stop"), "none");

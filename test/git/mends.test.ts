@@ -5,8 +5,8 @@ import { HISTORY, isLackNote, story, TAGS } from "../support/story.js";
 
 const state = (words, rest = {}) => ({
   proto: `message Cmd { bool f = 1; oneof o { bool start = 2; bool stop = 3; } }
-    message Hello { bool a = 1; bool b = 2; uint32 level = 3; Inner inner = 4; }
-    message Inner { bool up = 1; }`,
+    message Hello { uint32 a = 1; uint32 b = 2; uint32 level = 3; Inner inner = 4; }
+    message Inner { uint32 up = 1; }`,
   protocol: { sends: ["Cmd"], receives: ["Hello"] },
   words,
   ...rest,
@@ -33,34 +33,36 @@ describe("a hotfix's announcement", () => {
   }
 
   test("of a new word cannot announce another here, and a doubt is a note", async () => {
-    const found = await afterHotfix({ hot: by("Hello.a"), five: by("Hello.level >= 5") });
+    const found = await afterHotfix({ hot: by("Hello.a & 0x1"), five: by("Hello.level >= 5") });
     const five = by("Hello.level >= 5");
-    expect(await found({ x: by("Hello.a") })).toEqual(["error x"]);
-    expect(await found({ w: { ...NARROW, announced: "Hello.a" } })).toEqual(["error w"]);
+    expect(await found({ x: by("Hello.a & 0x1") })).toEqual(["error x"]);
+    expect(await found({ w: { ...NARROW, announced: "Hello.a & 0x1" } })).toEqual(["error w"]);
     expect(await found({ x: by("Hello.level >= 4") })).toEqual(["error x"]);
     expect(await found({ x: by("Hello.level = 5") })).toEqual(["error x"]);
     expect(await found({ x: by("Hello.level >= 6") })).toEqual(["error x"]);
-    expect(await found({ x: by("Hello.a", { tightens: "They have it." }) })).toEqual(["error x"]);
-    expect(await found({ five, x: by("Hello.level >= 6"), y: by("Hello.b") })).toEqual([]);
+    expect(await found({ x: by("Hello.a & 0x1", { tightens: "They have it." }) })).toEqual([
+      "error x",
+    ]);
+    expect(await found({ five, x: by("Hello.level >= 6"), y: by("Hello.b & 0x1") })).toEqual([]);
   });
 
   test("comes along with its word", async () => {
-    const found = await afterHotfix({ hot: by("Hello.a") });
-    expect(await found({ hot: by("Hello.a") })).toEqual([]);
-    expect(await found({ hot: by("Hello.b") })).toEqual(["error hot"]);
+    const found = await afterHotfix({ hot: by("Hello.a & 0x1") });
+    expect(await found({ hot: by("Hello.a & 0x1") })).toEqual([]);
+    expect(await found({ hot: by("Hello.b & 0x1") })).toEqual(["error hot"]);
     expect(await found({ hot: [] })).toEqual(["error hot"]);
   });
 
   test("of an old word cannot announce another either", async () => {
-    const found = await afterHotfix({ w: { ...NARROW, announced: "Hello.a" } });
-    expect(await found({ x: by("Hello.a") })).toEqual(["error x"]);
-    expect(await found({ w: { ...NARROW, announced: "Hello.a" } })).toEqual([]);
+    const found = await afterHotfix({ w: { ...NARROW, announced: "Hello.a & 0x1" } });
+    expect(await found({ x: by("Hello.a & 0x1") })).toEqual(["error x"]);
+    expect(await found({ w: { ...NARROW, announced: "Hello.a & 0x1" } })).toEqual([]);
   });
 
   test("of an old word is the only one that the word may get here", async () => {
     const found = await afterHotfix({ w: { ...NARROW, announced: "Hello.level >= 12" } });
     expect(await found({})).toEqual([]);
-    expect(await found({ w: { ...NARROW, announced: "Hello.b" } })).toEqual(["error w"]);
+    expect(await found({ w: { ...NARROW, announced: "Hello.b & 0x1" } })).toEqual(["error w"]);
     expect(await found({ w: { ...NARROW, announced: "Hello.level >= 10" } })).toEqual(["error w"]);
   });
 
@@ -68,9 +70,9 @@ describe("a hotfix's announcement", () => {
     const s = story(TAGS);
     await s.release("v1", state({ w: [] }));
     s.git("switch", "-qc", "hotfix");
-    await s.release("v1.1", state({ w: by("Hello.a") }));
+    await s.release("v1.1", state({ w: by("Hello.a & 0x1") }));
     s.git("switch", "-q", "main");
-    await s.release("v2", state({ w: by("Hello.b") }), "none");
+    await s.release("v2", state({ w: by("Hello.b & 0x1") }), "none");
     expect(await advice(s)).toEqual([expect.stringContaining("Retire w")]);
     s.repo.commit();
     expect(await s.errors()).toEqual(["collision w"]);
@@ -78,10 +80,10 @@ describe("a hotfix's announcement", () => {
     expect(await s.errors()).toEqual(["collision w"]);
     expect(await advice(s)).toEqual([expect.stringContaining("Retire the word")]);
 
-    const w = by("Hello.b", { retired: "Two lines announce it in two ways." });
+    const w = by("Hello.b & 0x1", { retired: "Two lines announce it in two ways." });
     const expectTaken = async () => {
-      expect(await s.errors(state({ w, x: by("Inner.up") }))).toEqual([]);
-      expect(await s.errors(state({ w, x: by("Hello.a") }))).toEqual(["collision x"]);
+      expect(await s.errors(state({ w, x: by("Inner.up & 0x1") }))).toEqual([]);
+      expect(await s.errors(state({ w, x: by("Hello.a & 0x1") }))).toEqual(["collision x"]);
     };
     await expectTaken();
     await s.release("v3", state({ w }));
@@ -92,13 +94,13 @@ describe("a hotfix's announcement", () => {
     const s = story(TAGS);
     await s.release("v1", state({ w: [] }));
     s.git("switch", "-qc", "hotfix");
-    await s.release("v1.1", state({ w: by("Hello.a") }));
+    await s.release("v1.1", state({ w: by("Hello.a & 0x1") }));
     s.git("switch", "-q", "main");
     await s.release("v2", state({ w: [], y: [] }));
     s.git("merge", "-q", "--no-edit", "-s", "ours", "hotfix");
     const retiredAs = (use) => state({ w: by(use, { retired: "It is unused." }), y: [] });
-    expect(await s.errors(retiredAs("Hello.a"))).toEqual([]);
-    expect(await s.errors(retiredAs("Hello.b"))).toEqual(["redefined w"]);
+    expect(await s.errors(retiredAs("Hello.a & 0x1"))).toEqual([]);
+    expect(await s.errors(retiredAs("Hello.b & 0x1"))).toEqual(["redefined w"]);
     expect(await advice(s)).toEqual([expect.stringContaining("Put it back")]);
   });
 
@@ -107,20 +109,20 @@ describe("a hotfix's announcement", () => {
     const draft = (use) => state({ w: by(use, { provisional: true }) });
     await s.release("v1", draft(undefined));
     s.git("switch", "-qc", "hotfix");
-    await s.release("v1.1", draft("Hello.a"));
-    expect(await s.errors(draft("Hello.b"))).toEqual(["redefined w"]);
+    await s.release("v1.1", draft("Hello.a & 0x1"));
+    expect(await s.errors(draft("Hello.b & 0x1"))).toEqual(["redefined w"]);
     expect(await s.errors(draft(undefined))).toEqual(["redefined w"]);
     s.git("switch", "-qf", "main");
-    expect(await s.errors(draft("Hello.b"))).toEqual(["collision w"]);
-    expect(await s.errors(draft("Hello.a"))).toEqual([]);
+    expect(await s.errors(draft("Hello.b & 0x1"))).toEqual(["collision w"]);
+    expect(await s.errors(draft("Hello.a & 0x1"))).toEqual([]);
   });
 
   test("is told from one of the same number in another message", async () => {
     const found = await afterHotfix({
-      w: { ...NARROW, announced: "Hello.a" },
-      hot: by("Inner.up"),
+      w: { ...NARROW, announced: "Hello.a & 0x1" },
+      hot: by("Inner.up & 0x1"),
     });
-    expect(await found({ w: { ...NARROW, announced: "Inner.up" } })).toEqual(["error w"]);
+    expect(await found({ w: { ...NARROW, announced: "Inner.up & 0x1" } })).toEqual(["error w"]);
   });
 
   test("is no alarm for a word that both lines inherited", async () => {
@@ -168,30 +170,29 @@ test("at its own tag, a word that another line has is called released", async ()
   const s = story(TAGS);
   await s.release("v1", state({}));
   s.git("switch", "-qc", "hotfix");
-  await s.release("v1.1", state({ w: by("Hello.a") }));
+  await s.release("v1.1", state({ w: by("Hello.a & 0x1") }));
   s.git("switch", "-q", "main");
-  await s.force(state({ w: by("Hello.b") }));
+  await s.force(state({ w: by("Hello.b & 0x1") }));
   expect(await advice(s)).toEqual([expect.stringContaining("Give this word another name")]);
   s.git("tag", "v2");
   expect(await advice(s)).toEqual([expect.stringContaining("Retire the word")]);
 });
 
-test.each(["main", "hotfix"])("bits and bounds on one field are a doubt, from %s", async (line) => {
+test("a hotfix's bits and this line's bounds on one field are a doubt", async () => {
   const told = async (released, use) => {
     const s = story(TAGS);
     await s.release("v1", state({}));
-    if (line !== "main") s.git("switch", "-qc", line);
+    s.git("switch", "-qc", "hotfix");
     const old = Object.fromEntries(released.map((each, at) => [`w${at}`, by(each)]));
     await s.release("v2", state(old));
     s.git("switch", "-q", "main");
-    const found = await s.findings(state({ ...(line === "main" && old), x: by(use) }));
-    return found
-      .filter((each) => !isLackNote(each))
-      .map(({ severity, word }) => `${severity} ${word}`);
+    return (await s.findings(state({ x: by(use) })))
+      .filter(({ rule, word }) => rule === "collision" && word === "x")
+      .map(({ severity }) => severity);
   };
   const bits = ["Hello.level & 0x1", "Hello.level & 0x2"];
-  expect(await told(bits, "Hello.level >= 3")).toEqual(["note x"]);
-  expect(await told(["Hello.level >= 3"], "Hello.level & 0x2")).toEqual(["note x"]);
+  expect(await told(bits, "Hello.level >= 3")).toEqual(["note"]);
+  expect(await told(["Hello.level >= 3"], "Hello.level & 0x2")).toEqual(["note"]);
   expect(await told(bits, "Hello.level & 0x4")).toEqual([]);
 });
 
@@ -212,11 +213,11 @@ describe("after two lines that collided are merged", () => {
   }
 
   test("two words on one bit are both retired, and the bit stays taken", async () => {
-    const [live, retired] = [by("Hello.a"), by("Hello.a", RETIRED)];
+    const [live, retired] = [by("Hello.a & 0x1"), by("Hello.a & 0x1", RETIRED)];
     const { s, merge } = await merged({ h: { ...live, means: "Hot." } }, { m: live });
     const [removed] = (await s.findings()).filter(({ rule }) => rule === "removed");
     expect(removed.message).toContain(`commit ${merge} brought it in`);
-    expect(removed.fix).toContain('announced: "Hello.a"');
+    expect(removed.fix).toContain('announced: "Hello.a & 0x1"');
 
     const h = { ...retired, means: "Hot." };
     await expect(s.errors(state({ m: live, h }))).rejects.toThrow("retire both");
@@ -274,25 +275,25 @@ describe.each([TAGS, HISTORY])("released by %j", (released) => {
     const examples = [{ send: { f: true, start: true } }];
     const s = await forced(
       state({ w: NARROW }),
-      state({ w: { ...WIDE, announced: "Hello.a", examples } }),
+      state({ w: { ...WIDE, announced: "Hello.a & 0x1", examples } }),
     );
-    expect(await s.errors(state({ w: { ...NARROW, announced: "Hello.b" } }))).toEqual([
+    expect(await s.errors(state({ w: { ...NARROW, announced: "Hello.b & 0x1" } }))).toEqual([
       "redefined w",
     ]);
-    expect(await said(s, state({ w: { ...NARROW, announced: "Hello.a" } }))).toEqual([
+    expect(await said(s, state({ w: { ...NARROW, announced: "Hello.a & 0x1" } }))).toEqual([
       expect.stringMatching(/^exception: An example of w was deleted/),
     ]);
   });
 
   test("an announcement that was changed by force goes back", async () => {
-    const s = await forced(state({ w: by("Hello.a") }), state({ w: by("Hello.b") }));
+    const s = await forced(state({ w: by("Hello.a & 0x1") }), state({ w: by("Hello.b & 0x1") }));
     expect(await s.errors()).toEqual(["redefined w"]);
-    expect(await s.errors(state({ w: by("Hello.a") }))).toEqual([]);
+    expect(await s.errors(state({ w: by("Hello.a & 0x1") }))).toEqual([]);
 
-    const reused = state({ w: by("Hello.a"), x: by("Hello.b") });
+    const reused = state({ w: by("Hello.a & 0x1"), x: by("Hello.b & 0x1") });
     expect(await s.errors(reused)).toEqual(["collision x"]);
-    await s.release("v2", state({ w: by("Hello.a") }));
-    await s.release("v3", state({ w: by("Hello.a"), y: [] }));
+    await s.release("v2", state({ w: by("Hello.a & 0x1") }));
+    await s.release("v3", state({ w: by("Hello.a & 0x1"), y: [] }));
     expect(await s.errors({ ...reused, words: { ...reused.words, y: [] } })).toEqual([
       "collision x",
     ]);

@@ -75,6 +75,7 @@ describe("at HEAD's own tag", () => {
     for (const name of ["v1.10.0", "v1.10.0-rc.2", "v1.10.0-rc.10", "v1.9.0"])
       repo.git("tag", name);
     repo.commit();
+    repo.commit();
     repo.git("tag", "v2.0.0");
     return repo;
   };

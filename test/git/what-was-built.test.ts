@@ -31,6 +31,15 @@ describe.each([TAGS, HISTORY])("released by %s", (released) => {
     expect(await s.errors()).toEqual(["widened f"]);
   });
 
+  test("a change of the protos alone is remembered after its revert", async () => {
+    const s = story(released);
+    const typed = (type) => ({ proto: `message Cmd { ${type} a = 1; }` });
+    await s.release("v1", typed("int32"));
+    stale(s, "v2", typed("string"));
+    stale(s, "v3", typed("int32"));
+    expect(await s.errors()).toEqual(["wire-changed"]);
+  });
+
   test("a lock that was written before a last edit raises no alarm later", async () => {
     const s = story(released);
     await s.release("v1", BARE);
@@ -68,9 +77,7 @@ test("a proto that was changed on main, and nothing else, is gone by its commit"
   await s.commit(typed("int32"));
   s.write(typed("string"));
   s.repo.commit();
-  const [error] = await s.findings(typed("int32"));
-  const pulled = gone([/Compared with main \((\w+)\)/.exec(s.project.capword("check").out)[1]]);
-  expect(error.rule).toBe("wire-changed");
+  const pulled = gone([s.git("rev-parse", "HEAD")]);
   await s.commit(typed("int32", pulled));
   expect(await s.errors(typed("bool", pulled))).toEqual(["wire-changed"]);
 });
@@ -94,6 +101,48 @@ test("what main released still counts after it is merged into a branch, and fast
   s.git("switch", "-qC", "main");
   expect(await s.errors()).toEqual(["widened f"]);
   expect(await s.errors(STOP)).toEqual([]);
+});
+
+test("a word that was pushed stays released, although a pull keeps another meaning", async () => {
+  const s = story();
+  await s.commit(BARE);
+  s.git("branch", "mine");
+  await s.commit(STOP);
+  s.git("switch", "-q", "mine");
+  await s.force(BOTH);
+  s.git("merge", "-q", "--no-edit", "-s", "ours", "main");
+  s.git("switch", "-qC", "main");
+  expect(await s.errors()).toEqual(["collision f"]);
+});
+
+test("the drafts on the main branch of a fork are no releases", async () => {
+  const s = story();
+  await s.commit(BARE);
+  s.git("switch", "-qc", "theirs");
+  await s.commit(STOP);
+  await s.commit(BOTH);
+  s.git("switch", "-q", "main");
+  s.git("merge", "-q", "--no-ff", "-m", "Merge branch 'main' of example.com:them/fork", "theirs");
+  expect(await s.errors()).toEqual([]);
+});
+
+test("a release that main calls gone is gone for a branch that is behind main", async () => {
+  const s = story();
+  const typed = (type, rest) => ({ proto: `message Cmd { ${type} a = 1; }`, ...rest });
+  await s.commit(typed("int32"));
+  s.git("branch", "behind");
+  const forced = await s.force(typed("string"));
+  await s.commit(typed("int32", gone([forced])));
+  s.git("switch", "-q", "behind");
+  expect(await s.findings()).toEqual([]);
+});
+
+test("a tag that has lost its lock, and whose registry cannot be read, is an error", async () => {
+  const s = story(TAGS);
+  await s.release("v1", BARE);
+  s.repo.write({ "capabilities.yaml": "<<<<<<< HEAD\n" }).remove("capabilities.lock");
+  s.git("tag", "v2", s.repo.commit());
+  expect(await s.errors(BARE)).toEqual(["history"]);
 });
 
 test("without history, only the merge base counts", async () => {
@@ -167,6 +216,23 @@ describe("an edit of released", () => {
     s.git("switch", "-qc", "change");
     await s.force({ ...BOTH, released });
     expect(await s.errors()).toEqual(["widened f"]);
+  });
+
+  test("hides nothing from the push that brings it", async () => {
+    const s = story();
+    await s.commit(STOP);
+    await s.force({ ...BOTH, released: { branch: "main", history: false } });
+    expect(await s.errors()).toEqual(["widened f"]);
+  });
+
+  test("is seen although the registry is renamed with it", async () => {
+    const s = story(TAGS);
+    await s.release("v1", STOP);
+    await s.release("v2", BOTH, "none");
+    s.git("switch", "-qc", "change");
+    s.write({ ...BOTH, released: { branch: "main", history: false } });
+    s.git("mv", "capabilities.yaml", "words.yaml");
+    expect(await s.errors(undefined, { registry: "words.yaml" })).toEqual(["widened f"]);
   });
 
   test("shows the releases that drop out", async () => {
