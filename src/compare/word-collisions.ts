@@ -94,6 +94,9 @@ export function otherMeaning(
 ): string | undefined {
   const [their, our] = [theirs.words.get(word), ours.words.get(word)];
   if (!their || !our || their.provisional || our.retired !== undefined) return undefined;
+  // A provisional word is still being worked out, so it need only promise no more than theirs.
+  if (our.provisional && isAnnouncedAlike(theirs, ours, word) && !unkeptBy(word, theirs, ours)[0])
+    return undefined;
   const means = unwrapped(their.means);
   if (means !== unwrapped(our.means)) return `means "${means}"`;
   if (their.retired !== undefined) return undefined;

@@ -92,6 +92,8 @@ describe("a hotfix", () => {
     });
     const s = await withHotfix(draft("stop"), force("stop"));
     expect(await s.errors(draft("start", "stop"))).toEqual(["collision f"]);
+    const wider = await withHotfix(draft("stop"), force("start", "stop"));
+    expect(await wider.errors()).toEqual([]);
     await s.release("v2.0.0", draft("start", "stop"), "none");
     merge(s, "hotfix");
     expect(await s.errors(force("start", "stop"))).toContain("widened f");
