@@ -70,12 +70,12 @@ function againstOwner(ledger: Ledger, owner: Running, their: Word): Change[] {
 
 /**
  * A release that narrowed a word by force announces more than it can do, and so may those after it.
- * So does one that follows a backport, and brings a command that was left out of the word.
+ * So does a backport that left a command out, once no other word guards that command.
  *
  *     v1 ── v2 ── HEAD      v2 took `start` out of `force`, and HEAD puts it back
  */
 function shippedWithLess(
-  { claimants, tree }: Ledger,
+  { claimants, claims, tree }: Ledger,
   claimed: { release: Running; word: Word }[],
 ): Change[] {
   const narrowed = claimants.flatMap((release) =>
@@ -85,7 +85,11 @@ function shippedWithLess(
   );
   const partial = claimed
     .map(({ release, word: { name } }) => ({ release, name }))
-    .filter(({ release, name }) => tree.words.has(name) && isPartial(name, release.contract, tree));
+    .filter(({ release, name }) => {
+      const ours = claims.get(`word ${name}`)?.filter(({ line }) => line === "this") ?? [];
+      const wholes = [tree, ...ours.map(({ contract }) => contract)];
+      return wholes.some((whole) => isPartial(name, release.contract, whole));
+    });
   return [...narrowed, ...partial].flatMap(({ release: first, name }): Change[] => {
     const word = tree.words.get(name);
     if (!word || isRetired(tree, name)) return [];
@@ -103,7 +107,11 @@ function shippedWithLess(
 }
 
 function isPartial(word: string, backport: Contract, whole: Contract): boolean {
-  return growthOf(word, backport, whole).length > 0 && unkeptBy(word, backport, whole).length === 0;
+  return (
+    whole.words.has(word) &&
+    growthOf(word, backport, whole).length > 0 &&
+    unkeptBy(word, backport, whole).length === 0
+  );
 }
 
 /** A commit has no version to go by. There, any range that is newer than the commit will do. */

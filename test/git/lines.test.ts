@@ -192,6 +192,13 @@ describe("a backport", () => {
     expect(await said(s)).toContainEqual(expect.stringMatching(/^error: dry covers .* in v1.2.0/));
   });
 
+  test("is an error once the word that guards the rest is retired", async () => {
+    const s = await backported();
+    s.git("switch", "-q", "main");
+    const words = { ...whole.words, snap: { retired: "All have it." } };
+    expect(await s.errors({ ...whole, words, harmless: ["Cmd.snap"] })).toEqual(["collision dry"]);
+  });
+
   test("may not leave out what only the word itself guards", async () => {
     const s = story(TAGS);
     await s.release("v1", cmd());
