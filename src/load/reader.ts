@@ -15,7 +15,7 @@ export interface FileReader {
    */
   listFiles(folder: string, names: RegExp): string[];
   /** Returns nothing for a file that does not exist. */
-  readBytes(path: string, file: string, limit: number): Buffer | undefined;
+  readBytes(path: string, file: string, limit: number): Uint8Array | undefined;
   readText(path: string, file: string, limit?: number): string | undefined;
 }
 

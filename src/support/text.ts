@@ -3,7 +3,7 @@ import { getBOMEncoding, legacyHookDecode } from "@exodus/bytes/encoding-lite.js
 import { InputError } from "./problems.js";
 
 /** Text as editors save it, without a byte-order mark and with LF line ends. */
-export function decodeText(bytes: Buffer, file: string): string {
+export function decodeText(bytes: Uint8Array, file: string): string {
   const text = legacyHookDecode(bytes);
   requireText(text, file);
   return text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;

@@ -35,7 +35,7 @@ export function descriptorFiles(
   try {
     const bytes = reader.readBytes(path, file, FILE_LIMIT);
     if (bytes) {
-      const read = readDescriptors(bytes, locate);
+      const read = readDescriptors(Buffer.from(bytes), locate);
       if ("fault" in read) throw new InputError([{ file, message: read.fault }]);
       return withWellKnown(read);
     }
