@@ -8,7 +8,7 @@ import { ANY, childOf, FIELD_MASK, integerRange, wireOf } from "../../src/model/
 import { announcedIn, evaluate } from "../../src/semantics/evaluate.js";
 import { loadFiles } from "../support/projects.js";
 import { VECTORS } from "./conformance-vectors.js";
-import { typescriptGate } from "./rust-runner.js";
+import { typescriptGate } from "./typescript-gate.js";
 
 const scalar = (label, type) => ({ kind: "scalar", label, type });
 const WELL_KNOWN = {
@@ -71,8 +71,8 @@ describe.each(VECTORS)("$name", ({ proto, registry, data, cases }) => {
   });
 
   test("the TypeScript gate", () => {
-    const gate = typescriptGate(data);
-    for (const each of cases) expect(gate(each), each.name).toEqual(each.expect);
+    const gate = typescriptGate(contract);
+    for (const each of cases) expect.soft(gate(each), each.name).toEqual(each.expect);
   });
 
   test("the reference, where the bytes are well formed", () => {

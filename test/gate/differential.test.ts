@@ -5,8 +5,6 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import protobuf from "protobufjs";
 import { describe, expect, test } from "vitest";
-import { gateData } from "../../src/gate/data.js";
-import { createGate } from "../../src/gate/runtime/peer.js";
 import { evaluate } from "../../src/index.js";
 import { rootName, rootsOf } from "../../src/model/reach.js";
 import { spell, spellList } from "../../src/model/spelling.js";
@@ -17,6 +15,7 @@ import { hasCorpus } from "../support/needs.js";
 import { any, only, project } from "../support/projects.js";
 import { dice, randomModel, specOf } from "../support/random-projects.js";
 import { descriptorsOf, libraryEncoders, oddEncoding, randomMessage } from "../support/wire.js";
+import { gateOf } from "./typescript-gate.js";
 
 /** Dice that draw from one seeded stream, for the many small choices inside a message. */
 function fastDice(seed) {
@@ -39,7 +38,7 @@ function encodersOf({ contract, paths }, roots = [paths.cwd]) {
 
 /** Compares verdicts on `count` random messages, and tallies the reasons in `seen`. */
 function compare(d, contract, encoders, count, seen) {
-  const createPeer = createGate(gateData(contract));
+  const createPeer = gateOf(contract).createPeer;
   const odd = (type, message) => oddEncoding(d, contract, type, message);
   for (let run = 0; run < count; run++) {
     const root = d.pick(rootsOf(contract));
@@ -176,7 +175,7 @@ test("truncated and mutated bytes never throw, and what is let through decodes",
   const d = fastDice(4);
   const loaded = project(EVERY_KIND);
   const { contract } = loaded;
-  const peer = createGate(gateData(contract))({ version: "1", words: contract.words.keys() });
+  const peer = gateOf(contract).createPeer({ version: "1", words: contract.words.keys() });
   const seen = { malformed: 0, uncovered: 0, allowed: 0 };
   for (let run = 0; run < 1500; run++) {
     const sound = oddEncoding(d, contract, "t.Cmd", randomMessage(d, contract, "t.Cmd", 3));

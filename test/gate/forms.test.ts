@@ -3,9 +3,6 @@ import { isDeepStrictEqual } from "node:util";
 import fc from "fast-check";
 import protobuf from "protobufjs";
 import { expect, test } from "vitest";
-import { gateData } from "../../src/gate/data.js";
-import { createWordsOf } from "../../src/gate/runtime/announcements.js";
-import { createGate } from "../../src/gate/runtime/peer.js";
 import { allEntries } from "../../src/model/contract.js";
 import { rootName, rootsOf } from "../../src/model/reach.js";
 import { spell } from "../../src/model/spelling.js";
@@ -13,6 +10,7 @@ import { announcedIn, evaluate } from "../../src/semantics/evaluate.js";
 import { loadForms, messagesOfForms, randomForms } from "../support/random-forms.js";
 import { dice } from "../support/random-projects.js";
 import { encoderOf, everyForm, messageOf } from "./every-form.js";
+import { gateOf } from "./typescript-gate.js";
 
 const numbers = fc.sample(fc.noBias(fc.nat()), { seed: 14, numRuns: 50_021 });
 function diceFrom(next) {
@@ -27,7 +25,7 @@ function expectSame(got, wanted, root, bytes) {
 
 /** Gives a function that compares the verdicts of a peer with no words, and returns the refusal. */
 function comparer(d, contract) {
-  const peer = createGate(gateData(contract))({ version: "1", words: [] });
+  const peer = gateOf(contract).createPeer({ version: "1", words: [] });
   const encode = encoderOf(d, contract);
   return (root, type, message) => {
     const bytes = encode(type, message);
@@ -75,7 +73,7 @@ test("every form on every kind of field, spelled as the registry does", () => {
 });
 
 test("every form as an announcement", () => {
-  const [wordsOf, encode] = [createWordsOf(gateData(contract)), encoderOf(d, contract)];
+  const [wordsOf, encode] = [gateOf(contract).wordsOf, encoderOf(d, contract)];
   const announced = new Set();
   for (let run = 0; run < 600; run++) {
     const [root, type] = d.pick([
@@ -94,9 +92,9 @@ test("every form as an announcement", () => {
 });
 
 test("damaged bytes get a verdict and leave nothing behind, and what is let through decodes", () => {
-  const data = gateData(contract);
-  const peer = createGate(data)({ version: "1", words: contract.words.keys() });
-  const [wordsOf, encode] = [createWordsOf(data), encoderOf(d, contract)];
+  const gate = gateOf(contract);
+  const peer = gate.createPeer({ version: "1", words: contract.words.keys() });
+  const [wordsOf, encode] = [gate.wordsOf, encoderOf(d, contract)];
   const seen = { malformed: 0, uncovered: 0, allowed: 0, unannounced: 0 };
   const decodes = (bytes) =>
     protobuf.Reader.create(Buffer.concat([bytes, Buffer.of(12)])).skipType(3, 0, 1);

@@ -1,46 +1,44 @@
-// The `word` lines of the gate's data. A gate has no semver library, so ranges become spans here.
-import { type Contract, liveWords, unwrapped, type Word } from "../model/contract.js";
-import { rangeFault, spansOf } from "../model/ranges.js";
-import { groupBy } from "../support/collections.js";
-import { fact } from "./lines.js";
+// What a gate knows of each word. It has no semver library, so ranges become spans here.
+import {
+  type Contract,
+  contractsIn,
+  liveWords,
+  unwrapped,
+  type Word,
+} from "../../model/contract.js";
+import { rangeFault, spansOf } from "../../model/ranges.js";
+import { groupBy } from "../../support/collections.js";
+import type { Caveat, GateWord } from "./program.js";
 
-export function wordFacts(contract: Contract): string[] {
-  return liveWords(contract).map((word) => {
-    const since = unwrapped(word.since ?? "");
-    const broken = (word.broken ?? []).map(({ range, why }) =>
-      fact(["broken", ...sentence(why).split(" ")], spanFacts(range)),
-    );
-    return fact(
-      ["word", word.name],
-      [
-        ...(since ? [fact(["since", since])] : []),
-        ...broken,
-        ...conditionalFacts(contract, word, since),
-      ],
-    );
-  });
-}
-
-function spanFacts(range: string): string[] {
-  return spansOf([range]).map(({ from, below }) =>
-    fact(below === undefined ? ["from", from] : ["from", from, "below", below]),
+export function gateWords(forward: Contract): GateWord[] {
+  return contractsIn(forward).flatMap((contract) =>
+    liveWords(contract).map((word) => ({
+      name: word.name,
+      isReverse: contract !== forward,
+      since: unwrapped(word.since ?? "") || undefined,
+      broken: (word.broken ?? []).map(({ range, why }) => ({
+        why: sentence(why),
+        spans: spansOf([range]),
+      })),
+      conditional: conditionOf(contract, word),
+    })),
   );
 }
 
 /** A gate is not told a peer's kind, so the text names the kinds unless all share one condition. */
-function conditionalFacts({ agents }: Contract, word: Word, since: string): string[] {
+function conditionOf({ agents }: Contract, word: Word): Caveat | undefined {
   const stances = [...agents.values()].flatMap(({ name, conditional }) => {
     const condition = conditional?.get(word.name);
     return condition === undefined ? [] : [{ name, condition: sentence(condition) }];
   });
-  if (stances.length === 0) return [];
+  if (stances.length === 0) return undefined;
   const texts = [...groupBy(stances, ({ condition }) => condition)].map(([condition, kinds]) =>
     kinds.length === agents.size
       ? condition
       : `For ${kinds.map(({ name }) => name).join(" and ")}: ${condition}`,
   );
-  const newEnough = isVersion(since) ? spanFacts(`>=${since}`) : [];
-  return [fact(["conditional", ...texts.join(" ").split(" ")], newEnough)];
+  const since = unwrapped(word.since ?? "");
+  return { why: texts.join(" "), spans: isVersion(since) ? spansOf([`>=${since}`]) : [] };
 }
 
 /** A `since` is free text. `1.8` is a version here, and `1.8 or 2.1` is not. */

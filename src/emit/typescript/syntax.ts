@@ -19,3 +19,14 @@ export function typescriptComment(texts: string[], deprecated?: string): string 
 export function isLongTypescript(constant: string, word: string): boolean {
   return `export const ${constant} = "${word}";`.length > WIDTH;
 }
+
+/** Any text as a string literal of printable ASCII, in the quotes that Prettier would choose. */
+export function typescriptString(text: string): string {
+  const quote = text.split('"').length > text.split("'").length ? "'" : '"';
+  const escaped = text.replace(/[^ -~]|["'\\]|\$(?=\{)/g, (character) => {
+    if (character === quote || character === "\\") return `\\${character}`;
+    if (character === '"' || character === "'") return character;
+    return `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+  return quote + escaped + quote;
+}

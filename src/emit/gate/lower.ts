@@ -1,0 +1,165 @@
+// Lowers a contract to a gate's program. docs/architecture.md says how the parts fit.
+import { allEntries, type Contract, contractsIn } from "../../model/contract.js";
+import { type Root, rootName, rootsOf, rootUses } from "../../model/reach.js";
+import { shortName, spellShort } from "../../model/spelling.js";
+import { fieldOf } from "../../model/types.js";
+import { methodUse, ownerOf, useKey } from "../../model/uses.js";
+import { derived, groupBy, indexBy, known, sortedBy } from "../../support/collections.js";
+import { choose, functionNamed, reader, type Scope, scope, set, setType } from "./build.js";
+import { decide, METHOD } from "./decide.js";
+import { peekMessage, readMessage } from "./message.js";
+import type { Case, Expression, GateFunction, Program, Statement } from "./program.js";
+import { heardReading, type Question, type Reading, sentReading } from "./reading.js";
+import { rowOf, rowTypes } from "./rows.js";
+import { gateWords } from "./words.js";
+
+export const lower = derived((contract: Contract): Program => {
+  const names = scope();
+  const forward = sentReading(contract, names);
+  const sent = contract.reverse
+    ? [forward, sentReading(contract.reverse, names, "reverse")]
+    : [forward];
+  const heard = heardReading(contract, names);
+  const namesMethod = contractsIn(contract)
+    .flatMap(allEntries)
+    .some(({ entry }) => entry.with?.kind === "methods");
+
+  const roots = sent.flatMap((reading) =>
+    sentRoots(reading.contract).map((root): Case => {
+      const body = [
+        ...(reading === forward ? [] : [reader("reverse")]),
+        ...(namesMethod && root.method
+          ? [set(METHOD, spellShort(reading.contract, methodUse(root.method)))]
+          : []),
+        ...judgeRoot(reading, root, scope(names)),
+      ];
+      return { labels: [rootName(root)], body };
+    }),
+  );
+  return {
+    words: gateWords(contract),
+    roots: sent.flatMap((reading) => sentRoots(reading.contract).map(rootName)).sort(),
+    around: [
+      ...(namesMethod
+        ? [{ name: METHOD.name, type: "text" as const, comment: "the method that is called" }]
+        : []),
+      ...sent.flatMap(aroundOf),
+    ],
+    functions: onlyCalled([
+      { name: "dispatch_sent", body: choose(reader("root"), roots, [reader("unknown_root")]) },
+      { name: "dispatch_received", body: hearRoots(contract, heard) },
+      ...[...sent, heard].flatMap((reading) => functionsOf(reading, names)),
+    ]),
+  };
+});
+
+function sentRoots(contract: Contract): Root[] {
+  return sortedBy(
+    rootsOf(contract).filter(({ sent }) => sent),
+    rootName,
+  );
+}
+
+/** The uses that a message has by being sent at all, and then the message. */
+function judgeRoot(reading: Reading, root: Root, names: Scope): Statement[] {
+  const { contract, around, functions, peeks } = reading;
+  const answer = ({ key }: Question): Expression => known(around, key);
+  const uses = rootUses(root);
+  const verdicts = uses
+    .flatMap(
+      (use) =>
+        reading.uses.get(ownerOf(use))?.filter((each) => useKey(each.use) === useKey(use)) ?? [],
+    )
+    .flatMap((named) => decide({ contract, names, answer }, named));
+  const [read, peek] = [functions.get(root.type), peeks.get(root.type)];
+  const message: Statement[] =
+    read === undefined
+      ? [setType(root.type), { kind: "while", test: reader("next"), body: [reader("skip_any")] }]
+      : [{ kind: "run", name: read }];
+  if (verdicts.length === 0) return message;
+  // A finding's full name is the reader's type and then its text, so here that is what the text lacks.
+  const owner = root.method ? methodUse(root.method).service : root.type;
+  const lacking = owner.slice(0, -shortName(contract, owner).length).replace(/\.$/, "");
+  const peeking =
+    peek === undefined ? [] : [setType(root.type), reader("peek", functionNamed(peek))];
+  return [...peeking, setType(lacking), ...verdicts, ...message];
+}
+
+/** A received root goes by its type's full name, or by the path of a method that returns it. */
+function hearRoots(contract: Contract, { functions }: Reading): Statement[] {
+  const roots = contractsIn(contract)
+    .flatMap(rootsOf)
+    .filter(({ sent, type }) => !sent && functions.has(type));
+  const cases = sortedBy(
+    groupBy(roots, ({ type }) => type),
+    ([type]) => type,
+  ).map(
+    ([type, own]): Case => ({
+      labels: [...new Set([type, ...own.map(rootName)])].sort(),
+      body: [{ kind: "run", name: known(functions, type) }],
+    }),
+  );
+  return choose(reader("root"), cases, [reader("unknown_root")]);
+}
+
+function aroundOf({ contract, questions, around }: Reading): Program["around"] {
+  return [...questions.values()].flat().flatMap((question): Program["around"] => {
+    const name = around.get(question.key)?.name;
+    if (name === undefined) return [];
+    const about = "use" in question ? question.use : question.decision;
+    const member = "oneof" in about ? about.oneof : fieldOf(contract, about).name;
+    return [
+      { name, type: "use" in question ? "flag" : "text", comment: `${question.type}.${member}` },
+    ];
+  });
+}
+
+function functionsOf(reading: Reading, names: Scope): GateFunction[] {
+  const rows = rowTypes(reading);
+  const types = [...reading.functions.keys()];
+  return [
+    ...types
+      .filter((type) => !rows.has(type))
+      .flatMap((type) => [
+        ...readMessage(reading, type, names),
+        ...(reading.peeks.has(type) ? [peekMessage(reading, type, names)] : []),
+      ]),
+    ...types.filter((type) => rows.has(type)).map((type) => rowOf(reading, type)),
+  ];
+}
+
+/** A message may be read without its function, as a mask is whose paths are judged. */
+function onlyCalled(functions: GateFunction[]): GateFunction[] {
+  const byName = indexBy(functions, ({ name }) => name);
+  const called = new Set(["dispatch_sent", "dispatch_received"]);
+  for (const name of called) {
+    const each = known(byName, name);
+    const callees = "row" in each ? each.row.flatMap(({ read }) => read ?? []) : callsIn(each.body);
+    for (const callee of callees) called.add(callee);
+  }
+  return functions.filter(({ name }) => called.has(name));
+}
+
+function callsIn(statements: Statement[] = []): string[] {
+  return statements.flatMap((statement) => {
+    switch (statement.kind) {
+      case "run":
+        return statement.name;
+      case "call":
+        return statement.args.flatMap((each) =>
+          typeof each === "object" && each.kind === "function" ? each.name : [],
+        );
+      case "while":
+        return callsIn(statement.body);
+      case "if":
+        return [...callsIn(statement.body), ...callsIn(statement.otherwise)];
+      case "switch":
+        return callsIn([
+          ...statement.cases.flatMap(({ body }) => body),
+          ...(statement.otherwise ?? []),
+        ]);
+      default:
+        return [];
+    }
+  });
+}

@@ -1,0 +1,172 @@
+// A *reading* is one way to read a set of messages: to judge what one direction sends, or to hear
+// the words that a peer announces. Both are lowered alike, as an announced word is found just as a
+// needed one is.
+import {
+  allEntries,
+  type Contract,
+  contractsIn,
+  liveWords,
+  type OwnedEntry,
+} from "../../model/contract.js";
+import { commandsIn, type Decision, type Entry } from "../../model/entries.js";
+import { reachable, rootsOf, sentTypes, surrounding } from "../../model/reach.js";
+import { shortName, spellField } from "../../model/spelling.js";
+import { childrenOf, type Field, fieldOf } from "../../model/types.js";
+import { type FieldUse, isFieldUse, ownerOf, type Use, useKey } from "../../model/uses.js";
+import { isExternal } from "../../model/well-known.js";
+import { decisionKey, decisionOf } from "../../semantics/decisions.js";
+import { groupBy, known, sortedBy, uniqueBy } from "../../support/collections.js";
+import type { Scope } from "./build.js";
+import type { Name, Variable } from "./program.js";
+
+/** What a `with` list or a condition asks of the nearest message of one type. */
+export type Question = { key: string; type: string } & (
+  | { decision: Exclude<Decision, { kind: "method" }> }
+  | { use: FieldUse }
+);
+
+export interface NamedUse {
+  use: Use;
+  entries: OwnedEntry[];
+}
+
+export interface Reading {
+  contract: Contract;
+  /** Whether a field, a value, a bit or a type that the contract lacks is a finding. */
+  isStrict: boolean;
+  /** The function that reads each message, in order of full name. */
+  functions: Map<string, Name>;
+  fieldsOf(type: string): Field[];
+  /** By the message or service that they belong to. */
+  uses: Map<string, NamedUse[]>;
+  questions: Map<string, Question[]>;
+  /**
+   * The types that are asked about from a message inside them. The answer may come later in the
+   * bytes than the use, so a first look finds it, with this function, and leaves it in `around`.
+   */
+  peeks: Map<string, Name>;
+  /** By a question's key, for those types. */
+  around: Map<string, Variable & { kind: "around" }>;
+}
+
+export function questionOfUse(use: FieldUse): Question {
+  return { key: `use ${useKey(use)}`, type: use.type, use };
+}
+
+/** Absent where the entry has no list, or one of methods and roots. */
+export function questionOfList(contract: Contract, { with: list }: Entry): Question | undefined {
+  const [command] = commandsIn(list);
+  const decision = command && decisionOf(contract, command);
+  if (!decision || decision.kind === "method") return undefined;
+  return { key: `${decision.kind} ${decisionKey(decision)}`, type: decision.type, decision };
+}
+
+export function questionsOf(contract: Contract, entry: Entry): Question[] {
+  const conditions = (entry.when ?? []).map(({ use }) => use).filter(isFieldUse);
+  return [questionOfList(contract, entry) ?? [], conditions.map(questionOfUse)].flat();
+}
+
+/** The parts of a name for the question's answer. */
+export function answerName(contract: Contract, question: Question): string[] {
+  if ("use" in question) return ["has", spellField(contract, question.use)];
+  const { decision } = question;
+  return decision.kind === "oneof"
+    ? [decision.oneof, "arm"]
+    : [fieldOf(contract, decision).name, "choice"];
+}
+
+function byNumber(contract: Contract, type: string): Field[] {
+  return [...known(contract.messages, type).fields.values()].sort((a, b) => a.number - b.number);
+}
+
+function readingOf(
+  contract: Contract,
+  types: Iterable<string>,
+  entries: readonly OwnedEntry[],
+  name: (verb: string, type: string) => Name,
+): Omit<Reading, "isStrict" | "fieldsOf"> {
+  const read = [...types].filter((type) => !isExternal(contract, type)).sort();
+  const functions = new Map(read.map((type) => [type, name("read", type)]));
+  const counted = entries.filter(
+    ({ entry: { use } }) => !isFieldUse(use) || functions.has(use.type),
+  );
+  const uses = [...groupBy(counted, ({ entry }) => useKey(entry.use)).values()].flatMap((own) =>
+    own.slice(0, 1).map(({ entry }) => ({ use: entry.use, entries: own })),
+  );
+  const asked = counted.flatMap(({ entry }) =>
+    questionsOf(contract, entry).map((question) => ({ question, by: entry.use })),
+  );
+  const questions = sortedBy(
+    uniqueBy(asked, ({ question }) => question.key),
+    ({ question }) => question.key,
+  ).map(({ question }) => question);
+  const outer = new Set(
+    asked.flatMap(({ question: { type }, by }) => (isFieldUse(by) && by.type === type ? [] : type)),
+  );
+  return {
+    contract,
+    functions,
+    uses: groupBy(
+      sortedBy(uses, ({ use }) => useKey(use)),
+      ({ use }) => ownerOf(use),
+    ),
+    questions: groupBy(questions, ({ type }) => type),
+    peeks: new Map(
+      read.filter((type) => outer.has(type)).map((type) => [type, name("peek", type)]),
+    ),
+    around: new Map(
+      questions
+        .filter(({ type }) => outer.has(type))
+        .map((question) => {
+          const label = `${shortName(contract, question.type)} ${answerName(contract, question)}`;
+          return [question.key, { kind: "around", name: name("in", label) }];
+        }),
+    ),
+  };
+}
+
+/** What one direction sends. `suffix` sets the names of the reverse direction apart. */
+export function sentReading(contract: Contract, names: Scope, suffix = ""): Reading {
+  const name = (verb: string, type: string): Name =>
+    names.name(verb, contract.messages.has(type) ? shortName(contract, type) : type, suffix);
+  return {
+    ...readingOf(contract, sentTypes(contract), allEntries(contract), name),
+    isStrict: true,
+    fieldsOf: (type) => byNumber(contract, type),
+  };
+}
+
+/** Only the fields that announce a word of either direction or lead to one, and their `oneof`s. */
+export function heardReading(forward: Contract, names: Scope): Reading {
+  const both = contractsIn(forward);
+  const contract = {
+    ...forward,
+    messages: new Map(both.flatMap(({ messages }) => [...messages])),
+    enums: new Map(both.flatMap(({ enums }) => [...enums])),
+  };
+  const entries = both
+    .flatMap(liveWords)
+    .flatMap(({ name: word, announced: use }) => (use ? { word, entry: { use } } : []));
+  const leading = new Set(
+    entries.flatMap(({ entry }) => [...surrounding(contract, entry.use.type)]),
+  );
+  const received = both.flatMap(rootsOf).flatMap(({ sent, type }) => (sent ? [] : type));
+  const types = [...reachable(contract, received)].filter((type) => leading.has(type));
+  const isRead = (type: string, field: Field): boolean =>
+    childrenOf(field).some((child) => leading.has(child)) ||
+    entries.some(({ entry: { use } }) => use.type === type && use.field === field.number);
+  return {
+    ...readingOf(contract, types, entries, (_, type) =>
+      names.name("hear", shortName(contract, type)),
+    ),
+    isStrict: false,
+    fieldsOf(type) {
+      const all = byNumber(contract, type);
+      const read = all.filter((field) => isRead(type, field));
+      const oneofs = read.flatMap(({ oneof }) => oneof ?? []);
+      return all.filter(
+        (field) => read.includes(field) || oneofs.some((each) => each === field.oneof),
+      );
+    },
+  };
+}

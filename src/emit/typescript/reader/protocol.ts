@@ -1,0 +1,9 @@
+// Stands in for the part of a gate that is generated, so that the rest can be checked as it is.
+import type { KnownWord } from "./findings.js";
+import type { Reader } from "./reader.js";
+
+export type Word = "a" | "b";
+export type Root = string;
+export declare const WORDS: Record<Word, KnownWord>;
+export declare function dispatchSent(r: Reader): void;
+export declare function dispatchReceived(r: Reader): void;
