@@ -1,7 +1,7 @@
 // The protocol, registry and messages of the gate's benchmark.
 import { readFileSync } from "node:fs";
 
-// The example's protocol, with a command that carries settings, a batch, and two kinds of plan.
+// The example's protocol, with a command that carries settings, a batch, and plans of several kinds.
 export const PROTO = `${readFileSync("proto/fleet/v1/agent.proto", "utf8")
   .replace("ProxmoxCommand proxmox = 3;", "$& Batch batch = 4; Plan plan = 5;")
   .replace(
@@ -10,11 +10,15 @@ export const PROTO = `${readFileSync("proto/fleet/v1/agent.proto", "utf8")
   )}
   message Batch { repeated PlatformCommand commands = 1; }
   message Disk { string volume = 1; uint64 bytes = 2; bool backup = 3; string mount = 4; }
-  message Plan { repeated Step steps = 1; repeated Job jobs = 2; }
+  message Plan { repeated Step steps = 1; repeated Job jobs = 2; repeated Sample samples = 3; repeated Task tasks = 4; repeated Pod pods = 5; }
   message Step { ResourceKind kind = 1; map<string, string> attrs = 2; oneof action { Fetch fetch = 3; Run run = 4; } }
   message Fetch { string url = 1; }
   message Run { string line = 1; }
-  message Job { string url = 1; uint64 limit = 2; uint32 flags = 3; string dest = 4; bool readonly = 5; }`;
+  message Job { string url = 1; uint64 limit = 2; uint32 flags = 3; string dest = 4; bool readonly = 5; }
+  message Sample { string name = 1; double value = 2; repeated uint64 buckets = 3; repeated double bounds = 4; sint64 delta = 5; }
+  message Task { uint64 id = 1; Options options = 2; oneof action { Fetch fetch = 3; Run run = 4; } }
+  message Options { bool force = 1; uint32 timeout = 2; }
+  message Pod { string name = 1; map<string, string> labels = 2; repeated string args = 3; }`;
 
 export const ROOT = "fleet.v1.PlatformCommand";
 
@@ -27,6 +31,7 @@ const PLAN_ENTRIES = [
   "Job.limit > 4294967296",
   "Job.flags & 0x4",
   "{ use: Job.dest, when: [not Job.readonly] }",
+  "{ use: Options.force, with: [Task.run] }",
 ];
 
 /** Words on the same fields, which no message needs, and so an older agent may lack. */
@@ -38,6 +43,9 @@ const LATER_ENTRIES = [
   "Job.limit > 68719476736",
   "Job.flags & 0x8",
   "{ use: Job.dest, when: [Job.flags & 0x10] }",
+  "Sample.delta < -1000000",
+  `'Pod.labels["tier"] = "gpu"'`,
+  "count(Pod.args) > 64",
 ];
 
 /** The example's registry, with the plans' words and `extra` words on map keys. */
@@ -109,12 +117,31 @@ const jobs = (count: number): object => ({
   },
 });
 
+const many = (kind: string, make: (id: number) => object): object => ({
+  plan: { [kind]: Array.from({ length: 1000 }, (_, id) => make(id)) },
+});
+
 export const SHAPES: Record<string, object> = {
   "one command": reinstall(1),
   "one with settings": reinstall(1, 10, 15),
   "batch of 1,000": batch(1000),
-  "batch of 10,000": batch(10_000),
-  "one step": steps(1),
   "1,000 steps": steps(1000),
   "1,000 jobs": jobs(1000),
+  "1,000 with packed numbers": many("samples", (id) => ({
+    name: `cpu.${id}`,
+    value: id / 7,
+    buckets: [id, 300, 7, 90_000, 2, 1],
+    bounds: [1, 2.5, 10],
+    delta: id * (id % 2 ? -31 : 17),
+  })),
+  "1,000 with a flag under an outer command": many("tasks", (id) => ({
+    id: 1e6 + id,
+    options: { force: id % 2 === 0, timeout: 30 + id * 7 },
+    ...(id % 2 ? { fetch: { url: `https://example.com/${id}` } } : { run: { line: "make all" } }),
+  })),
+  "1,000 with words on map values and counts": many("pods", (id) => ({
+    name: `pod-${id}`,
+    labels: { app: "parser", tier: "web", zone: "eu-1" },
+    args: ["--port", "80", "-v"],
+  })),
 };

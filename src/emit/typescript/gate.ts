@@ -8,6 +8,7 @@ import api from "./reader/api.ts?raw";
 import caveats from "./reader/caveats.ts?raw";
 import findings from "./reader/findings.ts?raw";
 import reader from "./reader/reader.ts?raw";
+import rows from "./reader/rows.ts?raw";
 import value from "./reader/value.ts?raw";
 
 export interface GateView {
@@ -41,7 +42,7 @@ function keptFromPrettier(code: string): string {
 
 export function gateView(project: Project): GateView {
   const own = { protocol: printProtocol(lower(project.contract)), api: withoutImports(api) };
-  const sources = [findings, caveats, value, reader].map((source) =>
+  const sources = [findings, caveats, value, rows, reader].map((source) =>
     withoutImports(source).replace(/^export /gm, ""),
   );
   return {
