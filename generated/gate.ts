@@ -216,8 +216,7 @@ export interface Announcement {
 }
 
 const ALL_WORDS = Object.values<KnownWord>(WORDS);
-// prettier-ignore
-const INDEXES = new Map<string, number>(ALL_WORDS.map(({ name, index }) => [name, index]));
+const INDEXES = new Map<string, number>(ALL_WORDS.map(({ name, index }) => [name, index])); // prettier-ignore
 const LACKS_ALL = new Uint8Array(ALL_WORDS.length).fill(1);
 
 /** Call it once for each connection, with what the agent announced. */

@@ -35,9 +35,10 @@ function withoutImports(source: string): string {
 /** Prettier would lay out a declaration with a long line in its own way, and the gate would be stale. */
 function keptFromPrettier(code: string): string {
   const declaration = /^(?<!prettier-ignore\n)(?:export )?[a-z].*(?:\n(?:\n* |[)}\]]).*)*/gm;
-  return code.replace(declaration, (text) =>
-    /.{81}/.test(text) ? `// prettier-ignore\n${text}` : text,
-  );
+  return code.replace(declaration, (text) => {
+    if (!/.{81}/.test(text)) return text;
+    return text.includes("\n") ? `// prettier-ignore\n${text}` : `${text} // prettier-ignore`;
+  });
 }
 
 export function gateView(project: Project): GateView {
