@@ -21,7 +21,7 @@ export function resolveCondition(scope: ContractScope, subject: Use, written: st
   const { types } = scope;
   const [, not, spelling = ""] = /^\s*(not\s+)?(.*)$/s.exec(written) ?? [];
   // As in a `with` list, a bare name is a field of the use's own message.
-  const bare = /^(count\s*\(\s*)?(\w+)(?![\w.])/.exec(spelling);
+  const bare = /^(count\s*\(\s*)?(\w+)(?![\w.]|\s*\()/.exec(spelling);
   const isOwn = bare && isFieldUse(subject) && memberOf(types, subject.type, bare[2] ?? "");
   const start = bare?.[1]?.length ?? 0;
   const use = resolveStrictly(
