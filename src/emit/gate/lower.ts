@@ -19,7 +19,9 @@ export const lower = derived((contract: Contract): Program => {
   const sent = contract.reverse
     ? [forward, sentReading(contract.reverse, names, "reverse")]
     : [forward];
-  const heard = heardReading(contract, names);
+  const heard = contractsIn(contract).map((each) =>
+    heardReading(each, names, each === contract ? "" : "reverse"),
+  );
   const namesMethod = contractsIn(contract)
     .flatMap(allEntries)
     .some(({ entry }) => entry.with?.kind === "methods");
@@ -47,8 +49,8 @@ export const lower = derived((contract: Contract): Program => {
     ],
     functions: onlyCalled([
       { name: "dispatch_sent", body: choose(reader("root"), roots, [reader("unknown_root")]) },
-      { name: "dispatch_received", body: hearRoots(contract, heard) },
-      ...[...sent, heard].flatMap((reading) => functionsOf(reading, names)),
+      { name: "dispatch_received", body: hearRoots(heard) },
+      ...[...sent, ...heard].flatMap((reading) => functionsOf(reading, names)),
     ]),
   };
 });
@@ -85,18 +87,28 @@ function judgeRoot(reading: Reading, root: Root, names: Scope): Statement[] {
   return [...peeking, setType(lacking), ...verdicts, ...message];
 }
 
-/** A received root goes by its type's full name, or by the path of a method that returns it. */
-function hearRoots(contract: Contract, { functions }: Reading): Statement[] {
-  const roots = contractsIn(contract)
-    .flatMap(rootsOf)
-    .filter(({ sent, type }) => !sent && functions.has(type));
-  const cases = sortedBy(
-    groupBy(roots, ({ type }) => type),
-    ([type]) => type,
-  ).map(
-    ([type, own]): Case => ({
-      labels: [...new Set([type, ...own.map(rootName)])].sort(),
-      body: [{ kind: "run", name: known(functions, type) }],
+/**
+ * A received root goes by its type's full name, or by the path of a method that returns it. It
+ * announces the words of each direction that receives it, and of no other.
+ */
+function hearRoots(readings: Reading[]): Statement[] {
+  const heard = readings.flatMap(({ contract, functions }) =>
+    rootsOf(contract)
+      .filter(({ sent, type }) => !sent && functions.has(type))
+      .flatMap((root) =>
+        [root.type, rootName(root)].map((label) => ({ label, name: known(functions, root.type) })),
+      ),
+  );
+  const byLabel = sortedBy(
+    groupBy(heard, ({ label }) => label),
+    ([label]) => label,
+  ).map(([label, own]) => ({ label, names: [...new Set(own.map(({ name }) => name))] }));
+  const cases = [...groupBy(byLabel, ({ names }) => names.join()).values()].map(
+    (alike): Case => ({
+      labels: alike.map(({ label }) => label),
+      body: (alike[0]?.names ?? []).map((name, at, { length }) =>
+        at + 1 < length ? reader("peek", functionNamed(name)) : { kind: "run", name },
+      ),
     }),
   );
   return choose(reader("root"), cases, [reader("unknown_root")]);

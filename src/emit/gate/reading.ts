@@ -1,13 +1,7 @@
 // A *reading* is one way to read a set of messages: to judge what one direction sends, or to hear
 // the words that a peer announces. Both are lowered alike, as an announced word is found just as a
 // needed one is.
-import {
-  allEntries,
-  type Contract,
-  contractsIn,
-  liveWords,
-  type OwnedEntry,
-} from "../../model/contract.js";
+import { allEntries, type Contract, liveWords, type OwnedEntry } from "../../model/contract.js";
 import { commandsIn, type Decision, type Entry } from "../../model/entries.js";
 import { reachable, rootsOf, sentTypes, surrounding } from "../../model/reach.js";
 import { shortName, spellField } from "../../model/spelling.js";
@@ -136,28 +130,22 @@ export function sentReading(contract: Contract, names: Scope, suffix = ""): Read
   };
 }
 
-/** Only the fields that announce a word of either direction or lead to one, and their `oneof`s. */
-export function heardReading(forward: Contract, names: Scope): Reading {
-  const both = contractsIn(forward);
-  const contract = {
-    ...forward,
-    messages: new Map(both.flatMap(({ messages }) => [...messages])),
-    enums: new Map(both.flatMap(({ enums }) => [...enums])),
-  };
-  const entries = both
-    .flatMap(liveWords)
-    .flatMap(({ name: word, announced: use }) => (use ? { word, entry: { use } } : []));
+/** Only the fields that announce a word of one direction or lead to one, and their `oneof`s. */
+export function heardReading(contract: Contract, names: Scope, suffix = ""): Reading {
+  const entries = liveWords(contract).flatMap(({ name: word, announced: use }) =>
+    use ? { word, entry: { use } } : [],
+  );
   const leading = new Set(
     entries.flatMap(({ entry }) => [...surrounding(contract, entry.use.type)]),
   );
-  const received = both.flatMap(rootsOf).flatMap(({ sent, type }) => (sent ? [] : type));
+  const received = rootsOf(contract).flatMap(({ sent, type }) => (sent ? [] : type));
   const types = [...reachable(contract, received)].filter((type) => leading.has(type));
   const isRead = (type: string, field: Field): boolean =>
     childrenOf(field).some((child) => leading.has(child)) ||
     entries.some(({ entry: { use } }) => use.type === type && use.field === field.number);
   return {
     ...readingOf(contract, types, entries, (_, type) =>
-      names.name("hear", shortName(contract, type)),
+      names.name("hear", shortName(contract, type), suffix),
     ),
     isStrict: false,
     fieldsOf(type) {
