@@ -50,16 +50,16 @@ const TEXT = [
   ' ~ "*é*\\u002a"',
 ];
 const COUNTS = [" > 1", " = 1", " != 2", " <= 2"];
-const STRINGS = ["", "a", "aa", "aaabb", "aab", "abaabab", "é", "xé-*", "k"];
+export const STRINGS = ["", "a", "aa", "aaabb", "aab", "abaabab", "é", "xé-*", "k"];
 
 /** Numbers at the ends of the type, and on both sides of where doubles and halves give out. */
-function edgesOf(field) {
+export function edgesOf(field) {
   const [min, max] = integerRange(field);
   const near = [0n, 2n ** 31n, 2n ** 32n, 2n ** 53n, 2n ** 63n, min, max];
   return near.flatMap((n) => [n - 1n, n, n + 1n, -n]).filter((n) => min <= n && n <= max);
 }
 
-function formsOf(d, type, field) {
+export function formsOf(d, type, field, held = "t.Op") {
   const name = `${type}.${field.name}`;
   const endings = [""];
   if (field.bits) endings.push(" & F1", " & 0x4", " & TOP");
@@ -74,10 +74,10 @@ function formsOf(d, type, field) {
   if (field.kind === "enum") endings.push(" = A", " = MINUS");
   if (field.type === "string" || field.type === FIELD_MASK) {
     endings.push(...TEXT);
-    if (field.key) endings.push(...TEXT.map((text) => `["a*"]${text}`));
+    if (field.key === "string") endings.push(...TEXT.map((text) => `["a*"]${text}`));
   }
   if (field.key === "string") endings.push('["k"]', '[~"*b"]', '[""]');
-  if (field.type === ANY) endings.push(" is t.Op");
+  if (field.type === ANY) endings.push(` is ${held}`);
   const counts = isSingular(field) ? [] : COUNTS.map((count) => `count(${name})${count}`);
   return [...endings.map((ending) => name + ending), ...counts];
 }
