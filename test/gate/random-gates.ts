@@ -96,7 +96,9 @@ function entryOf(d, contract, type, use, spelled, own) {
   const possible = possibleWith(contract, use, d.pick([arms, arms, values, methods]));
   const commands = distinct(d, possible, 1 + d.int(2)).map((each) => spell(contract, each));
   const whole = contract.messages.get(type).fields.get(use.field);
+  // A whole enum field takes no list, and one of its values goes with no other.
   const isWholeEnum = whole.kind === "enum" && spelled === `${type}.${whole.name}`;
+  const takesList = !isWholeEnum && whole !== choice;
   const condition = () => {
     const name = d.pick(around);
     const field = d.pick([...contract.messages.get(name).fields.values()]);
@@ -104,7 +106,7 @@ function entryOf(d, contract, type, use, spelled, own) {
   };
   return {
     use: spelled,
-    with: commands.length > 0 && !isWholeEnum && d.chance(50) ? commands : "any",
+    with: commands.length > 0 && takesList && d.chance(50) ? commands : "any",
     ...(d.chance(35) && { when: several(1 + d.int(2), condition) }),
   };
 }
