@@ -2,12 +2,12 @@ import rustTemplate from "../../templates/constants.rs.hbs";
 import typescriptTemplate from "../../templates/constants.ts.hbs";
 import gateTemplate from "../../templates/gate.ts.hbs";
 import referenceTemplate from "../../templates/reference.md.hbs";
-import { gateData } from "../gate/data.js";
 import { formatLock } from "../lock/writer.js";
 import type { OutputFile, Project } from "../model/project.js";
 import { known } from "../support/collections.js";
 import { constantsView, header } from "./constants.js";
 import { renderCustom } from "./custom.js";
+import { lower } from "./gate/lower.js";
 import { referenceView } from "./markdown/reference.js";
 import { rustGate } from "./rust/gate.js";
 import { gateView } from "./typescript/gate.js";
@@ -16,7 +16,10 @@ const RENDERERS = new Map<string, (project: Project) => string>([
   ["typescript", (project) => typescriptTemplate(constantsView(project, "typescript"))],
   ["rust", (project) => rustTemplate(constantsView(project, "rust"))],
   ["gate", (project) => gateTemplate(gateView(project))],
-  ["rust-gate", (project) => rustGate(header(project), gateData(project.contract))],
+  [
+    "rust-gate",
+    (project) => rustGate(header(project), lower(project.contract), !!project.contract.reverse),
+  ],
   ["markdown", (project) => referenceTemplate(referenceView(project))],
 ]);
 

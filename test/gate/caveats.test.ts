@@ -10,7 +10,8 @@ import { rangeFault } from "../../src/model/ranges.js";
 import { hasProgram } from "../support/needs.js";
 import { any, project } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";
-import { rustGates, typescriptGate } from "./rust-runner.js";
+import { rustGates } from "./rust-runner.js";
+import { typescriptGate } from "./typescript-gate.js";
 
 const seed = Number(process.env.CAPWORD_SEED ?? 16);
 const one = fc.constantFrom;
@@ -69,7 +70,12 @@ function protocolOf(items, wordOf, agentsOf = () => ({})) {
   });
   const writer = protobuf.Writer.create();
   for (const at of words.keys()) writer.uint32((at + 1) * 8).bool(true);
-  return { words, data: gateData(contract), hex: Buffer.from(writer.finish()).toString("hex") };
+  return {
+    words,
+    contract,
+    data: gateData(contract),
+    hex: Buffer.from(writer.finish()).toString("hex"),
+  };
 }
 
 const TEXTS = [...PROSE.map((text) => text.slice(0, 200)), `\`\${x}\` 100%41 "# \\u{41} {word}`];
@@ -81,14 +87,14 @@ const prose = protocolOf(
     agent: { conditional: Object.fromEntries(words.map((word, at) => [word, `${TEXTS[at]}!`])) },
   }),
 );
-const everyData = [ranges.data, prose.data];
+const contracts = [ranges.contract, prose.contract];
 
 const GATES = {
   TypeScript() {
-    const gates = everyData.map(typescriptGate);
+    const gates = contracts.map(typescriptGate);
     return (requests) => requests.map((request) => gates[request.protocol](request));
   },
-  Rust: () => rustGates(everyData),
+  Rust: () => rustGates(contracts),
 };
 
 for (const [language, build] of Object.entries(GATES)) {

@@ -1,5 +1,4 @@
-//! Answers requests about many protocols, a line each. rust-runner.ts writes them, and puts this
-//! inside the gate's module.
+//! Answers requests about many gates, a line each. rust-runner.ts writes them, and `gates.rs`.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::io::{self, BufWriter, Write};
@@ -43,58 +42,71 @@ fn list(texts: &[impl AsRef<str>]) -> String {
     format!("[{}]", texts.iter().map(json).collect::<Vec<_>>().join(","))
 }
 
-fn answer(line: &str) -> String {
-    let parts: Vec<&str> = line.split('\t').collect();
-    let [protocol, root, version, words, hex] = parts[..] else {
-        panic!("{line}");
+/// Each gate has types of its own. `$may_allocate` is for one that must keep a map's keys.
+macro_rules! answer_of {
+    ($gate:ident, $may_allocate:literal) => {
+        |root, version, words, bytes| {
+            let caveats = |key: &str, all: &[$gate::Caveat]| {
+                caveats_json(key, all.iter().map(|each| (each.word, each.why)).collect())
+            };
+            let refused = |refusal: $gate::Refusal| {
+                format!(
+                    r#"{{"reason":{},"missing":{},"uses":{},"message":{}{}{}}}"#,
+                    json(format!("{:?}", refusal.reason).to_lowercase()),
+                    list(&refusal.missing),
+                    list(&refusal.uses),
+                    json(refusal.to_string()),
+                    caveats("broken", refusal.broken()),
+                    caveats("conditional", refusal.conditional()),
+                )
+            };
+            match words {
+                "?" => match $gate::words_of(root, bytes) {
+                    Ok(words) => format!(r#"{{"words":{}}}"#, list(&words)),
+                    Err(error) => format!(r#"{{"error":{}}}"#, json(error.to_string())),
+                },
+                "!" => match $gate::needs(root, bytes) {
+                    Ok(words) => format!(r#"{{"needs":{}}}"#, list(&words)),
+                    Err(refusal) => refused(refusal),
+                },
+                _ => {
+                    let peer = $gate::Peer::new(version, words.split(' '));
+                    let before = ALLOCATIONS.load(Relaxed);
+                    if let Err(refusal) = peer.check(root, bytes) {
+                        return refused(refusal);
+                    }
+                    let allocates = ALLOCATIONS.load(Relaxed) != before;
+                    assert!($may_allocate || !allocates, "it allocates for {bytes:?}");
+                    "null".into()
+                }
+            }
+        }
     };
-    let protocol = super::PROTOCOLS[protocol.parse::<usize>().unwrap()];
-    let text = |hex| String::from_utf8(bytes_of(hex)).unwrap();
-    let (root, bytes) = (text(root), bytes_of(hex));
-    if words == "?" {
-        return match super::words_under(protocol, &root, &bytes) {
-            Ok(words) => format!(r#"{{"words":{}}}"#, list(&words)),
-            Err(error) => format!(r#"{{"error":{}}}"#, json(error.to_string())),
-        };
-    }
-    if words == "!" {
-        return match super::needs_under(protocol, &root, &bytes) {
-            Ok(words) => format!(r#"{{"needs":{}}}"#, list(&words)),
-            Err(refusal) => refusal_json(&refusal),
-        };
-    }
-    let peer = super::Peer::under(protocol, &text(version), words.split(' '));
-    let before = ALLOCATIONS.load(Relaxed);
-    let Err(refusal) = peer.check(&root, &bytes) else {
-        assert_eq!(ALLOCATIONS.load(Relaxed), before, "it allocates for {line}");
-        return "null".into();
-    };
-    refusal_json(&refusal)
 }
 
-fn caveats_json(key: &str, caveats: &[super::Caveat]) -> String {
-    let object = |each: &super::Caveat| {
-        format!(r#"{{"word":{},"why":{}}}"#, json(each.word), json(each.why))
-    };
+type Answer = fn(&str, &str, &str, &[u8]) -> String;
+
+include!("gates.rs");
+
+fn caveats_json(key: &str, caveats: Vec<(&str, &str)>) -> String {
+    let object = |(word, why): &_| format!(r#"{{"word":{},"why":{}}}"#, json(word), json(why));
     match caveats.iter().map(object).collect::<Vec<_>>().join(",") {
         objects if objects.is_empty() => objects,
         objects => format!(r#","{key}":[{objects}]"#),
     }
 }
 
-fn refusal_json(refusal: &super::Refusal) -> String {
-    format!(
-        r#"{{"reason":{},"missing":{},"uses":{},"message":{}{}{}}}"#,
-        json(format!("{:?}", refusal.reason).to_lowercase()),
-        list(&refusal.missing),
-        list(&refusal.uses),
-        json(refusal.to_string()),
-        caveats_json("broken", refusal.broken()),
-        caveats_json("conditional", refusal.conditional()),
-    )
+fn answer(line: &str) -> String {
+    let parts: Vec<&str> = line.split('\t').collect();
+    let [protocol, root, version, words, hex] = parts[..] else {
+        panic!("{line}");
+    };
+    let text = |hex| String::from_utf8(bytes_of(hex)).unwrap();
+    let gate = GATES[protocol.parse::<usize>().unwrap()];
+    gate(&text(root), &text(version), words, &bytes_of(hex))
 }
 
-pub fn main() {
+fn main() {
     let serve = || {
         let mut out = BufWriter::new(io::stdout());
         for line in io::stdin().lines() {

@@ -1,12 +1,15 @@
 // The `rust-gate` output as a user gets it.
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { variantsOf } from "../../src/emit/rust/variants.js";
-import { folder } from "../support/folder.js";
+import { folder, ROOT } from "../support/folder.js";
 import { hasProgram } from "../support/needs.js";
 import { filesOf } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";
 import { VECTORS } from "./conformance-vectors.js";
+import { randomGate } from "./random-gates.js";
+import { gateSource } from "./typescript-gate.js";
 
 const ODD_WORDS = [
   "self",
@@ -28,6 +31,8 @@ function generated(files) {
   return where;
 }
 
+const STRICT = ["-Dunreachable_pub", "-Dclippy::allow_attributes"];
+
 const outputs = { "rust-gate": "gate.rs" };
 
 test("a variant is its word in camel case, unless that is taken", () => {
@@ -38,15 +43,13 @@ test("a variant is its word in camel case, unless that is taken", () => {
   );
 });
 
-test("it starts with the TypeScript gate's data, and a new word only adds lines", () => {
+test("a new word only adds lines", () => {
   const spec = {
     proto: "message Cmd { bool force = 1; string url = 2; }",
-    outputs: { ...outputs, gate: "gate.ts" },
+    outputs,
   };
   const words = { pull: [{ use: 'Cmd.url = "oci://*"', with: "any" }] };
   const before = generated(filesOf({ ...spec, words }));
-  const [data] = /(?<=DATA = `)[^`]+/.exec(before.read("gate.ts"));
-  expect(before.read("gate.rs")).toContain(`pub const DATA: &str = "${data}";`);
   const after = generated(filesOf({ ...spec, words: { first: [], ...words } })).read("gate.rs");
   const kept = new Set(after.split("\n"));
   expect(
@@ -73,17 +76,42 @@ describe.skipIf(!hasProgram("cargo", "clippy", "--version"))("with Rust's tools"
     return gateOf({ "t.proto": proto.join("\n"), "capabilities.yaml": text });
   };
 
+  test("the reader's own source is clean", () => {
+    const [where, reader] = [folder({}), join(ROOT, "src/emit/rust/reader")];
+    const files = readdirSync(reader).map((name) => join(reader, name));
+    const lints = ["-Dwarnings", "-Dclippy::pedantic", "-Dclippy::indexing_slicing"];
+    const crate = ["--crate-type=lib", "--emit=metadata", join(reader, "lib.rs")];
+    where.write({ "clippy.toml": 'msrv = "1.82"' });
+    where.must("clippy-driver", ["--edition=2021", ...lints, ...crate]);
+    where.must("rustfmt", ["--check", "--edition=2024", ...files]);
+  });
+
+  test("the line that the docs give quiets the constants in a private module", () => {
+    const words = { force: ["Cmd.force"] };
+    const proto = "message Cmd { bool force = 1; }";
+    const where = generated(filesOf({ proto, words, outputs: { rust: "capabilities.rs" } }));
+    where.write({
+      "lib.rs": `#[allow(unreachable_pub, clippy::allow_attributes)] mod capabilities;
+        pub const WORD: &str = capabilities::FORCE;`,
+    });
+    const lints = ["-Dwarnings", ...STRICT];
+    where.must("clippy-driver", [...lints, "--crate-type=lib", "--emit=metadata", "lib.rs"]);
+  });
+
   test("it is clean, public or private, with no words or many, and serves a program", () => {
     const proto = "message Cmd { string text = 1; }";
+    const random = [0, 3].map((seed) => gateSource(randomGate(seed).contract, "rust-gate"));
     const where = folder({
+      "rows.rs": random[0],
+      "more.rs": random[1],
       "none.rs": gateOf(filesOf({ proto, outputs })),
       "odd.rs": gateOf(filesOf({ proto, outputs, words: odd })),
       "fleet.rs": ofVectors("fleet"),
       "both.rs": ofVectors("directions"),
       "2021.rs":
-        "//! Gates.\n#![no_std]\n#![forbid(unsafe_code)]\n/// A gate.\npub mod both;\nmod fleet;\nmod none;\nmod odd;\n",
+        "//! Gates.\n#![no_std]\n#![forbid(unsafe_code)]\n/// A gate.\npub mod both;\nmod fleet;\nmod none;\nmod odd;\nmod rows;\n",
       "2024.rs":
-        "//! Gates.\n#![no_std]\nmod both;\n/// A gate.\npub mod none;\n/// A gate.\npub mod odd;\n",
+        "//! Gates.\n#![no_std]\nmod both;\nmod more;\n/// A gate.\npub mod none;\n/// A gate.\npub mod odd;\n",
       "main.rs": `mod gate { include!("both.rs"); }
         mod fleet;
         use gate::{Peer, Reason, ReverseWord, Word};
@@ -108,7 +136,7 @@ describe.skipIf(!hasProgram("cargo", "clippy", "--version"))("with Rust's tools"
         }`,
     });
     for (const edition of ["2021", "2024"]) {
-      const lints = ["-Dwarnings", "-Dmissing_docs", "-Dclippy::pedantic"];
+      const lints = ["-Dwarnings", "-Dmissing_docs", "-Dclippy::pedantic", ...STRICT];
       const crate = ["--crate-type=lib", "--crate-name=gates", "--emit=metadata", `${edition}.rs`];
       where.must("clippy-driver", [`--edition=${edition}`, ...lints, ...crate]);
       where.must("rustfmt", ["--check", `--edition=${edition}`, `${edition}.rs`]);

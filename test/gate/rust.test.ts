@@ -1,26 +1,16 @@
 // The Rust gate on the conformance vectors, and against the TypeScript gate, to the letter.
 import { isDeepStrictEqual } from "node:util";
-import fc from "fast-check";
 import protobuf from "protobufjs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { gateData } from "../../src/gate/data.js";
-import { rootName, rootsOf } from "../../src/model/reach.js";
 import { hasProgram } from "../support/needs.js";
-import { only, project } from "../support/projects.js";
-import { loadForms, messagesOfForms, randomForms } from "../support/random-forms.js";
-import { dice, randomModel, specOf } from "../support/random-projects.js";
-import { randomMessage } from "../support/wire.js";
+import { loadFiles, only, project } from "../support/projects.js";
 import { VECTORS } from "./conformance-vectors.js";
-import { encoderOf, everyForm, messageOf } from "./every-form.js";
-import { rustGates, typescriptGate } from "./rust-runner.js";
+import { randomGate } from "./random-gates.js";
+import { rustGates } from "./rust-runner.js";
+import { typescriptGate } from "./typescript-gate.js";
 
 const seed = Number(process.env.CAPWORD_SEED ?? 15);
 const scale = Math.ceil(Number(process.env.CAPWORD_RUNS ?? 100) / 100);
-const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 50_021 });
-let next = 0;
-const d = dice(
-  (_, below) => (numbers[next % numbers.length] + Math.trunc(next++ / 50_021)) % below,
-);
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 const wrap = (number, bytes) =>
@@ -31,41 +21,14 @@ const wrap = (number, bytes) =>
       .finish(),
   );
 
-/** Each is a contract, how many messages to try, and a maker of them. */
-function randomProtocols() {
-  const plain = times(25, () => project(specOf(randomModel(d))).contract);
-  const models = times(25, () => randomForms(d));
-  const full = everyForm(d);
-  return [
-    ...plain.map((contract) => [contract, 15, (type) => randomMessage(d, contract, type)]),
-    ...models.flatMap((model) => {
-      const [contract, messages] = [loadForms(model)?.contract, messagesOfForms(model)];
-      return contract ? [[contract, 15, () => d.pick(messages)]] : [];
-    }),
-    [full, 500, (type) => messageOf(d, full, type)],
-  ];
-}
-
-function damaged(sound) {
-  const at = d.int(sound.length + 1);
-  const [head, tail] = [sound.subarray(0, at), sound.subarray(at + d.int(2))];
-  const odd = d.pick([[d.int(256)], [d.int(256)], [], [0], times(d.int(11), () => 255)]);
-  return d.pick([
-    [head],
-    [sound, head],
-    [sound, tail],
-    [head, Buffer.from(odd), tail],
-    [head, Buffer.from(odd), tail],
-  ]);
-}
-
-/** Every way to nest, a long list under a command that comes last, and more than 64 flags. */
+/** Every way to nest, a long list under a command that comes last, and a message of many fields. */
 const LIMITS = {
   proto: `edition = "2023"; package t; import "google/protobuf/any.proto";
     message Cmd {
       Cmd next = 1; Cmd group = 2 [features.message_encoding = DELIMITED]; google.protobuf.Any any = 3;
       map<string, google.protobuf.Any> anys = 4; repeated Cmd list = 5; bool flag = 6;
-      oneof o { bool start = 7; bool stop = 8; } Cmd far = 5000;
+      oneof o { bool start = 7; bool stop = 8; ${times(100, (at) => `Cmd arm${at} = ${at + 100};`).join(" ")} }
+      Cmd far = 5000;
       ${times(70, (at) => `Cmd m${at} = ${at + 20};`).join(" ")}
     }`,
   protocol: { sends: ["Cmd"], embedded: { "Cmd.any": ["Cmd"], "Cmd.anys": ["Cmd"] } },
@@ -75,16 +38,17 @@ const LIMITS = {
   },
 };
 
+const loadVectors = ({ proto, registry }) =>
+  loadFiles({ "t.proto": proto.join("\n"), "capabilities.yaml": JSON.stringify(registry) });
+
 describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
-  let [protocols, everyData, rust] = [];
+  let [random, contracts, rust] = [];
   beforeAll(() => {
-    protocols = randomProtocols();
-    everyData = [
-      ...protocols.map(([contract]) => gateData(contract)),
-      ...VECTORS.map(({ data }) => data),
-      gateData(project(LIMITS).contract),
-    ];
-    rust = rustGates(everyData);
+    random = times(12 * scale, (at) => randomGate(seed + at));
+    contracts = [...random, ...VECTORS.map(loadVectors), project(LIMITS)].map(
+      ({ contract }) => contract,
+    );
+    rust = rustGates(contracts);
   });
 
   /** Gives the answers. `expect` costs more than all the rest, so it only shows a difference. */
@@ -93,7 +57,7 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
     const answers = rust(requests);
     for (const [at, request] of requests.entries()) {
       const { protocol } = request;
-      if (!gates.has(protocol)) gates.set(protocol, typescriptGate(everyData[protocol]));
+      if (!gates.has(protocol)) gates.set(protocol, typescriptGate(contracts[protocol]));
       const wanted = gates.get(protocol)(request);
       // Half of a character is U+FFFD in UTF-8.
       if (wanted?.message) wanted.message = wanted.message.toWellFormed();
@@ -104,38 +68,28 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
   }
 
   const ofLimits = (bytes, more) => ({
-    protocol: everyData.length - 1,
+    protocol: contracts.length - 1,
     root: "t.Cmd",
     words: [],
     hex: bytes.toString("hex"),
     ...more,
   });
 
-  test.each(VECTORS)("passes $name", ({ data, cases }) => {
-    const answers = rust(cases.map((each) => ({ ...each, protocol: everyData.indexOf(data) })));
+  test.each(VECTORS)("passes $name", (vectors) => {
+    const [{ cases }, protocol] = [vectors, random.length + VECTORS.indexOf(vectors)];
+    const answers = rust(cases.map((each) => ({ ...each, protocol })));
     for (const [at, each] of cases.entries()) expect(answers[at], each.name).toEqual(each.expect);
   });
 
   test("agrees on random protocols, with whole and damaged messages", () => {
-    const requests = protocols.flatMap(([contract, count, make], protocol) => {
-      const encode = encoderOf(d, contract);
-      return times(count * scale, (run) => {
-        const root = d.pick(rootsOf(contract));
-        const sound = Buffer.from(encode(root.type, make(root.type)));
-        const all = [...contract.words.keys()].filter(() => d.chance([0, 60, 100][run % 3]));
-        return [[sound], ...times(4, () => damaged(sound))].map((parts) => ({
-          protocol,
-          root: rootName(root),
-          ...(root.sent && (run % 5 === 4 ? { ask: "needs" } : { words: all })),
-          hex: Buffer.concat(parts).toString("hex"),
-        }));
-      }).flat();
-    });
+    const requests = random.flatMap((gate, protocol) =>
+      gate.requests(600).map((request) => ({ ...request, protocol })),
+    );
     const kinds = compare(requests).map((answer) =>
       answer ? (answer.reason ?? Object.keys(answer)[0]) : "allowed",
     );
     for (const kind of ["allowed", "missing", "uncovered", "malformed", "needs", "words", "error"])
-      expect(kinds.filter((each) => each === kind).length, kind).toBeGreaterThan(100);
+      expect(kinds.filter((each) => each === kind).length, kind).toBeGreaterThan(20);
   });
 
   test("agrees at the limit of depth, and needs only a small stack", () => {

@@ -63,3 +63,17 @@ export function rustAllowances(constant: string, comment: string): string[] {
 export function isLongRust(constant: string, word: string): boolean {
   return `pub const ${constant}: &str = "${word}";`.length > WIDTH;
 }
+
+/** A string literal. What cannot be seen is escaped, as rustc demands of some of it. */
+export function rustString(text: string): string {
+  const quoted = text.replace(/["\\]/g, "\\$&").replace(/\p{Cs}/gu, "\ufffd");
+  return `"${quoted.replace(/(?! )[\p{C}\p{Z}]/gu, escapeCodePoint)}"`;
+}
+
+/** A literal of the text's UTF-8. */
+export function rustBytes(text: string): string {
+  const bytes = String.fromCharCode(...new TextEncoder().encode(text));
+  const escaped = (byte: string): string =>
+    `\\x${byte.charCodeAt(0).toString(16).padStart(2, "0")}`;
+  return `b"${bytes.replace(/["\\]/g, "\\$&").replace(/[^ -~]/g, escaped)}"`;
+}

@@ -1,94 +1,80 @@
 extern crate alloc;
 
-use alloc::boxed::Box;
 use alloc::collections::{BTreeMap, BTreeSet};
-use alloc::format;
-use alloc::string::String;
-use alloc::vec::Vec;
-use core::cell::Cell;
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 use core::fmt;
 
 /// What one connected peer may be sent.
 #[derive(Clone)]
 pub struct Peer {
-    protocol: &'static Protocol,
-    /// The peer that stands for all of them, in [`needs`], has none.
-    version: Option<String>,
-    /// Whether it announced each of the protocol's words, in a version that does not break it.
-    announced: Box<[bool]>,
-    causes: Causes,
-    plan: Plan,
+    version: String,
+    /// For each of `WORDS`, whether it is announced, in a version that does not break it.
+    has: Vec<bool>,
+    causes: BTreeMap<&'static str, Cause>,
 }
 
-#[allow(dead_code)]
 impl Peer {
     /// Call it once for each connection, with what the peer announced. Unknown words are ignored.
     #[must_use]
     pub fn new(version: impl AsRef<str>, words: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        Self::under(&tables::PROTOCOL, version.as_ref(), words)
-    }
-
-    fn under(
-        protocol: &'static Protocol,
-        version: &str,
-        words: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Self {
-        let mut announced = alloc::vec![false; protocol.words.len()].into_boxed_slice();
+        let version = String::from(version.as_ref());
+        let mut has = alloc::vec![false; WORDS.len()];
         for word in words {
-            let position = protocol.position_of(word.as_ref());
-            if let Some(flag) = position.and_then(|at| announced.get_mut(at)) {
-                *flag = true;
+            if let Some(has) = index_of(word.as_ref()).and_then(|at| has.get_mut(at)) {
+                *has = true;
             }
         }
-        let causes = causes_of(protocol, version, &announced);
-        for at in causes.keys().filter_map(|word| protocol.position_of(word)) {
-            if let Some(flag) = announced.get_mut(at) {
-                *flag = false;
+        let mut causes = BTreeMap::new();
+        for (word, has) in WORDS.iter().zip(&mut has) {
+            if let Some(cause) = (word.cause_for)(word.name, &version, *has) {
+                causes.insert(word.name, cause);
+                *has = false;
             }
         }
         Self {
-            plan: Plan::new(protocol, &announced),
-            protocol,
-            version: Some(version.into()),
-            announced,
+            version,
+            has,
             causes,
         }
-    }
-
-    fn version(&self) -> &str {
-        self.version.as_deref().unwrap_or_default()
     }
 
     /// Whether the peer announced this word, in a version that does not break it.
     #[must_use]
     pub fn supports(&self, word: impl AsRef<str>) -> bool {
-        let position = self.protocol.position_of(word.as_ref());
-        position.is_some_and(|at| has(&self.announced, at))
+        index_of(word.as_ref()).and_then(|at| self.has.get(at)) == Some(&true)
     }
 
-    /// Says whether the peer may be sent these bytes. It allocates only for a refusal.
-    ///
-    /// `root` is a sent message's full name, or the path of a method that is called.
+    /// Says whether the peer may be sent these bytes. `root` is a [`Root`] or its text.
     ///
     /// # Errors
     ///
     /// The message must not be sent, for one of the three kinds of [`Reason`].
-    #[inline]
     pub fn check(&self, root: impl AsRef<str>, bytes: &[u8]) -> Result<(), Refusal> {
-        let root = root.as_ref();
-        match self.protocol.root_named(root) {
-            Some(root) if is_allowed(self, root, bytes) => Ok(()),
-            found => Err(refusal(self, root, found, bytes)),
+        let mut reader = Reader::new(root.as_ref(), bytes, &self.has);
+        dispatch_sent(&mut reader);
+        if reader.fault.is_none() && reader.findings.is_empty() {
+            return Ok(());
         }
+        Err(explain(&reader, Some(self)))
+    }
+
+    /// Does what [`Peer::check`] does, and gives the bytes back as proof of it.
+    ///
+    /// # Errors
+    ///
+    /// The message must not be sent, for one of the three kinds of [`Reason`].
+    pub fn checked<B: AsRef<[u8]>>(&self, root: Root, bytes: B) -> Result<Checked<B>, Refusal> {
+        self.check(root, bytes.as_ref())?;
+        Ok(Checked { root, bytes })
     }
 }
 
 impl fmt::Debug for Peer {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let all = self.protocol.words.iter().map(|(word, _)| word);
+        let all = WORDS.iter().map(|word| word.name);
         let words: Vec<_> = all.filter(|word| self.supports(word)).collect();
         out.debug_struct("Peer")
-            .field("version", &self.version())
+            .field("version", &self.version)
             .field("words", &words)
             .finish_non_exhaustive()
     }
@@ -99,26 +85,10 @@ impl fmt::Debug for Peer {
 /// # Errors
 ///
 /// The message is uncovered or malformed, so no peer may be sent it.
-#[allow(dead_code)]
 pub fn needs(root: impl AsRef<str>, bytes: &[u8]) -> Result<Vec<&'static str>, Refusal> {
-    needs_under(&tables::PROTOCOL, root.as_ref(), bytes)
-}
-
-/// What a message needs is what a peer with no words lacks.
-fn needs_under(
-    protocol: &'static Protocol,
-    root: &str,
-    bytes: &[u8],
-) -> Result<Vec<&'static str>, Refusal> {
-    // A plan would cost more than it saves on one message, so this takes the walk.
-    let peer = Peer {
-        protocol,
-        version: None,
-        announced: Box::default(),
-        causes: Causes::new(),
-        plan: NO_PLAN.clone(),
-    };
-    match refusal(&peer, root, protocol.root_named(root), bytes) {
+    let mut reader = Reader::new(root.as_ref(), bytes, &[]);
+    dispatch_sent(&mut reader);
+    match explain(&reader, None) {
         refusal if refusal.reason == Reason::Missing => Ok(refusal.missing),
         refusal => Err(refusal),
     }
@@ -131,9 +101,50 @@ fn needs_under(
 /// # Errors
 ///
 /// The bytes are cut short or invalid.
-#[allow(dead_code)]
 pub fn words_of(root: &str, bytes: &[u8]) -> Result<Vec<&'static str>, MalformedAnnouncement> {
-    words_under(&tables::PROTOCOL, root, bytes)
+    let mut reader = Reader::new(root, bytes, &[]);
+    dispatch_received(&mut reader);
+    match reader.fault {
+        Some((place, why)) => Err(MalformedAnnouncement(format!("in {place}, {why}"))),
+        None => Ok(lacked(&reader).iter().map(|word| word.name).collect()),
+    }
+}
+
+/// Bytes that the gate has allowed. Let a transport take nothing else.
+///
+/// Only [`Peer::checked`] makes one, and it gives no way to change the bytes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checked<B = Vec<u8>> {
+    root: Root,
+    bytes: B,
+}
+
+impl<B> Checked<B> {
+    /// What the bytes were checked as.
+    #[must_use]
+    pub const fn root(&self) -> Root {
+        self.root
+    }
+
+    /// The bytes, as they were given.
+    #[must_use]
+    pub fn into_inner(self) -> B {
+        self.bytes
+    }
+}
+
+impl<B: AsRef<[u8]>> AsRef<[u8]> for Checked<B> {
+    fn as_ref(&self) -> &[u8] {
+        self.bytes.as_ref()
+    }
+}
+
+impl<B: AsRef<[u8]>> core::ops::Deref for Checked<B> {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        self.bytes.as_ref()
+    }
 }
 
 /// The error of [`words_of`].
@@ -160,7 +171,6 @@ pub enum Reason {
 }
 
 /// A message that must not be sent. It displays as its `message`.
-#[allow(dead_code)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
     /// Which kind of refusal it is.
@@ -174,7 +184,7 @@ pub struct Refusal {
     /// A sentence or two for a person.
     pub message: String,
     /// Boxed, so that a `Result` with a refusal in it stays small.
-    caveats: Option<Box<Caveats>>,
+    caveats: Box<Caveats>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -184,7 +194,6 @@ struct Caveats {
 }
 
 /// What the registry says of a missing word.
-#[allow(dead_code)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Caveat {
     /// The word.
@@ -193,19 +202,18 @@ pub struct Caveat {
     pub why: &'static str,
 }
 
-#[allow(dead_code)]
 impl Refusal {
     /// The missing words that the peer's version announces and gets wrong.
     #[must_use]
     pub fn broken(&self) -> &[Caveat] {
-        self.caveats.as_ref().map_or(&[], |all| &all.broken)
+        &self.caveats.broken
     }
 
     /// The missing words that depend on the host or the build, but for those that the peer is too
     /// old for. Say "this host cannot" if there is one, and "update" for any other missing word.
     #[must_use]
     pub fn conditional(&self) -> &[Caveat] {
-        self.caveats.as_ref().map_or(&[], |all| &all.conditional)
+        &self.caveats.conditional
     }
 }
 
@@ -240,3 +248,46 @@ impl fmt::Display for UnknownRoot {
 }
 
 impl core::error::Error for UnknownRoot {}
+
+/// Declares `Word`, `ReverseWord` or `Root`: an enum that has a text for each variant.
+macro_rules! named_enum {
+    ($about:literal, $error:ident, enum $name:ident { $($variant:ident = $text:literal,)* }) => {
+        #[doc = $about]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum $name {
+            $(#[doc = concat!("`", $text, "`")] $variant,)*
+        }
+
+        impl $name {
+            /// Every one of them.
+            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
+
+            /// The word as it is announced, or the root's full name or path.
+            #[must_use]
+            pub const fn as_str(self) -> &'static str {
+                match self { $(Self::$variant => $text,)* }
+            }
+        }
+
+        impl core::str::FromStr for $name {
+            type Err = $error;
+
+            fn from_str(text: &str) -> Result<Self, $error> {
+                Self::ALL.iter().copied().find(|each| each.as_str() == text).ok_or($error)
+            }
+        }
+
+        impl AsRef<str> for $name {
+            fn as_ref(&self) -> &str {
+                self.as_str()
+            }
+        }
+
+        impl fmt::Display for $name {
+            fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                out.pad(self.as_str())
+            }
+        }
+    };
+}
+use named_enum;

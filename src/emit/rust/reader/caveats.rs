@@ -1,0 +1,103 @@
+/// A text of the registry, and the versions that it is about.
+struct Versions {
+    why: &'static str,
+    /// Each is the versions from one up to, and without, another. "" is above them all.
+    spans: &'static [(&'static str, &'static str)],
+}
+
+/// Of a word that some versions get wrong, or that depends on the host. The spans of `conditional`
+/// are the versions that are new enough for it.
+fn cause_of(
+    word: &str,
+    version: &str,
+    has: bool,
+    broken: &[Versions],
+    conditional: Option<&Versions>,
+) -> Option<Cause> {
+    let rank = rank_of(version);
+    if has {
+        let rank = rank?;
+        let why = broken.iter().find(|each| is_in(&rank, each))?.why;
+        return Some(Cause {
+            sentence: format!(" In this version, {word} is broken: {why}"),
+            broken: Some(why),
+            is_new_enough: true,
+            ..Cause::default()
+        });
+    }
+    let conditional = conditional?;
+    // Only advice hangs on the age, so `1.7` may pass for `1.7.0` here.
+    let padded = [format!("{version}.0"), format!("{version}.0.0")];
+    let age = rank.or_else(|| padded.iter().find_map(|text| rank_of(text)));
+    let is_new_enough = age.as_ref().is_some_and(|age| is_in(age, conditional));
+    let is_too_old = !is_new_enough && age.is_some() && !conditional.spans.is_empty();
+    let even = if is_too_old {
+        " Even after an update,"
+    } else {
+        ""
+    };
+    let why = conditional.why;
+    Some(Cause {
+        sentence: format!("{even} {word} depends on the host or the build: {why}"),
+        conditional: (!is_too_old).then_some(why),
+        is_new_enough,
+        ..Cause::default()
+    })
+}
+
+fn is_in(rank: &[VersionPart<'_>], versions: &Versions) -> bool {
+    let is_below = |bound| rank_of(bound).is_none_or(|bound| *rank < *bound);
+    let mut spans = versions.spans.iter();
+    spans.any(|(from, below)| !is_below(from) && is_below(below))
+}
+
+/// A version's parts sort as the version does.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum VersionPart<'a> {
+    /// How many digits it has, and the digits.
+    Number(usize, &'a str),
+    Text(&'a str),
+    /// Stands where a pre-release has its first identifier.
+    Release,
+}
+
+fn is_identifier(text: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'-';
+    !text.is_empty() && text.bytes().all(is_allowed)
+}
+
+fn version_part(text: &str) -> Option<VersionPart<'_>> {
+    if !is_identifier(text) {
+        None
+    } else if text.bytes().all(|byte| byte.is_ascii_digit()) {
+        let is_padded = text != "0" && text.starts_with('0');
+        (!is_padded).then_some(VersionPart::Number(text.len(), text))
+    } else {
+        Some(VersionPart::Text(text))
+    }
+}
+
+/// Gives nothing for a text that is not semver. It reads what npm's `semver` reads: blanks, a `v`
+/// and build metadata are dropped.
+fn rank_of(version: &str) -> Option<Vec<VersionPart<'_>>> {
+    // The blanks and the limits are JavaScript's.
+    let is_blank = |each: char| each == '\u{feff}' || (each.is_whitespace() && each != '\u{85}');
+    let is_safe = |part: &str| part.parse().is_ok_and(|number: u64| number < 1 << 53);
+    if version.encode_utf16().nth(256).is_some() {
+        return None;
+    }
+    let text = version.trim_matches(is_blank);
+    let text = text.strip_prefix('v').unwrap_or(text);
+    let (text, build) = text.split_once('+').unwrap_or((text, "0"));
+    let split = text.split_once('-');
+    let release = split.map_or(text, |(release, _)| release).split('.');
+    let mut rank: Vec<_> = release.clone().map(version_part).collect();
+    if rank.len() != 3 || !release.clone().all(is_safe) || !build.split('.').all(is_identifier) {
+        return None;
+    }
+    match split {
+        Some((_, pre_release)) => rank.extend(pre_release.split('.').map(version_part)),
+        None => rank.push(Some(VersionPart::Release)),
+    }
+    rank.into_iter().collect()
+}
