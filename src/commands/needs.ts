@@ -1,12 +1,11 @@
-import { gateData } from "../gate/data.js";
-import { fullNames, type Grounds } from "../gate/runtime/explain.js";
-import { judgesOf } from "../gate/runtime/judge.js";
-import { readProtocol } from "../gate/runtime/read-protocol.js";
+import { type Decoded, decodeMessage } from "../load/message-bytes.js";
 import { encodeJson } from "../load/message-json.js";
+import { Malformed } from "../load/wire.js";
 import { type Contract, contractsIn } from "../model/contract.js";
 import { directionsOf, type Project, sidesOf } from "../model/project.js";
 import { type Root, rootName, rootsOf, sentRootsNamed } from "../model/reach.js";
-import { describeFault, type Needs } from "../report/needs.js";
+import type { Needs } from "../report/needs.js";
+import { groundsIn, unknownGround, verdictOn } from "../semantics/evaluate.js";
 import { openProject, type ProjectOptions } from "../steps/open.js";
 import { listed, suggestion } from "../support/phrases.js";
 import { InputError } from "../support/problems.js";
@@ -41,29 +40,36 @@ export async function needs(
   const bytes = options.binary
     ? input
     : encodeJson(contract, root.type, decodeText(input, file), file);
-  const judgeFor = judgesOf(readProtocol(gateData(project.contract)));
-  const judge = (words: Iterable<string>): Grounds | undefined =>
-    judgeFor(new Set(words))(rootName(root), bytes);
-  const bare = judge([]);
-  if (bare?.fault !== undefined)
-    throw new InputError([{ file, message: describeFault(bare.fault) }]);
-  const refusal = judge(agent?.announces ?? options.words ?? contract.words.keys());
-  const missing = refusal?.missing.map(({ word }) => word) ?? [];
+  const { message, unknown } = decode(contract, root.type, bytes, file);
+  const grounds = [...groundsIn(contract, rootName(root), message), ...unknown.map(unknownGround)];
+  const { needs: needed, uncovered } = verdictOn(grounds);
+  const announced = new Set(agent?.announces ?? options.words ?? needed);
+  const missing = needed.filter((word) => !announced.has(word));
   const conditional = [...(agent?.conditional ?? [])].flatMap(([word, condition]) =>
     missing.includes(word) ? [{ word, condition }] : [],
   );
-  const needed = bare?.missing.map(({ word }) => word) ?? [];
   const broken = needed.flatMap(
     (word) => contract.words.get(word)?.broken?.map((each) => ({ word, ...each })) ?? [],
   );
   return {
     needs: needed,
     missing,
-    uncovered: bare ? fullNames([bare.uncovered]) : [],
+    uncovered,
     ...(conditional.length > 0 && { conditional }),
     ...(broken.length > 0 && { broken }),
-    refusal,
+    ...(missing.length + uncovered.length > 0 && {
+      refusal: { grounds, words: contract.words, sides: sidesOf(direction) },
+    }),
   };
+}
+
+function decode(contract: Contract, type: string, bytes: Uint8Array, file: string): Decoded {
+  try {
+    return decodeMessage(contract, type, bytes);
+  } catch (error) {
+    if (!(error instanceof Malformed)) throw error;
+    throw new InputError([{ file, message: `The message is malformed: ${error.message}.` }]);
+  }
 }
 
 /** The root tells the direction or, where none is given, the build does. */

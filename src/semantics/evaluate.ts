@@ -1,8 +1,15 @@
 // The reference for what a contract decides. It is written to be read, not to be fast: the check
 // and the gate are both tested against it.
-import { type Contract, entriesByUse, liveWords, unindexedUses } from "../model/contract.js";
+import {
+  type Contract,
+  entriesByUse,
+  liveWords,
+  type OwnedEntry,
+  unindexedUses,
+} from "../model/contract.js";
+import { type Command, commandsIn, type WithList } from "../model/entries.js";
 import { rootName, rootsOf, rootUses } from "../model/reach.js";
-import { spell } from "../model/spelling.js";
+import { spell, spellField, spellShort } from "../model/spelling.js";
 import {
   ANY,
   bitsIn,
@@ -10,14 +17,24 @@ import {
   childOf,
   FIELD_MASK,
   type Field,
+  fieldOf,
   integerRange,
   knownBits,
   type MessageType,
 } from "../model/types.js";
-import { type FieldUse, matches, type Setting, type Use, useKey, usesOf } from "../model/uses.js";
+import {
+  type FieldUse,
+  isFieldUse,
+  matches,
+  type Setting,
+  type Use,
+  useKey,
+  usesOf,
+} from "../model/uses.js";
 import { isLeaf } from "../model/well-known.js";
 import { known } from "../support/collections.js";
-import { activeAt, commandsAt, decide } from "./lists.js";
+import { askedUses } from "./asked.js";
+import { activeAt, commandsAt, decide, holds, type Surroundings } from "./lists.js";
 
 /**
  * An enum is its number. A field that is `embedded` holds the decoded message. An `Any` is
@@ -26,9 +43,9 @@ import { activeAt, commandsAt, decide } from "./lists.js";
  */
 export type Value = number | bigint | boolean | string | Uint8Array | Message;
 
-/** A decoded message, by field number. */
+/** A decoded message, by field number. A field or a key that comes twice is a list of its copies. */
 export interface Message {
-  [field: number]: Value | Value[] | Map<string, Value>;
+  [field: number]: Value | Value[] | Map<string, Value | Value[]>;
 }
 
 export interface Verdict {
@@ -38,18 +55,47 @@ export interface Verdict {
   uncovered: string[];
 }
 
-/** A message whose fields are read as settings. `content` is what each sets the field to. */
+/** A use that needs a word or, with no word, is uncovered. */
+export interface Ground {
+  word?: string;
+  /** With its type's full name. */
+  use: string;
+  /** As a gate's refusal gives it: `force with stop`. */
+  text: string;
+}
+
+/** `content` is what the setting sets the field to. */
+type Element = Setting & { content: Value };
+
+/** A message whose fields are read as settings. */
 interface Opened {
   message: MessageType;
-  settings: (Setting & { content: Value })[];
+  settings: Element[];
 }
 
 /** `root` is a sent message's full name, or a gRPC path. */
 export function evaluate(contract: Contract, root: string, message: Message): Verdict {
+  return verdictOn(groundsIn(contract, root, message));
+}
+
+export function verdictOn(grounds: Ground[]): Verdict {
+  const needs = new Set(grounds.flatMap(({ word }) => word ?? []));
+  const uncovered = new Set(grounds.flatMap(({ word, use }) => (word === undefined ? use : [])));
+  return { needs: [...needs].sort(), uncovered: [...uncovered].sort() };
+}
+
+export function unknownGround(use: string): Ground {
+  return { use, text: `the unknown ${use}` };
+}
+
+/** All that stands between this message and an agent with no words. */
+export function groundsIn(contract: Contract, root: string, message: Message): Ground[] {
   const start = rootsOf(contract).find((each) => each.sent && rootName(each) === root);
-  if (!start) return { needs: [], uncovered: [root] };
-  const needs = new Set<string>();
-  const uncovered = new Set<string>();
+  if (!start) return [unknownGround(root)];
+  const grounds = new Map<string, Ground>();
+  const add = (ground: Ground): void => {
+    grounds.set(`${ground.word} ${ground.use} ${ground.text}`, ground);
+  };
 
   /** `scope` has the messages at and around the use, nearest first. */
   const judge = (use: Use, scope: Opened[]): void => {
@@ -63,32 +109,77 @@ export function evaluate(contract: Contract, root: string, message: Message): Ve
     const commands = entries.flatMap(({ entry }) =>
       entry.with ? commandsAt(entry.with, surroundings) : [],
     );
-    const need = decide(activeAt(entries, surroundings), commands);
-    for (const word of need.words) needs.add(word);
-    if (need.uncovered) uncovered.add(spell(contract, use));
+    const active = activeAt(entries, surroundings);
+    const ground = (word: string | undefined, where: string | undefined): Ground => ({
+      word,
+      use: spell(contract, use),
+      text: inSentence(contract, use) + (where ? ` ${where}` : ""),
+    });
+    const withCommand = ({ entry }: OwnedEntry): string | undefined => {
+      const command = entry.with && picked(contract, entry.with, surroundings);
+      return command && `with ${inSentence(contract, command)}`;
+    };
+    if (decide(active, commands).uncovered)
+      add(ground(undefined, entries.map(withCommand).find(Boolean) ?? OUTSIDE));
+    for (const owned of active)
+      if (owned.word !== undefined && (!owned.entry.with || holds(owned.entry.with, surroundings)))
+        add(ground(owned.word, withCommand(owned)));
   };
 
   const walk = (type: string, fields: Message, around: Opened[]): void => {
     if (isLeaf(contract, type)) return;
-    const opened = open(known(contract.messages, type), fields);
-    const scope = [opened, ...around];
+    const declared = known(contract.messages, type);
+    const scope = [outline(contract, declared, fields), ...around];
     for (const number of Object.keys(fields).map(Number))
-      if (!opened.message.fields.has(number)) uncovered.add(`${type}.#${number}`);
-    for (const setting of opened.settings) {
+      if (!declared.fields.has(number)) add(unknownGround(`${type}.#${number}`));
+    for (const setting of settingsOf(declared, fields)) {
       for (const use of usesOf(type, setting, unindexedUses(contract, type, setting.field)))
         judge(use, scope);
-      const field = known(opened.message.fields, setting.field);
+      const field = known(declared.fields, setting.field);
       const child = childIn(field, setting);
       if (child) walk(...child, scope);
       for (const use of unknownIn(contract, type, field, setting))
-        uncovered.add(spell(contract, use));
+        add(unknownGround(spell(contract, use)));
     }
   };
 
-  const top = open(known(contract.messages, start.type), message);
+  const top = outline(contract, known(contract.messages, start.type), message);
   for (const use of rootUses(start)) judge(use, [top]);
   walk(start.type, message, []);
-  return { needs: [...needs].sort(), uncovered: [...uncovered].sort() };
+  return [...grounds.values()];
+}
+
+const OUTSIDE = "outside the commands it lists";
+
+function inSentence(contract: Contract, use: Use): string {
+  return isFieldUse(use) ? spellField(contract, use) : spellShort(contract, use);
+}
+
+/** The arm, known value or method that the message picks, of the decision that the list draws on. */
+function picked(contract: Contract, list: WithList, at: Surroundings): Command | undefined {
+  const [first] = commandsIn(list);
+  if (!first) return undefined;
+  return commandsAt(list, at).find((command) => {
+    if (!isFieldUse(command) || !isFieldUse(first)) return command.kind === "method";
+    if (command.kind === "value")
+      return known(contract.enums, fieldOf(contract, command).type).values.has(command.value);
+    return fieldOf(contract, command).oneof === fieldOf(contract, first).oneof;
+  });
+}
+
+/**
+ * The message as `with` lists and conditions see it: of a field's settings that they cannot tell
+ * apart, it has only one. Otherwise each element of a long list would search all the others.
+ */
+function outline(contract: Contract, message: MessageType, fields: Message): Opened {
+  const distinct = new Map<string, Element>();
+  for (const setting of settingsOf(message, fields)) {
+    const answers = askedUses(contract, message.name, setting.field).map((use) =>
+      matches(use, setting),
+    );
+    distinct.set(`${setting.field} ${answers}`, setting);
+  }
+  return { message, settings: [...distinct.values()] };
 }
 
 /** The words that a received message announces, sorted. `root` is its full name, or a gRPC path. */
@@ -111,10 +202,7 @@ export function announcedIn(contract: Contract, root: string, message: Message):
 }
 
 /** The message that a walk enters through this setting, with its type. */
-function childIn(
-  field: Field,
-  { content, held = "" }: Opened["settings"][number],
-): [string, Message] | undefined {
+function childIn(field: Field, { content, held = "" }: Element): [string, Message] | undefined {
   if (field.holds?.includes(held)) return [held, ((content as Message)[2] ?? {}) as Message];
   const child = childOf(field);
   return child === undefined ? undefined : [child, content as Message];
@@ -138,27 +226,31 @@ function unknownIn(
 }
 
 export function open(message: MessageType, fields: Message): Opened {
-  const settings = Object.keys(fields).flatMap((number) => {
+  return { message, settings: [...settingsOf(message, fields)] };
+}
+
+function* settingsOf(message: MessageType, fields: Message): Generator<Element> {
+  for (const number of Object.keys(fields)) {
     const field = message.fields.get(Number(number));
-    if (!field) return [];
+    if (!field) continue;
     const elements = elementsOf(field, fields[field.number]);
-    return elements.flatMap(([key, content]) =>
-      textsOf(field, content).map((text) => ({
-        field: field.number,
-        content,
-        key,
-        text,
-        count: elements.length,
-        value: field.kind === "enum" ? Number(content) : undefined,
-        number: integerRange(field) && BigInt(content as number),
-        held:
-          field.type === ANY
-            ? String((content as Message)[1] ?? "").replace(/^.*\//s, "")
-            : undefined,
-      })),
-    );
-  });
-  return { message, settings };
+    const isInteger = integerRange(field) !== undefined;
+    for (const [key, content] of elements)
+      for (const text of textsOf(field, content))
+        yield {
+          field: field.number,
+          content,
+          key,
+          text,
+          count: elements.length,
+          value: field.kind === "enum" ? Number(content) : undefined,
+          number: isInteger ? BigInt(content as number) : undefined,
+          held:
+            field.type === ANY
+              ? String((content as Message)[1] ?? "").replace(/^.*\//s, "")
+              : undefined,
+        };
+  }
 }
 
 /** A `FieldMask` is set once for each of its paths. */
@@ -174,7 +266,10 @@ export function elementsOf(
   content: Message[number] | undefined,
 ): [string | undefined, Value][] {
   if (content === undefined) return [];
-  if (content instanceof Map) return [...content].map(([key, each]) => [String(key), each]);
+  if (content instanceof Map)
+    return [...content].flatMap(([key, copies]) =>
+      [copies].flat().map((each): [string, Value] => [String(key), each]),
+    );
   if (Array.isArray(content)) return content.map((each) => [undefined, each]);
   return field.label === "implicit" && isZero(content) ? [] : [[undefined, content]];
 }
