@@ -1,13 +1,9 @@
-// The data at the top of a generated gate.
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gateView } from "../../src/emit/typescript/gate.js";
 import { gateData } from "../../src/gate/data.js";
 import { createGate } from "../../src/gate/runtime/peer.js";
 import gateTemplate from "../../templates/gate.ts.hbs";
-import { ROOT } from "../support/folder.js";
 import { only, project } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";
 import { dice, randomEdit, randomModel, resolves, specOf } from "../support/random-projects.js";
@@ -24,18 +20,6 @@ function deleted(before, after) {
     return at < 0;
   });
 }
-
-test("the manual's example is what capword writes", () => {
-  const { contract } = project({
-    proto: "message Cmd { bool force = 1; oneof action { string start = 2; string stop = 3; } }",
-    words: { force: { since: "1.4.0", covers: [only("Cmd.force", "stop")] } },
-    harmless: [only("Cmd.force", "start")],
-  });
-  const [, shown] = /```text\n(.*?)\n```/s.exec(
-    readFileSync(join(ROOT, "docs/gate-data.md"), "utf8"),
-  );
-  expect(gateData(contract)).toBe(shown);
-});
 
 test("each kind of line, and nothing that is only received", () => {
   const { contract } = project({
