@@ -1,63 +1,21 @@
 // The TypeScript gate and the reference on the conformance vectors. rust.test.ts has the Rust gate.
-import protobuf from "protobufjs";
 import { describe, expect, test } from "vitest";
 import { gateData } from "../../src/gate/data.js";
+import { decodeMessage } from "../../src/load/message-bytes.js";
 import { brokenIn, contractsIn } from "../../src/model/contract.js";
 import { rootName, rootsOf } from "../../src/model/reach.js";
-import { ANY, childOf, FIELD_MASK, integerRange, wireOf } from "../../src/model/types.js";
 import { announcedIn, evaluate } from "../../src/semantics/evaluate.js";
 import { loadFiles } from "../support/projects.js";
 import { VECTORS } from "./conformance-vectors.js";
 import { typescriptGate } from "./typescript-gate.js";
 
-const scalar = (label, type) => ({ kind: "scalar", label, type });
-const WELL_KNOWN = {
-  [ANY]: [scalar("explicit", "string"), scalar("explicit", "bytes")],
-  [FIELD_MASK]: [scalar("repeated", "string")],
-};
-const numbered = (fields) => new Map(fields.map((field, at) => [at + 1, field]));
-
-/** Well-formed bytes as `evaluate` takes them. */
-function decode(contract, type, bytes) {
-  const fieldsOf = (name) =>
-    WELL_KNOWN[name] ? numbered(WELL_KNOWN[name]) : contract.messages.get(name).fields;
-  const from = (content) => protobuf.Reader.create(content);
-  const readValue = (field, reader) => {
-    if (field.label === "map") {
-      const parts = [scalar("explicit", field.key), { ...field, label: "explicit" }];
-      const entry = readFields(numbered(parts), from(reader.bytes()));
-      const zero = (part) => readValue(part, from(Buffer.alloc(8)));
-      return parts.map((part, at) => entry[at + 1] ?? zero(part));
-    }
-    if (field.kind === "enum") return reader.int32();
-    if (integerRange(field)) return BigInt(String(reader[field.type]()));
-    if (!childOf(field)) return reader[field.type]();
-    const inner = readFields(fieldsOf(childOf(field)), field.group ? reader : from(reader.bytes()));
-    const held = field.holds?.find((name) => inner[1]?.split("/").at(-1) === name);
-    return held && inner[2] ? { ...inner, 2: decode(contract, held, inner[2]) } : inner;
-  };
-  const readFields = (fields, reader) => {
-    const message = {};
-    while (reader.pos < reader.len) {
-      const tag = reader.uint32();
-      const [number, wire] = [tag >>> 3, tag & 7];
-      const field = fields.get(number);
-      if (wire === 4) break;
-      if (!field) message[number] = reader.skipType(wire, 0, number);
-      else if (field.label === "map")
-        message[number] = new Map([...(message[number] ?? []), readValue(field, reader)]);
-      else if (field.label !== "repeated") message[number] = readValue(field, reader);
-      else {
-        const items = message[number] ?? [];
-        const run = wire === wireOf(field) ? undefined : from(reader.bytes());
-        if (!run) items.push(readValue(field, reader));
-        while (run && run.pos < run.len) items.push(readValue(field, run));
-        message[number] = items;
-      }
-    }
-    return message;
-  };
-  return readFields(fieldsOf(type), from(bytes));
+/** The decoder keeps only what `covers` can tell apart, so it is given `announced` as that. */
+function hearing(contract) {
+  const words = [...contract.words].map(([name, word]) => [
+    name,
+    { ...word, covers: word.announced ? [{ use: word.announced }] : [] },
+  ]);
+  return { ...contract, words: new Map(words) };
 }
 
 describe.each(VECTORS)("$name", ({ proto, registry, data, cases }) => {
@@ -83,14 +41,19 @@ describe.each(VECTORS)("$name", ({ proto, registry, data, cases }) => {
       const isIt = (each) => rootName(each) === root && each.sent === isSent;
       const direction = contractsIn(contract).find((each) => rootsOf(each).some(isIt)) ?? contract;
       const type = rootsOf(direction).find(isIt)?.type;
-      const message = type ? decode(direction, type, Buffer.from(hex, "hex")) : {};
+      const { message, unknown } = type
+        ? decodeMessage(isSent ? direction : hearing(direction), type, Buffer.from(hex, "hex"))
+        : { message: {}, unknown: [] };
       if (!isSent) {
         expect(announcedIn(direction, root, message), name).toEqual(wanted.words);
         continue;
       }
       const { needs, uncovered } = evaluate(direction, root, message);
       const has = (word) => words?.includes(word) && !brokenIn(direction.words.get(word), version);
-      expect([needs.filter((word) => !has(word)), uncovered], name).toEqual([
+      expect(
+        [needs.filter((word) => !has(word)), [...new Set([...uncovered, ...unknown])].sort()],
+        name,
+      ).toEqual([
         wanted?.missing ?? wanted?.needs ?? [],
         wanted?.reason === "uncovered" ? wanted.uses : [],
       ]);
