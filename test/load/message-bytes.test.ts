@@ -1,16 +1,15 @@
 // `capword needs` must give the generated gate's verdict, although it shares no code with the gate.
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeMessage } from "../../src/load/message-bytes.js";
 import { Malformed } from "../../src/load/wire.js";
+import { sidesOf } from "../../src/model/project.js";
 import { rootName, rootsOf } from "../../src/model/reach.js";
 import { formatNeeds } from "../../src/report/needs.js";
 import { groundsIn, unknownGround, verdictOn } from "../../src/semantics/evaluate.js";
-import { encoderOf, everyForm, messageOf } from "../gate/every-form.js";
+import { damaged, diceOf, randomGate } from "../gate/random-gates.js";
 import { gateOf } from "../gate/typescript-gate.js";
 import { folder } from "../support/folder.js";
 import { filesOf, project } from "../support/projects.js";
-import { dice } from "../support/random-projects.js";
 
 function decode(contract, type, bytes) {
   try {
@@ -20,7 +19,7 @@ function decode(contract, type, bytes) {
   }
 }
 
-function ours(contract, root, bytes) {
+function ours(contract, root, bytes, sides = sidesOf({})) {
   const decoded = decode(contract, root.type, bytes);
   if (!decoded) return { reason: "malformed" };
   const { message, unknown } = decoded;
@@ -28,7 +27,6 @@ function ours(contract, root, bytes) {
   const { needs: missing, uncovered } = verdictOn(grounds);
   if (uncovered.length > 0) return { reason: "uncovered", missing, uses: uncovered };
   if (missing.length === 0) return { reason: "allowed" };
-  const sides = { sender: "platform", receiver: "agent" };
   const refusal = { grounds, words: contract.words, sides };
   const text = formatNeeds({ needs: [], missing, refusal }, { agent: "1" });
   return { reason: "missing", missing, message: /Refused\. (.*)/.exec(text)[1] };
@@ -42,37 +40,30 @@ function gates(peer, root, bytes) {
 
 const peerOf = (contract) => gateOf(contract).createPeer({ version: "1", words: [] });
 
+const FIRST = Number(process.env.CAPWORD_SEED ?? 0);
+const SEEDS = Array.from({ length: 12 }, (_, at) => FIRST + at);
+
 test("whole and damaged messages get the gate's verdict", () => {
-  const seed = Number(process.env.CAPWORD_SEED ?? 1);
-  const numbers = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: 50_021 });
-  let next = 0;
-  const d = dice((_, below) => numbers[next++ % numbers.length] % below);
   const seen = { allowed: 0, missing: 0, uncovered: 0, malformed: 0 };
-  const full = everyForm(d);
-  // With few words, most fields are read by nothing, and may then come twice.
-  const sparse = () => ({ ...full, words: new Map([...full.words].filter(() => d.chance(8))) });
-  for (const contract of [full, sparse(), sparse(), sparse()]) {
-    const [peer, encode] = [peerOf(contract), encoderOf(d, contract)];
-    for (let run = 0; run < Number(process.env.CAPWORD_RUNS ?? 100); run++) {
-      const root = d.pick(rootsOf(contract).filter(({ sent }) => sent));
-      const draw = (depth) =>
-        Buffer.from(encode(root.type, messageOf(d, contract, root.type, depth)));
-      const whole = draw(2);
-      const changed = () =>
-        Buffer.from(whole).fill(d.int(256), ...around(d.int(whole.length || 1), whole));
-      const cut = whole.subarray(0, d.int(whole.length + 1));
-      const joined = [Buffer.concat([whole, draw(1)]), Buffer.concat([whole, whole])];
-      for (const bytes of [whole, cut, changed(), changed(), changed(), ...joined]) {
+  for (const seed of SEEDS) {
+    const { contract, sample } = randomGate(seed);
+    const [d, peer] = [diceOf(seed), peerOf(contract)];
+    for (let run = 0; run < 100; run++) {
+      const { direction, root: name, isSent, bytes: whole } = sample();
+      if (!isSent) continue;
+      const root = rootsOf(direction).find((each) => each.sent && rootName(each) === name);
+      const sides = sidesOf({ isReverse: direction !== contract });
+      const twice = Buffer.concat([whole, whole]);
+      for (const bytes of [whole, twice, damaged(d, whole), damaged(d, whole)]) {
         const wanted = gates(peer, root, bytes);
         seen[wanted.reason]++;
-        expect(ours(contract, root, bytes), bytes.toString("hex")).toEqual(wanted);
+        const label = `seed ${seed}: ${name} ${Buffer.from(bytes).toString("hex")}`;
+        expect(ours(direction, root, bytes, sides), label).toEqual(wanted);
       }
     }
   }
   expect(Math.min(...Object.values(seen))).toBeGreaterThan(50);
 });
-
-const around = (at, bytes) => [at, Math.min(at + 1, bytes.length)];
 
 const JOB = {
   proto: `message Cmd { string src = 1; map<string, string> attrs = 2; map<string, string> env = 3;
