@@ -87,9 +87,10 @@ export function readField(plan: FieldPlan): Statement[] {
     return [reader("list", own), { kind: "while", test: reader("item", own), body: element }];
   }
   // With implicit presence, a zero on the wire is as if the field were not there.
-  const isImplicit = field.label === "implicit" && watches.length > 0;
+  const isImplicit = field.label === "implicit" && (watches.length > 0 || read !== undefined);
   if (isImplicit || contents.length > 0) {
-    const needsGuard = isImplicit && watches.some(({ use }) => use.kind !== "value");
+    const isOnlyValues = read === undefined && watches.every(({ use }) => use.kind === "value");
+    const needsGuard = isImplicit && !isOnlyValues;
     return [reader("read", own), ...when(!needsGuard || isSet(field), element)];
   }
   return [

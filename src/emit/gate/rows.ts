@@ -15,8 +15,8 @@ const MAX_FIELDS = 30;
 /** The types that are rows. */
 export function rowTypes(reading: Reading): Set<string> {
   const { contract, functions, uses, questions, isStrict } = reading;
-  const isPlain = ({ bits, holds, group, type }: Field): boolean =>
-    !(bits ?? holds ?? group) && !isExternal(contract, type);
+  const isPlain = ({ bits, holds, embedded, group, type }: Field): boolean =>
+    !(bits ?? holds ?? embedded ?? group) && !isExternal(contract, type);
   const types = [...functions.keys()].filter((type) => {
     const fields = reading.fieldsOf(type);
     const isTouched = uses.has(type) || questions.has(type) || isLeaf(contract, type);
