@@ -3,8 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { gateData } from "../../src/gate/data.js";
-import { createGate } from "../../src/gate/runtime/peer.js";
+import { gateOf } from "../gate/typescript-gate.js";
 import { hasSamples, SAMPLES } from "../support/needs.js";
 import { loadFiles } from "../support/projects.js";
 
@@ -82,7 +81,7 @@ describe.skipIf(!hasSamples())("BuildKit's ops", () => {
       .map((line) => JSON.parse(line));
     expect(ops).toHaveLength(76);
 
-    const peer = createGate(gateData(contract))({ version: "0", words: [] });
+    const peer = gateOf(contract).createPeer({ version: "0", words: [] });
     const differences = ops.flatMap(({ name, bytes, caps }) => {
       const { missing: needs = [], reason = "missing" } =
         peer.refusal("pb.Op", Buffer.from(bytes, "base64")) ?? {};

@@ -1,11 +1,9 @@
 // From the bytes of an agent's announcement to a refusal, and the gate in the other direction.
 import protobuf from "protobufjs";
 import { expect, test } from "vitest";
-import { gateData } from "../../src/gate/data.js";
-import { createWordsOf } from "../../src/gate/runtime/announcements.js";
-import { createGate } from "../../src/gate/runtime/peer.js";
 import { folder } from "../support/folder.js";
 import { filesOf, project } from "../support/projects.js";
+import { gateOf } from "./typescript-gate.js";
 
 /** The generated gate, and an encoder for its protos. */
 async function generated(spec) {
@@ -87,27 +85,6 @@ test("in the style of CSI, a response's list of enums announces the words", asyn
   expect(refusal({ name: "a", source: "b" }).message).toBe(
     "Agent 1.2 lacks clone, needed for source.",
   );
-  expect(
-    gateData(project(spec).contract).split("\nannouncements\n")[1],
-  ).toBe(`  use value t.RPC.type CREATE
-    announces create
-  use value t.RPC.type CLONE
-    announces clone
-  receives t.Answer
-  returns t.Controller.Capabilities t.Answer
-  message t.Answer
-    repeated 1 capabilities message t.Capability
-  leaf t.Ask
-  message t.Capability
-    oneof type
-      arm 1 rpc message t.RPC
-      arm 2 plain message t.Ask
-  message t.RPC
-    field 1 type enum t.RPC.Type
-  enum t.RPC.Type
-    value 0 UNKNOWN
-    value 1 CREATE
-    value 7 CLONE`);
 });
 
 test("under `reverse`, the sides change places, and a shared type is judged on its own", () => {
@@ -119,8 +96,8 @@ test("under `reverse`, the sides change places, and a shared type is judged on i
     protocol: { sends: ["Event"], receives: ["Cmd"] },
     words: { up: { since: "2.2", announced: "Cmd.level > 1", covers: ["Both.b"] } },
   });
-  const data = gateData({ ...forward.contract, reverse: reverse.contract });
-  const peerWith = (words) => createGate(data)({ version: "2.1.0", words });
+  const { createPeer, wordsOf } = gateOf({ ...forward.contract, reverse: reverse.contract });
+  const peerWith = (words) => createPeer({ version: "2.1.0", words });
   const both = Uint8Array.of(10, 4, 8, 1, 16, 1);
   const said = (root, bytes) => peerWith([]).refusal(root, bytes).message;
   expect(said("t.Cmd", both)).toBe("Agent 2.1.0 lacks down, needed for a.");
@@ -132,10 +109,24 @@ test("under `reverse`, the sides change places, and a shared type is judged on i
     /^Not sent to platform 2.1.0: the message is malformed/,
   );
   expect(said("t.Both", both)).toMatch(/^Not sent to agent /);
-  const peer = peerWith(createWordsOf(data)("t.Cmd", Uint8Array.of(16, 2)));
+  const peer = peerWith(wordsOf("t.Cmd", Uint8Array.of(16, 2)));
   expect([peer.supports("up"), peer.supports("down"), peer.refusal("t.Event", both)]).toEqual([
     true,
     false,
     undefined,
   ]);
+});
+
+test("a root that both directions receive announces the words of both", () => {
+  const { contract } = project({
+    proto: "message Frame { bool a = 1; bool b = 2; } message Cmd {} message Event {}",
+    protocol: { sends: ["Cmd"], receives: ["Frame"] },
+    words: { down: { announced: "Frame.a", covers: [] } },
+    reverse: {
+      sends: ["Event"],
+      receives: ["Frame"],
+      words: { up: { means: "It is.", why: "It was not.", announced: "Frame.b", covers: [] } },
+    },
+  });
+  expect(gateOf(contract).wordsOf("t.Frame", Uint8Array.of(8, 1, 16, 1))).toEqual(["down", "up"]);
 });

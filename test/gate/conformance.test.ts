@@ -1,11 +1,9 @@
 // The TypeScript gate and the reference on the conformance vectors. rust.test.ts has the Rust gate.
 import { describe, expect, test } from "vitest";
-import { gateData } from "../../src/gate/data.js";
 import { decodeMessage } from "../../src/load/message-bytes.js";
 import { brokenIn, contractsIn } from "../../src/model/contract.js";
 import { rootName, rootsOf } from "../../src/model/reach.js";
 import { announcedIn, evaluate } from "../../src/semantics/evaluate.js";
-import { loadFiles } from "../support/projects.js";
 import { VECTORS } from "./conformance-vectors.js";
 import { typescriptGate } from "./typescript-gate.js";
 
@@ -18,24 +16,15 @@ function hearing(contract) {
   return { ...contract, words: new Map(words) };
 }
 
-describe.each(VECTORS)("$name", ({ proto, registry, data, cases }) => {
-  const { contract } = loadFiles({
-    "capabilities.yaml": JSON.stringify(registry),
-    "t.proto": proto.join("\n"),
-  });
-
-  test("its data is what capword writes for its registry", () => {
-    expect(gateData(contract)).toBe(data);
-  });
-
+describe.each(VECTORS)("$name", ({ contract, cases }) => {
   test("the TypeScript gate", () => {
     const gate = typescriptGate(contract);
     for (const each of cases) expect.soft(gate(each), each.name).toEqual(each.expect);
   });
 
   test("the reference, where the bytes are well formed", () => {
-    for (const { name, root: given, version, words, hex, ask, expect: wanted } of cases) {
-      if (wanted?.error || wanted?.reason === "malformed") continue;
+    for (const { name, root: given, version, words, hex, ask, stricter, expect: wanted } of cases) {
+      if (stricter || wanted?.error || wanted?.reason === "malformed") continue;
       const root = given.replace(/^\./, "");
       const isSent = words !== undefined || ask === "needs";
       const isIt = (each) => rootName(each) === root && each.sent === isSent;

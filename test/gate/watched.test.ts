@@ -1,9 +1,8 @@
 // Unusual and malformed bytes in the fields that the gate reads closely.
 import protobuf from "protobufjs";
 import { expect, test } from "vitest";
-import { gateData } from "../../src/gate/data.js";
-import { createGate } from "../../src/gate/runtime/peer.js";
 import { only, project } from "../support/projects.js";
+import { gateOf } from "./typescript-gate.js";
 
 const WATCHED = {
   proto: `import "google/protobuf/any.proto"; import "google/protobuf/field_mask.proto";
@@ -19,7 +18,7 @@ const WATCHED = {
     ],
   },
 };
-const watched = createGate(gateData(project(WATCHED).contract))({ version: "1", words: [] });
+const watched = gateOf(project(WATCHED).contract).createPeer({ version: "1", words: [] });
 const TYPE_URL = `0a05${Buffer.from("t.Cmd").toString("hex")}`;
 
 // biome-ignore format: one case a row

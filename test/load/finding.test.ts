@@ -1,8 +1,7 @@
 // Where the protos are found: import roots, buf's files, and imports that are not there.
 import { describe, expect, test } from "vitest";
-import { gateData } from "../../src/gate/data.js";
-import { createGate } from "../../src/gate/runtime/peer.js";
 import { formatLock } from "../../src/lock/writer.js";
+import { gateOf } from "../gate/typescript-gate.js";
 import { folder } from "../support/folder.js";
 import { errorOf, filesOf, findingsBetween, loadFiles, project } from "../support/projects.js";
 
@@ -159,9 +158,9 @@ describe("external packages", () => {
   });
 
   test("the gate takes a message or an enum for one, and asks for the field's word", () => {
-    const gate = createGate(gateData(load(["x"], {}, { words: { w: ["Cmd.code"] } }).contract));
+    const { createPeer } = gateOf(load(["x"], {}, { words: { w: ["Cmd.code"] } }).contract);
     const refusal = (...bytes) =>
-      gate({ version: "1", words: [] }).refusal("t.Cmd", Uint8Array.from(bytes));
+      createPeer({ version: "1", words: [] }).refusal("t.Cmd", Uint8Array.from(bytes));
     expect(refusal(0x0a, 2, 0x48, 1)).toBeUndefined();
     expect(refusal(0x10, 7).missing).toEqual(["w"]);
     expect(refusal(0x0a, 3, 0).reason).toBe("malformed");
