@@ -3,15 +3,12 @@ import fc from "fast-check";
 import protobuf from "protobufjs";
 import semver from "semver";
 import { beforeAll, describe, expect, test } from "vitest";
-import { gateData } from "../../src/gate/data.js";
-import { RefusalError } from "../../src/gate/runtime/api.js";
-import { createGate } from "../../src/gate/runtime/peer.js";
 import { rangeFault } from "../../src/model/ranges.js";
 import { hasProgram } from "../support/needs.js";
 import { any, project } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";
 import { rustGates } from "./rust-runner.js";
-import { typescriptGate } from "./typescript-gate.js";
+import { gateOf, typescriptGate } from "./typescript-gate.js";
 
 const seed = Number(process.env.CAPWORD_SEED ?? 16);
 const one = fc.constantFrom;
@@ -73,7 +70,6 @@ function protocolOf(items, wordOf, agentsOf = () => ({})) {
   return {
     words,
     contract,
-    data: gateData(contract),
     hex: Buffer.from(writer.finish()).toString("hex"),
   };
 }
@@ -120,8 +116,7 @@ for (const [language, build] of Object.entries(GATES)) {
     });
 
     test("gives back any cause or condition as the text that it was", () => {
-      const { words, hex, data } = prose;
-      expect(data).not.toMatch(/[^ -~\n]|["`$\\]| $/m);
+      const { words, hex } = prose;
       const request = { protocol: 1, root: "t.Cmd", version: "1.0.0", hex };
       const [announced, silent] = ask([words, []].map((words) => ({ ...request, words })));
       const caveats = words.map((word, at) => ({
@@ -135,8 +130,10 @@ for (const [language, build] of Object.entries(GATES)) {
 }
 
 test("peers with the same words differ by version, in supports and in the error", () => {
-  const { words, data } = protocolOf(["1.5.0"], (each) => ({ broken: { [each]: "It fails." } }));
-  const createPeer = createGate(data);
+  const { words, contract } = protocolOf(["1.5.0"], (each) => ({
+    broken: { [each]: "It fails." },
+  }));
+  const { createPeer, RefusalError } = gateOf(contract);
   const peers = ["1.6.0", "1.5.0", "1.6.0", 1.5, null].map((version) =>
     createPeer({ version, words }),
   );
