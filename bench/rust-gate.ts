@@ -59,20 +59,22 @@ const lines = execFileSync(
 
 const shown = (value: number): string => Math.round(value).toLocaleString("en-US");
 printTable(
-  `The Rust gate: nanoseconds for a message that is allowed, median of 1,001 rounds (${execFileSync("rustc", ["-V"]).toString().trim()})`,
+  `The Rust gate: nanoseconds for a message that is allowed, median of 201 rounds (${execFileSync("rustc", ["-V"]).toString().trim()})`,
   [
     "Message",
     "Bytes",
     "prost",
     "Gate, peer has every word",
     "Gate, peer lacks 1,000 words",
+    "Refusal of one unknown field",
+    "needs",
     "Gate's allocations",
     "prost's",
   ],
   Object.keys(SHAPES).map((name, at) => {
     const result: { rounds: number[][]; allocations: number[] } = JSON.parse(lines[at] ?? "");
-    const [few = [], many = [], prost = []] = [0, 1, 2].map((column) =>
-      result.rounds.map((round) => round[column] ?? Number.NaN),
+    const [few = [], many = [], prost = [], refusal = [], needs = []] = [0, 1, 2, 3, 4].map(
+      (column) => result.rounds.map((round) => round[column] ?? Number.NaN),
     );
     const [ofFew = 0, ofMany = 0, ofProst = 0] = result.allocations;
     return [
@@ -81,21 +83,30 @@ printTable(
       ...[few, many].map(
         (ours) => `${shown(median(ours))} (${medianRatio(prost, ours).toFixed(1)}×)`,
       ),
-      ...[ofFew + ofMany, ofProst].map(shown),
+      ...[median(refusal), median(needs), ofFew + ofMany, ofProst].map(shown),
     ];
   }),
 );
 
-const start = performance.now();
-execFileSync("rustc", ["--edition=2024", "--crate-type=lib", "src/large.rs"], { cwd });
+const example = gateOf({
+  "capabilities.yaml": readFileSync("capabilities.yaml", "utf8"),
+  "proto/fleet/v1/agent.proto": readFileSync("proto/fleet/v1/agent.proto", "utf8"),
+});
 printTable(
-  "The Rust gate of 20,000 lines of protos and 100 words",
-  ["Kilobytes", "Seconds to compile it, without optimisation", "Nanoseconds for Peer::new"],
-  [
-    [
-      shown(large.length / 1000),
-      ((performance.now() - start) / 1000).toFixed(1),
-      shown(median(JSON.parse(lines.at(-1) ?? ""))),
-    ],
-  ],
+  "The Rust gate's size",
+  ["Protocol", "Lines", "Kilobytes", "Seconds to compile, without optimisation"],
+  Object.entries({ "the example": example, "20,000 lines, 100 words": large }).map(
+    ([name, text]) => {
+      writeFileSync(join(cwd, "gate.rs"), text);
+      const start = performance.now();
+      execFileSync("rustc", ["--edition=2024", "--crate-type=lib", "gate.rs"], { cwd });
+      const seconds = (performance.now() - start) / 1000;
+      return [
+        name,
+        ...[text.split("\n").length - 1, text.length / 1000].map(shown),
+        seconds.toFixed(1),
+      ];
+    },
+  ),
 );
+console.log(`Peer::new with 100 words: ${shown(median(JSON.parse(lines.at(-1) ?? "")))} ns`);

@@ -17,7 +17,9 @@ use std::time::Instant;
 use prost::Message;
 
 const ROOT: &str = "fleet.v1.PlatformCommand";
-const ROUNDS: usize = 1001;
+/// Field 15, with the number 1.
+const UNKNOWN_FIELD: [u8; 2] = [15 << 3, 1];
+const ROUNDS: usize = 201;
 
 thread_local! {
     // An atomic would slow prost down.
@@ -62,12 +64,11 @@ fn main() {
     let few = few::Peer::new("1.6.0", few::Word::ALL);
     for path in std::env::args().skip(1) {
         let bytes = &std::fs::read(path).unwrap()[..];
-        // A peer that lacks words has more to look for.
-        let needed = many::Peer::new("1.6.0", [""])
-            .check(ROOT, bytes)
-            .unwrap_err();
-        let many = many::Peer::new("1.6.0", needed.missing);
-        let contenders: [&dyn Fn(); 3] = [
+        // A peer with only the words that the message needs, of more than 1,000.
+        let many = many::Peer::new("1.6.0", many::needs(ROOT, bytes).unwrap());
+        let mut refused = bytes.to_vec();
+        refused.extend(UNKNOWN_FIELD);
+        let contenders: [&dyn Fn(); 5] = [
             &|| few.check(black_box(ROOT), black_box(bytes)).unwrap(),
             &|| many.check(black_box(ROOT), black_box(bytes)).unwrap(),
             &|| {
@@ -75,6 +76,8 @@ fn main() {
                     proto::PlatformCommand::decode(black_box(bytes)).unwrap(),
                 ))
             },
+            &|| drop(few.check(ROOT, black_box(&refused)).unwrap_err()),
+            &|| drop(black_box(few::needs(ROOT, black_box(bytes)))),
         ];
         // Rounds are short, so that few of them are interrupted.
         let count = 1 + 20_000 / bytes.len();

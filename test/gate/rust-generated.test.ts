@@ -78,7 +78,9 @@ describe.skipIf(!hasProgram("cargo", "clippy", "--version"))("with Rust's tools"
 
   test("the reader's own source is clean", () => {
     const [where, reader] = [folder({}), join(ROOT, "src/emit/rust/reader")];
-    const files = readdirSync(reader).map((name) => join(reader, name));
+    const files = readdirSync(reader)
+      .filter((name) => name.endsWith(".rs"))
+      .map((name) => join(reader, name));
     const lints = ["-Dwarnings", "-Dclippy::pedantic", "-Dclippy::indexing_slicing"];
     const crate = ["--crate-type=lib", "--emit=metadata", join(reader, "lib.rs")];
     where.write({ "clippy.toml": 'msrv = "1.82"' });

@@ -28,9 +28,10 @@ const LIMITS = {
       Cmd next = 1; Cmd group = 2 [features.message_encoding = DELIMITED]; google.protobuf.Any any = 3;
       map<string, google.protobuf.Any> anys = 4; repeated Cmd list = 5; bool flag = 6;
       oneof o { bool start = 7; bool stop = 8; ${times(100, (at) => `Cmd arm${at} = ${at + 100};`).join(" ")} }
-      Cmd far = 5000;
+      Cmd far = 5000; Row0 row = 9;
       ${times(70, (at) => `Cmd m${at} = ${at + 20};`).join(" ")}
-    }`,
+    }
+    ${times(24, (at) => `message Row${at} { Row${(at + 1) % 24} row = 9; }`).join(" ")}`,
   protocol: { sends: ["Cmd"], embedded: { "Cmd.any": ["Cmd"], "Cmd.anys": ["Cmd"] } },
   words: {
     many: [{ ...only("count(Cmd.list) > 1", "Cmd.start"), when: ["not Cmd.flag"] }],
@@ -100,6 +101,7 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
     const steps = [
       (inner) => wrap(1, inner),
       (inner) => wrap(5000, inner),
+      (inner) => wrap(9, inner),
       (inner) => wrap(3, any(inner)),
       (inner) => wrap(4, wrap(2, any(inner))),
       group(0x13),

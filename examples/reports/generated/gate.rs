@@ -130,11 +130,7 @@ mod capword_gate {
                     *has = false;
                 }
             }
-            Self {
-                version,
-                has,
-                causes,
-            }
+            Self { version, has, causes }
         }
 
         /// Whether the peer announced this word, in a version that does not break it.
@@ -246,17 +242,25 @@ mod capword_gate {
         }
     }
 
+    /// Makes a type an `Error` that displays as this text.
+    macro_rules! error_text {
+        ($name:ident, |$error:pat_param| $($text:tt)+) => {
+            impl core::error::Error for $name {}
+
+            impl fmt::Display for $name {
+                fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                    let $error = self;
+                    write!(out, $($text)+)
+                }
+            }
+        };
+    }
+
     /// The error of [`words_of`].
     #[derive(Clone, Debug, PartialEq, Eq)]
     pub struct MalformedAnnouncement(String);
 
-    impl fmt::Display for MalformedAnnouncement {
-        fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-            write!(out, "The announcement is malformed: {}.", self.0)
-        }
-    }
-
-    impl core::error::Error for MalformedAnnouncement {}
+    error_text! { MalformedAnnouncement, |error| "The announcement is malformed: {}.", error.0 }
 
     /// Why a message is refused. Where several hold, the last of them is given.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -316,37 +320,19 @@ mod capword_gate {
         }
     }
 
-    impl fmt::Display for Refusal {
-        fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-            out.write_str(&self.message)
-        }
-    }
-
-    impl core::error::Error for Refusal {}
+    error_text! { Refusal, |refusal| "{}", refusal.message }
 
     /// The error of parsing a text that is no word, or a retired one.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct UnknownWord;
 
-    impl fmt::Display for UnknownWord {
-        fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-            out.write_str("the registry has no such word")
-        }
-    }
-
-    impl core::error::Error for UnknownWord {}
+    error_text! { UnknownWord, |_| "the registry has no such word" }
 
     /// The error of parsing a text that is no [`Root`].
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
     pub struct UnknownRoot;
 
-    impl fmt::Display for UnknownRoot {
-        fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-            out.write_str("the registry sends no such message, and calls no such method")
-        }
-    }
-
-    impl core::error::Error for UnknownRoot {}
+    error_text! { UnknownRoot, |_| "the registry sends no such message, and calls no such method" }
 
     /// Declares `Word`, `ReverseWord` or `Root`: an enum that has a text for each variant.
     macro_rules! named_enum {
@@ -401,11 +387,7 @@ mod capword_gate {
     }
 
     const fn word(name: &'static str, since: &'static str) -> WordFacts {
-        WordFacts {
-            name,
-            since,
-            cause_for: |_, _, _| None,
-        }
+        WordFacts { name, since, cause_for: |_, _, _| None }
     }
 
     fn index_of(word: &str) -> Option<usize> {
@@ -594,12 +576,7 @@ mod capword_gate {
     impl<'a> Reader<'a> {
         #[inline]
         fn new(root_name: &'a str, rest: &'a [u8], has: &'a [bool]) -> Self {
-            Self {
-                root_name,
-                has,
-                rest,
-                ..Self::default()
-            }
+            Self { root_name, has, rest, ..Self::default() }
         }
 
         /// A descriptor gives full names a leading dot.
@@ -623,9 +600,8 @@ mod capword_gate {
 
         #[cold]
         fn record_use(&mut self, word: Option<&'static str>, used: &str, command: &str) {
-            let (count, member) = used
-                .strip_prefix("count(")
-                .map_or(("", used), |rest| ("count(", rest));
+            let (count, member) =
+                used.strip_prefix("count(").map_or(("", used), |rest| ("count(", rest));
             let dot = if self.type_name.is_empty() { "" } else { "." };
             let text = match (word, command) {
                 (Some(_), "") => used.into(),
@@ -667,8 +643,7 @@ mod capword_gate {
 
         #[cold]
         fn fail(&mut self, why: &'static str) {
-            self.fault
-                .get_or_insert_with(|| (self.type_name.into(), why));
+            self.fault.get_or_insert_with(|| (self.type_name.into(), why));
             self.findings.clear();
             self.rest = &[];
         }
@@ -786,11 +761,7 @@ mod capword_gate {
         #[inline]
         fn scalar(&mut self, wire: u64) -> u64 {
             match wire {
-                FIXED32 => self
-                    .advance(4)
-                    .try_into()
-                    .map_or(0, u32::from_le_bytes)
-                    .into(),
+                FIXED32 => self.advance(4).try_into().map_or(0, u32::from_le_bytes).into(),
                 FIXED64 => self.advance(8).try_into().map_or(0, u64::from_le_bytes),
                 _ => self.varint(),
             }

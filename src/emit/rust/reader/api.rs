@@ -31,11 +31,7 @@ impl Peer {
                 *has = false;
             }
         }
-        Self {
-            version,
-            has,
-            causes,
-        }
+        Self { version, has, causes }
     }
 
     /// Whether the peer announced this word, in a version that does not break it.
@@ -147,17 +143,25 @@ impl<B: AsRef<[u8]>> core::ops::Deref for Checked<B> {
     }
 }
 
+/// Makes a type an `Error` that displays as this text.
+macro_rules! error_text {
+    ($name:ident, |$error:pat_param| $($text:tt)+) => {
+        impl core::error::Error for $name {}
+
+        impl fmt::Display for $name {
+            fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let $error = self;
+                write!(out, $($text)+)
+            }
+        }
+    };
+}
+
 /// The error of [`words_of`].
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct MalformedAnnouncement(String);
 
-impl fmt::Display for MalformedAnnouncement {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "The announcement is malformed: {}.", self.0)
-    }
-}
-
-impl core::error::Error for MalformedAnnouncement {}
+error_text! { MalformedAnnouncement, |error| "The announcement is malformed: {}.", error.0 }
 
 /// Why a message is refused. Where several hold, the last of them is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -217,37 +221,19 @@ impl Refusal {
     }
 }
 
-impl fmt::Display for Refusal {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.message)
-    }
-}
-
-impl core::error::Error for Refusal {}
+error_text! { Refusal, |refusal| "{}", refusal.message }
 
 /// The error of parsing a text that is no word, or a retired one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct UnknownWord;
 
-impl fmt::Display for UnknownWord {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("the registry has no such word")
-    }
-}
-
-impl core::error::Error for UnknownWord {}
+error_text! { UnknownWord, |_| "the registry has no such word" }
 
 /// The error of parsing a text that is no [`Root`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct UnknownRoot;
 
-impl fmt::Display for UnknownRoot {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("the registry sends no such message, and calls no such method")
-    }
-}
-
-impl core::error::Error for UnknownRoot {}
+error_text! { UnknownRoot, |_| "the registry sends no such message, and calls no such method" }
 
 /// Declares `Word`, `ReverseWord` or `Root`: an enum that has a text for each variant.
 macro_rules! named_enum {

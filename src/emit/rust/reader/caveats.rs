@@ -31,11 +31,7 @@ fn cause_of(
     let age = rank.or_else(|| padded.iter().find_map(|text| rank_of(text)));
     let is_new_enough = age.as_ref().is_some_and(|age| is_in(age, conditional));
     let is_too_old = !is_new_enough && age.is_some() && !conditional.spans.is_empty();
-    let even = if is_too_old {
-        " Even after an update,"
-    } else {
-        ""
-    };
+    let even = if is_too_old { " Even after an update," } else { "" };
     let why = conditional.why;
     Some(Cause {
         sentence: format!("{even} {word} depends on the host or the build: {why}"),

@@ -6,11 +6,7 @@ struct WordFacts {
 }
 
 const fn word(name: &'static str, since: &'static str) -> WordFacts {
-    WordFacts {
-        name,
-        since,
-        cause_for: |_, _, _| None,
-    }
+    WordFacts { name, since, cause_for: |_, _, _| None }
 }
 
 fn index_of(word: &str) -> Option<usize> {

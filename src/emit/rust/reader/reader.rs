@@ -51,12 +51,7 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     #[inline]
     fn new(root_name: &'a str, rest: &'a [u8], has: &'a [bool]) -> Self {
-        Self {
-            root_name,
-            has,
-            rest,
-            ..Self::default()
-        }
+        Self { root_name, has, rest, ..Self::default() }
     }
 
     /// A descriptor gives full names a leading dot.
@@ -91,9 +86,8 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn record_use(&mut self, word: Option<&'static str>, used: &str, command: &str) {
-        let (count, member) = used
-            .strip_prefix("count(")
-            .map_or(("", used), |rest| ("count(", rest));
+        let (count, member) =
+            used.strip_prefix("count(").map_or(("", used), |rest| ("count(", rest));
         let dot = if self.type_name.is_empty() { "" } else { "." };
         let text = match (word, command) {
             (Some(_), "") => used.into(),
@@ -161,8 +155,7 @@ impl<'a> Reader<'a> {
 
     #[cold]
     fn fail(&mut self, why: &'static str) {
-        self.fault
-            .get_or_insert_with(|| (self.type_name.into(), why));
+        self.fault.get_or_insert_with(|| (self.type_name.into(), why));
         self.findings.clear();
         self.rest = &[];
     }
@@ -437,11 +430,7 @@ impl<'a> Reader<'a> {
     #[inline]
     fn scalar(&mut self, wire: u64) -> u64 {
         match wire {
-            FIXED32 => self
-                .advance(4)
-                .try_into()
-                .map_or(0, u32::from_le_bytes)
-                .into(),
+            FIXED32 => self.advance(4).try_into().map_or(0, u32::from_le_bytes).into(),
             FIXED64 => self.advance(8).try_into().map_or(0, u64::from_le_bytes),
             _ => self.varint(),
         }
