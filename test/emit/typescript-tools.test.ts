@@ -1,11 +1,16 @@
 // The TypeScript outputs, under the strictest settings that users have.
-import { join } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import js from "@eslint/js";
 import { ESLint } from "eslint";
 import { format } from "prettier";
 import ts from "typescript";
 import tseslint from "typescript-eslint";
 import { beforeAll, describe, expect, test } from "vitest";
-import { folder } from "../support/folder.js";
+import { VECTORS } from "../gate/conformance-vectors.js";
+import { randomGate } from "../gate/random-gates.js";
+import { gateSource } from "../gate/typescript-gate.js";
+import { folder, ROOT, tool } from "../support/folder.js";
 import { filesOf } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";
 
@@ -47,6 +52,8 @@ const AWKWARD = {
         (text) => `Cmd.s = ${JSON.stringify(text.slice(0, 99)).replaceAll("*", "\\u002a")}`,
       ),
     },
+    // The reader has a part of this name.
+    group: ["Cmd.a"],
     old: { retired: "All have it." },
   },
 };
@@ -67,7 +74,19 @@ const USES = {
   "use-awkward.ts": useOf("awkward"),
 };
 
-const project = folder(USES);
+// Between them, these have every form of use and every part of the reader.
+const GATES = Object.fromEntries(
+  [
+    ...VECTORS.map(({ name, contract }) => [name.replace(".json", ""), contract]),
+    ...[2, 16].map((seed) => [`seed${seed}`, randomGate(seed).contract]),
+  ].map(([name, contract]) => [`gates/${name}.ts`, gateSource(contract)]),
+);
+const OUTPUTS = [
+  ...Object.keys(SPECS).flatMap((name) => [`${name}/caps.ts`, `${name}/gate.ts`]),
+  ...Object.keys(GATES),
+];
+
+const project = folder({ ...USES, ...GATES });
 
 beforeAll(() => {
   const outputs = { typescript: "caps.ts", gate: "gate.ts" };
@@ -94,7 +113,31 @@ const STRICTEST = {
   noUnusedLocals: true,
   noUnusedParameters: true,
   erasableSyntaxOnly: true,
+  noImplicitOverride: true,
+  noImplicitReturns: true,
+  noFallthroughCasesInSwitch: true,
+  noPropertyAccessFromIndexSignature: true,
+  allowUnreachableCode: false,
 };
+
+/** `noUnusedLocals` finds all else that is unused, but not the members of a class. */
+function unusedMembers(checker, file) {
+  const used = new Set();
+  const visit = (node) => {
+    if (ts.isPropertyAccessExpression(node))
+      used.add(checker.getSymbolAtLocation(node.name)?.valueDeclaration);
+    if (ts.isBindingElement(node) && ts.isObjectBindingPattern(node.parent))
+      used.add(
+        checker.getTypeAtLocation(node.parent).getProperty(node.name.text)?.valueDeclaration,
+      );
+    ts.forEachChild(node, visit);
+  };
+  visit(file);
+  return file.statements
+    .filter((each) => ts.isClassDeclaration(each) && each.name.text !== "RefusalError")
+    .flatMap(({ members }) => members.filter((each) => each.name && !used.has(each)))
+    .map(({ name }) => `${relative(project.path, file.fileName)} ${name.text}`);
+}
 
 // ESLint's rules ask for opposite things with and without noUncheckedIndexedAccess.
 describe.each([
@@ -105,7 +148,7 @@ describe.each([
   let program: ts.Program;
   beforeAll(() => {
     program = ts.createProgram(
-      Object.keys(USES).map((name) => join(project.path, name)),
+      Object.keys({ ...USES, ...GATES }).map((name) => join(project.path, name)),
       options,
     );
   });
@@ -116,12 +159,18 @@ describe.each([
     ).toBe("");
   });
 
-  test("typescript-eslint's strict and stylistic sets raise nothing", async () => {
+  test("a gate has no part of the reader that it does not use", () => {
+    const files = OUTPUTS.map((name) => program.getSourceFile(join(project.path, name)));
+    expect(files.flatMap((file) => unusedMembers(program.getTypeChecker(), file))).toEqual([]);
+  });
+
+  test("ESLint's recommended set and typescript-eslint's strict and stylistic sets raise nothing", async () => {
     const eslint = new ESLint({
       cwd: project.path,
       allowInlineConfig: false,
       overrideConfigFile: true,
       overrideConfig: [
+        js.configs.recommended,
         ...tseslint.configs.strictTypeChecked,
         ...tseslint.configs.stylisticTypeChecked,
         {
@@ -131,8 +180,8 @@ describe.each([
         },
       ],
     });
-    const results = await eslint.lintFiles(["full/*.ts", "none/*.ts"]);
-    expect(results).toHaveLength(4);
+    const results = await eslint.lintFiles(OUTPUTS);
+    expect(results).toHaveLength(OUTPUTS.length);
     expect(
       results.flatMap(({ filePath, messages }) =>
         messages.map(({ line, ruleId, message }) => `${filePath}:${line} ${ruleId}: ${message}`),
@@ -141,11 +190,30 @@ describe.each([
   });
 });
 
-test.each(["none", "awkward"])(
-  "the gate of %s has no imports, and Prettier leaves it alone",
-  async (name) => {
-    const gate = project.read(`${name}/gate.ts`);
-    expect(gate).not.toMatch(/^import |require\(/m);
-    expect(await format(gate, { parser: "typescript" })).toBe(gate);
-  },
-);
+test.each(OUTPUTS)("%s has no imports, and Prettier leaves it alone", async (name) => {
+  const text = project.read(name);
+  expect(text).not.toMatch(/^import |require\(/m);
+  expect(await format(text, { parser: "typescript" })).toBe(text);
+});
+
+test("Biome's defaults raise nothing", () => {
+  const { code, out, err } = project.run(tool("biome"), [
+    "check",
+    "--colors=off",
+    "--error-on-warnings",
+    ...OUTPUTS,
+  ]);
+  expect(code, out + err).toBe(0);
+  expect(out + err).toMatch(
+    new RegExp(`^Checked ${OUTPUTS.length} files in \\S+ No fixes applied.\n$`),
+  );
+});
+
+test("between them, the gates have every part of the reader", () => {
+  const reader = ["reader", "value", "rows"].map((name) =>
+    readFileSync(join(ROOT, `src/emit/typescript/reader/${name}.ts`), "utf8"),
+  );
+  const all = Object.values(GATES).join();
+  const methods = reader.join().match(/^ {2}\w+\(/gm);
+  expect(methods.filter((each) => !all.includes(`\n${each}`))).toEqual([]);
+});

@@ -7,6 +7,7 @@ import { spell } from "../../src/model/spelling.js";
 import { ANY, childOf, FIELD_MASK, integerRange, isSingular } from "../../src/model/types.js";
 import { isExternal } from "../../src/model/well-known.js";
 import { possibleWith } from "../../src/semantics/travels-with.js";
+import { uniqueBy } from "../../src/support/collections.js";
 import { project } from "../support/projects.js";
 import { dice } from "../support/random-projects.js";
 import { edgesOf, encoderOf, formsOf, STRINGS } from "./every-form.js";
@@ -107,7 +108,9 @@ function entryOf(d, contract, type, use, spelled, own) {
   return {
     use: spelled,
     with: commands.length > 0 && takesList && d.chance(50) ? commands : "any",
-    ...(d.chance(35) && { when: several(1 + d.int(2), condition) }),
+    ...(d.chance(35) && {
+      when: uniqueBy(several(1 + d.int(2), condition), (each) => each.replace(/^not /, "")),
+    }),
   };
 }
 

@@ -12,6 +12,8 @@ export interface Layout {
   member: RegExp;
   /** A line that belongs to the declaration below it: a blank, a comment or an attribute. */
   lead: RegExp;
+  /** A use of something else's member, which may have the name of one of the reader's. */
+  foreign?: RegExp;
 }
 
 interface Part {
@@ -59,10 +61,11 @@ function partsOf(source: string, layout: Layout): Part[] {
 const NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'(?=[,):;])/g;
 
 /** Each name in the code, and again with its dot where it is a member's. */
-function namesIn(code: string): string[] {
+function namesIn(code: string, { foreign = /^$/ }: Layout): string[] {
   const names =
     code
       .replace(NOT_CODE, " ")
+      .replace(foreign, "")
       .replaceAll("::", ".")
       .match(/\.?\w+/g) ?? [];
   return names.flatMap((name) => (name.startsWith(".") ? [name, name.slice(1)] : name));
@@ -70,11 +73,11 @@ function namesIn(code: string): string[] {
 
 /** The sources, without what `code` does not lead to. */
 export function calledParts(code: string, sources: string[], layout: Layout): string {
-  const named = new Set(namesIn(code));
+  const named = new Set(namesIn(code, layout));
   const kept = new Set<Part>();
   const visit = (part: Part): void => {
     if (part.name !== undefined && !named.has(part.name)) return;
-    if (!kept.has(part)) for (const name of namesIn(part.head.join("\n"))) named.add(name);
+    if (!kept.has(part)) for (const name of namesIn(part.head.join("\n"), layout)) named.add(name);
     kept.add(part);
     part.members.forEach(visit);
   };

@@ -23,6 +23,7 @@ const LAYOUT: Layout = {
   container: /^class /,
   member: /^ {2}(?:readonly )?(\w+)(?:\(|:| =)/,
   lead: /^\s*($|\/\*\*|\*|\/\/)/,
+  foreign: /(?<=\b(?:WORDS|refusal))\.\w+/g,
 };
 
 function withoutImports(source: string): string {

@@ -33,7 +33,8 @@ export function row(type: string, fields: () => Partial<Record<number, RowField>
       if (seen & once) r.fail(TWICE);
       seen |= once;
       if (field.isList) {
-        for (r.list(wire); r.item(wire); ) inspect(r, field);
+        r.list(wire);
+        while (r.item(wire)) inspect(r, field);
         continue;
       }
       if (key === undefined) r.read(wire);
