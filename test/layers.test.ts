@@ -4,9 +4,9 @@ import { expect, test } from "vitest";
 import { ROOT } from "./support/folder.js";
 
 const LAYERS =
-  `support model lock semantics load git compare fleet verify rules history scan gate emit adopt report
+  `support model lock semantics load git compare fleet verify rules history scan emit adopt report
   steps commands index cli`.split(/\s+/);
-const PURE = ["model", "semantics", "compare", "rules", "history", "gate", "emit", "report"];
+const PURE = ["model", "semantics", "compare", "rules", "history", "emit", "report"];
 /** What reads the disk, or starts a process. */
 const IMPURE = /^(load|git|scan)\/|^support\/files|^lock\/file|^fleet\/read\/|^verify\/(?!results)/;
 const OWNERS = {
