@@ -18,6 +18,18 @@ async function generated(spec) {
   return { ...(await import(`${where.path}/gate.ts`)), encode };
 }
 
+test("an entry that a decoder would drop announces nothing", () => {
+  const { contract } = project({
+    proto: "message Cmd {} message Up { map<string, string> m = 1; }",
+    protocol: { sends: ["Cmd"], receives: ["Up"] },
+    words: { w: { covers: [], announced: 'Up.m["k"] = "y"' } },
+  });
+  const entry = (value) => Buffer.from(`\n\x06\n\x01k\x12\x01${value}`);
+  const { wordsOf } = gateOf(contract);
+  expect(wordsOf("t.Up", entry("y"))).toEqual(["w"]);
+  expect(() => wordsOf("t.Up", Buffer.concat([entry("y"), entry("n")]))).toThrow("repeats a key");
+});
+
 test("in the style of OpAMP, bits of one number announce the words", async () => {
   const { createPeer, wordsOf, encode } = await generated({
     proto: `enum Can { NONE = 0; REPORTS = 1; CONFIG = 2; RESTART = 1024; }

@@ -79,7 +79,7 @@ function judgeRoot(reading: Reading, root: Root, names: Scope): Statement[] {
       ? [setType(root.type), { kind: "while", test: reader("next"), body: [reader("skip_any")] }]
       : [{ kind: "run", name: read }];
   if (verdicts.length === 0) return message;
-  // A finding's full name is the reader's type and then its text, so here that is what the text lacks.
+  // The reader puts its type before a use's text. For `Svc.Run` of `pkg.v1.Svc`, that must be `pkg.v1`.
   const owner = root.method ? methodUse(root.method).service : root.type;
   const lacking = owner.slice(0, -shortName(contract, owner).length).replace(/\.$/, "");
   const peeking =

@@ -1,6 +1,7 @@
 // Lowers one message to a function: a loop with a case for each field.
 import { shortName, spellField } from "../../model/spelling.js";
 import { bitWidth, childOf, type Field, fieldOf, isSingular } from "../../model/types.js";
+import { isWithin } from "../../model/use-kinds/bound.js";
 import { type FieldUse, isFieldUse, listedUses } from "../../model/uses.js";
 import { isExternal, isLeaf } from "../../model/well-known.js";
 import { has } from "../../semantics/lists.js";
@@ -28,6 +29,8 @@ interface Draft {
   type: string;
   names: Scope;
   declarations: Statement[];
+  /** What comes right after the loop. */
+  conclusions: Statement[];
   /** By what they are for, so that each is declared once. */
   locals: Map<string, Variable>;
   /** By field number. */
@@ -43,6 +46,7 @@ function draftOf(reading: Reading, type: string, globals: Scope): Draft {
     type,
     names,
     declarations: [],
+    conclusions: [],
     locals: new Map(),
     watches: new Map(),
     extracted: [],
@@ -92,8 +96,12 @@ function ask(draft: Draft, question: Question): Expression {
   if ("use" in question) {
     const { use } = question;
     const field = fieldOf(contract, use);
-    if (use.kind === "count")
-      return compare(counterOf(draft, field), use.operator, Number(use.bound));
+    if (use.kind === "count") {
+      const name = draft.names.name(...answerName(contract, question));
+      const value = compare(counterOf(draft, field), use.operator, Number(use.bound));
+      draft.conclusions.push({ kind: "const", name, value });
+      return { kind: "local", name };
+    }
     const message = known(contract.messages, draft.type);
     const ifAbsent = has(use, { nearest: () => ({ message, settings: [] }) });
     const answer = declare("flag", ifAbsent);
@@ -132,8 +140,9 @@ export function readMessage(reading: Reading, type: string, globals: Scope): Gat
     if (!isFieldUse(use) || verdict.length === 0) return [];
     if (use.kind === "count") {
       const count = counterOf(draft, fieldOf(contract, use));
-      const isWithin = compare(count, use.operator, Number(use.bound));
-      return when(and(use.operator === ">" || compare(count, "!=", 0), isWithin), verdict);
+      // An empty list is not set, so it has no use.
+      const isSet = !isWithin(use, 0n) || compare(count, "!=", 0);
+      return when(and(isSet, compare(count, use.operator, Number(use.bound))), verdict);
     }
     const asked = entries.flatMap(({ entry }) => questionsOf(contract, entry));
     if (!asked.some(({ key }) => answers.has(key))) {
@@ -158,6 +167,7 @@ export function readMessage(reading: Reading, type: string, globals: Scope): Gat
     ...(peek === undefined ? [] : [reader("peek", functionNamed(peek))]),
     ...draft.declarations,
     loop,
+    ...draft.conclusions,
     ...atEnd,
     ...saved.map(({ variable, name }) => set(variable, { kind: "local", name })),
   ];
@@ -174,7 +184,10 @@ export function peekMessage(reading: Reading, type: string, globals: Scope): Gat
     .fieldsOf(type)
     .filter(({ number, oneof }) => draft.watches.has(number) || draft.locals.has(`arm ${oneof}`));
   const loop = loopOver(draft, fields, globals, true);
-  return { name: known(reading.peeks, type), body: [...draft.declarations, loop, ...results] };
+  return {
+    name: known(reading.peeks, type),
+    body: [...draft.declarations, loop, ...draft.conclusions, ...results],
+  };
 }
 
 function loopOver(draft: Draft, fields: Field[], globals: Scope, isPeek: boolean): Statement {
@@ -203,7 +216,12 @@ function loopOver(draft: Draft, fields: Field[], globals: Scope, isPeek: boolean
   return { kind: "while", test: reader("next"), body };
 }
 
+/**
+ * Whether a copy that a decoder would drop could make the verdict milder. It can where a list or a
+ * condition reads the field, and in an announcement, where each copy would add words.
+ */
 function isAsked({ reading, type }: Draft, { number }: Field): boolean {
+  if (!reading.isStrict) return true;
   return (reading.questions.get(type) ?? []).some((question) => {
     const about = "use" in question ? question.use : question.decision;
     return "field" in about && about.field === number;
@@ -212,23 +230,19 @@ function isAsked({ reading, type }: Draft, { number }: Field): boolean {
 
 /** Agents of different ages would each keep another of two arms, or merge two copies in their own way. */
 function singleGuard(draft: Draft, field: Field, isPeek: boolean): Statement[] {
-  const { contract, isStrict } = draft.reading;
+  const { contract } = draft.reading;
   if (field.oneof !== undefined) {
     if (isPeek && !draft.locals.has(`arm ${field.oneof}`)) return [];
     const arm = armOf(draft, field.oneof);
     return [set(arm, reader("arm", arm, field.name))];
   }
   const isMessage = childOf(field) !== undefined && !isExternal(contract, field.type);
-  // All that is heard of an announcement is there because a word depends on it.
-  if (isPeek || !isSingular(field) || !(isMessage || !isStrict || isAsked(draft, field))) return [];
+  if (isPeek || !isSingular(field) || !(isMessage || isAsked(draft, field))) return [];
   const seen = local(draft, `seen ${field.number}`, ["seen", field.name], "flag", false);
   return [set(seen, reader("once", seen))];
 }
 
-/**
- * A decoder keeps only the last entry of a key. For a use, to judge the others too is only stricter.
- * For a condition or a count it could be milder, so there a key may not repeat.
- */
+/** A decoder keeps only the last entry of a key. Where the others could matter, none may repeat. */
 function distinctKeys(draft: Draft, field: Field): Watch[] {
   const isCounted = draft.locals.has(`count ${field.number}`);
   if (field.key === undefined || !(isCounted || isAsked(draft, field))) return [];

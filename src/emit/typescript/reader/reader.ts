@@ -251,7 +251,7 @@ export class Reader {
     this.fault = this.fault.replace(/^in [^,]*/, `in ${part}`);
   }
 
-  /** Reads the value's fields 1 and 2. Any other is unknown in a `map`. */
+  /** Reads the value's fields 1 and 2. `map` is the map's name, or "" for an `Any`, which may have more. */
   pair(first: Value, firstWire: number, wire: number, map: string): void {
     const { pos, end, depth, value } = this;
     this.open(value, this.valueDepth);
