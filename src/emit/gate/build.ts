@@ -96,6 +96,15 @@ export interface Scope {
   has(key: string): boolean;
 }
 
+const SIGNS: Record<string, string> = {
+  "!=": "not",
+  "<": "below",
+  "<=": "at most",
+  ">": "above",
+  ">=": "at least",
+  "~": "like",
+};
+
 /** Enough to tell a name's meaning, where a part is a long string of the user's. */
 const MAX_WORDS = 10;
 
@@ -107,6 +116,7 @@ export function scope(outer?: Scope): Scope {
     name(...parts) {
       const words = parts
         .join(" ")
+        .replace(/ ([!<>]=|[<>~]) /g, (_, sign: string) => ` ${SIGNS[sign]} `)
         .replace(/([a-z\d])([A-Z])/g, "$1 $2")
         .toLowerCase()
         .match(/[a-z\d]+/g);

@@ -2,7 +2,7 @@
 import { shortName, spellField } from "../../model/spelling.js";
 import { bitWidth, childOf, type Field, fieldOf, isSingular } from "../../model/types.js";
 import { isWithin } from "../../model/use-kinds/bound.js";
-import { type FieldUse, isFieldUse, listedUses } from "../../model/uses.js";
+import { type FieldUse, isFieldUse, isPossible, listedUses } from "../../model/uses.js";
 import { isExternal, isLeaf } from "../../model/well-known.js";
 import { has } from "../../semantics/lists.js";
 import { ensure, known } from "../../support/collections.js";
@@ -106,7 +106,8 @@ function ask(draft: Draft, question: Question): Expression {
     const ifAbsent = has(use, { nearest: () => ({ message, settings: [] }) });
     const answer = declare("flag", ifAbsent);
     if (ifAbsent) watch(draft, wholeField(draft, use.field), [set(answer, false)]);
-    watch(draft, use, [set(answer, true)]);
+    // Where only the zero has the use, no element on the wire can.
+    if (isPossible(contract, use)) watch(draft, use, [set(answer, true)]);
     return answer;
   }
   const { decision } = question;
