@@ -16,7 +16,7 @@ const WAYS = { tags: '"v*"', history: "{ branch: main, history: true }" };
 const [REGISTRY, PROTO] = ["capabilities.yaml", "proto/group0.proto"];
 const COMMANDS = 50;
 
-const { generate }: typeof import("../src/index.js") = await import(
+const { generate }: typeof import("../src/api/index.js") = await import(
   new URL("index.js", pathToFileURL(CAPWORD)).href
 );
 

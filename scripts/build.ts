@@ -11,7 +11,7 @@ const { version } = JSON.parse(readFileSync("package.json", "utf8"));
 const require = createRequire(import.meta.url);
 
 /** These and their static imports are one chunk. Whatever else `import()` names loads on demand. */
-const START_UP = ["src/commands/check.ts", "src/cli/main.ts"];
+const START_UP = ["src/check/check.ts", "src/cli/main.ts"];
 
 const startUp: Plugin = {
   name: "start-up",
@@ -35,10 +35,10 @@ const LAZY = [
     bundle: "shape-faults.cjs",
     names: ["shapeFaults"],
   },
-  { source: "src/lock/damage.ts", bundle: "damage.cjs", names: ["damagedPath"] },
+  { source: "src/contract/lock/damage.ts", bundle: "damage.cjs", names: ["damagedPath"] },
   { source: "src/emit/rust/gate.ts", bundle: "rust-gate.cjs", names: ["rustGate"] },
   {
-    source: "src/model/ranges.ts",
+    source: "src/contract/ranges.ts",
     bundle: "ranges.cjs",
     names: ["rangeFault", "isInRange", "spansOf", "isWithin"],
   },
@@ -179,7 +179,7 @@ copyFileSync("node_modules/tree-sitter-rust/tree-sitter-rust.wasm", "dist/tree-s
 
 await build({
   ...common,
-  input: "src/index.ts",
+  input: "src/api/index.ts",
   plugins: [templates, shapes],
   external: (id) => !id.startsWith(".") && !isAbsolute(id),
   output: { format: "esm", dir: "dist" },

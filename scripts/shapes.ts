@@ -3,10 +3,10 @@
 // makes of the lock's schema alone is over 130 KB, which every run would have to load.
 import { type Schema, validator } from "@exodus/schemasafe";
 import * as z from "zod/mini";
+import { lockSchema } from "../src/contract/lock/schema.js";
 import { bufSchema } from "../src/load/proto/buf-shape.js";
 import { registrySchema } from "../src/load/registry/schema.js";
 import { PROSE_RULES } from "../src/load/registry/values.js";
-import { lockSchema } from "../src/lock/schema.js";
 
 export interface Shape {
   /** The file that the compiled module stands in for, and its one function. */
@@ -17,7 +17,7 @@ export interface Shape {
 }
 
 export const SHAPES: Shape[] = [
-  { source: "src/lock/shape.ts", name: "hasLockShape", schema: lockSchema },
+  { source: "src/contract/lock/shape.ts", name: "hasLockShape", schema: lockSchema },
   { source: "src/load/proto/buf-shape.ts", name: "hasBufShape", schema: bufSchema },
   {
     source: "src/load/registry/shape.ts",

@@ -2,11 +2,11 @@
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { verdictChanges } from "../src/compare/verdict-changes.js";
-import { readExports } from "../src/fleet/read/exports.js";
-import { diff, InputError, judge, load, render } from "../src/index.js";
+import { diff, InputError, judge, load, render } from "../src/api/index.js";
+import { verdictChanges } from "../src/check/compare/verdict-changes.js";
+import { parseLock } from "../src/contract/lock/reader.js";
+import { readExports } from "../src/drift/read/exports.js";
 import { parseProto } from "../src/load/proto/parse.js";
-import { parseLock } from "../src/lock/reader.js";
 import { page } from "./support/docs.js";
 import { EXAMPLE_PROTO, ROOT } from "./support/folder.js";
 import { filesOf, loadFiles, project } from "./support/projects.js";

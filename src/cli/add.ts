@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { AddOptions } from "../commands/add.js";
+import type { AddOptions } from "../add/add.js";
 import { reportGenerated } from "./generate.js";
 import { againstOption, commaList, onlyOption, registryCommand, repeated } from "./options.js";
 import { terminal } from "./terminal.js";
@@ -46,11 +46,11 @@ export function addAdd(program: Command): void {
     .addOption(onlyOption())
     .action(async (word: string, options: AddOptions) => {
       const [{ add }, { withPrompt }] = await Promise.all([
-        import("../commands/add.js"),
+        import("../add/add.js"),
         import("./prompt.js"),
       ]);
       const result = await withPrompt((ask) => add(word, { ...options, ask }));
-      const { formatWord } = await import("../report/word.js");
+      const { formatWord } = await import("../check/report/word.js");
       // After a failure, the findings' lines are those of a registry that was not written.
       if (!result.ok)
         return reportGenerated(result, { ...terminal(), sourceLine: () => undefined });

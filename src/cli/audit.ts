@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { AuditOptions } from "../commands/audit.js";
+import type { AuditOptions } from "../adopt/audit/audit.js";
 import { formatOption, registryCommand, withRootOptions } from "./options.js";
 import { finish } from "./output.js";
 import { withProgress } from "./progress.js";
@@ -20,14 +20,14 @@ export function addAudit(program: Command): void {
     )
     .addOption(formatOption("json", "markdown"))
     .action(async ({ format, ...options }: AuditOptions & { format: string }) => {
-      const { audit } = await import("../commands/audit.js");
+      const { audit } = await import("../adopt/audit/audit.js");
       const result = await withProgress((show) =>
         audit({
           ...options,
           onProgress: (tag, done, all) => show(`Reading ${tag} (${done + 1} of ${all})`),
         }),
       );
-      const { auditJson, auditMarkdown, auditText } = await import("../report/audit.js");
+      const { auditJson, auditMarkdown, auditText } = await import("../adopt/audit/report.js");
       if (format === "json") finish(auditJson(result));
       else finish(format === "markdown" ? auditMarkdown(result) : auditText(result, terminal()));
     });

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import type { CheckOptions } from "../commands/check.js";
-import { joinFindings } from "../report/finding.js";
-import { formatJson } from "../report/json.js";
-import { formatText, summary } from "../report/text.js";
+import { formatJson } from "../base/json.js";
+import type { CheckOptions } from "../check/check.js";
+import { joinFindings } from "../check/report/finding.js";
+import { formatText, summary } from "../check/report/text.js";
 import { againstOption, formatOption, onlyOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";
@@ -18,7 +18,7 @@ export function addCheck(program: Command): void {
     .addOption(onlyOption())
     .addOption(formatOption("json", "markdown", "github", "gitlab"))
     .action(async (options: CheckOptions & { format: string }) => {
-      const { check } = await import("../commands/check.js");
+      const { check } = await import("../check/check.js");
       const result = await check(options);
       const { against, findings, ok } = result;
       const { format } = options;
@@ -26,7 +26,7 @@ export function addCheck(program: Command): void {
       if (format === "text") return finish(formatText(result, terminal()), ok);
       if (format === "gitlab")
         return (await import("./gitlab.js")).finishOnGitlab(result, formatText(result, terminal()));
-      const markdown = (await import("../report/markdown.js")).checkMarkdown(result);
+      const markdown = (await import("../check/report/markdown.js")).checkMarkdown(result);
       if (format === "markdown") return finish(markdown, ok);
       (await import("./github.js")).finishOnGithub(result, summary(result), markdown);
     });

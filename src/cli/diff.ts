@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { CompareOptions } from "../steps/open.js";
+import type { CompareOptions } from "../check/open.js";
 import { againstOption, formatOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";
@@ -14,8 +14,8 @@ export function addDiff(program: Command): void {
     .addOption(againstOption())
     .addOption(formatOption("markdown", "json"))
     .action(async ({ format, ...options }: CompareOptions & { format: string }) => {
-      const result = (await import("../commands/diff.js")).review(options);
-      const { reviewJson, reviewMarkdown, reviewText } = await import("../report/review.js");
+      const result = (await import("../review/review.js")).review(options);
+      const { reviewJson, reviewMarkdown, reviewText } = await import("../review/report.js");
       if (format === "json") finish(reviewJson(result));
       else finish(format === "markdown" ? reviewMarkdown(result) : reviewText(result, terminal()));
     });

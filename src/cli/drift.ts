@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { DriftOptions } from "../commands/drift.js";
-import { type Columns, KEYS } from "../fleet/read/record.js";
-import { joinFindings } from "../report/finding.js";
-import { formatJson } from "../report/json.js";
-import { counted, visible } from "../support/phrases.js";
+import { formatJson } from "../base/json.js";
+import { counted, visible } from "../base/phrases.js";
+import { joinFindings } from "../check/report/finding.js";
+import type { DriftOptions } from "../drift/drift.js";
+import { type Columns, KEYS } from "../drift/read/record.js";
 import { againstOption, commaList, formatOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { withProgress } from "./progress.js";
@@ -62,7 +62,7 @@ export function addDrift(program: Command): void {
           ...options
         }: DriftOptions & { format: string; column?: Columns; word?: string[] },
       ) => {
-        const { drift } = await import("../commands/drift.js");
+        const { drift } = await import("../drift/drift.js");
         const stdin = paths.includes("-") ? process.stdin : undefined;
         const { ok, report, repository } = await withProgress((show) =>
           drift(paths, {
@@ -76,8 +76,8 @@ export function addDrift(program: Command): void {
         );
         if (format === "json") return finish(formatJson(joinFindings(report)), ok);
         if (format === "html")
-          return finish((await import("../report/drift-html.js")).driftHtml(report), ok);
-        const { closingLines, driftMarkdown, driftText } = await import("../report/drift.js");
+          return finish((await import("../drift/report/html.js")).driftHtml(report), ok);
+        const { closingLines, driftMarkdown, driftText } = await import("../drift/report/text.js");
         if (format === "text") return finish(driftText(report, terminal()), ok);
         if (format === "markdown") return finish(driftMarkdown(report), ok);
         const { findings } = report;

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { ProjectOptions } from "../steps/open.js";
+import type { ProjectOptions } from "../check/open.js";
 import { registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";
@@ -13,8 +13,8 @@ export function addExplain(program: Command): void {
   )
     .argument("<subject...>", "a word, a constant, a use or a rule's id")
     .action(async (subject: string[], options: ProjectOptions) => {
-      const { explain } = await import("../commands/explain.js");
-      const { formatExplanations } = await import("../report/explanation.js");
+      const { explain } = await import("../explain/explain.js");
+      const { formatExplanations } = await import("../explain/report.js");
       finish(formatExplanations(explain(subject.join(" "), options), terminal()));
     });
 }

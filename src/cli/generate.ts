@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { GenerateOptions, GenerateResult } from "../commands/generate.js";
-import { blocks, type Display, formatFinding, summary } from "../report/text.js";
-import { listed, visible } from "../support/phrases.js";
+import { listed, visible } from "../base/phrases.js";
+import type { GenerateOptions, GenerateResult } from "../check/generate.js";
+import { blocks, type Display, formatFinding, summary } from "../check/report/text.js";
 import { againstOption, onlyOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";
@@ -16,7 +16,7 @@ export function addGenerate(program: Command): void {
     .addOption(againstOption())
     .addOption(onlyOption())
     .action(async (options: GenerateOptions) => {
-      const { generate } = await import("../commands/generate.js");
+      const { generate } = await import("../check/generate.js");
       reportGenerated(await generate(options));
     });
 }

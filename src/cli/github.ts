@@ -1,9 +1,9 @@
 import { appendFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { type FindingParts, hasErrors } from "../model/findings.js";
-import { annotation, withinSummaryLimit } from "../report/github.js";
-import { relativePath } from "../support/paths.js";
-import { systemCause } from "../support/system-errors.js";
+import { relativePath } from "../base/paths.js";
+import { systemCause } from "../base/system-errors.js";
+import { annotation, withinSummaryLimit } from "../check/report/github.js";
+import { type FindingParts, hasErrors } from "../contract/findings.js";
 import { finish } from "./output.js";
 
 /** GitHub shows only ten annotations of a level for a step, so the summary gets the whole report. */

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { resolve } from "node:path";
-import type { CheckResult } from "../commands/check.js";
-import { codeQuality } from "../report/gitlab.js";
-import { relativePath } from "../support/paths.js";
+import { relativePath } from "../base/paths.js";
+import type { CheckResult } from "../check/check.js";
+import { codeQuality } from "../check/report/gitlab.js";
 import { finish } from "./output.js";
 
 /** The report is redirected to a file, so the job's log gets `text` through standard error. */

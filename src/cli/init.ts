@@ -1,8 +1,8 @@
 import type { Command } from "commander";
-import type { InitOptions, InitResult } from "../commands/init.js";
-import { blocks, formatFinding } from "../report/text.js";
-import { counted, listed, visible } from "../support/phrases.js";
-import { formatProblem } from "../support/problems.js";
+import type { InitOptions, InitResult } from "../adopt/init/init.js";
+import { counted, listed, visible } from "../base/phrases.js";
+import { formatProblem } from "../base/problems.js";
+import { blocks, formatFinding } from "../check/report/text.js";
 import { registryCommand, withRootOptions } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";
@@ -24,7 +24,7 @@ export function addInit(program: Command): void {
     .option("--from-rust <file>", "the same, from Rust")
     .action(async (options: InitOptions) => {
       const [{ init }, { withPrompt }] = await Promise.all([
-        import("../commands/init.js"),
+        import("../adopt/init/init.js"),
         import("./prompt.js"),
       ]);
       const result = await withPrompt((ask) => init({ ...options, ask }));

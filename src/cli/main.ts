@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { InputError } from "../support/problems.js";
+import { InputError } from "../base/problems.js";
 import { addAdd } from "./add.js";
 import { addAudit } from "./audit.js";
 import { addCheck } from "./check.js";

@@ -1,8 +1,8 @@
 import { type Command, Option } from "commander";
-import type { NeedsOptions } from "../commands/needs.js";
-import { formatJson } from "../report/json.js";
-import { MEGABYTE, readBytes } from "../support/files.js";
-import { InputError } from "../support/problems.js";
+import { MEGABYTE, readBytes } from "../base/files.js";
+import { formatJson } from "../base/json.js";
+import { InputError } from "../base/problems.js";
+import type { NeedsOptions } from "../explain/needs.js";
 import { commaList, formatOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 
@@ -29,13 +29,13 @@ export function addNeeds(program: Command): void {
     .option("--words <words>", "judge it for an agent that announces these, such as a,b", commaList)
     .addOption(formatOption("json"))
     .action(async (file: string, options: NeedsOptions & { format: string }) => {
-      const { needs } = await import("../commands/needs.js");
+      const { needs } = await import("../explain/needs.js");
       const result = await needs(
         () => read(file),
         file === "-" ? "(standard input)" : file,
         options,
       );
-      const { formatNeeds } = await import("../report/needs.js");
+      const { formatNeeds } = await import("../explain/needs-report.js");
       const { refusal, ...verdict } = result;
       finish(
         options.format === "json" ? formatJson(verdict) : formatNeeds(result, options),

@@ -1,5 +1,5 @@
-import { visible } from "../support/phrases.js";
-import { systemCause } from "../support/system-errors.js";
+import { visible } from "../base/phrases.js";
+import { systemCause } from "../base/system-errors.js";
 
 /** Prints a result and exits, but only once a pipe has taken all of it. */
 export function finish(text: string, ok = true): void {

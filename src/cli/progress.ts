@@ -1,4 +1,4 @@
-import { visible } from "../support/phrases.js";
+import { visible } from "../base/phrases.js";
 
 /** Runs `work` with a line of progress on standard error, where that is a terminal. */
 export async function withProgress<T>(

@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
-import type { Ask } from "../steps/ask.js";
-import { InputError } from "../support/problems.js";
+import type { Ask } from "../base/ask.js";
+import { InputError } from "../base/problems.js";
 
 /** Runs `use` with a way to ask questions, where a person is there to answer. */
 export async function withPrompt<T>(use: (ask: Ask | undefined) => Promise<T>): Promise<T> {

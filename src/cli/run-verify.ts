@@ -1,9 +1,9 @@
 // What `verify` does once it is chosen. It is apart from its flags, which every command loads.
 import { fileURLToPath } from "node:url";
-import { type VerifyOptions, verify } from "../commands/verify.js";
-import { joinFindings } from "../report/finding.js";
-import { formatJson } from "../report/json.js";
-import { verifyMarkdown, verifySummary, verifyText } from "../report/verify.js";
+import { formatJson } from "../base/json.js";
+import { joinFindings } from "../check/report/finding.js";
+import { verifyMarkdown, verifySummary, verifyText } from "../verify/report.js";
+import { type VerifyOptions, verify } from "../verify/verify.js";
 import { finishOnGithub } from "./github.js";
 import { finish } from "./output.js";
 import { withProgress } from "./progress.js";

@@ -1,6 +1,6 @@
-import type { Display } from "../report/text.js";
-import { ensure } from "../support/collections.js";
-import { readText } from "../support/files.js";
+import { ensure } from "../base/collections.js";
+import { readText } from "../base/files.js";
+import type { Display } from "../check/report/text.js";
 
 export function terminal(): Display {
   const { NO_COLOR, FORCE_COLOR, TERM } = process.env;

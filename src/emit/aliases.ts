@@ -1,7 +1,7 @@
 // A word's other names, nested as the templates lay them out.
 
-import { type Contract, everyWord, type Language } from "../model/contract.js";
-import { groupBy, sortedBy } from "../support/collections.js";
+import { groupBy, sortedBy } from "../base/collections.js";
+import { type Contract, everyWord, type Language } from "../contract/contract.js";
 
 export interface AliasView {
   name: string;

@@ -1,4 +1,7 @@
 // What the templates for the twin constants are given.
+
+import { known } from "../base/collections.js";
+import { visible } from "../base/phrases.js";
 import {
   type Agent,
   agentConstant,
@@ -8,11 +11,9 @@ import {
   liveWords,
   unwrapped,
   type Word,
-} from "../model/contract.js";
-import { directionsOf, type Project, sidesOf } from "../model/project.js";
-import { spellShort } from "../model/spelling.js";
-import { known } from "../support/collections.js";
-import { visible } from "../support/phrases.js";
+} from "../contract/contract.js";
+import { directionsOf, type Project, sidesOf } from "../contract/project.js";
+import { spellShort } from "../contract/spelling.js";
 import { type AliasView, aliasViews } from "./aliases.js";
 import { MARK } from "./mark.js";
 import { codeSpan, labelled, ownWhy } from "./prose.js";

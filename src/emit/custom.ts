@@ -1,15 +1,16 @@
 // The view and the helpers that users' own templates are given. Both are a promise to users.
+
+import { known } from "../base/collections.js";
+import { InputError } from "../base/problems.js";
 import {
   agentConstant,
   conditionalConstant,
   derivedConstant,
   liveWords,
   type Word,
-} from "../model/contract.js";
-import type { Output, Project, Template } from "../model/project.js";
-import { describe, spellShort } from "../model/spelling.js";
-import { known } from "../support/collections.js";
-import { InputError } from "../support/problems.js";
+} from "../contract/contract.js";
+import type { Output, Project, Template } from "../contract/project.js";
+import { describe, spellShort } from "../contract/spelling.js";
 import { header, wordTexts } from "./constants.js";
 import { hasMark } from "./mark.js";
 import { markdownText } from "./markdown/syntax.js";

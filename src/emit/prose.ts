@@ -1,6 +1,7 @@
 // Lays out a person's text for a comment. The languages' own hazards are in their own files.
-import { unwrapped, type Word } from "../model/contract.js";
-import { visible } from "../support/phrases.js";
+
+import { visible } from "../base/phrases.js";
+import { unwrapped, type Word } from "../contract/contract.js";
 
 /** Lines that start like this were laid out on purpose, and are not run together. */
 const STRUCTURED = /^(\s|[-*+>#|]|\d+[.)]\s|```|~~~)/;

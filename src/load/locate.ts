@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { REGISTRY_NAME } from "../model/project.js";
-import { isFile } from "../support/files.js";
-import { InputError } from "../support/problems.js";
+import { isFile } from "../base/files.js";
+import { InputError } from "../base/problems.js";
+import { REGISTRY_NAME } from "../contract/project.js";
 
 /** The nearest folder at or above `from` that holds `name`. */
 function folderWith(from: string, name: string): string | undefined {

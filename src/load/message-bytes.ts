@@ -1,14 +1,14 @@
 // Decodes bytes for `evaluate`, and refuses those that a gate calls malformed. docs/gate.md has the
 // rules. A library's decoder would not do: it merges and drops the copies that a gate judges.
 import { isUtf8 } from "node:buffer";
-import type { Contract } from "../model/contract.js";
-import { ANY, childOf, FIELD_MASK, type Field, isSingular, wireOf } from "../model/types.js";
-import { UNSPELLED } from "../model/use-kinds/pattern.js";
-import { type FieldUse, isPatternUse } from "../model/uses.js";
-import { isExternal, isLeaf } from "../model/well-known.js";
-import { askedUses, judgedUses } from "../semantics/asked.js";
-import type { Message, Value } from "../semantics/evaluate.js";
-import { ensure, known } from "../support/collections.js";
+import { ensure, known } from "../base/collections.js";
+import type { Contract } from "../contract/contract.js";
+import { askedUses, judgedUses } from "../contract/semantics/asked.js";
+import type { Message, Value } from "../contract/semantics/evaluate.js";
+import { ANY, childOf, FIELD_MASK, type Field, isSingular, wireOf } from "../contract/types.js";
+import { UNSPELLED } from "../contract/use-kinds/pattern.js";
+import { type FieldUse, isPatternUse } from "../contract/uses.js";
+import { isExternal, isLeaf } from "../contract/well-known.js";
 import {
   type Cursor,
   cursorOn,

@@ -1,6 +1,7 @@
 // Encodes the text of a message in protobuf JSON, and gives a fault its line.
-import type { Types } from "../model/types.js";
-import { InputError, lineAt } from "../support/problems.js";
+
+import { InputError, lineAt } from "../base/problems.js";
+import type { Types } from "../contract/types.js";
 import { jsonToBytes } from "./proto-json/encode.js";
 import { JsonFault, MAX_JSON_DEPTH, TOO_DEEP } from "./proto-json/read.js";
 

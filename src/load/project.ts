@@ -1,10 +1,10 @@
 import { basename, dirname, join, resolve } from "node:path";
-import type { Contract } from "../model/contract.js";
-import { LOCK_NAME, type Project } from "../model/project.js";
-import { derived } from "../support/collections.js";
-import { MEGABYTE, readNamedText, realPath } from "../support/files.js";
-import { relativePath } from "../support/paths.js";
-import { failOn, InputError } from "../support/problems.js";
+import { derived } from "../base/collections.js";
+import { MEGABYTE, readNamedText, realPath } from "../base/files.js";
+import { relativePath } from "../base/paths.js";
+import { failOn, InputError } from "../base/problems.js";
+import type { Contract } from "../contract/contract.js";
+import { LOCK_NAME, type Project } from "../contract/project.js";
 import { repositoryOf } from "./locate.js";
 import { type parseProto, sharedParser } from "./proto/parse.js";
 import { DISK, type FileReader } from "./reader.js";

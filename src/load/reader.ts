@@ -1,8 +1,8 @@
 // The one way in which a registry's protos are read: from the disk, or from a commit.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { isFile, isFolder, readBytes, readText } from "../support/files.js";
-import { relativePath } from "../support/paths.js";
+import { isFile, isFolder, readBytes, readText } from "../base/files.js";
+import { relativePath } from "../base/paths.js";
 
 /** Paths are absolute, and links are followed. `file` is a file's name in messages. */
 export interface FileReader {

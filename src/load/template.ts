@@ -1,7 +1,7 @@
 // A user's own Handlebars file.
 import { createRequire } from "node:module";
-import type { Template } from "../model/project.js";
-import { InputError, lineAt } from "../support/problems.js";
+import { InputError, lineAt } from "../base/problems.js";
+import type { Template } from "../contract/project.js";
 
 /** Handlebars's own strict mode lets a misspelt name pass as the argument of a block or a helper. */
 function strictly<T>(value: T): T {

@@ -1,7 +1,7 @@
 // Protobuf's wire format, read as strictly as a gate reads it. protobufjs alone would let a varint
 // overflow, and would give a fault no place.
 import protobuf, { type Long, type Reader } from "protobufjs/minimal.js";
-import type { Field, SCALARS } from "../model/types.js";
+import type { Field, SCALARS } from "../contract/types.js";
 
 export const VARINT = 0;
 export const LENGTH = 2;

@@ -1,6 +1,6 @@
 // The runner's side of the line protocol: one fresh process, and at most one message.
 import { getSystemErrorMap } from "node:util";
-import { systemCause } from "../support/system-errors.js";
+import { systemCause } from "../base/system-errors.js";
 import { clipped, keepLog, readLines } from "./lines.js";
 import { startTree } from "./process-tree.js";
 import type { Hello } from "./results.js";

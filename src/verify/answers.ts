@@ -1,10 +1,11 @@
 // What was sent and what came back, in words.
-import type { Contract } from "../model/contract.js";
-import { type ExampleMessage, mapItems } from "../model/examples.js";
-import { rootsOf } from "../model/reach.js";
-import type { Types } from "../model/types.js";
-import { isLeaf } from "../model/well-known.js";
-import { known } from "../support/collections.js";
+
+import { known } from "../base/collections.js";
+import type { Contract } from "../contract/contract.js";
+import { type ExampleMessage, mapItems } from "../contract/examples.js";
+import { rootsOf } from "../contract/reach.js";
+import type { Types } from "../contract/types.js";
+import { isLeaf } from "../contract/well-known.js";
 import type { Answer } from "./adapter.js";
 import { clipped } from "./lines.js";
 import { innerType, isOnWire, type Probe } from "./messages.js";

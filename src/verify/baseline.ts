@@ -1,11 +1,11 @@
 // Holds a build against an older one: what the old one does with words that it lacks, and where the
 // two answer differently under the same words.
 
-import { entriesByUse } from "../model/contract.js";
-import type { Project } from "../model/project.js";
-import { useKey } from "../model/uses.js";
-import { evaluateExample } from "../semantics/examples.js";
-import { compareText, derived, groupBy } from "../support/collections.js";
+import { compareText, derived, groupBy } from "../base/collections.js";
+import { entriesByUse } from "../contract/contract.js";
+import type { Project } from "../contract/project.js";
+import { evaluateExample } from "../contract/semantics/examples.js";
+import { useKey } from "../contract/uses.js";
 import { brokenWords, withoutBroken } from "./broken.js";
 import type { Build } from "./builds.js";
 import { byCause, type Witness } from "./causes.js";

@@ -1,4 +1,4 @@
-import { brokenIn, type Contract } from "../model/contract.js";
+import { brokenIn, type Contract } from "../contract/contract.js";
 import type { BrokenWord, Hello } from "./results.js";
 
 /** The words of a hello that the gate would not trust, because of its version. */

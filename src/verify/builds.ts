@@ -1,9 +1,9 @@
 // Reaches builds through their adapters, a few processes at a time.
 import { availableParallelism } from "node:os";
+import { derived } from "../base/collections.js";
+import { InputError } from "../base/problems.js";
+import type { Types } from "../contract/types.js";
 import { exampleToBytes } from "../load/proto-json/index.js";
-import type { Types } from "../model/types.js";
-import { derived } from "../support/collections.js";
-import { InputError } from "../support/problems.js";
 import { type Answer, type Exchange, exchange, type Launch } from "./adapter.js";
 import type { Probe } from "./messages.js";
 import type { Hello } from "./results.js";

@@ -1,11 +1,12 @@
 // Says which flag or command a difference turns on, and puts those of one cause together.
-import { type Contract, entriesByUse } from "../model/contract.js";
-import type { Command } from "../model/entries.js";
-import { isSingular } from "../model/types.js";
-import { type Use, useKey } from "../model/uses.js";
-import { decisionKey, decisionOf } from "../semantics/decisions.js";
-import { takesIn } from "../semantics/lists.js";
-import { groupBy, uniqueBy } from "../support/collections.js";
+
+import { groupBy, uniqueBy } from "../base/collections.js";
+import { type Contract, entriesByUse } from "../contract/contract.js";
+import type { Command } from "../contract/entries.js";
+import { decisionKey, decisionOf } from "../contract/semantics/decisions.js";
+import { takesIn } from "../contract/semantics/lists.js";
+import { isSingular } from "../contract/types.js";
+import { type Use, useKey } from "../contract/uses.js";
 import { showAnswer, showProbe } from "./answers.js";
 import {
   isSwitch,

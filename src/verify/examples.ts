@@ -1,10 +1,10 @@
 // Sends the registry's examples to a build, and finds the words that have too few.
-import { type Contract, liveWords } from "../model/contract.js";
-import { type Command, commandsIn } from "../model/entries.js";
-import type { Example } from "../model/examples.js";
-import type { Project } from "../model/project.js";
-import { type Use, useKey } from "../model/uses.js";
-import { evaluateExample } from "../semantics/examples.js";
+import { type Contract, liveWords } from "../contract/contract.js";
+import { type Command, commandsIn } from "../contract/entries.js";
+import type { Example } from "../contract/examples.js";
+import type { Project } from "../contract/project.js";
+import { evaluateExample } from "../contract/semantics/examples.js";
+import { type Use, useKey } from "../contract/uses.js";
 import { showAnswer, showProbe } from "./answers.js";
 import type { Run } from "./builds.js";
 import { mismatches } from "./expectation.js";

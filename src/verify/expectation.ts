@@ -7,9 +7,9 @@ import {
   fieldToJson,
   inKeyOrder,
   typeInUrl,
-} from "../model/examples.js";
-import { childOf, type Field, fieldOf, isSingular, type Types } from "../model/types.js";
-import { isLeaf } from "../model/well-known.js";
+} from "../contract/examples.js";
+import { childOf, type Field, fieldOf, isSingular, type Types } from "../contract/types.js";
+import { isLeaf } from "../contract/well-known.js";
 import { clipped } from "./lines.js";
 import { itemText, jsonName } from "./replies.js";
 import { flow } from "./show.js";

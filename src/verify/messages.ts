@@ -1,14 +1,19 @@
 // The messages that are sent to builds, and the places in one where a field can be set.
-import { type Contract, entriesByUse, unindexedUses } from "../model/contract.js";
+
+import { derived, known } from "../base/collections.js";
+import { type Contract, entriesByUse, unindexedUses } from "../contract/contract.js";
 import {
   type Example,
   type ExampleMessage,
   type ExampleValue,
   inKeyOrder,
   packed,
-  sentType,
   typeInUrl,
-} from "../model/examples.js";
+} from "../contract/examples.js";
+import { sentType } from "../contract/reach.js";
+import { open } from "../contract/semantics/evaluate.js";
+import { exampleToMessage } from "../contract/semantics/examples.js";
+import { entriesOfField } from "../contract/semantics/needs.js";
 import {
   armsOf,
   bitsIn,
@@ -18,13 +23,9 @@ import {
   type Field,
   isSingular,
   type Types,
-} from "../model/types.js";
-import { type FieldUse, methodUse, type Use, useKey, usesOf } from "../model/uses.js";
-import { isLeaf } from "../model/well-known.js";
-import { open } from "../semantics/evaluate.js";
-import { exampleToMessage } from "../semantics/examples.js";
-import { entriesOfField } from "../semantics/needs.js";
-import { derived, known } from "../support/collections.js";
+} from "../contract/types.js";
+import { type FieldUse, methodUse, type Use, useKey, usesOf } from "../contract/uses.js";
+import { isLeaf } from "../contract/well-known.js";
 
 /** A message to send: an example, or one that was grown from it. */
 export interface Probe extends Pick<Example, "root" | "send" | "reply"> {

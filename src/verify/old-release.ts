@@ -1,13 +1,14 @@
 // Which fields the baseline's release has. A hello names no lock, so this is worked out from git.
-import { pairTypes } from "../compare/pairs.js";
-import { findReleased } from "../git/released.js";
-import { listTags, openRepository } from "../git/repository.js";
-import { GitError } from "../git/run.js";
-import type { Contract } from "../model/contract.js";
-import type { Project, Released } from "../model/project.js";
-import { rootName } from "../model/reach.js";
-import { type FieldUse, isPossible } from "../model/uses.js";
-import { InputError } from "../support/problems.js";
+
+import { InputError } from "../base/problems.js";
+import { pairTypes } from "../check/compare/pairs.js";
+import { findReleased } from "../check/git/released.js";
+import { listTags, openRepository } from "../check/git/repository.js";
+import { GitError } from "../check/git/run.js";
+import type { Contract } from "../contract/contract.js";
+import type { Project, Released } from "../contract/project.js";
+import { rootName } from "../contract/reach.js";
+import { type FieldUse, isPossible } from "../contract/uses.js";
 import type { Hello } from "./results.js";
 
 export interface OldRelease {

@@ -1,14 +1,14 @@
 // Grows probes. A *base* is a message for one command: an example, or one made for a command that has
 // none. A probe is a base with at most one field changed.
 import { createHash } from "node:crypto";
-import type { Contract } from "../model/contract.js";
-import type { ExampleValue } from "../model/examples.js";
-import { rootName, rootsOf } from "../model/reach.js";
-import { isSingular } from "../model/types.js";
-import { useKey } from "../model/uses.js";
-import { isLeaf } from "../model/well-known.js";
-import { entriesOfField } from "../semantics/needs.js";
-import { ensure, sortedBy, uniqueBy } from "../support/collections.js";
+import { ensure, sortedBy, uniqueBy } from "../base/collections.js";
+import type { Contract } from "../contract/contract.js";
+import type { ExampleValue } from "../contract/examples.js";
+import { rootName, rootsOf } from "../contract/reach.js";
+import { entriesOfField } from "../contract/semantics/needs.js";
+import { isSingular } from "../contract/types.js";
+import { useKey } from "../contract/uses.js";
+import { isLeaf } from "../contract/well-known.js";
 import {
   isSwitch,
   namedUses,

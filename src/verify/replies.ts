@@ -1,10 +1,10 @@
 // Takes a reply apart into single values, so that two can be compared one value at a time.
 import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
+import { groupBy, known } from "../base/collections.js";
+import { ANY, type ExampleMessage, type ExampleValue, typeInUrl } from "../contract/examples.js";
+import { childOf, derivedJsonName, type Field, type Types, valueName } from "../contract/types.js";
+import { isLeaf } from "../contract/well-known.js";
 import { bytesToExample, JsonFault } from "../load/proto-json/index.js";
-import { ANY, type ExampleMessage, type ExampleValue, typeInUrl } from "../model/examples.js";
-import { childOf, derivedJsonName, type Field, type Types, valueName } from "../model/types.js";
-import { isLeaf } from "../model/well-known.js";
-import { groupBy, known } from "../support/collections.js";
 import { isOnWire, itemsOf } from "./messages.js";
 import { flow } from "./show.js";
 

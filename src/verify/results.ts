@@ -1,9 +1,9 @@
 // What was seen of the builds, as plain data for the rules and the report. Messages and answers are
 // text by now, each on one line.
-import type { Agent, Broken } from "../model/contract.js";
-import type { Command, Entry } from "../model/entries.js";
-import type { Example } from "../model/examples.js";
-import type { Use } from "../model/uses.js";
+import type { Agent, Broken } from "../contract/contract.js";
+import type { Command, Entry } from "../contract/entries.js";
+import type { Example } from "../contract/examples.js";
+import type { Use } from "../contract/uses.js";
 
 export interface Hello {
   version: string;

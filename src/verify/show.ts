@@ -1,6 +1,6 @@
 // Messages on one short line, as the registry would have them.
-import { type ExampleMessage, type ExampleValue, exampleToJson } from "../model/examples.js";
-import type { Types } from "../model/types.js";
+import { type ExampleMessage, type ExampleValue, exampleToJson } from "../contract/examples.js";
+import type { Types } from "../contract/types.js";
 import { clipped } from "./lines.js";
 
 const MAX_SHOWN = 500;

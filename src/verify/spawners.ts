@@ -4,7 +4,7 @@
 // takes longer the more memory it has, and it does one at a time. Spawners hold no contract, and
 // work side by side.
 import { spawn } from "node:child_process";
-import { InputError } from "../support/problems.js";
+import { InputError } from "../base/problems.js";
 import type { Exchange, Launch } from "./adapter.js";
 
 /** What every adapter of one run is started with. */

@@ -3,8 +3,9 @@
 // A difference counts only while each build gives the same value in every run. The builds take turns,
 // so one of them runs between two runs of the other: a clock, however coarse, then either reads the
 // same for both or moves within one.
-import type { Project } from "../model/project.js";
-import { ensure } from "../support/collections.js";
+
+import { ensure } from "../base/collections.js";
+import type { Project } from "../contract/project.js";
 import type { Build, Run } from "./builds.js";
 import { clipped } from "./lines.js";
 import { type Probe, probeKey } from "./messages.js";

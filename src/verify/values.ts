@@ -1,6 +1,9 @@
 // The values that probes give to fields. Those of the examples come first, since a build knows them.
-import type { Contract } from "../model/contract.js";
-import { type ExampleMessage, type ExampleValue, packed } from "../model/examples.js";
+
+import { groupBy, known, uniqueBy } from "../base/collections.js";
+import type { Contract } from "../contract/contract.js";
+import { type ExampleMessage, type ExampleValue, packed } from "../contract/examples.js";
+import { entriesOfField } from "../contract/semantics/needs.js";
 import {
   childOf,
   derivedJsonName,
@@ -9,13 +12,11 @@ import {
   integerRange,
   isSingular,
   lastName,
-} from "../model/types.js";
-import { kindOf } from "../model/use-kinds/index.js";
-import type { Cuts } from "../model/use-kinds/kind.js";
-import { isFieldUse } from "../model/uses.js";
-import { isExternal, isLeaf, isWellKnown } from "../model/well-known.js";
-import { entriesOfField } from "../semantics/needs.js";
-import { groupBy, known, uniqueBy } from "../support/collections.js";
+} from "../contract/types.js";
+import { kindOf } from "../contract/use-kinds/index.js";
+import type { Cuts } from "../contract/use-kinds/kind.js";
+import { isFieldUse } from "../contract/uses.js";
+import { isExternal, isLeaf, isWellKnown } from "../contract/well-known.js";
 import { holding, innerType, isSwitch, type Probe, type Slot, settingsOf } from "./messages.js";
 
 export interface Values {

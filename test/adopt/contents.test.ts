@@ -1,8 +1,8 @@
 // `protocol.bits` and `protocol.embedded`, as `init` proposes them and `audit` replays them.
 import { expect, test } from "vitest";
-import { audit } from "../../src/commands/audit.js";
-import { init } from "../../src/commands/init.js";
-import { load } from "../../src/index.js";
+import { audit } from "../../src/adopt/audit/audit.js";
+import { init } from "../../src/adopt/init/init.js";
+import { load } from "../../src/api/index.js";
 import { folder } from "../support/folder.js";
 import { filesOf } from "../support/projects.js";
 

@@ -1,7 +1,7 @@
 // `init` on repositories as they are really laid out.
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { generate } from "../../src/index.js";
+import { generate } from "../../src/api/index.js";
 import { folder } from "../support/folder.js";
 
 const proto = (pack, text) => `syntax = "proto3"; package ${pack}; ${text}`;

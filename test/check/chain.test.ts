@@ -1,7 +1,7 @@
 // What a line of releases holds the working tree to. The history is data here, with no repository.
 import { expect, test } from "vitest";
-import { announcedCollisions } from "../../src/compare/announced-collisions.js";
-import { judgeHistory } from "../../src/history/judge.js";
+import { announcedCollisions } from "../../src/check/compare/announced-collisions.js";
+import { judgeHistory } from "../../src/check/history/findings.js";
 import { only, project, released } from "../support/projects.js";
 
 /** A release of this state, after `parent`. */

@@ -1,13 +1,13 @@
 // Makes each rule's example in a real repository, and runs the command that applies the rule.
 import { cpSync } from "node:fs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { check } from "../../src/commands/check.js";
-import { drift } from "../../src/commands/drift.js";
-import { generate } from "../../src/commands/generate.js";
-import { verify } from "../../src/commands/verify.js";
-import { RULES_BY_COMMAND } from "../../src/rules/all.js";
-import { EXAMPLE_PROJECT } from "../../src/rules/example-project.js";
-import { EXAMPLE_BUILD } from "../../src/rules/verify/example-build.js";
+import { check } from "../../src/check/check.js";
+import { generate } from "../../src/check/generate.js";
+import { EXAMPLE_PROJECT } from "../../src/check/rules/example-project.js";
+import { drift } from "../../src/drift/drift.js";
+import { RULES_BY_COMMAND } from "../../src/explain/all-rules.js";
+import { EXAMPLE_BUILD } from "../../src/verify/rules/example-build.js";
+import { verify } from "../../src/verify/verify.js";
 import { folder } from "../support/folder.js";
 
 const COMMANDS = {

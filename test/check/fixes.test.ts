@@ -1,8 +1,8 @@
 // Follows the advice of each error, and then of any that is left, until the check is green.
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { diff } from "../../src/compare/diff.js";
-import { judge } from "../../src/rules/judge.js";
+import { diff } from "../../src/check/compare/diff.js";
+import { judge } from "../../src/check/rules/judge.js";
 import { errorOf, filesOf, project, released } from "../support/projects.js";
 import { SCENARIOS } from "./scenarios.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { check, generate } from "../../src/index.js";
+import { check, generate } from "../../src/api/index.js";
 import { folder } from "../support/folder.js";
 
 const registry = (outputs) => ({

@@ -1,8 +1,8 @@
 // The two promises, for globs, numbers, bits, counts, `Any`, masks and conditions.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { diff, evaluate } from "../../src/index.js";
-import { spell } from "../../src/model/spelling.js";
+import { diff, evaluate } from "../../src/api/index.js";
+import { spell } from "../../src/contract/spelling.js";
 import { findingsBetween, released } from "../support/projects.js";
 import {
   editForms,

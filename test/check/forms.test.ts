@@ -1,11 +1,11 @@
 // Globs, numbers, bits, counts, `Any`, masks, conditions and `announced`, edit by edit.
 import { describe, expect, test } from "vitest";
-import { evaluate } from "../../src/index.js";
-import { formatLock } from "../../src/lock/writer.js";
-import { spell } from "../../src/model/spelling.js";
-import { announcedIn } from "../../src/semantics/evaluate.js";
-import { matrixOf } from "../../src/semantics/matrix.js";
-import { describeNeed } from "../../src/semantics/needs.js";
+import { evaluate } from "../../src/api/index.js";
+import { formatLock } from "../../src/contract/lock/writer.js";
+import { announcedIn } from "../../src/contract/semantics/evaluate.js";
+import { matrixOf } from "../../src/contract/semantics/matrix.js";
+import { describeNeed } from "../../src/contract/semantics/needs.js";
+import { spell } from "../../src/contract/spelling.js";
 import { errorOf, filesOf, findingsBetween, only, project, released } from "../support/projects.js";
 
 const proto = ({ flags = "", fields = "", inA = "" } = {}) => `

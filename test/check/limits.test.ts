@@ -1,10 +1,10 @@
 // What was accepted can be changed.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { matchesGlob } from "../../src/model/use-kinds/pattern.js";
-import { globSamples } from "../../src/semantics/glob-samples.js";
-import { numberSamples } from "../../src/semantics/number-samples.js";
-import { judgeAgainst } from "../../src/steps/plan.js";
+import { judgeAgainst } from "../../src/check/plan.js";
+import { globSamples } from "../../src/contract/semantics/glob-samples.js";
+import { numberSamples } from "../../src/contract/semantics/number-samples.js";
+import { matchesGlob } from "../../src/contract/use-kinds/pattern.js";
 import { project, released } from "../support/projects.js";
 
 const proto = "message Cmd { string s = 1; uint64 n = 2; int32 id = 3; }";

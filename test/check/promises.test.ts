@@ -1,9 +1,9 @@
 // Holds the check to its two promises, with `evaluate` on every small message as the judge.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { diff, evaluate } from "../../src/index.js";
-import { rootName, rootsOf } from "../../src/model/reach.js";
-import { spell } from "../../src/model/spelling.js";
+import { diff, evaluate } from "../../src/api/index.js";
+import { rootName, rootsOf } from "../../src/contract/reach.js";
+import { spell } from "../../src/contract/spelling.js";
 import { findingsBetween, released } from "../support/projects.js";
 import {
   dice,

@@ -2,7 +2,7 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
-import { RULES } from "../../src/rules/all.js";
+import { RULES } from "../../src/explain/all-rules.js";
 import { ROOT } from "../support/folder.js";
 
 test("a kind of change that no rule handles does not compile", () => {
@@ -11,7 +11,7 @@ test("a kind of change that no rule handles does not compile", () => {
   const host = ts.createCompilerHost(options);
   host.readFile = (path) =>
     ts.sys.readFile(path)?.replace("export type Change =", '$& { kind: "brand-new" } |');
-  const list = join(ROOT, "src/rules/index.ts");
+  const list = join(ROOT, "src/check/rules/index.ts");
   const program = ts.createProgram([list], options, host);
   const errors = program.getSemanticDiagnostics(program.getSourceFile(list));
   expect(errors.map(({ messageText }) => messageText)).toEqual([
@@ -20,10 +20,10 @@ test("a kind of change that no rule handles does not compile", () => {
 }, 60_000);
 
 test("every rule is in a list, and in a file of its own name", async () => {
-  const folder = join(ROOT, "src/rules");
+  const folder = join(ROOT, "src");
   const ids = [];
   for (const path of readdirSync(folder, { recursive: true }).filter((each) =>
-    each.endsWith(".ts"),
+    /\Wrules\W.*\.ts$/.test(each),
   )) {
     for (const value of Object.values(await import(join(folder, path)))) {
       if (!value.explanation) continue;

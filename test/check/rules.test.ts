@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { CONTRACT_RULES } from "../../src/rules/index.js";
+import { CONTRACT_RULES } from "../../src/check/rules/index.js";
 import { findingsBetween, loadFiles, project } from "../support/projects.js";
 import { laidOut, SCENARIOS } from "./scenarios.js";
 

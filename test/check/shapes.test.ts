@@ -1,7 +1,7 @@
 // The benchmark's hard shapes. A walk by paths would not finish, and a recursive one would overflow.
 import { expect, test } from "vitest";
 import { SHAPES } from "../../bench/shapes.js";
-import { render } from "../../src/index.js";
+import { render } from "../../src/api/index.js";
 import { findingsBetween, loadFiles } from "../support/projects.js";
 
 test.each(SHAPES.filter(({ name }) => !name.includes("source files")))(

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { review } from "../../src/commands/diff.js";
-import { formatLock } from "../../src/lock/writer.js";
-import { reviewText } from "../../src/report/review.js";
+import { formatLock } from "../../src/contract/lock/writer.js";
+import { reviewText } from "../../src/review/report.js";
+import { review } from "../../src/review/review.js";
 import { folder } from "../support/folder.js";
 import {
   errorOf,

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { draftExamples } from "../../src/add/draft-examples.js";
+import { exampleToJson } from "../../src/contract/examples.js";
+import { parseLock } from "../../src/contract/lock/reader.js";
+import { formatLock } from "../../src/contract/lock/writer.js";
 import { bytesToExample, exampleToBytes } from "../../src/load/proto-json/index.js";
-import { parseLock } from "../../src/lock/reader.js";
-import { formatLock } from "../../src/lock/writer.js";
-import { exampleToJson } from "../../src/model/examples.js";
-import { draftExamples } from "../../src/steps/draft-examples.js";
 import { replaced } from "../support/folder.js";
 import { errorOf, findingsBetween, loadFiles, only, project } from "../support/projects.js";
 

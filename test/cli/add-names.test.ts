@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { add } from "../../src/commands/add.js";
+import { add } from "../../src/add/add.js";
 import { folder } from "../support/folder.js";
 
 const both = (typescript, rust) => ({ typescript, rust });

@@ -1,13 +1,13 @@
 // What the commands and the generated texts make of every form of use, of `when` and of `announced`.
 import { describe, expect, test } from "vitest";
-import { add } from "../../src/commands/add.js";
-import { review } from "../../src/commands/diff.js";
-import { explain } from "../../src/commands/explain.js";
-import { generate } from "../../src/commands/generate.js";
-import { needs } from "../../src/commands/needs.js";
-import { formatExplanations } from "../../src/report/explanation.js";
-import { reviewText } from "../../src/report/review.js";
-import { draftExamples } from "../../src/steps/draft-examples.js";
+import { add } from "../../src/add/add.js";
+import { draftExamples } from "../../src/add/draft-examples.js";
+import { generate } from "../../src/check/generate.js";
+import { explain } from "../../src/explain/explain.js";
+import { needs } from "../../src/explain/needs.js";
+import { formatExplanations } from "../../src/explain/report.js";
+import { reviewText } from "../../src/review/report.js";
+import { review } from "../../src/review/review.js";
 import { folder } from "../support/folder.js";
 import { errorOf, filesOf, project } from "../support/projects.js";
 import { adapter, verified } from "../verify/builds.js";

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { decodeExactly, encodeLike } from "../../src/support/text.js";
+import { decodeExactly, encodeLike } from "../../src/base/text.js";
 import { page } from "../support/docs.js";
 import { EXAMPLE_PROTO, example, folder, ROOT, replaced } from "../support/folder.js";
 import { errorOf, filesOf } from "../support/projects.js";

@@ -4,8 +4,8 @@ import { mkdirSync, readdirSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { add } from "../../src/commands/add.js";
-import { generate } from "../../src/commands/generate.js";
+import { add } from "../../src/add/add.js";
+import { generate } from "../../src/check/generate.js";
 import { BIN, folder } from "../support/folder.js";
 
 const REGISTRY = "capabilities.yaml";

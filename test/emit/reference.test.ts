@@ -1,7 +1,7 @@
 import { format } from "prettier";
 import { expect, test } from "vitest";
-import { render } from "../../src/index.js";
-import { visible } from "../../src/support/phrases.js";
+import { render } from "../../src/api/index.js";
+import { visible } from "../../src/base/phrases.js";
 import { rendered } from "../support/markdown.js";
 import { only, project } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { generate } from "../../src/index.js";
+import { generate } from "../../src/api/index.js";
 import { at, folder, ROOT } from "../support/folder.js";
 import { filesOf } from "../support/projects.js";
 

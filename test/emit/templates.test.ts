@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { render } from "../../src/index.js";
+import { render } from "../../src/api/index.js";
 import { blocks, page } from "../support/docs.js";
 import { example, folder } from "../support/folder.js";
 import { hasProgram } from "../support/needs.js";

@@ -1,10 +1,10 @@
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { createIdTable } from "../../src/fleet/id-table.js";
-import { parseSeen } from "../../src/fleet/read/dates.js";
-import { readExports } from "../../src/fleet/read/exports.js";
-import { rankVersions } from "../../src/fleet/versions.js";
+import { createIdTable } from "../../src/drift/fleet/id-table.js";
+import { rankVersions } from "../../src/drift/fleet/versions.js";
+import { parseSeen } from "../../src/drift/read/dates.js";
+import { readExports } from "../../src/drift/read/exports.js";
 
 /** Reads an export that arrives `size` bytes at a time. */
 async function read(content, options = {}, size = 65_536) {

@@ -1,11 +1,11 @@
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import * as command from "../../src/commands/drift.js";
-import { parseMinimum, shareOf } from "../../src/fleet/rollout.js";
-import { drift, InputError } from "../../src/index.js";
-import { closingLines, driftMarkdown, driftText } from "../../src/report/drift.js";
-import { driftHtml } from "../../src/report/drift-html.js";
+import { drift, InputError } from "../../src/api/index.js";
+import * as command from "../../src/drift/drift.js";
+import { parseMinimum, shareOf } from "../../src/drift/fleet/rollout.js";
+import { driftHtml } from "../../src/drift/report/html.js";
+import { closingLines, driftMarkdown, driftText } from "../../src/drift/report/text.js";
 import { hasBrowser, inBrowser } from "../support/browser.js";
 import { folder } from "../support/folder.js";
 import { rendered } from "../support/markdown.js";

@@ -3,7 +3,7 @@ import fc from "fast-check";
 import protobuf from "protobufjs";
 import semver from "semver";
 import { beforeAll, describe, expect, test } from "vitest";
-import { rangeFault } from "../../src/model/ranges.js";
+import { rangeFault } from "../../src/contract/ranges.js";
 import { hasProgram } from "../support/needs.js";
 import { any, project } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";

@@ -1,9 +1,9 @@
 // The TypeScript gate and the reference on the conformance vectors. rust.test.ts has the Rust gate.
 import { describe, expect, test } from "vitest";
+import { brokenIn, contractsIn } from "../../src/contract/contract.js";
+import { rootName, rootsOf } from "../../src/contract/reach.js";
+import { announcedIn, evaluate } from "../../src/contract/semantics/evaluate.js";
 import { decodeMessage } from "../../src/load/message-bytes.js";
-import { brokenIn, contractsIn } from "../../src/model/contract.js";
-import { rootName, rootsOf } from "../../src/model/reach.js";
-import { announcedIn, evaluate } from "../../src/semantics/evaluate.js";
 import { VECTORS } from "./conformance-vectors.js";
 import { typescriptGate } from "./typescript-gate.js";
 

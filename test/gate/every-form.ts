@@ -1,5 +1,5 @@
 // A protocol on which every form of use meets every kind of field, with random words and messages.
-import { ANY, childOf, FIELD_MASK, integerRange, isSingular } from "../../src/model/types.js";
+import { ANY, childOf, FIELD_MASK, integerRange, isSingular } from "../../src/contract/types.js";
 import { project } from "../support/projects.js";
 import { oddEncoding } from "../support/wire.js";
 

@@ -2,8 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import protobuf from "protobufjs";
 import { expect, test } from "vitest";
-import { contractsIn } from "../../src/model/contract.js";
-import { announcedIn, evaluate } from "../../src/semantics/evaluate.js";
+import { contractsIn } from "../../src/contract/contract.js";
+import { announcedIn, evaluate } from "../../src/contract/semantics/evaluate.js";
 import { damaged, diceOf, randomGate } from "./random-gates.js";
 import { gateOf } from "./typescript-gate.js";
 

@@ -1,13 +1,13 @@
 // Seeded contracts, and messages for them. A gate's code varies with its contract, so these draw
 // widely on what a printer could get wrong: names, field numbers, and the forms that only size brings.
 import { createHash } from "node:crypto";
-import { contractsIn } from "../../src/model/contract.js";
-import { rootName, rootsOf, surrounding } from "../../src/model/reach.js";
-import { spell } from "../../src/model/spelling.js";
-import { ANY, childOf, FIELD_MASK, integerRange, isSingular } from "../../src/model/types.js";
-import { isExternal } from "../../src/model/well-known.js";
-import { possibleWith } from "../../src/semantics/travels-with.js";
-import { uniqueBy } from "../../src/support/collections.js";
+import { uniqueBy } from "../../src/base/collections.js";
+import { contractsIn } from "../../src/contract/contract.js";
+import { rootName, rootsOf, surrounding } from "../../src/contract/reach.js";
+import { possibleWith } from "../../src/contract/semantics/travels-with.js";
+import { spell } from "../../src/contract/spelling.js";
+import { ANY, childOf, FIELD_MASK, integerRange, isSingular } from "../../src/contract/types.js";
+import { isExternal } from "../../src/contract/well-known.js";
 import { project } from "../support/projects.js";
 import { dice } from "../support/random-projects.js";
 import { edgesOf, encoderOf, formsOf, STRINGS } from "./every-form.js";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
 import { protocolFiles } from "../../bench/protocol.js";
-import { load } from "../../src/index.js";
+import { load } from "../../src/api/index.js";
 import { ROOT, replaced } from "../support/folder.js";
 import { hasSamples, SAMPLES } from "../support/needs.js";
 import { loadFiles, only, project } from "../support/projects.js";

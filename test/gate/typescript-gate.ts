@@ -1,6 +1,6 @@
 // A contract's TypeScript gate, generated and loaded as a platform would have it.
 import { transformSync } from "esbuild";
-import { render } from "../../src/index.js";
+import { render } from "../../src/api/index.js";
 
 export function gateSource(contract, name = "gate") {
   const project = { contract, cite: "capabilities.yaml", paths: {}, outputs: [{ name }] };

@@ -1,10 +1,10 @@
 import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { builtContract, releasedAt } from "../../src/git/built.js";
-import { openRepository } from "../../src/git/repository.js";
+import { builtContract, releasedAt } from "../../src/check/git/built.js";
+import { openRepository } from "../../src/check/git/repository.js";
+import { formatLock } from "../../src/contract/lock/writer.js";
 import { load } from "../../src/load/project.js";
-import { formatLock } from "../../src/lock/writer.js";
 import { folder, tool } from "../support/folder.js";
 
 const REGISTRY = "capabilities.yaml";

@@ -3,7 +3,7 @@
 // shown an exception that says so. A team that keeps to the manual is never red.
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import * as library from "../../src/index.js";
+import * as library from "../../src/api/index.js";
 import { play, reduced } from "../support/histories/play.js";
 import { OPENINGS, scripts } from "../support/histories/scripts.js";
 

@@ -2,7 +2,7 @@
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { codeQuality } from "../../src/report/gitlab.js";
+import { codeQuality } from "../../src/check/report/gitlab.js";
 import { blocks } from "../support/docs.js";
 import { BIN, folder, releasedExample } from "../support/folder.js";
 

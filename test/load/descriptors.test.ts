@@ -2,7 +2,7 @@
 import { cpSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { formatLock } from "../../src/lock/writer.js";
+import { formatLock } from "../../src/contract/lock/writer.js";
 import { loadRelease, PROTOCOLS, releasesOf } from "../support/corpus.js";
 import { EXAMPLE_PROTO, example, folder, tool } from "../support/folder.js";
 import { hasCorpus } from "../support/needs.js";

@@ -1,6 +1,6 @@
 // Where the protos are found: import roots, buf's files, and imports that are not there.
 import { describe, expect, test } from "vitest";
-import { formatLock } from "../../src/lock/writer.js";
+import { formatLock } from "../../src/contract/lock/writer.js";
 import { gateOf } from "../gate/typescript-gate.js";
 import { folder } from "../support/folder.js";
 import { errorOf, filesOf, findingsBetween, loadFiles, project } from "../support/projects.js";

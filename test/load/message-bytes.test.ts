@@ -1,11 +1,11 @@
 // `capword needs` must give the generated gate's verdict, although it shares no code with the gate.
 import { expect, test } from "vitest";
+import { sidesOf } from "../../src/contract/project.js";
+import { rootName, rootsOf } from "../../src/contract/reach.js";
+import { groundsIn, unknownGround, verdictOn } from "../../src/contract/semantics/evaluate.js";
+import { formatNeeds } from "../../src/explain/needs-report.js";
 import { decodeMessage } from "../../src/load/message-bytes.js";
 import { Malformed } from "../../src/load/wire.js";
-import { sidesOf } from "../../src/model/project.js";
-import { rootName, rootsOf } from "../../src/model/reach.js";
-import { formatNeeds } from "../../src/report/needs.js";
-import { groundsIn, unknownGround, verdictOn } from "../../src/semantics/evaluate.js";
 import { damaged, diceOf, randomGate } from "../gate/random-gates.js";
 import { gateOf } from "../gate/typescript-gate.js";
 import { folder } from "../support/folder.js";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import semver from "semver";
 import { expect, test } from "vitest";
-import { isInRange, isWithin, rangeFault, spansOf } from "../../src/model/ranges.js";
+import { isInRange, isWithin, rangeFault, spansOf } from "../../src/contract/ranges.js";
 
 test.each([
   ["1.5.0", "1.5.0", true],

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { parseLock } from "../../src/lock/reader.js";
-import { formatLock } from "../../src/lock/writer.js";
+import { parseLock } from "../../src/contract/lock/reader.js";
+import { formatLock } from "../../src/contract/lock/writer.js";
 import { at, ROOT, replaced } from "../support/folder.js";
 
 // Written by the first release. It must open, whole, for ever: never edit it.

@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseLock } from "../../src/lock/reader.js";
-import { sharedEnds } from "../../src/lock/shared-ends.js";
-import { readWithShelf, shelfOf } from "../../src/lock/shelf.js";
-import { SECTION } from "../../src/lock/writer.js";
+import { parseLock } from "../../src/contract/lock/reader.js";
+import { sharedEnds } from "../../src/contract/lock/shared-ends.js";
+import { readWithShelf, shelfOf } from "../../src/contract/lock/shelf.js";
+import { SECTION } from "../../src/contract/lock/writer.js";
 import { at, ROOT } from "../support/folder.js";
 
 const LOCKS = ["test/lock/format-1.lock", "test/lock/format-2.lock", "capabilities.lock"].map(

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { check } from "../../src/index.js";
+import { check } from "../../src/api/index.js";
 import { errorOf, filesOf, project, released } from "../support/projects.js";
 import { HISTORY, story, TAGS } from "../support/story.js";
 import { both, proto, REPORTS, word } from "./protocol.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { evaluate } from "../../src/index.js";
+import { evaluate } from "../../src/api/index.js";
 import { only, project } from "../support/projects.js";
 
 const { contract } = project({

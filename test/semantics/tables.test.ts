@@ -1,10 +1,10 @@
 // The tables of `explain`, `diff` and the reference must say what `evaluate` says.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { verdictChanges } from "../../src/compare/verdict-changes.js";
-import { evaluate } from "../../src/index.js";
-import { matrixOf } from "../../src/semantics/matrix.js";
-import { describeNeed } from "../../src/semantics/needs.js";
+import { evaluate } from "../../src/api/index.js";
+import { verdictChanges } from "../../src/check/compare/verdict-changes.js";
+import { matrixOf } from "../../src/contract/semantics/matrix.js";
+import { describeNeed } from "../../src/contract/semantics/needs.js";
 import { only, project } from "../support/projects.js";
 
 const proto = `enum Mode { M0 = 0; M1 = 1; M2 = 2; }

@@ -1,6 +1,6 @@
 // The tests must not depend on the CI, the hook or the git settings that they run under.
 import { fileURLToPath } from "node:url";
-import { TARGET_VARIABLES } from "../../src/git/target.js";
+import { TARGET_VARIABLES } from "../../src/check/git/target.js";
 
 for (const name of Object.keys(process.env)) {
   if (/^(CI$|GIT_|GITHUB_|NO_COLOR|FORCE_COLOR)/.test(name) || TARGET_VARIABLES.includes(name))

@@ -9,7 +9,7 @@ const BUILT_FROM_FOLDERS = ["src", "templates", "scripts"];
 
 /** The build writes the command line first and the types last. A deleted file touches its folder. */
 function isBuilt() {
-  if (!existsSync("dist/types/index.d.ts")) return false;
+  if (!existsSync("dist/types/api/index.d.ts")) return false;
   const inside = (folder) =>
     readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
   const built = statSync("dist/cli.cjs").mtimeMs;

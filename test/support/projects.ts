@@ -1,6 +1,6 @@
-import { diff, judge, load } from "../../src/index.js";
-import { parseLock } from "../../src/lock/reader.js";
-import { formatLock } from "../../src/lock/writer.js";
+import { diff, judge, load } from "../../src/api/index.js";
+import { parseLock } from "../../src/contract/lock/reader.js";
+import { formatLock } from "../../src/contract/lock/writer.js";
 import { folder } from "./folder.js";
 
 /**

@@ -1,8 +1,8 @@
 // Small random schemas and registries, and the edits that people make to them.
 import fc from "fast-check";
-import { commandsIn, listOf } from "../../src/model/entries.js";
-import { spell, spellList } from "../../src/model/spelling.js";
-import { possibleWith } from "../../src/semantics/travels-with.js";
+import { commandsIn, listOf } from "../../src/contract/entries.js";
+import { possibleWith } from "../../src/contract/semantics/travels-with.js";
+import { spell, spellList } from "../../src/contract/spelling.js";
 import { project } from "./projects.js";
 
 const uniform = (below) => fc.noBias(fc.nat({ max: below - 1 }));

@@ -1,5 +1,5 @@
 // A repository whose history a test tells step by step, through the library.
-import { check, generate } from "../../src/index.js";
+import { check, generate } from "../../src/api/index.js";
 import { folder } from "./folder.js";
 import { filesOf } from "./projects.js";
 

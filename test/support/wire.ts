@@ -2,7 +2,7 @@
 import { createFileRegistry, fromBinary, fromJson, toBinary } from "@bufbuild/protobuf";
 import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import protobuf from "protobufjs";
-import { childOf, isSingular, wireOf } from "../../src/model/types.js";
+import { childOf, isSingular, wireOf } from "../../src/contract/types.js";
 import { tool } from "./folder.js";
 
 const STRINGS = ["", "a", "ab", "abx", "ax", "x", "é", "oci://x", "git.ref"];

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { generate } from "../../src/commands/generate.js";
-import { verifyText } from "../../src/report/verify.js";
+import { generate } from "../../src/check/generate.js";
+import { verifyText } from "../../src/verify/report.js";
 import { filesOf } from "../support/projects.js";
 import { adapter, PROTO, projectWith, REGISTRY, verified } from "./builds.js";
 

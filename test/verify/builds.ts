@@ -1,6 +1,7 @@
 // A small protocol, and adapters for it. Most are shell scripts, which start twenty times as fast as Node.
-import { verify } from "../../src/commands/verify.js";
-import { joinFinding } from "../../src/report/finding.js";
+
+import { joinFinding } from "../../src/check/report/finding.js";
+import { verify } from "../../src/verify/verify.js";
 import { folder } from "../support/folder.js";
 import { filesOf } from "../support/projects.js";
 

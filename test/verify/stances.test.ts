@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { verifySummary, verifyText } from "../../src/report/verify.js";
+import { verifySummary, verifyText } from "../../src/verify/report.js";
 import { adapter, projectWith, REGISTRY, verified } from "./builds.js";
 
 const FAULT = "has box && say $other";

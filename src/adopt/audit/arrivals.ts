@@ -1,8 +1,9 @@
 // Finds the release that added a use. It reads releases as `audit` does, but only a few of them.
-import type { Commit, Repository } from "../../git/repository.js";
-import type { Project } from "../../model/project.js";
-import { type Use, useKey } from "../../model/uses.js";
-import { InputError } from "../../support/problems.js";
+
+import { InputError } from "../../base/problems.js";
+import type { Commit, Repository } from "../../check/git/repository.js";
+import type { Project } from "../../contract/project.js";
+import { type Use, useKey } from "../../contract/uses.js";
 import { overlay } from "./overlay.js";
 import { readRelease } from "./release.js";
 import { treeAt } from "./tree.js";

@@ -1,6 +1,7 @@
 // Carries `protocol.embedded` and `protocol.bits` back to the types of an old release.
-import { ANY, type Field, integerRange, lastName, type Types } from "../../model/types.js";
-import { groupBy } from "../../support/collections.js";
+
+import { groupBy } from "../../base/collections.js";
+import { ANY, type Field, integerRange, lastName, type Types } from "../../contract/types.js";
 
 function namesIn({ embedded, bits, holds = [] }: Field): string[] {
   return [embedded ?? [], bits ?? [], holds].flat();

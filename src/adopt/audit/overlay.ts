@@ -1,10 +1,10 @@
 // Lays today's words and harmless entries over an old release's types.
-import { carryList, carryUse, type Renaming } from "../../compare/carry.js";
-import { pairTypes } from "../../compare/pairs.js";
-import { type Contract, liveWords } from "../../model/contract.js";
-import { type Entry, listOf, type WithList } from "../../model/entries.js";
-import { lastName } from "../../model/types.js";
-import type { Use } from "../../model/uses.js";
+import { carryList, carryUse, type Renaming } from "../../check/compare/carry.js";
+import { pairTypes } from "../../check/compare/pairs.js";
+import { type Contract, liveWords } from "../../contract/contract.js";
+import { type Entry, listOf, type WithList } from "../../contract/entries.js";
+import { lastName } from "../../contract/types.js";
+import type { Use } from "../../contract/uses.js";
 
 /** `contract` with each service under the name that its namesake has in `like`. */
 export function withServicesOf(like: Contract, contract: Contract): Contract {

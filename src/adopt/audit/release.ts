@@ -1,16 +1,16 @@
 // Finds today's roots among the protos of an old release, wherever they were and whatever their package.
 import { resolve } from "node:path";
+import { relativePath } from "../../base/paths.js";
+import { listed } from "../../base/phrases.js";
+import { failOn, InputError, type Problem } from "../../base/problems.js";
+import { type Contract, type Roots, sendsAnything } from "../../contract/contract.js";
+import type { Project } from "../../contract/project.js";
+import { lastName } from "../../contract/types.js";
+import { isLeaf } from "../../contract/well-known.js";
 import { readProtos } from "../../load/proto/files.js";
 import { link, type Schema } from "../../load/proto/link.js";
 import { folderRoot } from "../../load/proto/roots.js";
 import { reachedTypes } from "../../load/registry/protocol.js";
-import { type Contract, type Roots, sendsAnything } from "../../model/contract.js";
-import type { Project } from "../../model/project.js";
-import { lastName } from "../../model/types.js";
-import { isLeaf } from "../../model/well-known.js";
-import { relativePath } from "../../support/paths.js";
-import { listed } from "../../support/phrases.js";
-import { failOn, InputError, type Problem } from "../../support/problems.js";
 import { outermost } from "../init/roots.js";
 import { declaredContents, declareLikeToday } from "./contents.js";
 import { builtProtos, closestPath, type Tree, treeRoot } from "./tree.js";

@@ -1,10 +1,10 @@
-import { diff } from "../../compare/diff.js";
-import type { Commit, Repository } from "../../git/repository.js";
-import type { Contract } from "../../model/contract.js";
-import type { FindingParts } from "../../model/findings.js";
-import type { Project } from "../../model/project.js";
-import { judge } from "../../rules/judge.js";
-import { InputError } from "../../support/problems.js";
+import { InputError } from "../../base/problems.js";
+import { diff } from "../../check/compare/diff.js";
+import type { Commit, Repository } from "../../check/git/repository.js";
+import { judge } from "../../check/rules/judge.js";
+import type { Contract } from "../../contract/contract.js";
+import type { FindingParts } from "../../contract/findings.js";
+import type { Project } from "../../contract/project.js";
 import { overlay, withServicesOf } from "./overlay.js";
 import { readRelease } from "./release.js";
 import { treeAt } from "./tree.js";

@@ -1,13 +1,13 @@
 // The protos of one commit, read from git's objects and never from a checkout.
 import { join, posix } from "node:path";
-import type { Commit, Repository } from "../../git/repository.js";
-import { readObjects } from "../../git/run.js";
+import { groupBy } from "../../base/collections.js";
+import { relativePath } from "../../base/paths.js";
+import { decodeText } from "../../base/text.js";
+import type { Commit, Repository } from "../../check/git/repository.js";
+import { readObjects } from "../../check/git/run.js";
 import { BUF_FILE, type BufModule, bufModules, moduleOf } from "../../load/proto/buf.js";
 import type { ImportRoot } from "../../load/proto/roots.js";
 import { isForeign } from "../../load/reader.js";
-import { groupBy } from "../../support/collections.js";
-import { relativePath } from "../../support/paths.js";
-import { decodeText } from "../../support/text.js";
 
 export interface Tree {
   /** Equal for commits with the same protos. */

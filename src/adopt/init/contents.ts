@@ -1,7 +1,6 @@
 // Proposes `protocol.bits` and `protocol.embedded`, from the names and the comments of fields.
 import { resolve } from "node:path";
-import type { Schema } from "../../load/proto/link.js";
-import { readProtoText } from "../../load/proto/roots.js";
+import { ensure, groupBy } from "../../base/collections.js";
 import {
   ANY,
   type EnumType,
@@ -9,9 +8,10 @@ import {
   integerRange,
   lastName,
   type Types,
-} from "../../model/types.js";
-import { isLeaf } from "../../model/well-known.js";
-import { ensure, groupBy } from "../../support/collections.js";
+} from "../../contract/types.js";
+import { isLeaf } from "../../contract/well-known.js";
+import type { Schema } from "../../load/proto/link.js";
+import { readProtoText } from "../../load/proto/roots.js";
 
 /** What a field seems to hold. The names are full ones. */
 export interface Proposal {

@@ -1,11 +1,12 @@
 // Turns the constants that a team wrote by hand into provisional words.
+
+import { groupBy, known, uniqueBy } from "../../base/collections.js";
+import { nearest } from "../../base/phrases.js";
+import type { FoundConstant } from "../../check/scan/found.js";
+import { derivedConstant, LANGUAGES, type Language, unwrapped } from "../../contract/contract.js";
+import type { FindingParts } from "../../contract/findings.js";
 import { isAliasPath, isConstantName } from "../../load/registry/constants.js";
 import { isProse, WORD_NAME } from "../../load/registry/values.js";
-import { derivedConstant, LANGUAGES, type Language, unwrapped } from "../../model/contract.js";
-import type { FindingParts } from "../../model/findings.js";
-import type { FoundConstant } from "../../scan/found.js";
-import { groupBy, known, uniqueBy } from "../../support/collections.js";
-import { nearest } from "../../support/phrases.js";
 
 export interface Source {
   language: Language;

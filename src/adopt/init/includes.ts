@@ -1,10 +1,10 @@
 // Works out import roots from where a project's protos lie, and what they import.
 import { basename, dirname, sep } from "node:path";
+import { groupBy } from "../../base/collections.js";
 import { type ProtoFile, qualified } from "../../load/proto/declarations.js";
 import { findImport, type Include } from "../../load/proto/roots.js";
 import { outerScope } from "../../load/proto/symbols.js";
 import { wellKnownFile } from "../../load/proto/well-known.js";
-import { groupBy } from "../../support/collections.js";
 
 export interface Located {
   /** Absolute. */

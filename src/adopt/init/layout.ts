@@ -1,5 +1,9 @@
 // Finds a project's protos, and reads as many of them as fit together.
 import { join, resolve, sep } from "node:path";
+import { ensure, uniqueBy } from "../../base/collections.js";
+import { isFolder } from "../../base/files.js";
+import { relativePath } from "../../base/paths.js";
+import { failOn, InputError, type Problem } from "../../base/problems.js";
 import { repositoryOf } from "../../load/locate.js";
 import type { ProtoFile } from "../../load/proto/declarations.js";
 import { readProtos } from "../../load/proto/files.js";
@@ -14,10 +18,6 @@ import {
 } from "../../load/proto/roots.js";
 import { findWorkspace } from "../../load/proto/workspace.js";
 import { listFiles } from "../../load/reader.js";
-import { ensure, uniqueBy } from "../../support/collections.js";
-import { isFolder } from "../../support/files.js";
-import { relativePath } from "../../support/paths.js";
-import { failOn, InputError, type Problem } from "../../support/problems.js";
 import { commonRoot, type Located, rootsForImports } from "./includes.js";
 import { sourceProtos, withoutCopies, withoutVendoredOrTests } from "./own-files.js";
 

@@ -1,9 +1,9 @@
 // Tells a project's own protos from those that it vendors, builds or tests with.
 import { join } from "node:path";
-import { gitIn } from "../../git/run.js";
+import { isFile } from "../../base/files.js";
+import { gitIn } from "../../check/git/run.js";
 import type { ProtoFile } from "../../load/proto/declarations.js";
 import { isForeign, listFiles } from "../../load/reader.js";
-import { isFile } from "../../support/files.js";
 
 const VENDORED =
   /(^|\/)_?(vendor(ed)?|(third|3rd)[-_]?party|externals?|deps|site-packages|Pods)\//i;

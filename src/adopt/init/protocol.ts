@@ -1,10 +1,11 @@
 // The `protocol` section for a layout and its roots.
+
+import type { Problem } from "../../base/problems.js";
+import type { Roots } from "../../contract/contract.js";
+import { shortName, withSuffix } from "../../contract/spelling.js";
+import { lastName, type Types } from "../../contract/types.js";
 import { externalItem, inPackages } from "../../load/proto/missing.js";
 import { missingAmong, reachedTypes } from "../../load/registry/protocol.js";
-import type { Roots } from "../../model/contract.js";
-import { shortName, withSuffix } from "../../model/spelling.js";
-import { lastName, type Types } from "../../model/types.js";
-import type { Problem } from "../../support/problems.js";
 import { type Proposal, proposeContents } from "./contents.js";
 import type { Layout } from "./layout.js";
 import { outermost } from "./roots.js";

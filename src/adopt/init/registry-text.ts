@@ -1,14 +1,14 @@
 // What the template for a new registry is given. Every value is YAML already.
 import template from "../../../templates/registry.yaml.hbs";
+import { known } from "../../base/collections.js";
+import { entryYaml, PLACEHOLDER, qualify } from "../../check/rules/fixes.js";
+import { type Contract, derivedConstant, LANGUAGES } from "../../contract/contract.js";
+import type { Entry } from "../../contract/entries.js";
+import { sentTypes } from "../../contract/reach.js";
+import { isFlag, severalCommands } from "../../contract/semantics/travels-with.js";
+import { spellShort } from "../../contract/spelling.js";
+import { type Use, useKey } from "../../contract/uses.js";
 import { yamlScalar } from "../../load/registry/splice.js";
-import { type Contract, derivedConstant, LANGUAGES } from "../../model/contract.js";
-import type { Entry } from "../../model/entries.js";
-import { sentTypes } from "../../model/reach.js";
-import { spellShort } from "../../model/spelling.js";
-import { type Use, useKey } from "../../model/uses.js";
-import { entryYaml, PLACEHOLDER, qualify } from "../../rules/fixes.js";
-import { isFlag, severalCommands } from "../../semantics/travels-with.js";
-import { known } from "../../support/collections.js";
 import type { Arrival } from "../audit/arrivals.js";
 import type { Proposal } from "./contents.js";
 import type { ImportedWord } from "./imports.js";

@@ -1,8 +1,8 @@
 // Proposes which messages travel which way.
-import type { Roots } from "../../model/contract.js";
-import { holdersOf, reachable, surrounding } from "../../model/reach.js";
-import { lastName, type Method, type Types } from "../../model/types.js";
-import { isLeaf } from "../../model/well-known.js";
+import type { Roots } from "../../contract/contract.js";
+import { holdersOf, reachable, surrounding } from "../../contract/reach.js";
+import { lastName, type Method, type Types } from "../../contract/types.js";
+import { isLeaf } from "../../contract/well-known.js";
 
 /** A method whose responses stream, so that either side could be the one that gives commands. */
 export interface Stream {

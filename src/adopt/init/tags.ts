@@ -1,5 +1,10 @@
-import { type Commit, listTags, type Repository, splitPatterns } from "../../git/repository.js";
-import { groupBy, uniqueBy } from "../../support/collections.js";
+import { groupBy, uniqueBy } from "../../base/collections.js";
+import {
+  type Commit,
+  listTags,
+  type Repository,
+  splitPatterns,
+} from "../../check/git/repository.js";
 
 /** Tags that have the same text before their version, such as agent-v1.0 and agent-v1.1. */
 export interface Series {

@@ -1,11 +1,12 @@
 // Lowers the verdict on one use: it needs the word of each entry that applies, and is uncovered if
 // some entry's conditions hold and no entry applies. semantics/lists.ts is the reference for this.
-import type { Contract, OwnedEntry } from "../../model/contract.js";
-import { type Command, type Condition, commandsIn, conditionKey } from "../../model/entries.js";
-import { rootName, rootsOf, rootUses } from "../../model/reach.js";
-import { spellField, spellShort } from "../../model/spelling.js";
-import { isFieldUse, type Use, useKey } from "../../model/uses.js";
-import { ensure, groupBy, sortedBy, uniqueBy } from "../../support/collections.js";
+
+import { ensure, groupBy, sortedBy, uniqueBy } from "../../base/collections.js";
+import type { Contract, OwnedEntry } from "../../contract/contract.js";
+import { type Command, type Condition, commandsIn, conditionKey } from "../../contract/entries.js";
+import { rootName, rootsOf, rootUses } from "../../contract/reach.js";
+import { spellField, spellShort } from "../../contract/spelling.js";
+import { isFieldUse, type Use, useKey } from "../../contract/uses.js";
 import { and, choose, compare, not, or, reader, type Scope, set, when } from "./build.js";
 import type { Expression, Statement, Variable } from "./program.js";
 import { type NamedUse, type Question, questionOfList, questionOfUse } from "./reading.js";

@@ -1,4 +1,6 @@
 // Lowers the reading of one field: of its value, of each element of a list, or of a map's entry.
+
+import { groupBy, known } from "../../base/collections.js";
 import {
   ANY,
   bitWidth,
@@ -9,11 +11,10 @@ import {
   knownBits,
   type Types,
   wireOf,
-} from "../../model/types.js";
-import { globOf } from "../../model/use-kinds/pattern.js";
-import type { FieldUse } from "../../model/uses.js";
-import { isExternal } from "../../model/well-known.js";
-import { groupBy, known } from "../../support/collections.js";
+} from "../../contract/types.js";
+import { globOf } from "../../contract/use-kinds/pattern.js";
+import type { FieldUse } from "../../contract/uses.js";
+import { isExternal } from "../../contract/well-known.js";
 import {
   and,
   bytes,

@@ -1,10 +1,11 @@
 // Lowers a contract to a gate's program. docs/architecture.md says how the parts fit.
-import { allEntries, type Contract, contractsIn } from "../../model/contract.js";
-import { type Root, rootName, rootsOf, rootUses } from "../../model/reach.js";
-import { shortName, spellShort } from "../../model/spelling.js";
-import { fieldOf } from "../../model/types.js";
-import { methodUse, ownerOf, useKey } from "../../model/uses.js";
-import { derived, groupBy, indexBy, known, sortedBy } from "../../support/collections.js";
+
+import { derived, groupBy, indexBy, known, sortedBy } from "../../base/collections.js";
+import { allEntries, type Contract, contractsIn } from "../../contract/contract.js";
+import { type Root, rootName, rootsOf, rootUses } from "../../contract/reach.js";
+import { shortName, spellShort } from "../../contract/spelling.js";
+import { fieldOf } from "../../contract/types.js";
+import { methodUse, ownerOf, useKey } from "../../contract/uses.js";
 import { choose, functionNamed, reader, type Scope, scope, set, setType } from "./build.js";
 import { decide, METHOD } from "./decide.js";
 import { peekMessage, readMessage } from "./message.js";

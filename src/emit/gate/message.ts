@@ -1,11 +1,12 @@
 // Lowers one message to a function: a loop with a case for each field.
-import { shortName, spellField } from "../../model/spelling.js";
-import { bitWidth, childOf, type Field, fieldOf, isSingular } from "../../model/types.js";
-import { isWithin } from "../../model/use-kinds/bound.js";
-import { type FieldUse, isFieldUse, isPossible, listedUses } from "../../model/uses.js";
-import { isExternal, isLeaf } from "../../model/well-known.js";
-import { has } from "../../semantics/lists.js";
-import { ensure, known } from "../../support/collections.js";
+
+import { ensure, known } from "../../base/collections.js";
+import { has } from "../../contract/semantics/lists.js";
+import { shortName, spellField } from "../../contract/spelling.js";
+import { bitWidth, childOf, type Field, fieldOf, isSingular } from "../../contract/types.js";
+import { isWithin } from "../../contract/use-kinds/bound.js";
+import { type FieldUse, isFieldUse, isPossible, listedUses } from "../../contract/uses.js";
+import { isExternal, isLeaf } from "../../contract/well-known.js";
 import {
   and,
   choose,

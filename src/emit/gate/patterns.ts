@@ -1,7 +1,8 @@
 // Lowers the tests of a string or a map's key. A few are a row of `if`s. Many become a trie: a
 // `switch` on the first byte at which they differ, so that a string meets only those that it may match.
-import type { Glob } from "../../model/use-kinds/kind.js";
-import { groupBy } from "../../support/collections.js";
+
+import { groupBy } from "../../base/collections.js";
+import type { Glob } from "../../contract/use-kinds/kind.js";
 import { and, bytes, choose, when } from "./build.js";
 import type { Call, Expression, Statement, ValueMethod } from "./program.js";
 

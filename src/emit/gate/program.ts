@@ -3,7 +3,7 @@
 //
 // The reader walks the bytes and records findings. It never throws: at the first fault in the bytes
 // it records that, and from then on `next`, `item` and `path` are false, so that every loop ends.
-import type { Span } from "../../model/ranges.js";
+import type { Span } from "../../contract/ranges.js";
 
 /** In snake_case. It is no keyword, and differs from the others in scope by more than case and `_`. */
 export type Name = string;

@@ -1,15 +1,16 @@
 // A *reading* is one way to read a set of messages: to judge what one direction sends, or to hear
 // the words that a peer announces. Both are lowered alike, as an announced word is found just as a
 // needed one is.
-import { allEntries, type Contract, liveWords, type OwnedEntry } from "../../model/contract.js";
-import { commandsIn, type Decision, type Entry } from "../../model/entries.js";
-import { reachable, rootsOf, sentTypes, surrounding } from "../../model/reach.js";
-import { shortName, spellField } from "../../model/spelling.js";
-import { childrenOf, type Field, fieldOf } from "../../model/types.js";
-import { type FieldUse, isFieldUse, ownerOf, type Use, useKey } from "../../model/uses.js";
-import { isExternal } from "../../model/well-known.js";
-import { decisionKey, decisionOf } from "../../semantics/decisions.js";
-import { groupBy, known, sortedBy, uniqueBy } from "../../support/collections.js";
+
+import { groupBy, known, sortedBy, uniqueBy } from "../../base/collections.js";
+import { allEntries, type Contract, liveWords, type OwnedEntry } from "../../contract/contract.js";
+import { commandsIn, type Decision, type Entry } from "../../contract/entries.js";
+import { reachable, rootsOf, sentTypes, surrounding } from "../../contract/reach.js";
+import { decisionKey, decisionOf } from "../../contract/semantics/decisions.js";
+import { shortName, spellField } from "../../contract/spelling.js";
+import { childrenOf, type Field, fieldOf } from "../../contract/types.js";
+import { type FieldUse, isFieldUse, ownerOf, type Use, useKey } from "../../contract/uses.js";
+import { isExternal } from "../../contract/well-known.js";
 import type { Scope } from "./build.js";
 import type { Name, Variable } from "./program.js";
 

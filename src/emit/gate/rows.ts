@@ -1,7 +1,8 @@
 // A large protocol has hundreds of messages that no word touches. Each is one row, and not a function.
-import { childOf, type Field, isSingular } from "../../model/types.js";
-import { isExternal, isLeaf } from "../../model/well-known.js";
-import { known } from "../../support/collections.js";
+
+import { known } from "../../base/collections.js";
+import { childOf, type Field, isSingular } from "../../contract/types.js";
+import { isExternal, isLeaf } from "../../contract/well-known.js";
 import { keyWire, valueRuns, wireName } from "./field.js";
 import type { GateFunction, RowField } from "./program.js";
 import type { Reading } from "./reading.js";

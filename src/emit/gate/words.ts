@@ -1,13 +1,14 @@
 // What a gate knows of each word. It has no semver library, so ranges become spans here.
+
+import { groupBy } from "../../base/collections.js";
 import {
   type Contract,
   contractsIn,
   liveWords,
   unwrapped,
   type Word,
-} from "../../model/contract.js";
-import { rangeFault, spansOf } from "../../model/ranges.js";
-import { groupBy } from "../../support/collections.js";
+} from "../../contract/contract.js";
+import { rangeFault, spansOf } from "../../contract/ranges.js";
 import type { Caveat, GateWord } from "./program.js";
 
 export function gateWords(forward: Contract): GateWord[] {

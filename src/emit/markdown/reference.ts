@@ -1,13 +1,13 @@
 // What the template for the reviewers' reference is given. Every string is Markdown already.
 
-import { type Contract, liveWords, stanceOf, type Word } from "../../model/contract.js";
-import { type Entry, entryKey } from "../../model/entries.js";
-import { describeExample, sortedExamples, spellExample } from "../../model/example-spelling.js";
-import { directionsOf, type Project, sidesOf } from "../../model/project.js";
-import { spellConditions, spellList, spellShort } from "../../model/spelling.js";
-import { allMatrices, type Matrix } from "../../semantics/matrix.js";
-import { describeNeed } from "../../semantics/needs.js";
-import { sortedBy, uniqueBy } from "../../support/collections.js";
+import { sortedBy, uniqueBy } from "../../base/collections.js";
+import { type Contract, liveWords, stanceOf, type Word } from "../../contract/contract.js";
+import { type Entry, entryKey } from "../../contract/entries.js";
+import { describeExample, sortedExamples, spellExample } from "../../contract/example-spelling.js";
+import { directionsOf, type Project, sidesOf } from "../../contract/project.js";
+import { allMatrices, type Matrix } from "../../contract/semantics/matrix.js";
+import { describeNeed } from "../../contract/semantics/needs.js";
+import { spellConditions, spellList, spellShort } from "../../contract/spelling.js";
 import { MARK } from "../mark.js";
 import { ownWhy } from "../prose.js";
 import { markdownCode as code, markdownTable as table, markdownText as text } from "./syntax.js";

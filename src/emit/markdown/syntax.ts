@@ -1,4 +1,4 @@
-import { visible } from "../../support/phrases.js";
+import { visible } from "../../base/phrases.js";
 import { longestBackticks } from "../prose.js";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "|": "&#124;" };

@@ -1,5 +1,5 @@
 // Prints a gate's program as Rust.
-import { known, sortedBy } from "../../support/collections.js";
+import { known, sortedBy } from "../../base/collections.js";
 import type {
   Call,
   Caveat,

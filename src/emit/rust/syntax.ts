@@ -1,5 +1,5 @@
-import { unwrapped } from "../../model/contract.js";
-import { escapeCodePoint, visible } from "../../support/phrases.js";
+import { escapeCodePoint, visible } from "../../base/phrases.js";
+import { unwrapped } from "../../contract/contract.js";
 import { codeSpan, layOut, longestBackticks, paragraphs } from "../prose.js";
 
 const WIDTH = 100;

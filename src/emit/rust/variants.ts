@@ -1,4 +1,4 @@
-import { groupBy } from "../../support/collections.js";
+import { groupBy } from "../../base/collections.js";
 
 /** A keyword, and the enum's own constants, which a variant would hide. */
 const TAKEN = new Set(["Self", "ALL", "REVERSE"]);

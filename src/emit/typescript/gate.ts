@@ -1,5 +1,5 @@
 // What the gate's template is given: the project's own code, and the parts of the reader that it calls.
-import type { Project } from "../../model/project.js";
+import type { Project } from "../../contract/project.js";
 import { header } from "../constants.js";
 import { lower } from "../gate/lower.js";
 import { calledParts, type Layout } from "../gate/parts.js";

@@ -1,9 +1,9 @@
 // Bytes to protobuf JSON. protobuf-es converts, and a walk gives fields and values their names.
 import { fromBinary, type JsonObject, type JsonValue, toJson } from "@bufbuild/protobuf";
 import { base64Decode } from "@bufbuild/protobuf/wire";
-import { ANY, type ExampleMessage, isWrappedInAny, typeInUrl } from "../../model/examples.js";
-import { derivedJsonName, type Field, type Types } from "../../model/types.js";
-import { known } from "../../support/collections.js";
+import { known } from "../../base/collections.js";
+import { ANY, type ExampleMessage, isWrappedInAny, typeInUrl } from "../../contract/examples.js";
+import { derivedJsonName, type Field, type Types } from "../../contract/types.js";
 import {
   isDescribed,
   JsonFault,

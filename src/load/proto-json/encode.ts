@@ -7,9 +7,9 @@ import {
   type ExampleValue,
   mapItems,
   typeInUrl,
-} from "../../model/examples.js";
-import { type Field, fieldOf, type Types } from "../../model/types.js";
-import { isLeaf } from "../../model/well-known.js";
+} from "../../contract/examples.js";
+import { type Field, fieldOf, type Types } from "../../contract/types.js";
+import { isLeaf } from "../../contract/well-known.js";
 import { type JsonPath, RECURSION_LIMIT, readMessage } from "./read.js";
 import { schemaKey, schemaOf, wellKnownSchemas, writingSchemas } from "./schemas.js";
 

@@ -2,6 +2,8 @@
 // no path and it knows nothing of `embedded`, so the walk is here.
 import { type DescMessage, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
 import { base64Decode } from "@bufbuild/protobuf/wire";
+import { known } from "../../base/collections.js";
+import { suggestion } from "../../base/phrases.js";
 import {
   ANY,
   type ExampleMessage,
@@ -9,17 +11,15 @@ import {
   inKeyOrder,
   isWrappedInAny,
   typeInUrl,
-} from "../../model/examples.js";
+} from "../../contract/examples.js";
 import {
   derivedJsonName,
   type Field,
   isSingular,
   lastName,
   type Types,
-} from "../../model/types.js";
-import { isLeaf, isWellKnown } from "../../model/well-known.js";
-import { known } from "../../support/collections.js";
-import { suggestion } from "../../support/phrases.js";
+} from "../../contract/types.js";
+import { isLeaf, isWellKnown } from "../../contract/well-known.js";
 import { expectation, scalarValue } from "./scalars.js";
 import { wellKnownSchemas } from "./schemas.js";
 

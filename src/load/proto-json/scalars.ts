@@ -1,7 +1,7 @@
 // One scalar of a message in JSON, checked by protobuf-es.
 import { type DescMessage, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
 import * as wkt from "@bufbuild/protobuf/wkt";
-import type { ExampleValue } from "../../model/examples.js";
+import type { ExampleValue } from "../../contract/examples.js";
 
 const NUMBER = /^(-?\d+(\.\d+)?([eE][-+]?\d+)?|NaN|-?Infinity)$/;
 

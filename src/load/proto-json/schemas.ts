@@ -10,10 +10,10 @@ import {
   type Registry,
 } from "@bufbuild/protobuf";
 import * as wkt from "@bufbuild/protobuf/wkt";
-import { ANY } from "../../model/examples.js";
-import { type Field, isSingular, type MessageType, type Types } from "../../model/types.js";
-import { isExternal } from "../../model/well-known.js";
-import { derived } from "../../support/collections.js";
+import { derived } from "../../base/collections.js";
+import { ANY } from "../../contract/examples.js";
+import { type Field, isSingular, type MessageType, type Types } from "../../contract/types.js";
+import { isExternal } from "../../contract/well-known.js";
 
 type FieldShape = MessageInitShape<typeof wkt.FieldDescriptorProtoSchema>;
 type MessageShape = MessageInitShape<typeof wkt.DescriptorProtoSchema>;

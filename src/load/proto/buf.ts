@@ -1,7 +1,7 @@
 // What buf.yaml (v1 and v2) and buf.work.yaml say about where the protos are.
 import { posix } from "node:path";
 import { parse } from "yaml";
-import { InputError } from "../../support/problems.js";
+import { InputError } from "../../base/problems.js";
 import { type BufConfig, hasBufShape } from "./buf-shape.js";
 
 export const BUF_FILE = /(^|\/)buf(\.work)?\.yaml$/;

@@ -1,5 +1,5 @@
-import type { Field, Label, Method, Range } from "../../model/types.js";
-import type { Place } from "../../support/problems.js";
+import type { Place } from "../../base/problems.js";
+import type { Field, Label, Method, Range } from "../../contract/types.js";
 
 /** A field whose `type` is still as it was written, and whose `default` is still its text. */
 export type DeclaredField = Omit<Field, "kind">;

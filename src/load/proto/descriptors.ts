@@ -15,8 +15,8 @@ import {
   type FileDescriptorProto,
   FileDescriptorSetSchema,
 } from "@bufbuild/protobuf/wkt";
-import { derivedJsonName, type Label, type Method, type Range } from "../../model/types.js";
-import type { Place } from "../../support/problems.js";
+import type { Place } from "../../base/problems.js";
+import { derivedJsonName, type Label, type Method, type Range } from "../../contract/types.js";
 import {
   type DeclaredField,
   declareMethod,

@@ -1,7 +1,7 @@
 // An extension is a field of the message that it extends, as it is on the wire.
 
-import type { Field, MessageType } from "../../model/types.js";
-import { type Place, type Problem, report } from "../../support/problems.js";
+import { type Place, type Problem, report } from "../../base/problems.js";
+import type { Field, MessageType } from "../../contract/types.js";
 
 export interface Extension {
   message: MessageType;

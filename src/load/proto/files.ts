@@ -1,8 +1,8 @@
 // Reads .proto files and their imports.
 import { posix } from "node:path";
-import { ensure } from "../../support/collections.js";
-import { nearest } from "../../support/phrases.js";
-import { InputError, type Place, type Problem } from "../../support/problems.js";
+import { ensure } from "../../base/collections.js";
+import { nearest } from "../../base/phrases.js";
+import { InputError, type Place, type Problem } from "../../base/problems.js";
 import type { ProtoFile } from "./declarations.js";
 import { parseProto } from "./parse.js";
 import { firstFound, type ImportRoot } from "./roots.js";

@@ -1,5 +1,10 @@
 // Reads messages, enums, services and extensions, by recursive descent.
-import { derivedJsonName, MAX_FIELD_NUMBER, type Method, type Range } from "../../model/types.js";
+import {
+  derivedJsonName,
+  MAX_FIELD_NUMBER,
+  type Method,
+  type Range,
+} from "../../contract/types.js";
 import {
   type Declarations,
   type DeclaredEnum,

@@ -1,9 +1,9 @@
 // Resolves the type names in parsed files.
 
-import { type Field, isScalar, joinRanges, type Method, type Types } from "../../model/types.js";
-import { isLeaf, isWellKnown } from "../../model/well-known.js";
-import { ensure } from "../../support/collections.js";
-import { type Place, type Problem, report } from "../../support/problems.js";
+import { ensure } from "../../base/collections.js";
+import { type Place, type Problem, report } from "../../base/problems.js";
+import { type Field, isScalar, joinRanges, type Method, type Types } from "../../contract/types.js";
+import { isLeaf, isWellKnown } from "../../contract/well-known.js";
 import {
   type DeclaredEnum,
   type DeclaredField,

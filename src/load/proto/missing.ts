@@ -1,6 +1,6 @@
 // Types that no file declares, in files that have an import which was not found.
 import { posix } from "node:path";
-import type { Place } from "../../support/problems.js";
+import type { Place } from "../../base/problems.js";
 import { type ProtoFile, qualified } from "./declarations.js";
 import { outerScope } from "./symbols.js";
 

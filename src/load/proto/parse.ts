@@ -1,6 +1,6 @@
 // Reads a `.proto` file. The parser is our own for speed: loading and running protobufjs's took
 // 85 ms of `check` at 20,000 lines. It also gives no lines, and refuses some valid files.
-import { ensure } from "../../support/collections.js";
+import { ensure } from "../../base/collections.js";
 import { type Declarations, noDeclarations, type ProtoFile } from "./declarations.js";
 import { acceptDefinition, type Reader, readService, type Scope } from "./grammar.js";
 import { type Options, readOptionLine } from "./options.js";

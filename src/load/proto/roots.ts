@@ -1,7 +1,7 @@
 // Import roots: the places where an import's name is looked up.
 import { join } from "node:path";
-import { MEGABYTE } from "../../support/files.js";
-import { relativePath } from "../../support/paths.js";
+import { MEGABYTE } from "../../base/files.js";
+import { relativePath } from "../../base/paths.js";
 import { DISK, type FileReader } from "../reader.js";
 
 const PROTO_LIMIT = 16 * MEGABYTE;

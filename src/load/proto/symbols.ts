@@ -1,9 +1,9 @@
 // Resolves type names by protobuf's scoping rule.
 
-import { lastName } from "../../model/types.js";
-import { derived } from "../../support/collections.js";
-import { nearest } from "../../support/phrases.js";
-import { type Problem, report } from "../../support/problems.js";
+import { derived } from "../../base/collections.js";
+import { nearest } from "../../base/phrases.js";
+import { type Problem, report } from "../../base/problems.js";
+import { lastName } from "../../contract/types.js";
 import { type ProtoFile, qualified } from "./declarations.js";
 
 export interface TypeSymbol {

@@ -1,5 +1,5 @@
 // The tokens of a `.proto` file, and a cursor that reads names and literals from them.
-import { conflictLine, InputError } from "../../support/problems.js";
+import { conflictLine, InputError } from "../../base/problems.js";
 import { unescapeBytes } from "./escapes.js";
 
 const STRING_START = String.raw`"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\.[^'\\\n]*)*'?`;

@@ -1,9 +1,9 @@
 // What protoc rejects in a message or enum, and would otherwise be misread here.
 
-import { inRanges, MAX_FIELD_NUMBER, nextFreeNumber, type Range } from "../../model/types.js";
-import { groupBy } from "../../support/collections.js";
-import { listed } from "../../support/phrases.js";
-import { type Problem, report } from "../../support/problems.js";
+import { groupBy } from "../../base/collections.js";
+import { listed } from "../../base/phrases.js";
+import { type Problem, report } from "../../base/problems.js";
+import { inRanges, MAX_FIELD_NUMBER, nextFreeNumber, type Range } from "../../contract/types.js";
 import type { ProtoFile } from "./declarations.js";
 
 interface Numbered {

@@ -1,4 +1,4 @@
-import { WELL_KNOWN } from "../../model/well-known.js";
+import { WELL_KNOWN } from "../../contract/well-known.js";
 import { noDeclarations, type ProtoFile } from "./declarations.js";
 import { parseProto } from "./parse.js";
 

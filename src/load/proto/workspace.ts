@@ -1,6 +1,6 @@
 // The buf workspace that a folder holds, or lies in.
 import { dirname, join, resolve } from "node:path";
-import { relativePath } from "../../support/paths.js";
+import { relativePath } from "../../base/paths.js";
 import { DISK, type FileReader } from "../reader.js";
 import { BUF_FILE, bufModules, moduleOf } from "./buf.js";
 import type { Include } from "./roots.js";

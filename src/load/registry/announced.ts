@@ -1,10 +1,12 @@
 // Resolves each word's `announced`.
-import { receivedTypes } from "../../model/reach.js";
-import { spellShort } from "../../model/spelling.js";
-import { NameError } from "../../model/use-kinds/kind.js";
-import { type FieldUse, isFieldUse, isPossible, useKey } from "../../model/uses.js";
+
+import { receivedTypes } from "../../contract/reach.js";
+import { spellShort } from "../../contract/spelling.js";
+import { NameError } from "../../contract/use-kinds/kind.js";
+import { type FieldUse, isFieldUse, isPossible, useKey } from "../../contract/uses.js";
 import { resolveStrictly } from "./conditions.js";
-import { attempt, type ContractScope } from "./entries.js";
+import { attempt } from "./entries.js";
+import type { ContractScope } from "./spelling.js";
 import type { Registry } from "./validate.js";
 
 /** Sets it on the contract's words. A retired word keeps its own, since agents still send it. */

@@ -1,12 +1,13 @@
 // Resolves the items of `when`.
-import type { Contract } from "../../model/contract.js";
-import type { Condition } from "../../model/entries.js";
-import { rootsOf, rootUses, surrounding } from "../../model/reach.js";
-import { shortName, spellShort } from "../../model/spelling.js";
-import { NameError } from "../../model/use-kinds/kind.js";
-import { hasInnerStar } from "../../model/use-kinds/pattern.js";
-import { isFieldUse, ownerOf, type Use, useKey } from "../../model/uses.js";
-import type { ContractScope } from "./entries.js";
+
+import type { Contract } from "../../contract/contract.js";
+import type { Condition } from "../../contract/entries.js";
+import { rootsOf, rootUses, surrounding } from "../../contract/reach.js";
+import { shortName, spellShort } from "../../contract/spelling.js";
+import { NameError } from "../../contract/use-kinds/kind.js";
+import { hasInnerStar } from "../../contract/use-kinds/pattern.js";
+import { isFieldUse, ownerOf, type Use, useKey } from "../../contract/uses.js";
+import type { ContractScope } from "./spelling.js";
 import { memberOf, resolveUse } from "./spelling.js";
 
 /** These forms are new, so a star that looks like a glob's is refused outright. */

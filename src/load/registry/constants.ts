@@ -1,5 +1,6 @@
 // The names that words and agents take in generated code.
 
+import { derived, known } from "../../base/collections.js";
 import {
   agentConstant,
   type Contract,
@@ -8,8 +9,7 @@ import {
   LANGUAGES,
   type Language,
   type Word,
-} from "../../model/contract.js";
-import { derived, known } from "../../support/collections.js";
+} from "../../contract/contract.js";
 import type { WordData } from "./schema.js";
 import type { Registry } from "./validate.js";
 

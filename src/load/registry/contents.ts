@@ -1,7 +1,15 @@
 // Resolves `protocol.embedded` and `protocol.bits`, which say what a field holds where its type does not.
-import { ANY, type Field, fieldOf, integerRange, lastName, type Types } from "../../model/types.js";
-import { NameError } from "../../model/use-kinds/kind.js";
-import { listed, suggestion } from "../../support/phrases.js";
+
+import { listed, suggestion } from "../../base/phrases.js";
+import {
+  ANY,
+  type Field,
+  fieldOf,
+  integerRange,
+  lastName,
+  type Types,
+} from "../../contract/types.js";
+import { NameError } from "../../contract/use-kinds/kind.js";
 import { attempt } from "./entries.js";
 import type { ProtocolData } from "./schema.js";
 import { resolveType, resolveUse } from "./spelling.js";

@@ -1,10 +1,10 @@
 // Reads the descriptor set that the registry's `protocol.descriptors` points to.
 import { dirname, resolve } from "node:path";
-import type { Project } from "../../model/project.js";
-import { ensure } from "../../support/collections.js";
-import { FILE_LIMIT } from "../../support/files.js";
-import { withSlashes } from "../../support/paths.js";
-import { InputError, type Problem } from "../../support/problems.js";
+import { ensure } from "../../base/collections.js";
+import { FILE_LIMIT } from "../../base/files.js";
+import { withSlashes } from "../../base/paths.js";
+import { InputError, type Problem } from "../../base/problems.js";
+import type { Project } from "../../contract/project.js";
 import type { ProtoFile } from "../proto/declarations.js";
 import { type Locate, readDescriptors } from "../proto/descriptors.js";
 import { parseProto } from "../proto/parse.js";

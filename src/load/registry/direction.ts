@@ -1,12 +1,13 @@
 // Resolves one direction of the registry: its roots, words, harmless entries, agents and examples.
-import { type Contract, emptyContract } from "../../model/contract.js";
-import type { Entry } from "../../model/entries.js";
-import type { Project, Sources } from "../../model/project.js";
+
+import { type Contract, emptyContract } from "../../contract/contract.js";
+import type { Entry } from "../../contract/entries.js";
+import type { Project, Sources } from "../../contract/project.js";
 import { resolveAnnouncements } from "./announced.js";
 import { resolveEntry } from "./entries.js";
 import { resolveExamples } from "./examples.js";
+import type { Protos } from "./protocol.js";
 import { resolveProtocol } from "./protocol.js";
-import type { Protos } from "./protos.js";
 import type { Scope } from "./spelling.js";
 import type { Registry } from "./validate.js";
 import { type EntryResolver, resolveWords } from "./words.js";

@@ -1,31 +1,32 @@
 // Resolves an entry of `covers` or `harmless`: a use, and its `with`.
 
-import type { Contract } from "../../model/contract.js";
+import { sortedBy, uniqueBy } from "../../base/collections.js";
+import { listed } from "../../base/phrases.js";
+import type { Contract } from "../../contract/contract.js";
 import {
   type Command,
   conditionKey,
   type Entry,
   listOf,
   type WithList,
-} from "../../model/entries.js";
-import { rootsOf } from "../../model/reach.js";
+} from "../../contract/entries.js";
+import { rootsOf } from "../../contract/reach.js";
+import { decisionKey, decisionOf, isCommand } from "../../contract/semantics/decisions.js";
+import { possibleWith } from "../../contract/semantics/travels-with.js";
 import {
   shortName,
   spellCommand,
   spellList,
   spellShort,
   withSuffix,
-} from "../../model/spelling.js";
-import { fieldOf, type Types } from "../../model/types.js";
-import { NameError } from "../../model/use-kinds/kind.js";
-import { hasInnerStar } from "../../model/use-kinds/pattern.js";
-import { isFieldUse, isPossible, ownerOf, type Use } from "../../model/uses.js";
-import { decisionKey, decisionOf, isCommand } from "../../semantics/decisions.js";
-import { possibleWith } from "../../semantics/travels-with.js";
-import { sortedBy, uniqueBy } from "../../support/collections.js";
-import { listed } from "../../support/phrases.js";
+} from "../../contract/spelling.js";
+import { fieldOf, type Types } from "../../contract/types.js";
+import { NameError } from "../../contract/use-kinds/kind.js";
+import { hasInnerStar } from "../../contract/use-kinds/pattern.js";
+import { isFieldUse, isPossible, ownerOf, type Use } from "../../contract/uses.js";
 import { resolveCondition } from "./conditions.js";
-import { memberOf, resolveUse, type Scope } from "./spelling.js";
+import type { ContractScope } from "./spelling.js";
+import { memberOf, resolveUse } from "./spelling.js";
 import type { Registry } from "./validate.js";
 import type { Path } from "./yaml.js";
 
@@ -33,10 +34,6 @@ export interface EntryData {
   use?: string;
   with?: "any" | (string | undefined)[];
   when?: (string | undefined)[];
-}
-
-export interface ContractScope extends Scope {
-  types: Contract;
 }
 
 /** Runs `resolve`, and reports a name that it cannot resolve at `path`. */

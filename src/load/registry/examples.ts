@@ -1,15 +1,16 @@
 // Resolves the words' examples and the `verify` key. It needs protobuf-es, so the command line has it
 // in a bundle of its own, which a registry with neither never loads.
-import { type Contract, liveWords, type Word } from "../../model/contract.js";
-import type { Example, ExampleMessage, VerifySettings } from "../../model/examples.js";
-import { type Root, reachable, rootName, rootsOf, sentRootsNamed } from "../../model/reach.js";
-import { describe, shortName } from "../../model/spelling.js";
-import type { Types } from "../../model/types.js";
-import { NameError } from "../../model/use-kinds/kind.js";
-import { isExternal } from "../../model/well-known.js";
-import { evaluateExample } from "../../semantics/examples.js";
-import { known } from "../../support/collections.js";
-import { listed, suggestion } from "../../support/phrases.js";
+
+import { known } from "../../base/collections.js";
+import { listed, suggestion } from "../../base/phrases.js";
+import { type Contract, liveWords, type Word } from "../../contract/contract.js";
+import type { Example, ExampleMessage, VerifySettings } from "../../contract/examples.js";
+import { type Root, reachable, rootName, rootsOf, sentRootsNamed } from "../../contract/reach.js";
+import { evaluateExample } from "../../contract/semantics/examples.js";
+import { describe, shortName } from "../../contract/spelling.js";
+import type { Types } from "../../contract/types.js";
+import { NameError } from "../../contract/use-kinds/kind.js";
+import { isExternal } from "../../contract/well-known.js";
 import { jsonToExample } from "../proto-json/decode.js";
 import { JsonFault } from "../proto-json/read.js";
 import { attempt } from "./entries.js";

@@ -1,9 +1,9 @@
 import { dirname, resolve, sep } from "node:path";
-import type { Output, Project } from "../../model/project.js";
-import { readText } from "../../support/files.js";
-import { relativePath, withSlashes } from "../../support/paths.js";
-import { suggestion } from "../../support/phrases.js";
-import { InputError } from "../../support/problems.js";
+import { readText } from "../../base/files.js";
+import { relativePath, withSlashes } from "../../base/paths.js";
+import { suggestion } from "../../base/phrases.js";
+import { InputError } from "../../base/problems.js";
+import type { Output, Project } from "../../contract/project.js";
 import { compileTemplate } from "../template.js";
 import { type Registry, readRegistry } from "./validate.js";
 

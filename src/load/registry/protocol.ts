@@ -1,17 +1,16 @@
 // Resolves the registry's `protocol`: from every declared type to those that the roots reach.
 
-import type { Roots } from "../../model/contract.js";
-import { reachable, rootsOf } from "../../model/reach.js";
-import type { Types } from "../../model/types.js";
-import { NameError } from "../../model/use-kinds/kind.js";
-import { isLeaf, isWellKnown } from "../../model/well-known.js";
-import { groupBy, known } from "../../support/collections.js";
-import { listed } from "../../support/phrases.js";
-import { report } from "../../support/problems.js";
+import { groupBy, known } from "../../base/collections.js";
+import { listed } from "../../base/phrases.js";
+import { report } from "../../base/problems.js";
+import type { Roots } from "../../contract/contract.js";
+import { reachable, rootsOf } from "../../contract/reach.js";
+import type { Types } from "../../contract/types.js";
+import { NameError } from "../../contract/use-kinds/kind.js";
+import { isLeaf, isWellKnown } from "../../contract/well-known.js";
 import type { Schema } from "../proto/link.js";
 import { externalItem, inPackages, type MissingType } from "../proto/missing.js";
 import { attempt } from "./entries.js";
-import type { Protos } from "./protos.js";
 import type { ProtocolData } from "./schema.js";
 import { resolveType } from "./spelling.js";
 import type { Registry } from "./validate.js";
@@ -96,4 +95,12 @@ export function reachedTypes(all: Types, roots: Roots): Types {
     }
   }
   return types;
+}
+
+export interface Protos {
+  schema: Schema;
+  /** That this import is not there, and what to do about it. */
+  explainMissing(name: string): string;
+  /** `embedded` or `bits` has a problem, so the roots may not reach all that they should. */
+  isMisdeclared?: boolean;
 }

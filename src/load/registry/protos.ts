@@ -1,28 +1,22 @@
 // Reads the protos that the registry's `protocol` points to.
+
 import { dirname, join, posix, resolve } from "node:path";
-import type { Project } from "../../model/project.js";
-import { withSuffix } from "../../model/spelling.js";
-import { withSlashes } from "../../support/paths.js";
-import { InputError, type Problem } from "../../support/problems.js";
+import { withSlashes } from "../../base/paths.js";
+import { InputError, type Problem } from "../../base/problems.js";
+import type { Project } from "../../contract/project.js";
+import { withSuffix } from "../../contract/spelling.js";
 import type { ProtoFile } from "../proto/declarations.js";
 import { notFound, readProtos, whereToFind } from "../proto/files.js";
-import { link, type Schema } from "../proto/link.js";
+import { link } from "../proto/link.js";
 import type { parseProto } from "../proto/parse.js";
 import { findImport, folderRoot, type Include, importName } from "../proto/roots.js";
 import { findWorkspace } from "../proto/workspace.js";
 import type { FileReader } from "../reader.js";
 import { descriptorFiles } from "./descriptors.js";
+import type { Protos } from "./protocol.js";
 import { reachedTypes } from "./protocol.js";
 import type { ProtocolData } from "./schema.js";
 import type { Registry } from "./validate.js";
-
-export interface Protos {
-  schema: Schema;
-  /** That this import is not there, and what to do about it. */
-  explainMissing(name: string): string;
-  /** `embedded` or `bits` has a problem, so the roots may not reach all that they should. */
-  isMisdeclared?: boolean;
-}
 
 interface Reading extends Protos {
   includes: Include[];

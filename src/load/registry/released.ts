@@ -1,6 +1,6 @@
 // Resolves the registry's `released` and `gone`, as far as that needs no git.
-import type { Contract } from "../../model/contract.js";
-import type { ReleasedBy } from "../../model/project.js";
+import type { Contract } from "../../contract/contract.js";
+import type { ReleasedBy } from "../../contract/project.js";
 import type { Registry } from "./validate.js";
 
 function isTagPattern(name: string): boolean {

@@ -1,5 +1,5 @@
 // The registry's `reverse`: what agents send. It is read as a registry of its own, by the same code.
-import type { Contract } from "../../model/contract.js";
+import type { Contract } from "../../contract/contract.js";
 import type { Registry } from "./validate.js";
 import type { Path } from "./yaml.js";
 

@@ -1,6 +1,6 @@
 // Says what is wrong with a registry's shape, in the registry's own terms.
 import type * as z from "zod/mini";
-import { suggestion } from "../../support/phrases.js";
+import { suggestion } from "../../base/phrases.js";
 import { registrySchema } from "./schema.js";
 import { REGISTRY_FORMAT, WORD_NAME_RULE } from "./values.js";
 import { type Path, valueAt } from "./yaml.js";

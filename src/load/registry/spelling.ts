@@ -1,13 +1,14 @@
 // Turns a use's spelling into a use.
 
-import { shortName, withSuffix } from "../../model/spelling.js";
-import { type Field, fieldOf, lastName, type Types } from "../../model/types.js";
-import { EVERY_KIND } from "../../model/use-kinds/index.js";
-import { NameError } from "../../model/use-kinds/kind.js";
-import type { Use } from "../../model/uses.js";
-import { isExternal, isLeaf } from "../../model/well-known.js";
-import { derived, known } from "../../support/collections.js";
-import { listed, nearest, suggestion } from "../../support/phrases.js";
+import { derived, known } from "../../base/collections.js";
+import { listed, nearest, suggestion } from "../../base/phrases.js";
+import type { Contract } from "../../contract/contract.js";
+import { shortName, withSuffix } from "../../contract/spelling.js";
+import { type Field, fieldOf, lastName, type Types } from "../../contract/types.js";
+import { EVERY_KIND } from "../../contract/use-kinds/index.js";
+import { NameError } from "../../contract/use-kinds/kind.js";
+import type { Use } from "../../contract/uses.js";
+import { isExternal, isLeaf } from "../../contract/well-known.js";
 
 export interface Scope {
   /** The types that a use may name. */
@@ -116,4 +117,8 @@ export function memberOf(types: Types, owner: string, member: string): Use | und
   const fields = types.messages.get(owner)?.fields;
   const field = fields && fieldsByName(fields).get(member);
   return field && { kind: "field", type: owner, field: field.number };
+}
+
+export interface ContractScope extends Scope {
+  types: Contract;
 }

@@ -12,7 +12,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
-import { InputError } from "../../support/problems.js";
+import { InputError } from "../../base/problems.js";
 
 /**
  * Adds `addition`'s keys or items to the mapping or list at `path`, making that where it is

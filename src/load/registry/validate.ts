@@ -1,4 +1,4 @@
-import { failOn, InputError, type Place, type Problem, report } from "../../support/problems.js";
+import { failOn, InputError, type Place, type Problem, report } from "../../base/problems.js";
 import type { RegistryData } from "./schema.js";
 import { hasRegistryShape } from "./shape.js";
 import { shapeFaults } from "./shape-faults.js";

@@ -1,5 +1,7 @@
 // Resolves the registry's words, harmless entries and agents.
 
+import { byName, sortedBy } from "../../base/collections.js";
+import { suggestion } from "../../base/phrases.js";
 import {
   type Agent,
   type Broken,
@@ -7,11 +9,9 @@ import {
   type Harmless,
   unwrapped,
   type Word,
-} from "../../model/contract.js";
-import type { Entry } from "../../model/entries.js";
-import { rangeFault } from "../../model/ranges.js";
-import { byName, sortedBy } from "../../support/collections.js";
-import { suggestion } from "../../support/phrases.js";
+} from "../../contract/contract.js";
+import type { Entry } from "../../contract/entries.js";
+import { rangeFault } from "../../contract/ranges.js";
 import { aliasesOf, constantsOf } from "./constants.js";
 import type { EntryData } from "./entries.js";
 import type { WordData } from "./schema.js";

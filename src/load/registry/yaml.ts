@@ -16,7 +16,7 @@ import {
   lineAt,
   type Place,
   type Problem,
-} from "../../support/problems.js";
+} from "../../base/problems.js";
 
 export type Path = readonly PropertyKey[];
 

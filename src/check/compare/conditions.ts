@@ -1,0 +1,97 @@
+// Statements about which entries apply, in the form that the search solves.
+// In: entries. Out: clauses, all of which a message must make true.
+
+import { groupBy } from "../../base/collections.js";
+import { type Command, commandsIn, listOf, type WithList } from "../../contract/entries.js";
+import type { Use } from "../../contract/uses.js";
+import type { Side } from "./pairs.js";
+import type { SideEntry } from "./sites.js";
+
+/** A `with` list holds, or a condition's use is there, or not, as one side's contract reads it. */
+export type Literal = { side: Side; holds: boolean } & ({ list: WithList } | { use: Use });
+
+/** At least one of these is true. An empty clause never is. `all` is true if each of its own is. */
+export type Clause = (Literal | { all: Clause[] })[];
+
+/** Lists of one decision are joined, so that a thousand of them cost the search no more than one. */
+function literals(entries: SideEntry[], holds: boolean): Literal[] {
+  const groups = groupBy(entries, ({ side, decision }) => `${side} ${decision}`);
+  return [...groups.values()].flatMap((group) =>
+    group.slice(0, 1).map(({ side, entry }) => ({
+      side,
+      holds,
+      list:
+        group.length === 1 && entry.with
+          ? entry.with
+          : listOf(group.flatMap((each) => commandsIn(each.entry.with))),
+    })),
+  );
+}
+
+function hasNoLimit(entries: SideEntry[]): boolean {
+  return entries.some(({ entry }) => !entry.with);
+}
+
+function split(entries: SideEntry[]): [plain: SideEntry[], conditional: SideEntry[]] {
+  return [entries.filter(({ entry }) => !entry.when), entries.filter(({ entry }) => entry.when)];
+}
+
+/** The entry's conditions are all true. */
+export function isActive({ side, entry: { when = [] } }: SideEntry): Clause[] {
+  return when.map(({ use, not }) => [{ side, use, holds: !not }]);
+}
+
+function isInactive({ side, entry: { when = [] } }: SideEntry): Clause {
+  return when.map(({ use, not }) => ({ side, use, holds: not === true }));
+}
+
+export function noneActive(entries: SideEntry[]): Clause[] {
+  return entries.some(({ entry }) => !entry.when) ? [[]] : entries.map(isInactive);
+}
+
+/** An entry holds where its conditions are true and its list holds. */
+export function someHolds(entries: SideEntry[]): Clause[] {
+  const [plain, conditional] = split(entries);
+  if (hasNoLimit(plain)) return [];
+  const others = conditional.map((each) => ({
+    all: [...isActive(each), ...listHolds(each.side, each.entry.with)],
+  }));
+  return [[...literals(plain, true), ...others]];
+}
+
+export function noneHolds(entries: SideEntry[]): Clause[] {
+  const [plain, conditional] = split(entries);
+  if (hasNoLimit(plain)) return [[]];
+  return [
+    ...literals(plain, false).map((literal) => [literal]),
+    ...conditional.map((each) => [
+      ...isInactive(each),
+      ...(each.entry.with ? literals([each], false) : []),
+    ]),
+  ];
+}
+
+/** A use is covered unless its active entries name it only for other commands. */
+export function covered(entries: SideEntry[]): Clause[] {
+  if (entries.every(({ entry }) => !entry.with)) return [];
+  const holding = someHolds(entries);
+  return split(entries)[0].length > 0
+    ? holding
+    : holding.map((clause) => [...clause, { all: noneActive(entries) }]);
+}
+
+export function uncovered(entries: SideEntry[]): Clause[] {
+  const someActive =
+    split(entries)[0].length > 0 ? [] : [entries.map((each) => ({ all: isActive(each) }))];
+  return [...someActive, ...noneHolds(entries)];
+}
+
+/** With no list, this always holds. */
+export function listHolds(side: Side, list: WithList | undefined): Clause[] {
+  return list ? [[{ side, list, holds: true }]] : [];
+}
+
+/** With no command, this always holds. */
+export function commandHolds(side: Side, command: Command | undefined): Clause[] {
+  return listHolds(side, command && listOf([command]));
+}

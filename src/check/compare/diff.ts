@@ -1,0 +1,68 @@
+// The comparison, from end to end. docs/architecture.md follows one change through it.
+// In: the released contract and the next one. Out: the changes that the rules judge.
+import type { Contract } from "../../contract/contract.js";
+import type { Change } from "./changes.js";
+import { compare, withStatus } from "./comparison.js";
+import { diffAdditions } from "./passes/additions.js";
+import { diffAnnounced } from "./passes/announced.js";
+import { closedAtAdoption, diffClosing, withClosed } from "./passes/closing.js";
+import { diffCovers } from "./passes/covers.js";
+import { diffExamples } from "./passes/examples.js";
+import { diffPromises } from "./passes/promises.js";
+import { diffRequired } from "./passes/required.js";
+import { diffRoots } from "./passes/roots.js";
+import { diffUnpaired } from "./passes/unpaired.js";
+import { diffWire } from "./passes/wire.js";
+import { diffWords } from "./passes/words.js";
+
+export interface DiffOptions {
+  /** Only the errors will be read, so what a new list closes, which is a note, is not worked out. */
+  isForErrors?: boolean;
+}
+
+/** What `next` changes. With nothing released, that is only its words. */
+export function diff(
+  released: Contract | undefined,
+  next: Contract,
+  { isForErrors }: DiffOptions = {},
+): Change[] {
+  if (!released) {
+    const added = [...next.words.keys()].map(
+      (word): Change => ({ kind: "word-added", word, adopted: true }),
+    );
+    const starred = next.harmless.filter(({ innerStar }) => innerStar);
+    return [
+      ...added,
+      ...starred.map((source): Change => ({ kind: "harmless-changed", source })),
+      ...closedAtAdoption(next),
+    ];
+  }
+  if (released === next) return [];
+  const comparison = compare(released, next);
+  const wire = diffWire(comparison);
+  const covers = diffCovers(comparison, wire.renumbered);
+  const isFaulty = (word: string): boolean => comparison.status({ word }) === "faulty";
+  const hasFaulty = [released, next].some(({ words }) => [...words.keys()].some(isFaulty));
+  const ofFaultyWords = (hasFaulty ? comparison.sites.all : []).filter(
+    (site) => withStatus(comparison, [...site.before, ...site.after], "faulty").length > 0,
+  );
+  // One cause makes one finding, so the later passes skip the sites that already have an error.
+  const reported = new Set([...ofFaultyWords, ...wire.renumbered, ...covers.reported]);
+  const promises = diffPromises(comparison, reported);
+  const closing = isForErrors
+    ? { changes: [], ofTightening: new Map() }
+    : diffClosing(comparison, reported, promises);
+  return [
+    ...diffWords(released, next).map((change) => withClosed(change, closing.ofTightening)),
+    ...diffExamples(comparison),
+    ...covers.changes,
+    ...diffUnpaired(comparison),
+    ...diffAnnounced(comparison),
+    ...promises,
+    ...closing.changes,
+    ...wire.changes,
+    ...diffAdditions(comparison, wire.members, reported),
+    ...diffRequired(comparison),
+    ...diffRoots(comparison),
+  ];
+}

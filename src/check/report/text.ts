@@ -1,0 +1,76 @@
+import { counted, visible } from "../../base/phrases.js";
+import type { FindingParts } from "../../contract/findings.js";
+import { proseLines } from "./finding.js";
+
+/** What `check` found, and what it compared with. */
+export interface CheckReport {
+  against: string;
+  findings: FindingParts[];
+  /** How many words are provisional. */
+  provisional: number;
+  /** False where the registry has no `protocol`. */
+  watchesWire: boolean;
+  /** How many types are leaves because of `protocol.external`, and how many of its packages have one. */
+  external?: { types: number; packages: number };
+  /** The root of the git working tree, where there is one. */
+  repository?: string;
+}
+
+/** How text is shown: the command line knows the terminal, and can read the files. */
+export interface Display {
+  colour: boolean;
+  sourceLine(file: string, line: number): string | undefined;
+}
+
+const STYLES = { error: "1;31", note: "1;36", bold: "1", dim: "2" };
+
+/** Anyone's text, made safe for a terminal, and coloured where that is wanted. */
+export function paint(display: Display, style: keyof typeof STYLES, text: string): string {
+  return display.colour ? `\u001b[${STYLES[style]}m${visible(text)}\u001b[0m` : visible(text);
+}
+
+export function formatFinding(finding: FindingParts, display: Display): string {
+  const { severity, rule, file, line, yaml } = finding;
+  const source = display.sourceLine(file, line)?.trim().slice(0, 160);
+  return [
+    `${paint(display, severity, `${severity}[${rule}]`)} ${paint(display, "bold", `${file}:${line}`)}`,
+    ...(source ? [paint(display, "dim", `  ${line} | ${source}`)] : []),
+    ...proseLines(finding).map((text) => `  ${visible(text)}`),
+    ...(yaml ? ["", ...yaml.map((text) => `    ${visible(text)}`)] : []),
+  ].join("\n");
+}
+
+/** Blocks of text, with an empty line between them and a line end after. */
+export function blocks(parts: string[]): string {
+  return `${parts.join("\n\n")}\n`;
+}
+
+export function tally(findings: FindingParts[]): string {
+  const errors = findings.filter((finding) => finding.severity === "error").length;
+  const notes = findings.length - errors;
+  return `${errors > 0 ? counted(errors, "error") : "No errors"}${notes > 0 ? `, ${counted(notes, "note")}` : ""}.`;
+}
+
+export function summary(report: CheckReport): string {
+  const { against, findings, provisional, watchesWire, external } = report;
+  return [
+    tally(findings),
+    ...(watchesWire ? [] : ["The registry has no protocol, so capword is not watching the wire."]),
+    `Compared with ${visible(against)}; the fleet was not consulted.`,
+    ...(external
+      ? [
+          `Not watched: ${counted(external.types, "type")} of ${counted(external.packages, "external package")}.`,
+        ]
+      : []),
+    ...(provisional > 0
+      ? [`${counted(provisional, "word")} ${provisional === 1 ? "is" : "are"} provisional.`]
+      : []),
+  ].join(" ");
+}
+
+export function formatText(report: CheckReport, display: Display): string {
+  return blocks([
+    ...report.findings.map((finding) => formatFinding(finding, display)),
+    summary(report),
+  ]);
+}

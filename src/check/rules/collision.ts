@@ -1,0 +1,169 @@
+import { listed } from "../../base/phrases.js";
+import { declarationOf, describe, shortName, spellShort } from "../../contract/spelling.js";
+import { changeRule } from "./change-rule.js";
+import { goneYaml, indented } from "./fixes.js";
+import { sided } from "./sided.js";
+
+export const collision = changeRule({
+  id: "collision",
+  severity: "error",
+  title: "Another release gives a word or a number another meaning",
+  explanation: `Other lines of history may hold promises that yours does not have:
+
+- a release that your branch does not descend from, such as a hotfix of an old version;
+- the tip of the branch that you will merge into.
+
+The first release to ship a word, a field number, an enum number or an \`announced\` owns it, and it must not have another meaning in your branch. Choose another name or number. A word's name is taken for \`reverse\` too. If two lines have each released a meaning, retire the word, or list one release under \`gone\`.
+
+A backport is a copy. It may leave out of a word the commands and fields that its line lacks, if another word that the line lacks keeps them from its agents.
+
+These are errors too:
+
+- Your \`announced\` would make your agents announce another line's word, as a higher version does.
+- Another line has a \`broken\` range that yours lacks.
+- A release has less of a word than you do, because it was narrowed by force.
+
+These are notes:
+
+- A hotfix has a word that your line lacks. If your line once held it, it is \`removed\`.
+- A hotfix dropped a field that your line sends.
+- Another line changed a field's type under an exception.`,
+
+  example: {
+    story: "Two branches each add a field, and both take the next free number.",
+    onMain: {
+      "agent.proto": `
+   bool container = 2;
++  uint32 timeout = 3;`,
+      "capabilities.yaml": `
+ words:
++  timeout:
++    means: The agent gives up after this many seconds.
++    why: An older agent waits for ever.
++    covers: [{ use: Command.timeout, with: any }]`,
+    },
+    edits: {
+      "agent.proto": `
+   bool container = 2;
++  uint32 retries = 3;`,
+      "capabilities.yaml": `
+ words:
++  retries:
++    means: The agent tries again this many times.
++    why: An older agent tries once.
++    covers: [{ use: Command.retries, with: any }]`,
+    },
+    finds: "Command.retries takes the number 3, which in main (…) is timeout.",
+  },
+
+  readsAll: true,
+  on: {
+    "word-taken": (change, { sources }) => ({
+      place: sources.registry("words", change.word),
+      word: change.word,
+      what: `${change.word} is ${change.isReleased ? "released" : "new"} here, but in ${change.where} it ${change.isReleased ? "" : "already "}${change.meaning}.`,
+      fails: "silent",
+      consequence: sided`agents built from there announce it, and would be trusted with this meaning.`,
+      advice: change.isReleased
+        ? sided`Agents have both meanings. Retire the word and add one with a new name, or list the release that no agent runs under "gone".`
+        : "Give this word another name or, for a backport, copy that word exactly.",
+    }),
+
+    "announcement-taken"({ word, where, meaning, isReleased, risk }, { sources }) {
+      const about = { place: sources.registry("words", word, "announced"), word };
+      if (risk === "unlike") {
+        return {
+          ...about,
+          what: `In ${where}, ${meaning}, and here it is announced in another way.`,
+          consequence: sided`Each line would misjudge the agents of the other, and the two could never be merged.`,
+          advice: isReleased
+            ? sided`Retire ${word} and add a word with a new announcement, or list the release that no agent runs under "gone".`
+            : `Announce ${word} as that line does.`,
+        };
+      }
+      if (risk === "theirs") {
+        return {
+          ...about,
+          what: `In ${where}, ${meaning}, and whatever announces ${word} here would do so too.`,
+          fails: "silent",
+          consequence: sided`that line's gate would trust agents built from here with a word that they lack.`,
+          advice: isReleased
+            ? sided`List this release under "gone" if no agent runs it. Then give ${word} a bit or a value of its own.`
+            : `Give ${word} a bit or a value of its own, or bring that word to this line as well.`,
+        };
+      }
+      if (risk === "possible") {
+        return {
+          ...about,
+          severity: "note",
+          what: `In ${where}, ${meaning}, and here that may announce ${word}.`,
+          advice: sided`Confirm that every agent built from there which sends that has the ability.`,
+        };
+      }
+      return {
+        ...about,
+        what: `In ${where}, ${meaning}, and here that would announce ${word}.`,
+        fails: "silent",
+        consequence: sided`agents built from there would be trusted with ${word}.`,
+        advice: isReleased
+          ? sided`Retire ${word} and add a word that is announced in another way, or list the release that no agent runs under "gone".`
+          : sided`Give ${word} a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
+      };
+    },
+
+    "shipped-with-less": ({ word, entry, releases }, { contract, sources }) => ({
+      place: sources.registry("words", word),
+      word,
+      use: entry.use,
+      what: `${word} covers ${describe(contract, entry)}, which it does not in ${listed(releases)}.`,
+      fails: "silent",
+      consequence: sided`agents built from there announce it, and would be sent what they may not handle.`,
+      advice: sided`List their versions under the "broken" of ${word} or, if no agent runs them, say so:`,
+      yaml: goneYaml(releases),
+    }),
+
+    "broken-elsewhere": ({ word, where, range, why }, { sources }) => ({
+      place: sources.registry("words", word, "broken"),
+      word,
+      what: `In ${where}, ${word} is broken in ${JSON.stringify(range)}, and here it is not.`,
+      fails: "silent",
+      consequence: sided`this line's gate would go on trusting those agents.`,
+      advice: `Copy the range into ${word}:`,
+      yaml: ["broken:", ...indented([`${JSON.stringify(range)}: ${JSON.stringify(why)}`])],
+    }),
+
+    "word-elsewhere": ({ word, where }, { sources }) => ({
+      severity: "note",
+      place: sources.registry("words"),
+      word,
+      what: `${where} shipped ${word}, which this line lacks.`,
+      consequence: sided`An agent that updates from there to this line loses the ability.`,
+      advice: "Bring the word to this line, as it is there or retired.",
+    }),
+
+    "dropped-elsewhere": ({ use, where }, { contract, sources }) => ({
+      severity: "note",
+      place: sources.declaration(declarationOf(contract, use)),
+      use,
+      what: `${where} dropped ${spellShort(contract, use)}, which this line still sends.`,
+      advice: sided`Confirm that agents built from there can do without it, or drop it here too.`,
+    }),
+
+    "number-taken": (
+      { type, name, number, where, meaning, free, excused, isReleased },
+      { contract, sources },
+    ) => ({
+      severity: excused ? "note" : "error",
+      place: sources.declaration(`${type}.${name}`),
+      use: contract.messages.has(type) ? { kind: "field", type, field: number } : undefined,
+      what: `${shortName(contract, type)}.${name} takes the number ${number}, which in ${where} is ${meaning}.`,
+      fails: "silent",
+      consequence: sided`agents built from there would read it as something else.`,
+      advice: excused
+        ? sided`That line changed it under an exception. Confirm that this line never sends it to those agents, or make the same change here.`
+        : isReleased
+          ? `Both lines have released it. List the release that no agent runs under "gone", or else reserve ${number} and declare it anew as ${free}, under another name.`
+          : `Use the next free number, ${free}, or, for a backport, copy that declaration exactly.`,
+    }),
+  },
+});

@@ -1,0 +1,39 @@
+import { describe } from "../../contract/spelling.js";
+import { changeRule } from "./change-rule.js";
+import { entryYaml } from "./fixes.js";
+import { sided } from "./sided.js";
+
+export const narrowed = changeRule({
+  id: "narrowed",
+  severity: "error",
+  title: "A released word covers less than it did",
+  explanation: `If you take a use or a command out of a released word, one of two things goes wrong. Either it is sent to agents that lack the word, or the gate refuses it even for agents that have the word.
+
+If you split a message type in two, the word must cover the use in both of the new types. If a use or a command has left the protocol, you may take it out of \`covers\` too.
+
+If a use no longer needs a word, because every agent now handles it, mark the word \`retired\`.`,
+
+  example: {
+    story: "A command is taken out of a released list.",
+    edits: {
+      "capabilities.yaml": `
+       - use: Command.container
+-        with: [start, stop]
++        with: [start]`,
+    },
+    finds: "lxc is released, and no longer covers Command.container with stop.",
+  },
+
+  on: {
+    "covers-shrank": ({ word, entry, movedTo }, { contract, sources }) => ({
+      place: sources.registry("words", word, "covers"),
+      word,
+      use: entry.use,
+      what: `${word} is released, and no longer covers ${entry.with ? "" : "all of "}${describe(contract, entry)}.`,
+      fails: "silent",
+      consequence: sided`it would be sent to agents that lack the word, or be refused for those that have it.`,
+      advice: `${movedTo ? `Leave it out of ${movedTo}, and put` : "Put"} it back in the covers of ${word}:`,
+      yaml: entryYaml(contract, entry),
+    }),
+  },
+});

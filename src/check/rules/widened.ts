@@ -1,0 +1,121 @@
+import { listed } from "../../base/phrases.js";
+import type { Contract } from "../../contract/contract.js";
+import { commandsIn } from "../../contract/entries.js";
+import type { Project } from "../../contract/project.js";
+import { needOf } from "../../contract/semantics/needs.js";
+import { declarationOf, describe, spellList } from "../../contract/spelling.js";
+import { draftAddition } from "./additions.js";
+import { type ChangeOf, changeRule } from "./change-rule.js";
+import { entryYaml, PLACEHOLDER, spellAnnounced, wordYaml } from "./fixes.js";
+import type { Draft } from "./rule.js";
+import { sided } from "./sided.js";
+
+export const widened = changeRule({
+  id: "widened",
+  severity: "error",
+  title: "A released word promises more than it did",
+  explanation: `Agents that announce a word were built for what it meant at the time, and you cannot change them now. If the word comes to promise more, they are sent commands that they do not understand. A released word is widened in any of these ways:
+
+- Its \`covers\` gains a use, or one of its \`with\` lists gains a command. Saying the same of a field in other terms, as by splitting a range, is no gain. Merging two message types can do this with no edit to the registry, since the entry then reaches the messages of both.
+- A field, arm, enum value or method is added in a place that a message can reach only through what released words cover, and no new word or \`harmless\` entry names it. Those words would then promise it too.
+- A command that the gate refused for every agent now goes through with no new word. That happens when a \`with\` list is deleted, or when a \`harmless\` entry allows a command that a released word's list leaves out.
+- A new word's \`announced\` is true of all that announces a released word, as when both have the same version. Or it is a field, an enum value, a named bit or a listed type that a release already declares, and that old agents may therefore send.
+
+Put the released word back as it was, and give the new ability a new word.`,
+
+  example: {
+    story: "The agent learns to inspect containers, and its author adds that to the old word.",
+    edits: {
+      "capabilities.yaml": `
+       - use: Command.container
+-        with: [start, stop]
++        with: [start, stop, inspect]`,
+    },
+    finds: "lxc is released, and now also covers Command.container with inspect.",
+  },
+
+  on: {
+    addition: ({ use, behind }, project) =>
+      behind ? draftAddition(project, use, behind) : undefined,
+
+    opened: draftOpened,
+
+    "announced-already": ({ word, by, isReleased }, { contract, sources }) => ({
+      place: sources.registry("words", word, "announced"),
+      word: by ?? word,
+      what: by
+        ? `Whatever announces the released word ${by} would announce ${word} too.`
+        : sided`${word} is announced by ${spellAnnounced(contract, word)}, which a release already declares, so its agents may send it.`,
+      fails: "silent",
+      consequence: sided`agents that were built before ${word} would be trusted with it.`,
+      advice: isReleased
+        ? sided`Retire ${word} and add a word that is announced in another way. If those agents do have the ability, say so in ${word}:`
+        : sided`Give ${word} a higher version, or a new field, bit or value. If every agent that sends this one has the ability, say so in ${word}:`,
+      yaml: [`tightens: ${PLACEHOLDER}`],
+    }),
+
+    "covers-grew"(change, { contract, sources }) {
+      const { word, entry } = change;
+      return {
+        place: sources.entry(change.source),
+        word,
+        use: entry.use,
+        what: `${word} is released, and now also covers ${describe(contract, entry)}.`,
+        fails: "silent",
+        consequence: sided`agents that already announce it would be sent this, and would answer wrongly.`,
+        ...adviceOnGrowth(change, contract),
+      };
+    },
+  },
+});
+
+function adviceOnGrowth(
+  { word, entry, byMerge, isSent, replaces = [] }: ChangeOf<"covers-grew">,
+  contract: Contract,
+): Pick<Draft, "advice" | "yaml"> {
+  if (byMerge) {
+    return {
+      advice:
+        'The entry now reaches messages that had another type. Keep the two types apart, or use "with" to limit it to the commands that it had.',
+    };
+  }
+  const yaml = wordYaml(contract, entry, word);
+  const restored = listed(replaces.map((each) => describe(contract, each)));
+  const undo = `Take it out of ${word}${restored && ` (put back ${restored})`}`;
+  if (!isSent) return { advice: `${undo} and add a word:`, yaml };
+  const others = needOf(contract, entry.use, commandsIn(entry.with).slice(0, 1)).words.filter(
+    (other) => other !== word,
+  );
+  const today =
+    others.length > 0 ? `${listed(others)} already covers it` : "it is sent today with no word";
+  return {
+    advice: `${undo}: ${today}. If it must be refused even so, add a word:`,
+    yaml: [...yaml, `  tightens: ${PLACEHOLDER}`],
+  };
+}
+
+function draftOpened(
+  { word, source, entry, was }: ChangeOf<"opened">,
+  { contract, sources }: Project,
+): Draft {
+  const closer = word ? `The list of the released word ${word}` : "A released harmless list";
+  const allowed = was.flatMap((each) =>
+    each.with ? spellList(contract, each.with, each.use) : [],
+  );
+  const limit = source?.with ? "" : ` (write "with: [${allowed.join(", ")}]")`;
+  const restore = was.flatMap((each) => entryYaml(contract, each, PLACEHOLDER));
+  return {
+    place: source ? sources.entry(source) : sources.declaration(declarationOf(contract, entry.use)),
+    word,
+    use: entry.use,
+    what: `${closer} kept ${describe(contract, entry)} uncovered, and now it goes through with no new word.`,
+    fails: "silent",
+    consequence: sided`agents that never handled this would be sent it, and would answer wrongly.`,
+    ...(source
+      ? {
+          advice: `Take it out of this harmless entry${limit} and add a word:`,
+          yaml: wordYaml(contract, entry, word),
+        }
+      : { advice: "Keep the released limit under harmless:", yaml: restore }),
+  };
+}

@@ -1,0 +1,177 @@
+import { listed } from "../../base/phrases.js";
+import type { Project } from "../../contract/project.js";
+import { declarationOf, shortName, spellShort } from "../../contract/spelling.js";
+import { isFieldUse } from "../../contract/uses.js";
+import { type ChangeOf, changeRule } from "./change-rule.js";
+import { entryYaml, PLACEHOLDER, wordYaml } from "./fixes.js";
+import type { Draft } from "./rule.js";
+import { sided } from "./sided.js";
+
+const ONCE_REUSED = sided`once the number is used again, old agents would read it as what it was.`;
+
+export const wireChanged = changeRule({
+  id: "wire-changed",
+  severity: "error",
+  title: "A released field or number means something else",
+  explanation: `Old agents read each field number as they always did, whatever the \`.proto\` says now. This rule finds a change to any of these:
+
+- a released field's type, which includes making that type \`external\`;
+- its default, whether it tracks presence (\`optional\`), or whether it is single, repeated or a map;
+- the \`oneof\` that it is in, or the message that \`embedded\` says it holds;
+- its \`bits\`, if they are no longer declared, or the list of an \`Any\`, if a type in it is dropped or renamed;
+- whether a method streams.
+
+Such a change passes if a new word or a new \`harmless\` entry names the field or method. A new word also needs \`tightens\`, unless it is the type that changed.
+
+In a message that is sent, there are three limits to that:
+
+- No change of type may take a use or a command from a released word, whatever names the field. That happens if the word covers or lists a value of the field, or covers anything inside the field's old type or its embedded message, and the change would hide that from the gate. Use a new number, or retire the word.
+- If a released word's \`with\` list names arms of a \`oneof\`, only a new word lets an arm leave that \`oneof\`.
+- Old agents reject a message that lacks a \`required\` field. To drop one, give every way to its message a new word that has \`tightens\`. The same goes for making it optional, unless a new \`harmless\` entry names it.
+
+A new \`required\` field in a reply makes the platform reject what old agents send. Make it optional or, if every agent in the field already sends it, name it in a new \`harmless\` entry. No word excuses it.
+
+A renamed root message is recognised by its last name, by its fields, or as the only one left. If none of those settles which dropped root a new one is, nothing can be compared. Then release the renames one at a time, or cover the new root with a new word.
+
+These never pass, in a message or in an enum:
+
+- moving a name to another number;
+- deleting a field or a value without making its number \`reserved\`;
+- using a reserved number again, or no longer reserving it.`,
+
+  example: {
+    story: "A field changes its type and keeps its number.",
+    edits: {
+      "agent.proto": `
+ message Command {
+-  string guest = 1;
++  uint32 guest = 1;`,
+    },
+    finds: "Command.guest is released, and changed its type, from string to uint32.",
+  },
+
+  on: {
+    "shape-changed": draftShape,
+
+    "field-dropped": ({ type, name }, { contract, sources }) => ({
+      place: sources.declaration(type),
+      what: `${shortName(contract, type)} lost the required field ${name}.`,
+      fails: "loud",
+      consequence: sided`old agents would reject every message that lacks it.`,
+      advice: `Put it back and go on sending it, or cover every way to ${shortName(contract, type)} with a new word that has tightens.`,
+    }),
+
+    "reply-required": ({ use }, { contract, sources }) => ({
+      place: sources.declaration(declarationOf(contract, use)),
+      use,
+      what: `${spellShort(contract, use)} is a new required field of a reply.`,
+      fails: "loud",
+      consequence: sided`an old agent never sends it, so the platform would reject the whole reply.`,
+      advice: sided`Make it optional or, if no old agent gives this reply, add it to harmless:`,
+      yaml: entryYaml(contract, { use }, PLACEHOLDER),
+    }),
+
+    "root-unsettled": ({ name, sent, was }, { contract, sources }) => ({
+      place: sources.declaration(name),
+      what: `${shortName(contract, name)} is a new root, and neither its name nor its fields tell whether it was ${listed(was, "or")}.`,
+      fails: "silent",
+      consequence: "if it is a rename, what changed inside it would go unchecked.",
+      advice: sent
+        ? sided`Rename one root in each release or, if old agents must not be sent it, cover it with a new word:`
+        : "Rename one root in each release or, if it is no rename, drop the old roots in a later one.",
+      ...(sent && { yaml: wordYaml(contract, { use: { kind: "root", type: name } }) }),
+    }),
+
+    "name-moved": (change, { contract, sources }) => ({
+      place: sources.declaration(`${change.type}.${change.name}`),
+      use: change.use,
+      what: `${shortName(contract, change.type)}.${change.name} moved from number ${change.from} to ${change.to}.`,
+      fails: "silent",
+      consequence: sided`old agents would still look for it at ${change.from}.`,
+      advice: `Give it ${change.from} again. What is new needs a new name as well as a new number.`,
+    }),
+
+    "number-dropped": (change, { contract, sources }) => ({
+      place: sources.declaration(change.type),
+      what: `${shortName(contract, change.type)} lost ${change.name}, and its number ${change.number} is not reserved.`,
+      fails: "silent",
+      consequence: ONCE_REUSED,
+      advice: `Add \`reserved ${change.number};\` to ${shortName(contract, change.type)}.`,
+    }),
+
+    "number-reused": (change, { contract, sources }) => ({
+      place: sources.declaration(`${change.type}.${change.name}`),
+      use: change.use,
+      what: `${shortName(contract, change.type)}.${change.name} takes the reserved number ${change.number}.`,
+      fails: "silent",
+      consequence: sided`old agents would read it as what the number used to be.`,
+      advice: `Keep ${change.number} reserved, and use the next free number, ${change.free}.`,
+    }),
+
+    "reservation-dropped"(change, { contract, sources }) {
+      const range = change.from === change.to ? change.from : `${change.from} to ${change.to}`;
+      return {
+        place: sources.declaration(change.type),
+        what: `${shortName(contract, change.type)} no longer reserves ${range}.`,
+        fails: "silent",
+        consequence: ONCE_REUSED,
+        advice: `Add \`reserved ${range};\` to ${shortName(contract, change.type)} again.`,
+      };
+    },
+  },
+});
+
+const IN_REPLY = {
+  optional: {
+    fails: "silent",
+    consequence: sided`an old agent leaves out a zero, so the platform would take that for no answer.`,
+  },
+  required: {
+    fails: "loud",
+    consequence: sided`the platform would reject each reply in which an old agent leaves it out.`,
+  },
+  other: { fails: "silent", consequence: sided`old agents would go on sending it the old way.` },
+} as const;
+
+function draftShape(change: ChangeOf<"shape-changed">, { contract, sources }: Project): Draft {
+  const { use, aspects, limits, evades, takesUse, wasRequired, reply } = change;
+  const facts = {
+    place: sources.declaration(declarationOf(contract, use)),
+    word: evades,
+    use,
+    what: `${spellShort(contract, use)} is released, and changed ${listed(aspects)}.`,
+  };
+  if (evades) {
+    return {
+      ...facts,
+      fails: "silent",
+      consequence: sided`messages would get round what the released word ${evades} keeps from old agents.`,
+      advice: takesUse
+        ? sided`Undo that and add a new ${isFieldUse(use) ? "field" : "method"} instead or, if every agent now has ${evades}, retire that word.`
+        : "Undo that, or cover it with a new word that has tightens.",
+    };
+  }
+  const yaml = (limits.length > 0 ? limits : [{ use }]).flatMap((entry) =>
+    entryYaml(contract, entry, PLACEHOLDER),
+  );
+  if (reply) {
+    const advice = sided`Undo that and use a new number, or add it to harmless if the platform reads old agents' replies rightly:`;
+    return { ...facts, ...IN_REPLY[reply], advice, yaml };
+  }
+  if (wasRequired) {
+    return {
+      ...facts,
+      fails: "loud",
+      consequence: sided`old agents would reject every message that lacks it.`,
+      advice: sided`Undo that, or cover every way to its message with a new word that has tightens, or add it to harmless if it is still always sent or no agent insists on it:`,
+      yaml,
+    };
+  }
+  return {
+    ...facts,
+    fails: "silent",
+    consequence: sided`old agents would go on reading it the old way.`,
+    advice: sided`Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every agent reads it rightly:`,
+    yaml,
+  };
+}

@@ -1,0 +1,153 @@
+// A contract to the lock's text: `toLock` gives the shape in schema.ts, and `layOut` the lines.
+
+import { derived, known, sortedBy, uniqueBy } from "../../base/collections.js";
+import { type Contract, derivedConstant, unwrapped, type Word } from "../contract.js";
+import { type Entry, entryKey } from "../entries.js";
+import { sortedExamples } from "../example-spelling.js";
+import { type Example, inKeyOrder } from "../examples.js";
+import { formatOf } from "./format.js";
+import type { Lock, Sections } from "./schema.js";
+import { enumText, messageText } from "./type-texts.js";
+
+/** The highest format that this capword reads. */
+export const LOCK_FORMAT = 2;
+
+/** What stands around the items of a section at the lock's top level. */
+export const SECTION = { start: "[\n    {\n", between: "\n    },\n    {\n", end: "\n    }\n  ]" };
+
+/** The contract as sorted JSON, one fact a line. */
+export const formatLock = derived((contract: Contract) => `${layOut(toLock(contract), "")}\n`);
+
+/** Messages and enums come as text. */
+type Written = Omit<Sections, "messages" | "enums"> & { messages: string[]; enums: string[] };
+
+/** Keys are written in the order in which they stand here. */
+function toLock(
+  contract: Contract,
+): Omit<Lock, keyof Sections | "reverse"> & Written & { reverse?: Written } {
+  return {
+    "@generated": "by capword. After a merge conflict here, run `capword generate`.",
+    format: formatOf(contract),
+    ...toSections(contract),
+    reverse: contract.reverse && toSections(contract.reverse),
+  };
+}
+
+function toSections(contract: Contract): Written {
+  return {
+    sends: contract.sends.toSorted(),
+    calls: contract.calls.toSorted(),
+    receives: contract.receives.toSorted(),
+    words: inOrder(contract.words).map(wordRecord),
+    harmless: sortedEntries(
+      contract.harmless.map((entry) => ({ ...entryRecord(entry), why: unwrapped(entry.why) })),
+    ),
+    agents: inOrder(contract.agents).map(({ name, announces, conditional = [], declines }) => ({
+      name,
+      announces: announces.toSorted(),
+      conditional: unlessEmpty(
+        sortedBy(conditional, ([word]) => word).map(([word, condition]) => ({
+          word,
+          condition: unwrapped(condition),
+        })),
+      ),
+      declines: sortedBy(declines, ([word]) => word).map(([word, why]) => ({
+        word,
+        why: unwrapped(why),
+      })),
+    })),
+    gone: unlessEmpty(
+      sortedBy(contract.gone ?? [], ([release]) => release).map(([release, why]) => ({
+        release,
+        why: unwrapped(why),
+      })),
+    ),
+    services: inOrder(contract.services).map(({ name, methods }) => ({
+      name,
+      methods: inOrder(methods).map(({ name, request, response, streams }) => ({
+        name,
+        request,
+        response,
+        streams,
+      })),
+    })),
+    messages: inOrder(contract.messages).map(messageText),
+    enums: inOrder(contract.enums).map(enumText),
+  };
+}
+
+function inOrder<T>(byName: Map<string, T>): T[] {
+  return [...byName.keys()].sort().map((name) => known(byName, name));
+}
+
+function unlessEmpty<T>(items: T[]): T[] | undefined {
+  return items.length > 0 ? items : undefined;
+}
+
+function wordRecord(word: Word): Lock["words"][number] {
+  const { typescript, rust } = word.constant;
+  const isDerived = typescript === rust && rust === derivedConstant(word.name);
+  return {
+    name: word.name,
+    means: unwrapped(word.means),
+    why: unwrapped(word.why),
+    since: word.since,
+    constant: isDerived ? undefined : { typescript, rust },
+    announced: word.announced,
+    reworded: unlessEmpty(word.reworded.map(unwrapped)),
+    tightens: word.tightens && unwrapped(word.tightens),
+    retired: word.retired && unwrapped(word.retired),
+    provisional: word.provisional,
+    broken: word.broken?.map(({ range, why }) => ({ range, why: unwrapped(why) })),
+    covers: sortedEntries(word.covers.map(entryRecord)),
+    examples: unlessEmpty(sortedExamples(word).map(exampleRecord)),
+  };
+}
+
+function exampleRecord({ root, send, reply, expect }: Example): Example {
+  return { root, send: inKeyOrder(send), reply, expect: expect && inKeyOrder(expect) };
+}
+
+type EntryRecord = Lock["words"][number]["covers"][number];
+
+function entryRecord(entry: Entry): EntryRecord {
+  return { use: entry.use, with: entry.with, when: entry.when };
+}
+
+function sortedEntries<T extends EntryRecord & { why?: string }>(records: T[]): T[] {
+  const key = (record: T): string => `${entryKey(record)} ${record.why}`;
+  return sortedBy(uniqueBy(records, key), key);
+}
+
+/**
+ * Four levels take a line for each member: the lock, a section, an item, and a list in an
+ * item. `reverse` counts as a lock. Anything deeper takes one line. Formatting libraries break lines by width, not by depth,
+ * so they would change the bytes of every lock.
+ */
+function layOut(value: unknown, indent: string, depth = 0): string {
+  const isList = Array.isArray(value);
+  if (typeof value !== "object" || value === null || depth > (isList ? 3 : 2))
+    return JSON.stringify(value);
+  const inner = `${indent}  `;
+  let members = "";
+  if (isList) members = value.map((item) => layOut(item, inner, depth + 1)).join(`,\n${inner}`);
+  else {
+    for (const key in value) {
+      const item = value[key as keyof typeof value];
+      if (item === undefined) continue;
+      const text =
+        depth === 0 && (key === "messages" || key === "enums")
+          ? layOutTexts(item, inner)
+          : layOut(item, inner, depth === 0 && key === "reverse" ? 0 : depth + 1);
+      members += `${members && `,\n${inner}`}"${key}": ${text}`;
+    }
+  }
+  const lines = members && `\n${inner}${members}\n${indent}`;
+  return isList ? `[${lines}]` : `{${lines}}`;
+}
+
+function layOutTexts(texts: string[], indent: string): string {
+  if (texts.length === 0) return "[]";
+  const section = `${SECTION.start}${texts.join(SECTION.between)}${SECTION.end}`;
+  return indent === "  " ? section : section.replaceAll("\n", `\n${indent.slice(2)}`);
+}

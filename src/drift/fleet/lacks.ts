@@ -1,0 +1,62 @@
+// Whether an agent can be sent what a word covers and, where it cannot, why.
+
+import { derived, ensure } from "../../base/collections.js";
+import { type Broken, brokenIn, type Contract, unwrapped } from "../../contract/contract.js";
+import type { Build, Kind } from "./roster.js";
+import { versionOf } from "./versions.js";
+import { hasWord } from "./word-list.js";
+
+export type Lack = { word: string } & (
+  | { cause: "unannounced" }
+  /** It announces the word, and its version is in this `broken` range. */
+  | { cause: "broken"; range: string; why: string }
+  /** It is not known to be too old for the word, which depends on the host or the build. */
+  | { cause: "conditional"; why: string }
+);
+
+/** One word's answer for each build. Builds that lack it for one cause get one object. */
+export type LackOf = (build: Kind & Pick<Build, "semver">) => Lack | undefined;
+
+/** An export does not say which of `agents` a row is, so a condition of any of them counts. */
+export function conditionOf({ agents }: Contract, word: string): string | undefined {
+  const conditions = [...agents.values()].flatMap(
+    ({ conditional }) => conditional?.get(word) ?? [],
+  );
+  return conditions.length > 0 ? [...new Set(conditions.map(unwrapped))].join(" ") : undefined;
+}
+
+/** How many of these words, which are of one direction, an announcement lacks. */
+export function lackCounter(contract: Contract, names: string[]): (kind: Kind) => number {
+  const all = names.map((name) =>
+    lacksOf(contract.words.has(name) ? contract : (contract.reverse ?? contract), name),
+  );
+  return derived((kind: Kind) => all.filter((lackOf) => lackOf(kind)).length);
+}
+
+export function lacksOf(contract: Contract, name: string): LackOf {
+  const word = contract.words.get(name);
+  const unannounced: Lack = { word: name, cause: "unannounced" };
+  const why = word?.retired === undefined ? conditionOf(contract, name) : undefined;
+  if (!word?.broken && why === undefined)
+    return (build) => (hasWord(build.words, name) ? undefined : unannounced);
+
+  const conditional =
+    why === undefined ? undefined : ({ word: name, cause: "conditional", why } as const);
+  const since = versionOf(word?.since ?? "");
+  const brokenLack = derived(
+    ({ range, why }: Broken): Lack => ({ word: name, cause: "broken", range, why: unwrapped(why) }),
+  );
+  const brokenByVersion = new Map<string, Lack | null>();
+  return (build) => {
+    if (!hasWord(build.words, name)) {
+      const isOlder = since && build.semver?.compare(since) === -1;
+      return conditional && !isOlder ? conditional : unannounced;
+    }
+    if (!word?.broken) return undefined;
+    const lack = ensure(brokenByVersion, build.version, () => {
+      const broken = brokenIn(word, build.version);
+      return broken ? brokenLack(broken) : null;
+    });
+    return lack ?? undefined;
+  };
+}

@@ -1,0 +1,69 @@
+// What an export leaves open. Every format says it in full, and a yes names it again.
+
+import { counted, listed } from "../../base/phrases.js";
+import type { WordRow } from "../fleet/rows.js";
+import type { SharedIds } from "../fleet/shared-ids.js";
+import { shown } from "../fleet/versions.js";
+import { type DriftReport, nounOf, valueText } from "./report.js";
+
+const MOST_VALUES = 50;
+
+/** One paragraph each. */
+export function cautions(report: DriftReport): string[] {
+  const { rollout, disputed } = report;
+  const noun = nounOf(report);
+  return [
+    rollout?.sharedIds && sharedIdText(rollout.sharedIds, shown(rollout.by ?? ""), noun),
+    ...report.words
+      .filter(({ word }) => rollout?.words.includes(word) ?? true)
+      .map((row) => unjudgedText(row, noun)),
+    disputed &&
+      `${counted(disputed.agents, noun)}, such as ${listed(disputed.examples.map(shown))}, ${disputed.agents === 1 ? "has" : "have"} records that disagree about ${listed(askedWords(report), "or")}. One has no time, or a time in the future, so either may be the latest. The one that lacks more is counted. Give each record its real time.`,
+  ].flatMap((text) => (text ? `Caution: ${text}` : []));
+}
+
+/** Follows an answer that may be too good. It is empty, or starts with a space. */
+export function reservation(report: DriftReport): string {
+  const { rollout } = report;
+  const noun = nounOf(report);
+  const asked = askedWords(report);
+  const clauses = report.words.flatMap(({ word, unjudged }) =>
+    unjudged && asked.includes(word)
+      ? `${word} may be broken in ${counted(unjudged.agents, noun)} whose version is not semver`
+      : [],
+  );
+  if (rollout?.sharedIds) {
+    const { emptied } = rollout.sharedIds;
+    const left = `, and no ${noun} is left for ${listed(emptied.map(valueText), "or")}`;
+    clauses.unshift(
+      `${straddling(rollout.sharedIds, shown(rollout.by ?? ""))}${emptied.length > 0 ? left : ""}`,
+    );
+  }
+  return clauses.length > 0 ? ` But ${clauses.join("; ")}.` : "";
+}
+
+function askedWords({ rollout, retire }: DriftReport): string[] {
+  return rollout?.words ?? (retire ? [retire.word] : []);
+}
+
+function straddling({ count }: SharedIds, column: string): string {
+  return `${counted(count, "id")} ${count === 1 ? "has" : "have"} records under more than one ${column}`;
+}
+
+function sharedIdText(shared: SharedIds, column: string, noun: string): string {
+  const examples = shared.examples.map(
+    ({ id, values }) => `${shown(id)} (${listed(values.map(valueText))})`,
+  );
+  const emptied = listed(shared.emptied.map(valueText), "and", MOST_VALUES);
+  return [
+    `${straddling(shared, column)}, such as ${listed(examples)}.`,
+    `Only an id's latest record counts${emptied && `, which leaves ${emptied} with no ${noun}`}.`,
+    `That is right if the ${noun}s moved. If they only share an id, export one that is unique in the whole fleet, such as the ${column} and the id joined, and name it with --column id=NAME.`,
+  ].join(" ");
+}
+
+function unjudgedText({ word, unjudged }: WordRow, noun: string): string | undefined {
+  if (!unjudged) return undefined;
+  const examples = unjudged.examples.map(({ id, version }) => `${shown(id)} on ${shown(version)}`);
+  return `${word} has broken ranges, and is announced by ${counted(unjudged.agents, noun)} whose version is not semver, such as ${listed(examples)}. Such a version is in no range, so the word counts as working. Export versions as text, in the form 1.5.0.`;
+}

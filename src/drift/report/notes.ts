@@ -1,0 +1,34 @@
+import { groupBy } from "../../base/collections.js";
+import { grouped } from "../../base/phrases.js";
+import type { FindingParts } from "../../contract/findings.js";
+
+const MOST_NOTES = 50;
+
+/** Makes one note of a rule's notes, at the first one's place. Those with one advice share it. */
+export function foldNotes(findings: FindingParts[]): FindingParts[] {
+  const notes = findings.filter(({ severity }) => severity === "note");
+  return [
+    ...findings.filter(({ severity }) => severity === "error"),
+    ...[...groupBy(notes, ({ rule }) => rule).values()].map(fold),
+  ];
+}
+
+function fold(notes: FindingParts[]): FindingParts {
+  const first = notes[0] as FindingParts;
+  if (notes.length === 1) return first;
+  const byAdvice = groupBy(notes.slice(0, MOST_NOTES), ({ advice }) => advice);
+  const lines = [...byAdvice].flatMap(([advice, group]) => [...group.map(item), advice]);
+  if (notes.length > MOST_NOTES) lines.push(andMore(notes.length - MOST_NOTES));
+  const { rule, severity, file, line } = first;
+  const what = lines.slice(0, -1).join("\n");
+  return { rule, severity, file, line, what, advice: lines.at(-1) ?? "" };
+}
+
+function item({ what, consequence }: FindingParts): string {
+  return [what, consequence].filter(Boolean).join("\n").replaceAll("\n", "\n  ");
+}
+
+/** Ends a list that was cut. */
+export function andMore(count: number): string {
+  return `And ${grouped(count)} more, which --format json lists.`;
+}

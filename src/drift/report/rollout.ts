@@ -1,0 +1,131 @@
+// The answer to `capword drift --word`, in parts that each format sets in its own way.
+
+import { counted, grouped, listed } from "../../base/phrases.js";
+import { hasErrors } from "../../contract/findings.js";
+import type { Lack } from "../fleet/lacks.js";
+import { type Rollout, type Share, shortfalls } from "../fleet/rollout.js";
+import { shown } from "../fleet/versions.js";
+import { reservation } from "./cautions.js";
+import { andMore } from "./notes.js";
+import {
+  bar,
+  type DriftReport,
+  type Format,
+  memberCells,
+  memberHead,
+  nounOf,
+  valueText,
+} from "./report.js";
+
+/** A table, and a sentence on the rows that were cut. */
+export interface Listing {
+  head: string[];
+  rows: string[][];
+  rest?: string;
+}
+
+const MOST_GROUPS = 100;
+
+export interface ShareRow extends Record<"label" | "ready" | "silent" | "lacking", string> {
+  share: number;
+  /** The share, drawn in characters. */
+  bar: string;
+  /** Where there is a minimum. */
+  verdict?: "below" | "met";
+}
+
+export function shareTable(
+  report: DriftReport,
+  rollout: Rollout,
+  name: Format,
+  text: Format,
+): Omit<Listing, "rows"> & { rows: ShareRow[] } {
+  const { min, by, groups = [] } = rollout;
+  const row = (label: string, { agents, silent, ready, share, lacks }: Share): ShareRow => ({
+    label,
+    ready: `${grouped(ready)} of ${grouped(agents)}`,
+    silent: grouped(silent),
+    share,
+    bar: bar(ready, agents),
+    verdict: min === undefined ? undefined : share < min ? "below" : "met",
+    lacking: text(listed(lacks.map((each) => `${each.word} (${grouped(each.agents)})`))),
+  });
+  const kept = groups.slice(0, MOST_GROUPS);
+  return {
+    head: [
+      by === undefined ? "Fleet" : text(shown(by)),
+      "Ready",
+      "Silent",
+      "Share",
+      ...(min === undefined ? [] : [`Minimum ${min}%`]),
+      "Lacking",
+    ],
+    rows: [
+      ...kept.map((group) => row(name(valueText(group.value)), group)),
+      row(`All ${nounOf(report)}s`, rollout),
+    ],
+    rest:
+      groups.length > kept.length
+        ? `These are the lowest ${kept.length} of ${grouped(groups.length)} values. --format json lists them all.`
+        : undefined,
+  };
+}
+
+export function shareCells({
+  label,
+  ready,
+  silent,
+  share,
+  bar,
+  verdict,
+  lacking,
+}: ShareRow): string[] {
+  return [label, ready, silent, `${bar} ${share}%`, ...(verdict ? [verdict] : []), lacking];
+}
+
+function lackText({ word, cause }: Lack): string {
+  return cause === "unannounced" ? word : `${word} (${cause})`;
+}
+
+/** With a minimum, only the agents that keep a share below it. */
+export function lackingList(
+  report: DriftReport,
+  rollout: Rollout,
+  name: Format,
+  text: Format,
+): Listing {
+  const { min, by, lacking } = rollout;
+  const all = (min === undefined ? [rollout] : shortfalls(rollout)).reduce(
+    (sum, { agents, ready }) => sum + agents - ready,
+    0,
+  );
+  return {
+    head: [...memberHead(report), ...(by === undefined ? [] : [text(shown(by))]), "Lacks"],
+    rows: lacking.map((member) => [
+      ...memberCells(member, name),
+      ...(by === undefined ? [] : [name(valueText(member.value))]),
+      text(listed(member.lacks.map(lackText))),
+    ]),
+    rest: all > lacking.length ? andMore(all - lacking.length) : undefined,
+  };
+}
+
+export function otherErrors({ otherErrors: count }: DriftReport): string[] {
+  return count
+    ? [`Without --word, drift finds ${counted(count, "error")} about something else.`]
+    : [];
+}
+
+/** With a minimum, it starts with yes or no. */
+export function rolloutVerdict(report: DriftReport, rollout: Rollout): string {
+  const { words, min, by, groups, agents, ready, share, ok } = rollout;
+  const have = `${grouped(ready)} of ${counted(agents, nounOf(report))} (${share}%) ${ready === 1 ? "has" : "have"} ${listed(words)}`;
+  const scope = groups ? ` for every ${shown(by ?? "")}` : "";
+  if (ok && hasErrors(report.findings))
+    return `No: ${have}, but the registry and the release do not agree on what was promised.`;
+  if (min === undefined) return `${have}.${reservation(report)}`;
+  if (ok) return `Yes: ${have}, and the minimum of ${min}% is met${scope}.${reservation(report)}`;
+  if (!groups) return `No: ${have}, which is below the minimum of ${min}%.`;
+  const below = groups.flatMap((group) => (group.ok ? [] : valueText(group.value)));
+  return `No: the share is below ${min}% where ${shown(by ?? "")} is ${listed(below, "or")}. In all, ${have}.`;
+}

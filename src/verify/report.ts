@@ -1,0 +1,142 @@
+import { groupBy } from "../base/collections.js";
+import { counted, grouped, listed, visible } from "../base/phrases.js";
+import { findingMarkdown } from "../check/report/markdown.js";
+import { blocks, type Display, formatFinding, paint, tally } from "../check/report/text.js";
+import { unwrapped } from "../contract/contract.js";
+import type { FindingParts } from "../contract/findings.js";
+import { markdownTable, markdownText } from "../emit/markdown/syntax.js";
+import type { BaselineResult, BrokenWord, Hello, Observation } from "./results.js";
+
+export interface VerifyReport extends Hello {
+  agent: string;
+  /** The words that the registry calls broken in this version. Absent where there are none. */
+  broken?: BrokenWord[];
+  /** Those that are left out need a word that the build does not announce. */
+  examples: { ran: number; passed: number; leftOut: number };
+  baseline?: BaselineResult;
+  findings: FindingParts[];
+}
+
+const OUTCOMES = { loud: "fails loudly", wrong: "answers wrongly", right: "gets it right" };
+const MAX_DIFFERENCES = 8;
+
+function heading({ version }: BaselineResult): string {
+  return `What the baseline, ${version}, does with the words that it lacks`;
+}
+
+function details({ answer, differences }: Observation): string[] {
+  return [`It ${answer}`, ...differences.slice(0, MAX_DIFFERENCES)];
+}
+
+function needless({ observations, broken = [] }: BaselineResult): string[] {
+  return [...groupBy(observations, ({ word }) => word)].flatMap(([word, all]) => {
+    if (!all.every(({ outcome }) => outcome === "right")) return [];
+    const lesson = broken.some((each) => each.word === word)
+      ? "Add one that shows how it is broken."
+      : "Unless an older release does not, the word may be needless.";
+    return [`The baseline gets every example of ${word} right. ${lesson}`];
+  });
+}
+
+function brokenLines(build: string, broken: BrokenWord[] = []): string[] {
+  return broken.map(
+    ({ word, range, why }) =>
+      `${build} counts as lacking ${word}, which is broken in "${range}": ${unwrapped(why)}`,
+  );
+}
+
+function probeLines({ version, lock, probes, notCompared }: BaselineResult): string[] {
+  const { ran, failedInBoth, leftOut } = probes;
+  const { varying, neverSent } = notCompared;
+  const some = (count: number, text: string): string[] =>
+    count > 0 ? [`${grouped(count)} ${text}`] : [];
+  const causes = [
+    ...some(leftOut.refused, "that the gate would refuse"),
+    ...some(leftOut.unknownToBaseline, "with a field that the baseline lacks and nothing names"),
+    ...some(leftOut.overLimit, "past the limit of --probes"),
+    ...some(leftOut.unexamined, "that differed after too many findings to look into"),
+  ];
+  return [
+    `Sent ${counted(ran, "probe")} to it and to ${version}${failedInBoth > 0 ? `, of which ${grouped(failedInBoth)} failed in both` : ""}. Left out: ${listed(causes) || "none"}.`,
+    ...(varying.length > 0
+      ? [`Not compared where they vary between runs: ${listed(varying)}.`]
+      : []),
+    ...(neverSent.length > 0
+      ? [
+          `Not compared, since the baseline never sent them: ${listed(neverSent)}.${lock ? "" : " If its release has them, name its lock with --against."}`,
+        ]
+      : []),
+  ];
+}
+
+function summaryLines({
+  findings,
+  agent,
+  version,
+  examples,
+  broken,
+  baseline,
+}: VerifyReport): string[] {
+  const { ran, passed, leftOut } = examples;
+  const rest =
+    leftOut > 0
+      ? `; ${grouped(leftOut)} more ${leftOut === 1 ? "needs" : "need"} a word that it lacks`
+      : "";
+  return [
+    `${tally(findings)} ${agent} ${version} passes ${grouped(passed)} of ${counted(ran, "example")}${rest}.`,
+    ...(baseline ? probeLines(baseline) : ["No older build was compared."]),
+    ...brokenLines(`${agent} ${version}`, broken),
+    ...brokenLines("The baseline", baseline?.broken),
+  ];
+}
+
+export function verifySummary(report: VerifyReport): string {
+  return visible(summaryLines(report).join("\n"));
+}
+
+export function verifyText(report: VerifyReport, display: Display): string {
+  const { baseline } = report;
+  const observed = baseline?.observations.length
+    ? [
+        paint(display, "bold", `${heading(baseline)}:`),
+        ...baseline.observations.map((each) =>
+          visible(
+            [
+              `  ${each.word}: ${OUTCOMES[each.outcome]}`,
+              `Sent ${each.sent}`,
+              ...details(each),
+            ].join("\n    "),
+          ),
+        ),
+        ...needless(baseline),
+      ]
+    : [];
+  return blocks([
+    ...report.findings.map((finding) => formatFinding(finding, display)),
+    ...(observed.length > 0 ? [observed.join("\n")] : []),
+    verifySummary(report),
+  ]);
+}
+
+export function verifyMarkdown(report: VerifyReport): string {
+  const { baseline } = report;
+  const observed = baseline?.observations.length
+    ? [
+        `### ${markdownText(heading(baseline))}`,
+        markdownTable(
+          ["Word", "Sent", "The baseline", "Its answer"],
+          baseline.observations.map((each) => [
+            ...[each.word, each.sent, OUTCOMES[each.outcome]].map(markdownText),
+            details(each).map(markdownText).join("<br>"),
+          ]),
+        ),
+        ...needless(baseline).map(markdownText),
+      ]
+    : [];
+  return blocks([
+    "## capword verify",
+    ...report.findings.map(findingMarkdown),
+    ...observed,
+    summaryLines(report).map(markdownText).join("<br>"),
+  ]);
+}

@@ -1,0 +1,60 @@
+import { listed } from "../../base/phrases.js";
+import { PLACEHOLDER, wordYaml } from "../../check/rules/fixes.js";
+import type { Rule } from "../../check/rules/rule.js";
+import { type Entry, listOf } from "../../contract/entries.js";
+import { describe } from "../../contract/spelling.js";
+import type { Verification } from "../results.js";
+import { evidence } from "./evidence.js";
+
+export const diverged: Rule<Verification> = {
+  id: "diverged",
+  severity: "error",
+  title: "An old and a new build answer differently under the same words",
+  explanation: `The gate would send this message to both builds, and they do different things with it. This is a widening in a handler: no \`.proto\` file and no word has changed, so \`check\` cannot see it. It is also how a \`harmless\` entry shows itself to be untrue.
+
+Add a word for the new behaviour. The message is let through today, so the word needs \`tightens\`. If the change is a mistake, undo it. If it mends a word that the baseline got wrong, list the baseline's version under that word's \`broken\`. If the field only describes the build, list it under \`verify.ignore\`.
+
+It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-different) leaves out times, ids, new reply fields and the wording of errors.`,
+
+  example: {
+    story:
+      "A handler starts to honour `force` with a second command. The released agent is the baseline.",
+    edits: {
+      "agent.mjs": `
+-  if (force && stop) return "forced";
++  if (force && (stop || inspect)) return "forced";`,
+    },
+    finds: "The baseline, 1.4.0, and agent 1.4.0 answer { force: true, inspect: {} } differently.",
+  },
+
+  find: ({ agent, hello, baseline, divergences }, { contract, sources }) =>
+    divergences.map(({ sent, answers, use, commands, named, others, ...rest }) => {
+      const entry: Entry = commands.length > 0 ? { use, with: listOf(commands) } : { use };
+      const subject = describe(contract, entry);
+      const standing = !named
+        ? `Nothing names ${subject}, so the gate sends it to both.`
+        : named.word
+          ? `Both announce ${named.word}, which is all that ${subject} needs.`
+          : `${subject} is listed as harmless, and is not.`;
+      const isFirstList = !named && commands.length > 0;
+      const ignoring = rest.differences.length > 0 ? " list the field under verify.ignore," : "";
+      const mending = named?.word
+        ? ` list the baseline's version under the "broken" of ${named.word} if this mends a fault,`
+        : "";
+      return {
+        place: named ? sources.entry(named.entry) : sources.registry("words"),
+        word: named?.word,
+        use,
+        what: `The baseline, ${baseline?.version}, and ${agent.name} ${hello.version} answer ${sent} differently.`,
+        fails: rest.isSilent ? "silent" : "loud",
+        consequence: [
+          `the baseline ${answers.baseline}, and the new build ${answers.build}.`,
+          ...evidence(rest.differences, rest.logs),
+          ...(others.length > 0 ? [`They also differ on ${listed(others, "and", 3)}.`] : []),
+          standing,
+        ].join("\n"),
+        advice: `Undo the change,${ignoring}${mending} or add a word${isFirstList ? ", with a harmless entry for the commands that have not changed" : ""}:`,
+        yaml: [...wordYaml(contract, entry, named?.word), `  tightens: ${PLACEHOLDER}`],
+      };
+    }),
+};
