@@ -1,15 +1,9 @@
 import { defineConfig } from "vitest/config";
-import { templateModule } from "./scripts/precompile.js";
+import { templates } from "./scripts/templates.js";
 import { CheapestOrder } from "./test/support/sequencer.js";
 
 export default defineConfig({
-  plugins: [
-    {
-      name: "templates",
-      transform: (source, path) =>
-        path.endsWith(".hbs") ? templateModule(source, path) : undefined,
-    },
-  ],
+  plugins: [templates],
   test: {
     include: ["test/**/*.test.ts"],
     globalSetup: "test/support/global-setup.ts",
@@ -19,6 +13,8 @@ export default defineConfig({
     // Each worker imports the source once, and keeps its warm command line from file to file.
     isolate: false,
     sequence: { sequencer: CheapestOrder },
+    // Failures and a summary, without a line for each file and each slow test.
+    reporters: "minimal",
     testTimeout: 300_000,
     hookTimeout: 600_000,
   },

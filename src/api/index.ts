@@ -7,7 +7,7 @@ export { diff } from "../check/compare/diff.js";
 export type { GenerateOptions } from "../check/generate.js";
 export { findReleased } from "../check/git/released.js";
 export type { Agent, Broken, Contract, Harmless, Word } from "../contract/contract.js";
-export type { Entry, WithList as Choice } from "../contract/entries.js";
+export type { Entry, WithList } from "../contract/entries.js";
 export type { Finding, Severity } from "../contract/findings.js";
 export type { Output, OutputFile, Project, Released } from "../contract/project.js";
 export {

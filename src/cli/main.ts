@@ -1,3 +1,5 @@
+#!/usr/bin/env node
+import Module from "node:module";
 import { Command, CommanderError } from "commander";
 import { InputError } from "../base/problems.js";
 import { addAdd } from "./add.js";
@@ -14,6 +16,9 @@ import { addVerify } from "./verify.js";
 
 /** Set by the build. */
 declare const CAPWORD_VERSION: string;
+
+// From 22.8, Node can keep what it compiles of a command's modules for the next run.
+(Module as { enableCompileCache?(): void }).enableCompileCache?.();
 
 const program = new Command("capword")
   .description(

@@ -113,21 +113,16 @@ describe("the lock", () => {
 
   test("is as it was where the keys are empty", () => {
     const plain = lockOf(state());
-    expect(JSON.parse(plain).format).toBe(1);
     expect(plain).not.toMatch(/broken|conditional/);
     expect(lockOf(state({}, { announces: ["backup"], conditional: {} }))).toBe(plain);
   });
 
-  test.each([state({ "1.5.0": EMPTY }), state(undefined, DISK)])(
-    "holds either as format 2",
-    (spec) => {
-      const loaded = project(spec);
-      const read = released(loaded);
-      expect(JSON.parse(formatLock(read)).format).toBe(2);
-      expect(read.agents).toEqual(loaded.contract.agents);
-      expect(read.words.get("backup").broken).toEqual(loaded.contract.words.get("backup").broken);
-    },
-  );
+  test.each([state({ "1.5.0": EMPTY }), state(undefined, DISK)])("holds either", (spec) => {
+    const loaded = project(spec);
+    const read = released(loaded);
+    expect(read.agents).toEqual(loaded.contract.agents);
+    expect(read.words.get("backup").broken).toEqual(loaded.contract.words.get("backup").broken);
+  });
 });
 
 describe("a range", () => {

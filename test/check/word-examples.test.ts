@@ -114,15 +114,13 @@ describe("loading", () => {
     ]);
   });
 
-  test("only a word's examples raise the lock's format, and `verify` is not in it", () => {
+  test("`verify` is not in the lock", () => {
     const none = [/ {4}examples:[^\0]*/, ""];
     const settings = loadFiles(
       files([none[0], "verify: { ignore: [Reply.text], examples: [{ send: { list: {} } }] }"]),
     );
     expect(settings.verify.ignore).toEqual([{ type: "t.Reply", field: 1 }]);
     expect(formatLock(settings.contract)).toBe(formatLock(loadFiles(files(none)).contract));
-    expect(formatLock(settings.contract)).toContain('"format": 1');
-    expect(formatLock(base.contract)).toContain('"format": 2');
   });
 });
 

@@ -55,7 +55,7 @@ describe("stale", () => {
   test("names each missing or edited file, and check writes nothing", () => {
     const project = generated().edit(FILES[1], "The agent starts", "It starts");
     project.remove(FILES[2]);
-    expect(stale(project)).toEqual([`stale ${FILES[1]}:4`, `stale ${FILES[2]}:1`]);
+    expect(stale(project)).toEqual([`stale ${FILES[1]}:5`, `stale ${FILES[2]}:1`]);
     expect(stale(project, "--only", "rust")).toEqual([`stale ${FILES[2]}:1`]);
     expect(project.has(FILES[2])).toBe(false);
     expect(project.generate("--only", "rust")).toContain(`Wrote ${FILES[2]}.`);

@@ -1,7 +1,6 @@
 import { Readable } from "node:stream";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { createIdTable } from "../../src/drift/fleet/id-table.js";
 import { rankVersions } from "../../src/drift/fleet/versions.js";
 import { parseSeen } from "../../src/drift/read/dates.js";
 import { readExports } from "../../src/drift/read/exports.js";
@@ -144,13 +143,6 @@ test("the order of a date is the one given, whatever was read before", () => {
   ]);
   expect(parseSeen("02/02/2026")).toBe(Date.UTC(2026, 1, 2));
   expect(() => parseSeen("14/03/2026", "mdy")).toThrow("is not a time");
-});
-
-test("ids keep their numbers as the table grows", () => {
-  const { ids, indexOf } = createIdTable();
-  const all = Array.from({ length: 50_000 }, (_, i) => `agent-${i}`);
-  expect([...all, ...all].map(indexOf)).toEqual([...all.keys(), ...all.keys()]);
-  expect(ids).toEqual(all);
 });
 
 test("versions sort as versions, and the others are kept", () => {

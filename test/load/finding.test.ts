@@ -126,11 +126,9 @@ describe("external packages", () => {
   const brief = (before, after) =>
     findingsBetween(before, after).map(({ rule, use }) => `${rule} ${use}`);
 
-  test("give one lock, of format 2, whether or not their files are there", () => {
+  test("give one lock, whether or not their files are there", () => {
     const lock = formatLock(load(["x"]).contract);
     expect(formatLock(load(["x.y"], THEIRS).contract)).toBe(lock);
-    expect(JSON.parse(lock).format).toBe(2);
-    expect(JSON.parse(formatLock(load(["unused"], THEIRS).contract)).format).toBe(1);
   });
 
   test("cannot take in a root, and are not advised where they would", () => {

@@ -6,8 +6,10 @@ import { at, ROOT, replaced } from "../support/folder.js";
 // Written by the first release. It must open, whole, for ever: never edit it.
 const FORMAT_1 = at(ROOT).read("test/lock/format-1.lock").replaceAll("\r\n", "\n");
 
-test("a format 1 lock with every kind of fact opens whole", () => {
-  expect(formatLock(parseLock(FORMAT_1, "a.lock"))).toBe(FORMAT_1);
+test("a format 1 lock with every kind of fact opens whole, and is written in the newest", () => {
+  expect(formatLock(parseLock(FORMAT_1, "a.lock"))).toBe(
+    replaced(FORMAT_1, '"format": 1', '"format": 2'),
+  );
 });
 
 // As frozen as the first. It has `external`, `gone` and examples.
@@ -31,6 +33,7 @@ test.each([
 // biome-ignore format: one case a row
 test.each([
   ['"format": 1', '"format": 12', /^a.lock:3: This lock has format 12.*Upgrade capword/],
+  ['"format": 1', '"format": 0', /^a.lock:3: The lock is damaged at format/],
   ['  "calls"', '<<<<<<< HEAD\n  "calls"', /^a.lock:7: The lock has a merge conflict marker/],
   ['"calls"', "calls", /^a.lock:7: The lock is not valid JSON/],
   ['"covers"', '"cover"', /^a.lock:\d\d: The lock is damaged at words.0.covers/],

@@ -4,7 +4,7 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const BUILT_FROM = ["package.json", "package-lock.json", "tsconfig.json"];
+const BUILT_FROM = ["package.json", "package-lock.json", "tsconfig.json", "rolldown.config.ts"];
 const BUILT_FROM_FOLDERS = ["src", "templates", "scripts"];
 
 /** The build writes the command line first and the types last. A deleted file touches its folder. */
@@ -12,7 +12,7 @@ function isBuilt() {
   if (!existsSync("dist/types/api/index.d.ts")) return false;
   const inside = (folder) =>
     readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
-  const built = statSync("dist/cli.cjs").mtimeMs;
+  const built = statSync("dist/capword.cjs").mtimeMs;
   return [...BUILT_FROM, ...BUILT_FROM_FOLDERS, ...BUILT_FROM_FOLDERS.flatMap(inside)].every(
     (path) => statSync(path).mtimeMs < built,
   );
@@ -26,7 +26,7 @@ async function remove(folder) {
 
 /** Builds the command line, and gives the tests one scratch folder outside any repository. */
 export default function setup() {
-  if (!isBuilt()) execSync("npm run --silent build", { stdio: "inherit" });
+  if (!isBuilt()) execSync("npm run --silent build", { stdio: ["ignore", "ignore", "inherit"] });
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "capword-test-")));
   process.env.CAPWORD_SCRATCH = scratch;
   return () => remove(scratch);

@@ -5,7 +5,6 @@ import { InputError, type Problem } from "../../base/problems.js";
 import { decodeText } from "../../base/text.js";
 import type { Contract } from "../../contract/contract.js";
 import { parseLock, refuseNewerLock } from "../../contract/lock/reader.js";
-import { shelfOf } from "../../contract/lock/shelf.js";
 import { formatLock } from "../../contract/lock/writer.js";
 import type { Project } from "../../contract/project.js";
 import type { Commit, Repository } from "./repository.js";
@@ -91,7 +90,7 @@ export function openLocks(repository: Repository, project: Project): Locks {
       try {
         const text = decodeText(content, name);
         const isOwn = text === formatLock(project.contract);
-        return isOwn ? project.contract : parseLock(text, name, shelfOf(project.contract));
+        return isOwn ? project.contract : parseLock(text, name);
       } catch (error) {
         if (error instanceof InputError) return error;
         throw error;

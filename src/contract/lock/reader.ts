@@ -1,15 +1,13 @@
+import * as z from "zod/mini";
 import { conflictLine, InputError, lineAt } from "../../base/problems.js";
 import { allEntries, type Contract, contractsIn, missingUse } from "../contract.js";
 import { rangeFault } from "../ranges.js";
 import { rootsOf } from "../reach.js";
 import { childOf, isScalar, linksOf } from "../types.js";
 import { ownerOf } from "../uses.js";
-import { damagedPath } from "./damage.js";
 import { isSound } from "./examples.js";
 import { toContract } from "./records.js";
-import { hasLockShape } from "./shape.js";
-import { readWithShelf, type Shelf } from "./shelf.js";
-import { LOCK_FORMAT } from "./writer.js";
+import { LOCK_FORMAT, type Lock, lockSchema } from "./schema.js";
 
 const RESTORE = "Restore the lock from git history, or name a sound one with --against.";
 
@@ -21,10 +19,9 @@ export function refuseNewerLock(text: string, file: string): void {
   throw new InputError([{ file, line: lineAt(text, found.index), message }]);
 }
 
-/** With a shelf, the items that an earlier lock had are not read again. */
-export function parseLock(text: string, file: string, shelf?: Shelf): Contract {
+export function parseLock(text: string, file: string): Contract {
   refuseNewerLock(text, file);
-  const contract = (shelf && readWithShelf(text, shelf)) ?? readWhole(text, file);
+  const contract = toContract(validLock(text, file));
   const fail = (name: string, cause: string): never => refuse(file, lineOf(text, name), cause);
   for (const each of contractsIn(contract)) {
     const missing = danglingName(each);
@@ -48,7 +45,7 @@ function lineOf(text: string, name: string): number {
   return lineAt(text, text.indexOf(JSON.stringify(name)));
 }
 
-function readWhole(text: string, file: string): Contract {
+function validLock(text: string, file: string): Lock {
   let json: unknown;
   try {
     json = JSON.parse(text);
@@ -59,8 +56,9 @@ function readWhole(text: string, file: string): Contract {
     refuse(file, lineAt(text, Number(offset ?? 0)), "The lock is not valid JSON.");
   }
   if (!text.includes('"format"')) refuse(file, 1, "This is not a capword lock.");
-  if (hasLockShape(json)) return toContract(json);
-  const path = damagedPath(json);
+  // zod's own copy would have its keys in another order, and so be written back differently.
+  if (z.validate(lockSchema, json)) return json as Lock;
+  const path = (lockSchema.safeParse(json).error?.issues[0]?.path ?? []).map(String);
   const [section = "", index = ""] = path;
   const item = (json as Record<string, Record<string, { name?: unknown }>>)?.[section]?.[index];
   const where = path.length > 0 ? `at ${path.join(".")}` : "at its top level";

@@ -31,13 +31,13 @@ export function toContract(lock: Sections & Pick<Lock, "reverse">): Contract {
   };
 }
 
-export function toWord(word: Lock["words"][number]): Word {
+function toWord(word: Lock["words"][number]): Word {
   const name = derivedConstant(word.name);
   const { constant = { typescript: name, rust: name }, reworded = [] } = word;
   return Object.assign(word, { constant, reworded });
 }
 
-export function toMessage(record: Lock["messages"][number]): MessageType {
+function toMessage(record: Lock["messages"][number]): MessageType {
   const { name, fields, reserved = [], external } = record;
   return {
     name,
@@ -47,6 +47,6 @@ export function toMessage(record: Lock["messages"][number]): MessageType {
   };
 }
 
-export function toEnum({ name, values, reserved = [] }: Lock["enums"][number]): EnumType {
+function toEnum({ name, values, reserved = [] }: Lock["enums"][number]): EnumType {
   return { name, values: new Map(values.map(({ number, names }) => [number, names])), reserved };
 }

@@ -132,10 +132,13 @@ const sections = z.strictObject({
   ),
 });
 
-/** Locks live on in users' tags, so a format only adds to the last. format.ts says which a lock has. */
+/** The format that capword writes. */
+export const LOCK_FORMAT = 2;
+
+/** Locks live on in users' tags, so a format only adds to the last, and one schema reads them all. */
 export const lockSchema = z.extend(sections, {
   "@generated": maybe,
-  format: z.literal([1, 2]),
+  format: z.int().check(z.gte(1), z.lte(LOCK_FORMAT)),
   reverse: z.optional(sections),
 });
 

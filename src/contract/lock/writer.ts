@@ -5,35 +5,23 @@ import { type Contract, derivedConstant, unwrapped, type Word } from "../contrac
 import { type Entry, entryKey } from "../entries.js";
 import { sortedExamples } from "../example-spelling.js";
 import { type Example, inKeyOrder } from "../examples.js";
-import { formatOf } from "./format.js";
-import type { Lock, Sections } from "./schema.js";
-import { enumText, messageText } from "./type-texts.js";
-
-/** The highest format that this capword reads. */
-export const LOCK_FORMAT = 2;
-
-/** What stands around the items of a section at the lock's top level. */
-export const SECTION = { start: "[\n    {\n", between: "\n    },\n    {\n", end: "\n    }\n  ]" };
+import type { EnumType, Field, MessageType } from "../types.js";
+import { LOCK_FORMAT, type Lock, type Sections } from "./schema.js";
 
 /** The contract as sorted JSON, one fact a line. */
 export const formatLock = derived((contract: Contract) => `${layOut(toLock(contract), "")}\n`);
 
-/** Messages and enums come as text. */
-type Written = Omit<Sections, "messages" | "enums"> & { messages: string[]; enums: string[] };
-
 /** Keys are written in the order in which they stand here. */
-function toLock(
-  contract: Contract,
-): Omit<Lock, keyof Sections | "reverse"> & Written & { reverse?: Written } {
+function toLock(contract: Contract): Lock {
   return {
     "@generated": "by capword. After a merge conflict here, run `capword generate`.",
-    format: formatOf(contract),
+    format: LOCK_FORMAT,
     ...toSections(contract),
     reverse: contract.reverse && toSections(contract.reverse),
   };
 }
 
-function toSections(contract: Contract): Written {
+function toSections(contract: Contract): Sections {
   return {
     sends: contract.sends.toSorted(),
     calls: contract.calls.toSorted(),
@@ -71,9 +59,54 @@ function toSections(contract: Contract): Written {
         streams,
       })),
     })),
-    messages: inOrder(contract.messages).map(messageText),
-    enums: inOrder(contract.enums).map(enumText),
+    messages: inOrder(contract.messages).map(messageRecord),
+    enums: inOrder(contract.enums).map(enumRecord),
   };
+}
+
+function messageRecord({
+  name,
+  external,
+  fields,
+  reserved,
+}: MessageType): Lock["messages"][number] {
+  return {
+    name,
+    external,
+    fields: byNumber(fields).map(([, field]) => fieldRecord(field)),
+    reserved: unlessEmpty(reserved),
+  };
+}
+
+/** A new key of `Field` does not compile until it is written here. */
+function fieldRecord(field: Field): Field {
+  return {
+    number: field.number,
+    name: field.name,
+    label: field.label,
+    kind: field.kind,
+    type: field.type,
+    key: field.key,
+    oneof: field.oneof,
+    default: field.default,
+    group: field.group,
+    embedded: field.embedded,
+    holds: field.holds,
+    bits: field.bits,
+    json: field.json,
+  } satisfies Record<Exclude<keyof Field, "isNull">, unknown>;
+}
+
+function enumRecord({ name, values, reserved }: EnumType): Lock["enums"][number] {
+  return {
+    name,
+    values: byNumber(values).map(([number, names]) => ({ number, names })),
+    reserved: unlessEmpty(reserved),
+  };
+}
+
+function byNumber<T>(items: Map<number, T>): [number, T][] {
+  return [...items].sort(([a], [b]) => a - b);
 }
 
 function inOrder<T>(byName: Map<string, T>): T[] {
@@ -120,34 +153,22 @@ function sortedEntries<T extends EntryRecord & { why?: string }>(records: T[]): 
 }
 
 /**
- * Four levels take a line for each member: the lock, a section, an item, and a list in an
- * item. `reverse` counts as a lock. Anything deeper takes one line. Formatting libraries break lines by width, not by depth,
- * so they would change the bytes of every lock.
+ * Four levels take a line for each member: the lock, a section, an item, and a list in an item.
+ * `reverse` counts as a lock. Anything deeper takes one line. Formatting libraries break lines by
+ * width, not by depth, so they would change the bytes of every lock.
  */
 function layOut(value: unknown, indent: string, depth = 0): string {
   const isList = Array.isArray(value);
   if (typeof value !== "object" || value === null || depth > (isList ? 3 : 2))
     return JSON.stringify(value);
   const inner = `${indent}  `;
-  let members = "";
-  if (isList) members = value.map((item) => layOut(item, inner, depth + 1)).join(`,\n${inner}`);
-  else {
-    for (const key in value) {
-      const item = value[key as keyof typeof value];
-      if (item === undefined) continue;
-      const text =
-        depth === 0 && (key === "messages" || key === "enums")
-          ? layOutTexts(item, inner)
-          : layOut(item, inner, depth === 0 && key === "reverse" ? 0 : depth + 1);
-      members += `${members && `,\n${inner}`}"${key}": ${text}`;
-    }
-  }
-  const lines = members && `\n${inner}${members}\n${indent}`;
+  const members = isList
+    ? value.map((item) => layOut(item, inner, depth + 1))
+    : Object.entries(value)
+        .filter(([, item]) => item !== undefined)
+        .map(
+          ([key, item]) => `"${key}": ${layOut(item, inner, key === "reverse" ? 0 : depth + 1)}`,
+        );
+  const lines = members.length > 0 ? `\n${inner}${members.join(`,\n${inner}`)}\n${indent}` : "";
   return isList ? `[${lines}]` : `{${lines}}`;
-}
-
-function layOutTexts(texts: string[], indent: string): string {
-  if (texts.length === 0) return "[]";
-  const section = `${SECTION.start}${texts.join(SECTION.between)}${SECTION.end}`;
-  return indent === "  " ? section : section.replaceAll("\n", `\n${indent.slice(2)}`);
 }

@@ -1,7 +1,6 @@
 // The latest record of each agent. A million agents share a few builds, so each costs four numbers.
 import { ensure, known } from "../../base/collections.js";
 import type { Place } from "../../base/problems.js";
-import { createIdTable } from "./id-table.js";
 import { createRivals } from "./rivals.js";
 import { createSharedIdLog, type SharedIds } from "./shared-ids.js";
 import { type Ranked, rankVersions } from "./versions.js";
@@ -99,7 +98,9 @@ export function createRoster(): Roster {
   const kinds = new Map<string, Map<WordList, Kind>>();
   /** Each version's last list, which is nearly always the next one too. */
   const latest = new Map<string, { list: WordList; kind: Kind }>();
-  const { ids, indexOf } = createIdTable();
+  /** An agent's slot is its index in `ids`, and in each list below. */
+  const slotOf = new Map<string, number>();
+  const ids: string[] = [];
   const [kindOf, seenAt, fileOf, lineOf]: [Kind[], number[], string[], number[]] = [[], [], [], []];
   /** Only with `--by`. Each value is kept once. */
   const groupOf: (string | undefined)[] = [];
@@ -134,7 +135,7 @@ export function createRoster(): Roster {
 
   const add: Roster["add"] = (id, version, words, seen, group, file, line) => {
     records++;
-    const slot = indexOf(id);
+    const slot = ensure(slotOf, id, () => ids.push(id) - 1);
     if (slot < seenAt.length) {
       const held = seenAt[slot] as number;
       if (group !== undefined) sharedIds.compare(id, groupOf[slot] ?? "", group);

@@ -1,4 +1,3 @@
-// The build replaces this file with code that scripts/shapes.ts makes from the same schema.
 import * as z from "zod/mini";
 
 const paths = z.nullish(z.array(z.string()));
@@ -14,7 +13,3 @@ export const bufSchema = z.nullable(
 );
 
 export type BufConfig = z.infer<typeof bufSchema>;
-
-export function hasBufShape(data: unknown): data is BufConfig {
-  return z.validate(bufSchema, data);
-}

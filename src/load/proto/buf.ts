@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { parse } from "yaml";
 import { InputError } from "../../base/problems.js";
-import { type BufConfig, hasBufShape } from "./buf-shape.js";
+import { type BufConfig, bufSchema } from "./buf-shape.js";
 
 export const BUF_FILE = /(^|\/)buf(\.work)?\.yaml$/;
 
@@ -56,8 +56,7 @@ export function bufModules(
 function parseConfig({ file, text }: { file: string; text: string }): BufConfig {
   let line = 1;
   try {
-    const config: unknown = parse(text, { logLevel: "error" });
-    if (hasBufShape(config)) return config;
+    return bufSchema.parse(parse(text, { logLevel: "error" }));
   } catch (error) {
     line = (error as { linePos?: { line: number }[] }).linePos?.[0]?.line ?? 1;
   }

@@ -1,6 +1,5 @@
 import { failOn, InputError, type Place, type Problem, report } from "../../base/problems.js";
 import type { RegistryData } from "./schema.js";
-import { hasRegistryShape } from "./shape.js";
 import { shapeFaults } from "./shape-faults.js";
 import { REGISTRY_FORMAT } from "./values.js";
 import { type Path, parseYaml, valueAt, type YamlFile } from "./yaml.js";
@@ -51,7 +50,7 @@ export function readRegistry(text: string, file: string, unread: string[] = []):
   }
 
   const lost = new Set<string>();
-  for (const { path, message } of hasRegistryShape(data) ? [] : shapeFaults(data)) {
+  for (const { path, message } of shapeFaults(data)) {
     reject(path, message);
     delete (valueAt(data, path.slice(0, -1)) as Container | undefined)?.[path.at(-1) ?? ""];
     for (let length = 1; length <= path.length; length++)

@@ -7,7 +7,6 @@ import { commandsIn } from "../../../contract/entries.js";
 import {
   type EnumType,
   inRanges,
-  linksOf,
   type MessageType,
   settingValues,
 } from "../../../contract/types.js";
@@ -96,8 +95,7 @@ export function diffWire(comparison: Comparison): {
 /** Nearly every pair is, and telling so is quicker than comparing it aspect by aspect. */
 function isUntouched(comparison: Comparison, { before, after }: TypePair): boolean {
   if (before.fields.size !== after.fields.size || !sameRanges(before, after)) return false;
-  // Two locks share a message that is the same in both, but what it names may still differ.
-  for (const was of before === after ? linksOf(before) : before.fields.values()) {
+  for (const was of before.fields.values()) {
     const is = after.fields.get(was.number);
     const isSame =
       is !== undefined &&
@@ -118,7 +116,6 @@ function isUntouched(comparison: Comparison, { before, after }: TypePair): boole
 }
 
 function isSameEnum(was: EnumType, is: EnumType): boolean {
-  if (was === is) return true;
   if (was.values.size !== is.values.size || !sameRanges(was, is)) return false;
   for (const [number, names] of was.values)
     if (!sameItems(names, is.values.get(number))) return false;
