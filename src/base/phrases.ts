@@ -59,3 +59,7 @@ export function escapeCodePoint(character: string): string {
 export function visible(text: string): string {
   return text.replace(UNSEEN, escapeCodePoint);
 }
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}

@@ -1,49 +1,27 @@
 // The wording that `widened` and `undeclared` share for an addition.
 
 import type { Contract } from "../../contract/contract.js";
-import type { Project } from "../../contract/project.js";
 import { sentTypes } from "../../contract/reach.js";
 import { declarationOf, spell, spellShort } from "../../contract/spelling.js";
 import { fieldOf } from "../../contract/types.js";
 import { isFieldUse, type Use } from "../../contract/uses.js";
 import { wordYaml } from "./fixes.js";
-import type { Draft } from "./rule.js";
-import { sided } from "./sided.js";
+import type { Draft, RuleContext } from "./rule.js";
 
-const CONSEQUENCES = {
-  field: {
-    fails: "silent",
-    consequence: sided`an old agent would drop it, and carry out the rest of the message without it.`,
-  },
-  "enum value": {
-    fails: "silent",
-    consequence: sided`an old agent would take it for the default, or for nothing.`,
-  },
-  bit: {
-    fails: "silent",
-    consequence: sided`an old agent would ignore it, and act on the other bits.`,
-  },
-  "listed type": {
-    fails: "silent",
-    consequence: sided`an old agent could not open it, and may go on without it.`,
-  },
-  "reply field": {
-    fails: "silent",
-    consequence: sided`an old agent never sends it, so its zero would look like an answer.`,
-  },
-  arm: {
-    fails: "loud",
-    consequence: sided`an old agent would see an empty command, and complain about the wrong thing.`,
-  },
-  method: { fails: "loud", consequence: sided`an old agent would answer UNIMPLEMENTED.` },
-  service: { fails: "loud", consequence: sided`an old agent would answer UNIMPLEMENTED.` },
-  "root message": {
-    fails: "loud",
-    consequence: sided`an old agent would not know what it had been sent.`,
-  },
+/** What an old agent does with each kind of addition. */
+const OUTCOMES = {
+  field: ["silent", "would drop it, and carry out the rest of the message without it"],
+  "enum value": ["silent", "would take it for the default, or for nothing"],
+  bit: ["silent", "would ignore it, and act on the other bits"],
+  "listed type": ["silent", "could not open it, and may go on without it"],
+  "reply field": ["silent", "never sends it, so its zero would look like an answer"],
+  arm: ["loud", "would see an empty command, and complain about the wrong thing"],
+  method: ["loud", "would answer UNIMPLEMENTED"],
+  service: ["loud", "would answer UNIMPLEMENTED"],
+  "root message": ["loud", "would not know what it had been sent"],
 } as const;
 
-function nounOf(contract: Contract, use: Use): keyof typeof CONSEQUENCES {
+function nounOf(contract: Contract, use: Use): keyof typeof OUTCOMES {
   if (!isFieldUse(use)) return use.kind === "root" ? "root message" : use.kind;
   if (!sentTypes(contract).has(use.type)) return "reply field";
   if (use.kind === "value") return "enum value";
@@ -52,15 +30,20 @@ function nounOf(contract: Contract, use: Use): keyof typeof CONSEQUENCES {
   return fieldOf(contract, use).oneof === undefined ? "field" : "arm";
 }
 
-export function draftAddition({ contract, sources }: Project, use: Use, behind?: string): Draft {
+export function draftAddition(
+  { contract, sources, receiver, anOldReceiver }: RuleContext,
+  use: Use,
+  behind?: string,
+): Draft {
   const noun = nounOf(contract, use);
+  const [fails, outcome] = OUTCOMES[noun];
   // A service's package is on the wire, and may be all that changed.
   const subject = `${(isFieldUse(use) ? spellShort : spell)(contract, use)} is a new ${noun}`;
   const canBeOptional =
     noun === "reply field" && isFieldUse(use) && fieldOf(contract, use).label === "implicit";
   const otherwise = canBeOptional
     ? "make it optional, or list it under harmless"
-    : sided`list it under harmless if every agent may drop it`;
+    : `list it under harmless if every ${receiver} may drop it`;
   return {
     place: sources.declaration(declarationOf(contract, use)),
     word: behind,
@@ -68,8 +51,9 @@ export function draftAddition({ contract, sources }: Project, use: Use, behind?:
     what: behind
       ? `${subject} behind the released word ${behind}, which would now promise it too.`
       : `${subject} that no word or harmless entry names.`,
-    ...CONSEQUENCES[noun],
-    advice: sided`Add a word (or ${otherwise}):`,
+    fails,
+    consequence: `${anOldReceiver} ${outcome}.`,
+    advice: `Add a word (or ${otherwise}):`,
     yaml: wordYaml(contract, { use }, behind),
   };
 }

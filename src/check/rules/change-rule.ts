@@ -1,11 +1,10 @@
-import type { Project } from "../../contract/project.js";
 import type { Change } from "../compare/changes.js";
 import { isError } from "../compare/errors.js";
-import type { Draft, Rule, RuleDescription } from "./rule.js";
+import type { Draft, Rule, RuleContext, RuleDescription } from "./rule.js";
 
 export type ChangeOf<Kind extends Change["kind"]> = Extract<Change, { kind: Kind }>;
 
-type Handler<Handled> = (change: Handled, project: Project) => Draft | Draft[] | undefined;
+type Handler<Handled> = (change: Handled, project: RuleContext) => Draft | Draft[] | undefined;
 
 /** The keys of `on` stay in the rule's type, so that the compiler can find a kind that has no rule. */
 export interface ChangeRule<Kinds extends Change["kind"]> extends Rule<Change[]> {

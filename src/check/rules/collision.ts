@@ -1,8 +1,7 @@
-import { listed } from "../../base/phrases.js";
+import { capitalised, listed } from "../../base/phrases.js";
 import { declarationOf, describe, shortName, spellShort } from "../../contract/spelling.js";
 import { changeRule } from "./change-rule.js";
 import { goneYaml, indented } from "./fixes.js";
-import { sided } from "./sided.js";
 
 export const collision = changeRule({
   id: "collision",
@@ -58,26 +57,26 @@ These are notes:
 
   readsAll: true,
   on: {
-    "word-taken": (change, { sources }) => ({
+    "word-taken": (change, { sources, receiver }) => ({
       place: sources.registry("words", change.word),
       word: change.word,
       what: `${change.word} is ${change.isReleased ? "released" : "new"} here, but in ${change.where} it ${change.isReleased ? "" : "already "}${change.meaning}.`,
       fails: "silent",
-      consequence: sided`agents built from there announce it, and would be trusted with this meaning.`,
+      consequence: `${receiver}s built from there announce it, and would be trusted with this meaning.`,
       advice: change.isReleased
-        ? sided`Agents have both meanings. Retire the word and add one with a new name, or list the release that no agent runs under "gone".`
+        ? `${capitalised(receiver)}s have both meanings. Retire the word and add one with a new name, or list the release that no ${receiver} runs under "gone".`
         : "Give this word another name or, for a backport, copy that word exactly.",
     }),
 
-    "announcement-taken"({ word, where, meaning, isReleased, risk }, { sources }) {
+    "announcement-taken"({ word, where, meaning, isReleased, risk }, { sources, receiver }) {
       const about = { place: sources.registry("words", word, "announced"), word };
       if (risk === "unlike") {
         return {
           ...about,
           what: `In ${where}, ${meaning}, and here it is announced in another way.`,
-          consequence: sided`Each line would misjudge the agents of the other, and the two could never be merged.`,
+          consequence: `Each line would misjudge the ${receiver}s of the other, and the two could never be merged.`,
           advice: isReleased
-            ? sided`Retire ${word} and add a word with a new announcement, or list the release that no agent runs under "gone".`
+            ? `Retire ${word} and add a word with a new announcement, or list the release that no ${receiver} runs under "gone".`
             : `Announce ${word} as that line does.`,
         };
       }
@@ -86,9 +85,9 @@ These are notes:
           ...about,
           what: `In ${where}, ${meaning}, and whatever announces ${word} here would do so too.`,
           fails: "silent",
-          consequence: sided`that line's gate would trust agents built from here with a word that they lack.`,
+          consequence: `that line's gate would trust ${receiver}s built from here with a word that they lack.`,
           advice: isReleased
-            ? sided`List this release under "gone" if no agent runs it. Then give ${word} a bit or a value of its own.`
+            ? `List this release under "gone" if no ${receiver} runs it. Then give ${word} a bit or a value of its own.`
             : `Give ${word} a bit or a value of its own, or bring that word to this line as well.`,
         };
       }
@@ -97,70 +96,70 @@ These are notes:
           ...about,
           severity: "note",
           what: `In ${where}, ${meaning}, and here that may announce ${word}.`,
-          advice: sided`Confirm that every agent built from there which sends that has the ability.`,
+          advice: `Confirm that every ${receiver} built from there which sends that has the ability.`,
         };
       }
       return {
         ...about,
         what: `In ${where}, ${meaning}, and here that would announce ${word}.`,
         fails: "silent",
-        consequence: sided`agents built from there would be trusted with ${word}.`,
+        consequence: `${receiver}s built from there would be trusted with ${word}.`,
         advice: isReleased
-          ? sided`Retire ${word} and add a word that is announced in another way, or list the release that no agent runs under "gone".`
-          : sided`Give ${word} a bit or a value of its own. If those agents do have the ability, say so under "tightens".`,
+          ? `Retire ${word} and add a word that is announced in another way, or list the release that no ${receiver} runs under "gone".`
+          : `Give ${word} a bit or a value of its own. If those ${receiver}s do have the ability, say so under "tightens".`,
       };
     },
 
-    "shipped-with-less": ({ word, entry, releases }, { contract, sources }) => ({
+    "shipped-with-less": ({ word, entry, releases }, { contract, sources, receiver }) => ({
       place: sources.registry("words", word),
       word,
       use: entry.use,
       what: `${word} covers ${describe(contract, entry)}, which it does not in ${listed(releases)}.`,
       fails: "silent",
-      consequence: sided`agents built from there announce it, and would be sent what they may not handle.`,
-      advice: sided`List their versions under the "broken" of ${word} or, if no agent runs them, say so:`,
+      consequence: `${receiver}s built from there announce it, and would be sent what they may not handle.`,
+      advice: `List their versions under the "broken" of ${word} or, if no ${receiver} runs them, say so:`,
       yaml: goneYaml(releases),
     }),
 
-    "broken-elsewhere": ({ word, where, range, why }, { sources }) => ({
+    "broken-elsewhere": ({ word, where, range, why }, { sources, receiver }) => ({
       place: sources.registry("words", word, "broken"),
       word,
       what: `In ${where}, ${word} is broken in ${JSON.stringify(range)}, and here it is not.`,
       fails: "silent",
-      consequence: sided`this line's gate would go on trusting those agents.`,
+      consequence: `this line's gate would go on trusting those ${receiver}s.`,
       advice: `Copy the range into ${word}:`,
       yaml: ["broken:", ...indented([`${JSON.stringify(range)}: ${JSON.stringify(why)}`])],
     }),
 
-    "word-elsewhere": ({ word, where }, { sources }) => ({
+    "word-elsewhere": ({ word, where }, { sources, aReceiver }) => ({
       severity: "note",
       place: sources.registry("words"),
       word,
       what: `${where} shipped ${word}, which this line lacks.`,
-      consequence: sided`An agent that updates from there to this line loses the ability.`,
+      consequence: `${capitalised(aReceiver)} that updates from there to this line loses the ability.`,
       advice: "Bring the word to this line, as it is there or retired.",
     }),
 
-    "dropped-elsewhere": ({ use, where }, { contract, sources }) => ({
+    "dropped-elsewhere": ({ use, where }, { contract, sources, receiver }) => ({
       severity: "note",
       place: sources.declaration(declarationOf(contract, use)),
       use,
       what: `${where} dropped ${spellShort(contract, use)}, which this line still sends.`,
-      advice: sided`Confirm that agents built from there can do without it, or drop it here too.`,
+      advice: `Confirm that ${receiver}s built from there can do without it, or drop it here too.`,
     }),
 
     "number-taken": (
       { type, name, number, where, meaning, free, excused, isReleased },
-      { contract, sources },
+      { contract, sources, receiver },
     ) => ({
       severity: excused ? "note" : "error",
       place: sources.declaration(`${type}.${name}`),
       use: contract.messages.has(type) ? { kind: "field", type, field: number } : undefined,
       what: `${shortName(contract, type)}.${name} takes the number ${number}, which in ${where} is ${meaning}.`,
       fails: "silent",
-      consequence: sided`agents built from there would read it as something else.`,
+      consequence: `${receiver}s built from there would read it as something else.`,
       advice: excused
-        ? sided`That line changed it under an exception. Confirm that this line never sends it to those agents, or make the same change here.`
+        ? `That line changed it under an exception. Confirm that this line never sends it to those ${receiver}s, or make the same change here.`
         : isReleased
           ? `Both lines have released it. List the release that no agent runs under "gone", or else reserve ${number} and declare it anew as ${free}, under another name.`
           : `Use the next free number, ${free}, or, for a backport, copy that declaration exactly.`,

@@ -1,15 +1,13 @@
 import { listed } from "../../base/phrases.js";
 import { type Contract, type Harmless, unwrapped } from "../../contract/contract.js";
 import { describeExample, spellExample } from "../../contract/example-spelling.js";
-import type { Project } from "../../contract/project.js";
 import { declarationOf, describe, shortName, spellShort } from "../../contract/spelling.js";
 import { fieldOf } from "../../contract/types.js";
 import { listedUses, type Use } from "../../contract/uses.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
 import { spellAnnounced } from "./fixes.js";
 import type { HistoryFacts } from "./history.js";
-import type { Draft, Rule } from "./rule.js";
-import { sided } from "./sided.js";
+import type { Draft, Rule, RuleContext } from "./rule.js";
 
 export const exception = changeRule({
   id: "exception",
@@ -59,7 +57,7 @@ export const exception = changeRule({
         what: `${word} may refuse messages that are sent today: ${quoted(tightens)}`,
         consequence:
           closes.length > 0
-            ? sided`Its lists close these for every agent, old or new: ${closes.map((entry) => describe(project.contract, entry)).join("; ")}.`
+            ? `Its lists close these for every ${project.receiver}, old or new: ${closes.map((entry) => describe(project.contract, entry)).join("; ")}.`
             : undefined,
         advice: "Confirm that the fleet can do without them until it updates.",
       };
@@ -78,47 +76,47 @@ export const exception = changeRule({
       };
     },
 
-    "broken-added": ({ word, range, why }, { sources }) => ({
+    "broken-added": ({ word, range, why }, { sources, receiver }) => ({
       place: sources.registry("words", word, "broken", range),
       word,
       what: `${word} is called broken in ${quoted(range)}: ${quoted(why)}`,
-      consequence: sided`The gate will treat those agents as lacking the word.`,
+      consequence: `The gate will treat those ${receiver}s as lacking the word.`,
       advice: "Confirm that the range has every version with the fault, and no other.",
     }),
 
-    "broken-dropped"({ word, range, why }, { contract, sources }) {
+    "broken-dropped"({ word, range, why }, { contract, sources, receiver }) {
       const left = contract.words.get(word)?.broken?.map((each) => quoted(each.range));
       return {
         place: sources.registry("words", word, "broken"),
         word,
         what: `${word} has lost the broken range ${quoted(range)}. The reason was: ${quoted(why)}`,
-        consequence: sided`The gate will trust those agents again${left ? `, unless they are in ${listed(left, "or")}` : ""}.`,
+        consequence: `The gate will trust those ${receiver}s again${left ? `, unless they are in ${listed(left, "or")}` : ""}.`,
         advice: "Confirm that none of them is still running, or that they never had the fault.",
       };
     },
 
-    "means-changed": ({ word, was }, { contract, sources }) => ({
+    "means-changed": ({ word, was }, { contract, sources, receiver }) => ({
       place: sources.registry("words", word, "means"),
       word,
       what: `The provisional word ${word} no longer means ${quoted(was)} It now means ${quoted(contract.words.get(word)?.means)}`,
-      advice: CONFIRM_PROVISIONAL,
+      advice: confirmProvisional(receiver),
     }),
 
-    "example-added": ({ word, example }, { contract, sources }) => ({
+    "example-added": ({ word, example }, { contract, sources, receiver }) => ({
       place: sources.example?.(example) ?? sources.registry("words", word, "examples"),
       word,
       what: `${word} is released, and has a new example: ${describeExample(spellExample(contract, example))}.`,
-      advice: sided`Confirm that the agents which already announce it pass this example.`,
+      advice: `Confirm that the ${receiver}s which already announce it pass this example.`,
     }),
 
-    "example-changed"({ word, was, example }, { contract, sources }) {
+    "example-changed"({ word, was, example }, { contract, sources, receiver }) {
       const now = example ? ` It is now: ${describeExample(spellExample(contract, example))}.` : "";
       return {
         place:
           (example && sources.example?.(example)) ?? sources.registry("words", word, "examples"),
         word,
         what: `An example of ${word} was ${example ? "edited" : "deleted"}. It was: ${describeExample(was)}.${now}`,
-        advice: sided`Confirm that agents which announce the word are held to the same promise.`,
+        advice: `Confirm that ${receiver}s which announce the word are held to the same promise.`,
       };
     },
 
@@ -129,80 +127,82 @@ export const exception = changeRule({
       advice: "Confirm that its other examples show what is left of the promise.",
     }),
 
-    "announced-set": ({ word }, { contract, sources }) => ({
+    "announced-set": ({ word }, { contract, sources, receiver }) => ({
       place: sources.registry("words", word, "announced"),
       word,
       what: `${word} is released, and is now announced by ${spellAnnounced(contract, word)}.`,
-      advice: sided`Confirm that every agent which sends that has the ability.`,
+      advice: `Confirm that every ${receiver} which sends that has the ability.`,
     }),
 
-    "announced-already": ({ word }, { contract, sources }) => ({
+    "announced-already": ({ word }, { contract, sources, receiver }) => ({
       place: sources.registry("words", word, "announced"),
       word,
-      what: sided`${word} is announced by ${spellAnnounced(contract, word)}, which released agents may already send.`,
-      advice: sided`Confirm that every agent which sends that has the ability.`,
+      what: `${word} is announced by ${spellAnnounced(contract, word)}, which released ${receiver}s may already send.`,
+      advice: `Confirm that every ${receiver} which sends that has the ability.`,
     }),
 
-    "list-closes": ({ word, source, entry }, { contract, sources }) => ({
+    "list-closes": ({ word, source, entry }, { contract, sources, receiver, sender }) => ({
       place: sources.entry(source),
       word,
       use: entry.use,
       what: `The list of ${word} closes ${describe(contract, entry)}, which is let through today.`,
-      consequence: sided`The gate will refuse that for every agent, old or new.`,
-      advice: sided`Confirm that the platform never sends it. To let it through, list it under harmless, or write "when" in place of "with".`,
+      consequence: `The gate will refuse that for every ${receiver}, old or new.`,
+      advice: `Confirm that the ${sender} never sends it. To let it through, list it under harmless, or write "when" in place of "with".`,
     }),
 
     "covers-grew": draftProvisionalCovers,
     "covers-shrank": draftProvisionalCovers,
 
-    "harmless-changed": ({ source }, { contract, sources }) => ({
+    "harmless-changed": ({ source }, { contract, sources, receiver }) => ({
       place: sources.entry(source),
       use: source.use,
       what: `${describe(contract, source)} is called harmless: ${quoted((source as Harmless).why)}`,
-      advice: sided`Confirm that every agent in the field gets it right, even by dropping it.`,
+      advice: `Confirm that every ${receiver} in the field gets it right, even by dropping it.`,
     }),
 
-    "word-needed"({ word, source, entry, newPattern }, { contract, sources }) {
+    "word-needed"({ word, source, entry, newPattern }, { contract, sources, sender }) {
       if (!newPattern) return undefined;
       return {
         place: sources.entry(source),
         word,
         use: entry.use,
         what: `${spellShort(contract, entry.use)} was let through, and now needs ${word}.`,
-        advice: sided`Confirm that the platform does not send it today.`,
+        advice: `Confirm that the ${sender} does not send it today.`,
       };
     },
 
-    "shape-changed": ({ use, aspects }, { contract, sources }) => ({
+    "shape-changed": ({ use, aspects }, { contract, sources, receiver }) => ({
       place: sources.declaration(declarationOf(contract, use)),
       use,
       what: `${spellShort(contract, use)} changed ${listed(aspects)}.`,
       consequence: declaredNow(contract, use),
-      advice: sided`Confirm that the agents which will be sent it read it rightly.`,
+      advice: `Confirm that the ${receiver}s which will be sent it read it rightly.`,
     }),
 
-    renamed: ({ type, name, was, use }, { contract, sources }) => ({
+    renamed: ({ type, name, was, use }, { contract, sources, receiver }) => ({
       place: sources.declaration(`${type}.${name}`),
       use,
       what: `${shortName(contract, type)}.${name} has the number that ${was} had.`,
-      advice: sided`Confirm that only the name changed: old agents read it as before.`,
+      advice: `Confirm that only the name changed: old ${receiver}s read it as before.`,
     }),
 
-    "field-dropped": ({ type, name }, { contract, sources }) => ({
+    "field-dropped": ({ type, name }, { contract, sources, sender, receiver }) => ({
       place: sources.declaration(type),
-      what: sided`${shortName(contract, type)} lost ${name}, which the platform can no longer send.`,
-      advice: sided`Confirm that no agent in the field needs it: each will see it as absent.`,
+      what: `${shortName(contract, type)} lost ${name}, which the ${sender} can no longer send.`,
+      advice: `Confirm that no ${receiver} in the field needs it: each will see it as absent.`,
     }),
 
-    "root-dropped": ({ name, words }, { sources }) => ({
+    "root-dropped": ({ name, words }, { sources, sender }) => ({
       place: sources.registry("protocol"),
       what: `${name} has left the protocol, and is no longer watched${words.length > 0 ? `, nor is what ${listed(words)} covered there` : ""}.`,
-      advice: sided`Confirm that the platform no longer uses it.`,
+      advice: `Confirm that the ${sender} no longer uses it.`,
     }),
   },
 });
 
-const CONFIRM_PROVISIONAL = sided`Confirm that this is what agents that announce it already do.`;
+function confirmProvisional(receiver: string): string {
+  return `Confirm that this is what ${receiver}s that announce it already do.`;
+}
 
 /** A declaration takes in all that the protos have now, so a bit that came with it would go unseen. */
 function declaredNow(contract: Contract, use: Use): string | undefined {
@@ -216,18 +216,18 @@ function quoted(text: string | undefined): string {
   return `"${unwrapped(text ?? "")}"`;
 }
 
-function draftRetired(word: string, { contract, sources }: Project): Draft {
+function draftRetired(word: string, { contract, sources, receiver }: RuleContext): Draft {
   return {
     place: sources.registry("words", word, "retired"),
     word,
     what: `${word} is retired: ${quoted(contract.words.get(word)?.retired)}`,
-    advice: sided`Confirm that no agent still depends on being refused for lacking it.`,
+    advice: `Confirm that no ${receiver} still depends on being refused for lacking it.`,
   };
 }
 
 function draftProvisionalCovers(
   change: ChangeOf<"covers-grew" | "covers-shrank">,
-  { contract, sources }: Project,
+  { contract, sources, receiver }: RuleContext,
 ): Draft {
   const { word, entry } = change;
   const grew = change.kind === "covers-grew";
@@ -236,18 +236,18 @@ function draftProvisionalCovers(
     word,
     use: entry.use,
     what: `The provisional word ${word} ${grew ? "now" : "no longer"} covers ${describe(contract, entry)}.`,
-    advice: CONFIRM_PROVISIONAL,
+    advice: confirmProvisional(receiver),
   };
 }
 
 /** The same rule, for what only the history shows: a new entry of `gone`, or an edit of `released`. */
 export const historyException: Rule<HistoryFacts> = {
   ...exception,
-  find: ({ gone, droppedOut }, { contract, sources }) => [
+  find: ({ gone, droppedOut }, { contract, sources, receiver }) => [
     ...(droppedOut.length > 0 ? [listed(droppedOut.toReversed(), "and", 5)] : []).map((names) => ({
       place: sources.registry("released"),
       what: `"released" is edited, so ${names} will no longer be compared with once this is merged.`,
-      advice: sided`Confirm that no agent was built from them.`,
+      advice: `Confirm that no ${receiver} was built from them.`,
     })),
     ...gone.map(({ key, releases, excuses }) => ({
       place: sources.registry("gone", key),

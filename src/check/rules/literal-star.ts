@@ -1,9 +1,7 @@
 import type { Entry } from "../../contract/entries.js";
-import type { Project } from "../../contract/project.js";
 import { spellShort, spellToPaste } from "../../contract/spelling.js";
 import { changeRule } from "./change-rule.js";
-import type { Draft } from "./rule.js";
-import { sided } from "./sided.js";
+import type { Draft, RuleContext } from "./rule.js";
 
 export const literalStar = changeRule({
   id: "literal-star",
@@ -37,7 +35,11 @@ For a glob, write \`File.name ~ "*.zst"\`, or \`File.tags[~"*.ssh"]\`. For a rea
   },
 });
 
-function draftStar(entry: Entry, { contract, sources }: Project, word?: string): Draft[] {
+function draftStar(
+  entry: Entry,
+  { contract, sources, receiver }: RuleContext,
+  word?: string,
+): Draft[] {
   const { use } = entry;
   if (!entry.innerStar || (use.kind !== "string" && use.kind !== "key")) return [];
   const parts = `${use.text}${use.prefix ? "*" : ""}`.split(/\*+/);
@@ -55,7 +57,7 @@ function draftStar(entry: Entry, { contract, sources }: Project, word?: string):
       use,
       what: `In this use of ${spellShort(contract, { kind: "field", type, field })}, a star is only a star, so no ordinary string matches.`,
       fails: "silent",
-      consequence: sided`the entry would never apply, and old agents would be sent what it was meant for.`,
+      consequence: `the entry would never apply, and old ${receiver}s would be sent what it was meant for.`,
       advice: `For a glob, write ${glob}. For a real star, write ${spellToPaste(contract, use)}.`,
     },
   ];

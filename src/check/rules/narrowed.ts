@@ -1,7 +1,6 @@
 import { describe } from "../../contract/spelling.js";
 import { changeRule } from "./change-rule.js";
 import { entryYaml } from "./fixes.js";
-import { sided } from "./sided.js";
 
 export const narrowed = changeRule({
   id: "narrowed",
@@ -25,13 +24,13 @@ If a use no longer needs a word, because every agent now handles it, mark the wo
   },
 
   on: {
-    "covers-shrank": ({ word, entry, movedTo }, { contract, sources }) => ({
+    "covers-shrank": ({ word, entry, movedTo }, { contract, sources, receiver }) => ({
       place: sources.registry("words", word, "covers"),
       word,
       use: entry.use,
       what: `${word} is released, and no longer covers ${entry.with ? "" : "all of "}${describe(contract, entry)}.`,
       fails: "silent",
-      consequence: sided`it would be sent to agents that lack the word, or be refused for those that have it.`,
+      consequence: `it would be sent to ${receiver}s that lack the word, or be refused for those that have it.`,
       advice: `${movedTo ? `Leave it out of ${movedTo}, and put` : "Put"} it back in the covers of ${word}:`,
       yaml: entryYaml(contract, entry),
     }),

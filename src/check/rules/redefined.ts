@@ -2,7 +2,6 @@ import type { Contract } from "../../contract/contract.js";
 import { describeExample } from "../../contract/example-spelling.js";
 import { changeRule } from "./change-rule.js";
 import { indented, PLACEHOLDER } from "./fixes.js";
-import { sided } from "./sided.js";
 
 export const redefined = changeRule({
   id: "redefined",
@@ -29,42 +28,42 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
   },
 
   on: {
-    "announced-changed": ({ word, was }, { sources }) => ({
+    "announced-changed": ({ word, was }, { sources, receiver }) => ({
       place: sources.registry("words", word, "announced"),
       word,
       what: `${word} is released, and is no longer announced by ${was}.`,
       fails: "silent",
-      consequence: sided`agents go on sending what they did, and would be trusted with another ability, or none.`,
+      consequence: `${receiver}s go on sending what they did, and would be trusted with another ability, or none.`,
       advice: "Put it back, even if the word is retired, and give a new ability a new word:",
       yaml: [`announced: ${JSON.stringify(was)}`],
     }),
 
-    "reworded-edited": (change, { sources }) => ({
+    "reworded-edited": (change, { sources, receiver }) => ({
       place: sources.registry("words", change.word, "reworded"),
       word: change.word,
       what: `A released entry of "reworded" in ${change.word} was edited or deleted.`,
-      consequence: sided`Reviewers would lose the record of why its promise reads differently from what old agents were built for.`,
+      consequence: `Reviewers would lose the record of why its promise reads differently from what old ${receiver}s were built for.`,
       advice: "Put these released entries back, and keep any others beside them:",
       yaml: rewordedYaml(change.was.map((reason) => JSON.stringify(reason))),
     }),
 
-    "example-changed": ({ word, was, example }, { contract, sources }) => ({
+    "example-changed": ({ word, was, example }, { contract, sources, receiver }) => ({
       place: (example && sources.example?.(example)) ?? sources.registry("words", word, "examples"),
       word,
       what: `${word} is released, and one of its examples was ${example ? "edited" : "deleted"}. It was: ${describeExample(was)}.`,
       fails: "silent",
-      consequence: sided`new builds would be held to another promise than the agents that already announce it.`,
+      consequence: `new builds would be held to another promise than the ${receiver}s that already announce it.`,
       advice:
         "Restore it and add a word for what is new or, if the promise is the same, say why the example changed:",
       yaml: oneMoreReason(contract, word),
     }),
 
-    "means-changed": (change, { contract, sources }) => ({
+    "means-changed": (change, { contract, sources, receiver }) => ({
       place: sources.registry("words", change.word, "means"),
       word: change.word,
       what: `${change.word} is released, and its "means" changed from ${JSON.stringify(change.was)}.`,
       fails: "silent",
-      consequence: sided`agents that already announce it would keep only the old promise.`,
+      consequence: `${receiver}s that already announce it would keep only the old promise.`,
       advice:
         "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded:",
       yaml: oneMoreReason(contract, change.word),

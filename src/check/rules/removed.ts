@@ -1,6 +1,5 @@
 import { changeRule } from "./change-rule.js";
 import { indented, PLACEHOLDER } from "./fixes.js";
-import { sided } from "./sided.js";
 
 export const removed = changeRule({
   id: "removed",
@@ -22,7 +21,7 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
   },
 
   on: {
-    "word-removed"({ word, renamedTo, was, announced }, { sources }) {
+    "word-removed"({ word, renamedTo, was, announced }, { sources, receiver }) {
       const kept = [`means: ${JSON.stringify(was.means)}`, `why: ${JSON.stringify(was.why)}`];
       if (was.reworded.length > 0) kept.push(`reworded: ${JSON.stringify(was.reworded)}`);
       if (announced !== undefined) kept.push(`announced: ${JSON.stringify(announced)}`);
@@ -31,7 +30,7 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
         word,
         what: `${word} is released, and is ${renamedTo ? `now called ${renamedTo}` : "gone from the registry"}.`,
         fails: "silent",
-        consequence: sided`agents still announce the old name, and would be judged without it.`,
+        consequence: `${receiver}s still announce the old name, and would be judged without it.`,
         ...(renamedTo
           ? { advice: `Call it ${word} again. To rename only its constants, set "constant".` }
           : {

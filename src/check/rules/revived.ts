@@ -1,6 +1,5 @@
 import { changeRule } from "./change-rule.js";
 import { PLACEHOLDER } from "./fixes.js";
-import { sided } from "./sided.js";
 
 export const revived = changeRule({
   id: "revived",
@@ -23,23 +22,23 @@ If you find such a word later, add it without \`provisional\`, list all that it 
   },
 
   on: {
-    "word-revived": ({ word }, { sources }) => ({
+    "word-revived": ({ word }, { sources, receiver }) => ({
       place: sources.registry("words", word),
       word,
       what: `${word} was released as retired, and is back.`,
       fails: "silent",
-      consequence: sided`agents announce it or not regardless of what they can do.`,
+      consequence: `${receiver}s announce it or not regardless of what they can do.`,
       advice: "Add a word with a new name, and retire this one again:",
       yaml: [`retired: ${PLACEHOLDER}`],
     }),
 
-    "provisional-set": ({ word }, { sources }) => ({
+    "provisional-set": ({ word }, { sources, receiver }) => ({
       place: sources.registry("words", word, "provisional"),
       word,
       what: `${word} is marked provisional after first adoption.`,
       fails: "silent",
-      consequence: sided`it could then be widened under agents that already announce it.`,
-      advice: sided`Delete "provisional". If the word is new to the registry and agents already announce it, list all that it covers now, since it is frozen once released, and give it "tightens: The fleet already announces it."`,
+      consequence: `it could then be widened under ${receiver}s that already announce it.`,
+      advice: `Delete "provisional". If the word is new to the registry and ${receiver}s already announce it, list all that it covers now, since it is frozen once released, and give it "tightens: The fleet already announces it."`,
     }),
   },
 });

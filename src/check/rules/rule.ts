@@ -3,16 +3,13 @@
 import { compareText, uniqueBy } from "../../base/collections.js";
 import type { Place } from "../../base/problems.js";
 import type { FindingParts, Severity } from "../../contract/findings.js";
-import type { Project } from "../../contract/project.js";
+import { type Project, sidesOf } from "../../contract/project.js";
 import { spell } from "../../contract/spelling.js";
 import type { Use } from "../../contract/uses.js";
-import type { Sentence } from "./sided.js";
 
 /** A finding as a rule writes it. */
-export interface Draft extends Pick<FindingParts, "word" | "fails" | "yaml"> {
-  what: Sentence;
-  consequence?: Sentence;
-  advice: Sentence;
+export interface Draft
+  extends Pick<FindingParts, "word" | "what" | "fails" | "consequence" | "advice" | "yaml"> {
   /** Where it is not the rule's own. */
   severity?: Severity;
   place: Place;
@@ -49,9 +46,21 @@ export interface RuleDescription {
   example: Example;
 }
 
+/** One direction of the project, with the names of its sides. Under `reverse`, they change places. */
+export interface RuleContext extends Project {
+  /** Who announces the words: "agent", or "platform". */
+  receiver: string;
+  /** Who sends the messages: "platform", or "agent". */
+  sender: string;
+  /** "an agent", or "a platform". */
+  aReceiver: string;
+  /** "an old agent", or "an older platform". */
+  anOldReceiver: string;
+}
+
 /** `Input` is what the rule reads beside the project, as plain data: a rule opens no file. */
 export interface Rule<Input> extends RuleDescription {
-  find: (input: Input, project: Project) => Draft[];
+  find: (input: Input, context: RuleContext) => Draft[];
 }
 
 /** The findings come rule by rule. */
@@ -60,22 +69,24 @@ export function applyRules<Input>(
   input: Input,
   project: Project,
 ): FindingParts[] {
-  const text = (sentence: Sentence): string =>
-    typeof sentence === "string" ? sentence : sentence[project.isReverse ? "reverse" : "forward"];
+  const context: RuleContext = {
+    ...project,
+    ...sidesOf(project),
+    aReceiver: project.isReverse ? "a platform" : "an agent",
+    anOldReceiver: project.isReverse ? "an older platform" : "an old agent",
+  };
   return rules.flatMap((rule) =>
-    rule.find(input, project).map(({ place, use, severity = rule.severity, ...parts }) => ({
+    rule.find(input, context).map(({ place, use, severity = rule.severity, ...parts }) => ({
       rule: rule.id,
       severity,
       use: use && spell(project.contract, use),
       file: place.file,
       line: place.line,
       ...parts,
-      what: text(parts.what),
-      consequence: parts.consequence && text(parts.consequence),
       advice:
         project.isReverse && parts.yaml
-          ? text(parts.advice).replace(/:$/, ", under reverse:")
-          : text(parts.advice),
+          ? parts.advice.replace(/:$/, ", under reverse:")
+          : parts.advice,
     })),
   );
 }

@@ -1,7 +1,6 @@
 import { describe } from "../../contract/spelling.js";
 import { changeRule } from "./change-rule.js";
 import { entryYaml, PLACEHOLDER } from "./fixes.js";
-import { sided } from "./sided.js";
 
 export const tightened = changeRule({
   id: "tightened",
@@ -34,7 +33,7 @@ Cover only what is new. A new word may cover what is sent today in these cases:
   },
 
   on: {
-    closed({ word, source, entry, was, isRequired }, { contract, sources }) {
+    closed({ word, source, entry, was, isRequired }, { contract, sources, receiver }) {
       const kept = was.length > 0 ? was : [{ use: entry.use, deliberate: true as const }];
       return {
         place: sources.entry(source),
@@ -44,13 +43,13 @@ Cover only what is new. A new word may cover what is sent today in these cases:
           ? `${describe(contract, entry)} would be uncovered, and the field is required, so no message can leave it out.`
           : `${describe(contract, entry)} is let through today, and would be uncovered, since its entries now name only other commands.`,
         fails: "loud",
-        consequence: sided`the gate would refuse it for every agent, old or new.`,
-        advice: sided`If every agent gets it right, add it to harmless:`,
+        consequence: `the gate would refuse it for every ${receiver}, old or new.`,
+        advice: `If every ${receiver} gets it right, add it to harmless:`,
         yaml: kept.flatMap((each) => entryYaml(contract, each, PLACEHOLDER)),
       };
     },
 
-    "word-needed": ({ word, source, entry, isRequired }, { contract, sources }) => ({
+    "word-needed": ({ word, source, entry, isRequired }, { contract, sources, receiver }) => ({
       place: sources.entry(source),
       word,
       use: entry.use,
@@ -58,7 +57,7 @@ Cover only what is new. A new word may cover what is sent today in these cases:
         ? `${describe(contract, entry)} is required, so messages that are let through today would need the new word ${word}.`
         : `${describe(contract, entry)} is let through today, and would need the new word ${word}.`,
       fails: "loud",
-      consequence: sided`the gate would refuse what works now, for every agent that does not announce it.`,
+      consequence: `the gate would refuse what works now, for every ${receiver} that does not announce it.`,
       advice: `${isRequired ? "Make the field optional" : "Cover only what is new"}. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word:`,
       yaml: [`tightens: ${PLACEHOLDER}`],
     }),

@@ -2,7 +2,6 @@ import { describe } from "../../contract/spelling.js";
 import { draftAddition } from "./additions.js";
 import { changeRule } from "./change-rule.js";
 import { entryYaml, PLACEHOLDER } from "./fixes.js";
-import { sided } from "./sided.js";
 
 export const undeclared = changeRule({
   id: "undeclared",
@@ -33,14 +32,14 @@ When you retire a word, what it covered must be named again, by a new word or by
   on: {
     addition: ({ use, behind }, project) => (behind ? undefined : draftAddition(project, use)),
 
-    "left-behind": ({ word, entry }, { contract, sources }) => ({
+    "left-behind": ({ word, entry }, { contract, sources, receiver }) => ({
       place: sources.registry("words", word, "retired"),
       word,
       use: entry.use,
       what: `${word} is retired, and nothing takes over ${describe(contract, entry)}.`,
       fails: "silent",
-      consequence: sided`it would be sent to agents that never announced the word, or to nobody.`,
-      advice: sided`Cover it with a new word or, if every agent now gets it right, add it to harmless:`,
+      consequence: `it would be sent to ${receiver}s that never announced the word, or to nobody.`,
+      advice: `Cover it with a new word or, if every ${receiver} now gets it right, add it to harmless:`,
       yaml: entryYaml(contract, entry, PLACEHOLDER),
     }),
   },

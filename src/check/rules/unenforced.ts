@@ -3,7 +3,6 @@ import { spellShort } from "../../contract/spelling.js";
 import { fieldOf } from "../../contract/types.js";
 import { isFieldUse } from "../../contract/uses.js";
 import { changeRule } from "./change-rule.js";
-import { sided } from "./sided.js";
 
 export const unenforced = changeRule({
   id: "unenforced",
@@ -35,7 +34,7 @@ If an older platform must not be sent it, put the word under [\`reverse\`](rever
   },
 
   on: {
-    "word-added"({ word }, { contract, sources, isReverse }) {
+    "word-added"({ word }, { contract, sources, isReverse, receiver }) {
       return contract.words.get(word)?.covers.flatMap((entry) => {
         const { use } = entry;
         if (!isFieldUse(use) || sentTypes(contract).has(use.type)) return [];
@@ -44,7 +43,7 @@ If an older platform must not be sent it, put the word under [\`reverse\`](rever
           place: sources.entry(entry),
           word,
           use,
-          what: sided`${word} covers ${spellShort(contract, use)}, which only agents send, so the gate will not enforce it.`,
+          what: `${word} covers ${spellShort(contract, use)}, which only ${receiver}s send, so the gate will not enforce it.`,
           advice: `To keep it from a receiver that lacks the word, put the word under ${isReverse ? '"words"' : '"reverse"'}: see docs/reverse.md in capword.`,
         };
       });

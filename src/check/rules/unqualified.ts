@@ -4,7 +4,6 @@ import { isFlag, severalCommands } from "../../contract/semantics/travels-with.j
 import { spellList, spellShort } from "../../contract/spelling.js";
 import { changeRule } from "./change-rule.js";
 import { entryYaml, qualify } from "./fixes.js";
-import { sided } from "./sided.js";
 
 export const unqualified = changeRule({
   id: "unqualified",
@@ -36,7 +35,7 @@ Add \`with\`, and list the commands for which the agent handles the flag. If it 
 
   readsAll: true,
   on: {
-    "word-added"({ word }, { contract, sources }) {
+    "word-added"({ word }, { contract, sources, aReceiver, receiver }) {
       return contract.words.get(word)?.covers.flatMap((entry) => {
         const { use } = entry;
         const commands =
@@ -52,8 +51,8 @@ Add \`with\`, and list the commands for which the agent handles the flag. If it 
           use,
           what: `${word} covers the flag ${spellShort(contract, use)}, which can travel with ${listed(spellList(contract, commands, use))}, and has no "with".`,
           fails: "silent",
-          consequence: sided`an agent that honours it for one command would ignore it beside another.`,
-          advice: sided`Keep only the commands that the agent handles, or write "with: any":`,
+          consequence: `${aReceiver} that honours it for one command would ignore it beside another.`,
+          advice: `Keep only the commands that the ${receiver} handles, or write "with: any":`,
           yaml: qualify(contract, entry).flatMap((each) => entryYaml(contract, each)),
         };
       });

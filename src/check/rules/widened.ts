@@ -1,14 +1,12 @@
 import { listed } from "../../base/phrases.js";
 import type { Contract } from "../../contract/contract.js";
 import { commandsIn } from "../../contract/entries.js";
-import type { Project } from "../../contract/project.js";
 import { needOf } from "../../contract/semantics/needs.js";
 import { declarationOf, describe, spellList } from "../../contract/spelling.js";
 import { draftAddition } from "./additions.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
 import { entryYaml, PLACEHOLDER, spellAnnounced, wordYaml } from "./fixes.js";
-import type { Draft } from "./rule.js";
-import { sided } from "./sided.js";
+import type { Draft, RuleContext } from "./rule.js";
 
 export const widened = changeRule({
   id: "widened",
@@ -40,21 +38,21 @@ Put the released word back as it was, and give the new ability a new word.`,
 
     opened: draftOpened,
 
-    "announced-already": ({ word, by, isReleased }, { contract, sources }) => ({
+    "announced-already": ({ word, by, isReleased }, { contract, sources, receiver }) => ({
       place: sources.registry("words", word, "announced"),
       word: by ?? word,
       what: by
         ? `Whatever announces the released word ${by} would announce ${word} too.`
-        : sided`${word} is announced by ${spellAnnounced(contract, word)}, which a release already declares, so its agents may send it.`,
+        : `${word} is announced by ${spellAnnounced(contract, word)}, which a release already declares, so its ${receiver}s may send it.`,
       fails: "silent",
-      consequence: sided`agents that were built before ${word} would be trusted with it.`,
+      consequence: `${receiver}s that were built before ${word} would be trusted with it.`,
       advice: isReleased
-        ? sided`Retire ${word} and add a word that is announced in another way. If those agents do have the ability, say so in ${word}:`
-        : sided`Give ${word} a higher version, or a new field, bit or value. If every agent that sends this one has the ability, say so in ${word}:`,
+        ? `Retire ${word} and add a word that is announced in another way. If those ${receiver}s do have the ability, say so in ${word}:`
+        : `Give ${word} a higher version, or a new field, bit or value. If every ${receiver} that sends this one has the ability, say so in ${word}:`,
       yaml: [`tightens: ${PLACEHOLDER}`],
     }),
 
-    "covers-grew"(change, { contract, sources }) {
+    "covers-grew"(change, { contract, sources, receiver }) {
       const { word, entry } = change;
       return {
         place: sources.entry(change.source),
@@ -62,7 +60,7 @@ Put the released word back as it was, and give the new ability a new word.`,
         use: entry.use,
         what: `${word} is released, and now also covers ${describe(contract, entry)}.`,
         fails: "silent",
-        consequence: sided`agents that already announce it would be sent this, and would answer wrongly.`,
+        consequence: `${receiver}s that already announce it would be sent this, and would answer wrongly.`,
         ...adviceOnGrowth(change, contract),
       };
     },
@@ -96,7 +94,7 @@ function adviceOnGrowth(
 
 function draftOpened(
   { word, source, entry, was }: ChangeOf<"opened">,
-  { contract, sources }: Project,
+  { contract, sources, receiver }: RuleContext,
 ): Draft {
   const closer = word ? `The list of the released word ${word}` : "A released harmless list";
   const allowed = was.flatMap((each) =>
@@ -110,7 +108,7 @@ function draftOpened(
     use: entry.use,
     what: `${closer} kept ${describe(contract, entry)} uncovered, and now it goes through with no new word.`,
     fails: "silent",
-    consequence: sided`agents that never handled this would be sent it, and would answer wrongly.`,
+    consequence: `${receiver}s that never handled this would be sent it, and would answer wrongly.`,
     ...(source
       ? {
           advice: `Take it out of this harmless entry${limit} and add a word:`,

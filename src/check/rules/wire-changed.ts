@@ -1,13 +1,13 @@
 import { listed } from "../../base/phrases.js";
-import type { Project } from "../../contract/project.js";
 import { declarationOf, shortName, spellShort } from "../../contract/spelling.js";
 import { isFieldUse } from "../../contract/uses.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
 import { entryYaml, PLACEHOLDER, wordYaml } from "./fixes.js";
-import type { Draft } from "./rule.js";
-import { sided } from "./sided.js";
+import type { Draft, RuleContext } from "./rule.js";
 
-const ONCE_REUSED = sided`once the number is used again, old agents would read it as what it was.`;
+function onceReused(receiver: string): string {
+  return `once the number is used again, old ${receiver}s would read it as what it was.`;
+}
 
 export const wireChanged = changeRule({
   id: "wire-changed",
@@ -53,87 +53,99 @@ These never pass, in a message or in an enum:
   on: {
     "shape-changed": draftShape,
 
-    "field-dropped": ({ type, name }, { contract, sources }) => ({
+    "field-dropped": ({ type, name }, { contract, sources, receiver }) => ({
       place: sources.declaration(type),
       what: `${shortName(contract, type)} lost the required field ${name}.`,
       fails: "loud",
-      consequence: sided`old agents would reject every message that lacks it.`,
+      consequence: `old ${receiver}s would reject every message that lacks it.`,
       advice: `Put it back and go on sending it, or cover every way to ${shortName(contract, type)} with a new word that has tightens.`,
     }),
 
-    "reply-required": ({ use }, { contract, sources }) => ({
+    "reply-required": ({ use }, { contract, sources, anOldReceiver, sender, receiver }) => ({
       place: sources.declaration(declarationOf(contract, use)),
       use,
       what: `${spellShort(contract, use)} is a new required field of a reply.`,
       fails: "loud",
-      consequence: sided`an old agent never sends it, so the platform would reject the whole reply.`,
-      advice: sided`Make it optional or, if no old agent gives this reply, add it to harmless:`,
+      consequence: `${anOldReceiver} never sends it, so the ${sender} would reject the whole reply.`,
+      advice: `Make it optional or, if no old ${receiver} gives this reply, add it to harmless:`,
       yaml: entryYaml(contract, { use }, PLACEHOLDER),
     }),
 
-    "root-unsettled": ({ name, sent, was }, { contract, sources }) => ({
+    "root-unsettled": ({ name, sent, was }, { contract, sources, receiver }) => ({
       place: sources.declaration(name),
       what: `${shortName(contract, name)} is a new root, and neither its name nor its fields tell whether it was ${listed(was, "or")}.`,
       fails: "silent",
       consequence: "if it is a rename, what changed inside it would go unchecked.",
       advice: sent
-        ? sided`Rename one root in each release or, if old agents must not be sent it, cover it with a new word:`
+        ? `Rename one root in each release or, if old ${receiver}s must not be sent it, cover it with a new word:`
         : "Rename one root in each release or, if it is no rename, drop the old roots in a later one.",
       ...(sent && { yaml: wordYaml(contract, { use: { kind: "root", type: name } }) }),
     }),
 
-    "name-moved": (change, { contract, sources }) => ({
+    "name-moved": (change, { contract, sources, receiver }) => ({
       place: sources.declaration(`${change.type}.${change.name}`),
       use: change.use,
       what: `${shortName(contract, change.type)}.${change.name} moved from number ${change.from} to ${change.to}.`,
       fails: "silent",
-      consequence: sided`old agents would still look for it at ${change.from}.`,
+      consequence: `old ${receiver}s would still look for it at ${change.from}.`,
       advice: `Give it ${change.from} again. What is new needs a new name as well as a new number.`,
     }),
 
-    "number-dropped": (change, { contract, sources }) => ({
+    "number-dropped": (change, { contract, sources, receiver }) => ({
       place: sources.declaration(change.type),
       what: `${shortName(contract, change.type)} lost ${change.name}, and its number ${change.number} is not reserved.`,
       fails: "silent",
-      consequence: ONCE_REUSED,
+      consequence: onceReused(receiver),
       advice: `Add \`reserved ${change.number};\` to ${shortName(contract, change.type)}.`,
     }),
 
-    "number-reused": (change, { contract, sources }) => ({
+    "number-reused": (change, { contract, sources, receiver }) => ({
       place: sources.declaration(`${change.type}.${change.name}`),
       use: change.use,
       what: `${shortName(contract, change.type)}.${change.name} takes the reserved number ${change.number}.`,
       fails: "silent",
-      consequence: sided`old agents would read it as what the number used to be.`,
+      consequence: `old ${receiver}s would read it as what the number used to be.`,
       advice: `Keep ${change.number} reserved, and use the next free number, ${change.free}.`,
     }),
 
-    "reservation-dropped"(change, { contract, sources }) {
+    "reservation-dropped"(change, { contract, sources, receiver }) {
       const range = change.from === change.to ? change.from : `${change.from} to ${change.to}`;
       return {
         place: sources.declaration(change.type),
         what: `${shortName(contract, change.type)} no longer reserves ${range}.`,
         fails: "silent",
-        consequence: ONCE_REUSED,
+        consequence: onceReused(receiver),
         advice: `Add \`reserved ${range};\` to ${shortName(contract, change.type)} again.`,
       };
     },
   },
 });
 
-const IN_REPLY = {
-  optional: {
-    fails: "silent",
-    consequence: sided`an old agent leaves out a zero, so the platform would take that for no answer.`,
-  },
-  required: {
-    fails: "loud",
-    consequence: sided`the platform would reject each reply in which an old agent leaves it out.`,
-  },
-  other: { fails: "silent", consequence: sided`old agents would go on sending it the old way.` },
-} as const;
+function inReply(
+  label: ChangeOf<"shape-changed">["reply"],
+  { receiver, sender, anOldReceiver }: RuleContext,
+): Pick<Draft, "fails" | "consequence"> {
+  switch (label) {
+    case "optional":
+      return {
+        fails: "silent",
+        consequence: `${anOldReceiver} leaves out a zero, so the ${sender} would take that for no answer.`,
+      };
+    case "required":
+      return {
+        fails: "loud",
+        consequence: `the ${sender} would reject each reply in which ${anOldReceiver} leaves it out.`,
+      };
+    default:
+      return {
+        fails: "silent",
+        consequence: `old ${receiver}s would go on sending it the old way.`,
+      };
+  }
+}
 
-function draftShape(change: ChangeOf<"shape-changed">, { contract, sources }: Project): Draft {
+function draftShape(change: ChangeOf<"shape-changed">, context: RuleContext): Draft {
+  const { contract, sources, receiver, sender } = context;
   const { use, aspects, limits, evades, takesUse, wasRequired, reply } = change;
   const facts = {
     place: sources.declaration(declarationOf(contract, use)),
@@ -145,9 +157,9 @@ function draftShape(change: ChangeOf<"shape-changed">, { contract, sources }: Pr
     return {
       ...facts,
       fails: "silent",
-      consequence: sided`messages would get round what the released word ${evades} keeps from old agents.`,
+      consequence: `messages would get round what the released word ${evades} keeps from old ${receiver}s.`,
       advice: takesUse
-        ? sided`Undo that and add a new ${isFieldUse(use) ? "field" : "method"} instead or, if every agent now has ${evades}, retire that word.`
+        ? `Undo that and add a new ${isFieldUse(use) ? "field" : "method"} instead or, if every ${receiver} now has ${evades}, retire that word.`
         : "Undo that, or cover it with a new word that has tightens.",
     };
   }
@@ -155,23 +167,23 @@ function draftShape(change: ChangeOf<"shape-changed">, { contract, sources }: Pr
     entryYaml(contract, entry, PLACEHOLDER),
   );
   if (reply) {
-    const advice = sided`Undo that and use a new number, or add it to harmless if the platform reads old agents' replies rightly:`;
-    return { ...facts, ...IN_REPLY[reply], advice, yaml };
+    const advice = `Undo that and use a new number, or add it to harmless if the ${sender} reads old ${receiver}s' replies rightly:`;
+    return { ...facts, ...inReply(reply, context), advice, yaml };
   }
   if (wasRequired) {
     return {
       ...facts,
       fails: "loud",
-      consequence: sided`old agents would reject every message that lacks it.`,
-      advice: sided`Undo that, or cover every way to its message with a new word that has tightens, or add it to harmless if it is still always sent or no agent insists on it:`,
+      consequence: `old ${receiver}s would reject every message that lacks it.`,
+      advice: `Undo that, or cover every way to its message with a new word that has tightens, or add it to harmless if it is still always sent or no ${receiver} insists on it:`,
       yaml,
     };
   }
   return {
     ...facts,
     fails: "silent",
-    consequence: sided`old agents would go on reading it the old way.`,
-    advice: sided`Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every agent reads it rightly:`,
+    consequence: `old ${receiver}s would go on reading it the old way.`,
+    advice: `Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every ${receiver} reads it rightly:`,
     yaml,
   };
 }

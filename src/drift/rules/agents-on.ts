@@ -1,17 +1,16 @@
 import { grouped, listed } from "../../base/phrases.js";
-import { type Sided, sided } from "../../check/rules/sided.js";
 import { type Build, headcount } from "../fleet/roster.js";
 import { shown } from "../fleet/versions.js";
 
 const MOST_VERSIONS = 8;
 
 /** "3 agents (1 silent) on 1.4.0 and 1.5.0". */
-export function agentsOn(builds: Build[]): Sided {
+export function agentsOn(builds: Build[], receiver: string): string {
   const all = headcount(builds);
   const silent = headcount(builds, "silent");
   const versions = builds
     .toSorted((a, b) => a.rank - b.rank)
     .filter(({ rank }, index, sorted) => rank !== sorted[index - 1]?.rank)
     .map(({ version }, index) => (index < MOST_VERSIONS ? shown(version) : version));
-  return sided`${grouped(all)} agent${all === 1 ? "" : "s"}${silent > 0 ? ` (${grouped(silent)} silent)` : ""} on ${listed(versions, "and", MOST_VERSIONS)}`;
+  return `${grouped(all)} ${receiver}${all === 1 ? "" : "s"}${silent > 0 ? ` (${grouped(silent)} silent)` : ""} on ${listed(versions, "and", MOST_VERSIONS)}`;
 }

@@ -1,7 +1,6 @@
 import { groupBy } from "../../base/collections.js";
 import { listed } from "../../base/phrases.js";
 import type { Rule } from "../../check/rules/rule.js";
-import { type Sentence, sided } from "../../check/rules/sided.js";
 import { describe } from "../../contract/spelling.js";
 import type { Lack } from "../fleet/lacks.js";
 import type { Build } from "../fleet/roster.js";
@@ -29,7 +28,7 @@ An agent in one of the word's \`broken\` ranges lacks it too, and the note gives
     finds: "lxc is lacked by 1 agent on 1.3.0, such as attic.",
   },
 
-  find: ({ words, builds, retiring, asked }, { contract, sources }) =>
+  find: ({ words, builds, retiring, asked }, { contract, sources, receiver, sender }) =>
     words.flatMap(({ name: word, registry, behind, lackOf }) => {
       const isAsked = word === retiring || asked?.has(word) === true;
       if (!isAsked && behind !== "fleet") return [];
@@ -45,22 +44,22 @@ An agent in one of the word's \`broken\` ranges lacks it too, and the note gives
         word,
         what: [...causes].reduce(
           (text, [lack, group]) =>
-            sided`${text}${cause(lack, causes.size > 1 ? group : undefined)}`,
-          sided`${word} is lacked by ${agentsOn(lacking)}${suchAs}.`,
+            `${text}${cause(lack, receiver, causes.size > 1 ? group : undefined)}`,
+          `${word} is lacked by ${agentsOn(lacking, receiver)}${suchAs}.`,
         ),
-        consequence: sided`They are refused ${refused || sided`whatever the platform ties to the word`}.`,
+        consequence: `They are refused ${refused || `whatever the ${sender} ties to the word`}.`,
         advice: remedy([...causes.keys()], word === retiring),
       };
     }),
 };
 
 /** A line for a cause that an announcement does not show. `some` are its builds, unless all are. */
-function cause(lack: Lack, some?: Build[]): Sentence {
+function cause(lack: Lack, receiver: string, some?: Build[]): string {
   if (lack.cause === "unannounced") return "";
-  const who = some ? sided`For ${agentsOn(some)}, it` : "It";
+  const who = some ? `For ${agentsOn(some, receiver)}, it` : "It";
   return lack.cause === "broken"
-    ? sided`\n${who} is announced, but broken in ${lack.range}: ${lack.why}`
-    : sided`\n${who} is conditional: ${lack.why}`;
+    ? `\n${who} is announced, but broken in ${lack.range}: ${lack.why}`
+    : `\n${who} is conditional: ${lack.why}`;
 }
 
 function remedy(lacks: Lack[], isRetiring: boolean): string {

@@ -1,6 +1,5 @@
 import { counted } from "../../base/phrases.js";
 import type { Rule } from "../../check/rules/rule.js";
-import { sided } from "../../check/rules/sided.js";
 import { shown } from "../fleet/versions.js";
 import type { FleetViews } from "../fleet/views.js";
 
@@ -26,7 +25,7 @@ Such a time would keep an agent recent for ever, and would hide its later record
     finds: "1 record has a time in the future: rack-2 was seen at 2999-01-01.",
   },
 
-  find({ future }) {
+  find({ future }, { aReceiver }) {
     if (!future) return [];
     const { count, first } = future;
     const example = `${count === 1 ? "" : "for one, "}${shown(first.id)} was seen at ${shown(first.seen)}`;
@@ -34,7 +33,7 @@ Such a time would keep an agent recent for ever, and would hide its later record
       {
         place: first,
         what: `${counted(count, "record")} ${count === 1 ? "has" : "have"} a time in the future: ${example}.`,
-        consequence: sided`That is not believed, so an agent with no other record counts as silent.`,
+        consequence: `That is not believed, so ${aReceiver} with no other record counts as silent.`,
         advice: "Correct the clock that wrote it, or the export's time zone or order of dates.",
       },
     ];

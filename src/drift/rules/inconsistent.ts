@@ -1,9 +1,7 @@
 import { ensure, groupBy } from "../../base/collections.js";
 import { listed } from "../../base/phrases.js";
-import type { Draft, Rule } from "../../check/rules/rule.js";
-import { type Sentence, sided } from "../../check/rules/sided.js";
+import type { Draft, Rule, RuleContext } from "../../check/rules/rule.js";
 import { brokenIn } from "../../contract/contract.js";
-import type { Project } from "../../contract/project.js";
 import { type Build, headcount } from "../fleet/roster.js";
 import { shown, versionOf } from "../fleet/versions.js";
 import type { FleetViews, WordViews } from "../fleet/views.js";
@@ -29,6 +27,7 @@ The gate goes by words and never by versions, so no command is misjudged. But a 
   },
 
   find({ words, builds, isBrief }, project) {
+    const { receiver } = project;
     const byName = new Map(words.map((word) => [word.name, word]));
     /** Whether it is worth a note that one version's builds differ in this word. */
     const isNews = (name: string, version: string, group: Build[]): boolean => {
@@ -40,13 +39,13 @@ The gate goes by words and never by versions, so no command is misjudged. But a 
     };
     const sinceNotes = words.flatMap((word) => {
       const clauses = [...againstSince(word, builds)].map(
-        ([verb, group]) => sided`${verb} by ${agentsOn(group)}`,
+        ([verb, group]) => `${verb} by ${agentsOn(group, receiver)}`,
       );
       const [first, second] = clauses;
-      const merged = isBrief && second ? [sided`${first}, and ${second}`] : clauses;
+      const merged = isBrief && second ? [`${first}, and ${second}`] : clauses;
       return merged.map((clause) => sinceNote(word, clause, project));
     });
-    return [...sinceNotes, ...mixedVersions(builds, isNews)];
+    return [...sinceNotes, ...mixedVersions(builds, isNews, receiver)];
   },
 };
 
@@ -74,18 +73,23 @@ function againstSince(word: WordViews, builds: Build[]): Map<"announced" | "lack
   return odd;
 }
 
-function sinceNote({ name, registry }: WordViews, clause: Sentence, { sources }: Project): Draft {
+function sinceNote(
+  { name, registry }: WordViews,
+  clause: string,
+  { sources, receiver }: RuleContext,
+): Draft {
   return {
     place: sources.registry("words", name, "since"),
     word: name,
-    what: sided`${name} is since ${registry?.since}, but is ${clause}.`,
-    advice: sided`Correct "since", or find out how those agents were built.`,
+    what: `${name} is since ${registry?.since}, but is ${clause}.`,
+    advice: `Correct "since", or find out how those ${receiver}s were built.`,
   };
 }
 
 function mixedVersions(
   builds: Build[],
   isNews: (word: string, version: string, group: Build[]) => boolean,
+  receiver: string,
 ): Draft[] {
   return [...groupBy(builds, ({ version }) => version)].flatMap(([version, group]) => {
     if (group.length < 2) return [];
@@ -102,7 +106,7 @@ function mixedVersions(
     return {
       place: example,
       what: `Version ${shown(version)} announces ${group.length} different lists, which differ in ${listed(differing.map(shown))}.`,
-      advice: sided`Find out how its agents were built, starting with ${shown(example.id)}.`,
+      advice: `Find out how its ${receiver}s were built, starting with ${shown(example.id)}.`,
     };
   });
 }

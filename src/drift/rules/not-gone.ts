@@ -1,5 +1,5 @@
+import { listed } from "../../base/phrases.js";
 import type { Rule } from "../../check/rules/rule.js";
-import { sided } from "../../check/rules/sided.js";
 import { shown } from "../fleet/versions.js";
 import type { FleetViews } from "../fleet/views.js";
 import { agentsOn } from "./agents-on.js";
@@ -23,12 +23,12 @@ An agent runs a tag if its version is the one in the tag's name: \`1.3.0\` for \
     finds: "v1.4.0 is called gone, and is run by 2 agents on 1.4.0, such as rack-1.",
   },
 
-  find: ({ gone }, { sources }) =>
+  find: ({ gone }, { sources, receiver }) =>
     gone.map(({ key, builds }) => ({
       place: sources.registry("gone", key),
-      what: sided`${key} is called gone, and is run by ${agentsOn(builds)}, such as ${shown(builds[0]?.example.id ?? "")}.`,
+      what: `${key} is called gone, and is run by ${agentsOn(builds, receiver)}, such as ${listed(builds.slice(0, 1).map(({ example }) => shown(example.id)))}.`,
       fails: "silent",
       consequence: "the check no longer keeps them from being sent what they would misread.",
-      advice: sided`Update those agents, or take the entry out of gone.`,
+      advice: `Update those ${receiver}s, or take the entry out of gone.`,
     })),
 };

@@ -1,6 +1,5 @@
 import { listed } from "../../base/phrases.js";
 import type { Rule } from "../../check/rules/rule.js";
-import { sided } from "../../check/rules/sided.js";
 import { headcount } from "../fleet/roster.js";
 import { shown } from "../fleet/versions.js";
 import type { FleetViews } from "../fleet/views.js";
@@ -34,7 +33,7 @@ Export each side apart. If a build does announce both lists, give it only its ow
     also: ["fleet-behind"],
   },
 
-  find({ strays }) {
+  find({ strays }, { receiver, sender, aReceiver }) {
     const holders = [...new Set(strays.flatMap((word) => word.holders()))];
     const [first] = holders;
     if (!first) return [];
@@ -43,9 +42,9 @@ Export each side apart. If a build does announce both lists, give it only its ow
     return [
       {
         place: first.example,
-        what: sided`Only platforms should announce ${names}, but so ${verb} ${agentsOn(holders)}, such as ${shown(first.example.id)}.`,
-        consequence: sided`Every row is counted as an agent, so any platforms among them lower the shares.`,
-        advice: sided`Export agents and platforms apart.`,
+        what: `Only ${sender}s should announce ${names}, but so ${verb} ${agentsOn(holders, receiver)}, such as ${shown(first.example.id)}.`,
+        consequence: `Every row is counted as ${aReceiver}, so any ${sender}s among them lower the shares.`,
+        advice: `Export ${receiver}s and ${sender}s apart.`,
       },
     ];
   },

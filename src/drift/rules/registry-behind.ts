@@ -1,5 +1,4 @@
 import type { Rule } from "../../check/rules/rule.js";
-import { sided } from "../../check/rules/sided.js";
 import type { FleetViews } from "../fleet/views.js";
 import { agentsOn } from "./agents-on.js";
 
@@ -23,13 +22,13 @@ Restore the word as it was released, and give any new ability a new word.`,
       'lxc is released, and the registry changed its "means", while the old promise is held by 2 agents on 1.4.0.',
   },
 
-  find: ({ words }, { sources }) =>
+  find: ({ words }, { sources, receiver }) =>
     words
       .filter(({ behind, holders }) => behind === "registry" && holders().length > 0)
       .map(({ name: word, holders, changed }) => ({
-        place: sources.registry("words", word, changed ?? ""),
+        place: changed ? sources.registry("words", word, changed) : sources.registry("words", word),
         word,
-        what: sided`${word} is released, and the registry ${changed ? `changed its "${changed}"` : "lacks it"}, while the old promise is held by ${agentsOn(holders())}.`,
+        what: `${word} is released, and the registry ${changed ? `changed its "${changed}"` : "lacks it"}, while the old promise is held by ${agentsOn(holders(), receiver)}.`,
         fails: "silent",
         consequence: "they would be judged by a promise that they never made.",
         advice: "Restore the word as it was released, and give any new ability a new word.",

@@ -1,5 +1,4 @@
 import type { Rule } from "../../check/rules/rule.js";
-import { sided } from "../../check/rules/sided.js";
 import type { FleetViews } from "../fleet/views.js";
 import { agentsOn } from "./agents-on.js";
 
@@ -27,15 +26,15 @@ Merge and release the word exactly as those agents were built.`,
     finds: "backup is not released, and is announced by 1 agent on 1.5.0.",
   },
 
-  find: ({ words }, { sources }) =>
+  find: ({ words }, { sources, receiver }) =>
     words
       .filter(({ behind }) => behind === "release")
       .map(({ name: word, holders }) => ({
         place: sources.registry("words", word),
         word,
-        what: sided`${word} is not released, and is announced by ${agentsOn(holders())}.`,
+        what: `${word} is not released, and is announced by ${agentsOn(holders(), receiver)}.`,
         fails: "silent",
         consequence: "the promise is live, and nothing protects it from being widened.",
-        advice: sided`Release the word exactly as those agents were built, and do not edit it until then.`,
+        advice: `Release the word exactly as those ${receiver}s were built, and do not edit it until then.`,
       })),
 };

@@ -1,6 +1,5 @@
 import { nearest } from "../../base/phrases.js";
 import type { Rule } from "../../check/rules/rule.js";
-import { sided } from "../../check/rules/sided.js";
 import { shown } from "../fleet/versions.js";
 import type { FleetViews } from "../fleet/views.js";
 import { agentsOn } from "./agents-on.js";
@@ -24,7 +23,7 @@ Replace those agents, or add the name to the registry as a retired word, so that
       "turbo is in neither the registry nor the release, and is announced by 1 agent on 1.4.1, such as lab.",
   },
 
-  find({ words }) {
+  find({ words }, { receiver }) {
     const recorded = words.flatMap(({ name, registry, released }) =>
       (registry ?? released) ? [name] : [],
     );
@@ -37,11 +36,11 @@ Replace those agents, or add the name to the registry as a retired word, so that
       return {
         place: example,
         word,
-        what: sided`${shown(word)} is in neither the registry nor the release, and is announced by ${agentsOn(holders())}, such as ${shown(example.id)}.`,
+        what: `${shown(word)} is in neither the registry nor the release, and is announced by ${agentsOn(holders(), receiver)}, such as ${shown(example.id)}.`,
         fails: "silent",
         consequence:
           "this is a hand-made build, and it would be trusted with any future word of that name.",
-        advice: sided`${near ? `Did it mean ${near}? ` : ""}Replace those agents, or record the name as a retired word.`,
+        advice: `${near ? `Did it mean ${near}? ` : ""}Replace those ${receiver}s, or record the name as a retired word.`,
       };
     });
   },

@@ -1,6 +1,5 @@
 import { groupBy } from "../../base/collections.js";
 import type { Rule } from "../../check/rules/rule.js";
-import { sided } from "../../check/rules/sided.js";
 import type { Verification } from "../results.js";
 
 export const unclaimed: Rule<Verification> = {
@@ -24,7 +23,7 @@ Move the word to \`announces\`, or give it an example that shows what this agent
     finds: "agent 1.4.0 declines lxc, and passes its examples.",
   },
 
-  find: ({ agent, hello, declined }, { contract, sources }) =>
+  find: ({ agent, hello, declined }, { contract, sources, receiver }) =>
     [...groupBy(declined, ({ word = "" }) => word)].flatMap(([word, attempts]) =>
       attempts.length === contract.words.get(word)?.examples?.length &&
       attempts.every(({ passes }) => passes) &&
@@ -34,7 +33,7 @@ Move the word to \`announces\`, or give it an example that shows what this agent
             word,
             what: `${agent.name} ${hello.version} declines ${word}, and passes its examples.`,
             consequence: "Tests against it measure a refusal where they could have had an answer.",
-            advice: sided`Announce the word, or add an example that shows what this agent cannot do.`,
+            advice: `Announce the word, or add an example that shows what this ${receiver} cannot do.`,
           }
         : [],
     ),

@@ -1,8 +1,6 @@
 import { groupBy } from "../../base/collections.js";
 import { counted } from "../../base/phrases.js";
-import type { Draft, Rule } from "../../check/rules/rule.js";
-import { sided } from "../../check/rules/sided.js";
-import type { Project } from "../../contract/project.js";
+import type { Draft, Rule, RuleContext } from "../../check/rules/rule.js";
 import type { Attempt, BrokenWord, Verification } from "../results.js";
 import { evidence } from "./evidence.js";
 
@@ -50,7 +48,7 @@ It is only a note, unless \`--strict\` is given, where the example needs a word 
 function draftsOf(
   failures: Attempt[],
   { agent, hello }: Verification,
-  { sources }: Project,
+  { sources, receiver }: RuleContext,
 ): Draft[] {
   // An example that also needs a word which fails on its own says nothing new.
   const isExplained = ({ word, needs }: Attempt): boolean =>
@@ -82,7 +80,7 @@ function draftsOf(
       consequence: [`it ${answer}.`, ...evidence(differences, logs)].join("\n"),
       advice: word
         ? `Fix the build or, until it does what ${word} means, stop announcing the word.`
-        : sided`Fix the build: every agent is sent this.`,
+        : `Fix the build: every ${receiver} is sent this.`,
     };
   });
 }
