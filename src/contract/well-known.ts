@@ -13,7 +13,14 @@ export const WELL_KNOWN: Record<string, string> = {
     DescriptorProto.ExtensionRange DescriptorProto.ReservedRange SourceCodeInfo.Location
     EnumDescriptorProto.EnumReservedRange UninterpretedOption.NamePart GeneratedCodeInfo.Annotation
     *FileOptions.OptimizeMode *FieldOptions.CType *FieldOptions.JSType
-    *FieldOptions.OptionRetention *FieldOptions.OptionTargetType`,
+    *FieldOptions.OptionRetention *FieldOptions.OptionTargetType FieldOptions.EditionDefault
+    FieldOptions.FeatureSupport ExtensionRangeOptions.Declaration
+    *ExtensionRangeOptions.VerificationState *GeneratedCodeInfo.Annotation.Semantic
+    *FeatureSet.FieldPresence *FeatureSet.EnumType *FeatureSet.RepeatedFieldEncoding
+    *FeatureSet.Utf8Validation *FeatureSet.MessageEncoding *FeatureSet.JsonFormat
+    *FeatureSet.EnforceNamingStyle FeatureSetDefaults.FeatureSetEditionDefault
+    FeatureSet.VisibilityFeature *FeatureSet.VisibilityFeature.DefaultSymbolVisibility
+    FeatureSet.ProtoLimitsFeature *FeatureSet.ProtoLimitsFeature.EnforceProtoLimits`,
   duration: "Duration",
   empty: "Empty",
   field_mask: "FieldMask",
@@ -23,9 +30,14 @@ export const WELL_KNOWN: Record<string, string> = {
   type: "Type Field Enum EnumValue Option *Syntax *Field.Kind *Field.Cardinality",
   wrappers: `DoubleValue FloatValue Int64Value UInt64Value Int32Value UInt32Value BoolValue
     StringValue BytesValue`,
+  // These are imported for their options.
+  c_sharp_features: "",
   cpp_features: "",
+  cpp_file_options: "",
   go_features: "",
   java_features: "",
+  json_enumvalue_options: "",
+  json_options: "",
 };
 
 const PREFIX = "google.protobuf.";

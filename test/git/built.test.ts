@@ -83,6 +83,34 @@ describe("a commit gives the contract of its checkout", () => {
       },
     ],
     [
+      "an extension in a linked folder, among links that loop, repeat or lead nowhere",
+      {
+        "protos/a/cmd.proto":
+          "message Cmd { optional Part part = 1; } message Part { extensions 1; }",
+        "lib/more.proto": 'import "a/cmd.proto"; extend Part { optional bool force = 1; }',
+        "cache/broken.proto": "?",
+      },
+      {
+        protocol: { include: ["protos"] },
+        prepare(repo) {
+          link(repo, "protos/lib", "../lib");
+          link(repo, "protos/lib-again", "../lib");
+          link(repo, "protos/alias", "a");
+          link(repo, "protos/up", "..");
+          link(repo, "protos/loop", "loop");
+          link(repo, "protos/outside", "../../absent");
+          link(repo, "protos/bazel-out", "../cache");
+          link(repo, "lib/back", "../protos");
+          link(repo, "lib/self", ".");
+        },
+      },
+    ],
+    [
+      "a file that is listed through a link, and imported from another root",
+      { "a/cmd.proto": cmd("part.proto"), "b/part.proto": PART },
+      { protocol: { include: ["a", "b"] }, prepare: (repo) => link(repo, "a/b", "../b") },
+    ],
+    [
       "reverse, examples and gone",
       { ...PLAIN, "report.proto": proto("message Report { bool full = 1; }") },
       {

@@ -1,6 +1,7 @@
 // Where the protos are found: import roots, buf's files, and imports that are not there.
 import { describe, expect, test } from "vitest";
 import { formatLock } from "../../src/contract/lock/writer.js";
+import { load } from "../../src/load/project.js";
 import { gateOf } from "../gate/typescript-gate.js";
 import { folder } from "../support/folder.js";
 import { errorOf, filesOf, findingsBetween, loadFiles, project } from "../support/projects.js";
@@ -62,6 +63,23 @@ describe("buf's files", () => {
     expect(typesOf({ ...files, ...outside })).toEqual(["own.Cmd"]);
     expect(typesOf({ ...outside, "buf.yaml": "{" })).toEqual(["own.Cmd"]);
   });
+
+  test("a module with no path is the folder of its buf.yaml", () => {
+    const config = { "buf.yaml": "version: v2\nmodules: [{ excludes: [old] }]" };
+    const protos = { "cmd.proto": proto("a", "message Cmd {}"), "old/broken.proto": "}" };
+    expect(typesOf({ ...config, ...protos, ...registry() })).toEqual(["a.Cmd"]);
+  });
+
+  test.each(["version: v2\nmodules: [{ path: tools }]", "version: v1"])(
+    "the unrelated %j above does not hide the registry's own",
+    (outer) => {
+      const repo = folder({ "buf.yaml": outer, "tools/t.proto": proto("t", "") }).init();
+      const own = "version: v2\nmodules: [{ path: api, excludes: [api/old] }, { path: shared }]";
+      const app = repo.sub("app").write({ ...MODULES, ...registry(), "buf.yaml": own });
+      const { contract } = load("capabilities.yaml", { cwd: app.path });
+      expect([...contract.messages.keys()]).toEqual(["a.Cmd", "b.Opts"]);
+    },
+  );
 
   test("an excluded file extends nothing", () => {
     const { contract } = loadFiles({
@@ -195,6 +213,13 @@ test("a new extension is an addition, at its own line", () => {
   expect(findingsBetween(project({ proto: base }), extended)).toMatchObject([
     { rule: "undeclared", use: "t.Cmd.x", file: "t.proto", line: 3 },
   ]);
+});
+
+// protoc joins the halves. buf refuses them, so it is no oracle here.
+test("a surrogate pair in a default is one character", () => {
+  const proto = String.raw`syntax = "proto2"; package t;
+    message Cmd { optional string s = 1 [default = "\u00e9\ud83d\ude00\U0001f600"]; }`;
+  expect(project({ proto }).contract.messages.get("t.Cmd").fields.get(1).default).toBe("é😀😀");
 });
 
 test("a lock that has a sign on NaN is no change", () => {

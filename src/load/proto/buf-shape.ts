@@ -6,7 +6,7 @@ export const bufSchema = z.nullable(
   z.looseObject({
     directories: paths,
     modules: z.nullish(
-      z.array(z.looseObject({ path: z.string(), includes: paths, excludes: paths })),
+      z.array(z.looseObject({ path: z.nullish(z.string()), includes: paths, excludes: paths })),
     ),
     build: z.nullish(z.looseObject({ roots: paths, excludes: paths })),
   }),

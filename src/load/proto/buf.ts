@@ -18,10 +18,20 @@ function isWithin(folder: string, path: string): boolean {
   return folder === "." || `${path}/`.startsWith(`${folder}/`);
 }
 
-/** `configs` are the paths of buf's files. Only the outermost count, with the modules they name. */
+/**
+ * `configs` are the paths of buf's files, and `start` is the folder that the search began in.
+ *
+ * One that stands below another is ignored, as buf ignores it when run in the outer folder. But a
+ * file above `start` may be another project's. It overrules one below it only if it names a
+ * module there. So from app/, both of these count, and app/buf.yaml decides for all below app/:
+ *
+ *   buf.yaml        modules: [{ path: tools }]
+ *   app/buf.yaml    modules: [{ path: proto }]
+ */
 export function bufModules(
   configs: string[],
   read: (path: string) => { file: string; text: string },
+  start = ".",
 ): BufModule[] {
   const modulesOf = (path: string): BufModule[] => {
     const { directories, modules, build } = parseConfig(read(path)) ?? {};
@@ -36,7 +46,7 @@ export function bufModules(
     }
     if (modules?.length) {
       return modules.map((module) => ({
-        folder: from([module.path]).join(),
+        folder: from([module.path ?? "."]).join(),
         includes: from(module.includes),
         excludes: from(module.excludes),
       }));
@@ -44,13 +54,22 @@ export function bufModules(
     const roots = from(build?.roots?.length ? build.roots : ["."]);
     return roots.map((folder) => ({ ...whole(folder), excludes: from(build?.excludes) }));
   };
-  const outranks = (outer: string, inner: string): boolean =>
-    posix.dirname(outer) === posix.dirname(inner)
-      ? outer.length > inner.length
-      : isWithin(posix.dirname(outer), inner);
-  return configs
-    .filter((path) => !configs.some((other) => outranks(other, path)))
-    .flatMap(modulesOf);
+  const overrules = (outer: string, inner: string): boolean => {
+    const [outerFolder, innerFolder] = [posix.dirname(outer), posix.dirname(inner)];
+    if (outerFolder === innerFolder) return outer !== inner && outer.endsWith(".work.yaml");
+    if (!isWithin(outerFolder, innerFolder)) return false;
+    return (
+      isWithin(start, outerFolder) ||
+      modulesOf(outer).some(({ folder }) => isWithin(innerFolder, folder))
+    );
+  };
+  const counted = configs.filter((path) => !configs.some((other) => overrules(other, path)));
+  return counted.flatMap((path) => {
+    const below = counted
+      .filter((other) => other !== path && isWithin(posix.dirname(path), other))
+      .map((other) => posix.dirname(other));
+    return modulesOf(path).map((each) => ({ ...each, excludes: [...each.excludes, ...below] }));
+  });
 }
 
 function parseConfig({ file, text }: { file: string; text: string }): BufConfig {

@@ -34,7 +34,7 @@ export function readProtos(
       const found = firstFound(roots, name);
       if (found) paths.add(found.path);
       const file = found
-        ? ensure(parsed, found.path, () => parse(found.text, name, found.file))
+        ? ensure(parsed, found.realPath ?? found.path, () => parse(found.text, name, found.file))
         : wellKnownFile(name);
       const place = places.get(name);
       if (file) files.set(name, file);

@@ -1,5 +1,5 @@
-// Reads a `.proto` file. The parser is our own for speed: loading and running protobufjs's took
-// 85 ms of `check` at 20,000 lines. It also gives no lines, and refuses some valid files.
+// Reads a `.proto` file. The parser is our own, because protobufjs's refuses some valid files
+// and gives no lines.
 import { ensure } from "../../base/collections.js";
 import { type Declarations, noDeclarations, type ProtoFile } from "./declarations.js";
 import { acceptDefinition, type Reader, readService, type Scope } from "./grammar.js";
@@ -90,8 +90,8 @@ function readEdition(tokens: Tokens): string {
   if (!accept(tokens, "syntax") && !accept(tokens, "edition")) return "proto2";
   expect(tokens, "=");
   const edition = readBytes(tokens).toString();
-  if (!/^(proto[23]|202[34])$/.test(edition)) {
-    const message = `capword does not know "${edition}". It reads proto2, proto3, and editions 2023 and 2024.`;
+  if (!/^(proto[23]|202[346])$/.test(edition)) {
+    const message = `capword does not know "${edition}". It reads proto2, proto3, and editions 2023, 2024 and 2026.`;
     refuse(tokens, 0, message);
   }
   expect(tokens, ";");

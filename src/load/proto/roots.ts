@@ -8,8 +8,11 @@ const PROTO_LIMIT = 16 * MEGABYTE;
 
 /** A folder on disk, or one in a commit. */
 export interface ImportRoot {
-  /** `path` is the same for a file that two roots share. `file` is its name in messages. */
-  read(name: string): { path: string; file: string; text: string } | undefined;
+  /**
+   * `path` is the same for a file that two roots share, and `realPath` also where a link leads to
+   * it. `file` is its name in messages.
+   */
+  read(name: string): { path: string; realPath?: string; file: string; text: string } | undefined;
   /** The import names of all its protos. */
   list(): string[];
 }
@@ -65,7 +68,7 @@ export function readProtoText(
 ): ReturnType<ImportRoot["read"]> {
   const file = reader.fileName(path, cwd);
   const text = reader.readText(path, file, PROTO_LIMIT);
-  return text === undefined ? undefined : { path, file, text };
+  return text === undefined ? undefined : { path, realPath: reader.realPath(path), file, text };
 }
 
 export function firstFound(roots: ImportRoot[], name: string): ReturnType<ImportRoot["read"]> {

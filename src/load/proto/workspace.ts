@@ -32,6 +32,7 @@ export function findWorkspace(
       const file = reader.fileName(path, cwd);
       return { file, text: reader.readText(path, file) ?? "" };
     },
+    relativePath(repository, folder) || ".",
   );
   if (modules.length === 0) return undefined;
   const folders = new Set(modules.map((module) => resolve(repository, module.folder)));
