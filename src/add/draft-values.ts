@@ -18,7 +18,7 @@ import type { Setting } from "../contract/use-kinds/kind.js";
 import { UNSPELLED } from "../contract/use-kinds/pattern.js";
 import { type FieldUse, leastSetting, listedUses, matches } from "../contract/uses.js";
 import { isLeaf, isWellKnown } from "../contract/well-known.js";
-import { bytesToExample, JsonFault } from "../load/proto-json/index.js";
+import { bytesToExample } from "../load/proto-json/index.js";
 
 const MAX_ELEMENTS = 1000;
 const TEXT = "text";
@@ -101,18 +101,9 @@ function itemFor(types: Types, field: Field, { value, number, text, held }: Sett
 /** A value that puts the field on the wire. */
 function standIn(types: Types, field: Field): ExampleValue {
   const child = childOf(field);
-  if (child !== undefined) return isWellKnown(child) ? emptyWellKnown(types, child) : {};
+  if (child !== undefined)
+    return isWellKnown(child) ? bytesToExample(types, child, new Uint8Array()) : {};
   if (field.type === "string") return TEXT;
   if (field.type === "bytes") return "AQ==";
   return field.type === "bool" ? true : field.type.endsWith("64") ? "1" : 1;
-}
-
-function emptyWellKnown(types: Types, type: string): ExampleValue {
-  try {
-    return bytesToExample(types, type, new Uint8Array());
-  } catch (error) {
-    // A `Value` must be of some kind.
-    if (error instanceof JsonFault) return null;
-    throw error;
-  }
 }

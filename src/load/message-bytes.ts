@@ -5,7 +5,7 @@ import { ensure, known } from "../base/collections.js";
 import type { Contract } from "../contract/contract.js";
 import { askedUses, judgedUses } from "../contract/semantics/asked.js";
 import type { Message, Value } from "../contract/semantics/evaluate.js";
-import { ANY, childOf, FIELD_MASK, type Field, isSingular, wireOf } from "../contract/types.js";
+import { ANY, childOf, FIELD_MASK, type Field, isSingular } from "../contract/types.js";
 import { UNSPELLED } from "../contract/use-kinds/pattern.js";
 import { type FieldUse, isPatternUse } from "../contract/uses.js";
 import { isExternal, isLeaf } from "../contract/well-known.js";
@@ -13,15 +13,16 @@ import {
   type Cursor,
   cursorOn,
   fail,
-  GROUP,
   hasMore,
   inside,
-  LENGTH,
-  readBytes,
-  readGroup,
-  readNumber,
+  isZero,
+  type Raw,
+  readElements,
   readTag,
+  readValue,
+  type Shape,
   skip,
+  zeroOf,
 } from "./wire.js";
 
 export interface Decoded {
@@ -35,13 +36,7 @@ export interface Decoded {
 const MAX_UNKNOWN = 1000;
 
 const TWICE = "it sets a oneof, or a field that must be single, twice";
-const NO_BYTES = Buffer.alloc(0);
 const BYTES: Shape = { kind: "scalar", type: "bytes" };
-
-type Shape = Pick<Field, "kind" | "type" | "group">;
-
-/** A value as it is on the wire: a number, or bytes that have not been looked into. */
-type Raw = number | boolean | bigint | Buffer;
 
 interface Decoding {
   contract: Contract;
@@ -120,27 +115,17 @@ function hasDistinctKeys(contract: Contract, type: string, { number }: Field): b
 
 /** The elements that follow one tag: many in a packed list, and none for an implicit zero. */
 function* readCopy(contract: Contract, at: Cursor, field: Field, wire: number): Generator<Raw> {
-  const isNumber = wireOf(field) !== LENGTH && wireOf(field) !== GROUP;
-  if (isNumber && field.label === "repeated" && wire === LENGTH) {
-    const packed = cursorOn(readBytes(at), at.type);
-    while (hasMore(packed)) yield readNumber(packed, field);
-    return;
-  }
-  const raw = readRaw(contract, at, field, field.number, wire);
-  // As in protobuf, -0.0 is not zero.
-  const isZero = Buffer.isBuffer(raw) ? raw.length === 0 : Object.is(Number(raw), 0);
-  if (!isZero || field.label !== "implicit") yield raw;
+  if (isExternal(contract, field.type)) yield readRaw(contract, at, field, field.number, wire);
+  else
+    for (const raw of readElements(at, field, wire))
+      if (field.label !== "implicit" || !isZero(raw)) yield raw;
 }
 
 function readRaw(contract: Contract, at: Cursor, shape: Shape, number: number, wire: number): Raw {
+  if (!isExternal(contract, shape.type)) return readValue(at, shape, number, wire);
   // An external type may be a message or an enum, so all that is known is that it is there.
-  if (isExternal(contract, shape.type)) {
-    skip(at, number, wire);
-    return true;
-  }
-  if (wire !== wireOf(shape)) fail(at, "a field has the wrong wire type");
-  if (wire === GROUP) return readGroup({ ...at, type: shape.type }, number);
-  return wire === LENGTH ? readBytes(at) : readNumber(at, shape);
+  skip(at, number, wire);
+  return true;
 }
 
 function readEntry(decoding: Decoding, at: Cursor, field: Field, wire: number): [Raw, Raw] {
@@ -172,11 +157,6 @@ function readPair(
     }
   }
   return [found[0] ?? zeroOf(shapes[0]), found[1] ?? zeroOf(shapes[1])];
-}
-
-function zeroOf(shape: Shape): Raw {
-  if (wireOf(shape) === LENGTH) return NO_BYTES;
-  return shape.type === "bool" ? false : 0;
 }
 
 /** Looks into one element of a field of this message. */

@@ -2,13 +2,14 @@
 
 import { InputError, lineAt } from "../base/problems.js";
 import type { Types } from "../contract/types.js";
-import { jsonToBytes } from "./proto-json/encode.js";
-import { JsonFault, MAX_JSON_DEPTH, TOO_DEEP } from "./proto-json/read.js";
+import { exampleToBytes } from "./proto-json/encode.js";
+import { JsonFault, MAX_JSON_DEPTH, TOO_DEEP } from "./proto-json/fault.js";
+import { readMessage } from "./proto-json/read.js";
 
 export function encodeJson(types: Types, type: string, text: string, file: string): Uint8Array {
   const json = parseExactly(text, file);
   try {
-    return jsonToBytes(types, type, json);
+    return exampleToBytes(types, type, readMessage({ types }, type, json, []));
   } catch (error) {
     if (!(error instanceof JsonFault)) throw error;
     const keys = error.path.filter((step) => typeof step === "string");

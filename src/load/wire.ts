@@ -1,12 +1,13 @@
 // Protobuf's wire format, read as strictly as a gate reads it. protobufjs alone would let a varint
 // overflow, and would give a fault no place.
-import protobuf, { type Long, type Reader } from "protobufjs/minimal.js";
-import type { Field, SCALARS } from "../contract/types.js";
+import type { Long, Reader } from "protobufjs";
+import { type Field, type SCALARS, wireOf } from "../contract/types.js";
+import { protobufjs } from "./protobufjs.js";
 
 export const VARINT = 0;
 export const LENGTH = 2;
 export const GROUP = 3;
-const GROUP_END = 4;
+export const GROUP_END = 4;
 const FIXED32 = 5;
 
 const MAX_DEPTH = 100;
@@ -15,6 +16,21 @@ const OVERFLOW = "a varint overflows";
 
 /** The bytes are what a gate calls malformed. The message is the gate's: "in t.Cmd, …". */
 export class Malformed extends Error {}
+
+export type Shape = Pick<Field, "kind" | "type" | "group">;
+
+/** A value as it is on the wire: a number, or bytes that have not been looked into. */
+export type Raw = number | boolean | bigint | Buffer;
+
+export function zeroOf(shape: Shape): Raw {
+  if (wireOf(shape) === LENGTH) return Buffer.alloc(0);
+  return shape.type === "bool" ? false : 0;
+}
+
+/** As in protobuf, -0.0 is not zero. */
+export function isZero(raw: Raw): boolean {
+  return Buffer.isBuffer(raw) ? raw.length === 0 : Object.is(Number(raw), 0);
+}
 
 /** A message that is being read. The root's depth is 0. */
 export interface Cursor {
@@ -28,7 +44,7 @@ export function fail({ type }: Cursor, why: string): never {
 }
 
 export function cursorOn(bytes: Buffer, type: string, depth = 0): Cursor {
-  return { reader: protobuf.Reader.create(bytes), type, depth };
+  return { reader: protobufjs().Reader.create(bytes), type, depth };
 }
 
 function deeper(at: Cursor): number {
@@ -45,7 +61,7 @@ export function hasMore({ reader }: Cursor): boolean {
   return reader.pos < reader.len;
 }
 
-type NumberType = Exclude<(typeof SCALARS)[number], "string" | "bytes">;
+export type NumberType = Exclude<(typeof SCALARS)[number], "string" | "bytes">;
 
 function read(at: Cursor, type: NumberType): number | boolean | Long {
   const { reader } = at;
@@ -61,11 +77,23 @@ function read(at: Cursor, type: NumberType): number | boolean | Long {
   return value;
 }
 
+/** The elements that follow one tag: many in a packed list, and otherwise one. */
+export function* readElements(at: Cursor, field: Field, wire: number): Generator<Raw> {
+  const isNumber = wireOf(field) !== LENGTH && wireOf(field) !== GROUP;
+  if (isNumber && field.label === "repeated" && wire === LENGTH) {
+    const packed = cursorOn(readBytes(at), at.type);
+    while (hasMore(packed)) yield readNumber(packed, field);
+  } else yield readValue(at, field, field.number, wire);
+}
+
+export function readValue(at: Cursor, shape: Shape, number: number, wire: number): Raw {
+  if (wire !== wireOf(shape)) fail(at, "a field has the wrong wire type");
+  if (wire === GROUP) return readGroup({ ...at, type: shape.type }, number);
+  return wire === LENGTH ? readBytes(at) : readNumber(at, shape);
+}
+
 /** Reads a number, a bool or an enum. */
-export function readNumber(
-  at: Cursor,
-  { kind, type }: Pick<Field, "kind" | "type">,
-): number | boolean | bigint {
+function readNumber(at: Cursor, { kind, type }: Shape): number | boolean | bigint {
   const value = read(at, kind === "enum" ? "int32" : (type as NumberType));
   if (typeof value !== "object") return value;
   const high = value.unsigned ? value.high >>> 0 : value.high;
@@ -92,7 +120,7 @@ export function readBytes(at: Cursor): Buffer {
 }
 
 /** A group has no length. This finds its end, and returns its fields' bytes. */
-export function readGroup(at: Cursor, number: number): Buffer {
+function readGroup(at: Cursor, number: number): Buffer {
   const { reader } = at;
   const [group, start] = [{ ...at, depth: deeper(at) }, reader.pos];
   for (;;) {

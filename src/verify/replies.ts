@@ -1,10 +1,10 @@
 // Takes a reply apart into single values, so that two can be compared one value at a time.
-import { BinaryReader, WireType } from "@bufbuild/protobuf/wire";
 import { groupBy, known } from "../base/collections.js";
 import { ANY, type ExampleMessage, type ExampleValue, typeInUrl } from "../contract/examples.js";
 import { childOf, derivedJsonName, type Field, type Types, valueName } from "../contract/types.js";
 import { isLeaf } from "../contract/well-known.js";
 import { bytesToExample, JsonFault } from "../load/proto-json/index.js";
+import { cursorOn, hasMore, LENGTH, Malformed, readBytes, readTag, skip } from "../load/wire.js";
 import { isOnWire, itemsOf } from "./messages.js";
 import { flow } from "./show.js";
 
@@ -59,7 +59,9 @@ export function partsOf(
 ): Map<string, Part> {
   const reply = type === undefined ? undefined : decodeReply(types, type, bytes);
   const parts =
-    type === undefined || reply === undefined ? untyped(bytes) : typed(types, type, reply);
+    type === undefined || reply === undefined
+      ? untyped(Buffer.from(bytes))
+      : typed(types, type, reply);
   const listed = groupBy(
     parts.filter(({ path, shape }) => path !== shape),
     ({ shape }) => shape,
@@ -115,21 +117,25 @@ function typed(types: Types, root: string, reply: ExampleValue): Part[] {
 const MAX_UNTYPED_DEPTH = 16;
 
 /** By field number. Nothing tells a list from a map here, so the parts are only pooled. */
-function untyped(bytes: Uint8Array, at: At = { path: "", shape: "", steps: [] }): Part[] {
-  const hex = (raw: Uint8Array): string => `0x${Buffer.from(raw).toString("hex")}`;
+function untyped(bytes: Buffer, at: At = { path: "", shape: "", steps: [] }): Part[] {
+  const hex = (raw: Buffer): string => `0x${raw.toString("hex")}`;
   const whole = [{ ...at, path: "", shape: at.shape || "byte", value: hex(bytes) }];
   if (at.steps.length >= MAX_UNTYPED_DEPTH) return whole;
   const parts: Part[] = at.shape ? [{ ...at, path: "", value: PRESENT }] : [];
   try {
-    for (const reader = new BinaryReader(bytes); reader.pos < reader.len; ) {
-      const [field, wire] = reader.tag();
-      const here = into(at, `#${field}`, { type: at.shape, field });
-      if (wire !== WireType.LengthDelimited)
-        parts.push({ ...here, path: "", value: hex(reader.skip(wire, field)) });
-      else for (const part of untyped(reader.bytes(), here)) parts.push(part);
+    for (const cursor = cursorOn(bytes, at.shape); hasMore(cursor); ) {
+      const { number, wire } = readTag(cursor);
+      const here = into(at, `#${number}`, { type: at.shape, field: number });
+      if (wire === LENGTH) for (const part of untyped(readBytes(cursor), here)) parts.push(part);
+      else {
+        const start = cursor.reader.pos;
+        skip(cursor, number, wire);
+        parts.push({ ...here, path: "", value: hex(bytes.subarray(start, cursor.reader.pos)) });
+      }
     }
     return parts;
-  } catch {
-    return whole;
+  } catch (error) {
+    if (error instanceof Malformed) return whole;
+    throw error;
   }
 }

@@ -129,3 +129,16 @@ test.each([
     expected,
   );
 });
+
+test("a set of edition 2026 is read, and one of a later edition is refused", () => {
+  const proto =
+    'edition = "2026"; message A { int32 a = 1; int32 b = 2 [features.field_presence = IMPLICIT]; }';
+  const set = Buffer.from(descriptorsOf(folder({ "a.proto": proto })));
+  const { fields } = fromDescriptors(set, { sends: ["A"] }).contract.messages.get("A");
+  expect([...fields.values()].map(({ label }) => label)).toEqual(["explicit", "implicit"]);
+  // Field 14 of a file is its edition, and 2026 is 1002.
+  set[set.lastIndexOf(Buffer.from("70ea07", "hex")) + 1]++;
+  expect(() => fromDescriptors(set, { sends: ["A"] })).toThrow(
+    "a.proto is of an edition after 2026",
+  );
+});

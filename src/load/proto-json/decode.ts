@@ -1,97 +1,166 @@
-// Bytes to protobuf JSON. protobuf-es converts, and a walk gives fields and values their names.
-import { fromBinary, type JsonObject, type JsonValue, toJson } from "@bufbuild/protobuf";
-import { base64Decode } from "@bufbuild/protobuf/wire";
-import { known } from "../../base/collections.js";
-import { ANY, type ExampleMessage, isWrappedInAny, typeInUrl } from "../../contract/examples.js";
-import { derivedJsonName, type Field, type Types } from "../../contract/types.js";
+// Bytes to a message by field number, as a peer's library reads them: the last copy of a scalar
+// wins, and the copies of a message merge. Only a well-known type goes by way of JSON.
+import { isUtf8 } from "node:buffer";
+import type { Type } from "protobufjs";
+import { ensure, known } from "../../base/collections.js";
+import { ANY, type ExampleMessage, type ExampleValue, typeInUrl } from "../../contract/examples.js";
 import {
-  isDescribed,
-  JsonFault,
-  type JsonPath,
-  MAX_JSON_DEPTH,
-  type Reading,
-  readMessage,
-  TOO_DEEP,
-} from "./read.js";
-import { readingSchemas, schemaKey, schemaOf, wellKnownSchemas } from "./schemas.js";
+  armsOf,
+  type Field,
+  isSingular,
+  type MessageType,
+  type Types,
+} from "../../contract/types.js";
+import { isExternal, isLeaf } from "../../contract/well-known.js";
+import { wellKnownType } from "../protobufjs.js";
+import {
+  cursorOn,
+  hasMore,
+  isZero,
+  Malformed,
+  type Raw,
+  readElements,
+  readTag,
+  skip,
+  zeroOf,
+} from "../wire.js";
+import { JsonFault, type JsonPath, MAX_JSON_DEPTH, TOO_DEEP } from "./fault.js";
+import { floatValue } from "./scalars.js";
+import { bytesToWellKnown, isDescribed } from "./well-known.js";
 
-/** As `bytesToJson`, by field number. Fields that the type lacks are left out. */
-export function bytesToExample(types: Types, type: string, bytes: Uint8Array): ExampleMessage {
-  return readMessage({ types }, type, bytesToJson(types, type, bytes), []) as ExampleMessage;
-}
-
-/** Throws a `JsonFault` at the first thing that is wrong. */
-export function jsonToExample(
-  types: Types,
-  type: string,
-  json: unknown,
-  onOpaque?: Reading["onOpaque"],
-): ExampleMessage {
-  const open: Reading["open"] = (held, bytes, path) => bytesToJson(types, held, bytes, path);
-  return readMessage({ types, open, onOpaque }, type, json, []) as ExampleMessage;
+interface Decoding {
+  types: Types;
+  /** Where the bytes stand in what the user wrote. */
+  path: JsonPath;
+  depth: number;
 }
 
 /**
- * Keys are JSON names. A field with no presence is there even if it is zero, an embedded message is
- * an object, and a field of an external type is left out. Malformed bytes throw a `JsonFault`.
+ * A field with no presence is there even if it is zero. Fields that the type lacks are left out,
+ * and so are those of an external type. Malformed bytes throw a `JsonFault` at `path`.
  */
-export function bytesToJson(
+export function bytesToExample(
   types: Types,
   type: string,
   bytes: Uint8Array,
   path: JsonPath = [],
-): JsonValue {
-  const schema = schemaOf(readingSchemas(types), type);
-  let json: JsonValue;
+): ExampleMessage {
   try {
-    const options = { alwaysEmitImplicit: true, registry: wellKnownSchemas() };
-    json = toJson(schema, fromBinary(schema, bytes), options);
+    const decoding = { types, path, depth: path.length };
+    return messageValue(decoding, type, Buffer.from(bytes)) as ExampleMessage;
   } catch (error) {
-    throw new JsonFault(path, `These bytes are not a valid ${type}: ${(error as Error).message}.`);
+    if (!(error instanceof Malformed)) throw error;
+    throw new JsonFault(path, `These bytes are not a valid ${type}: ${error.message}.`);
   }
-  return namedMessage(types, type, json, path);
 }
 
-function namedMessage(types: Types, type: string, json: JsonValue, path: JsonPath): JsonValue {
-  if (path.length > MAX_JSON_DEPTH) throw new JsonFault(path, TOO_DEEP);
-  if (wellKnownSchemas().getMessage(type)) return json;
-  const object = json as JsonObject;
-  if (type === ANY) return namedAny(types, String(object.f1), String(object.f2), path);
+function messageValue(outer: Decoding, type: string, bytes: Buffer): ExampleValue {
+  if (outer.depth > MAX_JSON_DEPTH) throw new JsonFault(outer.path, TOO_DEEP);
+  const decoding = { ...outer, depth: outer.depth + 1 };
+  if (type === ANY) return anyValue(decoding, bytes);
+  const wellKnown = wellKnownType(type);
+  if (wellKnown) return wellKnownValue(decoding, wellKnown, bytes);
+  const message = known(decoding.types.messages, type);
+  const copies = copiesIn(decoding.types, message, bytes);
+  const result: ExampleMessage = {};
+  for (const field of message.fields.values()) {
+    const found = copies.get(field.number);
+    const isAlwaysThere = field.label === "implicit" || !isSingular(field);
+    if (found || (isAlwaysThere && !isExternal(decoding.types, field.type)))
+      result[field.number] = fieldValue(decoding, type, field, found ?? []);
+  }
+  return result;
+}
+
+/** Each field's values on the wire, by its number. */
+function copiesIn(types: Types, message: MessageType, bytes: Buffer): Map<number, Raw[]> {
+  const copies = new Map<number, Raw[]>();
+  for (const at = cursorOn(bytes, message.name); hasMore(at); ) {
+    const { number, wire } = readTag(at);
+    const field = message.fields.get(number);
+    // An external type may really be an enum, so its fields are skipped as unknown ones are.
+    if (!field || isExternal(types, field.type)) {
+      skip(at, number, wire);
+      continue;
+    }
+    for (const arm of field.oneof === undefined ? [] : armsOf(message, field.oneof))
+      if (arm !== field) copies.delete(arm.number);
+    const list = ensure(copies, number, () => []);
+    const shape = field.key === undefined ? field : scalarField(number, "bytes");
+    for (const raw of readElements(at, shape, wire)) list.push(raw);
+  }
+  return copies;
+}
+
+function fieldValue(decoding: Decoding, owner: string, field: Field, copies: Raw[]): ExampleValue {
+  if (field.label === "repeated") return copies.map((raw) => itemValue(decoding, field, raw));
+  if (field.key === undefined) {
+    const raw = merged(field, copies);
+    // An empty embedded message may hold itself, so opening it would never end.
+    const isEmpty = field.embedded && !isLeaf(decoding.types, field.embedded) && isZero(raw);
+    return isEmpty ? {} : itemValue(decoding, field, raw);
+  }
+  const key = scalarField(1, field.key);
+  const item: Field = { ...field, number: 2, label: "explicit", key: undefined };
   return Object.fromEntries(
-    [...known(types.messages, type).fields.values()].flatMap((field) => {
-      const [key, value] = [field.json ?? derivedJsonName(field.name), object[schemaKey(field)]];
-      return value === undefined ? [] : [[key, namedField(types, field, value, [...path, key])]];
+    copies.map((entry) => {
+      const pair = pairIn(decoding.types, `${owner}.${field.name}`, [key, item], entry as Buffer);
+      return [itemValue(decoding, key, pair[0]), itemValue(decoding, item, pair[1])];
     }),
   );
 }
 
-function namedField(types: Types, field: Field, value: JsonValue, path: JsonPath): JsonValue {
-  const named = (item: JsonValue, at: JsonPath): JsonValue => {
-    if (field.kind === "message") return namedMessage(types, field.type, item, at);
-    if (field.kind === "enum")
-      return known(types.enums, field.type).values.get(Number(item))?.[0] ?? item;
-    if (field.embedded) return bytesToJson(types, field.embedded, base64Decode(String(item)), at);
-    return field.isNull ? null : item;
-  };
-  if (field.label === "repeated")
-    return (value as JsonValue[]).map((item, index) => named(item, [...path, index]));
-  if (field.label === "map") {
-    const entries = Object.entries(value as JsonObject);
-    return Object.fromEntries(entries.map(([key, item]) => [key, named(item, [...path, key])]));
-  }
-  // An empty embedded message may hold itself, so opening it would never end.
-  return field.embedded && value === "" ? {} : named(value, path);
+/** The one value of a singular field. To join the bytes of two messages is to merge them. */
+function merged(field: Field, copies: Raw[]): Raw {
+  if (field.kind === "message" && copies.length > 1) return Buffer.concat(copies as Buffer[]);
+  return copies.at(-1) ?? zeroOf(field);
 }
 
-function namedAny(types: Types, url: string, base64: string, path: JsonPath): JsonValue {
-  const type = typeInUrl(url);
-  if (!isDescribed(types, type)) return url === "" ? {} : { "@type": url };
-  const isWrapped = isWrappedInAny(type);
-  const value = bytesToJson(
-    types,
-    type,
-    base64Decode(base64),
-    isWrapped ? [...path, "value"] : path,
-  );
-  return { "@type": url, ...(isWrapped ? { value } : (value as JsonObject)) };
+function scalarField(number: number, type: string): Field {
+  return { number, name: "", label: "explicit", kind: "scalar", type };
+}
+
+/** The two fields of a map's entry or of an `Any`. */
+function pairIn(types: Types, name: string, pair: [Field, Field], bytes: Buffer): [Raw, Raw] {
+  const fields = new Map(pair.map((field) => [field.number, field]));
+  const copies = copiesIn(types, { name, fields, reserved: [] }, bytes);
+  return pair.map((field) => merged(field, copies.get(field.number) ?? [])) as [Raw, Raw];
+}
+
+function itemValue(decoding: Decoding, field: Field, raw: Raw): ExampleValue {
+  const { kind, type, embedded } = field;
+  if (!Buffer.isBuffer(raw)) {
+    if (kind === "enum") return Number(raw);
+    if (type === "float" || type === "double") return floatValue(type, Number(raw));
+    return type.endsWith("64") ? String(raw) : (raw as number | boolean);
+  }
+  if (kind === "message") return messageValue(decoding, type, raw);
+  if (type === "string") return isUtf8(raw) ? raw.toString() : noJsonForm(decoding, type);
+  const opened = embedded === undefined ? undefined : messageValue(decoding, embedded, raw);
+  // Text in a `bytes` field is base64, so an embedded `Duration` cannot be "1s".
+  return typeof opened === "object" ? opened : raw.toString("base64");
+}
+
+function anyValue(decoding: Decoding, bytes: Buffer): ExampleValue {
+  const fields: [Field, Field] = [scalarField(1, "string"), scalarField(2, "bytes")];
+  const [rawUrl, held] = pairIn(decoding.types, ANY, fields, bytes);
+  const url = String(itemValue(decoding, fields[0], rawUrl));
+  if (!isDescribed(decoding.types, typeInUrl(url))) return url === "" ? {} : { "@type": url };
+  return { "@type": url, value: messageValue(decoding, typeInUrl(url), held as Buffer) };
+}
+
+function wellKnownValue(decoding: Decoding, type: Type, bytes: Buffer): ExampleValue {
+  const name = type.fullName.slice(1);
+  let json: ExampleValue | undefined;
+  try {
+    json = bytesToWellKnown(type, bytes);
+  } catch (error) {
+    throw new Malformed(`in ${name}, ${(error as Error).message}`);
+  }
+  return json === undefined ? noJsonForm(decoding, name) : json;
+}
+
+/** Such as a mask with the path `disk_0`, a NaN in a `Value`, or a string that is not UTF-8. */
+function noJsonForm({ path }: Decoding, type: string): never {
+  throw new JsonFault(path, `These bytes hold a ${type} that JSON cannot express.`);
 }

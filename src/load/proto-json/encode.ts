@@ -1,57 +1,96 @@
-// Protobuf JSON, or a message by field number, to bytes. protobuf-es writes them.
-import { fromJson, type JsonValue, toBinary } from "@bufbuild/protobuf";
-import { base64Encode } from "@bufbuild/protobuf/wire";
+// A message by field number, to bytes.
+import type { Writer } from "protobufjs";
+import { ANY, type ExampleMessage, type ExampleValue, typeInUrl } from "../../contract/examples.js";
+import { childOf, type Field, fieldOf, type Types, wireOf } from "../../contract/types.js";
+import { protobufjs, wellKnownType } from "../protobufjs.js";
 import {
-  ANY,
-  type ExampleMessage,
-  type ExampleValue,
-  mapItems,
-  typeInUrl,
-} from "../../contract/examples.js";
-import { type Field, fieldOf, type Types } from "../../contract/types.js";
-import { isLeaf } from "../../contract/well-known.js";
-import { type JsonPath, RECURSION_LIMIT, readMessage } from "./read.js";
-import { schemaKey, schemaOf, wellKnownSchemas, writingSchemas } from "./schemas.js";
-
-/** A number may be a `bigint`, which is exact. `path` starts that of the `JsonFault` that it throws. */
-export function jsonToBytes(
-  types: Types,
-  type: string,
-  json: unknown,
-  path: JsonPath = [],
-): Uint8Array {
-  return exampleToBytes(types, type, readMessage({ types }, type, json, path));
-}
+  GROUP,
+  GROUP_END,
+  isZero,
+  LENGTH,
+  type NumberType,
+  type Raw,
+  type Shape,
+} from "../wire.js";
+import { wellKnownToBytes } from "./well-known.js";
 
 export function exampleToBytes(types: Types, type: string, message: ExampleValue): Uint8Array {
-  const schema = schemaOf(writingSchemas(types), type);
-  const options = { recursionLimit: RECURSION_LIMIT, registry: wellKnownSchemas() };
-  return toBinary(
-    schema,
-    fromJson(schema, inSchemaTerms(types, type, message) as JsonValue, options),
-  );
+  if (type === ANY) return anyToBytes(types, message as ExampleMessage);
+  const wellKnown = wellKnownType(type);
+  if (wellKnown) return wellKnownToBytes(wellKnown, message);
+  return written((writer) => {
+    for (const [number, value] of Object.entries(message as ExampleMessage))
+      writeField(types, writer, fieldOf(types, { type, field: Number(number) }), value);
+  });
 }
 
-function inSchemaTerms(types: Types, type: string, message: ExampleValue): ExampleValue {
-  if (type === ANY) {
-    const { "@type": url = "", value } = message as ExampleMessage;
-    if (value === undefined) return { f1: url };
-    return { f1: url, f2: base64Encode(exampleToBytes(types, typeInUrl(String(url)), value)) };
+function anyToBytes(types: Types, { "@type": url, value }: ExampleMessage): Uint8Array {
+  const held = value === undefined ? [] : exampleToBytes(types, typeInUrl(String(url)), value);
+  return written((writer) => {
+    if (url) tag(writer, 1, LENGTH).string(String(url));
+    if (held.length > 0) tag(writer, 2, LENGTH).bytes(held as Uint8Array);
+  });
+}
+
+function writeField(types: Types, writer: Writer, field: Field, value: ExampleValue): void {
+  const { number } = field;
+  if (field.key !== undefined) {
+    const key: Shape = { kind: "scalar", type: field.key };
+    for (const [name, item] of Object.entries(value as ExampleMessage)) {
+      tag(writer, number, LENGTH).fork();
+      writeTagged(writer, 1, key, rawScalar(key, name));
+      writeTagged(writer, 2, field, rawItem(types, field, item));
+      writer.ldelim();
+    }
+    return;
   }
-  if (isLeaf(types, type)) return message;
-  return Object.fromEntries(
-    Object.entries(message as ExampleMessage).map(([number, value]) => {
-      const field = fieldOf(types, { type, field: Number(number) });
-      return [
-        schemaKey(field),
-        mapItems(field, value, (item) => itemInSchemaTerms(types, field, item)),
-      ];
-    }),
-  );
+  const items = field.label === "repeated" ? (value as ExampleValue[]) : [value];
+  const raws = items.map((item) => rawItem(types, field, item));
+  if (field.label === "repeated" && raws.length > 0 && !Buffer.isBuffer(raws[0])) {
+    tag(writer, number, LENGTH).fork();
+    for (const raw of raws) writeNumber(writer, field, raw);
+    writer.ldelim();
+    return;
+  }
+  for (const raw of raws)
+    if (field.label !== "implicit" || !isZero(raw)) writeTagged(writer, number, field, raw);
 }
 
-function itemInSchemaTerms(types: Types, field: Field, item: ExampleValue): ExampleValue {
-  if (field.kind === "message") return inSchemaTerms(types, field.type, item);
-  if (!field.embedded || typeof item === "string") return item;
-  return base64Encode(exampleToBytes(types, field.embedded, item));
+function rawItem(types: Types, field: Field, item: ExampleValue): Raw {
+  const child = childOf(field);
+  // An embedded message may have been left as base64.
+  if (child === undefined || (field.embedded && typeof item === "string"))
+    return rawScalar(field, item);
+  return Buffer.from(exampleToBytes(types, child, item));
+}
+
+function rawScalar({ kind, type }: Shape, item: ExampleValue): Raw {
+  if (kind === "enum") return Number(item);
+  if (type === "string") return Buffer.from(String(item));
+  if (type === "bytes") return Buffer.from(String(item), "base64");
+  // A map's key is always text.
+  if (type === "bool") return String(item) === "true";
+  return type.endsWith("64") ? BigInt(String(item)) : Number(item);
+}
+
+function writeTagged(writer: Writer, number: number, shape: Shape, raw: Raw): void {
+  tag(writer, number, wireOf(shape));
+  if (!Buffer.isBuffer(raw)) writeNumber(writer, shape, raw);
+  else if (wireOf(shape) === GROUP) tag(writer.raw(raw), number, GROUP_END);
+  else writer.bytes(raw);
+}
+
+function writeNumber(writer: Writer, { kind, type }: Shape, raw: Raw): void {
+  const method = kind === "enum" ? "int32" : (type as NumberType);
+  writer[method]((typeof raw === "bigint" ? String(raw) : raw) as never);
+}
+
+function tag(writer: Writer, number: number, wire: number): Writer {
+  return writer.uint32(number * 8 + wire);
+}
+
+function written(write: (writer: Writer) => void): Uint8Array {
+  const writer = protobufjs().Writer.create();
+  write(writer);
+  return writer.finish();
 }

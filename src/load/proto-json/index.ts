@@ -1,4 +1,5 @@
-// Protobuf JSON for a contract's types. It loads protobuf-es, so `check` must not import it.
-export { bytesToExample, bytesToJson, jsonToExample } from "./decode.js";
+// Examples to and from ProtoJSON and bytes. contract/examples.ts says how an example is held.
+export { bytesToExample } from "./decode.js";
 export { exampleToBytes } from "./encode.js";
-export { JsonFault, type JsonPath } from "./read.js";
+export { JsonFault, type JsonPath } from "./fault.js";
+export { jsonToExample } from "./read.js";

@@ -1,14 +1,12 @@
-// Protobuf JSON to a message by field number. protobuf-es judges single values, but its errors have
-// no path and it knows nothing of `embedded`, so the walk is here.
-import { type DescMessage, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
-import { base64Decode } from "@bufbuild/protobuf/wire";
+// ProtoJSON to a message by field number. protobufjs judges single values, but its errors have no
+// path and it knows nothing of `embedded`, so the walk is here.
+import type { Type } from "protobufjs";
 import { known } from "../../base/collections.js";
 import { suggestion } from "../../base/phrases.js";
 import {
   ANY,
   type ExampleMessage,
   type ExampleValue,
-  inKeyOrder,
   isWrappedInAny,
   typeInUrl,
 } from "../../contract/examples.js";
@@ -19,33 +17,29 @@ import {
   lastName,
   type Types,
 } from "../../contract/types.js";
-import { isLeaf, isWellKnown } from "../../contract/well-known.js";
+import { isLeaf } from "../../contract/well-known.js";
+import { wellKnownType } from "../protobufjs.js";
+import { bytesToExample } from "./decode.js";
+import { JsonFault, type JsonPath, MAX_JSON_DEPTH, TOO_DEEP } from "./fault.js";
 import { expectation, scalarValue } from "./scalars.js";
-import { wellKnownSchemas } from "./schemas.js";
+import { isDescribed, respelled } from "./well-known.js";
 
-/** The keys and indexes that lead to a value. */
-export type JsonPath = (string | number)[];
-
-export class JsonFault extends Error {
-  constructor(
-    readonly path: JsonPath,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-export const MAX_JSON_DEPTH = 400;
-export const TOO_DEEP = `This is nested more than ${MAX_JSON_DEPTH} levels deep.`;
-
-export const RECURSION_LIMIT = 2 * MAX_JSON_DEPTH;
-
-export interface Reading {
+interface Reading {
   types: Types;
-  /** Gives the ProtoJSON of an embedded message that is written as base64. Default: it stays so. */
-  open?(type: string, bytes: Uint8Array, path: JsonPath): unknown;
+  /** Decodes an embedded message that is written as base64. Default: it stays so. */
+  open?: typeof bytesToExample;
   /** Is told of each value of a type that the contract does not describe. Its contents are dropped. */
   onOpaque?(type: string, hasContents: boolean, path: JsonPath): void;
+}
+
+/** Throws a `JsonFault` at the first thing that is wrong. */
+export function jsonToExample(
+  types: Types,
+  type: string,
+  json: unknown,
+  onOpaque?: Reading["onOpaque"],
+): ExampleMessage {
+  return readMessage({ types, open: bytesToExample, onOpaque }, type, json, []) as ExampleMessage;
 }
 
 /** A number may be a `bigint`, which is exact. `path` starts that of the `JsonFault` that it throws. */
@@ -58,7 +52,7 @@ export function readMessage(
   const { types } = reading;
   if (path.length > MAX_JSON_DEPTH) throw new JsonFault(path, TOO_DEEP);
   if (type === ANY) return readAny(reading, json, path);
-  const wellKnown = wellKnownSchema(type);
+  const wellKnown = wellKnownType(type);
   if (wellKnown) return readWellKnown(wellKnown, json, path);
   if (isLeaf(types, type)) {
     reading.onOpaque?.(type, stringify(json) !== "{}", path);
@@ -70,9 +64,10 @@ export function readMessage(
   const taken = new Map<string, string>();
   for (const [key, value] of entriesOf(json, path)) {
     const at = [...path, key];
+    // One field's JSON name may be another's name. As in buf, the JSON name wins.
     const field =
-      fields.find(({ name }) => name === key) ??
-      fields.find(({ name, json }) => (json ?? derivedJsonName(name)) === key);
+      fields.find(({ name, json }) => (json ?? derivedJsonName(name)) === key) ??
+      fields.find(({ name }) => name === key);
     if (!field) {
       const hint = suggestion(
         key,
@@ -82,9 +77,12 @@ export function readMessage(
     }
     const takesNull = isSingular(field) && (field.isNull || field.type === "google.protobuf.Value");
     if (value === null && !takesNull) continue;
-    const rival = taken.get(field.oneof ?? field.name);
-    if (rival !== undefined)
-      throw new JsonFault(at, `"${rival}" is already set, and a message has only one of the two.`);
+    const earlier = taken.get(field.oneof ?? field.name);
+    if (earlier !== undefined)
+      throw new JsonFault(
+        at,
+        `"${earlier}" is already set, and a message has only one of the two.`,
+      );
     taken.set(field.oneof ?? field.name, key);
     result[field.number] = readField(reading, field, value, at);
   }
@@ -115,12 +113,7 @@ function readItem(reading: Reading, field: Field, value: unknown, path: JsonPath
   if (embedded && typeof value === "object") return readMessage(reading, embedded, value, path);
   const scalar = readScalar(field.type, value, path);
   if (!embedded || !reading.open || isLeaf(reading.types, embedded)) return scalar;
-  return readMessage(
-    reading,
-    embedded,
-    reading.open(embedded, base64Decode(String(scalar)), path),
-    path,
-  );
+  return reading.open(reading.types, embedded, Buffer.from(String(scalar), "base64"), path);
 }
 
 function readScalar(type: string, value: unknown, path: JsonPath): ExampleValue {
@@ -141,15 +134,15 @@ function enumNumber(types: Types, type: string, value: unknown, path: JsonPath):
   throw new JsonFault(path, `${lastName(type)} has no value ${shown(value)}.${hint}`);
 }
 
-function readWellKnown(schema: DescMessage, value: unknown, path: JsonPath): ExampleValue {
-  const isExact = typeof value === "bigint" && schema.name.endsWith("Int64Value");
-  const json: JsonValue = isExact ? String(value) : JSON.parse(stringify(value));
+function readWellKnown(type: Type, value: unknown, path: JsonPath): ExampleValue {
+  const isExact = typeof value === "bigint" && type.name.endsWith("Int64Value");
+  const json: unknown = isExact ? String(value) : JSON.parse(stringify(value));
   try {
-    const options = { recursionLimit: RECURSION_LIMIT, registry: wellKnownSchemas() };
-    return inKeyOrder(toJson(schema, fromJson(schema, json, options), options) as ExampleValue);
+    return respelled(type, json);
   } catch (error) {
-    const cause = (error as Error).message.replace(/^.*? from JSON:? /, "").slice(0, 200);
-    throw new JsonFault(path, `This is not a valid ${schema.typeName}: ${cause}.`);
+    const cause = (error as Error).message.replace(/^\.?google\.protobuf\.[\w.]+:? /, "");
+    const name = type.fullName.slice(1);
+    throw new JsonFault(path, `This is not a valid ${name}: ${cause.slice(0, 200)}.`);
   }
 }
 
@@ -169,15 +162,6 @@ function readAny(reading: Reading, json: unknown, path: JsonPath): ExampleValue 
     ? readMessage(reading, type, contents.value ?? null, [...path, "value"])
     : readMessage(reading, type, contents, path);
   return { "@type": url, value };
-}
-
-/** The well-known schemas take a while to build, so only a well-known name asks for them. */
-function wellKnownSchema(type: string): DescMessage | undefined {
-  return isWellKnown(type) ? wellKnownSchemas().getMessage(type) : undefined;
-}
-
-export function isDescribed(types: Types, type: string): boolean {
-  return types.messages.has(type) || wellKnownSchema(type) !== undefined;
 }
 
 function entriesOf(json: unknown, path: JsonPath): [string, unknown][] {

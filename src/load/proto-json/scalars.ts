@@ -1,23 +1,21 @@
-// One scalar of a message in JSON, checked by protobuf-es.
-import { type DescMessage, fromJson, type JsonValue, toJson } from "@bufbuild/protobuf";
-import * as wkt from "@bufbuild/protobuf/wkt";
+// One scalar of a message in JSON. protobufjs checks it, as the wrapper of its type.
+import type { Type } from "protobufjs";
 import type { ExampleValue } from "../../contract/examples.js";
-
-const NUMBER = /^(-?\d+(\.\d+)?([eE][-+]?\d+)?|NaN|-?Infinity)$/;
+import { wellKnownType } from "../protobufjs.js";
+import { respelled } from "./well-known.js";
 
 /** For each type that is no integer: what it must be, and the wrapper that reads it. */
-const OTHERS: Record<string, [string, DescMessage]> = {
-  bool: ["true or false", wkt.BoolValueSchema],
-  string: ["a string", wkt.StringValueSchema],
-  bytes: ["base64", wkt.BytesValueSchema],
-  float: ["a number that fits float", wkt.FloatValueSchema],
-  double: ["a number", wkt.DoubleValueSchema],
+const OTHERS: Record<string, [string, string]> = {
+  bool: ["true or false", "Bool"],
+  string: ["a string", "String"],
+  bytes: ["base64", "Bytes"],
+  float: ["a number that fits float", "Float"],
+  double: ["a number", "Double"],
 };
 
-function integerWrapper(type: string): DescMessage {
-  const isUnsigned = /^(uint|fixed)/.test(type);
-  if (type.endsWith("64")) return isUnsigned ? wkt.UInt64ValueSchema : wkt.Int64ValueSchema;
-  return isUnsigned ? wkt.UInt32ValueSchema : wkt.Int32ValueSchema;
+function wrapperOf(type: string): Type {
+  const name = OTHERS[type]?.[1] ?? `${/^[uf]/.test(type) ? "U" : ""}Int${type.slice(-2)}`;
+  return wellKnownType(`google.protobuf.${name}Value`) as Type;
 }
 
 export function expectation(type: string): string {
@@ -26,27 +24,21 @@ export function expectation(type: string): string {
 
 /** The value in its one spelling, or nothing where it does not fit the type. */
 export function scalarValue(type: string, given: unknown): ExampleValue | undefined {
-  let value = given;
-  const isNumeric = type !== "bool" && type !== "string" && type !== "bytes";
-  if (isNumeric && typeof value === "bigint") value = String(value);
-  if (isNumeric && typeof value === "string") {
-    // protobuf-es takes "" and "0x10" for numbers, and not "1e3" for a 64-bit one.
-    if (!NUMBER.test(value)) return undefined;
-    if (/\d[.eE]/.test(value)) value = Number(value);
-  }
-  if (typeof value === "object") return undefined;
+  const isNumber = typeof given === "bigint" && type !== "string" && type !== "bytes";
+  const value = isNumber ? String(given) : given;
   try {
-    const schema = OTHERS[type]?.[1] ?? integerWrapper(type);
-    const json = toJson(schema, fromJson(schema, value as JsonValue)) as ExampleValue;
-    if (Object.is(json, -0)) return type in OTHERS ? "-0" : 0;
-    return type === "float" && typeof json === "number" ? shortestFloat(json) : json;
+    const json = respelled(wrapperOf(type), value);
+    return type === "float" || type === "double" ? floatValue(type, Number(json)) : json;
   } catch {
     return undefined;
   }
 }
 
-/** The fewest digits that give the same 32 bits, so that 0.1 comes back as 0.1. */
-function shortestFloat(value: number): number {
+/** A `float` gets the fewest digits that give the same 32 bits, so that 0.1 comes back as 0.1. */
+export function floatValue(type: "float" | "double", value: number): ExampleValue {
+  if (Object.is(value, -0)) return "-0";
+  if (!Number.isFinite(value)) return String(value);
+  if (type === "double") return value;
   const exact = Math.fround(value);
   for (let digits = 1; ; digits++) {
     const short = Number(exact.toPrecision(digits));

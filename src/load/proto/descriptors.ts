@@ -1,20 +1,6 @@
 // Reads a binary FileDescriptorSet into the same declarations that `.proto` files give.
 // The command line has this file as a bundle of its own, so it throws no `InputError`: that
 // bundle's copy of the class would be another class.
-import { fromBinary } from "@bufbuild/protobuf";
-import {
-  type DescriptorProto,
-  Edition,
-  type EnumDescriptorProto,
-  type FeatureSet,
-  FeatureSet_FieldPresence,
-  FeatureSet_MessageEncoding,
-  type FieldDescriptorProto,
-  FieldDescriptorProto_Label,
-  FieldDescriptorProto_Type,
-  type FileDescriptorProto,
-  FileDescriptorSetSchema,
-} from "@bufbuild/protobuf/wkt";
 import type { Place } from "../../base/problems.js";
 import { derivedJsonName, type Label, type Method, type Range } from "../../contract/types.js";
 import {
@@ -25,23 +11,23 @@ import {
   qualified,
   singularLabel,
 } from "./declarations.js";
+import {
+  type DescriptorProto,
+  decodeSet,
+  type EnumDescriptorProto,
+  type Features,
+  type FieldDescriptorProto,
+  type FileDescriptorProto,
+} from "./descriptor-set.js";
 import { defaultText, unescapeBytes } from "./escapes.js";
 
 /** Finds a declaration in the `.proto` file of this import name, given its line if the set has it. */
 export type Locate = (file: string, declaration: string, line: number | undefined) => Place;
 
-/** protobuf-es keeps a field that is not set on the prototype, so a spread takes only those that are. */
-type Features = Partial<FeatureSet>;
-
-const EDITIONS = [Edition.EDITION_2023, Edition.EDITION_2024];
+const EDITIONS = ["EDITION_2023", "EDITION_2024", "EDITION_2026"];
 
 export function readDescriptors(bytes: Buffer, locate: Locate): ProtoFile[] | { fault: string } {
-  let files: FileDescriptorProto[] = [];
-  try {
-    files = fromBinary(FileDescriptorSetSchema, bytes).file;
-  } catch {
-    // Reported below, with the file that decodes to nothing.
-  }
+  const files = decodeSet(bytes);
   if (files.length === 0 || files.some(({ name }) => !name)) {
     return {
       fault:
@@ -49,15 +35,15 @@ export function readDescriptors(bytes: Buffer, locate: Locate): ProtoFile[] | { 
     };
   }
   const later = files.find(
-    ({ syntax, edition }) => syntax === "editions" && !EDITIONS.includes(edition),
+    ({ syntax, edition }) => syntax === "editions" && !EDITIONS.includes(String(edition)),
   );
   if (later)
-    return { fault: `${later.name} is of an edition after 2024, which capword does not read.` };
+    return { fault: `${later.name} is of an edition after 2026, which capword does not read.` };
   return files.map((file) => declareFile(file, locate));
 }
 
 function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {
-  const declared = noDeclarations(file.package);
+  const declared = noDeclarations(file.package ?? "");
   declared.imports = file.dependency;
   declared.publicImports = file.publicDependency.map((index) => file.dependency[index] ?? "");
   /** Each declaration's path of field numbers and indexes, by which the set gives its lines. */
@@ -110,7 +96,7 @@ function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {
     declared.messages.push({
       name,
       fields: type.field.map((field) =>
-        declareField(field, type, entries.get(field.typeName), features),
+        declareField(field, type, entries.get(String(field.typeName)), features),
       ),
       reserved: type.reservedRange.map(({ start, end }): Range => [start, end - 1]),
       reservedNames: type.reservedName,
@@ -123,7 +109,7 @@ function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {
   };
 
   const features = {
-    fieldPresence: FeatureSet_FieldPresence[file.syntax === "proto3" ? "IMPLICIT" : "EXPLICIT"],
+    fieldPresence: file.syntax === "proto3" ? "IMPLICIT" : "EXPLICIT",
     ...file.options?.features,
   };
   for (const [index, type] of file.messageType.entries())
@@ -138,8 +124,8 @@ function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {
         method.name,
         method.inputType,
         method.outputType,
-        method.clientStreaming,
-        method.serverStreaming,
+        method.clientStreaming === true,
+        method.serverStreaming === true,
       );
     });
     declared.services.push({ name, methods });
@@ -160,7 +146,7 @@ function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {
 }
 
 function typeOf(field: FieldDescriptorProto | undefined): string {
-  return field?.typeName || String(field && FieldDescriptorProto_Type[field.type]).toLowerCase();
+  return field?.typeName || String(field?.type).replace("TYPE_", "").toLowerCase();
 }
 
 function declareField(
@@ -170,31 +156,24 @@ function declareField(
   outer: Features,
 ): DeclaredField {
   const { name, number, oneofIndex, jsonName, defaultValue } = field;
-  const has = (key: keyof FieldDescriptorProto): boolean => Object.hasOwn(field, key);
-  const oneof = has("oneofIndex") ? owner?.oneofDecl[oneofIndex] : undefined;
+  const oneof = oneofIndex === undefined ? undefined : owner?.oneofDecl[oneofIndex];
   const features = { ...outer, ...oneof?.options?.features, ...field.options?.features };
   const part = (wanted: number): string =>
     typeOf(entry?.field.find((each) => each.number === wanted));
   const declared: DeclaredField = entry
     ? { number, name, label: "map", type: part(2), key: part(1) }
     : { number, name, label: oneof ? "explicit" : labelOf(field, features), type: typeOf(field) };
-  if (
-    !entry &&
-    (field.type === FieldDescriptorProto_Type.GROUP ||
-      features.messageEncoding === FeatureSet_MessageEncoding.DELIMITED)
-  )
+  if (!entry && (field.type === "TYPE_GROUP" || features.messageEncoding === "DELIMITED"))
     declared.group = true;
   if (oneof && !field.proto3Optional) declared.oneof = oneof.name;
-  if (has("defaultValue"))
+  if (defaultValue !== undefined)
     declared.default =
       declared.type === "bytes" ? defaultText("bytes", unescapeBytes(defaultValue)) : defaultValue;
-  if (has("jsonName") && jsonName !== derivedJsonName(name)) declared.json = jsonName;
+  if (jsonName !== undefined && jsonName !== derivedJsonName(name)) declared.json = jsonName;
   return declared;
 }
 
 function labelOf({ label }: FieldDescriptorProto, { fieldPresence }: Features): Label {
-  if (label === FieldDescriptorProto_Label.REPEATED) return "repeated";
-  return label === FieldDescriptorProto_Label.REQUIRED
-    ? "required"
-    : singularLabel(FeatureSet_FieldPresence[fieldPresence ?? 0]);
+  if (label === "LABEL_REPEATED") return "repeated";
+  return label === "LABEL_REQUIRED" ? "required" : singularLabel(fieldPresence);
 }

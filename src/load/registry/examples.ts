@@ -1,5 +1,4 @@
-// Resolves the words' examples and the `verify` key. It needs protobuf-es, so the command line has it
-// in a bundle of its own, which a registry with neither never loads.
+// Resolves the words' examples and the `verify` key.
 
 import { known } from "../../base/collections.js";
 import { listed, suggestion } from "../../base/phrases.js";
@@ -11,8 +10,7 @@ import { describe, shortName } from "../../contract/spelling.js";
 import type { Types } from "../../contract/types.js";
 import { NameError } from "../../contract/use-kinds/kind.js";
 import { isExternal } from "../../contract/well-known.js";
-import { jsonToExample } from "../proto-json/decode.js";
-import { JsonFault } from "../proto-json/read.js";
+import { JsonFault, jsonToExample } from "../proto-json/index.js";
 import { attempt } from "./entries.js";
 import type { ExampleData } from "./schema.js";
 import { resolveType, resolveUse, type Scope } from "./spelling.js";

@@ -1,0 +1,66 @@
+// The well-known types, which an example holds as ProtoJSON. protobufjs converts them.
+import type { Message, Type } from "protobufjs";
+import { type ExampleValue, inKeyOrder } from "../../contract/examples.js";
+import type { Types } from "../../contract/types.js";
+import { protobufjs, protoJson, wellKnownType } from "../protobufjs.js";
+import { MAX_JSON_DEPTH } from "./fault.js";
+
+/** Whether capword knows this message, so that it can open an `Any` that holds one. */
+export function isDescribed(types: Types, type: string): boolean {
+  return types.messages.has(type) || wellKnownType(type) !== undefined;
+}
+
+/** The value in its one spelling. Throws where it does not fit the type. */
+export function respelled(type: Type, json: unknown): ExampleValue {
+  return deeply(() => inKeyOrder(protoJson().toJson(type, fromJson(type, json))));
+}
+
+export function wellKnownToBytes(type: Type, json: ExampleValue): Uint8Array {
+  return deeply(() => type.encode(fromJson(type, json)).finish());
+}
+
+/** Nothing where the message is valid but has no JSON form. Throws where the bytes are not valid. */
+export function bytesToWellKnown(type: Type, bytes: Uint8Array): ExampleValue | undefined {
+  return deeply(() => {
+    const message = type.decode(bytes);
+    try {
+      return inKeyOrder(protoJson().toJson(type, message));
+    } catch {
+      return undefined;
+    }
+  });
+}
+
+/** protobufjs's, mended for bytes and floats. */
+function fromJson(type: Type, json: unknown): Message {
+  if (type.name === "BytesValue" && typeof json === "string") {
+    // It refuses base64 that runs over several lines, and reads stray padding as arbitrary bytes.
+    const digits = json.replace(/[ \t\r\n]/g, "").replace(/==?$/, "");
+    if (digits.includes("=")) throw new Error("invalid base64");
+    return protoJson().fromJson(type, digits);
+  }
+  if (type.name === "FloatValue" || type.name === "DoubleValue") {
+    // It turns -0 into 0, and refuses 3.4028235e38, which rounds to the largest float.
+    protoJson().fromJson(wellKnownType("google.protobuf.DoubleValue") as Type, json);
+    const value = Number(json);
+    const overflows = Number.isFinite(value) && !Number.isFinite(Math.fround(value));
+    if (type.name === "FloatValue" && overflows) throw new Error("out of range for float");
+    return type.create({ value });
+  }
+  return protoJson().fromJson(type, json);
+}
+
+/**
+ * protobufjs stops at 100 messages, and each level of a `Struct` takes two. Its limits are global,
+ * so they are put back for a program that uses both it and capword's library.
+ */
+function deeply<T>(convert: () => T): T {
+  const { util, Reader } = protobufjs();
+  const before = [util.recursionLimit, Reader.recursionLimit] as const;
+  util.recursionLimit = Reader.recursionLimit = 2 * MAX_JSON_DEPTH;
+  try {
+    return convert();
+  } finally {
+    [util.recursionLimit, Reader.recursionLimit] = before;
+  }
+}
