@@ -1,7 +1,5 @@
 // Reads a binary FileDescriptorSet into the same declarations that `.proto` files give.
-// The command line has this file as a bundle of its own, so it throws no `InputError`: that
-// bundle's copy of the class would be another class.
-import type { Place } from "../../base/problems.js";
+import { InputError, type Place } from "../../base/problems.js";
 import { derivedJsonName, type Label, type Method, type Range } from "../../contract/types.js";
 import {
   type DeclaredField,
@@ -26,20 +24,21 @@ export type Locate = (file: string, declaration: string, line: number | undefine
 
 const EDITIONS = ["EDITION_2023", "EDITION_2024", "EDITION_2026"];
 
-export function readDescriptors(bytes: Buffer, locate: Locate): ProtoFile[] | { fault: string } {
+export function readDescriptors(bytes: Uint8Array, file: string, locate: Locate): ProtoFile[] {
   const files = decodeSet(bytes);
   if (files.length === 0 || files.some(({ name }) => !name)) {
-    return {
-      fault:
-        "This is not a binary FileDescriptorSet. Make one with `buf build -o FILE.binpb`, or `protoc --include_imports -o FILE`.",
-    };
+    const message =
+      "This is not a binary FileDescriptorSet. Make one with `buf build -o FILE.binpb`, or `protoc --include_imports -o FILE`.";
+    throw new InputError([{ file, message }]);
   }
   const later = files.find(
     ({ syntax, edition }) => syntax === "editions" && !EDITIONS.includes(String(edition)),
   );
-  if (later)
-    return { fault: `${later.name} is of an edition after 2026, which capword does not read.` };
-  return files.map((file) => declareFile(file, locate));
+  if (later) {
+    const message = `${later.name} is of an edition after 2026, which capword does not read.`;
+    throw new InputError([{ file, message }]);
+  }
+  return files.map((each) => declareFile(each, locate));
 }
 
 function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {

@@ -34,11 +34,7 @@ export function descriptorFiles(
   };
   try {
     const bytes = reader.readBytes(path, file, FILE_LIMIT);
-    if (bytes) {
-      const read = readDescriptors(Buffer.from(bytes), locate);
-      if ("fault" in read) throw new InputError([{ file, message: read.fault }]);
-      return withWellKnown(read);
-    }
+    if (bytes) return withWellKnown(readDescriptors(bytes, file, locate));
     problems.push({
       ...registry.place(["protocol", "descriptors"]),
       message: `There is no file ${written}. Build the descriptor set first.`,
