@@ -147,10 +147,17 @@ test("under any Node, the library is typed, and neither prints nor exits", () =>
   });
 });
 
-test("a check loads one chunk, and one for examples", () => {
-  const user = releasedExample().write({
+test("protobufjs is loaded only for a registry with examples", () => {
+  const list = {
     "list.cjs": 'process.on("exit", () => console.error(Object.keys(require.cache).join("\\n")));',
+  };
+  const loaded = (user) =>
+    user.write(list).run(process.execPath, ["--require", "./list.cjs", BIN, "generate"]).err;
+  expect(loaded(releasedExample())).toContain("protobufjs");
+  const plain = folder({
+    "a.proto": 'syntax = "proto3"; message A {}',
+    "capabilities.yaml": "{ format: 1, protocol: { sends: [A] } }",
   });
-  const { err } = user.run(process.execPath, ["--require", "./list.cjs", BIN, "check"]);
-  expect(err.match(/[\w.-]+$/gm)).toEqual(["list.cjs", "capword.cjs", "cli.cjs", "examples.cjs"]);
+  expect(loaded(plain)).toContain("capword.cjs");
+  expect(loaded(plain)).not.toContain("protobufjs");
 });
