@@ -1,23 +1,5 @@
 // Reads a binary FileDescriptorSet into the same declarations that `.proto` files give.
-<<<<<<< HEAD
 import { InputError, type Place } from "../../base/problems.js";
-=======
-import { fromBinary } from "@bufbuild/protobuf";
-import {
-  type DescriptorProto,
-  Edition,
-  type EnumDescriptorProto,
-  type FeatureSet,
-  FeatureSet_FieldPresence,
-  FeatureSet_MessageEncoding,
-  type FieldDescriptorProto,
-  FieldDescriptorProto_Label,
-  FieldDescriptorProto_Type,
-  type FileDescriptorProto,
-  FileDescriptorSetSchema,
-} from "@bufbuild/protobuf/wkt";
-import type { Place } from "../../base/problems.js";
->>>>>>> d8d44ca (Drop what still spoke of the separate bundles)
 import { derivedJsonName, type Label, type Method, type Range } from "../../contract/types.js";
 import {
   type DeclaredField,
