@@ -12,11 +12,14 @@ import { createSearch, type Goal, type MessageFilter, type Search } from "./sear
 import { settingsAt } from "./settings.js";
 import { entriesOf, findSites, type SideEntry, type Site, type Sites } from "./sites.js";
 
-/** What has become of a word between the two contracts. `harmless` stands for no word. */
+/**
+ * What has become of a word between the two contracts. A `harmless` entry has no word, and gets a
+ * status of its own.
+ */
 export type WordStatus =
   | "harmless"
   | "new"
-  /** Released, and held to its `covers`. */
+  /** Released, so what it covers must not change. */
   | "frozen"
   /** Released as provisional, and its `covers` were edited. */
   | "edited"
@@ -62,11 +65,24 @@ export function withStatus<T extends { word?: string }>(
   return entries.filter((owned) => statuses.includes(comparison.status(owned)));
 }
 
-export function tightens({ after }: Comparison, { word }: { word?: string }): boolean {
-  return after.words.get(word ?? "")?.tightens !== undefined;
+/** The entries of words that only the next contract has. */
+export function ofNewWords<T extends { word?: string }>(
+  comparison: Comparison,
+  entries: T[],
+): (T & { word: string })[] {
+  return entries.filter(
+    (owned): owned is T & { word: string } => comparison.status(owned) === "new",
+  );
 }
 
-/** Whether both contracts read this list in the same places, and in the same way. */
+export function tightens({ after }: Comparison, { word }: { word?: string }): boolean {
+  return word !== undefined && after.words.get(word)?.tightens !== undefined;
+}
+
+/**
+ * Whether the list means the same in both contracts. It may not if its type was split, merged or
+ * dropped, or if its enum field changed its label, which decides whether an absent field is zero.
+ */
 export function isStable(comparison: Comparison, side: Side, list: WithList | undefined): boolean {
   if (list?.kind === "methods")
     return (list.roots ?? []).every((type) => rootPairOf(comparison, side, type));
@@ -76,7 +92,10 @@ export function isStable(comparison: Comparison, side: Side, list: WithList | un
   return pair.before.fields.get(list.field)?.label === pair.after.fields.get(list.field)?.label;
 }
 
-/** Equal across the two contracts only for lists that are sure to mean the same. */
+/**
+ * A key for comparing lists across the contracts. Equal keys mean the same, even if a type was
+ * renamed. A list that is not stable has its side in the key, so it equals none of the other side.
+ */
 export function comparableKey(
   comparison: Comparison,
   side: Side,
@@ -92,8 +111,11 @@ function rootPairOf({ roots }: Pairing, side: Side, type: string): TypePair | un
 }
 
 /**
- * Equal across the two contracts only for conditions that are sure to mean the same. A released
- * condition on a field that is gone is always true, and is left out, or never, which gives nothing.
+ * The same as `comparableKey`, for an entry's conditions. The key of no conditions is empty.
+ *
+ * A released condition may be on a field that has since been deleted, which no message sets now.
+ * `when: [not fast]` is then always true, and is left out of the key. `when: [fast]` is never true,
+ * so the entry can never apply, and the result is `undefined`.
  */
 export function conditionsKey(
   comparison: Comparison,
@@ -125,7 +147,10 @@ export function isSameField(comparison: Comparison, side: Side, use: FieldUse): 
   return !!was && !!is && was.label === is.label && sameType(comparison, was, is);
 }
 
-/** An entry with conditions lets the other cases through, so it does not name an addition. */
+/**
+ * Only these can declare an addition. With `force when: [fast]` alone, a new `force` would still
+ * reach old agents whenever `fast` is not set.
+ */
 export function unconditional<T extends OwnedEntry>(entries: readonly T[]): T[] {
   return entries.filter(({ entry }) => !entry.when);
 }
@@ -134,9 +159,12 @@ export function unconditional<T extends OwnedEntry>(entries: readonly T[]): T[] 
 export function areAlike(comparison: Comparison, before: SideEntry[], after: SideEntry[]): boolean {
   const keys = (entries: SideEntry[]): string =>
     entries
-      .map(
-        (owned) =>
-          `${owned.word ?? ""} ${comparableKey(comparison, owned.side, owned.entry.with)} ${conditionsKey(comparison, owned)}`,
+      .map((owned) =>
+        JSON.stringify([
+          owned.word,
+          comparableKey(comparison, owned.side, owned.entry.with),
+          conditionsKey(comparison, owned),
+        ]),
       )
       .sort()
       .join("\n");

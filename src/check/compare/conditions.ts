@@ -7,13 +7,22 @@ import type { Use } from "../../contract/uses.js";
 import type { Side } from "./pairs.js";
 import type { SideEntry } from "./sites.js";
 
-/** A `with` list holds, or a condition's use is there, or not, as one side's contract reads it. */
+/**
+ * One fact about a message, as one side's contract reads it: it picks a command of this `with`
+ * list, or it has this use. With `holds: false`, the fact is the opposite.
+ */
 export type Literal = { side: Side; holds: boolean } & ({ list: WithList } | { use: Use });
 
-/** At least one of these is true. An empty clause never is. `all` is true if each of its own is. */
+/**
+ * An "or": at least one item is true. An item `{ all }` is an "and" of further clauses, and so is
+ * any `Clause[]`. So `[]` as a list of clauses is always true, and `[[]]` is never true.
+ */
 export type Clause = (Literal | { all: Clause[] })[];
 
-/** Lists of one decision are joined, so that a thousand of them cost the search no more than one. */
+/**
+ * Joins lists that pick from the same decision: `with: [start]` and `with: [stop]` become one
+ * literal, `[start, stop]`. A thousand such entries then cost the search no more than one.
+ */
 function literals(entries: SideEntry[], holds: boolean): Literal[] {
   const groups = groupBy(entries, ({ side, decision }) => `${side} ${decision}`);
   return [...groups.values()].flatMap((group) =>
@@ -45,11 +54,15 @@ function isInactive({ side, entry: { when = [] } }: SideEntry): Clause {
   return when.map(({ use, not }) => ({ side, use, holds: not === true }));
 }
 
+/** Every entry has a false condition. */
 export function noneActive(entries: SideEntry[]): Clause[] {
   return entries.some(({ entry }) => !entry.when) ? [[]] : entries.map(isInactive);
 }
 
-/** An entry holds where its conditions are true and its list holds. */
+/**
+ * At least one entry holds: its conditions are true, and the message picks a command of its list,
+ * if it has one.
+ */
 export function someHolds(entries: SideEntry[]): Clause[] {
   const [plain, conditional] = split(entries);
   if (hasNoLimit(plain)) return [];
@@ -71,7 +84,7 @@ export function noneHolds(entries: SideEntry[]): Clause[] {
   ];
 }
 
-/** A use is covered unless its active entries name it only for other commands. */
+/** The gate does not refuse the use outright: one of its entries holds, or none is active. */
 export function covered(entries: SideEntry[]): Clause[] {
   if (entries.every(({ entry }) => !entry.with)) return [];
   const holding = someHolds(entries);
@@ -80,6 +93,7 @@ export function covered(entries: SideEntry[]): Clause[] {
     : holding.map((clause) => [...clause, { all: noneActive(entries) }]);
 }
 
+/** The use goes to nobody: some entry is active, but the message picks no command that one lists. */
 export function uncovered(entries: SideEntry[]): Clause[] {
   const someActive =
     split(entries)[0].length > 0 ? [] : [entries.map((each) => ({ all: isActive(each) }))];

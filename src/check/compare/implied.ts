@@ -1,6 +1,7 @@
-// Whether a word says in other terms what one of its entries says, as when `n > 100` is split into
-// `n = 101` and `n > 101`, or `when: [n > 5]` becomes `when: [not n <= 5]`.
-// In: an entry of one contract. Out: whether the word's entries in the other take it in.
+// Tells a rewritten entry from a changed one. A word covers the same if `n > 100` is split into `n
+// = 101` and `n > 101`, or if `when: [n > 5]` becomes `when: [not n <= 5]`.
+// In: an entry of one contract. Out: whether the word's entries in the other contract apply to
+// every message that this entry applies to.
 import type { Command } from "../../contract/entries.js";
 import { commandsIn, listOf } from "../../contract/entries.js";
 import { isFieldUse, matches } from "../../contract/uses.js";
@@ -9,7 +10,10 @@ import { isActive, noneActive } from "./conditions.js";
 import { ANY_MESSAGE } from "./search.js";
 import type { SideEntry, Site } from "./sites.js";
 
-/** Lists are compared as they are written: a command that cannot have the use today may later. */
+/**
+ * Asks about one `command` of the entry, or `undefined` if it has no list. The other entries must
+ * list that command too, even if it cannot be sent with the use today, since later it may be.
+ */
 export function isImplied(
   comparison: Comparison,
   site: Site,
@@ -17,7 +21,8 @@ export function isImplied(
   command: Command | undefined,
 ): boolean {
   const { pair, use } = site;
-  // Beside another's list, an entry opens commands that the list keeps closed.
+  // If another word covers `n = 101` with [start], that use is refused with stop. Adding `n = 101`
+  // to this word would let it through, although this word already covered `n > 100`.
   if ([...site.before, ...site.after].some(({ word, entry }) => word !== owned.word && entry.with))
     return false;
   const keyOf = ({ side }: SideEntry, each: Command): string =>
@@ -43,7 +48,8 @@ export function isImplied(
       clauses: [...goal.clauses, ...noneActive(naming)],
     });
   });
-  // An entry that no message meets today would say something once the protocol has grown.
+  // If no message meets the entry, nothing escapes, but that proves nothing: the entry may apply
+  // once the protocol has grown.
   return !escapes && comparison.search(ANY_MESSAGE, goal);
 }
 

@@ -19,9 +19,9 @@ export function pairRoots(sides: Sides, before: Root[], after: Root[]): [Root, R
   const pairBy = (key: (root: Root) => string): void => {
     const keyOf = (root: Root): string => root.method ?? key(root);
     const others = groupBy(left.after, keyOf);
-    for (const [name, [was, rival]] of groupBy(left.before, keyOf)) {
-      const [is, otherRival] = others.get(name) ?? [];
-      if (was && is && !rival && !otherRival) pair(was, is);
+    for (const [name, [was, secondWas]] of groupBy(left.before, keyOf)) {
+      const [is, secondIs] = others.get(name) ?? [];
+      if (was && is && !secondWas && !secondIs) pair(was, is);
     }
   };
   pairBy((root) => root.type);

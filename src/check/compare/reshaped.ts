@@ -1,6 +1,8 @@
-// Whether a change of shape is excused, and what it would do to the words around it.
-// In: a released field or root whose aspects differ. Out: its change, and any new words that it
-// would bring into play.
+// Judges a change of shape: a field's type, label, `oneof` or default, or a method's request or
+// streaming. A new word or a new `harmless` entry on it excuses the change, unless the change would
+// let a message avoid a released word.
+// In: a released field or root, and the aspects that differ. Out: its change, and the new words
+// that its contents would need.
 
 import { known } from "../../base/collections.js";
 import { allEntries, type OwnedEntry, unwrapped } from "../../contract/contract.js";
@@ -13,7 +15,7 @@ import { childOf, childrenOf, type Field } from "../../contract/types.js";
 import { type FieldUse, isFieldUse, isPatternUse, type Use } from "../../contract/uses.js";
 import { isExternal } from "../../contract/well-known.js";
 import type { Change } from "./changes.js";
-import { type Comparison, unconditional, withStatus } from "./comparison.js";
+import { type Comparison, ofNewWords, unconditional, withStatus } from "./comparison.js";
 import { comparable, type RootPair, type Side, sameType, type TypePair } from "./pairs.js";
 import { reachesOldAgents } from "./reaches.js";
 import { releasedLimits } from "./restate.js";
@@ -45,14 +47,18 @@ export function reshapedField(
     : undefined;
   if (takenFrom !== undefined) return [taking(change, takenFrom)];
 
-  // An old agent keeps only the last arm, so one that leaves its oneof could replace a listed one.
+  // Say `force` is covered with [start], and `stop` leaves the oneof. A message can now set start,
+  // stop and force, and pass the gate. An old agent keeps only the last arm, and reads a forced
+  // stop.
   const isGated = needsNewWord(comparison, site);
-  const leavesOneof = was.oneof !== undefined && aspects.some(({ of }) => of === "oneof");
-  const evades = leavesOneof && !isGated ? wordListing(comparison, pair, was) : undefined;
+  const leftOneof = aspects.some(({ of }) => of === "oneof") ? was.oneof : undefined;
+  const evades =
+    leftOneof !== undefined && !isGated ? wordListing(comparison, pair, leftOneof) : undefined;
   if (evades !== undefined) return [{ ...change, excused: false, evades }];
   const [from, to] = [childOf(was), childOf(is)];
   const isWalked = !isRetyped && from && to && comparable(comparison, from, to);
-  // A word on the field says nothing of the messages that leave it out.
+  // A required field that becomes optional may now be left out, and an old agent rejects such a
+  // message. A word on the field is needed only when it is set, so it is no excuse.
   const own: ShapeChange =
     was.label === "required" && is.label !== "required"
       ? {
@@ -71,13 +77,16 @@ function replyChange(was: Field, is: Field): ShapeChange["reply"] {
     : "other";
 }
 
+/** Marks a change that takes a use away from a released word. Nothing excuses that. */
 function taking(change: ShapeChange, word: string): ShapeChange {
   return { ...change, excused: false, evades: word, takesUse: true };
 }
 
 /**
- * A field whose `bits` or listed types changed. Declaring what is there is only a note. `hidden` are
- * the types that are no longer listed, and `shown` those that were let through unseen.
+ * A field whose `bits` or listed types changed. `isOnlyDescribed` means that the next registry
+ * still declares them. That only describes what is sent, so it is a note, whereas dropping the
+ * declaration is not. `hidden` are the types that are no longer listed. `shown` are those of a new
+ * list, whose contents the gate did not look at before.
  */
 export function redeclared(
   comparison: Comparison,
@@ -95,7 +104,8 @@ export function redeclared(
   if (!pair.sent) return [{ ...change, reply: "other" }];
   const takenFrom = wordOnLostValues(comparison, pair, use.field);
   if (takenFrom !== undefined) return [taking(change, takenFrom)];
-  // A type that is dropped from a list is refused, so only dropping the whole list hides words.
+  // If one type is dropped from the list, the gate refuses it, so nothing slips through. If the
+  // whole list is dropped, the gate stops looking inside, and no longer asks for the words there.
   const unseen = isOnlyDescribed
     ? hidden.filter((name) => !comparison.of.before.has(name))
     : hidden;
@@ -145,7 +155,10 @@ function hasNewWord(comparison: Comparison, site: Site | undefined): boolean {
   return withStatus(comparison, unconditional(site?.after ?? []), "new").length > 0;
 }
 
-/** Whether a new word names the site, and no new `harmless` entry leads round that word. */
+/**
+ * Whether every message with this use needs a new word. If the word has a `with` list, a new
+ * `harmless` entry could let the use through with other commands.
+ */
 function needsNewWord(comparison: Comparison, site: Site | undefined): boolean {
   const words = withStatus(comparison, unconditional(site?.after ?? []), "new");
   const hasNoLimit = words.some(({ entry }) => !entry.with);
@@ -163,14 +176,14 @@ function hasNewHarmless(comparison: Comparison, site: Site | undefined): boolean
 }
 
 function harmlessKey(entry: Entry & { why?: string }): string {
-  return `${entryKey(entry)} ${unwrapped(entry.why ?? "")}`;
+  return JSON.stringify([entryKey(entry), entry.why && unwrapped(entry.why)]);
 }
 
-/** A released word with a list that draws on this arm's `oneof`. */
+/** A released word whose `with` list picks from this `oneof`. */
 function wordListing(
   comparison: Comparison,
   { before }: TypePair,
-  { oneof = "" }: Field,
+  oneof: string,
 ): string | undefined {
   const decision = decisionKey({ kind: "oneof", type: before.name, oneof });
   const listing = comparison.sites.all.flatMap((site) =>
@@ -191,7 +204,10 @@ function wordOnLostValues(
     .flatMap((site) => withStatus(comparison, site.before, "frozen"))[0]?.word;
 }
 
-/** A released word whose list had this retyped arm, or a value of this field, and no longer has. */
+/**
+ * A released word that loses a command from its `with` list because this field changed its type.
+ * The command is the field itself, as an arm, or one of its enum values.
+ */
 function wordLosingCommand(
   comparison: Comparison,
   pair: TypePair,
@@ -219,9 +235,13 @@ function wordLosingCommand(
 }
 
 /**
- * A change of shape may hide the messages `from`, with the words that its contents need, and show
- * the messages `to`, whose contents may need new words. `isGated`: it goes only to agents that have a
- * new word, so it is enough that the released words still cover what they did.
+ * Adds what follows when a field held the message types `from`, and now holds `to`. If a released
+ * word covers something inside `from`, the gate would stop asking for it, so the change is not
+ * excused. If a new word covers something inside `to`, messages that were let through may now need
+ * it.
+ *
+ * `isGated` means that the field itself needs a new word, so old agents never get it. New words
+ * inside then do no harm, and a released word is safe if the types and its entries are the same.
  */
 function withContents(
   comparison: Comparison,
@@ -243,8 +263,8 @@ function withContents(
   );
   if (lost?.word !== undefined) return [taking(change, lost.word)];
   if (isGated) return [change];
-  const needed = withStatus(comparison, within("after", to), "new").map(
-    ({ word = "", entry }): Change => ({
+  const needed = ofNewWords(comparison, within("after", to)).map(
+    ({ word, entry }): Change => ({
       kind: "word-needed",
       word,
       source: entry,

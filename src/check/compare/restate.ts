@@ -1,4 +1,5 @@
-// A change is told in the next contract's terms, whichever contract it is about.
+// Rewrites released entries with the next contract's names. If Opts was renamed to Options, a
+// finding must advise `Options.force`, since that is what the registry can now hold.
 // In: a site, and released lists or a goal. Out: entries that the next registry could hold.
 
 import { uniqueBy } from "../../base/collections.js";
@@ -59,7 +60,10 @@ export function releasedEntries(comparison: Comparison, site: Site, entries: Sid
   return uniqueBy(restated, entryKey);
 }
 
-/** The released entries of a site that is open only to some commands. */
+/**
+ * The site's released entries, if each has a `with` list. Otherwise no command was refused, and
+ * there are none.
+ */
 export function releasedLimits(comparison: Comparison, site: Site | undefined): Entry[] {
   return site?.before.every(({ entry }) => entry.with)
     ? releasedEntries(comparison, site, site.before)

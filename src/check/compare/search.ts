@@ -2,10 +2,16 @@
 // In: a goal, which must be true at one place in the message, and a filter, which must be true of
 // every use in it. Out: whether there is such a message.
 //
-// If any message breaks a promise at some use, so does its spine: the fields that lead to that use,
-// and the commands picked beside them. Every list and condition is read at or around its use, so nothing
-// else matters. The search builds spines from the use up to a root. Its state is a pair of types and
-// the clauses still open, not a path, so shared and recursive types are visited once.
+// A `with` list or a condition looks only at the message that has the use, and at those around it.
+// So the search need not try whole messages. It starts at the use and works outwards to a root,
+// setting only the fields that lead there and those that a list or a condition asks about. For "is
+// Opts.force ever sent with Cmd.stop?":
+//
+//   in Opts   set `force`. The clause "with stop" is about Cmd, so it stays open.
+//   in Cmd    set `opts`, which leads to Opts, and `stop`. Cmd is a root: the answer is yes.
+//
+// A state is a pair of types and the clauses still open. The path that led to it does not matter,
+// so each state is visited once, even where types are shared or recursive.
 
 import { derived, ensure } from "../../base/collections.js";
 import { listKey, type WithList } from "../../contract/entries.js";
@@ -22,16 +28,16 @@ export interface MessageFilter {
   clauses(site: Site): Clause[];
   /** Whether it may set fields and values that only the next contract has. */
   admitsNew?: boolean;
-  /** Whether it may be a message that is only received. */
+  /** Whether its root may be a message that the platform receives. Otherwise it must be sent. */
   admitsReceived?: boolean;
 }
 
 /** What must be true at one place in the message. */
 export interface Goal {
   pair: TypePair;
-  /** The place is this root. */
+  /** If given, the place is this root itself, and no message is around it. */
   root?: RootPair;
-  /** The message has one of these there. */
+  /** If given, the message at that place has one of these settings. */
   settings?: Setting[];
   clauses: Clause[];
 }
@@ -48,10 +54,15 @@ export const ANY_MESSAGE: MessageFilter = {
 /** The messages that the released contract lets through. */
 export const LET_THROUGH: MessageFilter = { clauses: (site) => covered(site.before) };
 
-/** `with` lists can encode any puzzle, so the work for one question is bounded. */
+/**
+ * Lists and conditions can make the search take exponential time, so it gives up after this many
+ * steps.
+ */
 const MAX_STEPS = 1_000_000;
 
-/** A message inside others, which must make these clauses true. */
+/**
+ * A state of the search: a message of this pair, and the clauses left for the messages around it.
+ */
 interface Nested {
   pair: TypePair;
   clauses: Clause[];
@@ -82,7 +93,10 @@ export function createSearch(pairing: Pairing, sites: Sites): Search {
       );
     };
 
-    /** Yields true where this message can be the root, and else each way to nest it. */
+    /**
+     * Yields true if the goal is met with this message as the root. Then yields each state from
+     * which it could be met further out.
+     */
     function* visit({ pair, root, settings, clauses }: Goal): Generator<Nested | true> {
       const question: Question = {
         pair,
@@ -102,6 +116,7 @@ export function createSearch(pairing: Pairing, sites: Sites): Search {
       }
     }
 
+    /** Goes one message outwards, through each field that can hold this one. */
     function* climb({ pair, clauses }: Nested): Generator<Nested | true> {
       for (const parent of pair.parents) {
         yield* visit({
@@ -113,22 +128,23 @@ export function createSearch(pairing: Pairing, sites: Sites): Search {
     }
 
     // A stack of our own, since a chain of types can be deeper than the call stack.
-    const stack = [{ key: "", ways: visit(goal) }];
+    const stack: { key?: string; ways: Generator<Nested | true> }[] = [{ ways: visit(goal) }];
     const seen = new Set<string>();
+    /** Every state on the stack leads to the one that succeeded, so each succeeds too. */
+    const succeed = (): true => {
+      for (const { key } of stack) if (key !== undefined) answers.set(key, true);
+      return true;
+    };
     for (let top = stack.at(-1); top; top = stack.at(-1)) {
       const { done, value } = top.ways.next();
       if (done) {
         stack.pop();
         continue;
       }
-      const distinct = new Map(
-        value === true ? [] : value.clauses.map((clause) => [clauseKey(clause), clause]),
-      );
-      const key = value === true ? "" : `${value.pair.id} ${[...distinct.keys()].sort().join("&")}`;
-      if (value === true || answers.get(key)) {
-        for (const { key } of stack) answers.set(key, true);
-        return true;
-      }
+      if (value === true) return succeed();
+      const distinct = new Map(value.clauses.map((clause) => [clauseKey(clause), clause]));
+      const key = `${value.pair.id} ${[...distinct.keys()].sort().join("&")}`;
+      if (answers.get(key)) return succeed();
       if (seen.has(key) || answers.has(key)) continue;
       seen.add(key);
       stack.push({ key, ways: climb({ pair: value.pair, clauses: [...distinct.values()] }) });
@@ -137,6 +153,7 @@ export function createSearch(pairing: Pairing, sites: Sites): Search {
     return false;
   };
 
-  // A filter multiplies the states, so first ask whether the goal can be met at all.
+  // A filter's clauses make many more states, so first ask whether any message at all meets the
+  // goal.
   return (filter, goal) => run(ANY_MESSAGE, goal) && (filter === ANY_MESSAGE || run(filter, goal));
 }

@@ -1,5 +1,6 @@
-// The ways to set a field that the search has to try.
-// In: a pair of types and a field. Out: a setting for each way that either contract tells apart.
+// The ways to set a field that the search has to try. If the contracts mention only `n > 5`, then 6
+// and 7 are alike to both, and one of them is enough.
+// In: a pair of types and a field. Out: a setting for each case that either contract tells apart.
 
 import { derived, ensure, groupBy, known, uniqueBy } from "../../base/collections.js";
 import { allEntries, type Contract } from "../../contract/contract.js";
@@ -33,11 +34,16 @@ const usesByField = derived((_: TypePair) => new Map<number, FieldUses>());
 
 /** The uses of a field in either contract. */
 interface FieldUses {
+  /** Those that an entry covers, or calls harmless. */
   named: FieldUse[];
+  /** Those in a `when`. */
   conditions: FieldUse[];
-  /** Every use is indexed and none is a condition, so each has one least setting. */
+  /**
+   * No use is a condition, and each has one simplest setting (see `leastSetting`), as `mode = FAST`
+   * has and `n > 5` has not. Such a field needs no sampling.
+   */
   isPlain: boolean;
-  /** By the uses that are at issue. */
+  /** The results of `samplesAt`, by the uses that were asked for. */
   samples: Map<string, Setting[]>;
 }
 
@@ -55,14 +61,18 @@ function usesAt(pairing: Pairing, pair: TypePair, field: Field): FieldUses {
   });
 }
 
-/** The settings that have the uses at issue, and as few others as each mix of conditions allows. */
-function samplesAt(pairing: Pairing, pair: TypePair, field: Field, atIssue: FieldUse[]): Setting[] {
+/**
+ * Settings that have all the `wanted` uses. They show every combination of true and false among the
+ * field's conditions, each with as few other named uses as it can.
+ */
+function samplesAt(pairing: Pairing, pair: TypePair, field: Field, wanted: FieldUse[]): Setting[] {
   const { named, conditions, samples } = usesAt(pairing, pair, field);
-  return ensure(samples, JSON.stringify(atIssue.map(localKey)), () => {
-    const exact = [...conditions, ...atIssue];
+  return ensure(samples, JSON.stringify(wanted.map(localKey)), () => {
+    const exact = [...conditions, ...wanted];
     const next = samplesOf(pairing.after, pair.after.name, field, named, exact);
     const was = pair.before.fields.get(field.number);
-    // A sample stands for many numbers, of which only some may keep to the released bits.
+    // A sample of the next contract may set a new bit, although a number with only released bits
+    // would do as well. So sample the released bits too.
     const released =
       was?.bits !== undefined && sameType(pairing, was, field)
         ? samplesOf(pairing.before, pair.before.name, { ...field, bits: was.bits }, named, exact)
@@ -70,7 +80,7 @@ function samplesAt(pairing: Pairing, pair: TypePair, field: Field, atIssue: Fiel
     return [
       ...next,
       ...released.filter(({ number = 0n }) => hasKnownBits(pairing.after, field, number)),
-    ].filter((setting) => atIssue.every((use) => matches(use, setting)));
+    ].filter((setting) => wanted.every((use) => matches(use, setting)));
   });
 }
 
@@ -97,8 +107,8 @@ function isReleased(
 }
 
 /**
- * The ways to set a field so that it has these uses, in the next contract; unless `admitsNew`, in the
- * released one too.
+ * The ways to set a field so that it has these uses. The next contract must know each one. Unless
+ * `admitsNew`, the released contract must know it too.
  */
 export function settingsOf(
   pairing: Pairing,
@@ -115,7 +125,10 @@ export function settingsOf(
   return admitsNew ? all : all.filter((setting) => isReleased(pairing, pair, setting));
 }
 
-/** Where two indexed uses overlap, the least setting of one has both. */
+/**
+ * Tries the simplest setting of each use, and keeps those that have all the uses. For `mode` and
+ * `mode = FAST`, that is FAST.
+ */
 function plainSettings(contract: Contract, is: Field, uses: FieldUse[]): Setting[] {
   const field = is.number;
   const least = uses.length > 0 ? uses.flatMap((use) => leastSetting(use) ?? []) : [{ field }];
@@ -156,7 +169,8 @@ export function sharedSettings(pairing: Pairing, { pair, use }: Site, other: Sit
   if (!isFieldUse(use) || !isFieldUse(other.use)) return [];
   const uses = [use, other.use];
   const field = pair.after.fields.get(use.field);
-  // Most patterns share no string, and that is quick to tell without the field's other uses.
+  // Most patterns, such as "a*" and "b*", match no string in common. Sampling just the two shows
+  // that, and is quicker than sampling all the uses of the field.
   const isApart =
     field &&
     !usesAt(pairing, pair, field).isPlain &&

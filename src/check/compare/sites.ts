@@ -1,4 +1,5 @@
-// A site is one use in one pair of types, with the entries that name it in each contract.
+// A site is one use in one pair of types, with the entries that name it in each contract. If Opts
+// is split into StartOpts and StopOpts, `Opts.force` has two sites: one in each pair.
 // In: the paired types. Out: their sites.
 
 import { derived, ensure, groupBy } from "../../base/collections.js";
@@ -22,7 +23,10 @@ import type { Pairing, RootPair, Side, TypePair } from "./pairs.js";
 /** An entry, its word, and the contract that it is from. */
 export interface SideEntry extends OwnedEntry {
   side: Side;
-  /** Equal for one side's entries whose lists draw on one decision. */
+  /**
+   * The `oneof`, enum field or choice of method that the entry's `with` list picks from, as a key.
+   * It is comparable only within one side.
+   */
   decision?: string;
 }
 
@@ -36,7 +40,7 @@ export interface Site extends Record<Side, SideEntry[]> {
 
 /** Most comparisons look into few types, so a pair's sites are made on first use. */
 export interface Sites {
-  /** Those of each pair's fields, and then those of the roots. */
+  /** The sites of every pair's fields, and then the sites of the roots. */
   readonly all: Site[];
   /** The sites of this pair's fields. */
   ofPair(pair: TypePair): Site[];
@@ -45,10 +49,13 @@ export interface Sites {
   ofRoot(root: RootPair): Site[];
   /** The sites of a field, and of its values, strings and keys. */
   ofField(pair: TypePair, field: number): Site[];
-  /** The sites that a message touches with this setting. */
+  /**
+   * The sites of the uses that this setting has. `mode = FAST` has both `mode` and `mode = FAST`.
+   */
   ofSetting(pair: TypePair, setting: Setting): Site[];
 }
 
+/** Uses such as `n > 5`, which cannot be looked up from a setting and must each be tested. */
 const unindexed = derived((sites: Site[]) =>
   sites.flatMap(({ use }) => (isFieldUse(use) && !isIndexed(use) ? [use] : [])),
 );

@@ -29,7 +29,11 @@ const breadthOf = derived((clause: Clause) =>
   clause.reduce((sum, each) => sum + ("list" in each ? commandsIn(each.list).length : 1), 0),
 );
 
-/** Starting from the fields in `chosen`, sets only what a false clause asks for. */
+/**
+ * Backtracks: takes a clause that the fields in `chosen` leave false, and tries each setting that
+ * would make it true. If the clause can also be met in an outer message, it tries leaving it to
+ * that one. `left` has the clauses that are already left to outer messages.
+ */
 export function* solve(
   question: Question,
   chosen: Setting[],
@@ -39,6 +43,7 @@ export function* solve(
   question.tick();
   const compound = clauses.find(isCompound);
   if (compound) {
+    // "a or (b and c)" is tried as "a", and then as "b" and "c".
     const rest = clauses.filter((clause) => clause !== compound);
     const ways = compound.flatMap((each) => ("all" in each ? [each.all] : []));
     for (const way of [[compound.filter((each) => !("all" in each))], ...ways])
@@ -67,12 +72,7 @@ export function* solve(
   for (const literal of unmet.filter(isHere)) {
     for (const setting of repairs(question, chosen, literal)) {
       if (chosen.some((other) => exclude(question.pair, other, setting))) continue;
-      if (
-        chosen.filter(({ field }) => field === setting.field).length >=
-          (setting.count ?? Number.POSITIVE_INFINITY) &&
-        !isMask(question.pair, setting)
-      )
-        continue;
+      if (isFull(question.pair, chosen, setting)) continue;
       yield* solve(
         question,
         [...chosen, setting],
@@ -92,7 +92,10 @@ export function* solve(
   }
 }
 
-/** A list or a condition is read in the nearest message of its type. At a root, every question is settled. */
+/**
+ * Whether this message decides the literal. A literal about `Cmd.stop` is decided by the nearest
+ * Cmd at or around the use. A root has nothing around it, so it decides all that are left.
+ */
 function isReadAt({ pair, root }: Question, literal: Literal): boolean {
   const subject = "list" in literal ? literal.list : literal.use;
   if (root || subject.kind === "none") return true;
@@ -118,7 +121,7 @@ function repairs(question: Question, chosen: Setting[], literal: Literal): Setti
   if ("use" in literal) {
     const { use } = literal;
     if (!isFieldUse(use) || use.type !== type) return [];
-    // Another element cannot take away a use that one has.
+    // Once `tags` has "a", adding another element cannot make `not tags = "a"` true.
     if (!holds && chosen.some(({ field }) => field === use.field)) return [];
     return question.settings(use.field).filter((setting) => matches(use, setting) === holds);
   }
@@ -142,15 +145,25 @@ function repairs(question: Question, chosen: Setting[], literal: Literal): Setti
 }
 
 function oneofOf({ fields }: MessageType, arms: number[]): string | undefined {
-  return fields.get(arms.find((arm) => fields.has(arm)) ?? 0)?.oneof;
+  return arms.map((arm) => fields.get(arm)).find((field) => field !== undefined)?.oneof;
 }
 
-/** A `FieldMask` has a setting for each path. */
+/** Whether the field already has as many elements as the setting says that it has in all. */
+function isFull(pair: TypePair, chosen: Setting[], setting: Setting): boolean {
+  if (setting.count === undefined || isMask(pair, setting)) return false;
+  return chosen.filter(({ field }) => field === setting.field).length >= setting.count;
+}
+
+/** A `FieldMask` field is singular, yet it has one setting for each of its paths. */
 function isMask(pair: TypePair, { field }: Setting): boolean {
   return pair.after.fields.get(field)?.type === FIELD_MASK;
 }
 
-/** Whether no message can have both settings. Two entries of a map may share a key, as on the wire. */
+/**
+ * Whether no message can have both settings: two values of a singular field, two lengths of one
+ * list, or two arms of a `oneof` in either contract. Two entries of a map with the same key do not
+ * exclude each other, since the wire allows that.
+ */
 function exclude(pair: TypePair, a: Setting, b: Setting): boolean {
   if (a.field === b.field) {
     const field = pair.after.fields.get(a.field);

@@ -1,4 +1,5 @@
-// What a contract asks of each field of a message that is sent.
+// Which uses of each field matter to a verdict: those that lists and conditions ask about, and
+// those that can need a word.
 
 import { derived, groupBy, uniqueBy } from "../../base/collections.js";
 import { allEntries, type Contract, entriesByUse } from "../contract.js";

@@ -1,4 +1,5 @@
-// A decision is a `oneof`, a singular enum field, or the choice of a method. Its alternatives are commands.
+// A decision is a place where a message picks one of several: a `oneof`, a singular enum field, or
+// the choice of a method. What it can pick are the commands, which `with` lists name.
 
 import { derived, known } from "../../base/collections.js";
 import type { Contract } from "../contract.js";

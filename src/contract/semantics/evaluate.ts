@@ -65,7 +65,7 @@ export interface Ground {
   text: string;
 }
 
-/** `content` is what the setting sets the field to. */
+/** A setting, with the value that the message has there. */
 type Element = Setting & { content: Value };
 
 /** A message whose fields are read as settings. */
@@ -89,7 +89,7 @@ export function unknownGround(use: string): Ground {
   return { use, text: `the unknown ${use}` };
 }
 
-/** All that stands between this message and an agent with no words. */
+/** Every reason why this message could not go to an agent that announces no words. */
 export function groundsIn(contract: Contract, root: string, message: Message): Ground[] {
   const start = rootsOf(contract).find((each) => each.sent && rootName(each) === root);
   if (!start) return [unknownGround(root)];
@@ -169,8 +169,9 @@ function picked(contract: Contract, list: WithList, at: Surroundings): Command |
 }
 
 /**
- * The message as `with` lists and conditions see it: of a field's settings that they cannot tell
- * apart, it has only one. Otherwise each element of a long list would search all the others.
+ * The message, cut down to what lists and conditions ask about. If the only condition is `tags =
+ * "a"`, a thousand tags become at most two: an "a", and one other. Without this, judging each
+ * element of a long list would search all the others.
  */
 function outline(contract: Contract, message: MessageType, fields: Message): Opened {
   const distinct = new Map<string, Element>();
@@ -203,8 +204,9 @@ export function announcedIn(contract: Contract, root: string, message: Message):
 }
 
 /** The message that a walk enters through this setting, with its type. */
-function childIn(field: Field, { content, held = "" }: Element): [string, Message] | undefined {
-  if (field.holds?.includes(held)) return [held, ((content as Message)[2] ?? {}) as Message];
+function childIn(field: Field, { content, held }: Element): [string, Message] | undefined {
+  if (held !== undefined && field.holds?.includes(held))
+    return [held, ((content as Message)[2] ?? {}) as Message];
   const child = childOf(field);
   return child === undefined ? undefined : [child, content as Message];
 }

@@ -11,7 +11,10 @@ export function evaluateExample(contract: Contract, { root, send }: Example): Ve
   return evaluate(contract, root, type ? exampleToMessage(contract, type, send) : {});
 }
 
-/** The message that `evaluate` takes. It has only what goes on the wire, and of leaves only an `Any` and a mask. */
+/**
+ * The message that `evaluate` takes. It leaves out what would not go on the wire, such as an
+ * implicit zero. A leaf becomes an empty message, except for an `Any` and a `FieldMask`.
+ */
 export function exampleToMessage(types: Types, type: string, example: ExampleMessage): Message {
   if (type === ANY) return anyToMessage(types, example);
   if (type === FIELD_MASK) return maskToMessage(String(example));

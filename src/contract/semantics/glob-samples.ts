@@ -1,4 +1,5 @@
-// Strings for each way in which some globs can match together.
+// Strings for each way in which some globs can match together. For "a*" and "*b", there are four
+// ways: a string matches neither, only the first, only the second, or both, as "ab" does.
 
 import { ensure } from "../../base/collections.js";
 import type { Glob } from "../use-kinds/kind.js";
@@ -6,7 +7,16 @@ import { UNSPELLED } from "../use-kinds/pattern.js";
 
 const STAR = Symbol("*");
 
-/** Reads some globs at once. Their characters stand in one row, and a state is places in that row. */
+/**
+ * Matches several globs at once, a character at a time. The globs are laid end to end in `row`,
+ * each closed by `undefined`. A state is the places in the row that the text so far can have
+ * reached:
+ *
+ *   row      a  *  end  *  b  end       for "a*" and "*b"
+ *   place    0  1  2    3  4  5
+ *
+ * The start is [0, 3, 4]. After "a" it is [1, 2, 3, 4], and place 2 says that "a*" matches.
+ */
 function reader(globs: Glob[]) {
   const row = globs.flatMap((glob) => [
     ...glob.flatMap((part, index): (string | typeof STAR)[] =>
@@ -33,11 +43,15 @@ function reader(globs: Glob[]) {
 }
 
 /**
- * For each set of the `exact` globs that a string can match, the strings that match the fewest of
- * those `avoided`. Each exact glob that starts with a star can double the states, and an avoided one
- * costs little: beside `*a*`, nothing tries "ab" for the sake of `*b*`.
+ * For each combination of the `exact` globs that a string can match, the strings that match the
+ * fewest of the `avoided` globs.
  *
- * The empty string is always a sample, and never stands for another. Gives nothing past `maxStates`.
+ * Only the exact globs suggest characters to try. With "*a*" exact and "*b*" avoided, it tries "a"
+ * and never "ab". So avoided globs cost little, while each exact glob that starts with a star can
+ * double the states. Past `maxStates`, the result is `undefined`.
+ *
+ * The empty string is always a sample, and never replaces another, because a field with implicit
+ * presence cannot be set to it.
  */
 export function globSamples(
   exact: Glob[],
@@ -52,7 +66,8 @@ export function globSamples(
     for (const character of new Set([UNSPELLED, ...ofExact.awaited(state.places)])) {
       const places = ofExact.after(state.places, character);
       const others = ofAvoided.after(state.others, character);
-      // A string that got as far, with less of the avoided globs under way, does all that this can.
+      // Skip this string if an earlier one reached the same places in the exact globs, and no other
+      // places in the avoided ones. Whatever is appended, the earlier one is as good a sample.
       const earlier = ensure(seen, places.join(), () => []);
       const underWay = new Set(others);
       if (earlier.some((each) => each.every((place) => underWay.has(place)))) continue;

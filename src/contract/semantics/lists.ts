@@ -17,7 +17,10 @@ export interface Surroundings {
   nearest(type: string): { message: MessageType; settings: Setting[] } | undefined;
 }
 
-/** What the message picks, where this list is read. */
+/**
+ * The commands that the message picks, in the nearest message of the type that the list is about,
+ * or at the root for a list of methods.
+ */
 export function commandsAt(list: WithList, surroundings: Surroundings): Command[] {
   if (list.kind === "none") return [];
   if (list.kind === "methods") return rootCommands(surroundings);
@@ -51,7 +54,10 @@ export function has(use: Use, surroundings: Surroundings): boolean {
   return matches(use, { field: use.field, ...zero });
 }
 
-/** The entries that count here. One with a false condition neither needs its word nor closes a thing. */
+/**
+ * The entries whose conditions are all true. The others are ignored: they ask for no word, and
+ * their lists refuse no command.
+ */
 export function activeAt(entries: OwnedEntry[], surroundings: Surroundings): OwnedEntry[] {
   if (entries.every(({ entry }) => !entry.when)) return entries;
   return entries.filter(({ entry: { when = [] } }) =>
@@ -59,7 +65,9 @@ export function activeAt(entries: OwnedEntry[], surroundings: Surroundings): Own
   );
 }
 
-/** The items that take in a command: itself and, for a method, its service. */
+/**
+ * The items of a `with` list that would match this command: itself and, for a method, its service.
+ */
 function itemsFor(command: Command): string[] {
   const own = useKey(command);
   return command.kind === "method" ? [own, useKey(methodUse(command.service))] : [own];

@@ -27,7 +27,7 @@ export interface Matrix {
   rows: { command?: string; cells: Need[] }[];
 }
 
-/** A whole field stands for all its values. */
+/** Given a whole field, the table has a column for each of its enum values and each named use. */
 export function matrixOf(contract: Contract, use: Use): Matrix {
   const whole = wholeOf(use);
   const columns = use.kind === "field" ? valuesOf(contract, use) : [use];

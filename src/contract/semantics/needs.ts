@@ -30,18 +30,27 @@ import { samplesOf } from "./samples.js";
 import { possibleWith } from "./travels-with.js";
 
 export interface Need extends Decided {
-  /** What it needs instead where these conditions hold. Each stands alone. */
+  /**
+   * What it needs instead where these conditions hold. Each item assumes that the conditions of the
+   * others do not.
+   */
   conditions?: (Decided & { when: string[] })[];
 }
 
-/** The commands that a message picks, each of another decision. */
+/** A row of a table: the commands that a message picks, at most one from each decision. */
 export interface Situation {
   commands: Command[];
-  /** Its last command has a list of its own, and the message picks nothing from that. */
+  /**
+   * The last command has a `with` list of its own, and the message picks nothing from that list. If
+   * `start` is covered with [vm], the rows are "start and vm" and this one, "start otherwise".
+   */
   isRest?: true;
 }
 
-/** The use, and the others that any message which has it has too. */
+/**
+ * The use, and those that always come with it: `n > 10` brings `n > 5` and `n`, and a method brings
+ * its service.
+ */
 function impliedBy(contract: Contract, use: Use): Use[] {
   return impliedIn(contract)(use);
 }
@@ -77,7 +86,7 @@ export function entriesOfField(contract: Contract, use: Use): OwnedEntry[] {
   return namedByWhole(contract).get(useKey(wholeOf(use))) ?? [];
 }
 
-/** The entries that bear on a use. */
+/** The entries on this use, and on the uses that always come with it. */
 export function entriesOn(
   contract: Contract,
   use: Use,
@@ -94,17 +103,17 @@ export function needOf(
   index = entriesByUse(contract),
 ): Need {
   const picked = [...commands, ...commandsImplied(contract, use)];
-  const lists: Map<string, OwnedEntry[]>[] = [];
+  const lists: Map<string | undefined, OwnedEntry[]>[] = [];
   for (const part of [use, ...commands]) {
     for (const each of impliedBy(contract, part)) {
       const entries = index.get(useKey(each));
       if (entries) lists.push(byConditions(entries));
     }
   }
-  const needWith = (key: string): Need => {
+  const needWith = (key?: string): Need => {
     const needs = lists.map((groups) => {
-      const always = groups.get("") ?? NO_ENTRIES;
-      const also = key ? groups.get(key) : undefined;
+      const always = groups.get(undefined) ?? NO_ENTRIES;
+      const also = key === undefined ? undefined : groups.get(key);
       return decide(also ? [...always, ...also] : always, picked);
     });
     if (needs.length === 1) return needs[0] as Need;
@@ -113,8 +122,8 @@ export function needOf(
       uncovered: needs.some(({ uncovered }) => uncovered),
     };
   };
-  const need = needWith("");
-  if (lists.every((groups) => groups.size === (groups.has("") ? 1 : 0))) return need;
+  const need = needWith();
+  if (lists.every((groups) => groups.size === (groups.has(undefined) ? 1 : 0))) return need;
   const conditions = uniqueBy(
     lists.flatMap((groups) => [...groups]),
     ([key]) => key,
@@ -128,10 +137,12 @@ export function needOf(
 const NO_ENTRIES: OwnedEntry[] = [];
 
 const byConditions = derived((entries: OwnedEntry[]) =>
-  groupBy(entries, ({ entry }) => entry.when?.map(conditionKey).join() ?? ""),
+  groupBy(entries, ({ entry }) =>
+    entry.when?.length ? entry.when.map(conditionKey).join() : undefined,
+  ),
 );
 
-/** An arm, a value or a method is its own command. */
+/** The commands that the use itself picks. A message that has the arm `stop` has picked stop. */
 function commandsImplied(contract: Contract, use: Use): Command[] {
   return impliedBy(contract, use).filter((each) => isCommand(contract, each));
 }
@@ -145,10 +156,16 @@ export function decisionsOf(contract: Contract, entries: OwnedEntry[]): Decision
   );
 }
 
-/** Lists can lead from one decision to the next without end, and nobody reads a deeper table. */
+/**
+ * A command may have a `with` list, whose commands have lists too, and so on. A row stops at this
+ * many commands, to stay readable.
+ */
 const MAX_COMMANDS = 4;
 
-/** One for each alternative that can travel with the use, or several where its need turns on more. */
+/**
+ * The rows for one decision: one for each command that can be sent with the use. A command that has
+ * a `with` list of its own gets a row for each item of that list, and one for the rest.
+ */
 export function situationsOf(
   contract: Contract,
   use: Use,

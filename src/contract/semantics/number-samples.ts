@@ -13,7 +13,10 @@ export interface NumberCuts {
   avoided: bigint[];
 }
 
-/** Zero is a sample of its own. */
+/**
+ * Cuts the range at each bound and at zero. For `n > 5`, the stretches are: below 0, 0, 1 to 4, 5,
+ * and 6 up. From each, it takes the smallest numbers that show each combination of the named bits.
+ */
 export function numberSamples({
   range: [min, max],
   width,
@@ -41,7 +44,10 @@ export function numberSamples({
   });
 }
 
-/** Every number from `low` to `high` has all the bits of one of these. From 5: 101, 110, 1000, 10000… */
+/**
+ * The numbers from `low` up with the fewest bits set: every number from `low` to `high` has all the
+ * bits of one of them. From 5, in binary, they are 101, 110, 1000, 10000 and so on.
+ */
 function leastFrom(low: bigint, high: bigint): bigint[] {
   const least = [low];
   for (let last = low; last > 0n && last < high; least.push(last)) last += last & -last;

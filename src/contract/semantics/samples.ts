@@ -1,5 +1,6 @@
-// A field can be set in endless ways, but some uses tell only a few kinds of them apart. These are
-// samples of each kind, so that a question about every message can be put to a few.
+// A field can be set in endless ways, but its uses tell only a few cases apart. To `name = "a*"`,
+// every string either starts with "a" or does not. One sample of each case is enough to answer a
+// question about all messages.
 
 import { uniqueBy } from "../../base/collections.js";
 import {
@@ -26,18 +27,23 @@ interface Limits {
   samples: number;
 }
 
-/** What one registry may ask of one field. */
+/** The limits on one field of one registry, checked when it is loaded. */
 const WRITTEN: Limits = { states: 30_000, bits: 10, samples: 100_000 };
 
-/** A comparison also has the use at issue, and the other contract's conditions. */
+/**
+ * The limits in a comparison. They are higher, since it samples the conditions of both contracts,
+ * and the use that it asks about.
+ */
 const COMPARED: Limits = { states: 1_000_000, bits: 16, samples: 1_000_000 };
 
-/** More elements than any entry has conditions. */
+/** Added to a bound on a count, this gives a list with room for an element for each condition. */
 const MANY = 1000n;
 
 /**
- * Settings with every combination of the `exact` uses and, for each, as few of those `avoided` as
- * can be. That is enough where an entry's use is avoided, since having it only asks more of a message.
+ * Settings with every combination of the `exact` uses, each with as few of the `avoided` uses as it
+ * can have. A condition must be exact, since it matters both when true and when false. A use that
+ * an entry names can be avoided: having it can only add a word or a refusal, so if any message is
+ * let through, one with the fewest such uses is.
  */
 export function samplesOf(
   types: Types,

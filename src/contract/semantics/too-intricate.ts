@@ -1,6 +1,9 @@
 import { InputError } from "../../base/problems.js";
 
-/** A question that would take too long to answer. Whoever has the protos can give it a place. */
+/**
+ * A question that would take too long to answer. A caller that has the protos can turn
+ * `declaration` into a file and line.
+ */
 export class TooIntricate extends InputError {
   /** A type, or a member written as `pkg.Type.member`. */
   readonly declaration: string;

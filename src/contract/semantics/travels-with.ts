@@ -1,4 +1,5 @@
-// Which commands a use can travel with.
+// Which commands can be in the same message as a use. A field inside the arm `start` cannot be sent
+// with the arm `stop`, but a field beside their `oneof` can be sent with either.
 
 import { derived, ensure, groupBy, known } from "../../base/collections.js";
 import type { Contract } from "../contract.js";
@@ -23,7 +24,10 @@ function isSwitch(contract: Contract, use: Use): boolean {
   return field.kind === "enum" || (field.type === "bool" && field.label !== "map");
 }
 
-/** An arm is a command itself, so only another `oneof` of its own message counts for it. */
+/**
+ * Whether the use can be sent with several arms of some `oneof`. For a use that is itself an arm,
+ * only the other `oneof`s of its own message count, and not those further out.
+ */
 function isBesideOneof(contract: Contract, use: Use): boolean {
   if (!isFieldUse(use) || !sentTypes(contract).has(use.type)) return false;
   const field = fieldOf(contract, use);
@@ -82,7 +86,11 @@ const oneofsOf = derived((fields: Map<number, Field>) => {
   return [...groupBy(arms, (field) => field.oneof).values()].filter((group) => group.length > 1);
 });
 
-/** The nearest `oneof` around a message that leaves it several arms, and the choice to offer. */
+/**
+ * What a message can be sent with. `arms` are those of the nearest `oneof` around it that leaves a
+ * choice. `best` is the list to suggest for `with`: those arms, or the methods if the message can
+ * also be sent outside that `oneof` and by several methods.
+ */
 interface Choices {
   arms?: WithList;
   best?: WithList;
@@ -90,7 +98,10 @@ interface Choices {
 
 const choicesByType = derived((_: Contract) => new Map<string, Choices>());
 
-/** The nearest choice of which several alternatives can travel with this use of a sent message. */
+/**
+ * The nearest decision that has several commands with which this use can be sent, as a list of
+ * those commands.
+ */
 export function severalCommands(contract: Contract, use: Use): WithList | undefined {
   if (!isFieldUse(use) || !sentTypes(contract).has(use.type)) return undefined;
   return (
@@ -112,7 +123,8 @@ function severalAround(contract: Contract, use: FieldUse): Choices {
   let partial: WithList | undefined;
   for (const [type, ways] of holders) {
     if (type === use.type || !sentTypes(contract).has(type)) continue;
-    // The first test is quick, but also counts ways through a nearer message of the same type.
+    // This test is quick, but may say yes wrongly: in a recursive type, it counts fields that reach
+    // the use only through another message of this type. `fieldsLeading`, below, leaves those out.
     if (
       !severalArms(
         contract,

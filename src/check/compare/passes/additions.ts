@@ -1,6 +1,7 @@
 // The pass over what is new in released types.
-// In: the new fields and enum values. Out: those that nothing names, each with the released word
-// that it lies behind, if every way to it needs one.
+// In: the new fields and enum values. Out: those that no entry names. If every message that can
+// have one already needs a released word, the addition would widen that word, and `behind` names
+// it.
 
 import { derived, ensure, known } from "../../../base/collections.js";
 import type { FieldUse } from "../../../contract/uses.js";
@@ -59,8 +60,9 @@ function unnamedUses(
     );
   };
   const field = known(pair.after.fields, use.field);
-  // In a reply, the hazard is a zero or an empty list that looks like an answer. A required
-  // field has a pass of its own.
+  // An old agent leaves a new field out of its reply. With explicit presence the platform can see
+  // that, but otherwise it reads a zero or an empty list, which looks like an answer. required.ts
+  // judges required fields.
   const isSafeReply = !pair.sent && (field.label === "explicit" || field.label === "required");
   if (isSafeReply || isNamed(use)) return [];
   const values = use.kind === "field" ? listedUses(comparison.after, use.type, field) : [];
@@ -75,7 +77,7 @@ function firstWord(comparison: Comparison, sites: Site[]): string | undefined {
   return sites.flatMap((site) => releasedWords(comparison, site))[0]?.word;
 }
 
-/** For each pair, the nearest released word on a way to it. */
+/** For each pair, the nearest released word on a field or root that leads to it. */
 const nearestWords = derived((comparison: Comparison) => {
   const { sites } = comparison;
   const words = new Map<TypePair, string>();

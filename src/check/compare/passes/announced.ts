@@ -1,13 +1,14 @@
-// The pass over how words are announced, where that is not by their names.
+// The pass over `announced`, by which a field of a reply stands for a word.
 // In: the comparison. Out: the released words whose `announced` changed, and the new words that
-// released agents may already announce. A retired word keeps its own, so no new word can take it.
+// released agents may already announce. A retired word keeps its `announced`, so that no new word
+// can reuse it.
 
 import type { Contract } from "../../../contract/contract.js";
 import { reachable, receivedTypes, rootsOf } from "../../../contract/reach.js";
 import { samplesOf } from "../../../contract/semantics/samples.js";
 import { spellShort } from "../../../contract/spelling.js";
 import { fieldOf, lastName } from "../../../contract/types.js";
-import { type FieldUse, isPossible, localKey, matches } from "../../../contract/uses.js";
+import { type FieldUse, isPossible, localKey, matches, methodUse } from "../../../contract/uses.js";
 import type { Change } from "../changes.js";
 import type { Comparison } from "../comparison.js";
 
@@ -27,8 +28,10 @@ export function shareOf(types: Contract, old: FieldUse, use: FieldUse): "all" | 
 }
 
 /**
- * A bit after a bit, or a version after a version: it overlaps `old`, and old agents do not send it.
- * That does not hold between the two, as released bits may add up to a new bound.
+ * Whether `use` is the usual next step from `old`: another bit of the same field, or a lower bound
+ * such as `version >= 3` after `version >= 2`. A number can have both uses, but old agents are
+ * taken not to send one. A bit and a bound do not mix in this way: released bits 1 and 2 add up to
+ * `>= 3`.
  */
 export function isNextStep(old: FieldUse, use: FieldUse): boolean {
   if (use.kind === "bit" || old.kind === "bit") return use.kind === old.kind;
@@ -54,8 +57,11 @@ function announcedAlready(comparison: Comparison): Change[] {
 }
 
 /**
- * What the release says of a use of a received message. It `declared` its fields, enum values, named
- * bits and listed types. Which numbers, strings or unnamed bits its agents send is `unknown`.
+ * Whether released agents could already send this use in a reply.
+ *
+ *   declared   The release has this field, enum value, named bit or listed type, so they could.
+ *   unknown    It is a number, a string or an unnamed bit, and the release does not say.
+ *   new        The release lacks it, so they could not.
  */
 function standingOf(
   { before, after, of, roots }: Comparison,
@@ -77,7 +83,7 @@ function standingOf(
   const unwatched = rootsOf(after).filter(
     ({ type, sent, method }) =>
       !sent &&
-      !(method && before.receives.includes(method.split("/")[0] ?? "")) &&
+      !(method && before.receives.includes(methodUse(method).service)) &&
       !roots.some(({ after: root }) => !root.sent && root.type === type),
   );
   const isUnwatched = reachable(

@@ -1,4 +1,6 @@
-// The pass that says what a new word's list closes. Where that is an error, the promises' pass has it.
+// The pass that says which commands a new word's list closes. If a new word covers `force` with
+// [start], then `force` with stop is refused from now on. Where that is an error, promises.ts
+// reports it.
 // In: the next contract, and the comparison unless this is a first adoption. Out: for each use, the
 // commands that are let through with it today, and will be refused.
 
@@ -29,7 +31,10 @@ export function closedAtAdoption(next: Contract): Change[] {
 
 type Closing = Change & { kind: "list-closes" };
 
-/** A word that has `tightens` already has a note, which says what it closes: see `withClosed`. */
+/**
+ * A word with `tightens` gets a note anyway, so what it closes is returned apart, in
+ * `ofTightening`, for `withClosed` to add to that note.
+ */
 export function diffClosing(
   comparison: Comparison,
   reported: Set<Site>,

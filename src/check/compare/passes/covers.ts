@@ -1,4 +1,5 @@
-// The pass over `covers` and `harmless`, one owner at one site at a time.
+// The pass over `covers` and `harmless`. It takes one owner at one site at a time, where an owner
+// is a word, or the `harmless` list.
 // In: the sites that differ. Out: what each released word gained or lost, what a retired word left
 // behind, the `harmless` entries that say something new, and the sites that now have an error.
 
@@ -48,9 +49,15 @@ import { existsIn, type SideEntry, type Site } from "../sites.js";
 interface Claim extends Record<Side, SideEntry[]> {
   comparison: Comparison;
   site: Site;
-  /** Admits the messages for which this side has no other reason to need the word. */
+  /**
+   * Admits the messages that do not need the word in this contract, for this use or any other. If a
+   * message needed the word anyway, a further entry changes nothing for it.
+   */
   without(side: Side): MessageFilter;
-  /** Where the owner has conditions at the site: its entries without any, which take these in. */
+  /**
+   * Present if the owner has conditions at the site. These are its entries with no conditions:
+   * `force` already covers all that `force when: [fast]` does.
+   */
   wider?: Record<Side, SideEntry[]>;
 }
 
@@ -90,7 +97,10 @@ export function diffCovers(
   };
 }
 
-/** The entries of each set of conditions are a claim of their own. */
+/** The `conditionsKey` of an entry that always applies. */
+const NO_CONDITIONS = "";
+
+/** Compares the owner's entries in groups, one for each set of conditions. */
 function diffOwner(whole: Claim, word: string | undefined): Change[] {
   const { comparison, before, after } = whole;
   if (word !== undefined && comparison.status({ word }) === "retiring")
@@ -103,15 +113,16 @@ function diffOwner(whole: Claim, word: string | undefined): Change[] {
     (key) => key !== undefined,
   );
   return keys.flatMap((key) => {
-    const [own, wider] = [key, key ? "" : "none"].map((each) => ({
-      before: was?.get(each) ?? [],
-      after: is?.get(each) ?? [],
-    }));
+    const own = { before: was?.get(key) ?? [], after: is?.get(key) ?? [] };
+    const wider =
+      key === NO_CONDITIONS
+        ? { before: [], after: [] }
+        : { before: was?.get(NO_CONDITIONS) ?? [], after: is?.get(NO_CONDITIONS) ?? [] };
     return diffClaim({ ...whole, ...own, wider }, word);
   });
 }
 
-/** The entries of one side that the other side's are held against. */
+/** For each side, the entries that an entry of the other side is compared with. */
 const counterparts = derived((claim: Claim) => ({
   before: [...claim.before, ...(claim.wider?.before ?? [])],
   after: [...claim.after, ...(claim.wider?.after ?? [])],
@@ -151,6 +162,7 @@ function diffClaim(claim: Claim, word: string | undefined): Change[] {
   return [...grew, ...shrank];
 }
 
+/** The word's released entries on this field that are gone, or have other conditions now. */
 function replacedEntries({ comparison, site }: Claim, word: string): Entry[] {
   const { pair, use } = site;
   return (isFieldUse(use) ? comparison.sites.ofField(pair, use.field) : [site])
@@ -179,8 +191,8 @@ function isReleasedText({ before }: Comparison, word: string, entry: Entry): boo
 }
 
 /**
- * The commands of `owned` that the other side's entries do not spell the same way. No limit counts
- * as one, which is `undefined`.
+ * The commands in the list of `owned` that none of `others` lists. If `owned` has no list and each
+ * of `others` has one, the result is `[undefined]`, which stands for "any command".
  */
 function unmatched(
   { comparison }: Claim,
@@ -197,7 +209,9 @@ function unmatched(
   );
 }
 
-/** What some entries list between them. One owner may have thousands at a site. */
+/**
+ * All the commands that these entries list, as sets, since one owner may have thousands at a site.
+ */
 const spelledBy = derived((comparison: Comparison) =>
   derived((entries: SideEntry[]) => {
     const listed = entries.flatMap(({ side, entry }) =>
@@ -218,7 +232,10 @@ function entryOf({ use }: Site, commands: (Command | undefined)[]): Entry {
   return listed.length < commands.length ? { use } : { use, with: listOf(listed) };
 }
 
-/** Whether no split or merge touches the claim, so that its text alone says what it covers. */
+/**
+ * Whether comparing the entries as written is enough. After types are split or merged it is not:
+ * the same text may then cover other messages, and the search has to tell.
+ */
 const isPlain = derived(({ comparison, site, before, after, wider }: Claim): boolean => {
   if (wider) return true;
   const isSole =
@@ -231,7 +248,10 @@ const isPlain = derived(({ comparison, site, before, after, wider }: Claim): boo
   return isSole && ![...before, ...after].some(hasSplit);
 });
 
-/** What `owned` covers that its owner did not. `isNew`: the released protocol lacks some of it. */
+/**
+ * What `owned` covers that its owner did not. `isNew` means that the use, or one of the gained
+ * commands, is not in the released protocol.
+ */
 function gain(claim: Claim, owned: SideEntry): { entry: Entry; isNew: boolean } | undefined {
   const { comparison, site } = claim;
   const { before } = counterparts(claim);
@@ -259,7 +279,7 @@ function gain(claim: Claim, owned: SideEntry): { entry: Entry; isNew: boolean } 
   };
 }
 
-/** What `owned` covered, of what is still in the protocol, that its word no longer does. */
+/** What `owned` covered and its word no longer does. What has left the protocol does not count. */
 function loss(claim: Claim, owned: SideEntry): Entry | undefined {
   const { comparison, site } = claim;
   const { after } = counterparts(claim);
@@ -287,18 +307,22 @@ function loss(claim: Claim, owned: SideEntry): Entry | undefined {
 const RELEASED_MESSAGES: MessageFilter = { clauses: () => [], admitsReceived: true };
 
 /**
- * What a retired word named and nothing has taken over. Each command of a list must be taken over,
- * unless `tightens` or `with: []` says that refusing the rest is meant.
+ * What a retired word covered that no new word or `harmless` entry takes over. If it covered
+ * `force` with [start, stop] and a new word lists only start, stop is left behind, unless
+ * `tightens` or `with: []` says that refusing it is meant.
  */
 function leftBehind({ comparison, site, before }: Claim): Entry[] {
-  const heirs = withStatus(comparison, site.after, "new", "harmless");
-  const isMeant = heirs.some(
+  const replacements = withStatus(comparison, site.after, "new", "harmless");
+  const isMeant = replacements.some(
     ({ word, entry }) => entry.with?.kind === "none" || tightens(comparison, { word }),
   );
   const limited = before.filter(({ entry }) => entry.with);
-  const goal = goalAt(comparison, site, ANY_MESSAGE, [...someHolds(limited), ...noneHolds(heirs)]);
-  // Where no heir's conditions are true, the use would be let through with no word at all.
-  const unwatched = { ...goal, clauses: [...someHolds(before), ...noneActive(heirs)] };
+  const goal = goalAt(comparison, site, ANY_MESSAGE, [
+    ...someHolds(limited),
+    ...noneHolds(replacements),
+  ]);
+  // If the conditions of every replacement are false, the use would be let through with no word.
+  const unwatched = { ...goal, clauses: [...someHolds(before), ...noneActive(replacements)] };
   if (comparison.search(RELEASED_MESSAGES, unwatched))
     return releasedEntries(comparison, site, before);
   if (isMeant || !comparison.search(RELEASED_MESSAGES, goal)) return [];

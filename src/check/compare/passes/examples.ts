@@ -28,7 +28,8 @@ function diffWord(comparison: Comparison, before: Word, after: Word): ExampleCha
   const missing = released.filter(({ key }) => !nextKeys?.has(key));
   const lost = missing.filter((each) => !isOutlived(comparison, after, each));
 
-  // One edit is one change: a lost example takes a new one that sends the same, or else any.
+  // An edited example looks like one lost and one added. To report it once, pair each lost example
+  // with an added one: first with one that sends the same message, then with any.
   const edits = new Map<Carried, Example>();
   for (const isExact of [true, false]) {
     for (const was of lost.filter((each) => !edits.has(each))) {
@@ -56,7 +57,10 @@ function diffWord(comparison: Comparison, before: Word, after: Word): ExampleCha
   ];
 }
 
-/** Whether the protocol has lost so much of the example that what is left is no example of the word. */
+/**
+ * Whether the example may go because fields that it set were deleted: it cannot be written any
+ * more, its command is gone, or what is left no longer needs the word.
+ */
 function isOutlived(
   { after }: Comparison,
   word: Word,

@@ -1,12 +1,22 @@
-// The pass that holds the two promises, by searching for a message that breaks one.
-// In: the sites that differ, less those that already have an error. Out: where a message that was
-// let through now needs a new word or is uncovered, and where one that was uncovered goes through.
+// The pass that searches for a message which breaks one of the two promises:
+//
+//   Nothing goes dark.   A message that was let through is not refused, and needs no new word.
+//   No word grows.       A message that was refused still is, or needs a new word.
+//
+// In: the sites that differ, less those that already have an error. Out: where each is broken.
 
 import { ensure, groupBy } from "../../../base/collections.js";
 import { commandsIn, type Entry, listOf } from "../../../contract/entries.js";
 import { isFieldUse, isPatternUse } from "../../../contract/uses.js";
 import type { Change } from "../changes.js";
-import { type Comparison, differingSites, goalAt, tightens, withStatus } from "../comparison.js";
+import {
+  type Comparison,
+  differingSites,
+  goalAt,
+  ofNewWords,
+  tightens,
+  withStatus,
+} from "../comparison.js";
 import { commandHolds, covered, isActive, noneHolds, someHolds, uncovered } from "../conditions.js";
 import { withNoNewWord } from "../reaches.js";
 import { commandsMeeting, releasedEntries, releasedLimits } from "../restate.js";
@@ -16,7 +26,10 @@ import { existsIn, type SideEntry, type Site } from "../sites.js";
 
 interface Context {
   comparison: Comparison;
-  /** `LET_THROUGH`, without those for which `word` takes the place of a retired word. */
+  /**
+   * The messages that were let through, and so must not need the new `word`. If it replaces a
+   * retired word, the messages that needed the retired one are left out: they are meant to need it.
+   */
   letThroughBeside(word: string): MessageFilter;
   /** Admits the messages that the next contract lets through with no new word. */
   open: MessageFilter;
@@ -25,7 +38,7 @@ interface Context {
 export function diffPromises(comparison: Comparison, reported: Set<Site>): Change[] {
   const isRetiring = (site: Site): boolean =>
     withStatus(comparison, site.before, "retiring").length > 0;
-  const heirs = new Set(
+  const replacements = new Set(
     differingSites(comparison)
       .filter(isRetiring)
       .flatMap((site) => site.after.map(({ word }) => word)),
@@ -34,13 +47,13 @@ export function diffPromises(comparison: Comparison, reported: Set<Site>): Chang
   const context: Context = {
     comparison,
     letThroughBeside: (word) =>
-      heirs.has(word)
+      replacements.has(word)
         ? ensure(filters, word, () => ({
             clauses: (site) => {
-              const isHeir = site.after.some((owned) => owned.word === word);
+              const isReplacedHere = site.after.some((owned) => owned.word === word);
               return [
                 ...covered(site.before),
-                ...noneHolds(isHeir ? withStatus(comparison, site.before, "retiring") : []),
+                ...noneHolds(isReplacedHere ? withStatus(comparison, site.before, "retiring") : []),
               ];
             },
           }))
@@ -58,13 +71,19 @@ export function diffPromises(comparison: Comparison, reported: Set<Site>): Chang
   });
 }
 
-/** The released entries as they would be after the edits to provisional words, and no others. */
+/**
+ * The released entries, with those of each edited provisional word swapped for its new ones. Such a
+ * word may change, so what follows from its edit alone breaks no promise.
+ */
 function baseline(comparison: Comparison, site: Site): SideEntry[] {
   const kept = site.before.filter((owned) => comparison.status(owned) !== "edited");
   return [...kept, ...withStatus(comparison, site.after, "edited")];
 }
 
-/** A use of some strings, keys or unlisted types. There are always others, which may be in use. */
+/**
+ * Whether the use picks from an endless set: strings, map keys, or the types of an `Any` with no
+ * list. The protos cannot say which of those are already being sent.
+ */
 function isOpenEnded({ pair, use }: Site): boolean {
   return isPatternUse(use) || (use.kind === "held" && !pair.before.fields.get(use.field)?.holds);
 }
@@ -73,7 +92,10 @@ function hasReleasedPattern(comparison: Comparison, site: Site): boolean {
   return isOpenEnded(site) && withStatus(comparison, site.before, "frozen", "edited").length > 0;
 }
 
-/** The strings or keys of the site's field that released words cover. Only these are kept from new words. */
+/**
+ * For an open-ended use, the sites of the same field that released words cover. A new word on
+ * "zstd" is taken to be about a new string, unless a released word covers, say, "z*".
+ */
 function releasedPatterns(comparison: Comparison, site: Site): Site[] | undefined {
   const { pair, use } = site;
   if (!isOpenEnded(site) || !isFieldUse(use)) return undefined;
@@ -87,22 +109,22 @@ function newlyNeeded(
   { comparison, letThroughBeside }: Context,
   site: Site,
 ): (Change & { kind: "word-needed" })[] {
-  return [
-    ...groupBy(withStatus(comparison, site.after, "new"), (owned) => owned.word ?? ""),
-  ].flatMap(([word, entries]) => {
-    const filter = letThroughBeside(word);
-    return entries.flatMap((owned) => {
-      const goal = goalAt(comparison, site, filter, someHolds([owned]));
-      if (!comparison.search(filter, goal)) return [];
-      const isShared = releasedPatterns(comparison, site)?.some((other) =>
-        comparison.search(filter, { ...goal, settings: sharedSettings(comparison, site, other) }),
-      );
-      const newPattern = isShared === false;
-      const isListed = commandsIn(owned.entry.with).length > 1;
-      const entry = isListed ? limitedTo(comparison, owned, filter, goal) : owned.entry;
-      return [{ kind: "word-needed" as const, word, source: owned.entry, entry, newPattern }];
-    });
-  });
+  return [...groupBy(ofNewWords(comparison, site.after), ({ word }) => word)].flatMap(
+    ([word, entries]) => {
+      const filter = letThroughBeside(word);
+      return entries.flatMap((owned) => {
+        const goal = goalAt(comparison, site, filter, someHolds([owned]));
+        if (!comparison.search(filter, goal)) return [];
+        const isShared = releasedPatterns(comparison, site)?.some((other) =>
+          comparison.search(filter, { ...goal, settings: sharedSettings(comparison, site, other) }),
+        );
+        const newPattern = isShared === false;
+        const isListed = commandsIn(owned.entry.with).length > 1;
+        const entry = isListed ? limitedTo(comparison, owned, filter, goal) : owned.entry;
+        return [{ kind: "word-needed" as const, word, source: owned.entry, entry, newPattern }];
+      });
+    },
+  );
 }
 
 /** The entry, with only the commands for which the goal can be met. */
@@ -130,16 +152,17 @@ function closed(comparison: Comparison, site: Site): Change[] {
     ...noneHolds(retired),
     ...covered(baseline(comparison, site)),
   ]);
-  // A new word may close the other commands of a use only if they are closed for its sake alone.
-  const explain = (causes: SideEntry[]): boolean =>
+  // Whether these entries are the only reason that other commands are refused: the use had no
+  // entries before, or it has no others now.
+  const areSoleCause = (causes: SideEntry[]): boolean =>
     causes.length > 0 && (site.before.length === 0 || causes.length === site.after.length);
   const fresh = withStatus(comparison, site.after, "new");
-  if (explain(fresh.filter((owned) => tightens(comparison, owned)))) return [];
+  if (areSoleCause(fresh.filter((owned) => tightens(comparison, owned)))) return [];
   const cause =
-    (explain(fresh) ? fresh[0] : withStatus(comparison, site.after, "harmless")[0]) ??
+    (areSoleCause(fresh) ? fresh[0] : withStatus(comparison, site.after, "harmless")[0]) ??
     site.after[0];
   if (!cause || !comparison.search(LET_THROUGH, goal)) return [];
-  const patterns = explain(fresh) ? releasedPatterns(comparison, site) : undefined;
+  const patterns = areSoleCause(fresh) ? releasedPatterns(comparison, site) : undefined;
   if (patterns) {
     goal.settings = patterns.flatMap((other) => sharedSettings(comparison, site, other));
     if (!comparison.search(LET_THROUGH, goal)) return [];
@@ -163,7 +186,8 @@ function opened({ comparison, open }: Context, site: Site): Change[] {
     (owned) => owned.word !== undefined && limits.some((limit) => limit.word === owned.word),
   )?.word;
   const harmless = withStatus(comparison, site.after, "harmless");
-  // A `harmless` entry may open what only `harmless` kept closed.
+  // If no word's list refused the command, only a `harmless` list did, and `harmless` may allow it
+  // now.
   const goal = goalAt(comparison, site, open, [
     ...uncovered(site.before),
     ...uncovered(limits),

@@ -6,7 +6,7 @@ import { uniqueBy } from "../../../base/collections.js";
 import { receivedTypes } from "../../../contract/reach.js";
 import type { FieldUse, Setting } from "../../../contract/uses.js";
 import type { Change } from "../changes.js";
-import { type Comparison, tightens, unconditional, withStatus } from "../comparison.js";
+import { type Comparison, ofNewWords, tightens, unconditional, withStatus } from "../comparison.js";
 import { type Clause, someHolds, uncovered } from "../conditions.js";
 import { sameType, type TypePair } from "../pairs.js";
 import { commandsMeeting } from "../restate.js";
@@ -23,12 +23,13 @@ export function diffRequired(comparison: Comparison): Change[] {
       const field = is.number;
       const was = pair.before.fields.get(field);
       if (!was && isReply(comparison, pair)) changes.push(...inReply(comparison, pair, field));
-      // The promises' pass judges a field that released messages could set.
+      // promises.ts judges a field that released messages could already set.
       if (!pair.sent || (was && sameType(comparison, was, is))) continue;
       const ways = settingsOf(comparison, pair, field, true).map((setting) =>
         costOf(comparison, pair, setting),
       );
-      // It costs nothing if some value does. Else any value shows the cost.
+      // Senders can pick any value that needs no new word and is not refused. If there is no such
+      // value, report what happens to the first.
       if (ways.every((cost) => cost.length > 0)) changes.push(...(ways[0] ?? []));
     }
   }
@@ -52,11 +53,11 @@ function inReply(comparison: Comparison, pair: TypePair, field: number): Change[
 function costOf(comparison: Comparison, pair: TypePair, setting: Setting): Change[] {
   const goal = (clauses: Clause[]): Goal => ({ pair, clauses });
   const at = (site: Site): Change[] => {
-    const fresh = withStatus(comparison, site.after, "new");
+    const fresh = ofNewWords(comparison, site.after);
     const needed = fresh
       .filter((owned) => comparison.search(LET_THROUGH, goal(someHolds([owned]))))
       .map(
-        ({ word = "", entry }): Change => ({
+        ({ word, entry }): Change => ({
           kind: "word-needed",
           word,
           source: entry,

@@ -32,8 +32,8 @@ export function diffRoots(comparison: Comparison): Change[] {
         );
   const dropped = groupBy(gone, (root) => {
     const [service = root.type] = root.method?.split("/") ?? [];
-    const isKept = root.method && (root.sent ? calls : receives).includes(service);
-    return isKept ? (root.method ?? "").replace("/", ".") : service;
+    const isServiceKept = (root.sent ? calls : receives).includes(service);
+    return root.method && isServiceKept ? root.method.replace("/", ".") : service;
   });
   const drops = [...dropped].map(([name, roots]): Change => {
     const inside = reachable(
@@ -58,8 +58,8 @@ export function diffRoots(comparison: Comparison): Change[] {
 }
 
 /**
- * A new root message beside dropped ones may be one of them renamed, with changes that nothing has
- * compared. That is safe for one that is sent only if a new word keeps it from old agents.
+ * If the root Cmd is dropped and the root Order is added, Order may be Cmd renamed, with changes
+ * that nothing has compared. A sent root is then safe only if a new word keeps it from old agents.
  */
 function unsettled(comparison: Comparison, gone: Root[], added: Root[]): Change[] {
   return added.flatMap(({ type: name, sent, method }): Change[] => {
@@ -101,7 +101,8 @@ function reshaped(comparison: Comparison, root: RootPair): Change[] {
 function additions(comparison: Comparison, roots: Root[]): Change[] {
   if (roots.length === 0) return [];
   const { before, after } = comparison;
-  // A released word that names one of these has grown, which is reported with its `covers`.
+  // An entry of a released word counts as naming a new root here, because that is already reported
+  // as a change to its `covers`.
   const named = new Set(unconditional(allEntries(after)).map(({ entry }) => useKey(entry.use)));
   const isNamed = (use: Use): boolean => named.has(useKey(use));
   const words = new Map(

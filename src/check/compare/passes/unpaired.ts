@@ -23,7 +23,8 @@ export function diffUnpaired(comparison: Comparison): Change[] {
   const released = new Set(before.flatMap(keysOf));
   const kept = new Set(before.length > 0 ? allEntries(comparison.after).flatMap(keysOf) : []);
   const isAmong = (keys: Set<string>, owned: OwnedEntry): boolean =>
-    keys.has(keysOf({ ...owned, entry: { use: owned.entry.use } })[0] ?? "") ||
+    // The bare use, with no list or conditions, takes in any entry on that use.
+    keysOf({ ...owned, entry: { use: owned.entry.use } }).some((key) => keys.has(key)) ||
     keysOf(owned).every((key) => keys.has(key));
 
   const gained = after
@@ -46,7 +47,11 @@ export function diffUnpaired(comparison: Comparison): Change[] {
   return [...gained, ...lost];
 }
 
-/** One key for each command. A message's package is not on the wire, but a service's is. */
+/**
+ * One key for each command of the entry. Keys leave out a message's package, since moving a message
+ * changes nothing on the wire. They keep the package of a service that owns the use, which is part
+ * of the gRPC path.
+ */
 function keysOf({ word, entry }: OwnedEntry): string[] {
   const lists = entry.with ? commandsIn(entry.with).map((each) => listOf([each])) : [undefined];
   const when = (entry.when ?? [])
@@ -56,6 +61,6 @@ function keysOf({ word, entry }: OwnedEntry): string[] {
   return lists.map((list) => {
     const loose =
       list?.kind === "methods" ? { ...list, methods: list.methods.map(lastName) } : list;
-    return `${word ?? ""} ${owner} ${localKey(entry.use)} ${listKey(loose, lastName)}${when}`;
+    return JSON.stringify([word, owner, localKey(entry.use), listKey(loose, lastName), when]);
   });
 }

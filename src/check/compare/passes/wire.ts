@@ -55,7 +55,7 @@ export function diffWire(comparison: Comparison): {
       if (moved.has(field)) continue;
       if (!is) {
         const isNeeded = was.label === "required" && reachesOldAgents(comparison, pair);
-        // A number that is not reserved has its error already.
+        // If the number is not reserved, `diffNumbers` has already reported it.
         if (pair.sent && (isNeeded || inRanges(pair.after.reserved, field)))
           changes.push({ kind: "field-dropped", type, name: was.name, isNeeded });
         continue;
@@ -92,7 +92,10 @@ export function diffWire(comparison: Comparison): {
   return { changes, members, renumbered: new Set(sitesFollowing(comparison, renumbered)) };
 }
 
-/** Nearly every pair is, and telling so is quicker than comparing it aspect by aspect. */
+/**
+ * Whether nothing in the pair changed. That is true of nearly every pair, and quicker to test than
+ * each aspect.
+ */
 function isUntouched(comparison: Comparison, { before, after }: TypePair): boolean {
   if (before.fields.size !== after.fields.size || !sameRanges(before, after)) return false;
   for (const was of before.fields.values()) {
@@ -138,7 +141,10 @@ function numbering({ name, fields, reserved }: MessageType): Numbering {
   };
 }
 
-/** The registry names fields, so it follows a name to its new number. That is no second fault. */
+/**
+ * The sites that differ only because a field was renumbered. If `force` moves from 3 to 4, its word
+ * seems to lose 3 and gain 4. The renumbering is reported, so these are not.
+ */
 function sitesFollowing({ sites }: Comparison, renumbered: Map<string, Set<number>>): Site[] {
   const hasMoved = (use: Use): boolean =>
     isFieldUse(use) && renumbered.get(use.type)?.has(use.field) === true;

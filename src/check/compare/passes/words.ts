@@ -1,6 +1,6 @@
-// The pass over what words say of themselves.
-// In: two contracts. Out: words that were added, removed, retired, revived or reworded,
-// and versions that are newly broken, or no longer.
+// The pass over each word's own keys, such as `means`, `retired` and `broken`.
+// In: two contracts. Out: words that were added, removed, retired, revived or reworded, and
+// versions that are newly broken, or no longer.
 import { type Broken, type Contract, unwrapped, type Word } from "../../../contract/contract.js";
 import { isWithin } from "../../../contract/ranges.js";
 import { spellShort } from "../../../contract/spelling.js";
@@ -58,7 +58,8 @@ function diffMeans(before: Word, after: Word): WordChange[] {
     return [];
   const word = before.name;
   const was = unwrapped(before.means);
-  // Their order does not count: two merged lines may have released the same reasons in two orders.
+  // The order of the reasons does not count: two branches that were merged may each have released
+  // them in another order.
   const released = before.reworded.map(unwrapped);
   const reasons: string[] = [];
   for (const reason of after.reworded) {
