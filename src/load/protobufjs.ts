@@ -48,6 +48,18 @@ function wellKnownRoot(): Protobuf.Root {
   );
   const all = new (protobufjs().Root)();
   all.define("google.protobuf", types);
+  addEditions(all);
   all.resolveAll();
   return all;
+}
+
+/** protobufjs's copies of api.proto and type.proto are older than editions. */
+function addEditions(all: Protobuf.Root): void {
+  const { Field } = protobufjs();
+  for (const [name, number] of Object.entries({ Api: 8, Method: 8, Type: 7, Enum: 6 })) {
+    const type = all.lookupType(`.google.protobuf.${name}`);
+    if (!type.get("edition")) type.add(new Field("edition", number, "string"));
+  }
+  const syntax = all.lookupEnum(".google.protobuf.Syntax");
+  if (!("SYNTAX_EDITIONS" in syntax.values)) syntax.add("SYNTAX_EDITIONS", 2);
 }

@@ -29,6 +29,8 @@ export function mismatches(
   const [expected, reply] = [wanted as ExampleMessage, found as ExampleMessage];
   if (type === ANY && expected["@type"] === reply["@type"] && expected.value && reply.value)
     return mismatches(types, typeInUrl(String(reply["@type"])), expected.value, reply.value, path);
+  // An example keeps a FloatValue's digits as they were written, which may be more than 32 bits hold.
+  if (type === "google.protobuf.FloatValue" && float(found) === float(wanted)) return [];
   if (isLeaf(types, type)) {
     const [a, b] = [found, wanted].map((each) =>
       flow(inKeyOrder(exampleToJson(types, type, each))),
@@ -40,6 +42,10 @@ export function mismatches(
     const at = path ? `${path}.${jsonName(field)}` : jsonName(field);
     return fieldMismatches(types, field, value, reply[number], at);
   });
+}
+
+function float(value: ExampleValue): number {
+  return Math.fround(Number(value));
 }
 
 /** For a well-known type, such as a `Struct`. */

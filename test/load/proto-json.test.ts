@@ -2,10 +2,11 @@ import protobuf from "protobufjs";
 import { expect, test } from "vitest";
 import { exampleToJson } from "../../src/contract/examples.js";
 import { encodeJson } from "../../src/load/message-json.js";
-import { bytesToExample } from "../../src/load/proto-json/index.js";
+import { bytesToExample, jsonToExample } from "../../src/load/proto-json/index.js";
+import { mismatches } from "../../src/verify/expectation.js";
 import { project } from "../support/projects.js";
 
-const imports = ["any", "duration", "field_mask", "struct", "type", "wrappers"].map(
+const imports = ["any", "api", "duration", "field_mask", "struct", "type", "wrappers"].map(
   (name) => `import "google/protobuf/${name}.proto";`,
 );
 const { contract } = project({
@@ -20,6 +21,8 @@ const { contract } = project({
       oneof o { google.protobuf.NullValue none = 12; string text = 13; } optional x.Thing thing = 14;
       required int32 must = 15; optional float f = 16; optional bytes b = 17;
       optional google.protobuf.FieldMask mask = 18; optional google.protobuf.Field field = 19;
+      optional google.protobuf.FloatValue ratio = 34;
+      optional google.protobuf.Type type = 32; optional google.protobuf.Api api = 33;
       extensions 20 to 30;
     }
     extend Cmd { optional int32 more = 20; }`,
@@ -37,6 +40,10 @@ test.each([
   ['{"w": 9007199254740993}', "4209088180808080808010", { w: "9007199254740993" }],
   ['{"d": -0.0}', "190000000000000080", { d: "-0" }],
   ['{"f": 3.4028235e38}', "8501ffff7f7f"],
+  ['{"ratio": 0.1}', "9202050dcdcccc3d"],
+  ['{"type": {"syntax": "SYNTAX_EDITIONS", "edition": "2023"}}', "82020830023a0432303233"],
+  ['{"api": {"methods": [{"edition": "2023"}], "edition": "2023"}}', "8a020e1206420432303233420432303233"],
+  ['{"any": {"@type": "/google.protobuf.Enum", "edition": "2023"}}', "321f0a152f676f6f676c652e70726f746f6275662e456e756d1206320432303233"],
   ['{"b": "AQ\\nI="}', "8a01020102", { b: "AQI=" }],
   ['{"mask": "diskSize"}', "92010b0a096469736b5f73697a65"],
   ['{"field": {"type_url": "u"}}', "9a0103320175", { field: { typeUrl: "u" } }],
@@ -74,6 +81,16 @@ test.each([
   [`{"v":\n${"[".repeat(1e6)}`, "m.json:2: This is nested more than 400 levels deep."],
 ])("fault %#", (text, expected) => {
   expect(() => hex(text)).toThrow(expected);
+});
+
+test.each([
+  [0.1, []],
+  [0.10000000149011612, []],
+  [0.2, ["ratio: 0.1 (expected 0.2)"]],
+])("a reply with the FloatValue 0.1, where %d is expected", (ratio, lines) => {
+  const reply = bytesToExample(contract, "t.Cmd", Buffer.from(hex('{"ratio": 0.1}'), "hex"));
+  const wanted = jsonToExample(contract, "t.Cmd", { ratio });
+  expect(mismatches(contract, "t.Cmd", wanted, reply)).toEqual(lines);
 });
 
 test("decoding skips an external enum, and refuses bytes that are cut short", () => {

@@ -157,7 +157,10 @@ function wellKnownValue(decoding: Decoding, type: Type, bytes: Buffer): ExampleV
   } catch (error) {
     throw new Malformed(`in ${name}, ${(error as Error).message}`);
   }
-  return json === undefined ? noJsonForm(decoding, name) : json;
+  if (json === undefined) return noJsonForm(decoding, name);
+  // protobufjs gives the float 0.1 as 0.10000000149011612.
+  const isFloat = type.name === "FloatValue" && typeof json === "number" && json !== 0;
+  return isFloat ? floatValue("float", Number(json)) : json;
 }
 
 /** Such as a mask with the path `disk_0`, a NaN in a `Value`, or a string that is not UTF-8. */
