@@ -11,8 +11,8 @@ import { summarise, type WordSummary } from "../check/report/word.js";
 import { type Prepared, writeInTurn } from "../check/take-turns.js";
 import { type Agent, type Contract, type Stance, stanceOf } from "../contract/contract.js";
 import { directionsOf, type Project, sidesOf } from "../contract/project.js";
+import { reversePath } from "../contract/registry-path.js";
 import { REGISTRY_LIMIT } from "../load/project.js";
-import { reversePath } from "../load/registry/reverse.js";
 import { splice } from "../load/registry/splice.js";
 import { isPlaceholder, WORD_NAME, WORD_NAME_RULE } from "../load/registry/values.js";
 import { type CoversOptions, coversFor } from "./choose-covers.js";
@@ -70,8 +70,7 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
   const direction = directionOf(project, options);
   const { contract, paths } = direction;
   const { receiver } = sidesOf(direction);
-  const at = (...path: string[]): string[] =>
-    direction.isReverse ? reversePath(path).map(String) : path;
+  const at = (...path: string[]): string[] => (direction.isReverse ? reversePath(path) : path);
   const file = relativePath(paths.cwd, paths.registry);
   if (!WORD_NAME.test(word)) throw new InputError(`"${word}" cannot be a word. ${WORD_NAME_RULE}`);
   const owner = directionsOf(project).find((each) => each.contract.words.has(word));

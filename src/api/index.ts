@@ -9,6 +9,7 @@ export { findReleased } from "../check/git/released.js";
 export type { Agent, Broken, Contract, Harmless, Word } from "../contract/contract.js";
 export type { Entry, WithList } from "../contract/entries.js";
 export type { Finding, Severity } from "../contract/findings.js";
+export type { Edit, Fix } from "../contract/fixes.js";
 export type { Output, OutputFile, Project, Released } from "../contract/project.js";
 export {
   evaluate,
@@ -20,6 +21,7 @@ export type { Use } from "../contract/uses.js";
 export type { Lack } from "../drift/fleet/lacks.js";
 export type { Rollout } from "../drift/fleet/rollout.js";
 export { render } from "../emit/render.js";
+export { applyFix } from "../load/apply-fix.js";
 export { type LoadOptions, load } from "../load/project.js";
 export {
   type CheckResult,

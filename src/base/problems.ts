@@ -2,7 +2,16 @@ export interface Place {
   /** Relative to the working directory. */
   file: string;
   line: number;
+  /** Counted from 1, in UTF-16 units. */
   column?: number;
+  endLine?: number;
+  /** The column just after the last character. */
+  endColumn?: number;
+}
+
+/** Only the place, out of something that has more keys. */
+export function placeOf({ file, line, column, endLine, endColumn }: Place): Place {
+  return endLine === undefined ? { file, line } : { file, line, column, endLine, endColumn };
 }
 
 /** Something that keeps capword from judging. Bad usage has no place. */
@@ -41,7 +50,7 @@ export function failOn(problems: Problem[]): void {
 
 const MAX_PROBLEMS = 200;
 
-/** Adds a problem. A suggestion takes time, so with too many to read, it throws those that it has. */
+/** Adds a problem. At 200 it throws them all: nobody reads more, and each "Did you mean" is slow. */
 export function report(problems: Problem[], problem: Problem): void {
   if (problems.push(problem) < MAX_PROBLEMS) return;
   failOn([...problems, { message: `capword stopped after ${MAX_PROBLEMS} problems.` }]);

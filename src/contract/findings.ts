@@ -1,14 +1,17 @@
+import type { Place } from "../base/problems.js";
+import type { Fix } from "./fixes.js";
+
 export type Severity = "error" | "note";
 
-interface Located {
+/** One that is about a whole line or file has no `column`, `endLine` or `endColumn`. */
+interface Located extends Place {
   rule: string;
   severity: Severity;
   word?: string;
   /** Spelled with the type's full name. */
   use?: string;
-  /** Relative to the working directory. */
-  file: string;
-  line: number;
+  /** The ways out, of which one is enough. */
+  fixes: Fix[];
 }
 
 /** A finding as data. Only `report/` joins the parts, and nothing takes its text apart again. */
@@ -19,15 +22,11 @@ export interface FindingParts extends Located {
   fails?: "silent" | "loud";
   /** One sentence on what would go wrong. */
   consequence?: string;
-  /** The way out. */
-  advice: string;
-  /** The lines that `advice` offers to paste into the registry. */
-  yaml?: string[];
   /** The release that it is against, where that is not simply the last, or the fault is not new. */
   against?: {
     release: string;
-    /** The commit of the target branch that brought the fault in, and the keys of `gone` that excuse it. */
-    inherited?: { commit: string; gone: string[] };
+    /** The commit of the target branch that brought the fault in. */
+    inheritedFrom?: string;
   };
 }
 
@@ -35,7 +34,7 @@ export interface FindingParts extends Located {
 export interface Finding extends Located {
   /** What changed and, on a second line, what an old agent would do. */
   message: string;
-  /** A sentence and then, after a blank line, any YAML to paste. */
+  /** `fixes` as text: their titles and then, after a blank line, any YAML to paste. */
   fix: string;
 }
 

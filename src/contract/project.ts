@@ -2,6 +2,7 @@ import type { Place } from "../base/problems.js";
 import type { Contract } from "./contract.js";
 import type { Entry } from "./entries.js";
 import type { Example, VerifySettings } from "./examples.js";
+import type { RegistryPath } from "./registry-path.js";
 import type { History } from "./releases.js";
 
 export const REGISTRY_NAME = "capabilities.yaml";
@@ -17,8 +18,10 @@ export type ReleasedBy =
 /** Where things are written. A proto's lines are worked out only when they are asked for. */
 export interface Sources {
   /** The deepest part of this path that the registry has. */
-  registry(...path: (string | number)[]): Place;
+  registry(...path: RegistryPath): Place;
   entry(entry: Entry): Place;
+  /** The path that `registry` takes to find this entry. */
+  entryPath(entry: Entry): RegistryPath;
   example?(example: Example): Place;
   /** A type, or a member written as `pkg.Type.member`. */
   declaration(fullName: string): Place;

@@ -58,7 +58,9 @@ test("a second copy of a package, and a broken file, are left out by name", asyn
     "docs/sketch.proto": "message {",
   });
   expect(protocol.files).toEqual(["api.proto"]);
-  expect(out).toMatch(/were left out.*\n +docs\/sketch.proto:1: .*\n +clients\/go\/api.proto:1: /);
+  expect(out).toMatch(
+    /were left out.*\n +docs\/sketch.proto:1: .*\n +clients\/go\/api.proto:1:35: /,
+  );
 });
 
 test("a missing type of the project's own package is external alone", async () => {

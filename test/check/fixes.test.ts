@@ -1,63 +1,20 @@
-// Follows the advice of each error, and then of any that is left, until the check is green.
+// Applies the edits of each error, and then of any that is left, until the check is green.
+import { writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { diff } from "../../src/check/compare/diff.js";
-import { judge } from "../../src/check/rules/judge.js";
-import { errorOf, filesOf, project, released } from "../support/projects.js";
-import { SCENARIOS } from "./scenarios.js";
+import { applyFix, diff, judge, load } from "../../src/api/index.js";
+import { yamlLines } from "../../src/check/report/fix.js";
+import { errorOf, filesOf, loadFiles, project, released } from "../support/projects.js";
+import { laidOut, SCENARIOS } from "./scenarios.js";
 
-const keysOf = (word) => (Array.isArray(word) ? { covers: word } : word);
+const errorsOf = (lock, next) =>
+  judge(diff(lock, next.contract), next).filter(({ severity }) => severity === "error");
 
-function follow(before, after, { rule, word, use, what, advice, yaml }) {
-  const spec = structuredClone({ words: {}, harmless: [], ...after });
-  const patch = (keys, name = word) => {
-    spec.words[name] = { ...keysOf(spec.words[name]), ...keys };
-  };
-  if (!yaml) {
-    const [, reserved, type] = /^Add `(reserved .*;)` to (?:t\.)?(\w+)/.exec(advice) ?? [];
-    const [, name, number] =
-      /\.(\w+) (?:moved|takes).* (?:Give it|free number,) (\d+)/.exec(`${what} ${advice}`) ?? [];
-    const [, renamed] = /is now called (.*)\.$/.exec(what) ?? [];
-    const [, owner, kept] = /(\w+)\.\w+ takes the reserved number (\d+)/.exec(what) ?? [];
-    if (kept) spec.proto = spec.proto.replace(`${owner} {`, `$& reserved ${kept};`);
-    if (reserved) spec.proto = spec.proto.replace(RegExp(`${type} {[^}]*`), `$& ${reserved}`);
-    else if (number) spec.proto = spec.proto.replace(RegExp(`(\\b${name} = )\\d+`), `$1${number}`);
-    else if (renamed) {
-      spec.words[word] = spec.words[renamed];
-      delete spec.words[renamed];
-    } else if (advice.startsWith('Delete "provisional"'))
-      patch({ provisional: undefined, tightens: "The fleet already announces it." });
-    else if (/^Undo that|^Put it back|Keep the two types apart/.test(advice)) return before;
-    else throw new Error(`No way to follow: ${advice}`);
-    return spec;
-  }
-  const pasted = parse(yaml.join("\n").replaceAll("…", "A real reason."));
-  if (advice.startsWith(`Take it out of ${word}`)) {
-    const { covers } = keysOf(before.words[word]);
-    const isLeft = (entry) => !use.endsWith(entry) || advice.includes("put back");
-    patch({ covers: covers.filter(isLeft) });
-  }
-  if (advice.startsWith("Take it out of this harmless")) {
-    const [, limit] = /write "(with: .*)"/.exec(advice) ?? [];
-    spec.harmless.pop();
-    if (limit) spec.harmless.push({ use, ...parse(limit) });
-  }
-  if (advice.includes("move its covers to harmless"))
-    spec.harmless.push(...keysOf(before.words[word]).covers);
-  const [, movedTo] = /^Leave it out of (\S+),/.exec(advice) ?? [];
-  if (movedTo) patch({ covers: [] }, movedTo);
-  if (rule === "undecided") Object.assign(spec.agents.sim, pasted);
-  else if (rule === "unqualified") patch({ covers: pasted });
-  else if (rule === "narrowed") patch({ covers: [...keysOf(spec.words[word]).covers, ...pasted] });
-  else if (Array.isArray(pasted)) spec.harmless.push(...pasted);
-  else if (Object.values(pasted)[0].means) Object.assign(spec.words, pasted);
-  else patch(pasted, /say so in (\S+):$/.exec(advice)?.[1]);
-  return spec;
-}
-
-function errorsBetween(lock, spec) {
-  const next = project(spec);
-  return judge(diff(lock, next.contract), next).filter(({ severity }) => severity === "error");
+/** The project once the fix is applied, with a person's words for each placeholder. */
+function follow(next, { fixes: [fix] }) {
+  for (const [path, text] of applyFix(fix, next))
+    writeFileSync(path, text.replaceAll("…", "A real reason."));
+  return load("capabilities.yaml", { cwd: next.paths.cwd });
 }
 
 const FORMS = {
@@ -82,24 +39,56 @@ const EDITS = [
   ["an announcement is changed", { w: by("Hello.level > 1") }, { w: by("Hello.level > 2") }],
 ].map(([name, was, words]) => ({ name, before: { ...FORMS, words: was }, after: { words } }));
 
-const cases = [...Object.values(SCENARIOS).flat(), ...EDITS].flatMap(
-  ({ name, before, after: changes }) => {
-    const [lock, after] = [released(project(before)), { ...before, ...changes }];
-    const errors = errorsBetween(lock, after);
-    return errors.map((finding) => ({ name, before, after, lock, errors, finding }));
-  },
-);
+const cases = [...Object.values(SCENARIOS).flat(), ...EDITS].flatMap(({ name, before, after }) => {
+  const [lock, files] = [released(project(before)), laidOut({ ...before, ...after })];
+  return errorsOf(lock, loadFiles(files)).map((finding) => ({ name, files, lock, finding }));
+});
+const hasEdits = ({ finding }) => finding.fixes[0].edits.length > 0;
 
-test.each(cases)("$finding.rule: $name", ({ before, after, lock, errors, finding }) => {
-  let spec = follow(before, after, finding);
-  let left = errorsBetween(lock, spec);
-  // Each fix must leave fewer errors than there were.
-  for (let count = errors.length; left.length > 0; left = errorsBetween(lock, spec)) {
-    expect(left.length, left.map(({ what }) => what).join("\n")).toBeLessThan(count);
-    count = left.length;
-    spec = follow(before, spec, left[0]);
+test.each(cases.filter(hasEdits))("$finding.rule: $name", ({ files, lock, finding }) => {
+  let next = loadFiles(files);
+  const followed = [];
+  for (let error = finding; error; [error] = errorsOf(lock, next)) {
+    expect(followed, "an error outlived its fix").not.toContain(error.message);
+    followed.push(error.message);
+    next = follow(next, error);
   }
-  expect(left).toEqual([]);
+  expect(followed.length).toBeLessThanOrEqual(4);
+});
+
+test("a fix has no edits only where a person has to undo a change to the protos", () => {
+  const titles = cases
+    .filter((each) => !hasEdits(each))
+    .map(({ finding }) => finding.fixes[0].title);
+  expect(
+    titles.filter((title) => !/^Undo that|^Put it back|Keep the two types apart/.test(title)),
+  ).toEqual([]);
+});
+
+test("only reserving a number is safe", () => {
+  const fixes = cases.flatMap(({ finding }) => finding.fixes);
+  const reserves = ({ edits }) => edits.length === 1 && edits[0].kind === "reserve";
+  expect(fixes.filter(({ safe }) => safe)).toEqual(fixes.filter(reserves));
+  expect(fixes.some(({ safe }) => safe)).toBe(true);
+});
+
+test.each([
+  "1e3",
+  "null",
+  "a: b",
+  "a #b",
+  "it's",
+  'A.b = "it\'s"',
+  "a,b",
+  "[a]",
+  "* a",
+  "a\nb",
+  "é",
+  " a",
+  "",
+])("the YAML to paste reads back as %j", (text) => {
+  const value = { [text]: [{ use: text, when: [text] }, text] };
+  expect(parse(yamlLines(value).join("\n"))).toEqual(value);
 });
 
 test("the rules that judge a single edit are all here", () => {
@@ -118,17 +107,45 @@ test("the rules that judge a single edit are all here", () => {
 });
 
 test("both ways to write a star are green", () => {
-  const covering = (use) => ({ ...FORMS, words: { w: [use] } });
-  const [{ advice }] = errorsBetween(undefined, covering('Cmd.s = "*.zst"'));
-  const [, ...uses] = /write (.*)\. For a real star, write (.*)\.$/.exec(advice);
-  expect(uses.map((use) => errorsBetween(undefined, covering(use)))).toEqual([[], []]);
+  const errors = (use) => errorsOf(undefined, project({ ...FORMS, words: { w: [use] } }));
+  const [glob, star] = ['Cmd.s ~ "*.zst"', 'Cmd.s = "\\u002a.zst"'];
+  expect(errors('Cmd.s = "*.zst"')[0].fix).toBe(
+    `For a glob, write ${glob}. For a real star, write ${star}.`,
+  );
+  expect([errors(glob), errors(star)]).toEqual([[], []]);
 });
 
-test("growth in place of a released entry says what to put back", () => {
+test("growth in place of a released entry puts that entry back", () => {
   const { finding } = cases.find(({ name }) => name === "a bound is lowered");
-  expect(finding.advice).toBe(
-    "Take it out of w (put back Cmd.n > 100): it is sent today with no word. If it must be refused even so, add a word:",
-  );
+  expect(finding.fixes).toEqual([
+    {
+      title:
+        "Take it out of w (put back Cmd.n > 100): it is sent today with no word. If it must be refused even so, add a word.",
+      edits: [
+        { kind: "add", path: ["words", "w", "covers"], value: ["Cmd.n > 100"] },
+        { kind: "remove", path: ["words", "w", "covers", 0] },
+        {
+          kind: "set",
+          path: ["words", "w.n-50"],
+          value: { means: "…", why: "…", covers: ["Cmd.n > 50"], tightens: "…" },
+        },
+      ],
+      safe: false,
+    },
+  ]);
+});
+
+test("a fix for what agents send edits the registry under reverse", () => {
+  const spec = (fields) => ({
+    proto: `message Cmd {} message Event { ${fields} }`,
+    reverse: { sends: ["Event"] },
+  });
+  const lock = released(project(spec(""))).reverse;
+  const next = project(spec("bool late = 1;"));
+  const [error] = errorsOf(lock, next.reverse);
+  expect(error.fix).toMatch(/^Add a word \(.*every platform may drop it\), under reverse:\n/);
+  expect(error.fixes[0].edits).toMatchObject([{ path: ["reverse", "words", "event.late"] }]);
+  expect(errorsOf(lock, follow(next, error).reverse)).toEqual([]);
 });
 
 test.each(["…", "...", "TODO", "todo", "TODO: say why", "<TBD>"])(

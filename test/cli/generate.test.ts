@@ -134,8 +134,24 @@ test("JSON has the documented keys, and only those that apply", () => {
         use: "fleet.v1.Reinstall.wipe",
         file: EXAMPLE_PROTO,
         line,
+        column: 3,
+        endLine: line,
+        endColumn: 17,
         message: expect.any(String),
         fix: expect.any(String),
+        fixes: [
+          {
+            title: "Add a word (or list it under harmless if every agent may drop it).",
+            edits: [
+              {
+                kind: "set",
+                path: ["words", "proxmox.lxc.reinstall.wipe"],
+                value: { means: "…", why: "…", covers: expect.any(Array) },
+              },
+            ],
+            safe: false,
+          },
+        ],
       },
     ],
   });

@@ -113,7 +113,7 @@ describe("check's formats", () => {
     expect(code).toBe(1);
     expect(out.split("\n")).toEqual([
       expect.stringMatching(
-        /^::error file=a%2Cb%3A 100%25\/capabilities.yaml,line=23,title=capword widened::proxmox.lxc is released.*%0ASilent/,
+        /^::error file=a%2Cb%3A 100%25\/capabilities.yaml,line=23,endLine=24,title=capword widened::proxmox.lxc is released.*%0ASilent/,
       ),
       expect.stringMatching(
         /^::notice file=a%2Cb%3A 100%25\/proto\/fleet\/v1\/agent.proto,line=\d+,/,

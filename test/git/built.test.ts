@@ -199,7 +199,7 @@ describe("a commit gives no contract", () => {
     const repo = folder(files).init();
     const { built } = release(repo);
     startAfresh(repo);
-    expect(built).toThrow(/^v1:cmd.proto:2: /);
+    expect(built).toThrow(/^v1:cmd.proto:2:\d+: /);
   });
 });
 

@@ -217,7 +217,7 @@ describe("after two lines that collided are merged", () => {
     const { s, merge } = await merged({ h: { ...live, means: "Hot." } }, { m: live });
     const [removed] = (await s.findings()).filter(({ rule }) => rule === "removed");
     expect(removed.message).toContain(`commit ${merge} brought it in`);
-    expect(removed.fix).toContain('announced: "Hello.a & 0x1"');
+    expect(removed.fix).toContain("announced: Hello.a & 0x1");
 
     const h = { ...retired, means: "Hot." };
     await expect(s.errors(state({ m: live, h }))).rejects.toThrow("retire both");

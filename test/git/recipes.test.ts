@@ -57,12 +57,21 @@ test("on GitLab, the job fails, and leaves a report and a log", () => {
       check_name: "capword/widened",
       fingerprint: expect.stringMatching(/^[0-9a-f]{64}$/),
       severity: "major",
-      location: { path: "services/agent/capabilities.yaml", lines: { begin: finding.line } },
+      location: {
+        path: "services/agent/capabilities.yaml",
+        positions: {
+          begin: { line: finding.line, column: finding.column },
+          end: { line: finding.endLine, column: finding.endColumn },
+        },
+      },
     },
   ]);
   project.edit("capabilities.yaml", /^/, "# Moves every line.\n");
   expect(job().report).toMatchObject([
-    { fingerprint: report[0].fingerprint, location: { lines: { begin: finding.line + 1 } } },
+    {
+      fingerprint: report[0].fingerprint,
+      location: { positions: { begin: { line: finding.line + 1 } } },
+    },
   ]);
   project.git("reset", "-q", "--hard", base);
   expect(job()).toMatchObject({ code: 0, report: [] });
@@ -117,7 +126,7 @@ test("on GitLab, a fork's merge request is compared with the target project's re
 });
 
 test("findings that are alike have fingerprints of their own, whatever else is found", () => {
-  const note = { rule: "r", severity: "note", file: "a", line: 1, message: "M.", fix: "F." };
+  const note = { rule: "r", severity: "note", file: "a", line: 1, what: "M.", fixes: [] };
   const report = (...findings) => JSON.parse(codeQuality(findings, String, String));
   const all = report({ ...note, word: "w" }, { ...note, file: "b" }, note, note);
   expect(new Set(all.map(({ fingerprint }) => fingerprint)).size).toBe(4);

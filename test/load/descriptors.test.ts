@@ -121,6 +121,24 @@ test.each([[[]], [["--exclude-source-info", "--exclude-imports"]]])(
 );
 
 test.each([
+  ["with its protos at hand", true],
+  ["alone", false],
+])("a set %s gives the spans that the text does", (_, isAtHand) => {
+  const proto =
+    'syntax = "proto3";\nmessage Cmd {\n  Kind kind = 1\n    [deprecated = true];\n}\nenum Kind { NONE = 0; }\n';
+  const { sources } = loadFiles({
+    "capabilities.yaml": "format: 1\nprotocol: { descriptors: set.binpb, sends: [Cmd] }",
+    "set.binpb": descriptorsOf(folder({ "t.proto": proto })),
+    ...(isAtHand && { "t.proto": proto }),
+  });
+  expect(["Cmd", "Cmd.kind", "Kind.NONE"].map(sources.declaration)).toEqual([
+    { file: "t.proto", line: 2, column: 1, endLine: 2, endColumn: 12 },
+    { file: "t.proto", line: 3, column: 3, endLine: 4, endColumn: 25 },
+    { file: "t.proto", line: 6, column: 13, endLine: 6, endColumn: 22 },
+  ]);
+});
+
+test.each([
   [{}, "There is no file set.binpb"],
   [{ "set.binpb": "" }, "not a binary FileDescriptorSet"],
   [{ "set.binpb": '{"file": []}' }, "not a binary"],

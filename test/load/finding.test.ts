@@ -124,9 +124,9 @@ describe("an import that is not there", () => {
       message In { google.rpc.Status a = 1; google.rpc.Code b = 2; }`;
     expect(errorOf(filesOf({ proto })).split("\n")).toEqual([
       expect.stringMatching(
-        /^t.proto:2: Cannot find "google\/rpc\/status.proto".* google.rpc.Status and google.rpc.Code, .* list google.rpc under protocol.external/,
+        /^t.proto:2:1: Cannot find "google\/rpc\/status.proto".* google.rpc.Status and google.rpc.Code, .* list google.rpc under protocol.external/,
       ),
-      expect.stringMatching(/^t.proto:3: Cannot find "far\/away.proto"/),
+      expect.stringMatching(/^t.proto:3:1: Cannot find "far\/away.proto"/),
     ]);
   });
 });

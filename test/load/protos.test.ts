@@ -107,12 +107,12 @@ test("lines are found past options, strings and comments that look like declarat
 
 // biome-ignore format: one case a row
 test.each([
-  ["message Cmd { reserved 4;\nint32 ours = 3;\nint32 theirs = 3; }", "t.proto:3: ours (line 2) and theirs (line 3) share the number 3 in t.Cmd. Renumber the one that is not released. The next free number is 5."],
-  ["enum E { A = 0;\nB = 1;\nC = 1; } message Cmd {}", "t.proto:3: B (line 2) and C (line 3) share the number 1"],
-  ["message Cmd {\nint32 a = 1;\nreserved 1; }", "t.proto:2: a has the number 1, which t.Cmd reserves"],
-  ["message Cmd { int32 a = 1;\nint32 a = 2; }", "t.proto:2: t.Cmd already has a, on line 1"],
-  ["message Cmd {}\nmessage Cmd {}", "t.proto:2: t.Cmd is already declared at t.proto:1"],
-  ["message Cmd {\nint32 a = 0;\nint32 b = 19000;\nint32 c = 536870912; }", /:2: a has the number 0.*\n.*:3: b has.*\n.*:4: c has/],
+  ["message Cmd { reserved 4;\nint32 ours = 3;\nint32 theirs = 3; }", "t.proto:3:1: ours (line 2) and theirs (line 3) share the number 3 in t.Cmd. Renumber the one that is not released. The next free number is 5."],
+  ["enum E { A = 0;\nB = 1;\nC = 1; } message Cmd {}", "t.proto:3:1: B (line 2) and C (line 3) share the number 1"],
+  ["message Cmd {\nint32 a = 1;\nreserved 1; }", "t.proto:2:1: a has the number 1, which t.Cmd reserves"],
+  ["message Cmd { int32 a = 1;\nint32 a = 2; }", "t.proto:2:1: t.Cmd already has a, on line 1"],
+  ["message Cmd {}\nmessage Cmd {}", "t.proto:2:1: t.Cmd is already declared at t.proto:1"],
+  ["message Cmd {\nint32 a = 0;\nint32 b = 19000;\nint32 c = 536870912; }", /:2:1: a has the number 0.*\n.*:3:1: b has.*\n.*:4:1: c has/],
   ["message Cmd {\nint32 a = 1\n}", 't.proto:3: Expected ";" but found "}"'],
   ["message Cmd {\nint32 a = 1;", "t.proto:2: The file ends in the middle"],
   ["message Cmd {}\n/* open", "t.proto:2: This comment is never closed"],
@@ -128,9 +128,9 @@ test.each([
   ["message Cmd {}\npackage u;", "t.proto:2: A file has only one package line"],
   ["message Cmd {\n<<<<<<< HEAD\n}", "t.proto:2: This is a merge conflict marker"],
   ["message Cmd {\noption (a) = 1\nint32 b = 1; }", 't.proto:3: Expected ";" but found "int32"'],
-  ['\nimport "gone/x.proto"; message Cmd { X x = 1; }', /^t.proto:2: Cannot find "gone\/x.proto" under any folder of protocol.include[^\n]*$/],
-  ["message Start {} message Cmd {\nStrat s = 1; }", "t.proto:2: The type Strat is not declared here or in an import. Did you mean t.Start?"],
-  ['syntax = "proto2"; message Cmd { extensions 9; }\nextend Cmd { optional int32 x = 9;\noptional int32 y = 9; }', "t.proto:3: y extends Cmd with the number 9, which x has"],
+  ['\nimport "gone/x.proto"; message Cmd { X x = 1; }', /^t.proto:2:1: Cannot find "gone\/x.proto" under any folder of protocol.include[^\n]*$/],
+  ["message Start {} message Cmd {\nStrat s = 1; }", "t.proto:2:1: The type Strat is not declared here or in an import. Did you mean t.Start?"],
+  ['syntax = "proto2"; message Cmd { extensions 9; }\nextend Cmd { optional int32 x = 9;\noptional int32 y = 9; }', "t.proto:3:1: y extends Cmd with the number 9, which x has"],
   ['syntax = "proto4"; message Cmd {}', 't.proto:1: capword does not know "proto4"'],
 ])("%j is refused", (proto, expected) => {
   expect(errorOf(filesOf({ proto }))).toMatch(expected);

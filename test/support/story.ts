@@ -7,7 +7,10 @@ export const TAGS = "v*";
 export const HISTORY = "main";
 
 /** The keys of `gone` that a finding offers. */
-export const goneKeys = ({ fix }) => [...fix.matchAll(/"([^"]+)": …/g)].map(([, key]) => key);
+export const goneKeys = ({ fixes }) =>
+  fixes.flatMap(({ edits }) =>
+    edits.flatMap(({ path, value }) => (path?.[0] === "gone" ? Object.keys(value) : [])),
+  );
 
 /** The note that a hotfix has a word which this line lacks. Most tests are about something else. */
 export const isLackNote = ({ message }) => message.includes("which this line lacks");

@@ -126,7 +126,7 @@ test("an adapter's text stays text in every format", () => {
   expect(marked.parse(markdown)).not.toMatch(/<img|<a |<strong>b/);
   expect(marked.parse(markdown)).toContain("&lt;img src=x&gt; **b** [a](b)");
   expect(github).toMatch(
-    /^::error file=capabilities.yaml,line=\d+,title=capword unkept::.*100%250A.*\n1 error\./,
+    /^::error file=capabilities.yaml,line=\d+,endLine=\d+,[\w=,]*title=capword unkept::.*100%250A.*\n1 error\./,
   );
 });
 

@@ -1,9 +1,11 @@
 // What the template for a new registry is given. Every value is YAML already.
 import template from "../../../templates/registry.yaml.hbs";
 import { known } from "../../base/collections.js";
-import { entryYaml, PLACEHOLDER, qualify } from "../../check/rules/fixes.js";
+import { yamlLines } from "../../check/report/fix.js";
+import { entryValue, qualify } from "../../check/rules/fixes.js";
 import { type Contract, derivedConstant, LANGUAGES } from "../../contract/contract.js";
 import type { Entry } from "../../contract/entries.js";
+import { PLACEHOLDER } from "../../contract/fixes.js";
 import { sentTypes } from "../../contract/reach.js";
 import { isFlag, severalCommands } from "../../contract/semantics/travels-with.js";
 import { spellShort } from "../../contract/spelling.js";
@@ -144,12 +146,14 @@ export function registryText({
     late: contract
       ? lateFlags(contract, arrivals).map(({ entry, history }) => ({
           history,
-          lines: entryYaml(contract, entry, PLACEHOLDER),
+          lines: yamlLines([entryValue(contract, entry, PLACEHOLDER)]),
         }))
       : [],
     flags: entries.flatMap((entry) =>
       contract
-        ? entryYaml(contract, entry, "Every agent in the field handles it with these commands.")
+        ? yamlLines([
+            entryValue(contract, entry, "Every agent in the field handles it with these commands."),
+          ])
         : [],
     ),
   });

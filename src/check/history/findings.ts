@@ -1,13 +1,16 @@
 // The findings of the working tree against every release.
 
 import { derived, uniqueBy } from "../../base/collections.js";
+import { listed } from "../../base/phrases.js";
 import { InputError } from "../../base/problems.js";
 import type { Contract } from "../../contract/contract.js";
 import { type FindingParts, hasErrors } from "../../contract/findings.js";
+import { type Fix, PLACEHOLDER } from "../../contract/fixes.js";
 import type { Project } from "../../contract/project.js";
 import { type History, isGone } from "../../contract/releases.js";
 import type { Change } from "../compare/changes.js";
 import { errorsBetween, isError } from "../compare/errors.js";
+import { addGone } from "../rules/fixes.js";
 import type { HistoryFacts } from "../rules/history.js";
 import { HISTORY_RULES } from "../rules/index.js";
 import { judge } from "../rules/judge.js";
@@ -95,11 +98,26 @@ function findingsOf(
     const key = changeKey(error, tree, tree);
     const commit = history.originOf(release.commit, (lock) => !!faultsOf(lock)?.has(key), finding);
     if (commit === undefined && isNearest) return [finding];
-    const inherited = commit && { commit, gone: goneKeysFor(ledger, release, key) };
-    return [{ ...finding, against: { release: release.label, ...(inherited && { inherited }) } }];
+    const origin = { release: release.label, inheritedFrom: commit };
+    const excuses = commit ? [callGone(goneKeysFor(ledger, release, key), finding.rule)] : [];
+    return [{ ...finding, against: origin, fixes: [...excuses, ...finding.fixes] }];
   });
   const others = changes.filter((change) => !traced.includes(change));
   return [...errors, ...judge(others, project)];
+}
+
+/** The way out of an error that the target branch already has. */
+function callGone(keys: string[], rule: string): Fix {
+  const releases = keys.map((key) => key.replace(/^\.\.(.*)/, "$1 or anything before it"));
+  const entries = keys.map((key) => `${JSON.stringify(key)}: ${PLACEHOLDER}`).join(", ");
+  const since = ["wire-changed", "undeclared", "narrowed"].includes(rule)
+    ? " Agents built since that commit are as it left them, so to undo it you may have to list those releases instead."
+    : "";
+  return {
+    title: `If nobody runs ${listed(releases, "or")}, say so with \`gone: { ${entries} }\`.${since}`,
+    edits: [addGone(keys)],
+    safe: false,
+  };
 }
 
 /** A longer list is given as a range. */

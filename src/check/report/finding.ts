@@ -1,33 +1,23 @@
 // Joins a finding's parts into text. Every format starts from here.
 
-import { listed } from "../../base/phrases.js";
+import { placeOf } from "../../base/problems.js";
 import type { Finding, FindingParts } from "../../contract/findings.js";
+import { fixText } from "./fix.js";
 
 const LABELS = { silent: "Silent: ", loud: "Loud: " };
 
 function messageOf({ what, fails, consequence, against }: FindingParts): string {
-  const history = against?.inherited
-    ? `This error is inherited: commit ${against.inherited.commit} brought it in, against ${against.release}.`
+  const history = against?.inheritedFrom
+    ? `This error is inherited: commit ${against.inheritedFrom} brought it in, against ${against.release}.`
     : against && `This is against ${against.release}.`;
   return [what, consequence && `${fails ? LABELS[fails] : ""}${consequence}`, history]
     .filter(Boolean)
     .join("\n");
 }
 
-function adviceOf({ rule, advice, against }: FindingParts): string {
-  if (!against?.inherited) return advice;
-  const { gone } = against.inherited;
-  const releases = gone.map((key) => key.replace(/^\.\.(.*)/, "$1 or anything before it"));
-  const entries = gone.map((key) => `${JSON.stringify(key)}: …`).join(", ");
-  const since = ["wire-changed", "undeclared", "narrowed"].includes(rule)
-    ? " Agents built since that commit are as it left them, so to undo it you may have to list those releases instead."
-    : "";
-  return `If nobody runs ${listed(releases, "or")}, say so with \`gone: { ${entries} }\`.${since} Otherwise:\n${advice}`;
-}
-
-/** The lines before the YAML. A file's name may bring line ends of its own. */
+/** The lines before the YAML. They are split after joining, as a file's name may hold a line end. */
 export function proseLines(finding: FindingParts): string[] {
-  return `${messageOf(finding)}\n${adviceOf(finding)}`.split("\n");
+  return `${messageOf(finding)}\n${fixText(finding.fixes).advice}`.split("\n");
 }
 
 /** All that a finding says, for a format that has one field for it. */
@@ -37,17 +27,17 @@ export function plainText(finding: FindingParts): string {
 }
 
 export function joinFinding(finding: FindingParts): Finding {
-  const { rule, severity, word, use, file, line, yaml } = finding;
-  const advice = adviceOf(finding);
+  const { rule, severity, word, use, fixes } = finding;
+  const { advice, yaml } = fixText(fixes);
   return {
     rule,
     severity,
     ...(word !== undefined && { word }),
     ...(use !== undefined && { use }),
-    file,
-    line,
+    ...placeOf(finding),
     message: messageOf(finding),
     fix: yaml ? `${advice}\n\n${yaml.join("\n")}` : advice,
+    fixes,
   };
 }
 

@@ -6,11 +6,18 @@ function escaped(text: string, special: RegExp): string {
   return visible(text).replace(special, encodeURIComponent);
 }
 
+/** GitHub takes columns only for a span within one line. */
+function position({ line, column, endLine, endColumn }: FindingParts): string {
+  if (endLine === undefined) return `line=${line}`;
+  const columns = endLine === line ? `,col=${column},endColumn=${endColumn}` : "";
+  return `line=${line},endLine=${endLine}${columns}`;
+}
+
 /** A workflow command. `file` is the finding's file, from the repository's root. */
 export function annotation(finding: FindingParts, file: string): string {
-  const { severity, rule, line } = finding;
+  const { severity, rule } = finding;
   const property = (text: string): string => escaped(text, /[%\r\n:,]/g);
-  const properties = `file=${property(file)},line=${line},title=${property(`capword ${rule}`)}`;
+  const properties = `file=${property(file)},${position(finding)},title=${property(`capword ${rule}`)}`;
   return `::${severity === "note" ? "notice" : "error"} ${properties}::${escaped(plainText(finding), /[%\r\n]/g)}`;
 }
 

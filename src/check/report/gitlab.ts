@@ -17,7 +17,7 @@ export function codeQuality(
   const counts = new Map<string, number>();
   return formatJson(
     findings.map((finding) => {
-      const { rule, severity, word, use, file, line } = finding;
+      const { rule, severity, word, use, file, line, column, endLine, endColumn } = finding;
       const path = pathOf(file);
       const subject = JSON.stringify([rule, path, word, use]);
       const count = (counts.get(subject) ?? 0) + 1;
@@ -27,7 +27,13 @@ export function codeQuality(
         check_name: `capword/${rule}`,
         fingerprint: hash(`${subject}${count}`),
         severity: severity === "error" ? "major" : "info",
-        location: { path, lines: { begin: line } },
+        location:
+          endLine === undefined
+            ? { path, lines: { begin: line } }
+            : {
+                path,
+                positions: { begin: { line, column }, end: { line: endLine, column: endColumn } },
+              },
       };
     }),
   );

@@ -1,10 +1,12 @@
 import type { FindingParts } from "../../contract/findings.js";
 import { markdownBlock, markdownCode, markdownText } from "../../emit/markdown/syntax.js";
 import { proseLines } from "./finding.js";
+import { fixText } from "./fix.js";
 import { blocks, type CheckReport, summary } from "./text.js";
 
 export function findingMarkdown(finding: FindingParts): string {
-  const { severity, rule, file, line, yaml } = finding;
+  const { severity, rule, file, line } = finding;
+  const { yaml } = fixText(finding.fixes);
   return [
     `**${severity}: ${rule}** at ${markdownCode(`${file}:${line}`)}`,
     proseLines(finding).map(markdownText).join("<br>"),

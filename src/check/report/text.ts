@@ -1,6 +1,7 @@
 import { counted, visible } from "../../base/phrases.js";
 import type { FindingParts } from "../../contract/findings.js";
 import { proseLines } from "./finding.js";
+import { fixText } from "./fix.js";
 
 /** What `check` found, and what it compared with. */
 export interface CheckReport {
@@ -30,14 +31,34 @@ export function paint(display: Display, style: keyof typeof STYLES, text: string
 }
 
 export function formatFinding(finding: FindingParts, display: Display): string {
-  const { severity, rule, file, line, yaml } = finding;
-  const source = display.sourceLine(file, line)?.trim().slice(0, 160);
+  const { severity, rule, file, line } = finding;
+  const { yaml } = fixText(finding.fixes);
   return [
     `${paint(display, severity, `${severity}[${rule}]`)} ${paint(display, "bold", `${file}:${line}`)}`,
-    ...(source ? [paint(display, "dim", `  ${line} | ${source}`)] : []),
+    ...excerpt(finding, display),
     ...proseLines(finding).map((text) => `  ${visible(text)}`),
     ...(yaml ? ["", ...yaml.map((text) => `    ${visible(text)}`)] : []),
   ].join("\n");
+}
+
+const MAX_EXCERPT = 160;
+
+/** The first line of the finding's span, and under it a mark for each character of the span there. */
+function excerpt(finding: FindingParts, display: Display): string[] {
+  const { severity, file, line, column, endLine, endColumn } = finding;
+  const source = display.sourceLine(file, line)?.trimEnd();
+  if (!source) return [];
+  const indent = source.length - source.trimStart().length;
+  // A tab has no fixed width, so the marks could not line up under one.
+  const upTo = (end: number): string =>
+    visible(source.slice(indent, Math.min(end, indent + MAX_EXCERPT)).replaceAll("\t", " "));
+  const quoted = paint(display, "dim", `  ${line} | ${upTo(source.length)}`);
+  if (column === undefined || endColumn === undefined) return [quoted];
+  const from = upTo(column - 1).length;
+  const to = upTo(endLine === line ? endColumn - 1 : source.length).length;
+  if (to <= from) return [quoted];
+  const gutter = paint(display, "dim", `  ${" ".repeat(String(line).length)} | `);
+  return [quoted, gutter + " ".repeat(from) + paint(display, severity, "^".repeat(to - from))];
 }
 
 /** Blocks of text, with an empty line between them and a line end after. */

@@ -5,7 +5,7 @@ import { sentTypes } from "../../contract/reach.js";
 import { declarationOf, spell, spellShort } from "../../contract/spelling.js";
 import { fieldOf } from "../../contract/types.js";
 import { isFieldUse, type Use } from "../../contract/uses.js";
-import { wordYaml } from "./fixes.js";
+import { addWord } from "./fixes.js";
 import type { Draft, RuleContext } from "./rule.js";
 
 /** What an old agent does with each kind of addition. */
@@ -53,7 +53,7 @@ export function draftAddition(
       : `${subject} that no word or harmless entry names.`,
     fails,
     consequence: `${anOldReceiver} ${outcome}.`,
-    advice: `Add a word (or ${otherwise}):`,
-    yaml: wordYaml(contract, { use }, behind),
+    advice: `Add a word (or ${otherwise}).`,
+    edits: [addWord(contract, { use }, { family: behind })],
   };
 }

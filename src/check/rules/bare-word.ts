@@ -65,7 +65,7 @@ export function wordsToMention(contract: Contract, only?: string[]): Word[] {
 }
 
 export function typescriptNames({ constant, aliases }: Word): string[] {
-  return [constant.typescript, ...(aliases?.typescript ?? []).map((path) => path.at(-1) ?? "")];
+  return [constant.typescript, ...(aliases?.typescript ?? []).flatMap((path) => path.slice(-1))];
 }
 
 export function mentions({ language, strings, identifiers }: SourceFile, word: Word): boolean {

@@ -1,7 +1,7 @@
 import { capitalised, listed } from "../../base/phrases.js";
 import { declarationOf, describe, shortName, spellShort } from "../../contract/spelling.js";
 import { changeRule } from "./change-rule.js";
-import { goneYaml, indented } from "./fixes.js";
+import { addGone } from "./fixes.js";
 
 export const collision = changeRule({
   id: "collision",
@@ -117,8 +117,8 @@ These are notes:
       what: `${word} covers ${describe(contract, entry)}, which it does not in ${listed(releases)}.`,
       fails: "silent",
       consequence: `${receiver}s built from there announce it, and would be sent what they may not handle.`,
-      advice: `List their versions under the "broken" of ${word} or, if no ${receiver} runs them, say so:`,
-      yaml: goneYaml(releases),
+      advice: `List their versions under the "broken" of ${word} or, if no ${receiver} runs them, say so.`,
+      edits: [addGone(releases)],
     }),
 
     "broken-elsewhere": ({ word, where, range, why }, { sources, receiver }) => ({
@@ -127,8 +127,8 @@ These are notes:
       what: `In ${where}, ${word} is broken in ${JSON.stringify(range)}, and here it is not.`,
       fails: "silent",
       consequence: `this line's gate would go on trusting those ${receiver}s.`,
-      advice: `Copy the range into ${word}:`,
-      yaml: ["broken:", ...indented([`${JSON.stringify(range)}: ${JSON.stringify(why)}`])],
+      advice: `Copy the range into ${word}.`,
+      edits: [{ kind: "add", path: ["words", word, "broken"], value: { [range]: why } }],
     }),
 
     "word-elsewhere": ({ word, where }, { sources, aReceiver }) => ({
@@ -163,6 +163,7 @@ These are notes:
         : isReleased
           ? `Both lines have released it. List the release that no agent runs under "gone", or else reserve ${number} and declare it anew as ${free}, under another name.`
           : `Use the next free number, ${free}, or, for a backport, copy that declaration exactly.`,
+      edits: excused || isReleased ? [] : [{ kind: "renumber", type, name, to: free }],
     }),
   },
 });

@@ -213,7 +213,7 @@ function declaredNow(contract: Contract, use: Use): string | undefined {
 }
 
 function quoted(text: string | undefined): string {
-  return `"${unwrapped(text ?? "")}"`;
+  return text === undefined ? "nothing" : `"${unwrapped(text)}"`;
 }
 
 function draftRetired(word: string, { contract, sources, receiver }: RuleContext): Draft {

@@ -1,8 +1,9 @@
-// The YAML that findings offer to paste.
+// The edits that several rules offer.
 
 import { derived } from "../../base/collections.js";
 import { type Contract, derivedConstant } from "../../contract/contract.js";
 import { commandsIn, type Entry } from "../../contract/entries.js";
+import { type Edit, PLACEHOLDER, type YamlValue } from "../../contract/fixes.js";
 import { isFlag, severalCommands } from "../../contract/semantics/travels-with.js";
 import {
   spellCommand,
@@ -15,35 +16,35 @@ import {
 import { fieldOf, lastName, settingValues, valueName } from "../../contract/types.js";
 import { isFieldUse, ownerOf, type Use } from "../../contract/uses.js";
 
-export const PLACEHOLDER = "…";
-
-export function indented(lines: string[], spaces = 2): string[] {
-  return lines.map((line) => " ".repeat(spaces) + line);
+export function addGone(keys: string[]): Edit {
+  const value = Object.fromEntries(keys.map((key) => [key, PLACEHOLDER]));
+  return { kind: "add", path: ["gone"], value };
 }
 
-/** Keys are quoted, since a commit id may read as a number. */
-export function goneYaml(keys: string[]): string[] {
-  return ["gone:", ...indented(keys.map((key) => `${JSON.stringify(key)}: ${PLACEHOLDER}`))];
+export function addHarmless(contract: Contract, entries: Entry[]): Edit {
+  const value = entries.map((entry) => entryValue(contract, entry, PLACEHOLDER));
+  return { kind: "add", path: ["harmless"], value };
 }
 
-function yamlUse(spelled: string): string {
-  return spelled.includes('"') ? `'${spelled.replaceAll("'", "''")}'` : spelled;
+export function addCovers(contract: Contract, word: string, entries: Entry[]): Edit {
+  const value = entries.map((entry) => entryValue(contract, entry));
+  return { kind: "add", path: ["words", word, "covers"], value };
+}
+
+export function setInWord(word: string, key: string, value: YamlValue): Edit {
+  return { kind: "set", path: ["words", word, key], value };
 }
 
 /** An item of `covers` or, with `why`, of `harmless`. */
-export function entryYaml(contract: Contract, entry: Entry, why?: string): string[] {
-  const use = yamlUse(spellToPaste(contract, entry.use));
-  const list = entry.with
-    ? `[${spellList(contract, entry.with, entry.use).join(", ")}]`
-    : entry.deliberate && "any";
-  const rest = [
-    ...(list ? [`with: ${list}`] : []),
-    ...(entry.when
-      ? [`when: [${spellConditions(contract, entry.when).map(yamlUse).join(", ")}]`]
-      : []),
-    ...(why ? [`why: ${why}`] : []),
-  ];
-  return rest.length > 0 ? [`- use: ${use}`, ...indented(rest)] : [`- ${use}`];
+export function entryValue(contract: Contract, entry: Entry, why?: string): YamlValue {
+  const use = spellToPaste(contract, entry.use);
+  const list = entry.with ? spellList(contract, entry.with, entry.use) : entry.deliberate && "any";
+  const rest = {
+    ...(list && { with: list }),
+    ...(entry.when && { when: spellConditions(contract, entry.when) }),
+    ...(why && { why }),
+  };
+  return Object.keys(rest).length > 0 ? { use, ...rest } : use;
 }
 
 /** The entry as a new word must write it: a flag gets every command that it can travel with. */
@@ -66,10 +67,22 @@ function withCommands(contract: Contract, entry: Entry): Entry[] {
 }
 
 /** A new word for the entry. Its name starts with `family`, where that is given. */
-export function wordYaml(contract: Contract, entry: Entry, family?: string): string[] {
-  const covers = qualify(contract, entry).flatMap((each) => entryYaml(contract, each));
-  const body = [`means: ${PLACEHOLDER}`, `why: ${PLACEHOLDER}`, "covers:", ...indented(covers)];
-  return [`${freeName(contract, entry, family)}:`, ...indented(body)];
+export function addWord(
+  contract: Contract,
+  entry: Entry,
+  { family, tightens }: { family?: string; tightens?: boolean } = {},
+): Edit {
+  const covers = qualify(contract, entry).map((each) => entryValue(contract, each));
+  return {
+    kind: "set",
+    path: ["words", freeName(contract, entry, family)],
+    value: {
+      means: PLACEHOLDER,
+      why: PLACEHOLDER,
+      covers,
+      ...(tightens && { tightens: PLACEHOLDER }),
+    },
+  };
 }
 
 const constantsOf = derived(

@@ -1,5 +1,5 @@
 import { formatProblem, type Problem } from "../../base/problems.js";
-import { goneYaml } from "./fixes.js";
+import { addGone } from "./fixes.js";
 import type { Rule } from "./rule.js";
 
 /** What history/ finds that is no change between two contracts. */
@@ -52,8 +52,8 @@ A note also appears beside errors, where this clone lacks a tag that \`gone\` na
       place: sources.registry("released"),
       what: `The release ${name} has no lock or registry that capword can read.`,
       consequence: problems.slice(0, 2).map(formatProblem).join("\n"),
-      advice: "If nobody runs it, say so:",
-      yaml: goneYaml([name]),
+      advice: "If nobody runs it, say so.",
+      edits: [addGone([name])],
     })),
     ...drafts.slice(0, 1).map((error) => ({
       place: sources.registry("released"),

@@ -1,6 +1,9 @@
+import type { Edit } from "../../contract/fixes.js";
+import type { Project } from "../../contract/project.js";
 import { describe } from "../../contract/spelling.js";
+import { type Use, useKey } from "../../contract/uses.js";
 import { changeRule } from "./change-rule.js";
-import { entryYaml } from "./fixes.js";
+import { addCovers } from "./fixes.js";
 
 export const narrowed = changeRule({
   id: "narrowed",
@@ -31,8 +34,24 @@ If a use no longer needs a word, because every agent now handles it, mark the wo
       what: `${word} is released, and no longer covers ${entry.with ? "" : "all of "}${describe(contract, entry)}.`,
       fails: "silent",
       consequence: `it would be sent to ${receiver}s that lack the word, or be refused for those that have it.`,
-      advice: `${movedTo ? `Leave it out of ${movedTo}, and put` : "Put"} it back in the covers of ${word}:`,
-      yaml: entryYaml(contract, entry),
+      advice: `${movedTo ? `Leave it out of ${movedTo}, and put` : "Put"} it back in the covers of ${word}.`,
+      edits: [
+        ...(movedTo ? takeUseOut(movedTo, entry.use, { contract, sources }) : []),
+        addCovers(contract, word, [entry]),
+      ],
     }),
   },
 });
+
+/** The last entry goes first, so that the others keep their indexes. */
+function takeUseOut(
+  word: string,
+  use: Use,
+  { contract, sources }: Pick<Project, "contract" | "sources">,
+): Edit[] {
+  return (contract.words.get(word)?.covers ?? [])
+    .filter((entry) => useKey(entry.use) === useKey(use))
+    .map((entry) => sources.entryPath(entry))
+    .sort((a, b) => Number(b.at(-1)) - Number(a.at(-1)))
+    .map((path) => ({ kind: "remove", path }));
+}

@@ -1,7 +1,8 @@
 import type { Contract } from "../../contract/contract.js";
 import { describeExample } from "../../contract/example-spelling.js";
+import { type Edit, PLACEHOLDER } from "../../contract/fixes.js";
 import { changeRule } from "./change-rule.js";
-import { indented, PLACEHOLDER } from "./fixes.js";
+import { setInWord } from "./fixes.js";
 
 export const redefined = changeRule({
   id: "redefined",
@@ -34,17 +35,17 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
       what: `${word} is released, and is no longer announced by ${was}.`,
       fails: "silent",
       consequence: `${receiver}s go on sending what they did, and would be trusted with another ability, or none.`,
-      advice: "Put it back, even if the word is retired, and give a new ability a new word:",
-      yaml: [`announced: ${JSON.stringify(was)}`],
+      advice: "Put it back, even if the word is retired, and give a new ability a new word.",
+      edits: [setInWord(word, "announced", was)],
     }),
 
-    "reworded-edited": (change, { sources, receiver }) => ({
+    "reworded-edited": (change, { contract, sources, receiver }) => ({
       place: sources.registry("words", change.word, "reworded"),
       word: change.word,
       what: `A released entry of "reworded" in ${change.word} was edited or deleted.`,
       consequence: `Reviewers would lose the record of why its promise reads differently from what old ${receiver}s were built for.`,
-      advice: "Put these released entries back, and keep any others beside them:",
-      yaml: rewordedYaml(change.was.map((reason) => JSON.stringify(reason))),
+      advice: "Put these released entries back, and keep any others beside them.",
+      edits: [restoreReasons(contract, change.word, change.was)],
     }),
 
     "example-changed": ({ word, was, example }, { contract, sources, receiver }) => ({
@@ -54,8 +55,8 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
       fails: "silent",
       consequence: `new builds would be held to another promise than the ${receiver}s that already announce it.`,
       advice:
-        "Restore it and add a word for what is new or, if the promise is the same, say why the example changed:",
-      yaml: oneMoreReason(contract, word),
+        "Restore it and add a word for what is new or, if the promise is the same, say why the example changed.",
+      edits: [oneMoreReason(contract, word)],
     }),
 
     "means-changed": (change, { contract, sources, receiver }) => ({
@@ -65,17 +66,17 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
       fails: "silent",
       consequence: `${receiver}s that already announce it would keep only the old promise.`,
       advice:
-        "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded:",
-      yaml: oneMoreReason(contract, change.word),
+        "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded.",
+      edits: [oneMoreReason(contract, change.word)],
     }),
   },
 });
 
-function oneMoreReason(contract: Contract, word: string): string[] {
-  const reasons = contract.words.get(word)?.reworded ?? [];
-  return rewordedYaml([...reasons.map((reason) => JSON.stringify(reason)), PLACEHOLDER]);
+function oneMoreReason(contract: Contract, word: string): Edit {
+  return setInWord(word, "reworded", [...(contract.words.get(word)?.reworded ?? []), PLACEHOLDER]);
 }
 
-function rewordedYaml(reasons: string[]): string[] {
-  return ["reworded:", ...indented(reasons.map((reason) => `- ${reason}`))];
+function restoreReasons(contract: Contract, word: string, released: string[]): Edit {
+  const others = contract.words.get(word)?.reworded.filter((each) => !released.includes(each));
+  return setInWord(word, "reworded", [...released, ...(others ?? [])]);
 }

@@ -1,5 +1,5 @@
+import { PLACEHOLDER } from "../../contract/fixes.js";
 import { changeRule } from "./change-rule.js";
-import { indented, PLACEHOLDER } from "./fixes.js";
 
 export const removed = changeRule({
   id: "removed",
@@ -22,9 +22,14 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
 
   on: {
     "word-removed"({ word, renamedTo, was, announced }, { sources, receiver }) {
-      const kept = [`means: ${JSON.stringify(was.means)}`, `why: ${JSON.stringify(was.why)}`];
-      if (was.reworded.length > 0) kept.push(`reworded: ${JSON.stringify(was.reworded)}`);
-      if (announced !== undefined) kept.push(`announced: ${JSON.stringify(announced)}`);
+      const { means, why, reworded } = was;
+      const retired = {
+        means,
+        why,
+        ...(reworded.length > 0 && { reworded }),
+        ...(announced !== undefined && { announced }),
+        retired: PLACEHOLDER,
+      };
       return {
         place: sources.registry("words", renamedTo ?? word),
         word,
@@ -32,10 +37,13 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
         fails: "silent",
         consequence: `${receiver}s still announce the old name, and would be judged without it.`,
         ...(renamedTo
-          ? { advice: `Call it ${word} again. To rename only its constants, set "constant".` }
+          ? {
+              advice: `Call it ${word} again. To rename only its constants, set "constant".`,
+              edits: [{ kind: "rename", path: ["words", renamedTo], to: word }],
+            }
           : {
-              advice: `Put it back or, if it no longer counts, ${was.covers.length > 0 ? "move its covers to harmless or to a new word, and " : ""}retire it:`,
-              yaml: [`${word}:`, ...indented([...kept, `retired: ${PLACEHOLDER}`])],
+              advice: `Put it back or, if it no longer counts, ${was.covers.length > 0 ? "move its covers to harmless or to a new word, and " : ""}retire it.`,
+              edits: [{ kind: "set", path: ["words", word], value: retired }],
             }),
       };
     },

@@ -1,5 +1,6 @@
+import { PLACEHOLDER } from "../../contract/fixes.js";
 import { changeRule } from "./change-rule.js";
-import { PLACEHOLDER } from "./fixes.js";
+import { setInWord } from "./fixes.js";
 
 export const revived = changeRule({
   id: "revived",
@@ -28,8 +29,8 @@ If you find such a word later, add it without \`provisional\`, list all that it 
       what: `${word} was released as retired, and is back.`,
       fails: "silent",
       consequence: `${receiver}s announce it or not regardless of what they can do.`,
-      advice: "Add a word with a new name, and retire this one again:",
-      yaml: [`retired: ${PLACEHOLDER}`],
+      advice: "Add a word with a new name, and retire this one again.",
+      edits: [setInWord(word, "retired", PLACEHOLDER)],
     }),
 
     "provisional-set": ({ word }, { sources, receiver }) => ({
@@ -39,6 +40,7 @@ If you find such a word later, add it without \`provisional\`, list all that it 
       fails: "silent",
       consequence: `it could then be widened under ${receiver}s that already announce it.`,
       advice: `Delete "provisional". If the word is new to the registry and ${receiver}s already announce it, list all that it covers now, since it is frozen once released, and give it "tightens: The fleet already announces it."`,
+      edits: [{ kind: "remove", path: ["words", word, "provisional"] }],
     }),
   },
 });

@@ -1,15 +1,21 @@
 // What a rule is, and how rules are applied, whatever they read.
 
 import { compareText, uniqueBy } from "../../base/collections.js";
-import type { Place } from "../../base/problems.js";
+import { type Place, placeOf } from "../../base/problems.js";
 import type { FindingParts, Severity } from "../../contract/findings.js";
+import type { Edit } from "../../contract/fixes.js";
 import { type Project, sidesOf } from "../../contract/project.js";
+import { reversePath } from "../../contract/registry-path.js";
 import { spell } from "../../contract/spelling.js";
 import type { Use } from "../../contract/uses.js";
 
 /** A finding as a rule writes it. */
-export interface Draft
-  extends Pick<FindingParts, "word" | "what" | "fails" | "consequence" | "advice" | "yaml"> {
+export interface Draft extends Pick<FindingParts, "word" | "what" | "fails" | "consequence"> {
+  /** The title of its fix. */
+  advice: string;
+  /** Paths are written for the forward direction, as for `sources.registry`. */
+  edits?: Edit[];
+  safe?: true;
   /** Where it is not the rule's own. */
   severity?: Severity;
   place: Place;
@@ -75,19 +81,20 @@ export function applyRules<Input>(
     aReceiver: project.isReverse ? "a platform" : "an agent",
     anOldReceiver: project.isReverse ? "an older platform" : "an old agent",
   };
+  const directed = (edit: Edit): Edit =>
+    project.isReverse && "path" in edit ? { ...edit, path: reversePath(edit.path) } : edit;
   return rules.flatMap((rule) =>
-    rule.find(input, context).map(({ place, use, severity = rule.severity, ...parts }) => ({
-      rule: rule.id,
-      severity,
-      use: use && spell(project.contract, use),
-      file: place.file,
-      line: place.line,
-      ...parts,
-      advice:
-        project.isReverse && parts.yaml
-          ? parts.advice.replace(/:$/, ", under reverse:")
-          : parts.advice,
-    })),
+    rule.find(input, context).map((draft) => {
+      const { place, use, severity = rule.severity, advice, edits = [], safe, ...parts } = draft;
+      return {
+        rule: rule.id,
+        severity,
+        use: use && spell(project.contract, use),
+        ...placeOf(place),
+        ...parts,
+        fixes: [{ title: advice, edits: edits.map(directed), safe: safe === true }],
+      };
+    }),
   );
 }
 

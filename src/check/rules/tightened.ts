@@ -1,6 +1,7 @@
+import { PLACEHOLDER } from "../../contract/fixes.js";
 import { describe } from "../../contract/spelling.js";
 import { changeRule } from "./change-rule.js";
-import { entryYaml, PLACEHOLDER } from "./fixes.js";
+import { addHarmless, setInWord } from "./fixes.js";
 
 export const tightened = changeRule({
   id: "tightened",
@@ -44,8 +45,8 @@ Cover only what is new. A new word may cover what is sent today in these cases:
           : `${describe(contract, entry)} is let through today, and would be uncovered, since its entries now name only other commands.`,
         fails: "loud",
         consequence: `the gate would refuse it for every ${receiver}, old or new.`,
-        advice: `If every ${receiver} gets it right, add it to harmless:`,
-        yaml: kept.flatMap((each) => entryYaml(contract, each, PLACEHOLDER)),
+        advice: `If every ${receiver} gets it right, add it to harmless.`,
+        edits: [addHarmless(contract, kept)],
       };
     },
 
@@ -58,8 +59,8 @@ Cover only what is new. A new word may cover what is sent today in these cases:
         : `${describe(contract, entry)} is let through today, and would need the new word ${word}.`,
       fails: "loud",
       consequence: `the gate would refuse what works now, for every ${receiver} that does not announce it.`,
-      advice: `${isRequired ? "Make the field optional" : "Cover only what is new"}. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word:`,
-      yaml: [`tightens: ${PLACEHOLDER}`],
+      advice: `${isRequired ? "Make the field optional" : "Cover only what is new"}. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word.`,
+      edits: [setInWord(word, "tightens", PLACEHOLDER)],
     }),
   },
 });

@@ -1,5 +1,5 @@
 import { liveWords, stanceOf } from "../../contract/contract.js";
-import { indented, PLACEHOLDER } from "./fixes.js";
+import { PLACEHOLDER } from "../../contract/fixes.js";
 import type { Rule } from "./rule.js";
 
 export const undecided: Rule<unknown> = {
@@ -33,8 +33,10 @@ There is no way to say "all", because a build must not announce a word before it
           what: `${name} neither announces nor declines ${word}.`,
           consequence:
             "It would be refused whatever needs the word, and nobody would have decided that.",
-          advice: `Add it to the "announces" of ${name} once the handler exists, or to its "conditional" if only some hosts or builds have it. Or decline it:`,
-          yaml: ["declines:", ...indented([`${word}: ${PLACEHOLDER}`])],
+          advice: `Add it to the "announces" of ${name} once the handler exists, or to its "conditional" if only some hosts or builds have it. Or decline it.`,
+          edits: [
+            { kind: "add", path: ["agents", name, "declines"], value: { [word]: PLACEHOLDER } },
+          ],
         }));
     });
   },

@@ -1,7 +1,7 @@
 import { describe } from "../../contract/spelling.js";
 import { draftAddition } from "./additions.js";
 import { changeRule } from "./change-rule.js";
-import { entryYaml, PLACEHOLDER } from "./fixes.js";
+import { addHarmless } from "./fixes.js";
 
 export const undeclared = changeRule({
   id: "undeclared",
@@ -39,8 +39,8 @@ When you retire a word, what it covered must be named again, by a new word or by
       what: `${word} is retired, and nothing takes over ${describe(contract, entry)}.`,
       fails: "silent",
       consequence: `it would be sent to ${receiver}s that never announced the word, or to nobody.`,
-      advice: `Cover it with a new word or, if every ${receiver} now gets it right, add it to harmless:`,
-      yaml: entryYaml(contract, entry, PLACEHOLDER),
+      advice: `Cover it with a new word or, if every ${receiver} now gets it right, add it to harmless.`,
+      edits: [addHarmless(contract, [entry])],
     }),
   },
 });

@@ -3,7 +3,7 @@ import { isCommand } from "../../contract/semantics/decisions.js";
 import { isFlag, severalCommands } from "../../contract/semantics/travels-with.js";
 import { spellList, spellShort } from "../../contract/spelling.js";
 import { changeRule } from "./change-rule.js";
-import { entryYaml, qualify } from "./fixes.js";
+import { addCovers, qualify } from "./fixes.js";
 
 export const unqualified = changeRule({
   id: "unqualified",
@@ -52,8 +52,11 @@ Add \`with\`, and list the commands for which the agent handles the flag. If it 
           what: `${word} covers the flag ${spellShort(contract, use)}, which can travel with ${listed(spellList(contract, commands, use))}, and has no "with".`,
           fails: "silent",
           consequence: `${aReceiver} that honours it for one command would ignore it beside another.`,
-          advice: `Keep only the commands that the ${receiver} handles, or write "with: any":`,
-          yaml: qualify(contract, entry).flatMap((each) => entryYaml(contract, each)),
+          advice: `Keep only the commands that the ${receiver} handles, or write "with: any".`,
+          edits: [
+            addCovers(contract, word, qualify(contract, entry)),
+            { kind: "remove", path: sources.entryPath(entry) },
+          ],
         };
       });
     },

@@ -1,11 +1,14 @@
 import { listed } from "../../base/phrases.js";
 import type { Contract } from "../../contract/contract.js";
-import { commandsIn } from "../../contract/entries.js";
+import { commandsIn, type Entry, listOf, type WithList } from "../../contract/entries.js";
+import { type Edit, PLACEHOLDER } from "../../contract/fixes.js";
 import { needOf } from "../../contract/semantics/needs.js";
+import { severalCommands } from "../../contract/semantics/travels-with.js";
 import { declarationOf, describe, spellList } from "../../contract/spelling.js";
+import { useKey } from "../../contract/uses.js";
 import { draftAddition } from "./additions.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
-import { entryYaml, PLACEHOLDER, spellAnnounced, wordYaml } from "./fixes.js";
+import { addCovers, addHarmless, addWord, entryValue, setInWord, spellAnnounced } from "./fixes.js";
 import type { Draft, RuleContext } from "./rule.js";
 
 export const widened = changeRule({
@@ -47,9 +50,9 @@ Put the released word back as it was, and give the new ability a new word.`,
       fails: "silent",
       consequence: `${receiver}s that were built before ${word} would be trusted with it.`,
       advice: isReleased
-        ? `Retire ${word} and add a word that is announced in another way. If those ${receiver}s do have the ability, say so in ${word}:`
-        : `Give ${word} a higher version, or a new field, bit or value. If every ${receiver} that sends this one has the ability, say so in ${word}:`,
-      yaml: [`tightens: ${PLACEHOLDER}`],
+        ? `Retire ${word} and add a word that is announced in another way. If those ${receiver}s do have the ability, say so in ${word}.`
+        : `Give ${word} a higher version, or a new field, bit or value. If every ${receiver} that sends this one has the ability, say so in ${word}.`,
+      edits: [setInWord(word, "tightens", PLACEHOLDER)],
     }),
 
     "covers-grew"(change, { contract, sources, receiver }) {
@@ -61,35 +64,53 @@ Put the released word back as it was, and give the new ability a new word.`,
         what: `${word} is released, and now also covers ${describe(contract, entry)}.`,
         fails: "silent",
         consequence: `${receiver}s that already announce it would be sent this, and would answer wrongly.`,
-        ...adviceOnGrowth(change, contract),
+        ...adviceOnGrowth(change, { contract, sources }),
       };
     },
   },
 });
 
 function adviceOnGrowth(
-  { word, entry, byMerge, isSent, replaces = [] }: ChangeOf<"covers-grew">,
-  contract: Contract,
-): Pick<Draft, "advice" | "yaml"> {
+  { word, source, entry, byMerge, isSent, replaces = [] }: ChangeOf<"covers-grew">,
+  { contract, sources }: Pick<RuleContext, "contract" | "sources">,
+): Pick<Draft, "advice" | "edits"> {
   if (byMerge) {
     return {
       advice:
         'The entry now reaches messages that had another type. Keep the two types apart, or use "with" to limit it to the commands that it had.',
     };
   }
-  const yaml = wordYaml(contract, entry, word);
+  const path = sources.entryPath(source);
+  const left = commandsLeft(contract, source, entry);
+  const edits: Edit[] = [
+    ...(replaces.length > 0 ? [addCovers(contract, word, replaces)] : []),
+    left
+      ? { kind: "set", path, value: entryValue(contract, { ...source, with: left }) }
+      : { kind: "remove", path },
+    addWord(contract, entry, { family: word, tightens: isSent }),
+  ];
   const restored = listed(replaces.map((each) => describe(contract, each)));
   const undo = `Take it out of ${word}${restored && ` (put back ${restored})`}`;
-  if (!isSent) return { advice: `${undo} and add a word:`, yaml };
+  if (!isSent) return { advice: `${undo} and add a word.`, edits };
   const others = needOf(contract, entry.use, commandsIn(entry.with).slice(0, 1)).words.filter(
     (other) => other !== word,
   );
   const today =
     others.length > 0 ? `${listed(others)} already covers it` : "it is sent today with no word";
   return {
-    advice: `${undo}: ${today}. If it must be refused even so, add a word:`,
-    yaml: [...yaml, `  tightens: ${PLACEHOLDER}`],
+    advice: `${undo}: ${today}. If it must be refused even so, add a word.`,
+    edits,
   };
+}
+
+/** Taking `force with [wipe]` out of `force with [stop, wipe]` leaves `[stop]`. Nothing may be left. */
+function commandsLeft(contract: Contract, whole: Entry, part: Entry): WithList | undefined {
+  if (!part.with || useKey(whole.use) !== useKey(part.use)) return undefined;
+  const taken = commandsIn(part.with).map(useKey);
+  const left = commandsIn(whole.with ?? severalCommands(contract, whole.use)).filter(
+    (command) => !taken.includes(useKey(command)),
+  );
+  return left.length > 0 ? listOf(left) : undefined;
 }
 
 function draftOpened(
@@ -100,8 +121,14 @@ function draftOpened(
   const allowed = was.flatMap((each) =>
     each.with ? spellList(contract, each.with, each.use) : [],
   );
+  const limitHarmless = (harmless: Entry): Edit => {
+    const path = sources.entryPath(harmless);
+    if (!harmless.with) return { kind: "set", path: [...path, "with"], value: allowed };
+    const left = commandsLeft(contract, harmless, entry);
+    if (!left) return { kind: "remove", path };
+    return { kind: "set", path: [...path, "with"], value: spellList(contract, left, harmless.use) };
+  };
   const limit = source?.with ? "" : ` (write "with: [${allowed.join(", ")}]")`;
-  const restore = was.flatMap((each) => entryYaml(contract, each, PLACEHOLDER));
   return {
     place: source ? sources.entry(source) : sources.declaration(declarationOf(contract, entry.use)),
     word,
@@ -111,9 +138,9 @@ function draftOpened(
     consequence: `${receiver}s that never handled this would be sent it, and would answer wrongly.`,
     ...(source
       ? {
-          advice: `Take it out of this harmless entry${limit} and add a word:`,
-          yaml: wordYaml(contract, entry, word),
+          advice: `Take it out of this harmless entry${limit} and add a word.`,
+          edits: [limitHarmless(source), addWord(contract, entry, { family: word })],
         }
-      : { advice: "Keep the released limit under harmless:", yaml: restore }),
+      : { advice: "Keep the released limit under harmless.", edits: [addHarmless(contract, was)] }),
   };
 }

@@ -1,8 +1,9 @@
 import { listed } from "../../base/phrases.js";
+import { spellReserved } from "../../contract/fixes.js";
 import { declarationOf, shortName, spellShort } from "../../contract/spelling.js";
 import { isFieldUse } from "../../contract/uses.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
-import { entryYaml, PLACEHOLDER, wordYaml } from "./fixes.js";
+import { addHarmless, addWord } from "./fixes.js";
 import type { Draft, RuleContext } from "./rule.js";
 
 function onceReused(receiver: string): string {
@@ -67,8 +68,8 @@ These never pass, in a message or in an enum:
       what: `${spellShort(contract, use)} is a new required field of a reply.`,
       fails: "loud",
       consequence: `${anOldReceiver} never sends it, so the ${sender} would reject the whole reply.`,
-      advice: `Make it optional or, if no old ${receiver} gives this reply, add it to harmless:`,
-      yaml: entryYaml(contract, { use }, PLACEHOLDER),
+      advice: `Make it optional or, if no old ${receiver} gives this reply, add it to harmless.`,
+      edits: [addHarmless(contract, [{ use }])],
     }),
 
     "root-unsettled": ({ name, sent, was }, { contract, sources, receiver }) => ({
@@ -77,9 +78,9 @@ These never pass, in a message or in an enum:
       fails: "silent",
       consequence: "if it is a rename, what changed inside it would go unchecked.",
       advice: sent
-        ? `Rename one root in each release or, if old ${receiver}s must not be sent it, cover it with a new word:`
+        ? `Rename one root in each release or, if old ${receiver}s must not be sent it, cover it with a new word.`
         : "Rename one root in each release or, if it is no rename, drop the old roots in a later one.",
-      ...(sent && { yaml: wordYaml(contract, { use: { kind: "root", type: name } }) }),
+      edits: sent ? [addWord(contract, { use: { kind: "root", type: name } })] : [],
     }),
 
     "name-moved": (change, { contract, sources, receiver }) => ({
@@ -89,6 +90,7 @@ These never pass, in a message or in an enum:
       fails: "silent",
       consequence: `old ${receiver}s would still look for it at ${change.from}.`,
       advice: `Give it ${change.from} again. What is new needs a new name as well as a new number.`,
+      edits: [{ kind: "renumber", type: change.type, name: change.name, to: change.from }],
     }),
 
     "number-dropped": (change, { contract, sources, receiver }) => ({
@@ -97,6 +99,8 @@ These never pass, in a message or in an enum:
       fails: "silent",
       consequence: onceReused(receiver),
       advice: `Add \`reserved ${change.number};\` to ${shortName(contract, change.type)}.`,
+      edits: [{ kind: "reserve", type: change.type, from: change.number, to: change.number }],
+      safe: true,
     }),
 
     "number-reused": (change, { contract, sources, receiver }) => ({
@@ -106,6 +110,10 @@ These never pass, in a message or in an enum:
       fails: "silent",
       consequence: `old ${receiver}s would read it as what the number used to be.`,
       advice: `Keep ${change.number} reserved, and use the next free number, ${change.free}.`,
+      edits: [
+        { kind: "renumber", type: change.type, name: change.name, to: change.free },
+        { kind: "reserve", type: change.type, from: change.number, to: change.number },
+      ],
     }),
 
     "reservation-dropped"(change, { contract, sources, receiver }) {
@@ -115,7 +123,9 @@ These never pass, in a message or in an enum:
         what: `${shortName(contract, change.type)} no longer reserves ${range}.`,
         fails: "silent",
         consequence: onceReused(receiver),
-        advice: `Add \`reserved ${range};\` to ${shortName(contract, change.type)} again.`,
+        advice: `Add \`${spellReserved(change)}\` to ${shortName(contract, change.type)} again.`,
+        edits: [{ kind: "reserve", type: change.type, from: change.from, to: change.to }],
+        safe: true,
       };
     },
   },
@@ -163,27 +173,25 @@ function draftShape(change: ChangeOf<"shape-changed">, context: RuleContext): Dr
         : "Undo that, or cover it with a new word that has tightens.",
     };
   }
-  const yaml = (limits.length > 0 ? limits : [{ use }]).flatMap((entry) =>
-    entryYaml(contract, entry, PLACEHOLDER),
-  );
+  const edits = [addHarmless(contract, limits.length > 0 ? limits : [{ use }])];
   if (reply) {
-    const advice = `Undo that and use a new number, or add it to harmless if the ${sender} reads old ${receiver}s' replies rightly:`;
-    return { ...facts, ...inReply(reply, context), advice, yaml };
+    const advice = `Undo that and use a new number, or add it to harmless if the ${sender} reads old ${receiver}s' replies rightly.`;
+    return { ...facts, ...inReply(reply, context), advice, edits };
   }
   if (wasRequired) {
     return {
       ...facts,
       fails: "loud",
       consequence: `old ${receiver}s would reject every message that lacks it.`,
-      advice: `Undo that, or cover every way to its message with a new word that has tightens, or add it to harmless if it is still always sent or no ${receiver} insists on it:`,
-      yaml,
+      advice: `Undo that, or cover every way to its message with a new word that has tightens, or add it to harmless if it is still always sent or no ${receiver} insists on it.`,
+      edits,
     };
   }
   return {
     ...facts,
     fails: "silent",
     consequence: `old ${receiver}s would go on reading it the old way.`,
-    advice: `Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every ${receiver} reads it rightly:`,
-    yaml,
+    advice: `Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every ${receiver} reads it rightly.`,
+    edits,
   };
 }

@@ -1,6 +1,9 @@
 import { groupBy } from "../../base/collections.js";
 import { grouped } from "../../base/phrases.js";
+import { placeOf } from "../../base/problems.js";
+import { fixText } from "../../check/report/fix.js";
 import type { FindingParts } from "../../contract/findings.js";
+import { proseFix } from "../../contract/fixes.js";
 
 const MOST_NOTES = 50;
 
@@ -16,12 +19,12 @@ export function foldNotes(findings: FindingParts[]): FindingParts[] {
 function fold(notes: FindingParts[]): FindingParts {
   const first = notes[0] as FindingParts;
   if (notes.length === 1) return first;
-  const byAdvice = groupBy(notes.slice(0, MOST_NOTES), ({ advice }) => advice);
+  const byAdvice = groupBy(notes.slice(0, MOST_NOTES), ({ fixes }) => fixText(fixes).advice);
   const lines = [...byAdvice].flatMap(([advice, group]) => [...group.map(item), advice]);
   if (notes.length > MOST_NOTES) lines.push(andMore(notes.length - MOST_NOTES));
-  const { rule, severity, file, line } = first;
-  const what = lines.slice(0, -1).join("\n");
-  return { rule, severity, file, line, what, advice: lines.at(-1) ?? "" };
+  const { rule, severity } = first;
+  const fixes = lines.splice(-1).map(proseFix);
+  return { rule, severity, ...placeOf(first), what: lines.join("\n"), fixes };
 }
 
 function item({ what, consequence }: FindingParts): string {

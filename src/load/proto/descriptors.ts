@@ -19,8 +19,8 @@ import {
 } from "./descriptor-set.js";
 import { defaultText, unescapeBytes } from "./escapes.js";
 
-/** Finds a declaration in the `.proto` file of this import name, given its line if the set has it. */
-export type Locate = (file: string, declaration: string, line: number | undefined) => Place;
+/** Finds a declaration in the `.proto` file of this import name, given its place if the set has it. */
+export type Locate = (file: string, declaration: string, inSet: Place | undefined) => Place;
 
 const EDITIONS = ["EDITION_2023", "EDITION_2024", "EDITION_2026"];
 
@@ -131,16 +131,31 @@ function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {
   }
   declareExtensions(file.extension, declared.package, "7", features);
 
-  let lines: Map<string, number> | undefined;
+  let spans: Map<string, number[]> | undefined;
   return {
     ...declared,
     name: file.name,
     locate(name) {
-      lines ??= new Map(
-        file.sourceCodeInfo?.location.map(({ path, span }) => [path.join(), (span[0] ?? 0) + 1]),
-      );
-      return locate(file.name, name, lines.get(paths.get(name) ?? "none"));
+      spans ??= new Map(file.sourceCodeInfo?.location.map(({ path, span }) => [path.join(), span]));
+      const path = paths.get(name);
+      const whole = path === undefined ? undefined : spans.get(path);
+      // As in the text, a block's span stops after its name, which is its field 1.
+      const blocks = [...declared.messages, ...declared.enums, ...declared.services];
+      const last = blocks.some((each) => each.name === name) ? spans.get(`${path},1`) : undefined;
+      return locate(file.name, name, whole && placeBetween(file.name, whole, last ?? whole));
     },
+  };
+}
+
+/** A set's span is `[line, column, endLine, endColumn]` from 0, without `endLine` where that is `line`. */
+function placeBetween(file: string, [line = 0, column = 0]: number[], last: number[]): Place {
+  const [endLine = 0, endColumn = 0] = last.length === 4 ? last.slice(2) : [last[0], last[2]];
+  return {
+    file,
+    line: line + 1,
+    column: column + 1,
+    endLine: endLine + 1,
+    endColumn: endColumn + 1,
   };
 }
 

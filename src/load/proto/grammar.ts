@@ -36,8 +36,8 @@ export interface Reader extends Tokens {
   /** `proto2`, `proto3` or a year. */
   edition: string;
   declared: Declarations;
-  /** Told the index of the token at which each declaration starts. */
-  mark?: (name: string, at: number) => void;
+  /** Told the tokens of each declaration, from `start` up to `end`. A block's stop after its name. */
+  mark?: (name: string, start: number, end: number) => void;
 }
 
 /** The file or a message. */
@@ -65,7 +65,7 @@ function hasMember(reader: Reader, options: Options): boolean {
 function openBlock(reader: Reader, scope: Scope, start: number): string {
   reader.at++;
   const name = qualified(scope.name, readName(reader));
-  reader.mark?.(name, start);
+  reader.mark?.(name, start, reader.at);
   expect(reader, "{");
   return name;
 }
@@ -157,6 +157,7 @@ function readField(reader: Reader, scope: Scope, oneof?: string): DeclaredField 
   expect(reader, "=");
   const number = readInteger(reader);
   const options = readOptionList(reader);
+  const end = reader.at + 1;
   const field: DeclaredField = { number, name, label: "explicit", type, key, oneof };
 
   if (written === "map" || written === "repeated" || written === "required") field.label = written;
@@ -168,7 +169,7 @@ function readField(reader: Reader, scope: Scope, oneof?: string): DeclaredField 
 
   if (type === "group" && !key && accept(reader, "{")) {
     Object.assign(field, { name: name.toLowerCase(), type: name, group: true });
-    reader.mark?.(qualified(scope.name, name), start);
+    reader.mark?.(qualified(scope.name, name), start, end);
     readMessage(reader, scope, qualified(scope.name, name));
   } else {
     expect(reader, ";");
@@ -176,7 +177,7 @@ function readField(reader: Reader, scope: Scope, oneof?: string): DeclaredField 
     if (hasFeatures && feature("features.message_encoding", options, scope) === "DELIMITED")
       field.group = true;
   }
-  reader.mark?.(qualified(scope.name, field.name), start);
+  reader.mark?.(qualified(scope.name, field.name), start, end);
   if (options) applyOptions(field, options);
   return field;
 }
@@ -231,12 +232,13 @@ function readEnum(reader: Reader, name: string): void {
       readReserved(reader, type, MAX_ENUM_NUMBER);
       continue;
     }
-    reader.mark?.(`${name}.${peek(reader)}`, reader.at);
+    const start = reader.at;
     const value = readName(reader);
     expect(reader, "=");
     type.values.push({ name: value, number: readSigned(reader) });
     readOptionList(reader);
     expect(reader, ";");
+    reader.mark?.(`${name}.${value}`, start, reader.at);
   }
   type.allowsAliases = options.get("allow_alias") === "true";
   reader.declared.enums.push(type);
@@ -247,12 +249,13 @@ export function readService(reader: Reader, scope: Scope): void {
   const methods: Method[] = [];
   const options: Options = new Map();
   while (hasMember(reader, options)) {
-    reader.mark?.(`${name}.${peek(reader, 1)}`, reader.at);
+    const start = reader.at;
     expect(reader, "rpc");
     const method = readName(reader);
     const request = readPayload(reader);
     expect(reader, "returns");
     const response = readPayload(reader);
+    reader.mark?.(`${name}.${method}`, start, reader.at);
     if (!accept(reader, "{")) expect(reader, ";");
     else if (hasMember(reader, options)) unexpected(reader, '"option" or "}"');
     methods.push(

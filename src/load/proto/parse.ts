@@ -1,19 +1,22 @@
 // Reads a `.proto` file. The parser is our own, because protobufjs's refuses some valid files
 // and gives no lines.
+
 import { ensure } from "../../base/collections.js";
+import type { Place } from "../../base/problems.js";
 import { type Declarations, noDeclarations, type ProtoFile } from "./declarations.js";
 import { acceptDefinition, type Reader, readService, type Scope } from "./grammar.js";
 import { type Options, readOptionLine } from "./options.js";
 import {
   accept,
   expect,
+  type PlacedToken,
   peek,
+  placedTokens,
   readBytes,
   readPath,
   refuse,
   type Tokens,
   tokenize,
-  tokenLines,
   unexpected,
 } from "./tokens.js";
 
@@ -25,16 +28,21 @@ export function parseProto(source: string, name: string, file: string): ProtoFil
     readFile(tokenize(source, file), declared.package, options, mark).declared;
   if (hasLateHeader) declared = reread();
 
-  // Few files have a finding, so lines are worked out by a second reading.
-  let lines: Map<string, number[]> | undefined;
+  // Few files have a finding, so places are worked out by a second reading.
+  let places: Map<string, Place[]> | undefined;
   const locate: ProtoFile["locate"] = (wanted, occurrence = 0) => {
-    if (!lines) {
-      const [byName, byToken] = [new Map<string, number[]>(), tokenLines(source)];
-      reread((name, at) => ensure(byName, name, () => []).push(byToken[at] ?? 1));
-      lines = byName;
+    if (!places) {
+      const [byName, tokens] = [new Map<string, Place[]>(), placedTokens(source)];
+      reread((name, start, end) => {
+        const [first, last] = [tokens[start], tokens[end - 1]] as [PlacedToken, PlacedToken];
+        const { line, column } = first;
+        const endColumn = last.column + last.text.length;
+        ensure(byName, name, () => []).push({ file, line, column, endLine: last.line, endColumn });
+      });
+      places = byName;
     }
-    const found = lines.get(wanted) ?? [];
-    return { file, line: found[occurrence] ?? found[0] ?? 1 };
+    const found = places.get(wanted) ?? [];
+    return found[occurrence] ?? found[0] ?? { file, line: 1 };
   };
   return { ...declared, name, locate };
 }
@@ -103,7 +111,7 @@ function readImport(reader: Reader): void {
   const kind = ["public", "weak", "option"].find((word) => accept(reader, word));
   const path = readBytes(reader).toString();
   expect(reader, ";");
-  reader.mark?.(`import ${path}`, start);
+  reader.mark?.(`import ${path}`, start, reader.at);
   if (kind !== "option") reader.declared.imports.push(path);
   if (kind === "public") reader.declared.publicImports.push(path);
 }

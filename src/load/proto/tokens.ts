@@ -34,16 +34,26 @@ export function tokenize(source: string, file: string): Tokens {
   return { source, file, list: (source.match(TOKEN) ?? []).filter(isCode), at: 0 };
 }
 
-/** The line of each token. Only an error or a finding needs them. */
-export function tokenLines(source: string): number[] {
-  const lines: number[] = [];
-  let line = 1;
-  let end = source.indexOf("\n");
-  for (const found of source.matchAll(TOKEN)) {
-    for (; end >= 0 && end < found.index; line++) end = source.indexOf("\n", end + 1);
-    if (isCode(found[0])) lines.push(line);
+/** A token, and where it starts. */
+export interface PlacedToken {
+  text: string;
+  offset: number;
+  line: number;
+  column: number;
+}
+
+/** The same tokens as `tokenize` gives. Only an error, a finding or a fix needs their places. */
+export function placedTokens(source: string): PlacedToken[] {
+  const tokens: PlacedToken[] = [];
+  let [line, lineStart, lineEnd] = [1, 0, source.indexOf("\n")];
+  for (const { 0: text, index: offset } of source.matchAll(TOKEN)) {
+    for (; lineEnd >= 0 && lineEnd < offset; line++) {
+      lineStart = lineEnd + 1;
+      lineEnd = source.indexOf("\n", lineStart);
+    }
+    if (isCode(text)) tokens.push({ text, offset, line, column: offset - lineStart + 1 });
   }
-  return lines;
+  return tokens;
 }
 
 /** Refuses the file at the token of this index. */
@@ -53,8 +63,8 @@ export function refuse({ source, file }: Tokens, at: number, message: string): n
     const message = "This is a merge conflict marker. Resolve the conflict.";
     throw new InputError([{ file, line: conflict, message }]);
   }
-  const lines = tokenLines(source);
-  throw new InputError([{ file, line: lines[at] ?? lines.at(-1) ?? 1, message }]);
+  const placed = placedTokens(source);
+  throw new InputError([{ file, line: (placed[at] ?? placed.at(-1))?.line ?? 1, message }]);
 }
 
 /** Call it after an opening bracket, with the number of levels that are then open. */

@@ -26,11 +26,15 @@ export function descriptorFiles(
   const file = reader.fileName(path, paths.cwd);
   paths.descriptors = path;
   const sources = new Map<string, { file?: string; text?: string; parsed?: ProtoFile | null }>();
-  const locate: Locate = (name, declaration, line) => {
+  const locate: Locate = (name, declaration, inSet) => {
     const source = ensure(sources, name, () => firstFound(roots, name) ?? {});
-    if (line !== undefined) return { file: source.file ?? name, line };
-    if (source.parsed === undefined) source.parsed = parseIfValid(source.text ?? "", name);
-    return { file: source.file ?? file, line: source.parsed?.locate(declaration).line ?? 1 };
+    if (source.text !== undefined && source.parsed === undefined)
+      source.parsed = parseIfValid(source.text, name);
+    const inText = source.parsed?.locate(declaration);
+    // A set counts a tab as up to eight columns, so the text's columns are better, if it is the same text.
+    const isSameText = inText?.column !== undefined && inText.line === inSet?.line;
+    const place = (isSameText ? inText : (inSet ?? inText)) ?? { line: 1 };
+    return { ...place, file: source.file ?? (inSet ? name : file) };
   };
   try {
     const bytes = reader.readBytes(path, file, FILE_LIMIT);

@@ -3,6 +3,7 @@
 import { type Contract, emptyContract } from "../../contract/contract.js";
 import type { Entry } from "../../contract/entries.js";
 import type { Project, Sources } from "../../contract/project.js";
+import type { RegistryPath } from "../../contract/registry-path.js";
 import { resolveAnnouncements } from "./announced.js";
 import { resolveEntry } from "./entries.js";
 import { resolveExamples } from "./examples.js";
@@ -25,7 +26,7 @@ export function resolveDirection(
     ...emptyContract(),
     ...(data && protos && resolveProtocol(registry, data, protos)),
   };
-  // Without all its roots, the protocol would make sound uses look wrong.
+  // If a root failed to load, correct uses of its types would be reported as unknown.
   const hasRoots =
     registry.problems.length === before && !registry.lost(["protocol"]) && !protos?.isMisdeclared;
   const scope = { types: contract, declared: schema ?? contract, section };
@@ -49,9 +50,11 @@ export function resolveDirection(
     hasExamples && canResolve ? resolveExamples(registry, contract, scope.declared) : undefined;
   if (canResolve) resolveAnnouncements(registry, scope);
 
+  const entryPath = (entry: Entry): RegistryPath => (entryPaths.get(entry) ?? []) as RegistryPath;
   const sources: Sources = {
     registry: (...at) => registry.place(at),
-    entry: (entry) => registry.place(entryPaths.get(entry) ?? []),
+    entry: (entry) => registry.place(entryPath(entry)),
+    entryPath,
     example: (example) => registry.place(examples?.paths.get(example) ?? []),
     declaration: (name) => schema?.locate(name) ?? registry.place(["protocol"]),
   };

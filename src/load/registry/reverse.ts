@@ -1,16 +1,8 @@
 // The registry's `reverse`: what agents send. It is read as a registry of its own, by the same code.
-import type { Contract } from "../../contract/contract.js";
-import type { Registry } from "./validate.js";
-import type { Path } from "./yaml.js";
 
-/** Where the reverse direction writes what the forward one writes at this path. */
-export function reversePath([first, ...rest]: Path): Path {
-  if (first === "protocol") return rest[0] === "external" ? [first, ...rest] : ["reverse", ...rest];
-  if (first === "agents") return ["reverse", "platforms", ...rest];
-  const isShared =
-    first === undefined || ["released", "gone", "outputs", "sources"].includes(String(first));
-  return isShared ? [first ?? "reverse", ...rest] : ["reverse", first, ...rest];
-}
+import type { Contract } from "../../contract/contract.js";
+import { reversePath } from "../../contract/registry-path.js";
+import type { Registry } from "./validate.js";
 
 export function reverseRegistry(registry: Registry): Registry {
   const { protocol, reverse = {} } = registry.data;

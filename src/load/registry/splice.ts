@@ -1,4 +1,4 @@
-// Adds to a YAML file by inserting text. Writing a parsed document back would reformat it.
+// Edits a YAML file by splicing text into it. Writing a parsed document back would reformat it.
 import {
   Document,
   isCollection,
@@ -13,88 +13,161 @@ import {
   type YAMLSeq,
 } from "yaml";
 import { InputError } from "../../base/problems.js";
+import { columnAt, editText, insertion, nextLine, type TextEdit } from "../../base/text-edit.js";
+import type { RegistryEdit } from "../../contract/fixes.js";
+import type { RegistryPath } from "../../contract/registry-path.js";
+import { isEmpty, spanOf } from "./yaml-span.js";
+
+type Collection = YAMLMap | YAMLSeq;
+
+/** A key with its value, or an item of a list. */
+type Member = { owner: YAMLMap; pair: Pair } | { owner: YAMLSeq; item: Node };
 
 /**
  * Adds `addition`'s keys or items to the mapping or list at `path`, making that where it is
- * absent. Every character of `text` is kept.
+ * absent. Every character of `exact` is kept.
  */
-export function splice(text: string, path: string[], addition: object): string {
-  // A byte-order mark would shift the first line's columns.
-  if (text.startsWith("\ufeff")) return `\ufeff${splice(text.slice(1), path, addition)}`;
-  if (text.includes("\r") && !text.includes("\n"))
-    return splice(text.replaceAll("\r", "\n"), path, addition).replaceAll("\n", "\r");
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+export function splice(exact: string, path: RegistryPath, addition: object): string {
+  return editText(exact, (text) => add(text, path, addition));
+}
+
+/** `text` has LF line ends, as `editText` gives it. */
+export function registryTextEdit(text: string, edit: RegistryEdit): TextEdit {
+  switch (edit.kind) {
+    case "add":
+      return add(text, edit.path, edit.value);
+    case "set":
+      return set(text, edit.path, edit.value);
+    case "remove":
+      return remove(text, edit.path);
+    case "rename": {
+      const member = memberAt(text, edit.path);
+      if (!member || !("pair" in member)) throw cannot("rename", edit.path);
+      const [start, end] = spanOf(text, member.pair.key as Node);
+      return { start, end, text: isJson(text) ? JSON.stringify(edit.to) : yamlScalar(edit.to, 0) };
+    }
+  }
+}
+
+function add(text: string, path: RegistryPath, addition: object): TextEdit {
   const nested = (from: number): object =>
     path.slice(from).reduceRight((value, key) => ({ [key]: value }), addition);
-  const insert = (offset: number, inserted: string): string =>
-    text.slice(0, offset) + inserted + text.slice(offset);
-  const columnOf = (node: Node): number =>
-    start(node) - text.lastIndexOf("\n", start(node) - 1) - 1;
-
-  const insertLines = (after: number, column: number, value: object, isSpaced = false): string => {
-    const lineEnd = text[after - 1] === "\n" ? after - 1 : text.indexOf("\n", after);
-    const lines = [
-      ...(isSpaced ? [""] : []),
-      ...block(value).map((line) => line && " ".repeat(column) + line),
-    ];
-    return lineEnd < 0 ? text + eol + lines.join(eol) : insert(lineEnd + 1, lines.join(eol) + eol);
-  };
-
-  const append = (node: YAMLMap | YAMLSeq, value: object): string => {
-    if (node.flow) {
-      const items = (text.trimStart().startsWith("{") ? JSON.stringify(value) : flow(value))
-        .slice(1, -1)
-        .trim();
-      return node.items.length > 0
-        ? insert(endOfLast(node), `, ${items}`)
-        : insert(start(node) + 1, items);
-    }
-    const last =
-      isMap(node) && node.items.length > 1 ? (node.items.at(-1)?.key as Node) : undefined;
-    const isSpaced =
-      last !== undefined &&
-      /\n\s*\n(\s*#.*\r?\n)*[ ]*$/.test(text.slice(Math.max(0, start(last) - 2000), start(last)));
-    const first = isMap(node) ? (node.items[0]?.key as Node) : node;
-    return insertLines(endOfLast(node), columnOf(first), value, isSpaced);
-  };
-
-  let node: unknown = parseDocument(text, { uniqueKeys: false }).contents;
+  let node = rootOf(text);
   for (const [index, key] of path.entries()) {
-    if (!isMap(node)) break;
-    const pair: Pair | undefined = node.items.find(
-      (item) => isScalar(item.key) && item.key.source === key,
-    );
-    if (!pair) return append(node, nested(index));
-    if (isEmpty(pair.value) && !node.flow)
-      return insertLines(end(pair.key as Node), columnOf(pair.key as Node) + 2, nested(index + 1));
-    node = pair.value;
-    if (index === path.length - 1 && isCollection(node)) return append(node, addition);
+    const member = memberOf(node, key);
+    if (!member && isMap(node)) return append(text, node, nested(index));
+    if (!member) throw cannot("add to", path);
+    if ("pair" in member && isEmpty(member.pair.value) && !member.owner.flow) {
+      const [start, end] = spanOf(text, member.pair);
+      return insertLines(text, end, indented(block(nested(index + 1)), columnAt(text, start) + 2));
+    }
+    node = nodeOf(member);
   }
-  throw new InputError(
-    `Cannot add to ${path.join(".")} in the registry, as it is an alias or not a plain list or mapping. Edit it by hand.`,
+  if (!isCollection(node)) throw cannot("add to", path);
+  return append(text, node, addition);
+}
+
+function append(text: string, owner: Collection, addition: object): TextEdit {
+  const [start] = spanOf(text, owner);
+  const last = owner.items.at(-1) as Node | Pair | undefined;
+  if (!last) return insertion(start + 1, flowMembers(text, addition));
+  const [lastStart, lastEnd] = spanOf(text, last);
+  if (owner.flow) return insertion(lastEnd, `, ${flowMembers(text, addition)}`);
+  // Where an empty line stands above the last key, the new one gets one too.
+  const above = text.slice(Math.max(0, lastStart - 2000), lastStart);
+  const isSpaced = isMap(owner) && owner.items.length > 1 && /\n\s*\n(\s*#.*\n)* *$/.test(above);
+  const lines = indented(block(addition), columnAt(text, isMap(owner) ? lastStart : start));
+  return insertLines(text, lastEnd, isSpaced ? ["", ...lines] : lines);
+}
+
+function set(text: string, path: RegistryPath, value: unknown): TextEdit {
+  const member = memberAt(text, path);
+  const keyed = { [String(path.at(-1))]: value };
+  if (!member) return add(text, path.slice(0, -1), keyed);
+  const [start, end] = spanOf(text, "pair" in member ? member.pair : member.item);
+  if (member.owner.flow)
+    return { start, end, text: flowMembers(text, "pair" in member ? keyed : [value]) };
+  const lines = indented(block("pair" in member ? keyed : value), columnAt(text, start));
+  const written = lines.join("\n").trimStart();
+  if (!("pair" in member && isEmpty(member.pair.value))) return { start, end, text: written };
+  // The span of a key with no value stops before its colon.
+  return { start, end: text.indexOf(":", end) + 1, text: written };
+}
+
+function remove(text: string, path: RegistryPath): TextEdit {
+  const member = memberAt(text, path);
+  if (!member) throw cannot("remove", path);
+  const { owner } = member;
+  if (owner.items.length === 1) return set(text, path.slice(0, -1), isMap(owner) ? {} : []);
+  const parts = owner.items as (Node | Pair)[];
+  const part = "pair" in member ? member.pair : member.item;
+  const [start, end] = spanOf(text, part);
+  const [previous, next] = [-1, 1].map((step) => parts[parts.indexOf(part) + step]);
+  if (owner.flow && previous) return { start: spanOf(text, previous)[1], end, text: "" };
+  const lineStart = start - columnAt(text, start);
+  const before = text.slice(lineStart, start);
+  // The first member in brackets, or the first key after a dash, leaves its place to the next.
+  if (next && (owner.flow || (isMap(owner) && before.trim() !== "")))
+    return { start, end: spanOf(text, next)[0], text: "" };
+  // Whole lines go, so an item's dash has to be on its first.
+  if (isSeq(owner) && before.trim() !== "-") throw cannot("remove", path);
+  return { start: lineStart, end: nextLine(text, end), text: "" };
+}
+
+function cannot(verb: string, path: RegistryPath): InputError {
+  return new InputError(
+    `Cannot ${verb} ${path.join(".")} in the registry, as it is an alias or not a plain list or mapping. Edit it by hand.`,
   );
 }
 
-function start(node: Node): number {
-  return node.range?.[0] ?? 0;
+function rootOf(text: string): unknown {
+  return parseDocument(text, { uniqueKeys: false }).contents;
 }
 
-function end(node: Node): number {
-  return node.range?.[1] ?? 0;
+function memberAt(text: string, path: RegistryPath): Member | undefined {
+  let member: Member | undefined;
+  let node = rootOf(text);
+  for (const key of path) {
+    member = memberOf(node, key);
+    node = member && nodeOf(member);
+  }
+  return member;
 }
 
-function isEmpty(node: unknown): boolean {
-  return node === null || (isScalar(node) && node.source === "" && node.value === null);
+function memberOf(owner: unknown, key: string | number): Member | undefined {
+  if (isSeq(owner)) {
+    const item = owner.items[Number(key)] as Node | undefined;
+    return item && { owner, item };
+  }
+  if (!isMap(owner)) return undefined;
+  const pair = owner.items.find((each) => isScalar(each.key) && each.key.source === key);
+  return pair && { owner, pair };
 }
 
-/** Where a collection's last value ends, before any comments that follow it. */
-function endOfLast(node: YAMLMap | YAMLSeq): number {
-  const pair = isMap(node) ? node.items.at(-1) : undefined;
-  const last = pair ? (isEmpty(pair.value) ? pair.key : pair.value) : node.items.at(-1);
-  return isCollection(last) && !last.flow ? endOfLast(last) : end(last as Node);
+function nodeOf(member: Member): unknown {
+  return "pair" in member ? member.pair.value : member.item;
 }
 
-function block(value: object): string[] {
+/** Puts lines below the one that holds the offset `after`. */
+function insertLines(text: string, after: number, lines: string[]): TextEdit {
+  const at = nextLine(text, after);
+  return insertion(at, text[at - 1] === "\n" ? `${lines.join("\n")}\n` : `\n${lines.join("\n")}`);
+}
+
+function indented(lines: string[], column: number): string[] {
+  return lines.map((line) => line && " ".repeat(column) + line);
+}
+
+function isJson(text: string): boolean {
+  return text.trimStart().startsWith("{");
+}
+
+/** A value's keys or items, as they stand between brackets. */
+function flowMembers(text: string, value: object): string {
+  return (isJson(text) ? JSON.stringify(value) : flow(value)).slice(1, -1).trim();
+}
+
+function block(value: unknown): string[] {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, {
     Pair(_, { key, value: list }) {

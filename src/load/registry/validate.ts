@@ -52,7 +52,8 @@ export function readRegistry(text: string, file: string, unread: string[] = []):
   const lost = new Set<string>();
   for (const { path, message } of shapeFaults(data)) {
     reject(path, message);
-    delete (valueAt(data, path.slice(0, -1)) as Container | undefined)?.[path.at(-1) ?? ""];
+    const [owner, key] = [valueAt(data, path.slice(0, -1)) as Container | undefined, path.at(-1)];
+    if (key !== undefined) delete owner?.[key];
     for (let length = 1; length <= path.length; length++)
       lost.add(JSON.stringify(path.slice(0, length)));
   }

@@ -1,10 +1,12 @@
 import {
   isAlias,
+  isCollection,
   isMap,
   isScalar,
   isSeq,
   LineCounter,
   type Node,
+  type Pair,
   parseDocument,
   type Scalar,
   type YAMLError,
@@ -17,13 +19,14 @@ import {
   type Place,
   type Problem,
 } from "../../base/problems.js";
+import { type Span, spanOf } from "./yaml-span.js";
 
 export type Path = readonly PropertyKey[];
 
 export interface YamlFile {
   /** Plain data. A number stays as it was typed, and so does any key or item of a list. */
   data: unknown;
-  /** The deepest part of this path that the file has: a key, or an item of a list. */
+  /** The deepest part of this path that the file has: an item of a list, or a key as in `headOf`. */
   place(path: Path): Place;
   /** The mapping or list at this path, with its numbers, switches and nulls as JSON has them. */
   typed(path: Path): unknown;
@@ -44,10 +47,15 @@ export function parseYaml(text: string, file: string, problems: Problem[]): Yaml
     const { line, col } = lineCounter.linePos(offset);
     return { file, line: Math.max(line, 1), column: Math.max(col, 1) };
   };
+  const placeOver = ([start, end]: Span): Place => {
+    const { line, col } = lineCounter.linePos(end);
+    return { ...placeAt(start), endLine: line, endColumn: col };
+  };
   const fail = (offset: number, message: string): never => failAt(text, file, offset, message);
   failOn(syntaxProblems(document.errors, text, placeAt));
 
-  const offsets = new WeakMap<object, Map<string, number>>();
+  /** For each mapping or list, where its members are written. */
+  const spans = new WeakMap<object, Map<string, Span>>();
   const anchors = new Map<string, unknown>();
   const anchoredNodes = new Map<string, unknown>();
   const sizes = new WeakMap<object, number>();
@@ -86,15 +94,15 @@ export function parseYaml(text: string, file: string, problems: Problem[]): Yaml
   };
 
   const collection = (node: unknown, depth: number): object | null => {
-    const starts = new Map<string, number>();
+    const members = new Map<string, Span>();
     if (isSeq(node)) {
       const list: unknown[] = [];
       node.items.forEach((item, index) => {
-        starts.set(String(index), (item as Node | null)?.range?.[0] ?? node.range?.[0] ?? 0);
+        members.set(String(index), spanOf(text, item as Node));
         list.push(convert(item, depth + 1, true));
         noteLiteral(list, String(index), item);
       });
-      offsets.set(list, starts);
+      spans.set(list, members);
       return list;
     }
     if (!isMap(node)) return null;
@@ -108,40 +116,41 @@ export function parseYaml(text: string, file: string, problems: Problem[]): Yaml
       if (key === "<<") merged.push(...[value].flat());
       else if (typeof key !== "string") reject("A key must be plain text.");
       else if (key === "__proto__") reject("__proto__ cannot be a name here. Choose another.");
-      else if (starts.has(key)) {
+      else if (members.has(key)) {
         reject(
-          `"${key}" is already given on line ${placeAt(starts.get(key) ?? 0).line}. Keep one.`,
+          `"${key}" is already given on line ${placeAt(members.get(key)?.[0] ?? 0).line}. Keep one.`,
         );
       } else {
-        starts.set(key, offset);
+        members.set(key, headOf(text, pair));
         record[key] = value;
         noteLiteral(record, key, pair.value);
       }
     }
     for (const source of merged) {
       if (typeof source !== "object" || !source) fail(node.range?.[0] ?? 0, "<< needs a mapping.");
-      for (const [key, offset] of offsets.get(source as object) ?? []) {
-        if (starts.has(key)) continue;
-        starts.set(key, offset);
+      for (const [key, span] of spans.get(source as object) ?? []) {
+        if (members.has(key)) continue;
+        members.set(key, span);
         record[key] = (source as Record<string, unknown>)[key];
         const held = literals.get(source as object);
         if (held?.has(key))
           literals.set(record, (literals.get(record) ?? new Map()).set(key, held.get(key)));
       }
     }
-    offsets.set(record, starts);
+    spans.set(record, members);
     return record;
   };
 
   const data = convert(document.contents, 0, false);
   const place = (path: Path): Place => {
-    let [value, offset] = [data, 0];
+    let value = data;
+    let deepest: Span | undefined;
     for (const step of path.map(String)) {
-      const start = offsets.get(value as object)?.get(step);
-      if (start === undefined) break;
-      [value, offset] = [(value as Record<string, unknown>)[step], start];
+      const span = spans.get(value as object)?.get(step);
+      if (!span) break;
+      [value, deepest] = [(value as Record<string, unknown>)[step], span];
     }
-    return placeAt(offset);
+    return deepest ? placeOver(deepest) : placeAt(0);
   };
   const typed = (value: unknown): unknown => {
     if (typeof value !== "object" || value === null) return value;
@@ -153,6 +162,13 @@ export function parseYaml(text: string, file: string, problems: Problem[]): Yaml
     return Array.isArray(value) ? entries.map(([, inner]) => inner) : Object.fromEntries(entries);
   };
   return { data, place, typed: (path) => typed(valueAt(data, path)) };
+}
+
+/** A key with its value, as in `means: It stops.`, or alone if the value is a longer list or mapping. */
+function headOf(text: string, pair: Pair): Span {
+  const whole = spanOf(text, pair);
+  const isLong = isCollection(pair.value) && text.slice(...whole).includes("\n");
+  return isLong ? spanOf(text, pair.key as Node) : whole;
 }
 
 function failAt(text: string, file: string, offset: number, message: string): never {
@@ -191,7 +207,7 @@ function scalar({ value, source }: Scalar, asText: boolean): unknown {
   return keepsType && (!asText || source === "") ? value : source;
 }
 
-/** One problem a line: after its first fault, the parser's view of a line is no help. */
+/** Only the first problem of each line is kept, since the others follow from it. */
 function syntaxProblems(
   errors: YAMLError[],
   text: string,

@@ -1,5 +1,5 @@
 import { listed } from "../../base/phrases.js";
-import { PLACEHOLDER, wordYaml } from "../../check/rules/fixes.js";
+import { addWord } from "../../check/rules/fixes.js";
 import type { Rule } from "../../check/rules/rule.js";
 import { type Entry, listOf } from "../../contract/entries.js";
 import { describe } from "../../contract/spelling.js";
@@ -53,8 +53,8 @@ It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-dif
           ...(others.length > 0 ? [`They also differ on ${listed(others, "and", 3)}.`] : []),
           standing,
         ].join("\n"),
-        advice: `Undo the change,${ignoring}${mending} or add a word${isFirstList ? ", with a harmless entry for the commands that have not changed" : ""}:`,
-        yaml: [...wordYaml(contract, entry, named?.word), `  tightens: ${PLACEHOLDER}`],
+        advice: `Undo the change,${ignoring}${mending} or add a word${isFirstList ? ", with a harmless entry for the commands that have not changed" : ""}.`,
+        edits: [addWord(contract, entry, { family: named?.word, tightens: true })],
       };
     }),
 };

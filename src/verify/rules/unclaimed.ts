@@ -24,7 +24,8 @@ Move the word to \`announces\`, or give it an example that shows what this agent
   },
 
   find: ({ agent, hello, declined }, { contract, sources, receiver }) =>
-    [...groupBy(declined, ({ word = "" }) => word)].flatMap(([word, attempts]) =>
+    [...groupBy(declined, ({ word }) => word)].flatMap(([word, attempts]) =>
+      word !== undefined &&
       attempts.length === contract.words.get(word)?.examples?.length &&
       attempts.every(({ passes }) => passes) &&
       attempts.some(({ example }) => example.expect)

@@ -1,0 +1,44 @@
+// A way out of a finding, as data. `check/report/` prints it, and `load/apply-fix.ts` applies it.
+import type { RegistryPath } from "./registry-path.js";
+
+/** Stands in a value for words that a person has to write. A registry that has it does not load. */
+export const PLACEHOLDER = "…";
+
+export type YamlValue = string | YamlValue[] | { [key: string]: YamlValue };
+
+/** Its path starts at the top of the file, so a reverse word's starts with `reverse`. */
+export type RegistryEdit = {
+  path: RegistryPath;
+} /** Appends items to a list or keys to a mapping, and makes that where it is absent. */ & (
+  | { kind: "add"; value: YamlValue[] | Record<string, YamlValue> }
+  /** Gives a key or an item this value, and adds the key where it is absent. */
+  | { kind: "set"; value: YamlValue }
+  | { kind: "remove" }
+  | { kind: "rename"; to: string }
+);
+
+/** `type` is the full name of a message or an enum. */
+export type ProtoEdit = { type: string } & (
+  | { kind: "reserve"; from: number; to: number }
+  /** Gives the field or enum value of this name another number. */
+  | { kind: "renumber"; name: string; to: number }
+);
+
+export type Edit = RegistryEdit | ProtoEdit;
+
+export interface Fix {
+  /** What to do, in a sentence or a few. */
+  title: string;
+  /** Each applies to what the one before it left. There are none where the way out is only prose. */
+  edits: Edit[];
+  /** The edits need neither a person's judgement nor their words. */
+  safe: boolean;
+}
+
+export function proseFix(title: string): Fix {
+  return { title, edits: [], safe: false };
+}
+
+export function spellReserved({ from, to }: { from: number; to: number }): string {
+  return `reserved ${from === to ? from : `${from} to ${to}`};`;
+}
