@@ -1,4 +1,5 @@
 // Runs what the docs show.
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
@@ -45,6 +46,15 @@ test.each(["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/$
     }
   },
 );
+
+test("the library's stages run as their page shows", () => {
+  const shown = blocks("docs/commands.md", "ts").find((block) => block.includes("findReleased"));
+  const program = `${shown.replace('"capword"', JSON.stringify(join(ROOT, "dist/index.js")))}
+    console.log(JSON.stringify([findings, files.at(-1).name, needs, uncovered, ofThisPair]));`;
+  const cwd = releasedExample().write({ "stages.mjs": program }).path;
+  const out = execFileSync(process.execPath, ["stages.mjs"], { cwd, encoding: "utf8" });
+  expect(JSON.parse(out)).toEqual([[], "lock", [], [], []]);
+});
 
 test("reviewing works as its page says", () => {
   follow("docs/reviewing.md", releasedExample());

@@ -20,7 +20,7 @@ export interface Names {
 }
 
 /** A word, and a name that it has. */
-interface Example {
+interface NamedWord {
   word: string;
   name: string;
 }
@@ -107,7 +107,7 @@ function namesIn(
 }
 
 /** In `Caps.Disk.Grow` for `disk.grow`, the home is `Caps`, and `Disk` nests as the word does. */
-function memberOf(word: string, path: string[]): Example & { home: string[]; nests: string[] } {
+function memberOf(word: string, path: string[]): NamedWord & { home: string[]; nests: string[] } {
   const [groups, segments] = [path.slice(0, -1), word.split(/[.:/]/)];
   const spells = (count: number): boolean =>
     groups
@@ -124,7 +124,7 @@ function memberOf(word: string, path: string[]): Example & { home: string[]; nes
 }
 
 /** The likeliest name first, and then the one that spells the whole word. */
-function namesLike(examples: Example[], word: string, language: Language): string[] {
+function namesLike(examples: NamedWord[], word: string, language: Language): string[] {
   const names = examples.map(({ name }) => name);
   const shapes = examples.map((example) => shapeOf(example, names));
   const usual = (key: keyof Shape): string[] =>
@@ -141,7 +141,7 @@ function namesLike(examples: Example[], word: string, language: Language): strin
 /** `CAP_LXC` for `proxmox.lxc` has the prefix `cap`, and omits `proxmox`. */
 type Shape = Record<"prefix" | "suffix" | "omitted", string[]>;
 
-function shapeOf({ word, name }: Example, names: string[]): Shape {
+function shapeOf({ word, name }: NamedWord, names: string[]): Shape {
   const [spoken, written] = [partsOf(word), partsOf(name)];
   for (const count of spoken.keys()) {
     const kept = spoken.slice(count);

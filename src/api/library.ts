@@ -40,7 +40,11 @@ export function plan(project: Project, released: Released, only?: string[]): Pla
   return joinFindings(planning.plan(project, released, only));
 }
 
-/** Applies the rules to what `diff` found. */
+/**
+ * Applies the rules to what `diff` found between two contracts. It knows no history, so it can pass
+ * what `check` fails, such as a word that an older release had with another meaning.
+ * @see {@link check} to judge a change, or {@link plan} for a project that is already loaded.
+ */
 export function judge(changes: Change[], project: Project): Finding[] {
   return judging.judge(changes, project).map(joinFinding);
 }

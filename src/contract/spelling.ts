@@ -1,7 +1,7 @@
 import { derived, groupBy } from "../base/collections.js";
 import { listed } from "../base/phrases.js";
 import { type Command, type Condition, commandsIn, type Entry, type WithList } from "./entries.js";
-import { fieldOf, lastName, type Types, valueName } from "./types.js";
+import { bitsEnum, fieldOf, lastName, type Types, valueName } from "./types.js";
 import { kindOf } from "./use-kinds/index.js";
 import { globOf, spellGlob, spellPattern } from "./use-kinds/pattern.js";
 import { type FieldUse, isFieldUse, ownerOf, type Use } from "./uses.js";
@@ -84,7 +84,7 @@ export function describe(types: Types, entry: Entry, most?: number): string {
 export function declarationOf(types: Types, use: Use): string {
   if (!isFieldUse(use)) return spell(types, use);
   const field = fieldOf(types, use);
-  const flag = use.kind === "bit" && types.enums.get(field.bits ?? "")?.values.get(1 << use.bit);
+  const flag = use.kind === "bit" && bitsEnum(types, field)?.values.get(1 << use.bit);
   if (flag) return `${field.bits}.${flag[0]}`;
   if (use.kind !== "value") return `${use.type}.${field.name}`;
   return `${field.type}.${valueName(types, field, use.value)}`;

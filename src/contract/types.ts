@@ -135,6 +135,11 @@ export function integerRange(field: Field): [bigint, bigint] | undefined {
   return /^[uf]/.test(field.type) ? [0n, size - 1n] : [-size / 2n, size / 2n - 1n];
 }
 
+/** The enum that `protocol.bits` gives a field, if it has one. */
+export function bitsEnum(types: Types, field: Field): EnumType | undefined {
+  return field.bits === undefined ? undefined : types.enums.get(field.bits);
+}
+
 /** The bits that an integer field may have: those of its `bits` enum, or else all. */
 export function knownBits(types: Types, field: Field): bigint {
   if (field.bits === undefined) return (1n << BigInt(bitWidth(field))) - 1n;

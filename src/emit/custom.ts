@@ -38,7 +38,7 @@ function pascal(name: unknown): string {
 const HELPERS: Parameters<Template>[1] = {
   comment: (prefix, ...args) =>
     paragraphs(textsOf(args).map((text) => layOut(text, 80 - String(prefix).length)))
-      // In C and its heirs, a backslash at the end would join the next line to the comment.
+      // In C and C++, a backslash at the end would join the next line to the comment.
       .map((line) => `${prefix}${line}`.trimEnd().replace(/\\$/, "\\."))
       .join("\n"),
   typescriptComment: (...args) => typescriptComment(textsOf(args)),

@@ -25,7 +25,7 @@ import { type Grown, growProbes, type Screen } from "./probes.js";
 import type { BaselineResult, BrokenWord, Divergence, Observation } from "./results.js";
 import { openTrials, PROOF, type Sample, SCREENING, type Trial, type Trials } from "./trials.js";
 
-export interface Comparison {
+export interface TwoBuilds {
   project: Project;
   build: Build;
   baseline: Build;
@@ -48,7 +48,7 @@ const MAX_WITNESSES = 30;
 const BATCH = 16;
 
 export async function compareBuilds(
-  comparison: Comparison,
+  comparison: TwoBuilds,
 ): Promise<{ result: BaselineResult; divergences: Divergence[] }> {
   const { project, baseline, build, release, cases, words, each } = comparison;
   const { contract } = project;
@@ -103,7 +103,7 @@ function isSubset(part: Set<string>, whole: Set<string>): boolean {
   return [...part].every((each) => whole.has(each));
 }
 
-function screenFor({ project, release }: Comparison, shared: Set<string>): Screen {
+function screenFor({ project, release }: TwoBuilds, shared: Set<string>): Screen {
   const { contract } = project;
   const isLacked = (slot: SetSlot): boolean => usesAt(slot).some(release.lacks);
   // The gate has passed it, so what is named is either harmless or under a word that the baseline has.
@@ -125,7 +125,7 @@ function screenFor({ project, release }: Comparison, shared: Set<string>): Scree
 
 /** What the baseline does with the examples of the words that it is not `trusted` with. */
 async function observe(
-  { project, cases, words, each }: Comparison,
+  { project, cases, words, each }: TwoBuilds,
   trials: Trials,
   trusted: Set<string>,
 ): Promise<Observation[]> {
@@ -156,7 +156,7 @@ async function observe(
 
 /** Looks again at the messages whose first answers differed, smallest first. `accounted` have a known cause. */
 async function examine(
-  { project: { contract }, each }: Comparison,
+  { project: { contract }, each }: TwoBuilds,
   trials: Trials,
   screen: Screen,
   suspects: Grown[],

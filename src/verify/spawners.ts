@@ -8,7 +8,7 @@ import { InputError } from "../base/problems.js";
 import type { Exchange, Launch } from "./adapter.js";
 
 /** What every adapter of one run is started with. */
-export type Setting = Pick<Launch, "cwd" | "env" | "timeout">;
+export type LaunchDefaults = Pick<Launch, "cwd" | "env" | "timeout">;
 
 /** A spawner is sent the setting first, and then orders. It answers each order with an outcome. */
 export interface Order {
@@ -31,7 +31,7 @@ export interface Spawner {
 }
 
 /** `script` is the bundle of `spawner-main.ts`. */
-export function startSpawner(script: string, setting: Setting): Spawner {
+export function startSpawner(script: string, setting: LaunchDefaults): Spawner {
   // These are meant for capword or for the adapter, and would only make a spawner larger.
   const { NODE_OPTIONS: _options, NODE_EXTRA_CA_CERTS: _certificates, ...env } = setting.env;
   const child = spawn(process.execPath, [script], {
@@ -62,7 +62,7 @@ export function startSpawner(script: string, setting: Setting): Spawner {
     open.delete(id);
   });
   // A message that cannot be sent means that it has ended, which `ended` reports.
-  const send = (message: Setting | Order): void => {
+  const send = (message: LaunchDefaults | Order): void => {
     if (child.connected) child.send(message, () => {});
   };
 

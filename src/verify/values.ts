@@ -5,6 +5,7 @@ import type { Contract } from "../contract/contract.js";
 import { type ExampleMessage, type ExampleValue, packed } from "../contract/examples.js";
 import { entriesOfField } from "../contract/semantics/needs.js";
 import {
+  bitsEnum,
   childOf,
   derivedJsonName,
   FIELD_MASK,
@@ -127,7 +128,7 @@ export function valuesFrom(contract: Contract, examples: Probe[]): Values {
       const cuts = entriesOfField(contract, { kind: "field", type, field: field.number }).flatMap(
         ({ entry: { use } }) => (isFieldUse(use) ? [kindOf(use).cuts(use)] : []),
       );
-      const bits = [...(contract.enums.get(field.bits ?? "")?.values.keys() ?? [])];
+      const bits = [...(bitsEnum(contract, field)?.values.keys() ?? [])];
       const named = [...cuts, { bits: bits.map((bit) => BigInt(bit >>> 0)) }].flatMap((each) =>
         valuesAt(each, field, value, own[0] ?? {}),
       );

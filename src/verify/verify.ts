@@ -6,7 +6,7 @@ import { applyRules, inOrder } from "../check/rules/rule.js";
 import { type Agent, type Contract, liveWords, mayAnnounce } from "../contract/contract.js";
 import { hasErrors } from "../contract/findings.js";
 import type { Project } from "../contract/project.js";
-import { type Comparison, compareBuilds } from "./baseline.js";
+import { compareBuilds, type TwoBuilds } from "./baseline.js";
 import { brokenWords, withoutBroken } from "./broken.js";
 import { withBuilds } from "./builds.js";
 import { type Case, casesOf, gapsOf, judgeRun } from "./examples.js";
@@ -61,7 +61,7 @@ export async function verify(
     ]);
   if (cases.length === 0) throw nothingToTry("the registry has no examples");
 
-  const each: Comparison["each"] = async (label, items, work) => {
+  const each: TwoBuilds["each"] = async (label, items, work) => {
     const results: Awaited<ReturnType<typeof work>>[] = [];
     const queue = items.entries();
     let done = 0;

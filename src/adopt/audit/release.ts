@@ -15,14 +15,14 @@ import { outermost } from "../init/roots.js";
 import { declaredContents, declareLikeToday } from "./contents.js";
 import { builtProtos, closestPath, type Tree, treeRoot } from "./tree.js";
 
-export interface Release {
+export interface TaggedProtos {
   /** It has no words. */
   contract: Contract;
   schema: Schema;
 }
 
 /** Throws an `InputError` that says why, where the release cannot be read. */
-export function readRelease(project: Project, root: string, tree: Tree): Release {
+export function readRelease(project: Project, root: string, tree: Tree): TaggedProtos {
   const { contract, sources, paths } = project;
   if (tree.protos.size === 0) throw new InputError("It has no .proto file.");
   const names = [...new Set([...contract.sends, ...contract.calls, ...contract.receives])];

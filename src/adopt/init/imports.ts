@@ -48,7 +48,7 @@ export function importWords(sources: Source[]): {
   const origins = all.filter((each): each is Origin => objection(each) === undefined);
   const imported = new Set(origins.map(({ value }) => value));
   const skipped = all
-    .filter((each) => objection(each) !== undefined && !imported.has(each.listed ?? ""))
+    .filter((each) => objection(each) !== undefined && !(each.listed && imported.has(each.listed)))
     .map(
       ({ source, line, ...found }): FindingParts => ({
         rule: "skipped",
@@ -187,7 +187,7 @@ function mismatches(sources: Source[], byWord: Map<string, Origin[]>): FindingPa
         value && lonely.some(([each]) => each?.value === value) ? [value] : [],
       ) ?? [],
     );
-    const twin = byWord.get(near ?? "")?.[0];
+    const twin = near === undefined ? undefined : byWord.get(near)?.[0];
     const hint = twin ? ` The nearest there is "${twin.value}" at ${at(twin)}.` : "";
     report(
       origin,

@@ -90,7 +90,7 @@ function replyTypes(
     const type = path
       ? pairing[each].services.get(service)?.methods.get(method)?.response
       : root?.[each].type;
-    return pairing[each].messages.get(type ?? "")?.name;
+    return type === undefined ? undefined : pairing[each].messages.get(type)?.name;
   });
   return before && after ? { before, after } : undefined;
 }

@@ -2,7 +2,7 @@
 // In: a released field whose type is as it was. Out: changes to those, and the new bits and types.
 
 import { known } from "../../base/collections.js";
-import { type Field, knownBits } from "../../contract/types.js";
+import { bitsEnum, type Field, knownBits } from "../../contract/types.js";
 import { type FieldUse, isPossible, listedUses } from "../../contract/uses.js";
 import type { Change } from "./changes.js";
 import type { Comparison } from "./comparison.js";
@@ -34,7 +34,7 @@ export function diffDeclared(
   if (was.bits ?? is.bits) {
     const aspect: Aspect = { of: "bits", from: was.bits ?? "none", to: is.bits ?? "none" };
     // Where the release has the enum for another reason, it shows which values are new.
-    const old = before.enums.has(is.bits ?? "") ? knownBits(before, is) : -1n;
+    const old = bitsEnum(before, is) ? knownBits(before, is) : -1n;
     return {
       changes: redeclared(comparison, pair, use, aspect, {
         isOnlyDescribed: is.bits !== undefined,

@@ -20,7 +20,10 @@ export interface DiffOptions {
   isForErrors?: boolean;
 }
 
-/** What `next` changes. With nothing released, that is only its words. */
+/**
+ * What `next` changes. With nothing released, that is only its words. This compares two contracts
+ * and knows no history: to judge a change, call `check` or `plan`.
+ */
 export function diff(
   released: Contract | undefined,
   next: Contract,

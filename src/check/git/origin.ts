@@ -42,9 +42,9 @@ export function originFinder(
   /** A commit owes nothing to a side line's release until that is merged. Gives that merge. */
   const laterMerge = (release: string, commit: string, tip: string): string | undefined => {
     if (git.lines(["rev-list", "-1", `${commit}..${release}`]).length === 0) return undefined;
-    const heirs = new Set(git.lines(["rev-list", "--ancestry-path", `${release}..${tip}`]));
+    const descendants = new Set(git.lines(["rev-list", "--ancestry-path", `${release}..${tip}`]));
     const since = git.lines(["rev-list", "--first-parent", `${commit}..${tip}`]);
-    return since.findLast((each) => heirs.has(each));
+    return since.findLast((each) => descendants.has(each));
   };
 
   return (release, isAtFault, place) => {

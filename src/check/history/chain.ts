@@ -14,7 +14,7 @@ import { changesBetween, errorsBetween, isError } from "../compare/errors.js";
 import { withoutFreeNumbers } from "./free-numbers.js";
 import { type Ledger, overruled } from "./ledger.js";
 import { withRestoredRoots } from "./restored-roots.js";
-import { changeKey, type Subject, wireSubjects, wordOf, wordSubject } from "./subjects.js";
+import { changeKey, type Topic, wireSubjects, wordOf, wordSubject } from "./subjects.js";
 import type { Against } from "./timeline.js";
 import { onThisLine, type Running, type Timeline } from "./timeline.js";
 
@@ -25,7 +25,7 @@ export interface Owed {
    *
    *     v1 ── v2 ── HEAD      v2 widened `force`, and HEAD narrows it again
    */
-  disputed: Set<Subject>;
+  disputed: Set<Topic>;
 }
 
 /** A release, or the working tree. */
@@ -52,7 +52,7 @@ export function owedAtHead(ledger: Ledger): Owed[] {
 /** What is owed after `release`, given what was owed before it. */
 function advance(ledger: Ledger, before: Owed[], release: Running): Owed[] {
   const { contract, draftOf } = release;
-  const disputed = new Set<Subject>();
+  const disputed = new Set<Topic>();
   const dispute = (errors: Change[], from: Contract, to: Contract): void => {
     for (const error of errors) {
       for (const subject of wireSubjects(error, to, ledger.tree)) disputed.add(subject);

@@ -11,19 +11,19 @@ import type { Change } from "../compare/changes.js";
 import { counterparts, numbersIn } from "../compare/counterparts.js";
 import { changesBetween, errorsBetween, isError } from "../compare/errors.js";
 import { growthOf, otherMeaning, unkeptBy } from "../compare/word-collisions.js";
-import { memberSubject, type Subject, wireSubjects } from "./subjects.js";
+import { memberSubject, type Topic, wireSubjects } from "./subjects.js";
 import type { Running, Timeline } from "./timeline.js";
 
 export interface Ledger extends Timeline {
   /** The running releases but for forks, which nobody runs, and then the target branch's tip. */
   claimants: Running[];
   /** Oldest first. */
-  claims: Map<Subject, Running[]>;
+  claims: Map<Topic, Running[]>;
 }
 
 export function ledgerOf(timeline: Timeline): Ledger {
   const claimants = [...timeline.running.filter(({ draftOf }) => !draftOf), ...tipOf(timeline)];
-  const claims = new Map<Subject, Running[]>();
+  const claims = new Map<Topic, Running[]>();
   for (const release of claimants)
     for (const subject of claimsOf(release, timeline.tree))
       ensure(claims, subject, () => []).push(release);
@@ -48,10 +48,10 @@ export function sourcesOf({ parents }: Running): Running[] {
   return latest(parents.flatMap((parent) => (parent.draftOf ? sourcesOf(parent) : parent)));
 }
 
-function claimsOf(release: Running, tree: Contract): Subject[] {
+function claimsOf(release: Running, tree: Contract): Topic[] {
   const { contract } = release;
   const sources = sourcesOf(release).map((each) => each.contract);
-  const claims: Subject[] = [];
+  const claims: Topic[] = [];
   for (const { name, announced, provisional } of contract.words.values()) {
     const before = sources.flatMap(({ words }) => words.get(name) ?? []);
     const isFrozen = !provisional && before.every((word) => word.provisional);
@@ -73,7 +73,7 @@ function claimsOf(release: Running, tree: Contract): Subject[] {
 
 /** The fields and enum values that a contract has in the types that the working tree has too. */
 export const membersOf = derived((tree: Contract) =>
-  derived((contract: Contract): Set<Subject> => {
+  derived((contract: Contract): Set<Topic> => {
     const types = [...contract.messages.values(), ...contract.enums.values()];
     return new Set(
       types.flatMap((type) =>
@@ -86,7 +86,7 @@ export const membersOf = derived((tree: Contract) =>
 );
 
 /** The sent fields whose shape a release changed, each with whether its reviewer excused that. */
-export function retypedBy(release: Running, tree: Contract): Map<Subject, boolean> {
+export function retypedBy(release: Running, tree: Contract): Map<Topic, boolean> {
   return new Map(
     sourcesOf(release)
       .flatMap((source) => changesBetween(source.contract, release.contract))
@@ -98,7 +98,7 @@ export function retypedBy(release: Running, tree: Contract): Map<Subject, boolea
   );
 }
 
-export function ownersOf({ claims, running }: Ledger, subject: Subject): Running[] {
+export function ownersOf({ claims, running }: Ledger, subject: Topic): Running[] {
   const released = (claims.get(subject) ?? []).filter((each) => running.includes(each));
   return released.filter((each) => !released.some((other) => isBehind(other, each)));
 }
@@ -144,7 +144,7 @@ function completesBackport(ledger: Ledger, word: string, from: Contract, to: Con
 function withTwoMeanings(
   ledger: Ledger,
   error: Change & { word: string },
-  subject: Subject,
+  subject: Topic,
   to: Contract,
 ): Change[] {
   const { word } = error;

@@ -7,9 +7,9 @@ import type { Change } from "../compare/changes.js";
 import { counterparts } from "../compare/counterparts.js";
 import { isError } from "../compare/errors.js";
 
-export type Subject = `${"word" | "announcement" | "root" | "member"} ${string}`;
+export type Topic = `${"word" | "announcement" | "root" | "member"} ${string}`;
 
-export function memberSubject(type: string, number: number): Subject {
+export function memberSubject(type: string, number: number): Topic {
   return `member ${type} ${number}`;
 }
 
@@ -30,22 +30,22 @@ const OF_ANNOUNCEMENT: Change["kind"][] = [
 ];
 
 /** The subject of a change that is about a word, or about how it is announced. */
-export function wordSubject(change: Change): Subject | undefined {
+export function wordSubject(change: Change): Topic | undefined {
   const word = wordOf(change);
   if (word === undefined) return undefined;
   return OF_ANNOUNCEMENT.includes(change.kind) ? `announcement ${word}` : `word ${word}`;
 }
 
 /** The members and roots that a change is about. It leads to `next`, and `tree` names the types. */
-export function wireSubjects(change: Change, next: Contract, tree: Contract): Subject[] {
+export function wireSubjects(change: Change, next: Contract, tree: Contract): Topic[] {
   const namesOf = (type: string): string[] => {
     const names = counterparts(type, next, tree);
     return names.length > 0 ? names : [`former ${type}`];
   };
-  const members = (type: string, number: number): Subject[] =>
+  const members = (type: string, number: number): Topic[] =>
     namesOf(type).map((name) => memberSubject(name, number));
-  const ofUse = (use: Use): Subject[] => {
-    if (use.kind === "root") return namesOf(use.type).map((name): Subject => `root ${name}`);
+  const ofUse = (use: Use): Topic[] => {
+    if (use.kind === "root") return namesOf(use.type).map((name): Topic => `root ${name}`);
     if (!isFieldUse(use)) return [`root ${useKey(use)}`];
     const field = next.messages.get(use.type)?.fields.get(use.field);
     const value = use.kind === "value" && field ? members(field.type, use.value) : [];
@@ -61,7 +61,7 @@ export function wireSubjects(change: Change, next: Contract, tree: Contract): Su
   return use ? ofUse(use) : [];
 }
 
-export function subjectsOf(change: Change, next: Contract, tree: Contract): Subject[] {
+export function subjectsOf(change: Change, next: Contract, tree: Contract): Topic[] {
   return [wordSubject(change) ?? [], wireSubjects(change, next, tree)].flat();
 }
 

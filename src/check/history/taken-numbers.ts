@@ -12,7 +12,7 @@ import { counterparts, numbersIn, typesAs } from "../compare/counterparts.js";
 import { errorsBetween } from "../compare/errors.js";
 import { type NumberCollision, numberCollisions } from "../compare/number-collisions.js";
 import { type Ledger, membersOf, retypedBy, sourcesOf } from "./ledger.js";
-import { memberSubject, type Subject, wireSubjects } from "./subjects.js";
+import { memberSubject, type Topic, wireSubjects } from "./subjects.js";
 import { onThisLine, type Running } from "./timeline.js";
 
 export function takenNumbers(ledger: Ledger): Change[] {
@@ -78,7 +78,7 @@ function againstClaim(
 }
 
 /** Whether one word covers this member on both lines. */
-function shareWord(tree: Contract, theirs: Contract, member: Subject): boolean {
+function shareWord(tree: Contract, theirs: Contract, member: Topic): boolean {
   const wordsIn = (contract: Contract): string[] =>
     allEntries(contract).flatMap(({ word, entry: { use } }) => {
       const subjects = wireSubjects({ kind: "addition", use }, contract, tree);
@@ -101,7 +101,7 @@ function freeEverywhere({ claimants, tree }: Ledger, type: string): number {
 function droppedBy({ tree }: Ledger, release: Running): Change[] {
   if (release.line === "this") return [];
   const members = membersOf(tree);
-  const isDroppedFrom = (releases: Running[], member: Subject): boolean =>
+  const isDroppedFrom = (releases: Running[], member: Topic): boolean =>
     !members(release.contract).has(member) &&
     releases.some(({ contract }) => members(contract).has(member));
   // The chain takes a fork's fields for released. One that was taken out again is still an addition.

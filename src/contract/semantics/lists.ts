@@ -83,7 +83,7 @@ export function holds(list: WithList, surroundings: Surroundings): boolean {
   return commandsAt(list, surroundings).some((command) => takesIn(list, command));
 }
 
-export interface Need {
+export interface WordsNeeded {
   /** Sorted. */
   words: string[];
   /** It goes to nobody. */
@@ -104,7 +104,7 @@ const byItem = derived((entries: OwnedEntry[]) => {
  * The verdict on one use, given the active entries that name it and the commands that the message picks.
  * It needs the word of each entry that applies, and is uncovered if it has entries and none does.
  */
-export function decide(entries: OwnedEntry[], commands: Command[]): Need {
+export function decide(entries: OwnedEntry[], commands: Command[]): WordsNeeded {
   if (entries.length === 0) return { words: [], uncovered: false };
   const index = byItem(entries);
   const applying = [...(index.get(NO_LIMIT) ?? [])];

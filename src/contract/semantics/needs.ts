@@ -25,7 +25,7 @@ import {
   wholeOf,
 } from "../uses.js";
 import { alternativesOf, decisionKey, decisionOf, isCommand } from "./decisions.js";
-import { type Need as Decided, decide, takesIn } from "./lists.js";
+import { type WordsNeeded as Decided, decide, takesIn } from "./lists.js";
 import { samplesOf } from "./samples.js";
 import { possibleWith } from "./travels-with.js";
 

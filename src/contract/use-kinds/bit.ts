@@ -1,5 +1,5 @@
 import { listed, suggestion } from "../../base/phrases.js";
-import { bitsIn, bitWidth, integerRange, knownBits, lastName } from "../types.js";
+import { bitsEnum, bitsIn, bitWidth, integerRange, knownBits, lastName } from "../types.js";
 import { INTEGER, readInteger } from "./bound.js";
 import { NameError, type Subject, type UseKind } from "./kind.js";
 import { misfit } from "./misfit.js";
@@ -9,14 +9,15 @@ function hex(bit: number): string {
 }
 
 function maskNamed(written: string, { types, field }: Subject, name: string): bigint {
-  const values = types.enums.get(field.bits ?? "")?.values;
-  if (!values)
+  const flags = bitsEnum(types, field);
+  if (!flags)
     throw new NameError(
       `To name a bit, say which enum has the bits, as protocol.bits: { ${name}: Enum }. Or write the bit as a number: ${name} & 0x4.`,
     );
+  const { values } = flags;
   for (const [number, names] of values) if (names.includes(written)) return BigInt(number >>> 0);
   throw new NameError(
-    `${lastName(field.bits ?? "")} has no value "${written}".${suggestion(written, [...values.values()].flat())}`,
+    `${lastName(flags.name)} has no value "${written}".${suggestion(written, [...values.values()].flat())}`,
   );
 }
 
@@ -36,14 +37,14 @@ export const bit: UseKind<{ bit: number }> = {
       throw new NameError(`${written} is not one bit.${each && ` Give each an entry: ${each}.`}`);
     }
     if (only >= bitWidth(field)) throw new NameError(`${name} has only ${bitWidth(field)} bits.`);
-    if (!bitsIn(knownBits(types, field)).includes(only))
+    if (field.bits !== undefined && !bitsIn(knownBits(types, field)).includes(only))
       throw new NameError(
-        `No value of ${lastName(field.bits ?? "")} has the bit ${hex(only)}. Add one there.`,
+        `No value of ${lastName(field.bits)} has the bit ${hex(only)}. Add one there.`,
       );
     return { bit: only };
   },
   spell({ bit }, { types, field }) {
-    const names = bit < 32 ? types.enums.get(field.bits ?? "")?.values.get(1 << bit) : undefined;
+    const names = bit < 32 ? bitsEnum(types, field)?.values.get(1 << bit) : undefined;
     return ` & ${names?.[0] ?? hex(bit)}`;
   },
   key: ({ bit }) => `:bit${bit}`,

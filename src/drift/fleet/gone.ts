@@ -1,11 +1,11 @@
 // The agents that run a release which the registry calls gone.
 import type { History } from "../../contract/releases.js";
-import type { Build } from "./roster.js";
+import type { Cohort } from "./roster.js";
 import { type Version, versionOf } from "./versions.js";
 
 export interface GoneBuilds {
   key: string;
-  builds: Build[];
+  builds: Cohort[];
 }
 
 /** `agent-v1.2.0` is version 1.2.0. */
@@ -13,7 +13,7 @@ function versionInTag(tag: string): Version | undefined {
   return versionOf(/\d+(\.\d+)+.*$|\d+$/.exec(tag)?.[0] ?? "");
 }
 
-export function goneBuilds({ gone, runningTags }: History, builds: Build[]): GoneBuilds[] {
+export function goneBuilds({ gone, runningTags }: History, builds: Cohort[]): GoneBuilds[] {
   const running = new Set(runningTags.map((tag) => versionInTag(tag)?.version));
   return gone.flatMap(({ key, tags }) => {
     const name = key.replace(/^\.\./, "");

@@ -2,7 +2,7 @@
 
 import { derived, ensure } from "../../base/collections.js";
 import { type Broken, brokenIn, type Contract, unwrapped } from "../../contract/contract.js";
-import type { Build, Kind } from "./roster.js";
+import type { Cohort, Kind } from "./roster.js";
 import { versionOf } from "./versions.js";
 import { hasWord } from "./word-list.js";
 
@@ -15,7 +15,7 @@ export type Lack = { word: string } & (
 );
 
 /** One word's answer for each build. Builds that lack it for one cause get one object. */
-export type LackOf = (build: Kind & Pick<Build, "semver">) => Lack | undefined;
+export type LackOf = (build: Kind & Pick<Cohort, "semver">) => Lack | undefined;
 
 /** An export does not say which of `agents` a row is, so a condition of any of them counts. */
 export function conditionOf({ agents }: Contract, word: string): string | undefined {

@@ -2,7 +2,7 @@
 import { compareText, derived, ensure } from "../../base/collections.js";
 import { InputError } from "../../base/problems.js";
 import type { Lack } from "./lacks.js";
-import { type Build, type Fleet, type Member, memberOf } from "./roster.js";
+import { type Cohort, type Fleet, type Member, memberOf } from "./roster.js";
 import type { SharedIds } from "./shared-ids.js";
 import type { WordViews } from "./views.js";
 
@@ -75,7 +75,7 @@ export function measureRollout(
   fleet: Fleet,
   { min, by, mostListed }: RolloutQuestion,
 ): Rollout {
-  const lacksIn = derived((build: Build) => words.flatMap(({ lackOf }) => lackOf(build) ?? []));
+  const lacksIn = derived((build: Cohort) => words.flatMap(({ lackOf }) => lackOf(build) ?? []));
   const empty = (): Share => ({ agents: 0, silent: 0, ready: 0, share: 0, ok: true, lacks: [] });
   const count = (total: Share, lacks: Lack[], isSilent: boolean): void => {
     total.agents++;

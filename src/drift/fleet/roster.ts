@@ -1,7 +1,7 @@
 // The latest record of each agent. A million agents share a few builds, so each costs four numbers.
 import { ensure, known } from "../../base/collections.js";
 import type { Place } from "../../base/problems.js";
-import { createRivals } from "./rivals.js";
+import { createDisplacedRecords } from "./displaced.js";
 import { createSharedIdLog, type SharedIds } from "./shared-ids.js";
 import { type Ranked, rankVersions } from "./versions.js";
 import { createWordLists, type WordList } from "./word-list.js";
@@ -15,7 +15,7 @@ export const FUTURE = -Number.MAX_VALUE;
 export const NEVER = Number.NEGATIVE_INFINITY;
 
 /** The agents that announce one version and one set of words. */
-export interface Build extends Ranked {
+export interface Cohort extends Ranked {
   version: string;
   words: WordList;
   recent: number;
@@ -26,7 +26,7 @@ export interface Build extends Ranked {
 }
 
 /** What a record announces. */
-export type Kind = Pick<Build, "version" | "words">;
+export type Kind = Pick<Cohort, "version" | "words">;
 
 /** The agents that count by a record which may not be their latest, as it lacks more. */
 export interface Disputed {
@@ -38,7 +38,7 @@ export interface Disputed {
 /** An agent's latest record. */
 export interface FleetAgent {
   id: string;
-  build: Build;
+  build: Cohort;
   seen: number;
   silent: boolean;
   /** Its cell in the column of `--by`, unless that is empty. */
@@ -61,7 +61,7 @@ export interface FutureRecords {
 }
 
 export interface Fleet {
-  builds: Build[];
+  builds: Cohort[];
   /** How many records have no time. */
   undated: number;
   /** How many records gave way to a later one of the same id. */
@@ -106,7 +106,7 @@ export function createRoster(): Roster {
   const groupOf: (string | undefined)[] = [];
   const groups = new Map<string, string>();
   const sharedIds = createSharedIdLog();
-  const rivals = createRivals<Kind>();
+  const displaced = createDisplacedRecords<Kind>();
 
   let [records, variety] = [0, 0];
   let future: FutureRecords | undefined;
@@ -128,9 +128,9 @@ export function createRoster(): Roster {
   });
 
   /** What keeps a record that gives way, if the times do not show that it is the earlier one. */
-  const keeperOf = (loser: number, winner: number): typeof rivals.addDated | undefined => {
-    if (loser === FUTURE) return rivals.addFuture;
-    return winner === UNDATED && isReal(loser) ? rivals.addDated : undefined;
+  const keeperOf = (loser: number, winner: number): typeof displaced.addDated | undefined => {
+    if (loser === FUTURE) return displaced.addFuture;
+    return winner === UNDATED && isReal(loser) ? displaced.addDated : undefined;
   };
 
   const add: Roster["add"] = (id, version, words, seen, group, file, line) => {
@@ -160,7 +160,7 @@ export function createRoster(): Roster {
   /** An agent keeps its time, and its cell for `--by`. */
   const assumeWorst = (lacks: (kind: Kind) => number): Disputed | undefined => {
     const slots = new Set<number>();
-    for (const { slot, kind, file, line } of rivals.all()) {
+    for (const { slot, kind, file, line } of displaced.all()) {
       if (lacks(kind) <= lacks(kindOf[slot] as Kind)) continue;
       [kindOf[slot], fileOf[slot], lineOf[slot]] = [kind, file, line];
       slots.add(slot);
@@ -171,7 +171,7 @@ export function createRoster(): Roster {
 
   const close: Roster["close"] = (cutoff, lacks) => {
     const disputed = lacks && assumeWorst(lacks);
-    const builds = new Map<Kind, Build>();
+    const builds = new Map<Kind, Cohort>();
     const ranks = rankVersions(kinds.keys());
     let [undated, ahead, newest] = [0, 0, NEVER];
     ids.forEach((id, slot) => {
@@ -201,7 +201,10 @@ export function createRoster(): Roster {
       isStale: undated === 0 && newest < cutoff && ahead < ids.length,
       *agents() {
         for (const [slot, id] of ids.entries()) {
-          const [build, seen] = [builds.get(kindOf[slot] as Kind) as Build, seenAt[slot] as number];
+          const [build, seen] = [
+            builds.get(kindOf[slot] as Kind) as Cohort,
+            seenAt[slot] as number,
+          ];
           yield { id, build, seen, silent: seen < cutoff, group: groupOf[slot] };
         }
       },
@@ -224,6 +227,6 @@ export function memberOf({ id, build, seen, silent }: FleetAgent): Member {
   return { id, version: build.version, seen: time, silent };
 }
 
-export function headcount(builds: Build[], key?: "recent" | "silent"): number {
+export function headcount(builds: Cohort[], key?: "recent" | "silent"): number {
   return builds.reduce((sum, build) => sum + (key ? build[key] : build.recent + build.silent), 0);
 }

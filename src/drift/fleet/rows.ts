@@ -1,6 +1,6 @@
 import { derived, groupBy } from "../../base/collections.js";
 import type { FindingParts } from "../../contract/findings.js";
-import { type Build, type Fleet, headcount, type Member, memberOf } from "./roster.js";
+import { type Cohort, type Fleet, headcount, type Member, memberOf } from "./roster.js";
 import { isSemver } from "./versions.js";
 import type { Behind, WordViews } from "./views.js";
 
@@ -46,16 +46,16 @@ export interface Drift {
   retire?: { word: string; lacking: Member[] };
 }
 
-const isUnjudged = derived(({ version }: Build) => !isSemver(version));
+const isUnjudged = derived(({ version }: Cohort) => !isSemver(version));
 
-function unjudgedAmong(holders: Build[]): WordRow["unjudged"] {
+function unjudgedAmong(holders: Cohort[]): WordRow["unjudged"] {
   const builds = holders.filter(isUnjudged);
   if (builds.length === 0) return undefined;
   const examples = builds.slice(0, 3).map(({ example, version }) => ({ id: example.id, version }));
   return { agents: headcount(builds), examples };
 }
 
-export function wordRow(view: WordViews, builds: Build[]): WordRow {
+export function wordRow(view: WordViews, builds: Cohort[]): WordRow {
   const { name, registry, released, lackOf } = view;
   const holders = view.holders();
   const working = registry?.broken ? holders.filter((build) => !lackOf(build)) : holders;

@@ -5,7 +5,7 @@ import type { Change } from "../../check/compare/changes.js";
 import type { Contract, Word } from "../../contract/contract.js";
 import type { GoneBuilds } from "./gone.js";
 import { conditionOf, type LackOf, lacksOf } from "./lacks.js";
-import type { Build, Fleet, FutureRecords } from "./roster.js";
+import type { Cohort, Fleet, FutureRecords } from "./roster.js";
 import { hasWord } from "./word-list.js";
 
 export interface WordViews {
@@ -15,7 +15,7 @@ export interface WordViews {
   /** What the registry changed of the released promise, with no exception that allows it. */
   changed?: "means" | "covers";
   /** The builds that announce it, broken ones included. */
-  holders(): Build[];
+  holders(): Cohort[];
   /** Whether a host or a build may go without it. */
   isConditional: boolean;
   lackOf: LackOf;
@@ -25,7 +25,7 @@ export interface WordViews {
 /** What the rules of `capword drift` read. */
 export interface FleetViews {
   words: WordViews[];
-  builds: Build[];
+  builds: Cohort[];
   gone: GoneBuilds[];
   future?: FutureRecords;
   /** The words of the other direction that the fleet announces. */
@@ -46,7 +46,7 @@ export function wordViews(
   { builds }: Fleet,
 ): WordViews[] {
   // Most builds have most of the registry's words, so to keep those lists would double the memory.
-  const others = new Map<string, Build[]>();
+  const others = new Map<string, Cohort[]>();
   for (const build of builds) {
     for (const word of build.words)
       if (!contract.words.has(word)) ensure(others, word, () => []).push(build);
@@ -84,7 +84,7 @@ export type Behind = "registry" | "release" | "both" | "fleet";
 
 function behind(
   { registry, released, changed, holders, lackOf }: WordViews,
-  builds: Build[],
+  builds: Cohort[],
 ): Behind | undefined {
   if (!released && holders().length > 0) return registry ? "release" : "both";
   if (!released) return undefined;
@@ -95,7 +95,7 @@ function behind(
 }
 
 /** Whether an update would help. It would not help a host that cannot have the word. */
-export function isBehind(lackOf: LackOf, build: Build): boolean {
+export function isBehind(lackOf: LackOf, build: Cohort): boolean {
   const lack = lackOf(build);
   return lack !== undefined && lack.cause !== "conditional";
 }

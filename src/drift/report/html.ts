@@ -18,7 +18,7 @@ import {
   wordCells,
 } from "./report.js";
 import { retireVerdict } from "./retire.js";
-import { type Listing, lackingList, otherErrors, rolloutVerdict, shareTable } from "./rollout.js";
+import { type CutTable, lackingList, otherErrors, rolloutVerdict, shareTable } from "./rollout.js";
 
 // However large the fleet is, a browser must be able to open the page.
 const MOST_ERRORS = 100;
@@ -98,7 +98,7 @@ function mostTelling(words: WordRow[]): WordRow[] {
   return words.filter((row) => kept.has(row));
 }
 
-function retireList(report: DriftReport): Listing {
+function retireList(report: DriftReport): CutTable {
   const lacking = report.retire?.lacking ?? [];
   return {
     head: memberHead(report),

@@ -18,7 +18,7 @@ import {
 } from "./report.js";
 
 /** A table, and a sentence on the rows that were cut. */
-export interface Listing {
+export interface CutTable {
   head: string[];
   rows: string[][];
   rest?: string;
@@ -39,7 +39,7 @@ export function shareTable(
   rollout: Rollout,
   name: Format,
   text: Format,
-): Omit<Listing, "rows"> & { rows: ShareRow[] } {
+): Omit<CutTable, "rows"> & { rows: ShareRow[] } {
   const { min, by, groups = [] } = rollout;
   const row = (label: string, { agents, silent, ready, share, lacks }: Share): ShareRow => ({
     label,
@@ -93,7 +93,7 @@ export function lackingList(
   rollout: Rollout,
   name: Format,
   text: Format,
-): Listing {
+): CutTable {
   const { min, by, lacking } = rollout;
   const all = (min === undefined ? [rollout] : shortfalls(rollout)).reduce(
     (sum, { agents, ready }) => sum + agents - ready,

@@ -20,7 +20,7 @@ import {
 } from "./report.js";
 import { retireVerdict } from "./retire.js";
 import {
-  type Listing,
+  type CutTable,
   lackingList,
   otherErrors,
   rolloutVerdict,
@@ -73,7 +73,7 @@ function layOut(report: DriftReport, style: Style): string[] {
   const { finding, table, name, text, verdict } = style;
   const of = (severity: string): string[] =>
     report.findings.filter((each) => each.severity === severity).map(finding);
-  const list = ({ head, rows, rest }: Listing): string[] =>
+  const list = ({ head, rows, rest }: CutTable): string[] =>
     rows.length > 0 ? [table([head, ...rows]), ...(rest ? [text(rest)] : [])] : [];
   const { rollout, retire } = report;
   if (rollout) {

@@ -1,11 +1,11 @@
 import { grouped, listed } from "../../base/phrases.js";
-import { type Build, headcount } from "../fleet/roster.js";
+import { type Cohort, headcount } from "../fleet/roster.js";
 import { shown } from "../fleet/versions.js";
 
 const MOST_VERSIONS = 8;
 
 /** "3 agents (1 silent) on 1.4.0 and 1.5.0". */
-export function agentsOn(builds: Build[], receiver: string): string {
+export function agentsOn(builds: Cohort[], receiver: string): string {
   const all = headcount(builds);
   const silent = headcount(builds, "silent");
   const versions = builds

@@ -3,7 +3,7 @@ import { listed } from "../../base/phrases.js";
 import type { Rule } from "../../check/rules/rule.js";
 import { describe } from "../../contract/spelling.js";
 import type { Lack } from "../fleet/lacks.js";
-import type { Build } from "../fleet/roster.js";
+import type { Cohort } from "../fleet/roster.js";
 import { shown } from "../fleet/versions.js";
 import { type FleetViews, isBehind } from "../fleet/views.js";
 import { agentsOn } from "./agents-on.js";
@@ -54,7 +54,7 @@ An agent in one of the word's \`broken\` ranges lacks it too, and the note gives
 };
 
 /** A line for a cause that an announcement does not show. `some` are its builds, unless all are. */
-function cause(lack: Lack, receiver: string, some?: Build[]): string {
+function cause(lack: Lack, receiver: string, some?: Cohort[]): string {
   if (lack.cause === "unannounced") return "";
   const who = some ? `For ${agentsOn(some, receiver)}, it` : "It";
   return lack.cause === "broken"

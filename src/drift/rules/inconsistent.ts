@@ -2,7 +2,7 @@ import { ensure, groupBy } from "../../base/collections.js";
 import { listed } from "../../base/phrases.js";
 import type { Draft, Rule, RuleContext } from "../../check/rules/rule.js";
 import { brokenIn } from "../../contract/contract.js";
-import { type Build, headcount } from "../fleet/roster.js";
+import { type Cohort, headcount } from "../fleet/roster.js";
 import { shown, versionOf } from "../fleet/versions.js";
 import type { FleetViews, WordViews } from "../fleet/views.js";
 import { hasWord } from "../fleet/word-list.js";
@@ -30,7 +30,7 @@ The gate goes by words and never by versions, so no command is misjudged. But a 
     const { receiver } = project;
     const byName = new Map(words.map((word) => [word.name, word]));
     /** Whether it is worth a note that one version's builds differ in this word. */
-    const isNews = (name: string, version: string, group: Build[]): boolean => {
+    const isNews = (name: string, version: string, group: Cohort[]): boolean => {
       const word = byName.get(name);
       if (!word || mayVary(word, version)) return false;
       // `unrecorded`, or the note on `since`, has already named the builds that are out of line.
@@ -55,9 +55,9 @@ function mayVary({ registry, isConditional }: WordViews, version: string): boole
 }
 
 /** The builds that have a word before its `since`, and those that lack it after. */
-function againstSince(word: WordViews, builds: Build[]): Map<"announced" | "lacked", Build[]> {
+function againstSince(word: WordViews, builds: Cohort[]): Map<"announced" | "lacked", Cohort[]> {
   const { name, registry } = word;
-  const odd = new Map<"announced" | "lacked", Build[]>();
+  const odd = new Map<"announced" | "lacked", Cohort[]>();
   const since = registry?.since && registry.retired === undefined && versionOf(registry.since);
   if (!since) return odd;
   for (const build of builds) {
@@ -87,8 +87,8 @@ function sinceNote(
 }
 
 function mixedVersions(
-  builds: Build[],
-  isNews: (word: string, version: string, group: Build[]) => boolean,
+  builds: Cohort[],
+  isNews: (word: string, version: string, group: Cohort[]) => boolean,
   receiver: string,
 ): Draft[] {
   return [...groupBy(builds, ({ version }) => version)].flatMap(([version, group]) => {

@@ -1,12 +1,12 @@
 // Short ways to write the parts of a program.
 import type {
   Call,
-  Case,
   Expression,
   Name,
   Operator,
   ReaderMethod,
   Statement,
+  SwitchCase,
   ValueMethod,
   Variable,
   Wire,
@@ -80,7 +80,7 @@ export function when(test: Expression, body: Statement[]): Statement[] {
 }
 
 /** A `switch`, or an `if` where one label is all that it has. */
-export function choose(on: Expression, cases: Case[], otherwise?: Statement[]): Statement[] {
+export function choose(on: Expression, cases: SwitchCase[], otherwise?: Statement[]): Statement[] {
   const needed = otherwise ? cases : cases.filter(({ body }) => body.length > 0);
   const [first, second] = needed;
   if (!first) return otherwise ?? [];
@@ -91,7 +91,7 @@ export function choose(on: Expression, cases: Case[], otherwise?: Statement[]): 
 }
 
 /** Gives out names. An inner scope's differ from those of the scope around it. */
-export interface Scope {
+export interface Namer {
   name(...parts: string[]): Name;
   has(key: string): boolean;
 }
@@ -108,7 +108,7 @@ const SIGNS: Record<string, string> = {
 /** Enough to tell a name's meaning, where a part is a long string of the user's. */
 const MAX_WORDS = 10;
 
-export function scope(outer?: Scope): Scope {
+export function scope(outer?: Namer): Namer {
   const taken = new Set<string>();
   const has = (key: string): boolean => taken.has(key) || outer?.has(key) === true;
   return {

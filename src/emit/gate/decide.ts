@@ -7,21 +7,21 @@ import { type Command, type Condition, commandsIn, conditionKey } from "../../co
 import { rootName, rootsOf, rootUses } from "../../contract/reach.js";
 import { spellField, spellShort } from "../../contract/spelling.js";
 import { isFieldUse, type Use, useKey } from "../../contract/uses.js";
-import { and, choose, compare, not, or, reader, type Scope, set, when } from "./build.js";
+import { and, choose, compare, type Namer, not, or, reader, set, when } from "./build.js";
 import type { Expression, Statement, Variable } from "./program.js";
-import { type NamedUse, type Question, questionOfList, questionOfUse } from "./reading.js";
+import { type Lookup, type NamedUse, questionOfList, questionOfUse } from "./reading.js";
 
 /** Where a verdict is lowered. */
-export interface Place {
+export interface VerdictSite {
   contract: Contract;
-  names: Scope;
-  answer(question: Question): Expression;
+  names: Namer;
+  answer(question: Lookup): Expression;
 }
 
 /** The method that is being called, as a refusal names it. It is "" for a message on its own. */
 export const METHOD: Variable & { kind: "around" } = { kind: "around", name: "method" };
 
-export function decide(place: Place, { use, entries }: NamedUse): Statement[] {
+export function decide(place: VerdictSite, { use, entries }: NamedUse): Statement[] {
   const { contract, names } = place;
   const text = isFieldUse(use) ? spellField(contract, use) : spellShort(contract, use);
   const needs = (some: OwnedEntry[], command: Expression): Statement[] =>
@@ -84,7 +84,7 @@ interface List {
   cases: { labels: string[]; holding: OwnedEntry[] }[];
 }
 
-function listsOf({ contract, answer }: Place, entries: OwnedEntry[]): List[] {
+function listsOf({ contract, answer }: VerdictSite, entries: OwnedEntry[]): List[] {
   const byDecision = groupBy(entries, ({ entry }) => questionOfList(contract, entry)?.key ?? "");
   return sortedBy(byDecision, ([key]) => key).flatMap(([, own]): List[] => {
     const byLabel = new Map<string, OwnedEntry[]>();
@@ -116,7 +116,10 @@ function rootsWith(contract: Contract, use: Use): string[] {
     .map(rootName);
 }
 
-function condition({ contract, answer }: Place, { use, not: isNegated }: Condition): Expression {
+function condition(
+  { contract, answer }: VerdictSite,
+  { use, not: isNegated }: Condition,
+): Expression {
   const test = isFieldUse(use)
     ? answer(questionOfUse(use))
     : or(...rootsWith(contract, use).map((root) => compare(reader("root"), "=", root)));

@@ -27,7 +27,7 @@ import {
   when,
   wire,
 } from "./build.js";
-import { type Extract, globTest, matchPatterns, type Pattern } from "./patterns.js";
+import { type Extract, globTest, matchPatterns, type PatternTest } from "./patterns.js";
 import type { Expression, Name, Statement, Wire } from "./program.js";
 
 /** What to do for each element that has a use. */
@@ -173,8 +173,8 @@ function ofAny({ field, watches, isStrict, readerOf }: FieldPlan): Statement[] {
 }
 
 /** The uses of a map's key alone, or those of a string, which may ask for a key as well. */
-function patternsOf(watches: Watch[], on: "key" | "value"): Pattern[] {
-  return watches.flatMap(({ use, body, isLocal }): Pattern[] => {
+function patternsOf(watches: Watch[], on: "key" | "value"): PatternTest[] {
+  return watches.flatMap(({ use, body, isLocal }): PatternTest[] => {
     const { key, glob, not: isNegated } = globsOf(use);
     const own = on === "value" ? glob : glob ? undefined : key;
     if (!own) return [];

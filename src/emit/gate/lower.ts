@@ -6,11 +6,11 @@ import { type Root, rootName, rootsOf, rootUses } from "../../contract/reach.js"
 import { shortName, spellShort } from "../../contract/spelling.js";
 import { fieldOf } from "../../contract/types.js";
 import { methodUse, ownerOf, useKey } from "../../contract/uses.js";
-import { choose, functionNamed, reader, type Scope, scope, set, setType } from "./build.js";
+import { choose, functionNamed, type Namer, reader, scope, set, setType } from "./build.js";
 import { decide, METHOD } from "./decide.js";
 import { peekMessage, readMessage } from "./message.js";
-import type { Case, Expression, GateFunction, Program, Statement } from "./program.js";
-import { heardReading, type Question, type Reading, sentReading } from "./reading.js";
+import type { Expression, GateFunction, Program, Statement, SwitchCase } from "./program.js";
+import { heardReading, type Lookup, type Reading, sentReading } from "./reading.js";
 import { rowOf, rowTypes } from "./rows.js";
 import { gateWords } from "./words.js";
 
@@ -28,7 +28,7 @@ export const lower = derived((contract: Contract): Program => {
     .some(({ entry }) => entry.with?.kind === "methods");
 
   const roots = sent.flatMap((reading) =>
-    sentRoots(reading.contract).map((root): Case => {
+    sentRoots(reading.contract).map((root): SwitchCase => {
       const body = [
         ...(reading === forward ? [] : [reader("reverse")]),
         ...(namesMethod && root.method
@@ -64,9 +64,9 @@ function sentRoots(contract: Contract): Root[] {
 }
 
 /** The uses that a message has by being sent at all, and then the message. */
-function judgeRoot(reading: Reading, root: Root, names: Scope): Statement[] {
+function judgeRoot(reading: Reading, root: Root, names: Namer): Statement[] {
   const { contract, around, functions, peeks } = reading;
-  const answer = ({ key }: Question): Expression => known(around, key);
+  const answer = ({ key }: Lookup): Expression => known(around, key);
   const uses = rootUses(root);
   const verdicts = uses
     .flatMap(
@@ -105,7 +105,7 @@ function hearRoots(readings: Reading[]): Statement[] {
     ([label]) => label,
   ).map(([label, own]) => ({ label, names: [...new Set(own.map(({ name }) => name))] }));
   const cases = [...groupBy(byLabel, ({ names }) => names.join()).values()].map(
-    (alike): Case => ({
+    (alike): SwitchCase => ({
       labels: alike.map(({ label }) => label),
       body: (alike[0]?.names ?? []).map((name, at, { length }) =>
         at + 1 < length ? reader("peek", functionNamed(name)) : { kind: "run", name },
@@ -127,7 +127,7 @@ function aroundOf({ contract, questions, around }: Reading): Program["around"] {
   });
 }
 
-function functionsOf(reading: Reading, names: Scope): GateFunction[] {
+function functionsOf(reading: Reading, names: Namer): GateFunction[] {
   const rows = rowTypes(reading);
   const types = [...reading.functions.keys()];
   return [

@@ -12,8 +12,8 @@ import {
   choose,
   compare,
   functionNamed,
+  type Namer,
   reader,
-  type Scope,
   scope,
   set,
   setType,
@@ -22,13 +22,13 @@ import {
 import { decide } from "./decide.js";
 import { readField, type Watch } from "./field.js";
 import type { Expression, GateFunction, Statement, Variable } from "./program.js";
-import { answerName, type Question, questionsOf, type Reading } from "./reading.js";
+import { answerName, type Lookup, questionsOf, type Reading } from "./reading.js";
 
 /** A function as it is being written. */
 interface Draft {
   reading: Reading;
   type: string;
-  names: Scope;
+  names: Namer;
   declarations: Statement[];
   /** What comes right after the loop. */
   conclusions: Statement[];
@@ -40,7 +40,7 @@ interface Draft {
   extracted: GateFunction[];
 }
 
-function draftOf(reading: Reading, type: string, globals: Scope): Draft {
+function draftOf(reading: Reading, type: string, globals: Namer): Draft {
   const names = scope(globals);
   return {
     reading,
@@ -90,7 +90,7 @@ function counterOf(draft: Draft, { number, name }: Field): Variable {
 }
 
 /** Has the loop find the answer to a question. It is known once the loop has ended. */
-function ask(draft: Draft, question: Question): Expression {
+function ask(draft: Draft, question: Lookup): Expression {
   const { contract } = draft.reading;
   const declare = (type: LocalType, value: Expression): Variable =>
     local(draft, question.key, answerName(contract, question), type, value);
@@ -127,13 +127,13 @@ function ask(draft: Draft, question: Question): Expression {
 }
 
 /** The function that reads a message and judges its uses, and any that it calls on its own. */
-export function readMessage(reading: Reading, type: string, globals: Scope): GateFunction[] {
+export function readMessage(reading: Reading, type: string, globals: Namer): GateFunction[] {
   const { contract, around } = reading;
   const draft = draftOf(reading, type, globals);
   const questions = reading.questions.get(type) ?? [];
   const own = questions.filter(({ key }) => !around.has(key));
   const answers = new Map(own.map((question) => [question.key, ask(draft, question)]));
-  const answer = ({ key }: Question): Expression => answers.get(key) ?? known(around, key);
+  const answer = ({ key }: Lookup): Expression => answers.get(key) ?? known(around, key);
 
   // Fields come in any order, so a use that depends on its own message is judged at the end.
   const atEnd = (reading.uses.get(type) ?? []).flatMap((named) => {
@@ -177,7 +177,7 @@ export function readMessage(reading: Reading, type: string, globals: Scope): Gat
 }
 
 /** The function that only finds what the messages inside this one ask of it. */
-export function peekMessage(reading: Reading, type: string, globals: Scope): GateFunction {
+export function peekMessage(reading: Reading, type: string, globals: Namer): GateFunction {
   const draft = draftOf(reading, type, globals);
   const results = known(reading.questions, type).map((question) =>
     set(known(reading.around, question.key), ask(draft, question)),
@@ -192,7 +192,7 @@ export function peekMessage(reading: Reading, type: string, globals: Scope): Gat
   };
 }
 
-function loopOver(draft: Draft, fields: Field[], globals: Scope, isPeek: boolean): Statement {
+function loopOver(draft: Draft, fields: Field[], globals: Namer, isPeek: boolean): Statement {
   const { reading, type } = draft;
   const { contract, functions } = reading;
   const isStrict = reading.isStrict && !isPeek;

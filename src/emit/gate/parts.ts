@@ -3,7 +3,7 @@
 // A reader is ordinary source, laid out by its language's formatter. A *part* starts at a line that
 // declares a name, with the comments above it, and runs to the next such part.
 
-export interface Layout {
+export interface ReaderSyntax {
   /** A line that declares something at the top level. Its first group that matches is the name. */
   item: RegExp;
   /** Such a line, where what it declares has members that can be left out one by one. */
@@ -27,7 +27,7 @@ interface Part {
 function split(
   lines: string[],
   declaration: RegExp,
-  { lead }: Layout,
+  { lead }: ReaderSyntax,
 ): [string | undefined, string[]][] {
   const parts: [string | undefined, string[]][] = [[undefined, []]];
   for (const line of lines) {
@@ -43,7 +43,7 @@ function split(
   return parts;
 }
 
-function partsOf(source: string, layout: Layout): Part[] {
+function partsOf(source: string, layout: ReaderSyntax): Part[] {
   return split(source.split("\n"), layout.item, layout).map(([name, lines]) => {
     const opens = lines.findIndex((line) => layout.container.test(line)) + 1;
     if (opens === 0) return { name, head: lines, members: [], tail: [] };
@@ -61,7 +61,7 @@ function partsOf(source: string, layout: Layout): Part[] {
 const NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'(?=[,):;])/g;
 
 /** Each name in the code, and again with its dot where it is a member's. */
-function namesIn(code: string, { foreign = /^$/ }: Layout): string[] {
+function namesIn(code: string, { foreign = /^$/ }: ReaderSyntax): string[] {
   const names =
     code
       .replace(NOT_CODE, " ")
@@ -72,7 +72,7 @@ function namesIn(code: string, { foreign = /^$/ }: Layout): string[] {
 }
 
 /** The sources, without what `code` does not lead to. */
-export function calledParts(code: string, sources: string[], layout: Layout): string {
+export function calledParts(code: string, sources: string[], layout: ReaderSyntax): string {
   const named = new Set(namesIn(code, layout));
   const kept = new Set<Part>();
   const visit = (part: Part): void => {

@@ -6,9 +6,9 @@ import type { Glob } from "../../contract/use-kinds/kind.js";
 import { and, bytes, choose, when } from "./build.js";
 import type { Call, Expression, Statement, ValueMethod } from "./program.js";
 
-type Subject = "value" | "key";
+type Matched = "value" | "key";
 
-export interface Pattern {
+export interface PatternTest {
   /** What every match starts with. */
   start: string;
   test: Expression;
@@ -28,12 +28,12 @@ const MAX_IN_A_FUNCTION = 64;
 /** Patterns that each start with the last would otherwise nest as deep as they are many. */
 const MAX_NESTING = 12;
 
-function call(on: Subject, method: ValueMethod, argument: Expression): Call {
+function call(on: Matched, method: ValueMethod, argument: Expression): Call {
   return { kind: "call", on, method, args: [argument] };
 }
 
 /** Each part is looked for once, from where the last one ended. */
-export function globTest(on: Subject, [first = "", ...rest]: Glob): Expression {
+export function globTest(on: Matched, [first = "", ...rest]: Glob): Expression {
   const last = rest.pop();
   if (last === undefined) return call(on, "is", bytes(first));
   return and(
@@ -43,9 +43,9 @@ export function globTest(on: Subject, [first = "", ...rest]: Glob): Expression {
   );
 }
 
-export function matchPatterns(on: Subject, patterns: Pattern[], extract: Extract): Statement[] {
-  type Encoded = Pattern & { bytes: Uint8Array };
-  const inRow = (some: Pattern[]): Statement[] =>
+export function matchPatterns(on: Matched, patterns: PatternTest[], extract: Extract): Statement[] {
+  type Encoded = PatternTest & { bytes: Uint8Array };
+  const inRow = (some: PatternTest[]): Statement[] =>
     some.flatMap(({ test, body }) => when(test, body));
 
   /** These patterns share their first `depth` bytes. */

@@ -72,9 +72,9 @@ export type Statement =
   | { kind: "if"; test: Expression; body: Statement[]; otherwise?: Statement[] }
   | { kind: "while"; test: Expression; body: Statement[] }
   /** It has at least one case. No case falls through, and no label stands twice. */
-  | { kind: "switch"; on: Expression; cases: Case[]; otherwise?: Statement[] };
+  | { kind: "switch"; on: Expression; cases: SwitchCase[]; otherwise?: Statement[] };
 
-export interface Case {
+export interface SwitchCase {
   labels: (string | number)[];
   /** A name from the protos, or a letter or digit. */
   comment?: string;

@@ -11,11 +11,11 @@ import { shortName, spellField } from "../../contract/spelling.js";
 import { childrenOf, type Field, fieldOf } from "../../contract/types.js";
 import { type FieldUse, isFieldUse, ownerOf, type Use, useKey } from "../../contract/uses.js";
 import { isExternal } from "../../contract/well-known.js";
-import type { Scope } from "./build.js";
+import type { Namer } from "./build.js";
 import type { Name, Variable } from "./program.js";
 
 /** What a `with` list or a condition asks of the nearest message of one type. */
-export type Question = { key: string; type: string } & (
+export type Lookup = { key: string; type: string } & (
   | { decision: Exclude<Decision, { kind: "method" }> }
   | { use: FieldUse }
 );
@@ -34,7 +34,7 @@ export interface Reading {
   fieldsOf(type: string): Field[];
   /** By the message or service that they belong to. */
   uses: Map<string, NamedUse[]>;
-  questions: Map<string, Question[]>;
+  questions: Map<string, Lookup[]>;
   /**
    * The types that are asked about from a message inside them. The answer may come later in the
    * bytes than the use, so a first look finds it, with this function, and leaves it in `around`.
@@ -44,25 +44,25 @@ export interface Reading {
   around: Map<string, Variable & { kind: "around" }>;
 }
 
-export function questionOfUse(use: FieldUse): Question {
+export function questionOfUse(use: FieldUse): Lookup {
   return { key: `use ${useKey(use)}`, type: use.type, use };
 }
 
 /** Absent where the entry has no list, or one of methods and roots. */
-export function questionOfList(contract: Contract, { with: list }: Entry): Question | undefined {
+export function questionOfList(contract: Contract, { with: list }: Entry): Lookup | undefined {
   const [command] = commandsIn(list);
   const decision = command && decisionOf(contract, command);
   if (!decision || decision.kind === "method") return undefined;
   return { key: `${decision.kind} ${decisionKey(decision)}`, type: decision.type, decision };
 }
 
-export function questionsOf(contract: Contract, entry: Entry): Question[] {
+export function questionsOf(contract: Contract, entry: Entry): Lookup[] {
   const conditions = (entry.when ?? []).map(({ use }) => use).filter(isFieldUse);
   return [questionOfList(contract, entry) ?? [], conditions.map(questionOfUse)].flat();
 }
 
 /** The parts of a name for the question's answer. */
-export function answerName(contract: Contract, question: Question): string[] {
+export function answerName(contract: Contract, question: Lookup): string[] {
   if ("use" in question) return ["has", spellField(contract, question.use)];
   const { decision } = question;
   return decision.kind === "oneof"
@@ -121,7 +121,7 @@ function readingOf(
 }
 
 /** What one direction sends. `suffix` sets the names of the reverse direction apart. */
-export function sentReading(contract: Contract, names: Scope, suffix = ""): Reading {
+export function sentReading(contract: Contract, names: Namer, suffix = ""): Reading {
   const name = (verb: string, type: string): Name =>
     names.name(verb, contract.messages.has(type) ? shortName(contract, type) : type, suffix);
   return {
@@ -132,7 +132,7 @@ export function sentReading(contract: Contract, names: Scope, suffix = ""): Read
 }
 
 /** Only the fields that announce a word of one direction or lead to one, and their `oneof`s. */
-export function heardReading(contract: Contract, names: Scope, suffix = ""): Reading {
+export function heardReading(contract: Contract, names: Namer, suffix = ""): Reading {
   const entries = liveWords(contract).flatMap(({ name: word, announced: use }) =>
     use ? { word, entry: { use } } : [],
   );

@@ -1,6 +1,6 @@
 // The Rust gate: the project's own code, the API, and the parts of the reader that they call.
 import template from "../../../templates/gate.rs.hbs";
-import { calledParts, type Layout } from "../gate/parts.js";
+import { calledParts, type ReaderSyntax } from "../gate/parts.js";
 import type { Program } from "../gate/program.js";
 import { printProtocol } from "./print.js";
 import api from "./reader/api.rs?raw";
@@ -10,7 +10,7 @@ import reader from "./reader/reader.rs?raw";
 import rows from "./reader/rows.rs?raw";
 import value from "./reader/value.rs?raw";
 
-const LAYOUT: Layout = {
+const LAYOUT: ReaderSyntax = {
   item: /^(?:const fn|const|fn|struct|enum|type|impl(?:<'a>)?) (\w+)/,
   container: /^impl/,
   member: /^ {4}fn (\w+)/,

@@ -2,7 +2,7 @@
 import type { Project } from "../../contract/project.js";
 import { header } from "../constants.js";
 import { lower } from "../gate/lower.js";
-import { calledParts, type Layout } from "../gate/parts.js";
+import { calledParts, type ReaderSyntax } from "../gate/parts.js";
 import { printProtocol } from "./print.js";
 import api from "./reader/api.ts?raw";
 import caveats from "./reader/caveats.ts?raw";
@@ -18,7 +18,7 @@ export interface GateView {
   reader: string;
 }
 
-const LAYOUT: Layout = {
+const LAYOUT: ReaderSyntax = {
   item: /^(?:const|function|class|interface|type) (\w+)/,
   container: /^class /,
   member: /^ {2}(?:readonly )?(\w+)(?:\(|:| =)/,

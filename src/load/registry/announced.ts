@@ -20,7 +20,7 @@ export function resolveAnnouncements(registry: Registry, scope: ContractScope): 
       const owner = owners.get(useKey(use));
       // One version may bring several abilities.
       const isVersion = use.kind === "number" && use.operator !== "=";
-      const retired = [word, scope.types.words.get(owner ?? "")].filter(
+      const retired = [word, owner === undefined ? undefined : scope.types.words.get(owner)].filter(
         (each) => each?.retired !== undefined,
       );
       const wayOut = retired.length > 0 ? " If two lines released both, retire both." : "";

@@ -25,7 +25,7 @@ export function resolveProtocol(
     const names = (data[key] ?? []).map((name, index) =>
       attempt(registry, ["protocol", key, index], () => {
         const found = name === undefined ? undefined : resolveType(scope, name);
-        const isService = schema.services.has(found ?? "");
+        const isService = found !== undefined && schema.services.has(found);
         if (key === "sends" && isService)
           throw new NameError(`${name} is a service. List it under "calls".`);
         if (key === "calls" && found && !isService)
