@@ -168,7 +168,11 @@ test("the lock, through the whole check", async () => {
     verdictChanges(released, now.contract);
     if (now !== next) return;
     expect(judge(diff(released, moved.contract), moved)).toEqual(
-      findings.map((finding) => ({ ...finding, line: finding.line + blankLines[finding.file] })),
+      findings.map((finding) => ({
+        ...finding,
+        line: finding.line + blankLines[finding.file],
+        endLine: finding.endLine + blankLines[finding.file],
+      })),
     );
     for (const { file } of findings) placed.add(file);
   });

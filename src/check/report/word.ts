@@ -52,9 +52,10 @@ export function summarise(contract: Contract, word: Word, reverse?: true): WordS
       .filter((agent) => stanceOf(agent, name) === "announces")
       .map((agent) => agent.name),
     conditionalFor: conditionalFor.length > 0 ? conditionalFor : undefined,
-    declinedBy: agents.flatMap((agent) =>
-      agent.declines.has(name) ? [{ agent: agent.name, why: agent.declines.get(name) ?? "" }] : [],
-    ),
+    declinedBy: agents.flatMap((agent) => {
+      const why = agent.declines.get(name);
+      return why === undefined ? [] : [{ agent: agent.name, why }];
+    }),
   };
 }
 
