@@ -22,6 +22,8 @@ export interface FindingParts extends Located {
   fails?: "silent" | "loud";
   /** One sentence on what would go wrong. */
   consequence?: string;
+  /** The ways out, as they are printed. */
+  advice: string;
   /** The release that it is against, where that is not simply the last, or the fault is not new. */
   against?: {
     release: string;
@@ -34,7 +36,7 @@ export interface FindingParts extends Located {
 export interface Finding extends Located {
   /** What changed and, on a second line, what an old agent would do. */
   message: string;
-  /** `fixes` as text: their titles and then, after a blank line, any YAML to paste. */
+  /** The ways out as prose and then, after a blank line, any YAML to paste. */
   fix: string;
 }
 

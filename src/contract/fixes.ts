@@ -7,15 +7,14 @@ export const PLACEHOLDER = "…";
 export type YamlValue = string | YamlValue[] | { [key: string]: YamlValue };
 
 /** Its path starts at the top of the file, so a reverse word's starts with `reverse`. */
-export type RegistryEdit = {
-  path: RegistryPath;
-} /** Appends items to a list or keys to a mapping, and makes that where it is absent. */ & (
-  | { kind: "add"; value: YamlValue[] | Record<string, YamlValue> }
+export type RegistryEdit =
+  /** Appends items to a list or keys to a mapping, and makes that where it is absent. */
+  | { kind: "add"; path: RegistryPath; value: YamlValue[] | Record<string, YamlValue> }
   /** Gives a key or an item this value, and adds the key where it is absent. */
-  | { kind: "set"; value: YamlValue }
-  | { kind: "remove" }
-  | { kind: "rename"; to: string }
-);
+  | { kind: "set"; path: RegistryPath; value: YamlValue }
+  | { kind: "remove"; path: RegistryPath }
+  /** The path ends in the old name: a key, or a name in a list such as `announces`. */
+  | { kind: "rename"; path: RegistryPath; to: string };
 
 /** `type` is the full name of a message or an enum. */
 export type ProtoEdit = { type: string } & (
@@ -27,7 +26,7 @@ export type ProtoEdit = { type: string } & (
 export type Edit = RegistryEdit | ProtoEdit;
 
 export interface Fix {
-  /** What to do, in a sentence or a few. */
+  /** One way out. Where there are edits, it says what they do. */
   title: string;
   /** Each applies to what the one before it left. There are none where the way out is only prose. */
   edits: Edit[];
@@ -35,8 +34,9 @@ export interface Fix {
   safe: boolean;
 }
 
-export function proseFix(title: string): Fix {
-  return { title, edits: [], safe: false };
+/** The advice and the fixes of a finding whose one way out has no edits. */
+export function proseOnly(advice: string): { advice: string; fixes: Fix[] } {
+  return { advice, fixes: [{ title: advice, edits: [], safe: false }] };
 }
 
 export function spellReserved({ from, to }: { from: number; to: number }): string {

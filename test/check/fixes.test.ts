@@ -11,7 +11,7 @@ const errorsOf = (lock, next) =>
   judge(diff(lock, next.contract), next).filter(({ severity }) => severity === "error");
 
 /** The project once the fix is applied, with a person's words for each placeholder. */
-function follow(next, { fixes: [fix] }) {
+function follow(next, fix) {
   for (const [path, text] of applyFix(fix, next))
     writeFileSync(path, text.replaceAll("…", "A real reason."));
   return load("capabilities.yaml", { cwd: next.paths.cwd });
@@ -43,15 +43,17 @@ const cases = [...Object.values(SCENARIOS).flat(), ...EDITS].flatMap(({ name, be
   const [lock, files] = [released(project(before)), laidOut({ ...before, ...after })];
   return errorsOf(lock, loadFiles(files)).map((finding) => ({ name, files, lock, finding }));
 });
-const hasEdits = ({ finding }) => finding.fixes[0].edits.length > 0;
+const withEdits = ({ fixes }) => fixes.filter(({ edits }) => edits.length > 0);
+const hasEdits = ({ finding }) => withEdits(finding).length > 0;
+const ways = cases.flatMap((each) => withEdits(each.finding).map((fix) => ({ ...each, fix })));
 
-test.each(cases.filter(hasEdits))("$finding.rule: $name", ({ files, lock, finding }) => {
+test.each(ways)("$finding.rule: $name: $fix.title", ({ files, lock, finding, fix }) => {
   let next = loadFiles(files);
   const followed = [];
   for (let error = finding; error; [error] = errorsOf(lock, next)) {
     expect(followed, "an error outlived its fix").not.toContain(error.message);
     followed.push(error.message);
-    next = follow(next, error);
+    next = follow(next, error === finding ? fix : withEdits(error).at(-1));
   }
   expect(followed.length).toBeLessThanOrEqual(4);
 });
@@ -63,6 +65,31 @@ test("a fix has no edits only where a person has to undo a change to the protos"
   expect(
     titles.filter((title) => !/^Undo that|^Put it back|Keep the two types apart/.test(title)),
   ).toEqual([]);
+});
+
+test("a title names what its edits add to, and no other way out", () => {
+  for (const { title, edits } of ways.map(({ fix }) => fix)) {
+    expect(title).not.toMatch(/^(Undo|Restore)|\bor (add|cover|write|decline)|\. Or /);
+    for (const key of ["harmless", "reworded", "tightens", "retired", "announces", "declines"])
+      if (edits.some(({ path }) => path?.at(-1) === key))
+        expect(title).toMatch(new RegExp(key.replace("retired", "retire"), "i"));
+  }
+});
+
+test("a word that gets its name back takes every agent's mention along", () => {
+  const spec = (word) => ({
+    proto: "message Cmd { bool x = 1; }",
+    words: { [word]: { means: "Forces.", covers: ["Cmd.x"] }, other: [] },
+    agents: {
+      a: { announces: ["other", word] },
+      b: { announces: ["other"], conditional: { [word]: "On Linux." } },
+      c: { announces: ["other"], declines: { [word]: "Never." } },
+    },
+  });
+  const [before, next] = [project(spec("force")), project(spec("forced"))];
+  const [error] = errorsOf(released(before), next);
+  expect(error.fix).toBe('Call it force again. To rename only its constants, set "constant".');
+  expect(follow(next, error.fixes[0]).registryText).toBe(before.registryText);
 });
 
 test("only reserving a number is safe", () => {
@@ -119,8 +146,12 @@ test("growth in place of a released entry puts that entry back", () => {
   const { finding } = cases.find(({ name }) => name === "a bound is lowered");
   expect(finding.fixes).toEqual([
     {
-      title:
-        "Take it out of w (put back Cmd.n > 100): it is sent today with no word. If it must be refused even so, add a word.",
+      title: "Take it out of w (put back Cmd.n > 100).",
+      edits: finding.fixes[1].edits.slice(0, 2),
+      safe: false,
+    },
+    {
+      title: "Take it out of w (put back Cmd.n > 100) and add a word that has tightens.",
       edits: [
         { kind: "add", path: ["words", "w", "covers"], value: ["Cmd.n > 100"] },
         { kind: "remove", path: ["words", "w", "covers", 0] },
@@ -144,8 +175,8 @@ test("a fix for what agents send edits the registry under reverse", () => {
   const next = project(spec("bool late = 1;"));
   const [error] = errorsOf(lock, next.reverse);
   expect(error.fix).toMatch(/^Add a word \(.*every platform may drop it\), under reverse:\n/);
-  expect(error.fixes[0].edits).toMatchObject([{ path: ["reverse", "words", "event.late"] }]);
-  expect(errorsOf(lock, follow(next, error).reverse)).toEqual([]);
+  expect(error.fixes.at(-1).edits).toMatchObject([{ path: ["reverse", "words", "event.late"] }]);
+  expect(errorsOf(lock, follow(next, error.fixes.at(-1)).reverse)).toEqual([]);
 });
 
 test.each(["…", "...", "TODO", "todo", "TODO: say why", "<TBD>"])(

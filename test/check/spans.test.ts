@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { annotation } from "../../src/check/report/github.js";
 import { codeQuality } from "../../src/check/report/gitlab.js";
 import { formatFinding } from "../../src/check/report/text.js";
-import { proseFix } from "../../src/contract/fixes.js";
+import { proseOnly } from "../../src/contract/fixes.js";
 import { loadFiles } from "../support/projects.js";
 
 const { sources, contract } = loadFiles({
@@ -55,10 +55,10 @@ test.each([
     gitlab: { positions: { begin: { line: 12, column: 6 }, end: { line: 12, column: 9 } } },
   },
   {
-    span: { column: 6, endLine: 13, endColumn: 2 },
-    marks: ["     |     ^^^^^^^^^"],
+    span: { column: 6, endLine: 13, endColumn: 3 },
+    marks: ["     |     ^^^^^^^^^", "  13 | one two three", "     | ^"],
     github: "line=12,endLine=13",
-    gitlab: { positions: { begin: { line: 12, column: 6 }, end: { line: 13, column: 2 } } },
+    gitlab: { positions: { begin: { line: 12, column: 6 }, end: { line: 13, column: 3 } } },
   },
   { span: {}, marks: [], github: "line=12", gitlab: { lines: { begin: 12 } } },
 ])("each report shows $github", ({ span, marks, github, gitlab }) => {
@@ -69,7 +69,7 @@ test.each([
     line: 12,
     ...span,
     what: "W.",
-    fixes: [proseFix("F.")],
+    ...proseOnly("F."),
   };
   const display = { colour: false, sourceLine: () => "\tone\ttwo three" };
   expect(formatFinding(finding, display).split("\n")).toEqual([
@@ -84,4 +84,37 @@ test.each([
     path: "a",
     ...gitlab,
   });
+});
+
+/** The excerpt of a span that starts on line 9, which is the first of `lines`. */
+function excerptOf(lines, span) {
+  const finding = { rule: "r", severity: "error", file: "a", line: 9, what: "W.", ...span };
+  const display = { colour: false, sourceLine: (_, line) => lines[line - 9] };
+  return formatFinding({ ...finding, ...proseOnly("F.") }, display)
+    .split("\n")
+    .slice(1, -2);
+}
+
+test("a short span shows each line, and a long one its first", () => {
+  const lines = ["    - use: A.b", "      with: [c] # d", "e", "f", "g"];
+  expect(excerptOf(lines, { column: 7, endLine: 10, endColumn: 16 })).toEqual([
+    "   9 | - use: A.b",
+    "     |   ^^^^^^^^",
+    "  10 |   with: [c] # d",
+    "     |   ^^^^^^^^^",
+  ]);
+  expect(excerptOf(lines, { column: 7, endLine: 13, endColumn: 2 })).toEqual([
+    "  9 | - use: A.b",
+    "    |   ^^^^^^^^",
+  ]);
+});
+
+test.each([
+  ["日本語😀", 8],
+  ["e\u0301", 1],
+])("the marks take %s as %i columns wide", (text, width) => {
+  const span = { column: text.length + 2, endLine: 9, endColumn: 2 * text.length + 2 };
+  expect(excerptOf([`${text} ${text};`], span)[1]).toBe(
+    `    | ${" ".repeat(width)} ${"^".repeat(width)}`,
+  );
 });

@@ -141,7 +141,14 @@ test("JSON has the documented keys, and only those that apply", () => {
         fix: expect.any(String),
         fixes: [
           {
-            title: "Add a word (or list it under harmless if every agent may drop it).",
+            title: "List it under harmless, if every agent may drop it.",
+            edits: [
+              { kind: "add", path: ["harmless"], value: [{ use: "Reinstall.wipe", why: "…" }] },
+            ],
+            safe: false,
+          },
+          {
+            title: "Add a word.",
             edits: [
               {
                 kind: "set",

@@ -126,7 +126,15 @@ test("on GitLab, a fork's merge request is compared with the target project's re
 });
 
 test("findings that are alike have fingerprints of their own, whatever else is found", () => {
-  const note = { rule: "r", severity: "note", file: "a", line: 1, what: "M.", fixes: [] };
+  const note = {
+    rule: "r",
+    severity: "note",
+    file: "a",
+    line: 1,
+    what: "M.",
+    advice: "",
+    fixes: [],
+  };
   const report = (...findings) => JSON.parse(codeQuality(findings, String, String));
   const all = report({ ...note, word: "w" }, { ...note, file: "b" }, note, note);
   expect(new Set(all.map(({ fingerprint }) => fingerprint)).size).toBe(4);

@@ -5,7 +5,7 @@ import { nearest } from "../../base/phrases.js";
 import type { FoundConstant } from "../../check/scan/found.js";
 import { derivedConstant, LANGUAGES, type Language, unwrapped } from "../../contract/contract.js";
 import type { FindingParts } from "../../contract/findings.js";
-import { proseFix } from "../../contract/fixes.js";
+import { proseOnly } from "../../contract/fixes.js";
 import { isAliasPath, isConstantName } from "../../load/registry/constants.js";
 import { isProse, WORD_NAME } from "../../load/registry/values.js";
 
@@ -56,7 +56,7 @@ export function importWords(sources: Source[]): {
         file: source.file,
         line,
         what: `${found.path.join(SEPARATORS[source.language])} ${objection(found)}, so that was not imported.`,
-        fixes: [proseFix("If it is a capability, add it by hand.")],
+        ...proseOnly("If it is a capability, add it by hand."),
       }),
     );
   const byWord = groupBy(origins, ({ value }) => value);
@@ -161,7 +161,7 @@ function mismatches(sources: Source[], byWord: Map<string, Origin[]>): FindingPa
       file: origin.source.file,
       line: origin.line,
       what,
-      fixes: [proseFix(advice)],
+      ...proseOnly(advice),
     });
 
   for (const namesakes of byName.values()) {

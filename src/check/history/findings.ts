@@ -99,8 +99,10 @@ function findingsOf(
     const commit = history.originOf(release.commit, (lock) => !!faultsOf(lock)?.has(key), finding);
     if (commit === undefined && isNearest) return [finding];
     const origin = { release: release.label, inheritedFrom: commit };
-    const excuses = commit ? [callGone(goneKeysFor(ledger, release, key), finding.rule)] : [];
-    return [{ ...finding, against: origin, fixes: [...excuses, ...finding.fixes] }];
+    if (!commit) return [{ ...finding, against: origin }];
+    const gone = callGone(goneKeysFor(ledger, release, key), finding.rule);
+    const advice = `${gone.title} Otherwise:\n${finding.advice}`;
+    return [{ ...finding, against: origin, advice, fixes: [gone, ...finding.fixes] }];
   });
   const others = changes.filter((change) => !traced.includes(change));
   return [...errors, ...judge(others, project)];

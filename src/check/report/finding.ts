@@ -17,7 +17,7 @@ function messageOf({ what, fails, consequence, against }: FindingParts): string 
 
 /** The lines before the YAML. They are split after joining, as a file's name may hold a line end. */
 export function proseLines(finding: FindingParts): string[] {
-  return `${messageOf(finding)}\n${fixText(finding.fixes).advice}`.split("\n");
+  return `${messageOf(finding)}\n${fixText(finding).advice}`.split("\n");
 }
 
 /** All that a finding says, for a format that has one field for it. */
@@ -28,7 +28,7 @@ export function plainText(finding: FindingParts): string {
 
 export function joinFinding(finding: FindingParts): Finding {
   const { rule, severity, word, use, fixes } = finding;
-  const { advice, yaml } = fixText(fixes);
+  const { advice, yaml } = fixText(finding);
   return {
     rule,
     severity,

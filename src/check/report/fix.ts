@@ -1,9 +1,10 @@
-// A finding's fixes as text: their titles, and the YAML to paste.
-import type { Edit, Fix, YamlValue } from "../../contract/fixes.js";
+// A finding's ways out as text: its advice, and the YAML to paste.
+import { Document, isScalar, isSeq, visit } from "yaml";
+import type { FindingParts } from "../../contract/findings.js";
+import type { Edit, YamlValue } from "../../contract/fixes.js";
 
-/** `yaml` shows the last edit that puts something into the registry. The title says what the others do. */
-export function fixText(fixes: Fix[]): { advice: string; yaml?: string[] } {
-  const advice = fixes.map(({ title }) => title).join(" Otherwise:\n");
+/** `yaml` shows the last edit that puts something into the registry. The advice says what the others do. */
+export function fixText({ advice, fixes }: FindingParts): { advice: string; yaml?: string[] } {
   const edit = fixes.at(-1)?.edits.findLast((each) => "value" in each);
   if (!edit) return { advice };
   const where = edit.path[0] === "reverse" ? ", under reverse" : "";
@@ -16,24 +17,20 @@ function toPaste({ kind, path, value }: Extract<Edit, { value: unknown }>): Yaml
 }
 
 export function yamlLines(value: YamlValue): string[] {
-  if (typeof value === "string") return [scalar(value)];
-  if (Array.isArray(value))
-    return value.flatMap((item) => yamlLines(item).map((line, at) => (at ? "  " : "- ") + line));
-  return Object.entries(value).flatMap(([key, inner]) => {
-    if (typeof inner === "string") return `${scalar(key)}: ${scalar(inner)}`;
-    if (Array.isArray(inner) && (key === "with" || key === "when" || inner.length === 0))
-      return `${key}: [${inner.map((item) => scalar(String(item), true)).join(", ")}]`;
-    return [`${scalar(key)}:`, ...yamlLines(inner).map((line) => `  ${line}`)];
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Pair(_, { key, value: list }) {
+      if (isScalar(key) && (key.value === "with" || key.value === "when") && isSeq(list))
+        list.flow = true;
+    },
+    Scalar(_, scalar) {
+      // A report escapes what cannot be seen, and YAML reads an escape only in double quotes.
+      if (/[^ -~…]/.test(String(scalar.value))) scalar.type = "QUOTE_DOUBLE";
+      else if (String(scalar.value).includes('"')) scalar.type = "QUOTE_SINGLE";
+    },
   });
-}
-
-/** Text is quoted unless YAML is sure to read it back as that text. A commit id may read as a number. */
-function scalar(text: string, isInBrackets = false): string {
-  if (/[^ -~…]/.test(text)) return JSON.stringify(text);
-  if (text.includes('"')) return `'${text.replaceAll("'", "''")}'`;
-  const needsQuotes =
-    !/^[a-z_…]/i.test(text) ||
-    /: | #|[: ]$|^(true|false|null)$/i.test(text) ||
-    (isInBrackets && /[,[\]{}]/.test(text));
-  return needsQuotes ? JSON.stringify(text) : text;
+  return document
+    .toString({ lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true })
+    .trimEnd()
+    .split("\n");
 }

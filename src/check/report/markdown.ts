@@ -6,7 +6,7 @@ import { blocks, type CheckReport, summary } from "./text.js";
 
 export function findingMarkdown(finding: FindingParts): string {
   const { severity, rule, file, line } = finding;
-  const { yaml } = fixText(finding.fixes);
+  const { yaml } = fixText(finding);
   return [
     `**${severity}: ${rule}** at ${markdownCode(`${file}:${line}`)}`,
     proseLines(finding).map(markdownText).join("<br>"),

@@ -1,3 +1,4 @@
+import stringWidth from "string-width";
 import { counted, visible } from "../../base/phrases.js";
 import type { FindingParts } from "../../contract/findings.js";
 import { proseLines } from "./finding.js";
@@ -32,7 +33,7 @@ export function paint(display: Display, style: keyof typeof STYLES, text: string
 
 export function formatFinding(finding: FindingParts, display: Display): string {
   const { severity, rule, file, line } = finding;
-  const { yaml } = fixText(finding.fixes);
+  const { yaml } = fixText(finding);
   return [
     `${paint(display, severity, `${severity}[${rule}]`)} ${paint(display, "bold", `${file}:${line}`)}`,
     ...excerpt(finding, display),
@@ -42,23 +43,31 @@ export function formatFinding(finding: FindingParts, display: Display): string {
 }
 
 const MAX_EXCERPT = 160;
+const MAX_SPAN_LINES = 4;
 
-/** The first line of the finding's span, and under it a mark for each character of the span there. */
+/** Each line of a short span, or the first of a long one, with marks under the span's part of it. */
 function excerpt(finding: FindingParts, display: Display): string[] {
-  const { severity, file, line, column, endLine, endColumn } = finding;
-  const source = display.sourceLine(file, line)?.trimEnd();
-  if (!source) return [];
-  const indent = source.length - source.trimStart().length;
-  // A tab has no fixed width, so the marks could not line up under one.
-  const upTo = (end: number): string =>
-    visible(source.slice(indent, Math.min(end, indent + MAX_EXCERPT)).replaceAll("\t", " "));
-  const quoted = paint(display, "dim", `  ${line} | ${upTo(source.length)}`);
-  if (column === undefined || endColumn === undefined) return [quoted];
-  const from = upTo(column - 1).length;
-  const to = upTo(endLine === line ? endColumn - 1 : source.length).length;
-  if (to <= from) return [quoted];
-  const gutter = paint(display, "dim", `  ${" ".repeat(String(line).length)} | `);
-  return [quoted, gutter + " ".repeat(from) + paint(display, severity, "^".repeat(to - from))];
+  const { severity, file, line, column, endLine = line, endColumn } = finding;
+  const count = endLine - line < MAX_SPAN_LINES ? endLine - line + 1 : 1;
+  const lines = Array.from({ length: count }, (_, index) => line + index).flatMap((number) => {
+    const source = display.sourceLine(file, number)?.trimEnd();
+    return source ? { number, source, start: source.length - source.trimStart().length } : [];
+  });
+  const indent = Math.min(...lines.map(({ start }) => start));
+  const digits = String(line + count - 1).length;
+  const gutter = (label: string): string => `  ${label.padStart(digits)} | `;
+  return lines.flatMap(({ number, source, start }) => {
+    // A tab has no fixed width, so the marks could not line up under one.
+    const upTo = (end: number): string =>
+      visible(source.slice(indent, Math.min(end, indent + MAX_EXCERPT)).replaceAll("\t", " "));
+    const quoted = paint(display, "dim", gutter(String(number)) + upTo(source.length));
+    if (column === undefined || endColumn === undefined) return [quoted];
+    const from = stringWidth(upTo(number === line ? column - 1 : start));
+    const to = stringWidth(upTo(number === endLine ? endColumn - 1 : source.length));
+    if (to <= from) return [quoted];
+    const marks = " ".repeat(from) + paint(display, severity, "^".repeat(to - from));
+    return [quoted, paint(display, "dim", gutter("")) + marks];
+  });
 }
 
 /** Blocks of text, with an empty line between them and a line end after. */

@@ -5,7 +5,7 @@ import { sentTypes } from "../../contract/reach.js";
 import { declarationOf, spell, spellShort } from "../../contract/spelling.js";
 import { fieldOf } from "../../contract/types.js";
 import { isFieldUse, type Use } from "../../contract/uses.js";
-import { addWord } from "./fixes.js";
+import { addHarmless, addWord } from "./fixes.js";
 import type { Draft, RuleContext } from "./rule.js";
 
 /** What an old agent does with each kind of addition. */
@@ -54,6 +54,13 @@ export function draftAddition(
     fails,
     consequence: `${anOldReceiver} ${outcome}.`,
     advice: `Add a word (or ${otherwise}).`,
-    edits: [addWord(contract, { use }, { family: behind })],
+    ways: [
+      ...(canBeOptional ? [{ title: "Make it optional." }] : []),
+      {
+        title: `List it under harmless, if every ${receiver} may drop it.`,
+        edits: [addHarmless(contract, [{ use }])],
+      },
+      { title: "Add a word.", edits: [addWord(contract, { use }, { family: behind })] },
+    ],
   };
 }

@@ -118,7 +118,13 @@ These are notes:
       fails: "silent",
       consequence: `${receiver}s built from there announce it, and would be sent what they may not handle.`,
       advice: `List their versions under the "broken" of ${word} or, if no ${receiver} runs them, say so.`,
-      edits: [addGone(releases)],
+      ways: [
+        { title: `List their versions under the "broken" of ${word}.` },
+        {
+          title: `List ${listed(releases)} under "gone", if no ${receiver} runs them.`,
+          edits: [addGone(releases)],
+        },
+      ],
     }),
 
     "broken-elsewhere": ({ word, where, range, why }, { sources, receiver }) => ({
@@ -163,7 +169,16 @@ These are notes:
         : isReleased
           ? `Both lines have released it. List the release that no agent runs under "gone", or else reserve ${number} and declare it anew as ${free}, under another name.`
           : `Use the next free number, ${free}, or, for a backport, copy that declaration exactly.`,
-      edits: excused || isReleased ? [] : [{ kind: "renumber", type, name, to: free }],
+      ways:
+        excused || isReleased
+          ? undefined
+          : [
+              {
+                title: `Use the next free number, ${free}.`,
+                edits: [{ kind: "renumber", type, name, to: free }],
+              },
+              { title: "For a backport, copy that declaration exactly." },
+            ],
     }),
   },
 });

@@ -53,7 +53,7 @@ A note also appears beside errors, where this clone lacks a tag that \`gone\` na
       what: `The release ${name} has no lock or registry that capword can read.`,
       consequence: problems.slice(0, 2).map(formatProblem).join("\n"),
       advice: "If nobody runs it, say so.",
-      edits: [addGone([name])],
+      ways: [{ title: `List ${name} under "gone", if nobody runs it.`, edits: [addGone([name])] }],
     })),
     ...drafts.slice(0, 1).map((error) => ({
       place: sources.registry("released"),

@@ -36,7 +36,12 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
       fails: "silent",
       consequence: `${receiver}s go on sending what they did, and would be trusted with another ability, or none.`,
       advice: "Put it back, even if the word is retired, and give a new ability a new word.",
-      edits: [setInWord(word, "announced", was)],
+      ways: [
+        {
+          title: `Put back the "announced" of ${word}.`,
+          edits: [setInWord(word, "announced", was)],
+        },
+      ],
     }),
 
     "reworded-edited": (change, { contract, sources, receiver }) => ({
@@ -45,7 +50,12 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
       what: `A released entry of "reworded" in ${change.word} was edited or deleted.`,
       consequence: `Reviewers would lose the record of why its promise reads differently from what old ${receiver}s were built for.`,
       advice: "Put these released entries back, and keep any others beside them.",
-      edits: [restoreReasons(contract, change.word, change.was)],
+      ways: [
+        {
+          title: 'Put the released entries of "reworded" back.',
+          edits: [restoreReasons(contract, change.word, change.was)],
+        },
+      ],
     }),
 
     "example-changed": ({ word, was, example }, { contract, sources, receiver }) => ({
@@ -56,7 +66,13 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
       consequence: `new builds would be held to another promise than the ${receiver}s that already announce it.`,
       advice:
         "Restore it and add a word for what is new or, if the promise is the same, say why the example changed.",
-      edits: [oneMoreReason(contract, word)],
+      ways: [
+        { title: "Restore it and add a word for what is new." },
+        {
+          title: 'Add a reason to "reworded", if the promise is the same.',
+          edits: [oneMoreReason(contract, word)],
+        },
+      ],
     }),
 
     "means-changed": (change, { contract, sources, receiver }) => ({
@@ -67,7 +83,13 @@ A word's \`announced\` is frozen like its name, even if the word is provisional 
       consequence: `${receiver}s that already announce it would keep only the old promise.`,
       advice:
         "Restore it and add a word for what is new or, if the promise is the same, say why it is reworded.",
-      edits: [oneMoreReason(contract, change.word)],
+      ways: [
+        { title: "Restore it and add a word for what is new." },
+        {
+          title: 'Add a reason to "reworded", if the promise is the same.',
+          edits: [oneMoreReason(contract, change.word)],
+        },
+      ],
     }),
   },
 });

@@ -1,4 +1,5 @@
-import { PLACEHOLDER } from "../../contract/fixes.js";
+import type { Contract } from "../../contract/contract.js";
+import { type Edit, PLACEHOLDER } from "../../contract/fixes.js";
 import { changeRule } from "./change-rule.js";
 
 export const removed = changeRule({
@@ -21,7 +22,7 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
   },
 
   on: {
-    "word-removed"({ word, renamedTo, was, announced }, { sources, receiver }) {
+    "word-removed"({ word, renamedTo, was, announced }, { contract, sources, receiver }) {
       const { means, why, reworded } = was;
       const retired = {
         means,
@@ -39,13 +40,31 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
         ...(renamedTo
           ? {
               advice: `Call it ${word} again. To rename only its constants, set "constant".`,
-              edits: [{ kind: "rename", path: ["words", renamedTo], to: word }],
+              ways: [
+                { title: `Call it ${word} again.`, edits: renameWord(contract, renamedTo, word) },
+              ],
             }
           : {
               advice: `Put it back or, if it no longer counts, ${was.covers.length > 0 ? "move its covers to harmless or to a new word, and " : ""}retire it.`,
-              edits: [{ kind: "set", path: ["words", word], value: retired }],
+              ways: [
+                { title: `Put ${word} back as it was.` },
+                {
+                  title: `Put ${word} back as retired, if it no longer counts.`,
+                  edits: [{ kind: "set", path: ["words", word], value: retired }],
+                },
+              ],
             }),
       };
     },
   },
 });
+
+/** The agents that name the word follow it, or the registry would not load. */
+function renameWord({ agents }: Contract, from: string, to: string): Edit[] {
+  const stances = [...agents.values()].flatMap(({ name, announces, conditional, declines }) => [
+    ...(announces.includes(from) ? [["agents", name, "announces"]] : []),
+    ...(conditional?.has(from) ? [["agents", name, "conditional"]] : []),
+    ...(declines.has(from) ? [["agents", name, "declines"]] : []),
+  ]);
+  return [["words"], ...stances].map((path) => ({ kind: "rename", path: [...path, from], to }));
+}

@@ -30,7 +30,7 @@ If you find such a word later, add it without \`provisional\`, list all that it 
       fails: "silent",
       consequence: `${receiver}s announce it or not regardless of what they can do.`,
       advice: "Add a word with a new name, and retire this one again.",
-      edits: [setInWord(word, "retired", PLACEHOLDER)],
+      ways: [{ title: `Retire ${word} again.`, edits: [setInWord(word, "retired", PLACEHOLDER)] }],
     }),
 
     "provisional-set": ({ word }, { sources, receiver }) => ({
@@ -40,7 +40,12 @@ If you find such a word later, add it without \`provisional\`, list all that it 
       fails: "silent",
       consequence: `it could then be widened under ${receiver}s that already announce it.`,
       advice: `Delete "provisional". If the word is new to the registry and ${receiver}s already announce it, list all that it covers now, since it is frozen once released, and give it "tightens: The fleet already announces it."`,
-      edits: [{ kind: "remove", path: ["words", word, "provisional"] }],
+      ways: [
+        {
+          title: `Delete "provisional" from ${word}.`,
+          edits: [{ kind: "remove", path: ["words", word, "provisional"] }],
+        },
+      ],
     }),
   },
 });

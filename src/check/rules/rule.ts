@@ -11,10 +11,12 @@ import type { Use } from "../../contract/uses.js";
 
 /** A finding as a rule writes it. */
 export interface Draft extends Pick<FindingParts, "word" | "what" | "fails" | "consequence"> {
-  /** The title of its fix. */
+  /** The ways out, as they are printed. Without `ways`, it is also the title of the only fix. */
   advice: string;
   /** Paths are written for the forward direction, as for `sources.registry`. */
   edits?: Edit[];
+  /** In place of `edits`, where `advice` names more than they do. The last one's YAML is printed. */
+  ways?: { title: string; edits?: Edit[] }[];
   safe?: true;
   /** Where it is not the rule's own. */
   severity?: Severity;
@@ -85,14 +87,18 @@ export function applyRules<Input>(
     project.isReverse && "path" in edit ? { ...edit, path: reversePath(edit.path) } : edit;
   return rules.flatMap((rule) =>
     rule.find(input, context).map((draft) => {
-      const { place, use, severity = rule.severity, advice, edits = [], safe, ...parts } = draft;
+      const { place, use, severity = rule.severity, edits, ways, safe, ...parts } = draft;
       return {
         rule: rule.id,
         severity,
         use: use && spell(project.contract, use),
         ...placeOf(place),
         ...parts,
-        fixes: [{ title: advice, edits: edits.map(directed), safe: safe === true }],
+        fixes: (ways ?? [{ title: draft.advice, edits }]).map(({ title, edits = [] }) => ({
+          title,
+          edits: edits.map(directed),
+          safe: safe === true,
+        })),
       };
     }),
   );

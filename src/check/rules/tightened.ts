@@ -60,7 +60,13 @@ Cover only what is new. A new word may cover what is sent today in these cases:
       fails: "loud",
       consequence: `the gate would refuse what works now, for every ${receiver} that does not announce it.`,
       advice: `${isRequired ? "Make the field optional" : "Cover only what is new"}. If refusing is the point, or if ${word} is older than the registry and the fleet already announces it, say so in that word.`,
-      edits: [setInWord(word, "tightens", PLACEHOLDER)],
+      ways: [
+        { title: isRequired ? "Make the field optional." : "Cover only what is new." },
+        {
+          title: `Add "tightens" to ${word}, if refusing is the point or the fleet already announces it.`,
+          edits: [setInWord(word, "tightens", PLACEHOLDER)],
+        },
+      ],
     }),
   },
 });

@@ -34,8 +34,21 @@ There is no way to say "all", because a build must not announce a word before it
           consequence:
             "It would be refused whatever needs the word, and nobody would have decided that.",
           advice: `Add it to the "announces" of ${name} once the handler exists, or to its "conditional" if only some hosts or builds have it. Or decline it.`,
-          edits: [
-            { kind: "add", path: ["agents", name, "declines"], value: { [word]: PLACEHOLDER } },
+          ways: [
+            {
+              title: `Add ${word} to the "announces" of ${name}, if the handler exists.`,
+              edits: [{ kind: "add", path: ["agents", name, "announces"], value: [word] }],
+            },
+            ...["conditional", "declines"].map((stance) => ({
+              title: `Add ${word} to the "${stance}" of ${name}.`,
+              edits: [
+                {
+                  kind: "add" as const,
+                  path: ["agents", name, stance],
+                  value: { [word]: PLACEHOLDER },
+                },
+              ],
+            })),
           ],
         }));
     });

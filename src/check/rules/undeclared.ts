@@ -40,7 +40,13 @@ When you retire a word, what it covered must be named again, by a new word or by
       fails: "silent",
       consequence: `it would be sent to ${receiver}s that never announced the word, or to nobody.`,
       advice: `Cover it with a new word or, if every ${receiver} now gets it right, add it to harmless.`,
-      edits: [addHarmless(contract, [entry])],
+      ways: [
+        { title: "Cover it with a new word." },
+        {
+          title: `Add it to harmless, if every ${receiver} now gets it right.`,
+          edits: [addHarmless(contract, [entry])],
+        },
+      ],
     }),
   },
 });

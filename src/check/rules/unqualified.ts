@@ -53,9 +53,15 @@ Add \`with\`, and list the commands for which the agent handles the flag. If it 
           fails: "silent",
           consequence: `${aReceiver} that honours it for one command would ignore it beside another.`,
           advice: `Keep only the commands that the ${receiver} handles, or write "with: any".`,
-          edits: [
-            addCovers(contract, word, qualify(contract, entry)),
-            { kind: "remove", path: sources.entryPath(entry) },
+          ways: [
+            { title: `Write "with: any", if the ${receiver} handles every command.` },
+            {
+              title: `List its commands under "with". Then keep only those that the ${receiver} handles.`,
+              edits: [
+                addCovers(contract, word, qualify(contract, entry)),
+                { kind: "remove", path: sources.entryPath(entry) },
+              ],
+            },
           ],
         };
       });

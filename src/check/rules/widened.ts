@@ -52,7 +52,17 @@ Put the released word back as it was, and give the new ability a new word.`,
       advice: isReleased
         ? `Retire ${word} and add a word that is announced in another way. If those ${receiver}s do have the ability, say so in ${word}.`
         : `Give ${word} a higher version, or a new field, bit or value. If every ${receiver} that sends this one has the ability, say so in ${word}.`,
-      edits: [setInWord(word, "tightens", PLACEHOLDER)],
+      ways: [
+        {
+          title: isReleased
+            ? `Retire ${word} and add a word that is announced in another way.`
+            : `Give ${word} a higher version, or a new field, bit or value.`,
+        },
+        {
+          title: `Add "tightens" to ${word}, if every ${receiver} that sends this has the ability.`,
+          edits: [setInWord(word, "tightens", PLACEHOLDER)],
+        },
+      ],
     }),
 
     "covers-grew"(change, { contract, sources, receiver }) {
@@ -73,7 +83,7 @@ Put the released word back as it was, and give the new ability a new word.`,
 function adviceOnGrowth(
   { word, source, entry, byMerge, isSent, replaces = [] }: ChangeOf<"covers-grew">,
   { contract, sources }: Pick<RuleContext, "contract" | "sources">,
-): Pick<Draft, "advice" | "edits"> {
+): Pick<Draft, "advice" | "edits" | "ways"> {
   if (byMerge) {
     return {
       advice:
@@ -82,13 +92,13 @@ function adviceOnGrowth(
   }
   const path = sources.entryPath(source);
   const left = commandsLeft(contract, source, entry);
-  const edits: Edit[] = [
+  const takeOut: Edit[] = [
     ...(replaces.length > 0 ? [addCovers(contract, word, replaces)] : []),
     left
       ? { kind: "set", path, value: entryValue(contract, { ...source, with: left }) }
       : { kind: "remove", path },
-    addWord(contract, entry, { family: word, tightens: isSent }),
   ];
+  const edits = [...takeOut, addWord(contract, entry, { family: word, tightens: isSent })];
   const restored = listed(replaces.map((each) => describe(contract, each)));
   const undo = `Take it out of ${word}${restored && ` (put back ${restored})`}`;
   if (!isSent) return { advice: `${undo} and add a word.`, edits };
@@ -99,7 +109,10 @@ function adviceOnGrowth(
     others.length > 0 ? `${listed(others)} already covers it` : "it is sent today with no word";
   return {
     advice: `${undo}: ${today}. If it must be refused even so, add a word.`,
-    edits,
+    ways: [
+      { title: `${undo}.`, edits: takeOut },
+      { title: `${undo} and add a word that has tightens.`, edits },
+    ],
   };
 }
 

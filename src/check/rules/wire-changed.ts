@@ -69,7 +69,13 @@ These never pass, in a message or in an enum:
       fails: "loud",
       consequence: `${anOldReceiver} never sends it, so the ${sender} would reject the whole reply.`,
       advice: `Make it optional or, if no old ${receiver} gives this reply, add it to harmless.`,
-      edits: [addHarmless(contract, [{ use }])],
+      ways: [
+        { title: "Make it optional." },
+        {
+          title: `Add it to harmless, if no old ${receiver} gives this reply.`,
+          edits: [addHarmless(contract, [{ use }])],
+        },
+      ],
     }),
 
     "root-unsettled": ({ name, sent, was }, { contract, sources, receiver }) => ({
@@ -80,7 +86,15 @@ These never pass, in a message or in an enum:
       advice: sent
         ? `Rename one root in each release or, if old ${receiver}s must not be sent it, cover it with a new word.`
         : "Rename one root in each release or, if it is no rename, drop the old roots in a later one.",
-      edits: sent ? [addWord(contract, { use: { kind: "root", type: name } })] : [],
+      ways: [
+        { title: "Rename one root in each release." },
+        sent
+          ? {
+              title: `Cover it with a new word, if old ${receiver}s must not be sent it.`,
+              edits: [addWord(contract, { use: { kind: "root", type: name } })],
+            }
+          : { title: "Drop the old roots in a later release, if it is no rename." },
+      ],
     }),
 
     "name-moved": (change, { contract, sources, receiver }) => ({
@@ -90,7 +104,12 @@ These never pass, in a message or in an enum:
       fails: "silent",
       consequence: `old ${receiver}s would still look for it at ${change.from}.`,
       advice: `Give it ${change.from} again. What is new needs a new name as well as a new number.`,
-      edits: [{ kind: "renumber", type: change.type, name: change.name, to: change.from }],
+      ways: [
+        {
+          title: `Give ${change.name} the number ${change.from} again.`,
+          edits: [{ kind: "renumber", type: change.type, name: change.name, to: change.from }],
+        },
+      ],
     }),
 
     "number-dropped": (change, { contract, sources, receiver }) => ({
@@ -171,12 +190,20 @@ function draftShape(change: ChangeOf<"shape-changed">, context: RuleContext): Dr
       advice: takesUse
         ? `Undo that and add a new ${isFieldUse(use) ? "field" : "method"} instead or, if every ${receiver} now has ${evades}, retire that word.`
         : "Undo that, or cover it with a new word that has tightens.",
+      ways: takesUse
+        ? [
+            { title: `Undo that and add a new ${isFieldUse(use) ? "field" : "method"} instead.` },
+            { title: `Retire ${evades}, if every ${receiver} now has it.` },
+          ]
+        : [{ title: "Undo that." }, { title: "Cover it with a new word that has tightens." }],
     };
   }
   const edits = [addHarmless(contract, limits.length > 0 ? limits : [{ use }])];
+  const renumber = { title: "Undo that and use a new number." };
   if (reply) {
     const advice = `Undo that and use a new number, or add it to harmless if the ${sender} reads old ${receiver}s' replies rightly.`;
-    return { ...facts, ...inReply(reply, context), advice, edits };
+    const title = `Add it to harmless, if the ${sender} reads old ${receiver}s' replies rightly.`;
+    return { ...facts, ...inReply(reply, context), advice, ways: [renumber, { title, edits }] };
   }
   if (wasRequired) {
     return {
@@ -184,7 +211,14 @@ function draftShape(change: ChangeOf<"shape-changed">, context: RuleContext): Dr
       fails: "loud",
       consequence: `old ${receiver}s would reject every message that lacks it.`,
       advice: `Undo that, or cover every way to its message with a new word that has tightens, or add it to harmless if it is still always sent or no ${receiver} insists on it.`,
-      edits,
+      ways: [
+        { title: "Undo that." },
+        { title: "Cover every way to its message with a new word that has tightens." },
+        {
+          title: `Add it to harmless, if it is still always sent or no ${receiver} insists on it.`,
+          edits,
+        },
+      ],
     };
   }
   return {
@@ -192,6 +226,10 @@ function draftShape(change: ChangeOf<"shape-changed">, context: RuleContext): Dr
     fails: "silent",
     consequence: `old ${receiver}s would go on reading it the old way.`,
     advice: `Undo that and use a new number, or cover it with a new word that has tightens, or add it to harmless if every ${receiver} reads it rightly.`,
-    edits,
+    ways: [
+      renumber,
+      { title: "Cover it with a new word that has tightens." },
+      { title: `Add it to harmless, if every ${receiver} reads it rightly.`, edits },
+    ],
   };
 }

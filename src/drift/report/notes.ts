@@ -3,7 +3,7 @@ import { grouped } from "../../base/phrases.js";
 import { placeOf } from "../../base/problems.js";
 import { fixText } from "../../check/report/fix.js";
 import type { FindingParts } from "../../contract/findings.js";
-import { proseFix } from "../../contract/fixes.js";
+import { proseOnly } from "../../contract/fixes.js";
 
 const MOST_NOTES = 50;
 
@@ -19,12 +19,12 @@ export function foldNotes(findings: FindingParts[]): FindingParts[] {
 function fold(notes: FindingParts[]): FindingParts {
   const first = notes[0] as FindingParts;
   if (notes.length === 1) return first;
-  const byAdvice = groupBy(notes.slice(0, MOST_NOTES), ({ fixes }) => fixText(fixes).advice);
+  const byAdvice = groupBy(notes.slice(0, MOST_NOTES), (note) => fixText(note).advice);
   const lines = [...byAdvice].flatMap(([advice, group]) => [...group.map(item), advice]);
   if (notes.length > MOST_NOTES) lines.push(andMore(notes.length - MOST_NOTES));
   const { rule, severity } = first;
-  const fixes = lines.splice(-1).map(proseFix);
-  return { rule, severity, ...placeOf(first), what: lines.join("\n"), fixes };
+  const last = proseOnly(lines.pop() as string);
+  return { rule, severity, ...placeOf(first), what: lines.join("\n"), ...last };
 }
 
 function item({ what, consequence }: FindingParts): string {

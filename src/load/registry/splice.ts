@@ -42,8 +42,8 @@ export function registryTextEdit(text: string, edit: RegistryEdit): TextEdit {
       return remove(text, edit.path);
     case "rename": {
       const member = memberAt(text, edit.path);
-      if (!member || !("pair" in member)) throw cannot("rename", edit.path);
-      const [start, end] = spanOf(text, member.pair.key as Node);
+      if (!member) throw cannot("rename", edit.path);
+      const [start, end] = spanOf(text, "pair" in member ? (member.pair.key as Node) : member.item);
       return { start, end, text: isJson(text) ? JSON.stringify(edit.to) : yamlScalar(edit.to, 0) };
     }
   }
@@ -136,7 +136,11 @@ function memberAt(text: string, path: RegistryPath): Member | undefined {
 
 function memberOf(owner: unknown, key: string | number): Member | undefined {
   if (isSeq(owner)) {
-    const item = owner.items[Number(key)] as Node | undefined;
+    const items = owner.items as Node[];
+    const item =
+      typeof key === "number"
+        ? items[key]
+        : items.find((each) => isScalar(each) && each.source === key);
     return item && { owner, item };
   }
   if (!isMap(owner)) return undefined;

@@ -54,7 +54,13 @@ It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-dif
           standing,
         ].join("\n"),
         advice: `Undo the change,${ignoring}${mending} or add a word${isFirstList ? ", with a harmless entry for the commands that have not changed" : ""}.`,
-        edits: [addWord(contract, entry, { family: named?.word, tightens: true })],
+        ways: [
+          { title: "Undo the change." },
+          {
+            title: "Add a word that has tightens.",
+            edits: [addWord(contract, entry, { family: named?.word, tightens: true })],
+          },
+        ],
       };
     }),
 };
