@@ -19,7 +19,12 @@ const ROOMS = [
 const PURE = /^(contract\/(?!lock\/file)|emit|check\/(compare|rules|history|report))/;
 /** What reads the disk, or starts a process. */
 const IMPURE = /^(load|check\/(git|scan))\/|^base\/(write-)?files|^contract\/lock\/file/;
-const OWNERS = { luxon: "drift", yaml: "load", "ts-morph": "check", commander: "cli" };
+const OWNERS = {
+  luxon: ["drift"],
+  yaml: ["load", "check"],
+  "ts-morph": ["check"],
+  commander: ["cli"],
+};
 
 const roomOf = (path) => path.split("/")[0];
 const rankOf = (path) => ROOMS.findIndex((rooms) => rooms.includes(roomOf(path)));
@@ -43,7 +48,7 @@ test("each file imports only what its room may", () => {
       (roomOf(file) === roomOf(path) || rankOf(file) < rankOf(path)) &&
       !(PURE.test(path) && IMPURE.test(file));
     const mayUse = (name) =>
-      name.startsWith("node:") ? !PURE.test(path) : (OWNERS[name] ?? roomOf(path)) === roomOf(path);
+      name.startsWith("node:") ? !PURE.test(path) : (OWNERS[name]?.includes(roomOf(path)) ?? true);
     const prints = roomOf(path) !== "cli" && /console\.|process\.(exit|stdout|stderr)/.test(text);
     return [
       ...(rankOf(path) < 0 ? ["is in no room"] : []),

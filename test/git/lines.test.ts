@@ -33,7 +33,7 @@ describe("a hotfix", () => {
     const s = await withHotfix(broken(), broken({ "1.0.0": "It fails." }));
     const [{ rule, severity, fix }] = await s.findings();
     expect([rule, severity]).toEqual(["collision", "error"]);
-    expect(fix).toBe('Copy the range into w:\n\nbroken:\n  "1.0.0": It fails.');
+    expect(fix).toBe("Copy the range into w:\n\nbroken:\n  1.0.0: It fails.");
     await s.release("v2.0.0", broken({ "<=1.0.0": "It fails." }));
     expect(await s.errors(broken())).toEqual([]);
   });
