@@ -9,7 +9,10 @@ import { type Available, openProject } from "./open.js";
 import { plan, toReport } from "./plan.js";
 import { type Prepared, writeInTurn } from "./take-turns.js";
 
-export type GenerateOptions = CheckOptions;
+export interface GenerateOptions extends CheckOptions {
+  /** Fails, and writes nothing, if the lock would change. */
+  locked?: boolean;
+}
 
 export interface GenerateResult extends CheckResult {
   /** The files that changed, relative to the working directory. */
@@ -20,7 +23,13 @@ export interface GenerateResult extends CheckResult {
 export async function generate(options: GenerateOptions = {}): Promise<GenerateResult> {
   return writeInTurn(options, () => {
     const project = openProject(options);
-    return prepare(project, releasedOrOnDisk(project, options.against), options.only);
+    const released = releasedOrOnDisk(project, options.against);
+    const prepared = prepare(project, released, options.only);
+    const changesLock = prepared.files.some(({ path }) => path === project.paths.lock);
+    if (!options.locked || !changesLock) return prepared;
+    // A plan for no output finds only the lock stale.
+    const report = toReport(project, released, plan(project, released, []).findings);
+    return { result: { ok: false, ...report, written: [] }, files: [] };
   });
 }
 

@@ -11,8 +11,9 @@ export function addGenerate(program: Command): void {
     program,
     "generate",
     "write the lock and the outputs, unless the check fails",
-    "capword generate --only rust",
+    "capword generate --locked --only rust",
   )
+    .option("--locked", "fail rather than change the lock, as a build step should")
     .addOption(againstOption())
     .addOption(onlyOption())
     .action(async (options: GenerateOptions) => {

@@ -27,6 +27,8 @@ export interface Sources {
   declaration(fullName: string): Place;
 }
 
+export const HEADER_LIMIT = 2000;
+
 export interface Output {
   /** Its key under `outputs`. */
   name: string;
@@ -34,6 +36,8 @@ export interface Output {
   path: string;
   /** How other generated files refer to it. */
   cite: string;
+  /** What the file starts with, as a comment. */
+  header?: string;
   /** The user's own, in place of a built-in one. */
   template?: Template;
 }

@@ -8,6 +8,7 @@ import type { OutputFile, Project } from "../contract/project.js";
 import { constantsView, header } from "./constants.js";
 import { renderCustom } from "./custom.js";
 import { lower } from "./gate/lower.js";
+import { headerComment } from "./header.js";
 import { referenceView } from "./markdown/reference.js";
 import { rustGate } from "./rust/gate.js";
 import { gateView } from "./typescript/gate.js";
@@ -32,7 +33,7 @@ export function render(project: Project, only?: string[]): OutputFile[] {
       path: output.path,
       text: output.template
         ? renderCustom(project, output, output.template)
-        : known(RENDERERS, output.name)(project),
+        : headerComment(output) + known(RENDERERS, output.name)(project),
     }));
   return [
     ...outputs,

@@ -17,6 +17,7 @@ test.skipIf(!hasProgram("cargo"))(
       .edit("capabilities.yaml", /outputs:\n( .*\n)+/, blocks(PAGE, "yaml")[0])
       .write({ "package.json": blocks(PAGE, "json")[0] })
       .init();
+    platform.generate("--only", "typescript,gate");
     platform.must("npm", ["run", "prebuild"], { env });
     platform.commit();
 

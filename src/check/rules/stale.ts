@@ -1,3 +1,4 @@
+import type { Place } from "../../base/problems.js";
 import type { Draft, Rule } from "./rule.js";
 
 /** The lock, or an output. */
@@ -16,7 +17,7 @@ export const stale: Rule<GeneratedFile[]> = {
   id: "stale",
   severity: "error",
   title: "The lock or an output is missing or out of date",
-  explanation: `The lock and the outputs are generated from the registry and the protos, and committed. This rule finds one that is missing, or that differs from what would be generated now. A difference in line ends does not count.
+  explanation: `The lock and the outputs are generated from the registry and the protos, and committed. This rule finds one that is missing, or that differs from what would be generated now. A difference in line ends does not count. Where only the layout differs, as after a formatter, the finding says so.
 
 Run \`capword generate\` and commit what it writes. While another error keeps \`generate\` from writing, this rule is not reported.
 
@@ -32,7 +33,14 @@ It also finds a committed file that stays behind after its output was taken out 
     finds: "capabilities.ts is out of date.",
   },
 
-  find: (files) => files.filter(isStale).map(draftStale),
+  find(files) {
+    const outdated = files.filter(isStale);
+    // With a new lock, even a change of punctuation may be the registry's.
+    const isLockCurrent = !outdated.some(({ isLock }) => isLock);
+    return outdated.map((each) =>
+      isLockCurrent && isReformatted(each) ? draftReformatted(each) : draftStale(each),
+    );
+  },
 };
 
 /** The same rule, for the generated files that are no longer outputs. */
@@ -54,11 +62,31 @@ export function isStale({ current, wanted, isLock }: GeneratedFile): boolean {
   return trimmed.join("\n").trimEnd() !== wanted.trimEnd();
 }
 
-function draftStale({ file, current, wanted, isOurs }: GeneratedFile): Draft {
+/** Whether it differs only in what formatters change: spaces, quotes, brackets and the like. */
+function isReformatted({ current, wanted, isOurs }: GeneratedFile): boolean {
+  const bare = (text: string): string => text.replace(/[\s,;'"(){}|*_\\-]/g, "");
+  return isOurs && current !== undefined && bare(current) === bare(wanted);
+}
+
+function firstDifference({ file, current, wanted }: GeneratedFile): Place {
   const lines = wanted.split("\n");
   const differing = current?.split("\n").findIndex((line, index) => line !== lines[index]) ?? 0;
+  return { file, line: Math.max(differing, 0) + 1 };
+}
+
+function draftReformatted(generated: GeneratedFile): Draft {
   return {
-    place: { file, line: Math.max(differing, 0) + 1 },
+    place: firstDifference(generated),
+    what: `${generated.file} is out of date, but only in its layout: a formatter may have rewritten it.`,
+    advice:
+      "List it in the formatter's ignore file, as `capword init --setup` does. Then run `capword generate` and commit the result.",
+  };
+}
+
+function draftStale(generated: GeneratedFile): Draft {
+  const { file, current, isOurs } = generated;
+  return {
+    place: firstDifference(generated),
     what: `${file} is ${current === undefined ? "missing" : isOurs ? "out of date" : "not a file that capword generated"}.`,
     consequence: "What is built or released from it would not match the registry.",
     advice: `${isOurs ? "Run" : "Move it away, or give the output another path. Then run"} \`capword generate\` and commit the result.`,

@@ -3,7 +3,7 @@ import { readText } from "../../base/files.js";
 import { relativePath, withSlashes } from "../../base/paths.js";
 import { suggestion } from "../../base/phrases.js";
 import { InputError } from "../../base/problems.js";
-import type { Output, Project } from "../../contract/project.js";
+import { HEADER_LIMIT, type Output, type Project } from "../../contract/project.js";
 import { compileTemplate } from "../template.js";
 import { type Registry, readRegistry } from "./validate.js";
 
@@ -54,8 +54,16 @@ export function resolveOutputs(registry: Registry, paths: Project["paths"]): Out
         `${given.path} and the path of ${owners.get(nested)} cannot both be files, as one is inside the other.`,
       );
     owners.set(path, `the ${name} output`);
-    const output: Output = { name, path, cite: given.cite ?? citation(path, paths) };
+    const { header, cite = citation(path, paths) } = given;
+    const output: Output = { name, path, cite, header };
     const at = ["outputs", name];
+    if (header !== undefined && header.length > HEADER_LIMIT)
+      registry.reject([...at, "header"], `A header has at most ${HEADER_LIMIT} characters.`);
+    if (header !== undefined && given.template !== undefined)
+      registry.reject(
+        [...at, "header"],
+        "capword does not know how this language writes a comment. Put the header in the template.",
+      );
     if (name === "lock") registry.reject(at, '"lock" is the name of the lock. Choose another.');
     if (given.template !== undefined) {
       const template = resolve(dirname(paths.registry), withSlashes(given.template));

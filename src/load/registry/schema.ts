@@ -103,6 +103,7 @@ const output = z.union([
   z.strictObject({
     path: about("Where to write it, relative to the registry.", text),
     cite: optional("How the other generated files refer to it.", text),
+    header: optional("Text, such as a licence, that the file starts with as a comment.", text),
     template: optional("Your own Handlebars file, relative to the registry.", text),
   }),
 ]);
