@@ -1,16 +1,19 @@
-import type { Command } from "commander";
+import { resolve } from "node:path";
+import { type Command, Option } from "commander";
 import type { InitOptions, InitResult } from "../adopt/init/init.js";
+import type { SetupOptions, SetupResult } from "../adopt/setup/setup.js";
+import { isFile } from "../base/files.js";
 import { counted, listed, visible } from "../base/phrases.js";
 import { formatProblem } from "../base/problems.js";
 import { blocks, formatFinding } from "../check/report/text.js";
+import { findRegistry, nearestRegistry } from "../load/locate.js";
 import { registryCommand, withRootOptions } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";
 
-const NEXT = `Next, read it through, run \`npx capword generate\`, and commit the result.
-Then add this step to CI, in a checkout with full history (\`fetch-depth: 0\` on GitHub, \`GIT_DEPTH: 0\` on GitLab):
+const CI_STEP = `Then add a CI job with \`init --ci github\` or \`init --ci gitlab\`. Elsewhere, run this in a checkout with full history:
 
-  - run: npx capword check`;
+  npx capword check`;
 
 export function addInit(program: Command): void {
   const command = registryCommand(
@@ -22,23 +25,53 @@ export function addInit(program: Command): void {
   withRootOptions(command)
     .option("--from-typescript <file>", "import this file's string constants as provisional words")
     .option("--from-rust <file>", "the same, from Rust")
-    .action(async (options: InitOptions) => {
-      const [{ init }, { withPrompt }] = await Promise.all([
+    .option("--setup", "also add npm scripts, and mark the outputs for git and formatters")
+    .addOption(new Option("--ci <service>", "also write a CI job").choices(["github", "gitlab"]))
+    .action(async ({ setup, ci, ...options }: InitOptions & SetupOptions) => {
+      const [{ init }, { setUp }, { withPrompt }] = await Promise.all([
         import("../adopt/init/init.js"),
+        import("../adopt/setup/setup.js"),
         import("./prompt.js"),
       ]);
-      const result = await withPrompt((ask) => init({ ...options, ask }));
+      const isAsked = setup || ci;
+      const existing = isAsked && existingRegistry(options);
+      if (existing)
+        return finish(blocks([visible(prepared(await setUp(existing, { setup, ci })))]));
+
+      const { result, done } = await withPrompt(async (ask) => {
+        const result = await init({ ...options, ask });
+        const parts = isAsked ? { setup, ci } : ask && { ask };
+        return { result, done: parts && (await setUp(result.file, parts)) };
+      });
       const display = terminal();
       finish(
         blocks([
           ...result.findings.map((finding) => formatFinding(finding, display)),
           visible(outcome(result)),
+          ...(done ? [visible(prepared(done))] : []),
           ...(result.offers.length > 0 ? [visible(offer(result, options))] : []),
-          NEXT,
+          `Next, read it through, run \`${done?.exec ?? "npx"} capword generate\`, and commit the result.`,
+          ...(done?.hasCi ? [] : [CI_STEP]),
         ]),
         result.ok,
       );
     });
+}
+
+/** The registry to prepare the repository for, unless a flag says what to write in a new one. */
+function existingRegistry({ registry, ...drafting }: InitOptions): string | undefined {
+  if (Object.keys(drafting).length > 0) return undefined;
+  const cwd = resolve(".");
+  const path = registry === undefined ? nearestRegistry(cwd) : findRegistry(cwd, registry);
+  return path && isFile(path) ? path : undefined;
+}
+
+function prepared({ done, advice }: SetupResult): string {
+  return [
+    done.length > 0 ? "Prepared the repository:" : "Added nothing to the repository.",
+    ...done.map(({ file, what }) => `  ${file}: ${what}`),
+    ...advice,
+  ].join("\n");
 }
 
 /** `init` never overwrites, so the command starts by deleting what this run wrote. */

@@ -31,9 +31,10 @@ function run(project, script, env) {
 test("on GitHub, every trigger runs the check", () => {
   const job = github.jobs.capword;
   expect(Object.keys(github.on)).toContain("merge_group");
-  expect([job, ...job.steps].filter((part) => "if" in part)).toEqual([]);
+  const steps = job.steps.slice(0, -1);
+  expect([job, ...steps].filter((part) => "if" in part || "continue-on-error" in part)).toEqual([]);
   const { project } = widened();
-  const script = job.steps.at(-1).run;
+  const script = steps.at(-1).run;
   const failed = { code: 1, out: expect.stringContaining("title=capword widened") };
   expect(run(project, script)).toMatchObject(failed);
   project.git("branch", "-M", "main");

@@ -1,0 +1,69 @@
+import type { Ask } from "../../base/ask.js";
+import { relativePath } from "../../base/paths.js";
+import { InputError } from "../../base/problems.js";
+import { writeFiles } from "../../base/write-files.js";
+import { load } from "../../load/project.js";
+import type { Change } from "./change.js";
+import { planCi, type Service, servicesInUse } from "./ci.js";
+import { planOutputs } from "./outputs.js";
+import { planScripts } from "./scripts.js";
+import { workspaceOf } from "./workspace.js";
+
+export interface SetupOptions {
+  /** The scripts, .gitattributes and the formatters' ignore files. */
+  setup?: boolean;
+  ci?: Service;
+  /** Offers each part, in place of `setup` and `ci`. */
+  ask?: Ask;
+}
+
+export interface SetupResult {
+  done: { file: string; what: string }[];
+  advice: string[];
+  /** Whether capword's CI job is there now. */
+  hasCi: boolean;
+  /** Such as `npx`. */
+  exec: string;
+}
+
+/** Prepares the repository around a registry. It only adds, and only what is not there yet. */
+export async function setUp(registry: string, options: SetupOptions): Promise<SetupResult> {
+  const { ask, ci } = options;
+  const workspace = workspaceOf(load(registry));
+  const { cwd, home, manager } = workspace;
+  const services = ask ? servicesInUse(workspace) : ci ? [ci] : [];
+  const jobs = services.map((service) => planCi(workspace, service));
+  const others = ask || options.setup ? [planScripts(workspace), planOutputs(workspace)] : [];
+  const plans = [...others, ...jobs];
+  const offered = plans.flatMap((plan) => plan.changes);
+  const changes = ask ? await choose(offered, ask, cwd) : offered;
+  writeFiles(changes, cwd);
+
+  const taken = plans.filter((plan) => plan.changes.every((change) => changes.includes(change)));
+  const advice = taken.flatMap((plan) => plan.advice);
+  if (!workspace.isInstalled) {
+    const manifest = relativePath(cwd, `${home}/package.json`);
+    advice.push(`Scripts and CI need capword in ${manifest}. Add it with \`${manager.add}\`.`);
+  }
+  return {
+    done: changes.map(({ path, what }) => ({ file: relativePath(cwd, path), what })),
+    advice,
+    hasCi: jobs.some((job) => taken.includes(job)),
+    exec: manager.exec,
+  };
+}
+
+async function choose(changes: Change[], ask: Ask, cwd: string): Promise<Change[]> {
+  const chosen: Change[] = [];
+  try {
+    for (const change of changes) {
+      const answer = await ask(`In ${relativePath(cwd, change.path)}, ${change.what}? [Y/n]`);
+      if (/^(y|yes|)$/i.test(answer.trim())) chosen.push(change);
+    }
+    return chosen;
+  } catch (error) {
+    // The registry is written by now, so cancelling declines only these.
+    if (error instanceof InputError) return [];
+    throw error;
+  }
+}
