@@ -7,6 +7,7 @@ import { InputError } from "../base/problems.js";
 import { decodeExactly, decodeText, encodeLike } from "../base/text.js";
 import { type GenerateResult, prepare, releasedOrOnDisk } from "../check/generate.js";
 import { type CompareOptions, loadDraft, openProject, releasedContract } from "../check/open.js";
+import { type CommandSummary, summariseCommands } from "../check/report/new-commands.js";
 import { summarise, type WordSummary } from "../check/report/word.js";
 import { type Prepared, writeInTurn } from "../check/take-turns.js";
 import { type Agent, type Contract, type Stance, stanceOf } from "../contract/contract.js";
@@ -43,7 +44,7 @@ interface Decision {
   text?: string;
 }
 
-type AddResult = GenerateResult & { word: WordSummary };
+type AddResult = GenerateResult & { commands: CommandSummary[]; word: WordSummary };
 
 /** Adds a word and generates. If the result would not pass, no file changes. */
 export function add(word: string, options: AddOptions): Promise<AddResult> {
@@ -134,7 +135,12 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
     { path: paths.registry, text: encodeLike(original, text) },
   ]);
   const summary = summarise(now(), known(now().words, word), direction.isReverse);
-  return { result: { ...result, word: summary }, files };
+  const commands = summariseCommands(
+    direction.isReverse ? before?.reverse : before,
+    now(),
+    known(now().words, word),
+  );
+  return { result: { ...result, commands, word: summary }, files };
 }
 
 function directionOf(project: Project, { reverse }: AddOptions): Project {

@@ -51,9 +51,13 @@ export function addAdd(program: Command): void {
       ]);
       const result = await withPrompt((ask) => add(word, { ...options, ask }));
       const { formatWord } = await import("../check/report/word.js");
+      const { formatCommand } = await import("../check/report/new-commands.js");
       // After a failure, the findings' lines are those of a registry that was not written.
       if (!result.ok)
         return reportGenerated(result, { ...terminal(), sourceLine: () => undefined });
-      reportGenerated(result, terminal(), [formatWord(result.word, terminal())]);
+      reportGenerated(result, terminal(), [
+        formatWord(result.word, terminal()),
+        ...result.commands.map((each) => formatCommand(each, terminal())),
+      ]);
     });
 }

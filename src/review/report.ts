@@ -5,6 +5,11 @@ import { formatJson } from "../base/json.js";
 import { visible } from "../base/phrases.js";
 import { joinFinding } from "../check/report/finding.js";
 import { findingMarkdown } from "../check/report/markdown.js";
+import {
+  type CommandSummary,
+  commandMarkdown,
+  formatCommand,
+} from "../check/report/new-commands.js";
 import { blocks, type Display, formatFinding, paint } from "../check/report/text.js";
 import { formatWord, type WordSummary, wordFacts } from "../check/report/word.js";
 import { type Stance, unwrapped } from "../contract/contract.js";
@@ -47,6 +52,7 @@ export interface ChangedStance {
 
 export interface DirectionReview {
   words: WordSummary[];
+  commands: CommandSummary[];
   verdicts: ChangedVerdict[];
   stances: ChangedStance[];
 }
@@ -131,15 +137,17 @@ function layOut(
   review: Review,
   finding: (finding: FindingParts) => string,
   word: (word: WordSummary) => string,
+  command: (command: CommandSummary) => string,
   table: (verdicts: ChangedVerdict[], side: string) => string,
   stance: (stance: ChangedStance) => string,
 ): [string, string[]][] {
   const direction = (
-    { words, verdicts, stances }: DirectionReview,
+    { words, commands, verdicts, stances }: DirectionReview,
     side: string,
     suffix: string,
   ): [string, string[]][] => [
     [`New words${suffix}`, words.map(word)],
+    [`New commands${suffix}`, commands.map(command)],
     [`Changed verdicts${suffix}`, verdicts.length > 0 ? [table(verdicts, side)] : []],
     [`Changed builds${suffix}`, stances.map(stance)],
   ];
@@ -158,6 +166,7 @@ export function reviewText(review: Review, display: Display): string {
     review,
     (finding) => formatFinding(finding, display),
     (word) => formatWord(word, display),
+    (command) => formatCommand(command, display),
     table,
     (stance) => stanceLine(stance, String, visible),
   );
@@ -178,7 +187,7 @@ export function reviewMarkdown(review: Review): string {
       `**${code(summary.word)}**\n`,
       ...wordFacts(summary, code, text).map(([label, value]) => `- **${label}:** ${value}`),
     ].join("\n");
-  const parts = layOut(review, findingMarkdown, word, table, (stance) =>
+  const parts = layOut(review, findingMarkdown, word, commandMarkdown, table, (stance) =>
     stanceLine(stance, code, text),
   );
   return blocks([

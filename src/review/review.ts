@@ -6,6 +6,7 @@ import {
   requireReleased,
 } from "../check/open.js";
 import { judgeAgainst } from "../check/plan.js";
+import { summariseCommands } from "../check/report/new-commands.js";
 import { summarise } from "../check/report/word.js";
 import { type Contract, stanceOf } from "../contract/contract.js";
 import { type Need, spellSituation } from "../contract/semantics/needs.js";
@@ -45,6 +46,7 @@ function changesOf(
     words: [...after.words.values()]
       .filter(({ name }) => isNew(name))
       .map((word) => summarise(after, word, isReverse)),
+    commands: summariseCommands(before, after),
     verdicts: verdictChanges(before, after).map(({ use, situation, before: was, after: is }) => ({
       use: spell(after, use),
       with:

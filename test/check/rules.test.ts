@@ -24,7 +24,7 @@ describe.each(Object.entries(SCENARIOS))("%s", (_, scenarios) => {
 
 test("every rule that needs no files and no git has a scenario that it finds, and a near miss", () => {
   for (const { id } of CONTRACT_RULES.filter(
-    (rule) => !["collision", "literal-star", "unenforced"].includes(rule.id),
+    (rule) => !["collision", "literal-star", "refused-flag", "unenforced"].includes(rule.id),
   )) {
     const hits = SCENARIOS[id].map(({ finds }) =>
       finds.some(([finding]) => finding.startsWith(id)),

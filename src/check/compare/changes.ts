@@ -1,6 +1,6 @@
 // What a comparison gives, and what the rules judge.
 import type { Broken, Contract, Word } from "../../contract/contract.js";
-import type { Entry } from "../../contract/entries.js";
+import type { Command, Entry } from "../../contract/entries.js";
 import type { SpelledExample } from "../../contract/example-spelling.js";
 import type { Example } from "../../contract/examples.js";
 import type { Use } from "../../contract/uses.js";
@@ -109,6 +109,8 @@ export type CoverageChange =
   | { kind: "harmless-changed"; source: Entry }
   /** A new word may close commands that are let through today. `entry` lists them. */
   | { kind: "list-closes"; word: string; source: Entry; entry: Entry }
+  /** `use` is a new command, and each of `flags` is uncovered with it. */
+  | { kind: "flags-refused"; use: Command; flags: Entry[] }
   | { kind: "left-behind"; word: string; entry: Entry }
   /** Nothing names it. `behind` is a released word, where only such words lead to it. */
   | { kind: "addition"; use: Use; behind?: string }

@@ -8,6 +8,7 @@ import { diffAnnounced } from "./passes/announced.js";
 import { closedAtAdoption, diffClosing, withClosed } from "./passes/closing.js";
 import { diffCovers } from "./passes/covers.js";
 import { diffExamples } from "./passes/examples.js";
+import { diffFlagsBeside } from "./passes/flags-beside.js";
 import { diffPromises } from "./passes/promises.js";
 import { diffRequired } from "./passes/required.js";
 import { diffRoots } from "./passes/roots.js";
@@ -16,7 +17,7 @@ import { diffWire } from "./passes/wire.js";
 import { diffWords } from "./passes/words.js";
 
 export interface DiffOptions {
-  /** Only the errors will be read, so what a new list closes, which is a note, is not worked out. */
+  /** Only the errors will be read, so the notes on what lists refuse are not worked out. */
   isForErrors?: boolean;
 }
 
@@ -55,6 +56,7 @@ export function diff(
   const closing = isForErrors
     ? { changes: [], ofTightening: new Map() }
     : diffClosing(comparison, reported, promises);
+  const additions = diffAdditions(comparison, wire.members, reported);
   return [
     ...diffWords(released, next).map((change) => withClosed(change, closing.ofTightening)),
     ...diffExamples(comparison),
@@ -64,8 +66,9 @@ export function diff(
     ...promises,
     ...closing.changes,
     ...wire.changes,
-    ...diffAdditions(comparison, wire.members, reported),
+    ...additions,
     ...diffRequired(comparison),
     ...diffRoots(comparison),
+    ...(isForErrors ? [] : diffFlagsBeside(comparison, additions)),
   ];
 }

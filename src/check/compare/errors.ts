@@ -50,6 +50,7 @@ export function isError(change: Change, next: Contract): boolean {
     case "dropped-elsewhere":
     case "example-added":
     case "example-outlived":
+    case "flags-refused":
     case "harmless-changed":
     case "list-closes":
     case "renamed":

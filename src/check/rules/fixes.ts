@@ -96,7 +96,7 @@ const constantsOf = derived(
     ),
 );
 
-function freeName(contract: Contract, entry: Entry, family?: string): string {
+export function freeName(contract: Contract, entry: Entry, family?: string): string {
   const [command] = family !== undefined && entry.with ? commandsIn(entry.with) : [];
   const commandName = command && lastName(spellCommand(contract, command, entry.use));
   const leaf = commandName ?? leafName(contract, entry.use);

@@ -8,6 +8,7 @@ import { history } from "./history.js";
 import { literalStar } from "./literal-star.js";
 import { narrowed } from "./narrowed.js";
 import { redefined } from "./redefined.js";
+import { refusedFlag } from "./refused-flag.js";
 import { removed } from "./removed.js";
 import { revived } from "./revived.js";
 import type { Rule } from "./rule.js";
@@ -34,6 +35,7 @@ export const CONTRACT_RULES = [
   unqualified,
   literalStar,
   unenforced,
+  refusedFlag,
   undecided,
   exception,
 ] as const satisfies Rule<Change[]>[];

@@ -161,7 +161,7 @@ export const undeclared = [
       proto: `${cmd("", "New wipe = 13;")} message New { bool b = 1; }`,
       words: { lxc, wipe: ["Cmd.wipe"] },
     },
-    finds: [],
+    finds: [["refused-flag t.Cmd.wipe", "t.proto:16 | New wipe = 13;"]],
   },
   {
     name: "an enum field is named by each value",

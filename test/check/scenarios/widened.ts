@@ -57,7 +57,10 @@ export const widened = [
       proto: `${cmd("", "New wipe = 13;")} message New { int32 n = 1; }`,
       words: { lxc: [...lxc, "New.n"], wipe: ["Cmd.wipe"] },
     },
-    finds: [["widened lxc t.New.n", "capabilities.yaml:14 | - New.n"]],
+    finds: [
+      ["widened lxc t.New.n", "capabilities.yaml:14 | - New.n"],
+      ["refused-flag t.Cmd.wipe", "t.proto:16 | New wipe = 13;"],
+    ],
   },
   {
     name: "tightens and reworded excuse nothing",
