@@ -11,7 +11,7 @@ const ROOMS = [
   ["load"],
   ["emit"],
   ["check"],
-  ["add", "adopt", "drift", "review", "verify"],
+  ["add", "adopt", "drift", "fix", "review", "verify"],
   ["explain"],
   ["api"],
   ["cli"],
@@ -21,7 +21,7 @@ const PURE = /^(contract\/(?!lock\/file)|emit|check\/(compare|rules|history|repo
 const IMPURE = /^(load|check\/(git|scan))\/|^base\/(write-)?files|^contract\/lock\/file/;
 const OWNERS = {
   luxon: ["drift"],
-  yaml: ["load", "check"],
+  yaml: ["load", "check", "fix"],
   "ts-morph": ["check"],
   commander: ["cli"],
 };

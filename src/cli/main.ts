@@ -2,6 +2,7 @@
 import Module from "node:module";
 import { Command, CommanderError } from "commander";
 import { InputError } from "../base/problems.js";
+import type { ProjectOptions } from "../check/open.js";
 import { addAdd } from "./add.js";
 import { addAudit } from "./audit.js";
 import { addCheck } from "./check.js";
@@ -44,10 +45,22 @@ for (const add of [
 ])
   add(program);
 
+let options: ProjectOptions & { fix?: true } = {};
+program.hook("preAction", (_, command) => {
+  options = command.opts();
+});
+
+async function explained(error: InputError): Promise<string> {
+  const { isAboutRename } = await import("../fix/follow.js");
+  return !options.fix && isAboutRename(error, options)
+    ? `${error.message}\nThe protos have renamed what the registry names. Run \`capword check --fix\` to follow them.`
+    : error.message;
+}
+
 tolerateClosedPipes();
-program.parseAsync().catch((error: unknown) => {
+program.parseAsync().catch(async (error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
-  else if (error instanceof InputError) fail(error.message);
+  else if (error instanceof InputError) fail(await explained(error));
   else if (process.env.CAPWORD_DEBUG && error instanceof Error) fail(error.stack ?? error.message);
   else
     fail(

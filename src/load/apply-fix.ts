@@ -10,9 +10,14 @@ import { registryTextEdit } from "./registry/splice.js";
 
 /**
  * The files on disk as a fix would leave them, by absolute path. It writes nothing. Apart from the
- * edits, a text is the file's own, with its line ends and its byte-order mark.
+ * edits, a text is the file's own, with its line ends and its byte-order mark. `drafts` has
+ * texts to edit in place of those on disk.
  */
-export function applyFix({ edits }: Fix, { paths, sources }: Project): Map<string, string> {
+export function applyFix(
+  { edits }: Fix,
+  { paths, sources }: Project,
+  drafts?: Map<string, string>,
+): Map<string, string> {
   const texts = new Map<string, string>();
   for (const edit of edits) {
     const { file } = "path" in edit ? sources.registry() : sources.declaration(edit.type);
@@ -21,8 +26,9 @@ export function applyFix({ edits }: Fix, { paths, sources }: Project): Map<strin
       throw new InputError(
         `The .proto file that declares ${edit.type} is not at hand. Edit it by hand.`,
       );
-    const edited = editText(texts.get(path) ?? readExactly(path, file), (text) =>
-      "path" in edit ? registryTextEdit(text, edit) : protoTextEdit(text, file, edit),
+    const edited = editText(
+      texts.get(path) ?? drafts?.get(path) ?? readExactly(path, file),
+      (text) => ("path" in edit ? registryTextEdit(text, edit) : protoTextEdit(text, file, edit)),
     );
     texts.set(path, edited);
   }

@@ -27,6 +27,8 @@ export interface LoadOptions {
   cwd?: string;
   /** The registry's text, in place of the file's. */
   text?: string;
+  /** Where the protos are read. Default: the disk. */
+  reader?: FileReader;
 }
 
 /** Reads a registry and its protos. Throws an `InputError` with every problem that it finds. */
@@ -49,7 +51,8 @@ export function load(path: string, options: LoadOptions = {}): Project {
   };
 
   const registry = readRegistry(text, file);
-  const { forward, reverse } = resolveDirections(registry, paths, DISK, parserOf(paths));
+  const { reader = DISK } = options;
+  const { forward, reverse } = resolveDirections(registry, paths, reader, parserOf(paths));
   const released = resolveReleased(registry);
   const outputs = resolveOutputs(registry, paths);
   failOn(registry.problems);
