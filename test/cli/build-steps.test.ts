@@ -82,13 +82,15 @@ test.each([
 
 test("stale tells a formatter's rewrite from an edit", () => {
   const repo = releasedExample();
-  const options = [
-    "--javascript-formatter-quote-style=single",
-    "--indent-style=tab",
-    "--semicolons=as-needed",
-  ];
-  const format = ["format", "--write", ...options, TS, "generated/gate.ts"];
-  repo.must(`${ROOT}/node_modules/.bin/biome`, format);
+  for (const file of [TS, "generated/gate.ts"]) {
+    // Biome leaves the file alone while it has this line, and other formatters do not.
+    const ignore = /^\/\/ biome-ignore-all format.*\n/m;
+    const [line] = repo.read(file).match(ignore);
+    repo.edit(file, line, "");
+    const options = ["--javascript-formatter-quote-style=single", "--semicolons=as-needed"];
+    repo.must(`${ROOT}/node_modules/.bin/biome`, ["format", "--write", ...options, file]);
+    repo.edit(file, "Do not edit.\n", `Do not edit.\n${line}`);
+  }
   expect(repo.capword("check").out.match(/a formatter may have rewritten it/g)).toHaveLength(2);
   repo.edit(TS, "'proxmox.lxc'", "'proxmox.vm'");
   expect(repo.capword("check").out).toContain(`${TS} is out of date.`);
