@@ -33,7 +33,7 @@ describe("constants that are already there", () => {
       line.replace("npx capword", `"${process.execPath}" "${BIN}"`),
     ]);
     expect(again).not.toContain("seem to hold");
-    expect(Object.keys(wordsOf(repo))).toEqual(["lxc", "logs"]);
+    expect(Object.keys(wordsOf(repo))).toEqual(["logs", "lxc"]);
     expect(parse(repo.read(REGISTRY)).protocol.sends).toEqual(["Nil"]);
   });
 

@@ -30,7 +30,7 @@ describe("the protocol", () => {
     ["an envelope that holds itself", { "a.proto": proto("message Env { Batch b = 1; } message Batch { repeated Env all = 1; }") }, [], { include: ["."], sends: ["Env"] }],
     ["a service", { "p/a.proto": proto("message R {} service Api { rpc Get(R) returns (R); }") }, [], { include: ["p"], calls: ["Api"], receives: ["Api"] }],
     ["a stream, both ways", { "a.proto": STREAM }, [], { include: ["."], sends: ["Down"], calls: ["Hub"], receives: ["Hub"] }],
-    ["a vendored import", { "a.proto": proto('import "x/y.proto"; message A { Y y = 1; }'), "third_party/x/y.proto": proto("message Y {} message Z {}") }, [], { include: [".", "third_party"], files: ["a.proto"], sends: ["A"] }],
+    ["a vendored import", { "a.proto": proto('import "x/y.proto"; message A { Y y = 1; }'), "third_party/x/y.proto": proto("message Y {} message Z {}") }, [], { include: [".", "third_party"], files: [".", "!third_party"], sends: ["A"] }],
     ["flags", { "a/a.proto": COMMAND, "b/broken.proto": "}" }, ["--proto", "a", "--sends", "Reply"], { include: ["a"], sends: ["Reply"] }],
     ["no protos", {}, [], undefined],
   ])("from %s", (_, files, args, protocol) => {
@@ -57,7 +57,7 @@ describe("the protocol", () => {
     });
     expect(repo.capword("init").out).toContain("npx capword check");
     const written = repo.read("capabilities.yaml");
-    expect(parse(written).released).toEqual(["web-v*", "agent-v*"]);
+    expect(parse(written).released).toEqual(["agent-v*", "web-v*"]);
     expect([repo.capword("init", "--sends", "Nil").code, repo.read("capabilities.yaml")]).toEqual([
       2,
       written,
@@ -106,7 +106,7 @@ mod tests { const SAMPLE: &str = "sample"; }
   test("each constant is a provisional word with its names and its comment", () => {
     const draft = { provisional: true, covers: [] };
     const { words } = registryOf(project);
-    expect(Object.keys(words)).toEqual(["lxc", "disk.grow", "net.grow", "on"]);
+    expect(Object.keys(words)).toEqual(["disk.grow", "lxc", "net.grow", "on"]);
     expect(words).toMatchObject({
       lxc: {
         ...draft,
@@ -157,7 +157,7 @@ mod tests { const SAMPLE: &str = "sample"; }
     const { words } = registryOf(
       initialised({ "caps.ts": source }, "--from-typescript", "caps.ts"),
     );
-    expect(Object.values(words).map(({ means }) => means)).toEqual(
+    expect(texts.map((_, index) => words[`w${index}`].means)).toEqual(
       texts.map((text) => (text.startsWith("@") ? expect.any(String) : text.trim())),
     );
   });

@@ -29,7 +29,14 @@ test("tracked protos count wherever they lie, and vendored and test ones are no 
   });
   expect(protocol).toEqual({
     include: ["."],
-    files: ["build/acme/v1/api.proto"],
+    files: [
+      ".",
+      "!build/acme/v1/echo_test.proto",
+      "!google",
+      "!internal/testdata",
+      "!out/copy.proto",
+      "!vendor",
+    ],
     calls: ["Api"],
     receives: ["Api"],
   });
@@ -57,7 +64,12 @@ test("a second copy of a package, and a broken file, are left out by name", asyn
     "clients/go/api.proto": service("acme", "Api"),
     "docs/sketch.proto": "message {",
   });
-  expect(protocol.files).toEqual(["api.proto"]);
+  expect(protocol.files).toEqual([
+    ".",
+    "!clients/go/api.proto",
+    "!docs/sketch.proto",
+    "!out/copy.proto",
+  ]);
   expect(out).toMatch(
     /were left out.*\n +docs\/sketch.proto:1: .*\n +clients\/go\/api.proto:1:35: /,
   );

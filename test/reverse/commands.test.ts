@@ -77,7 +77,11 @@ test("init offers it for a stream", () => {
   const service = "service Fleet { rpc Connect(stream Event) returns (stream Cmd); }";
   const user = folder({ "proto/t.proto": filesOf({ proto: proto() + service })["t.proto"] });
   expect(user.capword("init").code).toBe(0);
-  user.edit("capabilities.yaml", "# reverse:\n#   sends: [Event]", "reverse:\n  sends: [Event]");
+  user.edit(
+    "capabilities.yaml",
+    "# reverse:\n#   sends:\n#     - Event",
+    "reverse:\n  sends: [Event]",
+  );
   expect(user.capword("generate", "--against", "none").code).toBe(0);
   expect(JSON.parse(user.read("capabilities.lock")).reverse.sends).toEqual(["t.Event"]);
 });

@@ -71,5 +71,5 @@ async function projectFor(options: AuditOptions): Promise<Project> {
     );
   // Roots that the user names are the only ones audited.
   if (options.sends ?? options.calls) protocol.receives = [];
-  return loadDraft(path, cwd, registryText({ protocol, words: [], generated: "generated" }));
+  return loadDraft(path, cwd, registryText({ protocol, words: [] }));
 }

@@ -27,27 +27,34 @@ export interface Proposal {
 const SAYS_BITS = /\bbit[ -]?(?:mask|field|flag|set|map|wise)s?\b|\bOR'?e?d\b/i;
 const NAMED_AS_BITS = /(?:flags?|mask|bits|bitfield|capabilities)$/i;
 
+/** Gives the comment on a field or an enum's value, by its full name. */
+export function commentReader(schema: Schema, cwd: string): (name: string) => string {
+  const files = new Map<string, string[]>();
+  return (name) => {
+    const { file, line } = schema.locate(name) ?? {};
+    if (file === undefined || line === undefined) return "";
+    const read = (): string[] => readProtoText(resolve(cwd, file), cwd)?.text.split("\n") ?? [];
+    return commentAt(ensure(files, file, read), line - 1);
+  };
+}
+
 /** `reached` has the messages whose fields are looked at. */
-export function proposeContents(schema: Schema, reached: Types, cwd: string): Proposal[] {
+export function proposeContents(
+  schema: Schema,
+  reached: Types,
+  commentOn: (name: string) => string,
+): Proposal[] {
   const enums = groupBy([...schema.enums.values()], ({ name }) => lastName(name));
   const messages = groupBy(
     [...schema.messages.values()].filter(({ name }) => !isLeaf(schema, name)),
     ({ name }) => lastName(name),
   );
   const enumsByStem = groupBy([...schema.enums.values()], ({ name }) => stem(lastName(name)));
-  const files = new Map<string, string[]>();
-  const commentOn = (type: string, field: Field): string => {
-    const { file, line } = schema.locate(`${type}.${field.name}`) ?? {};
-    if (file === undefined || line === undefined) return "";
-    const read = (): string[] => readProtoText(resolve(cwd, file), cwd)?.text.split("\n") ?? [];
-    return commentAt(ensure(files, file, read), line - 1);
-  };
-
   const bitsOf = (
     type: string,
     field: Field,
   ): Pick<Proposal, "holds" | "isCertain"> | undefined => {
-    const comment = commentOn(type, field);
+    const comment = commentOn(`${type}.${field.name}`);
     const saysBits = SAYS_BITS.test(comment);
     const cited = citedIn(comment, enums, type);
     // Any message may have an enum `Flags`, which says nothing of another message's field.
@@ -73,7 +80,9 @@ export function proposeContents(schema: Schema, reached: Types, cwd: string): Pr
     [...fields.values()].flatMap((field): Proposal[] => {
       const at = { type, field: field.name };
       if (field.type === ANY) {
-        const cited = citedIn(commentOn(type, field), messages, type).map(({ name }) => name);
+        const cited = citedIn(commentOn(`${type}.${field.name}`), messages, type).map(
+          ({ name }) => name,
+        );
         const holds = cited.filter((name) => name !== type);
         // A comment may name only some of what the field holds.
         return holds.length > 0 ? [{ key: "embedded", ...at, holds, isCertain: false }] : [];
@@ -84,7 +93,7 @@ export function proposeContents(schema: Schema, reached: Types, cwd: string): Pr
   );
 }
 
-function hasOnlyBits({ values }: EnumType): boolean {
+export function hasOnlyBits({ values }: EnumType): boolean {
   const numbers = [...values.keys()];
   return numbers.some(Boolean) && numbers.every((number) => (number & (number - 1)) === 0);
 }

@@ -17,7 +17,7 @@ export interface Candidate {
 const PATTERNS = { typescript: ["*.ts", "*.mts", "*.cts", "*.tsx"], rust: ["*.rs"] };
 const MOST_PARSED = 20;
 
-const NOT_OURS =
+export const NOT_OURS =
   /(^|\/)(node_modules|vendor(ed)?|third[_-]?party|(__)?(tests?|mocks?|fixtures?)(__)?|testdata|examples?|benches)\/|[._](test|spec|d|pb)\.\w+$|(^|\/)tests?\.rs$/;
 const GENERATED = /^\s*(\/\/|\/?\*).*(@generated|do not edit)/im;
 const FILE_NAME =

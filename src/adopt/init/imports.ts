@@ -20,6 +20,7 @@ export interface Source {
 export interface ImportedWord {
   name: string;
   since?: string;
+  announced?: string;
   means: string;
   why: string;
   constant: Record<Language, string>;

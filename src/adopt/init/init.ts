@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { isFile, isFolder, readText } from "../../base/files.js";
+import { isFolder, readText } from "../../base/files.js";
 import { relativePath } from "../../base/paths.js";
 import { InputError } from "../../base/problems.js";
 import { writeFiles } from "../../base/write-files.js";
@@ -11,13 +11,14 @@ import type { Language } from "../../contract/contract.js";
 import { type FindingParts, hasErrors } from "../../contract/findings.js";
 import { REGISTRY_NAME } from "../../contract/project.js";
 import { useKey } from "../../contract/uses.js";
-import { hasMark } from "../../emit/mark.js";
 import { repositoryOf } from "../../load/locate.js";
 import { findArrivals } from "../audit/arrivals.js";
+import { bitWords } from "./bit-words.js";
 import { chooseSources, type Offer } from "./choose-sources.js";
 import { chooseTags } from "./choose-tags.js";
 import { constantsIn } from "./discover.js";
 import { importWords, type Source } from "./imports.js";
+import { proposeOutputs } from "./outputs.js";
 import { type ProposeOptions, proposeProtocol } from "./propose.js";
 import type { ProtocolDraft } from "./protocol.js";
 import { flagEntries, lateFlags, type RegistryDraft, registryText } from "./registry-text.js";
@@ -82,11 +83,16 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const repository = root === undefined ? undefined : openRepository(root);
   const given = { typescript: options.fromTypescript, rust: options.fromRust };
   const { chosen, offers } = await chooseSources(repository, cwd, given, options.ask);
-  const { words, findings } = importWords([
+  const { words: fromCode, findings } = importWords([
     ...(await read("typescript", chosen.typescript)),
     ...(await read("rust", chosen.rust)),
   ]);
   const protocol = await proposeProtocol(path, cwd, options);
+  const words = [...fromCode, ...bitWords(protocol?.capabilityBits ?? [], fromCode)];
+  const imported = {
+    typescript: chosen.typescript && resolve(cwd, chosen.typescript),
+    rust: chosen.rust && resolve(cwd, chosen.rust),
+  };
   const released = repository ? await chooseTags(repository, options.ask) : [];
   const branch = repository && released.length === 0 ? mainBranch(repository) : undefined;
 
@@ -95,7 +101,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     branch,
     protocol,
     words,
-    generated: outputFolder(folder),
+    outputs: proposeOutputs(folder, repository, imported, protocol !== undefined),
   };
   const project = loadDraft(path, cwd, registryText(draft));
   const { contract } = project;
@@ -116,14 +122,4 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     offers,
     findings,
   };
-}
-
-/** `generated`, unless someone else's file there has the name of an output. */
-function outputFolder(folder: string): string {
-  const paths = ["capabilities.ts", "capabilities.rs", "gate.ts", "CAPABILITIES.md"].map((name) =>
-    join(folder, "generated", name),
-  );
-  return paths.some((path) => isFile(path) && !hasMark(readText(path, path) ?? ""))
-    ? "generated/capword"
-    : "generated";
 }

@@ -1,9 +1,9 @@
 // Finds a project's protos, and reads as many of them as fit together.
-import { join, resolve, sep } from "node:path";
+import { basename, join, resolve, sep } from "node:path";
 import { ensure, uniqueBy } from "../../base/collections.js";
 import { isFolder } from "../../base/files.js";
 import { relativePath } from "../../base/paths.js";
-import { failOn, InputError, type Problem } from "../../base/problems.js";
+import { failOn, formatProblem, InputError, type Problem } from "../../base/problems.js";
 import { repositoryOf } from "../../load/locate.js";
 import type { ProtoFile } from "../../load/proto/declarations.js";
 import { readProtos } from "../../load/proto/files.js";
@@ -19,13 +19,13 @@ import {
 import { findWorkspace } from "../../load/proto/workspace.js";
 import { listFiles } from "../../load/reader.js";
 import { commonRoot, type Located, rootsForImports } from "./includes.js";
-import { sourceProtos, withoutCopies, withoutVendoredOrTests } from "./own-files.js";
+import { isForOthers, sourceProtos, withoutCopies, withoutVendoredOrTests } from "./own-files.js";
 
 export interface Layout {
   /** As the registry writes it. Absent where buf's files say it all. */
   include?: string[];
-  /** Whether the registry would, with no `files`, read just the project's own. */
-  isExact: boolean;
+  /** As the registry writes it. Absent where it would, by default, read just the project's own. */
+  files?: string[];
   /** The project's own files, by import name. */
   own: Map<string, ProtoFile>;
   schema: Schema;
@@ -102,13 +102,36 @@ export function findLayout(base: string, cwd: string, given?: string): Layout | 
   );
   return {
     include: byBuf && isExact ? undefined : include,
-    isExact,
+    files: isExact ? undefined : filesToRead(base, includes, [...own.keys()]),
     own,
     schema,
-    leftOut,
+    // A method whose request and response are the same missing type has that problem twice.
+    leftOut: uniqueBy(leftOut, formatProblem),
     passedOver,
     cwd,
   };
+}
+
+/** Whole folders, less what is not the project's own, so that a proto which is added later is read. */
+function filesToRead(base: string, includes: Include[], ownNames: string[]): string[] {
+  const own = new Set(ownNames.flatMap((name) => findImport(includes, name) ?? []));
+  const holdsOwn = (folder: string): boolean =>
+    [...own].some((path) => path.startsWith(folder + sep));
+  const rootOf = (path: string): string[] =>
+    includes.flatMap(({ folder }) => (path.startsWith(folder + sep) ? folder : [])).slice(0, 1);
+  const roots = [...new Set([...own].flatMap(rootOf))];
+  const others = roots.flatMap((root) =>
+    listFiles(root, /\.proto$/)
+      .filter((name) => !own.has(join(root, name)))
+      .map((name) => {
+        const folders = [...name.matchAll(/\//g)].map(({ index }) => name.slice(0, index));
+        const whole = folders.find(
+          (each) => isForOthers(basename(each)) && !holdsOwn(join(root, each)),
+        );
+        return `!${relativePath(base, join(root, whole ?? name))}`;
+      }),
+  );
+  return [...roots.map((root) => relativePath(base, root)).sort(), ...[...new Set(others)].sort()];
 }
 
 function collecting<T>(problems: Problem[], work: () => T): T | undefined {

@@ -40,6 +40,11 @@ export function withoutVendoredOrTests(names: string[]): string[] {
   );
 }
 
+/** Whether a folder's name says that no proto of the project's own will ever be put in it. */
+export function isForOthers(folder: string): boolean {
+  return [VENDORED, FOR_TESTS, BUILT, /(^|\/)google\//].some((each) => each.test(`${folder}/`));
+}
+
 /** Leaves out copies of packages that everyone imports, unless the project is of that family. */
 export function withoutCopies<T extends { proto: ProtoFile }>(files: T[]): T[] {
   const family = ({ proto }: T): string | undefined => proto.package.split(".")[0];

@@ -1,12 +1,14 @@
 // The `protocol` section for a layout and its roots.
 
+import { known, uniqueBy } from "../../base/collections.js";
 import type { Problem } from "../../base/problems.js";
 import type { Roots } from "../../contract/contract.js";
 import { shortName, withSuffix } from "../../contract/spelling.js";
 import { lastName, type Types } from "../../contract/types.js";
 import { externalItem, inPackages } from "../../load/proto/missing.js";
 import { missingAmong, reachedTypes } from "../../load/registry/protocol.js";
-import { type Proposal, proposeContents } from "./contents.js";
+import type { CapabilityBit } from "./bit-words.js";
+import { commentReader, hasOnlyBits, type Proposal, proposeContents } from "./contents.js";
 import type { Layout } from "./layout.js";
 import { outermost } from "./roots.js";
 
@@ -20,6 +22,8 @@ export interface ProtocolDraft extends Roots {
   unwatched: string[];
   /** What its numbers and `Any` fields seem to hold, with names as the registry will write them. */
   contents: Proposal[];
+  /** The bits by which agents announce their abilities. */
+  capabilityBits: CapabilityBit[];
   /** Streaming methods that are watched both ways, since nobody said which side calls. */
   undecided: string[];
   /** What agents send on a stream, which `reverse` could hold. */
@@ -31,9 +35,11 @@ export interface ProtocolDraft extends Roots {
   unreached: string[];
 }
 
+const CAPABILITIES = /Capabilit|Caps?(?![a-z])|Feature/;
+
 /** `roots` are as the registry will write them. One that names no type is left for it to report. */
 export function draftProtocol(layout: Layout, roots: Roots, undecided: string[]): ProtocolDraft {
-  const { include, isExact, own, schema, leftOut, cwd } = layout;
+  const { include, files, own, schema, leftOut, cwd } = layout;
   const fullNames = (names: string[]): string[] =>
     names.flatMap((name) => withSuffix(schema, name));
   const resolved = {
@@ -52,36 +58,40 @@ export function draftProtocol(layout: Layout, roots: Roots, undecided: string[])
     names.flatMap((name) => (taken.has(lastName(name)) ? fullNames([name]) : name));
   const ownMessages = [...own.values()].flatMap(({ messages }) => messages.map(({ name }) => name));
   const unreached = outermost(schema, ownMessages).filter((name) => !reached.messages.has(name));
-  const contents = proposeContents(schema, reached, cwd);
+  const commentOn = commentReader(schema, cwd);
+  const contents = proposeContents(schema, reached, commentOn);
   const ownEnums = new Set([...own.values()].flatMap(({ enums }) => enums.map(({ name }) => name)));
   const written = (name: string): string => {
     const short = schema.enums.has(name) ? shortEnumName(schema, name) : shortName(schema, name);
     return taken.has(lastName(name)) ? name : short;
   };
-  const names = new Set([
-    ...Object.values(resolved).flat(),
-    ...contents.flatMap(({ holds }) => holds),
-  ]);
-  const needed = [...own].filter(
-    ([, { messages, enums, services, extensions }]) =>
-      extensions.some(({ extendee }) => !extendee.includes("google.protobuf.")) ||
-      [...messages, ...enums, ...services].some(({ name }) => names.has(name)),
+  // The registry may not read the file of someone else's enum.
+  const isDeclared = ({ isCertain, holds }: Proposal): boolean =>
+    isCertain && holds.every((name) => ownEnums.has(name));
+  const received = reachedTypes(schema, { sends: [], calls: [], receives: resolved.receives });
+  const announcing = contents.filter(
+    ({ key, type, holds }) =>
+      key === "bits" && received.messages.has(type) && CAPABILITIES.test(lastName(holds.join())),
   );
-  const declared = new Set(
-    needed.flatMap(([, file]) => [...file.messages, ...file.services].map(({ name }) => name)),
-  );
-  // A name that is misspelt, or declared in an import, is looked for in every file.
-  const isEnough = Object.values(roots)
-    .flat()
-    .every((name) => withSuffix(schema, name).some((each) => declared.has(each)));
+  const capabilityBits = uniqueBy(announcing, ({ holds }) => holds.join()).flatMap((proposal) => {
+    const bits = known(schema.enums, proposal.holds.join());
+    if (!hasOnlyBits(bits)) return [];
+    const values = [...bits.values].filter(([number]) => number > 0);
+    const prefix = sharedPrefix([...bits.values.values()].flat());
+    return values.map(([number, [value = ""]]) => ({
+      value,
+      short: value.slice(prefix.length),
+      // A bit has a name only where `bits` is in force.
+      announced: `${written(proposal.type)}.${proposal.field} & ${isDeclared(proposal) ? value : `0x${number.toString(16)}`}`,
+      comment: commentOn(`${bits.name}.${value}`),
+    }));
+  });
   return {
     sends: unambiguous(roots.sends),
     calls: unambiguous(roots.calls),
     receives: unambiguous(roots.receives),
     include,
-    files: isExact
-      ? undefined
-      : (isEnough && needed.length > 0 ? needed : [...own]).map(([name]) => name).sort(),
+    files,
     external: external
       .filter((name) => !external.some((other) => other !== name && inPackages([other], name)))
       .sort(),
@@ -90,14 +100,23 @@ export function draftProtocol(layout: Layout, roots: Roots, undecided: string[])
       ...proposal,
       type: written(proposal.type),
       holds: proposal.holds.map(written),
-      // The registry may not read the file of someone else's enum.
-      isCertain: proposal.isCertain && proposal.holds.every((name) => ownEnums.has(name)),
+      isCertain: isDeclared(proposal),
     })),
+    capabilityBits,
     undecided,
     leftOut,
     passedOver: layout.passedOver,
     unreached: unreached.map((name) => shortName(schema, name)),
   };
+}
+
+/** `CAP_` for `CAP_NONE` and `CAP_LOGS`. */
+function sharedPrefix(names: string[]): string {
+  const parts = names[0]?.match(/[^_]*_(?=.)/g) ?? [];
+  const isShared = (prefix: string): boolean =>
+    names.every((name) => name.startsWith(prefix) && name !== prefix);
+  while (!isShared(parts.join(""))) parts.pop();
+  return parts.join("");
 }
 
 function shortEnumName({ enums }: Types, name: string): string {

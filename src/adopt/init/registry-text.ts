@@ -12,6 +12,7 @@ import { spellShort } from "../../contract/spelling.js";
 import { type Use, useKey } from "../../contract/uses.js";
 import { yamlScalar } from "../../load/registry/splice.js";
 import type { Arrival } from "../audit/arrivals.js";
+import { snakeCase } from "./bit-words.js";
 import type { Proposal } from "./contents.js";
 import type { ImportedWord } from "./imports.js";
 import type { ProtocolDraft } from "./protocol.js";
@@ -20,8 +21,8 @@ export interface RegistryDraft {
   released?: string[];
   branch?: string;
   protocol?: ProtocolDraft;
-  /** The folder for the outputs. */
-  generated: string;
+  /** The path of each output. */
+  outputs?: Record<string, string>;
   words: ImportedWord[];
   /** The protocol's contract, for the flags that it has. */
   contract?: Contract;
@@ -29,13 +30,22 @@ export interface RegistryDraft {
   arrivals?: Map<string, Arrival>;
 }
 
+/** Fields that every command reads. A `with` list on one would shut out each later command. */
+const ENVELOPE =
+  /(^|_)(id|uid|uuid|guid|nonce|seq|seqno|sequence|timestamp|at|deadline|traceparent|tracestate|metadata|meta|headers?|context|auth|token|signature|version|tenant|namespace)$|^(trace|span|correlation|idempotency|seq|sequence|reply)(_|$)/;
+
 /** The flags that can already travel with several arms of a `oneof`. */
 function flagsBesideOneofs(contract: Contract): Use[] {
   return [...sentTypes(contract)]
     .flatMap((type) =>
-      [...known(contract.messages, type).fields.keys()].map(
-        (field): Use => ({ kind: "field", type, field }),
-      ),
+      [...known(contract.messages, type).fields.values()]
+        .filter(
+          (field) =>
+            field.type === "bool" ||
+            contract.enums.has(field.type) ||
+            !ENVELOPE.test(snakeCase(field.name)),
+        )
+        .map(({ number }): Use => ({ kind: "field", type, field: number })),
     )
     .filter((use) => isFlag(contract, use) && severalCommands(contract, use)?.kind === "arms");
 }
@@ -62,16 +72,13 @@ export function lateFlags(
   });
 }
 
-/** A list that is wider than `width` takes a line for each item. */
-function list(items: string[] | undefined, width = 80): string | undefined {
-  if (!items?.length) return undefined;
-  const spelled = items.map((item) =>
-    /^[A-Za-z.][\w./=-]*(::\w+)*$/.test(item) ? item : JSON.stringify(item),
-  );
-  const line = `[${spelled.join(", ")}]`;
-  return line.length > width
-    ? `[\n${spelled.map((item) => `      ${item},\n`).join("")}    ]`
-    : line;
+function scalar(text: string): string {
+  return /^[A-Za-z.][\w./=-]*(::\w+)*$/.test(text) ? yamlScalar(text, 0) : JSON.stringify(text);
+}
+
+/** A line for each item, so that two branches that each add one seldom conflict. */
+function list(items: string[] | undefined, margin = "    "): string | undefined {
+  return items?.map((item) => `\n${margin}- ${scalar(item)}`).join("");
 }
 
 /** The lines under `protocol.bits` or `protocol.embedded`. Nothing where there are none. */
@@ -94,7 +101,7 @@ export function registryText({
   released = [],
   branch,
   protocol,
-  generated,
+  outputs = {},
   words,
   contract,
   arrivals,
@@ -107,42 +114,47 @@ export function registryText({
       branch && (/^[a-z][\w./-]*$/i.test(branch) ? yamlScalar(branch, 0) : JSON.stringify(branch)),
     released:
       released.length > 1
-        ? `[${released.map((pattern) => JSON.stringify(pattern)).join(", ")}]`
-        : released[0] && yamlScalar(released[0], 0),
+        ? list(released.toSorted(), "  ")
+        : released[0] && ` ${yamlScalar(released[0], 0)}`,
     protocol: protocol && {
+      // The order of import roots decides which file an import is.
       include: list(protocol.include),
       files: list(protocol.files),
-      sends: list(protocol.sends),
-      calls: list(protocol.calls),
-      receives: list(protocol.receives),
+      sends: list(protocol.sends.toSorted()),
+      calls: list(protocol.calls.toSorted()),
+      receives: list(protocol.receives.toSorted()),
       undecided: protocol.undecided,
-      external: list(protocol.external),
+      external: list(protocol.external.toSorted()),
       unwatched: protocol.unwatched,
       bits: declarations(protocol, "bits"),
       embedded: declarations(protocol, "embedded"),
     },
-    reverse: list(protocol?.reverse, Number.POSITIVE_INFINITY),
-    generated,
-    words: words.map(({ name, since, means, why, constant, aliases }) => {
-      const { typescript, rust } = constant;
-      const perLanguage = LANGUAGES.flatMap((language) =>
-        aliases[language].length > 0
-          ? [`${language}: ${list(aliases[language], Number.POSITIVE_INFINITY)}`]
-          : [],
-      );
-      const shared = rust === derivedConstant(name) ? undefined : yamlScalar(rust, 0);
-      return {
-        name: yamlScalar(name, 0),
-        since: since && yamlScalar(since, 0),
-        means: yamlScalar(means, 4),
-        why: yamlScalar(why, 4),
-        constant:
-          typescript === rust
-            ? shared
-            : `{ typescript: ${yamlScalar(typescript, 0)}, rust: ${yamlScalar(rust, 0)} }`,
-        aliases: perLanguage.length > 0 && `{ ${perLanguage.join(", ")} }`,
-      };
-    }),
+    reverse: list(protocol?.reverse?.toSorted(), "#     "),
+    outputs: Object.entries(outputs).map(([output, path]) => `${output}: ${scalar(path)}`),
+    words: words
+      .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+      .map(({ name, since, announced, means, why, constant, aliases }) => {
+        const { typescript, rust } = constant;
+        const perLanguage = LANGUAGES.flatMap((language) =>
+          aliases[language].length > 0
+            ? [`${language}: [${aliases[language].map(scalar).join(", ")}]`]
+            : [],
+        );
+        const shared = rust === derivedConstant(name) ? undefined : yamlScalar(rust, 0);
+        return {
+          name: yamlScalar(name, 0),
+          since: since && yamlScalar(since, 0),
+          announced: announced && yamlScalar(announced, 0),
+          means: yamlScalar(means, 4),
+          why: yamlScalar(why, 4),
+          constant:
+            typescript === rust
+              ? shared
+              : `{ typescript: ${yamlScalar(typescript, 0)}, rust: ${yamlScalar(rust, 0)} }`,
+          aliases: perLanguage.length > 0 && `{ ${perLanguage.join(", ")} }`,
+        };
+      }),
+    hasFlags: contract !== undefined && flagEntries(contract).length > 0,
     late: contract
       ? lateFlags(contract, arrivals).map(({ entry, history }) => ({
           history,

@@ -1,7 +1,7 @@
 // Reads the protos that the registry's `protocol` points to.
 
-import { dirname, join, posix, resolve } from "node:path";
-import { withSlashes } from "../../base/paths.js";
+import { dirname, join, posix, resolve, sep } from "node:path";
+import { relativePath, withSlashes } from "../../base/paths.js";
 import { InputError, type Problem } from "../../base/problems.js";
 import type { Project } from "../../contract/project.js";
 import { withSuffix } from "../../contract/spelling.js";
@@ -48,15 +48,16 @@ export function readSchema(
   const parsed = new Map<string, ProtoFile>();
   const read = (includes: Include[], everyFile: () => string[]): Reading => {
     const roots = includes.map((include) => folderRoot(include, paths.cwd, reader));
-    const names =
-      data.files?.map((written) => nameOf(reader, includes, base, written)) ?? everyFile();
+    const names = data.files
+      ? chosenFiles(reader, includes, base, data.files)
+      : everyFile().map((name, index) => ({ name, index }));
     const found: Problem[] = [];
     if (names.length === 0) {
       const message =
         'There is no .proto file to read. Name their folder first under "include", or list them under "files".';
       found.push({ ...registry.place(["protocol", "include"]), message });
     }
-    const wanted = names.map((name, index) => ({
+    const wanted = names.map(({ name, index }) => ({
       name,
       place: () => registry.place(["protocol", "files", index]),
     }));
@@ -122,6 +123,30 @@ function parseInclude(reader: FileReader, base: string, written: string): Includ
   const [, prefix, folder = ""] = /^([^=]+?)\/?=(.*)$/.exec(withSlashes(written)) ?? [];
   if (prefix === undefined || reader.isFolder(whole)) return { folder: whole };
   return { prefix, folder: resolve(base, folder) };
+}
+
+/** What `files` stands for, with the index of each file's item. A `!` takes from what folders give. */
+function chosenFiles(
+  reader: FileReader,
+  includes: Include[],
+  base: string,
+  items: (string | undefined)[],
+): { name: string; index: number }[] {
+  const pathOf = (written: string): string => resolve(base, withSlashes(written));
+  const excluded = items.flatMap((item) => (item?.startsWith("!") ? pathOf(item.slice(1)) : []));
+  return items.flatMap((item = "", index) => {
+    if (item.startsWith("!")) return [];
+    const folder = pathOf(item);
+    if (!reader.isFolder(folder)) return [{ name: nameOf(reader, includes, base, item), index }];
+    return reader
+      .listFiles(folder, /\.proto$/)
+      .map((name) => join(folder, name))
+      .filter((path) => !excluded.some((each) => (path + sep).startsWith(each + sep)))
+      .map((path) => ({
+        name: importName(includes, path, reader) ?? relativePath(base, path),
+        index,
+      }));
+  });
 }
 
 /** A file may be named as it is imported, or from the registry's folder. */

@@ -113,7 +113,10 @@ const protocol = z.strictObject({
     "Import roots, as protoc's -I: a folder, or prefix=folder. Default: the registry's folder, or the modules of buf.yaml.",
     texts,
   ),
-  files: optional("The files to read. Default: every .proto under the first root.", texts),
+  files: optional(
+    "The files or folders to read. An item that starts with ! is left out of those folders. Default: every .proto under the first root.",
+    texts,
+  ),
   descriptors: optional("A binary FileDescriptorSet to read in place of .proto files.", text),
   external: optional(
     "Packages, or single types by their full names, that are leaves: their files need not be there, and their insides are not watched.",
