@@ -13,6 +13,7 @@ import { addGenerate } from "./generate.js";
 import { addInit } from "./init.js";
 import { addNeeds } from "./needs.js";
 import { fail, tolerateClosedPipes } from "./output.js";
+import { addRetire } from "./retire.js";
 import { addVerify } from "./verify.js";
 
 /** Set by the build. */
@@ -35,6 +36,7 @@ for (const add of [
   addGenerate,
   addCheck,
   addAdd,
+  addRetire,
   addDiff,
   addExplain,
   addNeeds,

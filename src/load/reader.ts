@@ -3,6 +3,7 @@ import { readdirSync } from "node:fs";
 import { basename, join, sep } from "node:path";
 import { isFile, isFolder, readBytes, readText, realPath } from "../base/files.js";
 import { relativePath } from "../base/paths.js";
+import { decodeText } from "../base/text.js";
 
 /** Paths are absolute, and links are followed. `file` is a file's name in messages. */
 export interface FileReader {
@@ -90,3 +91,17 @@ export const DISK: FileReader = {
   readBytes,
   readText,
 };
+
+/** The disk as it would be with these texts, by absolute path, in files that it has. */
+export function diskWith(texts: Map<string, string>): FileReader {
+  const drafts = new Map([...texts].map(([path, text]) => [realPath(path), text]));
+  return {
+    ...DISK,
+    readText(path, file, limit) {
+      const draft = drafts.get(realPath(path));
+      return draft === undefined
+        ? readText(path, file, limit)
+        : decodeText(Buffer.from(draft), file);
+    },
+  };
+}

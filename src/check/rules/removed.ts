@@ -1,5 +1,5 @@
-import type { Contract } from "../../contract/contract.js";
-import { type Edit, PLACEHOLDER } from "../../contract/fixes.js";
+import { type Contract, derivedConstant, type Word } from "../../contract/contract.js";
+import { type Edit, PLACEHOLDER, type YamlValue } from "../../contract/fixes.js";
 import { changeRule } from "./change-rule.js";
 
 export const removed = changeRule({
@@ -8,7 +8,7 @@ export const removed = changeRule({
   title: "A released word is gone or renamed",
   explanation: `Agents go on announcing a word after it leaves the registry. If its name were later given to another word, they would claim an ability that they do not have. Renaming a word removes the old name, so it is the same fault.
 
-Keep the entry. If the word no longer counts, mark it \`retired\`. To rename only its TypeScript and Rust constants, set \`constant\`.`,
+Keep the entry. If the word no longer counts, retire it with \`capword retire\`. To rename only its TypeScript and Rust constants, set \`constant\`.`,
 
   example: {
     story: "A word is given a clearer name.",
@@ -27,6 +27,7 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
       const retired = {
         means,
         why,
+        ...namesOf(was),
         ...(reworded.length > 0 && { reworded }),
         ...(announced !== undefined && { announced }),
         retired: PLACEHOLDER,
@@ -58,6 +59,20 @@ Keep the entry. If the word no longer counts, mark it \`retired\`. To rename onl
     },
   },
 });
+
+/** The keys that keep call sites compiling. Aliases are known only where a registry was read. */
+function namesOf({ name, constant, aliases }: Word): Record<string, YamlValue> {
+  const { typescript, rust } = constant;
+  const names: Record<string, YamlValue> = {};
+  if (typescript !== rust) names.constant = { typescript, rust };
+  else if (rust !== derivedConstant(name)) names.constant = rust;
+  if (aliases)
+    names.aliases = {
+      typescript: aliases.typescript.map((path) => path.join(".")),
+      rust: aliases.rust.map((path) => path.join("::")),
+    };
+  return names;
+}
 
 /** The agents that name the word follow it, or the registry would not load. */
 function renameWord({ agents }: Contract, from: string, to: string): Edit[] {

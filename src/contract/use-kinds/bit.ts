@@ -1,7 +1,7 @@
 import { listed, suggestion } from "../../base/phrases.js";
 import { bitsEnum, bitsIn, bitWidth, integerRange, knownBits, lastName } from "../types.js";
 import { INTEGER, readInteger } from "./bound.js";
-import { NameError, type Subject, type UseKind } from "./kind.js";
+import { NameError, NoSuchName, type Subject, type UseKind } from "./kind.js";
 import { misfit } from "./misfit.js";
 
 function hex(bit: number): string {
@@ -16,7 +16,7 @@ function maskNamed(written: string, { types, field }: Subject, name: string): bi
     );
   const { values } = flags;
   for (const [number, names] of values) if (names.includes(written)) return BigInt(number >>> 0);
-  throw new NameError(
+  throw new NoSuchName(
     `${lastName(flags.name)} has no value "${written}".${suggestion(written, [...values.values()].flat())}`,
   );
 }

@@ -75,3 +75,6 @@ export interface UseKind<Detail> {
     least(use: Detail): Omit<Setting, "field">;
   };
 }
+
+/** The protos have no field, value, method or type of this name. */
+export class NoSuchName extends NameError {}

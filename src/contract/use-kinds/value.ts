@@ -1,7 +1,7 @@
 import { known } from "../../base/collections.js";
 import { suggestion } from "../../base/phrases.js";
 import { lastName, valueName } from "../types.js";
-import { NameError, type UseKind } from "./kind.js";
+import { NameError, NoSuchName, type UseKind } from "./kind.js";
 import { misfit } from "./misfit.js";
 
 /** The message gives an enum field, or one of its elements, this value. */
@@ -16,7 +16,7 @@ export const value: UseKind<{ value: number }> = {
     if (field.kind !== "enum") throw misfit(name, "an enum field", field);
     const { values } = known(types.enums, field.type);
     for (const [number, names] of values) if (names.includes(written)) return { value: number };
-    throw new NameError(
+    throw new NoSuchName(
       `${lastName(field.type)} has no value "${written}".${suggestion(written, [...values.values()].flat())}`,
     );
   },

@@ -21,7 +21,7 @@ import {
   withSuffix,
 } from "../../contract/spelling.js";
 import { fieldOf, type Types } from "../../contract/types.js";
-import { NameError } from "../../contract/use-kinds/kind.js";
+import { NameError, NoSuchName } from "../../contract/use-kinds/kind.js";
 import { hasInnerStar } from "../../contract/use-kinds/pattern.js";
 import { isFieldUse, isPossible, ownerOf, type Use } from "../../contract/uses.js";
 import { resolveCondition } from "./conditions.js";
@@ -42,7 +42,13 @@ export function attempt<T>(registry: Registry, path: Path, resolve: () => T): T 
     return resolve();
   } catch (error) {
     if (!(error instanceof NameError)) throw error;
-    registry.reject(path, error.message);
+    const [section, word, key] = path;
+    const isCovered = section === "words" && key === "covers" && path.at(-1) === "use";
+    const wayOut =
+      isCovered && error instanceof NoSuchName
+        ? ` If the feature was deleted, run \`capword retire ${String(word)} --why TEXT\`.`
+        : "";
+    registry.reject(path, error.message + wayOut);
     return undefined;
   }
 }

@@ -59,7 +59,7 @@ export function resolveExamples(
 
 type ContractScope = Scope & { types: Contract };
 
-function resolveExample(
+export function resolveExample(
   registry: Registry,
   scope: ContractScope,
   data: ExampleData,

@@ -6,7 +6,7 @@ import type { Contract } from "../../contract/contract.js";
 import { shortName, withSuffix } from "../../contract/spelling.js";
 import { type Field, fieldOf, lastName, type Types } from "../../contract/types.js";
 import { EVERY_KIND } from "../../contract/use-kinds/index.js";
-import { NameError } from "../../contract/use-kinds/kind.js";
+import { NameError, NoSuchName } from "../../contract/use-kinds/kind.js";
 import type { Use } from "../../contract/uses.js";
 import { isExternal, isLeaf } from "../../contract/well-known.js";
 
@@ -67,7 +67,7 @@ export function resolveType({ types, declared, section }: Scope, name: string): 
   const hint = meant
     ? ` Did you mean ${name.includes(".") ? meant : shortName(types, meant)}?`
     : suggestion(name, all);
-  throw new NameError(`There is no message or service "${name}".${hint}`);
+  throw new NoSuchName(`There is no message or service "${name}".${hint}`);
 }
 
 function resolveName(scope: Scope, name: string): Use {
@@ -92,14 +92,14 @@ function resolveName(scope: Scope, name: string): Use {
     );
   const methods = types.services.get(owner)?.methods;
   if (methods)
-    throw new NameError(
+    throw new NoSuchName(
       `${prefix} has no method "${member}".${suggestion(member, methods.keys())}`,
     );
   const fields = [...known(types.messages, owner).fields.values()];
   const arms = fields.filter((field) => field.oneof === member).map((field) => field.name);
   if (arms.length > 0)
     throw new NameError(`${name} is a oneof. Name an arm: ${listed(arms, "or")}.`);
-  throw new NameError(
+  throw new NoSuchName(
     `${prefix} has no field "${member}".${suggestion(
       member,
       fields.map((field) => field.name),
