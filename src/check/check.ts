@@ -1,7 +1,9 @@
 import { relativePath } from "../base/paths.js";
 import { hasErrors } from "../contract/findings.js";
+import type { Project } from "../contract/project.js";
 import { formerOutputs } from "./former-outputs.js";
-import { type CompareOptions, openProject, requireReleased } from "./open.js";
+import { markMerged } from "./merged-notes.js";
+import { type Available, type CompareOptions, openProject, requireReleased } from "./open.js";
 import { plan, toReport } from "./plan.js";
 import type { CheckReport } from "./report/text.js";
 import { SOURCE_RULES } from "./rules/index.js";
@@ -21,8 +23,16 @@ export interface CheckResult extends CheckReport {
 /** Judges the working tree and writes nothing. Rejects with an `InputError` if it cannot judge. */
 export async function check(options: CheckOptions = {}): Promise<CheckResult> {
   const project = openProject(options);
-  const released = requireReleased(project, options.against);
+  return checkProject(project, requireReleased(project, options.against), options);
+}
+
+export async function checkProject(
+  project: Project,
+  released: Available,
+  options: CheckOptions,
+): Promise<CheckResult> {
   let { findings } = plan(project, released, options.only);
+  if (options.against === undefined) findings = markMerged(findings, project, released);
   // A repository that has the registry as a submodule checks only its own outputs.
   const { cwd, repository = cwd } = project.paths;
   if (!options.only || !relativePath(repository, cwd).startsWith(".."))

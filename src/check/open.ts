@@ -5,7 +5,7 @@ import type { Contract } from "../contract/contract.js";
 import type { Project, Released } from "../contract/project.js";
 import { findRegistry } from "../load/locate.js";
 import { load } from "../load/project.js";
-import { findReleased } from "./git/released.js";
+import { type Available, findReleased } from "./git/released.js";
 
 export interface ProjectOptions {
   /** Default: the nearest capabilities.yaml at or above `cwd`. */
@@ -19,7 +19,7 @@ export interface CompareOptions extends ProjectOptions {
   against?: string;
 }
 
-export type Available = Exclude<Released, { status: "unavailable" }>;
+export type { Available };
 
 export function openProject(options: ProjectOptions): Project {
   const cwd = resolve(options.cwd ?? ".");

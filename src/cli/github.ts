@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { relativePath } from "../base/paths.js";
 import { systemCause } from "../base/system-errors.js";
 import { annotation, withinSummaryLimit } from "../check/report/github.js";
-import { type FindingParts, hasErrors } from "../contract/findings.js";
+import { type FindingParts, hasErrors, unmerged } from "../contract/findings.js";
 import { finish } from "./output.js";
 
 /** GitHub shows only ten annotations of a level for a step, so the summary gets the whole report. */
@@ -12,7 +12,7 @@ export function finishOnGithub(
   lastLine: string,
   markdown: string,
 ): void {
-  const annotations = findings.map((finding) =>
+  const annotations = unmerged(findings).map((finding) =>
     annotation(finding, relativePath(repository, resolve(finding.file))),
   );
   const summary = process.env.GITHUB_STEP_SUMMARY;

@@ -12,6 +12,8 @@ interface Located extends Place {
   use?: string;
   /** The ways out, of which one is enough. */
   fixes: Fix[];
+  /** On a note of `check` that the merge base already had, so that it is not this branch's. */
+  merged?: true;
 }
 
 /** A finding as data. Only `report/` joins the parts, and nothing takes its text apart again. */
@@ -38,6 +40,10 @@ export interface Finding extends Located {
   message: string;
   /** The ways out as prose and then, after a blank line, any YAML to paste. */
   fix: string;
+}
+
+export function unmerged(findings: FindingParts[]): FindingParts[] {
+  return findings.filter(({ merged }) => !merged);
 }
 
 export function hasErrors(findings: { severity: Severity }[]): boolean {

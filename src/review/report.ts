@@ -20,6 +20,7 @@ import {
   markdownTable,
   markdownText as text,
 } from "../emit/markdown/syntax.js";
+import { editMarkdown, editText, type WordEdit } from "./edited-words.js";
 
 export interface ChangedVerdict {
   /** Spelled with the type's full name. */
@@ -27,7 +28,7 @@ export interface ChangedVerdict {
   with?: string;
   /** The use and its command, as a person would write them. */
   command: string;
-  /** Null where the released protocol does not have it. */
+  /** Null for an addition. */
   before: Need | null;
   after: Need;
   /** The builds under `agents` that would be refused it, under any of its conditions. */
@@ -38,7 +39,7 @@ export interface ChangedVerdict {
   needsNewWord: boolean;
 }
 
-/** A build under `agents` has moved a released word from one of its lists to another. */
+/** A build under `agents` has moved a word from one of its lists to another. */
 export interface ChangedStance {
   agent: string;
   word: string;
@@ -53,13 +54,18 @@ export interface ChangedStance {
 export interface DirectionReview {
   words: WordSummary[];
   commands: CommandSummary[];
+  edits: WordEdit[];
+  removed: string[];
   verdicts: ChangedVerdict[];
   stances: ChangedStance[];
 }
 
 /** `--format json` prints this, with the parts of each finding joined. */
 export interface Review extends DirectionReview {
+  /** What the changes are from: the merge base, as a rule. */
   against: string;
+  /** What the findings are against. */
+  released: string;
   exceptions: FindingParts[];
   errors: FindingParts[];
   /** Present where the registry has `reverse`. Its builds are those under `platforms`. */
@@ -140,14 +146,18 @@ function layOut(
   command: (command: CommandSummary) => string,
   table: (verdicts: ChangedVerdict[], side: string) => string,
   stance: (stance: ChangedStance) => string,
+  edit: (edit: WordEdit) => string,
+  spell: (name: string) => string,
 ): [string, string[]][] {
   const direction = (
-    { words, commands, verdicts, stances }: DirectionReview,
+    { words, commands, edits, removed, verdicts, stances }: DirectionReview,
     side: string,
     suffix: string,
   ): [string, string[]][] => [
     [`New words${suffix}`, words.map(word)],
     [`New commands${suffix}`, commands.map(command)],
+    [`Edited words${suffix}`, edits.map(edit)],
+    [`Removed words${suffix}`, removed.map(spell)],
     [`Changed verdicts${suffix}`, verdicts.length > 0 ? [table(verdicts, side)] : []],
     [`Changed builds${suffix}`, stances.map(stance)],
   ];
@@ -157,6 +167,11 @@ function layOut(
     ...direction(review, "agent", ""),
     ...(review.reverse ? direction(review.reverse, "platform", " for what agents send") : []),
   ];
+}
+
+function comparedWith({ against, released }: Review): string {
+  const findings = released === against ? "" : ` Errors and exceptions are against ${released}.`;
+  return `Compared with ${against}.${findings}`;
 }
 
 export function reviewText(review: Review, display: Display): string {
@@ -169,10 +184,12 @@ export function reviewText(review: Review, display: Display): string {
     (command) => formatCommand(command, display),
     table,
     (stance) => stanceLine(stance, String, visible),
+    editText,
+    visible,
   );
   return blocks([
     ...sections(parts, (title) => paint(display, "bold", `${title}:`)),
-    paint(display, "dim", `Compared with ${review.against}.`),
+    paint(display, "dim", comparedWith(review)),
   ]);
 }
 
@@ -187,13 +204,20 @@ export function reviewMarkdown(review: Review): string {
       `**${code(summary.word)}**\n`,
       ...wordFacts(summary, code, text).map(([label, value]) => `- **${label}:** ${value}`),
     ].join("\n");
-  const parts = layOut(review, findingMarkdown, word, commandMarkdown, table, (stance) =>
-    stanceLine(stance, code, text),
+  const parts = layOut(
+    review,
+    findingMarkdown,
+    word,
+    commandMarkdown,
+    table,
+    (stance) => stanceLine(stance, code, text),
+    editMarkdown,
+    code,
   );
   return blocks([
     "## capword diff",
     ...sections(parts, (title) => `### ${title}`),
-    text(`Compared with ${review.against}.`),
+    text(comparedWith(review)),
   ]);
 }
 

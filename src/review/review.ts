@@ -1,16 +1,20 @@
+import { checkProject } from "../check/check.js";
 import { verdictChanges } from "../check/compare/verdict-changes.js";
+import { findMergeBase } from "../check/git/released.js";
 import {
   type CompareOptions,
   openProject,
   releasedContract,
   requireReleased,
 } from "../check/open.js";
-import { judgeAgainst } from "../check/plan.js";
 import { summariseCommands } from "../check/report/new-commands.js";
 import { summarise } from "../check/report/word.js";
+import { SOURCE_RULES } from "../check/rules/index.js";
 import { type Contract, stanceOf } from "../contract/contract.js";
+import { unmerged } from "../contract/findings.js";
 import { type Need, spellSituation } from "../contract/semantics/needs.js";
 import { spell, spellCommand, spellShort } from "../contract/spelling.js";
+import { editedWords, removedWords } from "./edited-words.js";
 import {
   type ChangedStance,
   type ChangedVerdict,
@@ -19,34 +23,42 @@ import {
   type Review,
 } from "./report.js";
 
-/** What the working tree changes, for a reviewer. */
-export function review(options: CompareOptions = {}): Review {
+/** What the working tree changes of its merge base, beside what `check` finds against the releases. */
+export async function review(options: CompareOptions = {}): Promise<Review> {
   const project = openProject(options);
   const released = requireReleased(project, options.against);
-  const before = releasedContract(released);
-  const forward = changesOf(before, project.contract);
+  const base = (options.against === undefined && findMergeBase(project)) || released;
+  const [before, shipped] = [base, released].map(releasedContract);
+  const forward = changesOf(before, project.contract, shipped);
   const { reverse } = project.contract;
-  const findings = judgeAgainst(project, released);
+  const { findings } = await checkProject(project, released, options);
   return {
-    against: released.label,
-    exceptions: findings.filter((finding) => finding.severity === "note"),
+    against: base.label,
+    released: released.label,
+    exceptions: unmerged(findings).filter(
+      ({ severity, rule }) => severity === "note" && !SOURCE_RULES.some(({ id }) => id === rule),
+    ),
     errors: findings.filter((finding) => finding.severity === "error"),
     ...forward,
-    ...(reverse && { reverse: changesOf(before?.reverse, reverse, true) }),
+    ...(reverse && { reverse: changesOf(before?.reverse, reverse, shipped?.reverse, true) }),
   };
 }
 
 function changesOf(
   before: Contract | undefined,
   after: Contract,
+  shipped: Contract | undefined,
   isReverse?: true,
 ): DirectionReview {
   const isNew = (word: string): boolean => !before?.words.has(word);
+  const isUnreleased = (word: string): boolean => !!shipped && !shipped.words.has(word);
   return {
     words: [...after.words.values()]
       .filter(({ name }) => isNew(name))
       .map((word) => summarise(after, word, isReverse)),
     commands: summariseCommands(before, after),
+    edits: before ? editedWords(before, after) : [],
+    removed: removedWords(before, after),
     verdicts: verdictChanges(before, after).map(({ use, situation, before: was, after: is }) => ({
       use: spell(after, use),
       with:
@@ -57,7 +69,7 @@ function changesOf(
       before: was ?? null,
       after: is,
       ...refusedBuilds(after, is),
-      needsNewWord: before !== undefined && casesOf(is).some(({ words }) => words.some(isNew)),
+      needsNewWord: casesOf(is).some(({ words }) => words.some(isUnreleased)),
     })),
     stances: before ? changedStances(before, after) : [],
   };
@@ -80,7 +92,7 @@ function refusedBuilds(
   return { refused, ...(refusedOnSomeHosts.length > 0 && { refusedOnSomeHosts }) };
 }
 
-/** The released words that a build has moved from one of its lists to another. */
+/** The words that a build has moved from one of its lists to another. */
 function changedStances(before: Contract, after: Contract): ChangedStance[] {
   return [...after.agents.values()].flatMap((agent) => {
     const released = before.agents.get(agent.name);

@@ -240,7 +240,8 @@ describe("a conditional word", () => {
     const repo = story(TAGS);
     await repo.release("v1", { ...state(), agents: { a: always, b: DISK, c: DISK, d: never } });
     repo.write({ ...state(), agents: { a: DISK, b: always, c: never, d: DISK } });
-    const lines = reviewText(review({ cwd: repo.project.path }), {}).split("\n");
+    const shown = await review({ cwd: repo.project.path });
+    const lines = reviewText(shown, { sourceLine: () => undefined }).split("\n");
     expect(lines.filter((line) => line.includes(" now "))).toEqual([
       "a now announces backup on a condition, which it always announced. The condition is: Only with a disk.",
       "b now announces backup, which it announced on a condition. The condition was: Only with a disk.",
@@ -268,7 +269,7 @@ describe("a conditional word", () => {
       /^gpu\n.*Conditional for +agent: Only with a card\./s,
     );
     expect(explained("backup")).toMatch(/Broken in +1\.5\.0: It writes empty backups\./);
-    expect(review({ cwd: root.path }).verdicts).toMatchObject([
+    expect((await review({ cwd: root.path })).verdicts).toMatchObject([
       { refused: [], refusedOnSomeHosts: ["agent"] },
     ]);
   });

@@ -123,7 +123,7 @@ test("a word with conditions and an announcement goes from add to every text", a
   expect(explained("Cmd.flags")).toContain(
     "flags & FAST and flags & PARTS. Any other bit is refused.",
   );
-  expect(reviewText(review(options), PLAIN)).toMatch(
+  expect(reviewText(await review(options), PLAIN)).toMatch(
     /Cmd.s +no word +w when .*; otherwise no word +old, every released agent, in some cases/,
   );
 });

@@ -27,61 +27,76 @@ import {
 import { GitError, objectIds } from "./run.js";
 import type { Selection } from "./selection.js";
 import { registryBeside } from "./snapshots.js";
-import { namedTarget, targetBranch, targetNames } from "./target.js";
+import { namedTarget, nearestTarget, targetBranch, targetNames } from "./target.js";
 import { differsFromHead, ignoredLock } from "./working-tree.js";
+
+export type Available = Exclude<Released, { status: "unavailable" }>;
 
 /** This checkout cannot show what is released. `check` exits 2, and `generate` goes on. */
 class Unavailable extends Error {}
 
 /** `against` is a git ref, the path of a lock, or `none`. `isEdited`: the project is not as it is on disk. */
 export function findReleased(project: Project, against?: string, isEdited = false): Released {
-  const { cwd, repository: root } = project.paths;
-  if (against === "none") return { status: "none", label: "nothing (--against none)" };
-  if (against !== undefined && isFile(resolve(cwd, against))) {
-    const contract = readLock(resolve(cwd, against), project);
-    if (contract) return { status: "found", contract, label: against };
-  }
-  const reason = against === undefined ? lackOfReleases(project) : undefined;
+  if (against !== undefined) return findNamed(project, against, "--against");
+  const reason = lackOfReleases(project);
   if (reason !== undefined) return { status: "unavailable", reason };
-  if (root === undefined) {
-    if (against === undefined) return lockOnDisk(project, "outside git");
-    throw new InputError(
-      `--against ${against}: there is no such lock file, and this is not a git repository.`,
-    );
-  }
+  const { repository: root } = project.paths;
+  if (root === undefined) return lockOnDisk(project, "outside git");
   try {
-    const repository = openRepository(
-      root,
-      against === undefined ? targetNames(project) : [against],
-    );
-    const locks = openLocks(repository, project);
-    return against === undefined ? byDefault(locks, isEdited) : byRef(locks, against);
+    return byDefault(openLocks(openRepository(root, targetNames(project)), project), isEdited);
   } catch (error) {
     if (error instanceof Unavailable) return { status: "unavailable", reason: error.message };
     if (!(error instanceof GitError)) throw error;
-    if (against !== undefined) throw new InputError(`--against ${against}: ${error.message}`);
     return { status: "unavailable", reason: `Cannot read the released lock. ${error.message}` };
   }
 }
 
-export function lockOnDisk(
-  project: Project,
-  because: string,
-): Exclude<Released, { status: "unavailable" }> {
+/** The git ref, the lock or the `none` that was given to the option `flag`. */
+export function findNamed(project: Project, name: string, flag: string): Released {
+  const { cwd, repository: root } = project.paths;
+  const given = `${flag} ${name}`;
+  if (name === "none") return { status: "none", label: `nothing (${given})` };
+  const contract = isFile(resolve(cwd, name)) && readLock(resolve(cwd, name), project);
+  if (contract) return { status: "found", contract, label: name };
+  if (root === undefined)
+    throw new InputError(`${given}: there is no such lock file, and this is not a git repository.`);
+  try {
+    return byRef(openLocks(openRepository(root, [name]), project), name, given);
+  } catch (error) {
+    if (error instanceof Unavailable) return { status: "unavailable", reason: error.message };
+    throw error instanceof GitError ? new InputError(`${given}: ${error.message}`) : error;
+  }
+}
+
+/** The project where this branch left its target. Absent where this clone cannot show that. */
+export function findMergeBase(project: Project): Available | undefined {
+  const { repository: root } = project.paths;
+  if (root === undefined) return undefined;
+  try {
+    const repository = openRepository(root);
+    const target = nearestTarget(repository, project);
+    return target && atMergeBase(openLocks(repository, project), target);
+  } catch (error) {
+    if (error instanceof Unavailable || error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+export function lockOnDisk(project: Project, because: string): Available {
   const contract = readLock(project.paths.lock, project);
   if (!contract)
     return { status: "none", label: `nothing (${because}, and there is no lock on disk)` };
   return { status: "found", contract, label: `the lock on disk (${because})` };
 }
 
-function byRef(locks: Locks, ref: string): Released {
+function byRef(locks: Locks, ref: string, given: string): Released {
   const { repository } = locks;
   const branch = firstBranch(repository, [ref]);
   if (branch) return atMergeBase(locks, branch);
   const [id] = resolveCommits(repository.git, [ref]);
   if (id !== undefined) return atCommit(locks, { id, name: ref });
   throw new InputError(
-    `--against ${ref}: there is no such git ref or lock file.${refHint(repository, ref)}`,
+    `${given}: there is no such git ref or lock file.${refHint(repository, ref)}`,
   );
 }
 
@@ -201,14 +216,14 @@ function releasedIn(locks: Locks, commit: Commit): ReleasedBy | undefined {
   return [registryBeside(locks, lock.path), ...renamed].map(at).find(Boolean);
 }
 
-function atMergeBase(locks: Locks, branch: Commit): Released {
+function atMergeBase(locks: Locks, branch: Commit): Available {
   const { repository } = locks;
   const id = mergeBase(repository, branch.id);
   if (id !== undefined) return atCommit(locks, { id, name: branch.name }, branch);
   throw repository.shallow ? tooShallow(`the merge base with ${branch.name}`) : unrelated(branch);
 }
 
-function atCommit(locks: Locks, commit: Commit, target?: Commit): Released {
+function atCommit(locks: Locks, commit: Commit, target?: Commit): Available {
   const history = historyOfCommit(locks, commit, target);
   if (history.releases.length === 0 && locks.repository.shallow)
     throw tooShallow(`a lock in ${commit.name} or its history`);
@@ -222,10 +237,7 @@ function isRunning(release: Release): boolean {
 }
 
 /** `source` is the branch or tag that the releases were looked for in. */
-function fromHistory(
-  history: History,
-  source: Commit | undefined,
-): Exclude<Released, { status: "unavailable" }> {
+function fromHistory(history: History, source: Commit | undefined): Available {
   const behind = new Set(history.nearest);
   for (const release of behind) {
     const contract = isGone(release) ? undefined : release.contract();

@@ -1,5 +1,5 @@
 import type { Project } from "../../contract/project.js";
-import { type Commit, firstBranch, type Repository } from "./repository.js";
+import { type Commit, firstBranch, mergeBase, type Repository } from "./repository.js";
 
 /** Where CI systems name a pull request's target branch. */
 export const TARGET_VARIABLES = [
@@ -30,6 +30,21 @@ export function targetNames(project: Project): string[] {
 
 export function targetBranch(repository: Repository, project: Project): Commit | undefined {
   return firstBranch(repository, targetNames(project));
+}
+
+/**
+ * The branch that this work left. Where CI names none, a branch under `released` may be that one,
+ * or only one that the default branch is merged into now and then. The later merge base tells.
+ */
+export function nearestTarget(repository: Repository, project: Project): Commit | undefined {
+  const withoutBranch = { ...project, released: { history: true } };
+  const usual = targetBranch(repository, withoutBranch);
+  if (namedTarget(withoutBranch) !== undefined) return usual;
+  const released = targetBranch(repository, project);
+  if (!usual || !released || usual.id === released.id) return released ?? usual;
+  const base = mergeBase(repository, usual.id);
+  const isInReleased = !base || mergeBase({ ...repository, heads: [base] }, released.id) === base;
+  return isInReleased ? released : usual;
 }
 
 export function defaultBranch(repository: Repository): Commit | undefined {

@@ -27,7 +27,7 @@ export function plainText(finding: FindingParts): string {
 }
 
 export function joinFinding(finding: FindingParts): Finding {
-  const { rule, severity, word, use, fixes } = finding;
+  const { rule, severity, word, use, fixes, merged } = finding;
   const { advice, yaml } = fixText(finding);
   return {
     rule,
@@ -38,6 +38,7 @@ export function joinFinding(finding: FindingParts): Finding {
     message: messageOf(finding),
     fix: yaml ? `${advice}\n\n${yaml.join("\n")}` : advice,
     fixes,
+    ...(merged && { merged }),
   };
 }
 

@@ -1,6 +1,6 @@
 import { formatJson } from "../../base/json.js";
 import { visible } from "../../base/phrases.js";
-import type { FindingParts } from "../../contract/findings.js";
+import { type FindingParts, unmerged } from "../../contract/findings.js";
 import { plainText } from "./finding.js";
 
 /**
@@ -16,7 +16,7 @@ export function codeQuality(
 ): string {
   const counts = new Map<string, number>();
   return formatJson(
-    findings.map((finding) => {
+    unmerged(findings).map((finding) => {
       const { rule, severity, word, use, file, line, column, endLine, endColumn } = finding;
       const path = pathOf(file);
       const subject = JSON.stringify([rule, path, word, use]);

@@ -1,4 +1,4 @@
-import type { FindingParts } from "../../contract/findings.js";
+import { type FindingParts, unmerged } from "../../contract/findings.js";
 import { markdownBlock, markdownCode, markdownText } from "../../emit/markdown/syntax.js";
 import { proseLines } from "./finding.js";
 import { fixText } from "./fix.js";
@@ -17,7 +17,7 @@ export function findingMarkdown(finding: FindingParts): string {
 export function checkMarkdown(report: CheckReport): string {
   return blocks([
     "## capword check",
-    ...report.findings.map(findingMarkdown),
+    ...unmerged(report.findings).map(findingMarkdown),
     markdownText(summary(report)),
   ]);
 }

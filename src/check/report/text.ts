@@ -1,6 +1,6 @@
 import stringWidth from "string-width";
 import { counted, visible } from "../../base/phrases.js";
-import type { FindingParts } from "../../contract/findings.js";
+import { type FindingParts, unmerged } from "../../contract/findings.js";
 import { proseLines } from "./finding.js";
 import { fixText } from "./fix.js";
 
@@ -83,8 +83,12 @@ export function tally(findings: FindingParts[]): string {
 
 export function summary(report: CheckReport): string {
   const { against, findings, provisional, watchesWire, external } = report;
+  const merged = findings.filter((finding) => finding.merged).length;
   return [
-    tally(findings),
+    tally(unmerged(findings)),
+    ...(merged > 0
+      ? [`Not shown: ${counted(merged, "note")} that the merge base already had.`]
+      : []),
     ...(watchesWire ? [] : ["The registry has no protocol, so capword is not watching the wire."]),
     `Compared with ${visible(against)}; the fleet was not consulted.`,
     ...(external
@@ -100,7 +104,7 @@ export function summary(report: CheckReport): string {
 
 export function formatText(report: CheckReport, display: Display): string {
   return blocks([
-    ...report.findings.map((finding) => formatFinding(finding, display)),
+    ...unmerged(report.findings).map((finding) => formatFinding(finding, display)),
     summary(report),
   ]);
 }
