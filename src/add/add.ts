@@ -7,10 +7,12 @@ import { InputError } from "../base/problems.js";
 import { decodeExactly, decodeText, encodeLike } from "../base/text.js";
 import { type GenerateResult, prepare, releasedOrOnDisk } from "../check/generate.js";
 import { type CompareOptions, loadDraft, openProject, releasedContract } from "../check/open.js";
+import { judgeAgainst } from "../check/plan.js";
 import { type CommandSummary, summariseCommands } from "../check/report/new-commands.js";
 import { summarise, type WordSummary } from "../check/report/word.js";
 import { type Prepared, writeInTurn } from "../check/take-turns.js";
 import { type Agent, type Contract, type Stance, stanceOf } from "../contract/contract.js";
+import type { FindingParts } from "../contract/findings.js";
 import { directionsOf, type Project, sidesOf } from "../contract/project.js";
 import { reversePath } from "../contract/registry-path.js";
 import { REGISTRY_LIMIT } from "../load/project.js";
@@ -46,7 +48,10 @@ interface Decision {
 
 type AddResult = GenerateResult & { commands: CommandSummary[]; word: WordSummary };
 
-/** Adds a word and generates. If the result would not pass, no file changes. */
+/**
+ * Adds a word and generates. If the result would not pass, no file changes, except that a word with
+ * `covers` that brings no error of its own goes into the registry.
+ */
 export function add(word: string, options: AddOptions): Promise<AddResult> {
   const answers = new Map<string, string[]>();
   return writeInTurn(options, () =>
@@ -84,17 +89,11 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
     ]);
   }
   const released = releasedOrOnDisk(project, options.against, true);
-  const prose = async (key: "means" | "why", question: string): Promise<string> => {
-    const text =
-      options[key] ??
-      (await required(
-        options.ask,
-        question,
-        `Give --${key}. ${question}`,
-        (answer) => !isPlaceholder(answer),
-      ));
-    if (isPlaceholder(text)) throw new InputError(`--${key} is a placeholder. ${question}`);
-    return text;
+  const prose = async (key: "means" | "why" | "tightens", question: string): Promise<string> => {
+    const given = options[key];
+    if (given !== undefined && !isPlaceholder(given)) return given;
+    const fault = given === undefined ? `Give --${key}.` : `--${key} is a placeholder.`;
+    return required(options.ask, question, `${fault} ${question}`, (each) => !isPlaceholder(each));
   };
   const before = releasedContract(released);
   const one = `${receiver === "agent" ? "an" : "a"} ${receiver}`;
@@ -104,7 +103,9 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
     why: await prose("why", `What goes wrong with ${one} that lacks it?`),
     ...namesFor(project.contract, word, options.constant),
     announced: options.announced,
-    tightens: options.tightens,
+    tightens:
+      options.tightens &&
+      (await prose("tightens", "Why may the word cover messages that are sent today?")),
     covers: await coversFor(contract, direction.isReverse ? before?.reverse : before, options),
   };
   const decided = await decisions(direction, word, options);
@@ -131,16 +132,32 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
     edited = reload(project, text);
   }
   requireAsAsked(contract, now(), word, decided);
-  const { result, files } = prepare(edited, released, options.only, [
-    { path: paths.registry, text: encodeLike(original, text) },
-  ]);
+  const registry = { path: paths.registry, text: encodeLike(original, text) };
+  const { result, files } = prepare(edited, released, options.only, [registry]);
   const summary = summarise(now(), known(now().words, word), direction.isReverse);
   const commands = summariseCommands(
     direction.isReverse ? before?.reverse : before,
     now(),
     known(now().words, word),
   );
+  // The lock and the outputs wait until the other errors are mended, so that they record none.
+  if (
+    !result.ok &&
+    options.covers &&
+    !hasNewError(judgeAgainst(project, released), result.findings)
+  )
+    return { result: { ...result, written: [file], commands, word: summary }, files: [registry] };
   return { result: { ...result, commands, word: summary }, files };
+}
+
+/** Places do not count, since the new word moves the lines below it. */
+function hasNewError(before: FindingParts[], after: FindingParts[]): boolean {
+  const errors = (findings: FindingParts[]): string[] =>
+    findings
+      .filter(({ severity }) => severity === "error")
+      .map(({ rule, word, use, what }) => JSON.stringify([rule, word, use, what]));
+  const old = new Set(errors(before));
+  return errors(after).some((error) => !old.has(error));
 }
 
 function directionOf(project: Project, { reverse }: AddOptions): Project {

@@ -2,6 +2,7 @@ import {
   chmodSync,
   existsSync,
   mkdirSync,
+  readdirSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -23,11 +24,23 @@ export function writeFiles(files: NewFile[], cwd: string): void {
   stageFiles(files, cwd).commit();
 }
 
-/** Writes every file beside its place. `commit` renames them, and `discard` deletes any left. */
-export function stageFiles(files: NewFile[], cwd: string): { commit(): void; discard(): void } {
+export interface Staged {
+  /** Renames the files into place. */
+  commit(): void;
+  /** The same, but for those that another run has cancelled. False, with none renamed, if the first is one. */
+  commitUncancelled(): boolean;
+  /** Deletes what other runs have staged for these paths, so that they can no longer rename it. */
+  cancelOthers(paths: string[]): void;
+  /** Deletes any that are left. */
+  discard(): void;
+}
+
+/** Writes every file beside its place. */
+export function stageFiles(files: NewFile[], cwd: string): Staged {
   const staged: { path: string; target: string; temporary: string }[] = [];
   const discard = (): void => {
-    for (const { temporary } of staged) if (existsSync(temporary)) rmSync(temporary);
+    for (const { temporary } of staged)
+      if (existsSync(temporary)) rmSync(temporary, { force: true });
   };
   const writing = (path: string, step: () => void): void => {
     try {
@@ -59,5 +72,33 @@ export function stageFiles(files: NewFile[], cwd: string): { commit(): void; dis
     for (const { path, target, temporary } of staged)
       writing(path, () => renameSync(temporary, target));
   };
-  return { commit, discard };
+  const commitUncancelled = (): boolean => {
+    for (const [index, { path, target, temporary }] of staged.entries()) {
+      let isCancelled = false;
+      writing(path, () => {
+        try {
+          renameSync(temporary, target);
+        } catch (error) {
+          if (existsSync(temporary)) throw error;
+          isCancelled = true;
+        }
+      });
+      if (isCancelled && index === 0) return false;
+    }
+    return true;
+  };
+  const cancelOthers = (paths: string[]): void => {
+    for (const path of paths) {
+      writing(path, () => {
+        const target = existsSync(path) ? realpathSync(path) : path;
+        for (const name of readdirSync(dirname(target))) {
+          const file = join(dirname(target), name);
+          const isStaged = /^\.(.+)\.\d+-[a-z0-9]*\.tmp$/.exec(name)?.[1] === basename(target);
+          if (isStaged && !staged.some(({ temporary }) => temporary === file))
+            rmSync(file, { force: true });
+        }
+      });
+    }
+  };
+  return { commit, commitUncancelled, cancelOthers, discard };
 }

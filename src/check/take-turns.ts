@@ -1,5 +1,9 @@
 // Keeps runs that write at once from undoing each other. Each does its work alone, and holds the
-// others off only to see that the registry is still the one that it read, and to rename its files.
+// others off only to see that the registry is still the one that it read, and to write its files.
+//
+// A run that stalls loses its turn, and may wake just before it renames. So each run stages its
+// files, deletes those that others have staged, and only then looks at the registry. Of two runs,
+// either one sees the other's registry, or it has left the other nothing to rename.
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -7,12 +11,12 @@ import { isFile, readBytes } from "../base/files.js";
 import { relativePath } from "../base/paths.js";
 import { InputError } from "../base/problems.js";
 import { errorCode, systemCause } from "../base/system-errors.js";
-import { type NewFile, stageFiles } from "../base/write-files.js";
+import { type NewFile, type Staged, stageFiles } from "../base/write-files.js";
 import { findRegistry } from "../load/locate.js";
 import { REGISTRY_LIMIT } from "../load/project.js";
 import type { ProjectOptions } from "./open.js";
 
-/** A turn that has lasted this long belongs to a run that was killed. */
+/** A turn that has lasted this long belongs to a run that was killed, or has stalled. */
 const STALE_MS = 3000;
 const PATIENCE_MS = 15_000;
 const ATTEMPTS = 50;
@@ -43,15 +47,17 @@ export async function writeInTurn<T>(
       if (error instanceof InputError && !isCurrent()) continue;
       throw error;
     }
-    const staged = stageFiles(prepared.files, cwd);
-    let endTurn: (() => Promise<void>) | undefined;
+    const { files, result } = prepared;
+    const endTurn =
+      files.length > 0 && isFile(registry) ? await takeTurn(registry, cwd) : undefined;
+    let staged: Staged | undefined;
     try {
-      if (prepared.files.length > 0 && isFile(registry)) endTurn = await takeTurn(registry, cwd);
-      if (!isCurrent()) continue;
-      staged.commit();
-      return prepared.result;
+      staged = stageFiles(files, cwd);
+      if (endTurn) staged.cancelOthers([registry, ...files.map(({ path }) => path)]);
+      // Once the first file is in place, a run that cancels a later one writes that one itself.
+      if (isCurrent() && staged.commitUncancelled()) return result;
     } finally {
-      staged.discard();
+      staged?.discard();
       // A turn that cannot be ended goes stale.
       await endTurn?.().catch(() => {});
     }

@@ -9,6 +9,9 @@ const EXAMPLE = `capword add proxmox.snapshot --since 1.7.0 \\
   --why "An older agent complains about an empty command." \\
   --announce agent --decline "simulator=It has no disk."`;
 
+const ERRORS_LEFT =
+  "The word is in the registry. The errors below were there before it, and the lock and the outputs wait until they are mended.";
+
 export function addAdd(program: Command): void {
   registryCommand(program, "add", "add a word to the registry, and generate", EXAMPLE)
     .argument("<word>", "the new word")
@@ -53,11 +56,12 @@ export function addAdd(program: Command): void {
       const { formatWord } = await import("../check/report/word.js");
       const { formatCommand } = await import("../check/report/new-commands.js");
       // After a failure, the findings' lines are those of a registry that was not written.
-      if (!result.ok)
+      if (result.written.length === 0)
         return reportGenerated(result, { ...terminal(), sourceLine: () => undefined });
       reportGenerated(result, terminal(), [
         formatWord(result.word, terminal()),
         ...result.commands.map((each) => formatCommand(each, terminal())),
+        ...(result.ok ? [] : [ERRORS_LEFT]),
       ]);
     });
 }

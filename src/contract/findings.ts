@@ -14,6 +14,8 @@ interface Located extends Place {
   fixes: Fix[];
   /** On a note of `check` that the merge base already had, so that it is not this branch's. */
   merged?: true;
+  /** Where one way out is a new word, the `capword add` that adds it, quoted for a POSIX shell. */
+  command?: string;
 }
 
 /** A finding as data. Only `report/` joins the parts, and nothing takes its text apart again. */

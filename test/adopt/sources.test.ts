@@ -74,3 +74,24 @@ test("a word that is not on the wire is a note until TypeScript code uses it", (
 test("globs that match nothing are a note", () => {
   expect(scanned({})).toEqual(["bare-word note"]);
 });
+
+test("a word that is also an ordinary one counts only where it is used as a capability", () => {
+  const typescript = [
+    'style.setProperty("offwire", "none"); if (caps.size && mode === "offwire") f();',
+    'peer.supports("offwire");',
+    'hello.capabilities.some((each) => each === "offwire");',
+    'const all = ["offwire", OTHER], agentWords = new Set(["offwire"]);',
+    'f(["offwire",',
+    '"a.b"]);',
+  ];
+  const rust = [
+    'fn f(caps: Caps) { style.set("offwire"); println!("offwire");',
+    'caps.contains("offwire");',
+    'Hello { capabilities: vec!["offwire".into()] }; }',
+  ];
+  expect(
+    scanned({ "src/a.ts": typescript.join("\n"), "src/a.rs": rust.join("\n") }).map(
+      (each) => each.split("/")[1],
+    ),
+  ).toEqual(["a.rs:2", "a.rs:3", "a.ts:2", "a.ts:3", "a.ts:4", "a.ts:5", "a.ts:6"]);
+});

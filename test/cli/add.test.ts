@@ -61,7 +61,7 @@ test.each([
       { use: "ProxmoxCommand.delay", with: ["stop"] },
     ],
   });
-  expect([agents.agent.announces.at(-1), agents.simulator.declines.on]).toEqual([
+  expect([agents.agent.announces[0], agents.simulator.declines.on]).toEqual([
     "on",
     "No disk, x=y.",
   ]);

@@ -53,7 +53,7 @@ test("add --reverse takes what agents newly send, and diff and audit show it", a
   expect(added).toMatchObject({ code: 0, err: "" });
   expect(JSON.parse(user.read("capabilities.yaml")).reverse).toMatchObject({
     words: { full: { covers: ["Report.full"] } },
-    platforms: { cloud: { announces: ["reports", "full"] } },
+    platforms: { cloud: { announces: ["full", "reports"] } },
   });
   expect(user.capword("diff").out).toMatch(
     /New words for what agents send:\n\nfull.*every released platform/s,

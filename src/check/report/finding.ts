@@ -23,11 +23,15 @@ export function proseLines(finding: FindingParts): string[] {
 /** All that a finding says, for a format that has one field for it. */
 export function plainText(finding: FindingParts): string {
   const { message, fix } = joinFinding(finding);
-  return `${message}\n${fix}`;
+  return [message, fix, ...commandLines(finding)].join("\n");
+}
+
+export function commandLines({ command }: FindingParts): string[] {
+  return command ? ["", "This adds the word, and asks for the rest:", "", `  ${command}`] : [];
 }
 
 export function joinFinding(finding: FindingParts): Finding {
-  const { rule, severity, word, use, fixes, merged } = finding;
+  const { rule, severity, word, use, fixes, merged, command } = finding;
   const { advice, yaml } = fixText(finding);
   return {
     rule,
@@ -39,6 +43,7 @@ export function joinFinding(finding: FindingParts): Finding {
     fix: yaml ? `${advice}\n\n${yaml.join("\n")}` : advice,
     fixes,
     ...(merged && { merged }),
+    ...(command !== undefined && { command }),
   };
 }
 

@@ -1,7 +1,7 @@
 import stringWidth from "string-width";
 import { counted, visible } from "../../base/phrases.js";
 import { type FindingParts, unmerged } from "../../contract/findings.js";
-import { proseLines } from "./finding.js";
+import { commandLines, proseLines } from "./finding.js";
 import { fixText } from "./fix.js";
 
 /** What `check` found, and what it compared with. */
@@ -39,6 +39,7 @@ export function formatFinding(finding: FindingParts, display: Display): string {
     ...excerpt(finding, display),
     ...proseLines(finding).map((text) => `  ${visible(text)}`),
     ...(yaml ? ["", ...yaml.map((text) => `    ${visible(text)}`)] : []),
+    ...commandLines(finding).map((text) => text && `  ${visible(text)}`),
   ].join("\n");
 }
 

@@ -5,6 +5,7 @@ import { sentTypes } from "../../contract/reach.js";
 import { declarationOf, spell, spellShort } from "../../contract/spelling.js";
 import { fieldOf } from "../../contract/types.js";
 import { isFieldUse, type Use } from "../../contract/uses.js";
+import { addCommand } from "./add-command.js";
 import { addHarmless, addWord } from "./fixes.js";
 import type { Draft, RuleContext } from "./rule.js";
 
@@ -30,11 +31,8 @@ function nounOf(contract: Contract, use: Use): keyof typeof OUTCOMES {
   return fieldOf(contract, use).oneof === undefined ? "field" : "arm";
 }
 
-export function draftAddition(
-  { contract, sources, receiver, anOldReceiver }: RuleContext,
-  use: Use,
-  behind?: string,
-): Draft {
+export function draftAddition(project: RuleContext, use: Use, behind?: string): Draft {
+  const { contract, sources, receiver, anOldReceiver } = project;
   const noun = nounOf(contract, use);
   const [fails, outcome] = OUTCOMES[noun];
   // A service's package is on the wire, and may be all that changed.
@@ -54,6 +52,7 @@ export function draftAddition(
     fails,
     consequence: `${anOldReceiver} ${outcome}.`,
     advice: `Add a word (or ${otherwise}).`,
+    command: addCommand(project, { use }, { family: behind }),
     ways: [
       ...(canBeOptional ? [{ title: "Make it optional." }] : []),
       {

@@ -3,10 +3,19 @@ import { type Contract, type Language, liveWords, type Word } from "../../contra
 import type { Project } from "../../contract/project.js";
 import type { Draft, Rule } from "./rule.js";
 
+export interface FoundString {
+  value: string;
+  line: number;
+  /** The code that says what it is for: what is called with it, compared with it or set to it. */
+  context: string[];
+  /** The strings of the list that it is in. */
+  list: string[];
+}
+
 export interface SourceFile {
   file: string;
   language: Language;
-  strings: { value: string; line: number }[];
+  strings: FoundString[];
   identifiers: Set<string>;
   /** The lines that a `capword-ignore` comment excuses. */
   excused: Set<number>;
@@ -28,6 +37,8 @@ export const bareWord: Rule<ScannedSources> = {
 
 Use the constant. Comments, imports, Rust attributes and files marked \`@generated\` do not count. To keep a string, put a \`capword-ignore\` comment on its line, or alone on the line above.
 
+A word that is only letters, such as \`display\`, may be an ordinary one too. It counts only in a list with another word, or where it is passed to, compared with or assigned to something whose name speaks of capabilities: \`caps\`, \`capability\`, \`words\`, \`features\`, \`supports\`, \`announces\` and the like. So \`style.setProperty("display", "none")\` is left alone.
+
 The rule also gives a note for a word that has \`covers: []\` and that no TypeScript source mentions. The gate cannot enforce such a word, so only your own code can.
 
 This rule never stops \`generate\`, since that makes the constants which you need to mend it.`,
@@ -45,10 +56,17 @@ This rule never stops \`generate\`, since that makes the constants which you nee
   find({ files, anyMatched, only }, project) {
     if (!anyMatched) return only ? [] : [draftNoSources(project)];
     const { contract } = project;
+    const wordOf = (name: string): Word | undefined =>
+      contract.words.get(name) ?? contract.reverse?.words.get(name);
     const bare = files.flatMap(({ file, language, strings, excused }) =>
-      strings.flatMap(({ value, line }) => {
-        const word = contract.words.get(value) ?? contract.reverse?.words.get(value);
-        return word && !excused.has(line) ? draftBare(project, word, language, { file, line }) : [];
+      strings.flatMap((found) => {
+        const { value, line } = found;
+        const word = wordOf(value);
+        if (!word || excused.has(line)) return [];
+        const isListed = found.list.some((other) => other !== value && wordOf(other));
+        return isListed || isCapability(found)
+          ? draftBare(project, word, language, { file, line })
+          : [];
       }),
     );
     const unmentioned = wordsToMention(contract, only).filter(
@@ -57,6 +75,19 @@ This rule never stops \`generate\`, since that makes the constants which you nee
     return [...bare, ...unmentioned.map((word) => draftUnmentioned(project, word))];
   },
 };
+
+const OF_CAPABILITIES =
+  /^cap\b|\b(?:caps|capabilit(?:y|ies)|words|features|(?<!css )supports|announce[sd]?|has (?:cap|word|feature))\b/;
+
+/** `proxmox.lxc` can be nothing else. For `display`, the names around it have to say so. */
+function isCapability({ value, context }: FoundString): boolean {
+  const spaced = (code: string): string =>
+    code
+      .replace(/([a-z])([A-Z])/g, "$1 $2")
+      .replace(/[^a-z]+/gi, " ")
+      .toLowerCase();
+  return /[^a-z]/i.test(value) || context.some((code) => OF_CAPABILITIES.test(spaced(code)));
+}
 
 /** The gate cannot enforce a word that covers nothing, so the platform's own code has to. */
 export function wordsToMention(contract: Contract, only?: string[]): Word[] {
@@ -72,7 +103,7 @@ export function mentions({ language, strings, identifiers }: SourceFile, word: W
   return (
     language === "typescript" &&
     (typescriptNames(word).some((name) => identifiers.has(name)) ||
-      strings.some(({ value }) => value === word.name))
+      strings.some((found) => found.value === word.name && isCapability(found)))
   );
 }
 

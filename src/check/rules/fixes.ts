@@ -66,11 +66,17 @@ function withCommands(contract: Contract, entry: Entry): Entry[] {
   return values.map((value) => ({ use: { ...use, kind: "value", value }, with: commands }));
 }
 
-/** A new word for the entry. Its name starts with `family`, where that is given. */
+export interface NewWord {
+  /** What its name starts with. */
+  family?: string;
+  tightens?: boolean;
+}
+
+/** A new word for the entry. */
 export function addWord(
   contract: Contract,
   entry: Entry,
-  { family, tightens }: { family?: string; tightens?: boolean } = {},
+  { family, tightens }: NewWord = {},
 ): Edit {
   const covers = qualify(contract, entry).map((each) => entryValue(contract, each));
   return {

@@ -10,7 +10,8 @@ import { spell } from "../../contract/spelling.js";
 import type { Use } from "../../contract/uses.js";
 
 /** A finding as a rule writes it. */
-export interface Draft extends Pick<FindingParts, "word" | "what" | "fails" | "consequence"> {
+export interface Draft
+  extends Pick<FindingParts, "command" | "word" | "what" | "fails" | "consequence"> {
   /** The ways out, as they are printed. Without `ways`, it is also the title of the only fix. */
   advice: string;
   /** Paths are written for the forward direction, as for `sources.registry`. */

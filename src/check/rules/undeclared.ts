@@ -1,4 +1,5 @@
 import { describe } from "../../contract/spelling.js";
+import { addCommand } from "./add-command.js";
 import { draftAddition } from "./additions.js";
 import { changeRule } from "./change-rule.js";
 import { addHarmless } from "./fixes.js";
@@ -32,7 +33,7 @@ When you retire a word, what it covered must be named again, by a new word or by
   on: {
     addition: ({ use, behind }, project) => (behind ? undefined : draftAddition(project, use)),
 
-    "left-behind": ({ word, entry }, { contract, sources, receiver }) => ({
+    "left-behind": ({ word, entry }, { contract, sources, receiver, paths, isReverse }) => ({
       place: sources.registry("words", word, "retired"),
       word,
       use: entry.use,
@@ -40,6 +41,7 @@ When you retire a word, what it covered must be named again, by a new word or by
       fails: "silent",
       consequence: `it would be sent to ${receiver}s that never announced the word, or to nobody.`,
       advice: `Cover it with a new word or, if every ${receiver} now gets it right, add it to harmless.`,
+      command: addCommand({ contract, paths, isReverse }, entry),
       ways: [
         { title: "Cover it with a new word." },
         {

@@ -6,6 +6,7 @@ import { needOf } from "../../contract/semantics/needs.js";
 import { severalCommands } from "../../contract/semantics/travels-with.js";
 import { declarationOf, describe, spellList } from "../../contract/spelling.js";
 import { useKey } from "../../contract/uses.js";
+import { addCommand } from "./add-command.js";
 import { draftAddition } from "./additions.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
 import { addCovers, addHarmless, addWord, entryValue, setInWord, spellAnnounced } from "./fixes.js";
@@ -65,7 +66,8 @@ Put the released word back as it was, and give the new ability a new word.`,
       ],
     }),
 
-    "covers-grew"(change, { contract, sources, receiver }) {
+    "covers-grew"(change, project) {
+      const { contract, sources, receiver } = project;
       const { word, entry } = change;
       return {
         place: sources.entry(change.source),
@@ -74,7 +76,7 @@ Put the released word back as it was, and give the new ability a new word.`,
         what: `${word} is released, and now also covers ${describe(contract, entry)}.`,
         fails: "silent",
         consequence: `${receiver}s that already announce it would be sent this, and would answer wrongly.`,
-        ...adviceOnGrowth(change, { contract, sources }),
+        ...adviceOnGrowth(change, project),
       };
     },
   },
@@ -82,8 +84,9 @@ Put the released word back as it was, and give the new ability a new word.`,
 
 function adviceOnGrowth(
   { word, source, entry, byMerge, isSent, replaces = [] }: ChangeOf<"covers-grew">,
-  { contract, sources }: Pick<RuleContext, "contract" | "sources">,
-): Pick<Draft, "advice" | "edits" | "ways"> {
+  project: RuleContext,
+): Pick<Draft, "advice" | "command" | "edits" | "ways"> {
+  const { contract, sources } = project;
   if (byMerge) {
     return {
       advice:
@@ -98,10 +101,12 @@ function adviceOnGrowth(
       ? { kind: "set", path, value: entryValue(contract, { ...source, with: left }) }
       : { kind: "remove", path },
   ];
-  const edits = [...takeOut, addWord(contract, entry, { family: word, tightens: isSent })];
+  const newWord = { family: word, tightens: isSent };
+  const edits = [...takeOut, addWord(contract, entry, newWord)];
+  const command = addCommand(project, entry, newWord);
   const restored = listed(replaces.map((each) => describe(contract, each)));
   const undo = `Take it out of ${word}${restored && ` (put back ${restored})`}`;
-  if (!isSent) return { advice: `${undo} and add a word.`, edits };
+  if (!isSent) return { advice: `${undo} and add a word.`, command, edits };
   const others = needOf(contract, entry.use, commandsIn(entry.with).slice(0, 1)).words.filter(
     (other) => other !== word,
   );
@@ -109,6 +114,7 @@ function adviceOnGrowth(
     others.length > 0 ? `${listed(others)} already covers it` : "it is sent today with no word";
   return {
     advice: `${undo}: ${today}. If it must be refused even so, add a word.`,
+    command,
     ways: [
       { title: `${undo}.`, edits: takeOut },
       { title: `${undo} and add a word that has tightens.`, edits },
@@ -128,8 +134,9 @@ function commandsLeft(contract: Contract, whole: Entry, part: Entry): WithList |
 
 function draftOpened(
   { word, source, entry, was }: ChangeOf<"opened">,
-  { contract, sources, receiver }: RuleContext,
+  project: RuleContext,
 ): Draft {
+  const { contract, sources, receiver } = project;
   const closer = word ? `The list of the released word ${word}` : "A released harmless list";
   const allowed = was.flatMap((each) =>
     each.with ? spellList(contract, each.with, each.use) : [],
@@ -152,6 +159,7 @@ function draftOpened(
     ...(source
       ? {
           advice: `Take it out of this harmless entry${limit} and add a word.`,
+          command: addCommand(project, entry, { family: word }),
           edits: [limitHarmless(source), addWord(contract, entry, { family: word })],
         }
       : { advice: "Keep the released limit under harmless.", edits: [addHarmless(contract, was)] }),

@@ -1,3 +1,5 @@
+import type { FoundString } from "../rules/bare-word.js";
+
 /** A string constant in a user's source. */
 export interface FoundConstant {
   /** The objects, enums, modules or `impl`s around it, and then its name. */
@@ -13,7 +15,7 @@ export interface FoundConstant {
 
 /** What a file's code, outside its comments, spells and names. */
 export interface Scanned {
-  strings: { value: string; line: number }[];
+  strings: FoundString[];
   identifiers: Set<string>;
   /** The lines that a `capword-ignore` comment excuses. */
   excused: Set<number>;

@@ -128,6 +128,33 @@ function docOf(item: Node): string {
   return text(above(item)) || text(trailing);
 }
 
+/** It looks no further than the string's own statement. */
+function contextOf(literal: Node): string[] {
+  const context: (Node | null)[] = [];
+  for (let node = literal; node.parent && node.parent.type !== "block"; node = node.parent) {
+    const { parent } = node;
+    if (parent.type === "source_file" || parent.type === "declaration_list") break;
+    const fields = (...names: string[]): (Node | null)[] =>
+      names.map((name) => parent.childForFieldName(name));
+    // A macro's arguments are only tokens.
+    if (parent.type === "token_tree")
+      context.push(...parent.namedChildren.filter(({ type }) => type === "identifier"));
+    else if (parent.type === "match_expression") context.push(...fields("value"));
+    else if (!/^(&&|\|\|)$/.test(parent.childForFieldName("operator")?.text ?? ""))
+      context.push(
+        ...fields("function", "left", "right", "name", "pattern", "field", "type").filter(
+          (each) => each?.id !== node.id,
+        ),
+      );
+  }
+  return context.flatMap((node) => node?.text ?? []);
+}
+
+function listAround({ parent }: Node): string[] {
+  if (parent?.firstChild?.type !== "[") return [];
+  return parent.namedChildren.filter(({ type }) => STRINGS.includes(type)).map(contentOf);
+}
+
 export function scanRust(text: string): Promise<Scanned> {
   return parsed(text, (root) => {
     // An attribute, such as serde's `rename`, or `cfg!`, cannot take a constant.
@@ -148,7 +175,12 @@ export function scanRust(text: string): Promise<Scanned> {
       ),
     );
     return {
-      strings: strings.map((node) => ({ value: contentOf(node), line: lineOf(node) })),
+      strings: strings.map((node) => ({
+        value: contentOf(node),
+        line: lineOf(node),
+        context: contextOf(node),
+        list: listAround(node),
+      })),
       identifiers: new Set(),
       excused: new Set(excused),
     };

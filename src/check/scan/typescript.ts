@@ -152,10 +152,15 @@ function docOf(node: Node, name: string): string {
 }
 
 export function scanTypescript(text: string, file: string): Scanned {
-  const source = ts.createSourceFile(file, text, {
-    languageVersion: ts.ScriptTarget.Latest,
-    jsDocParsingMode: ts.JSDocParsingMode.ParseNone,
-  });
+  const source = ts.createSourceFile(
+    file,
+    text,
+    {
+      languageVersion: ts.ScriptTarget.Latest,
+      jsDocParsingMode: ts.JSDocParsingMode.ParseNone,
+    },
+    true,
+  );
   const scanned: Scanned = { strings: [], identifiers: new Set(), excused: new Set() };
   const lineAt = (offset: number): number => source.getLineAndCharacterOfPosition(offset).line + 1;
   const texts: [number, number][] = [];
@@ -163,7 +168,14 @@ export function scanTypescript(text: string, file: string): Scanned {
   for (const node of queue) {
     if (ts.isIdentifier(node)) scanned.identifiers.add(node.text);
     if (ts.isStringLiteralLike(node))
-      scanned.strings.push({ value: node.text, line: lineAt(node.getStart(source)) });
+      scanned.strings.push({
+        value: node.text,
+        line: lineAt(node.getStart(source)),
+        context: contextOf(node),
+        list: ts.isArrayLiteralExpression(node.parent)
+          ? node.parent.elements.filter(ts.isStringLiteralLike).map((each) => each.text)
+          : [],
+      });
     if (ts.isLiteralExpression(node) || ts.isTemplateLiteralToken(node) || ts.isJsxText(node))
       texts.push([node.getStart(source), node.end]);
     // A module's name cannot be a constant, and importing a constant is not yet using it.
@@ -187,6 +199,29 @@ export function scanTypescript(text: string, file: string): Scanned {
         scanned.excused.add(line);
   }
   return scanned;
+}
+
+/** It looks no further than the string's own statement. */
+function contextOf(literal: ts.Node): string[] {
+  const context: (ts.Node | undefined)[] = [];
+  for (let node = literal; node.parent && !ts.isStatement(node); node = node.parent) {
+    const { parent } = node;
+    if (ts.isCallExpression(parent) || ts.isNewExpression(parent))
+      context.push(
+        ...(node === parent.expression ? (parent.arguments ?? []) : [parent.expression]),
+      );
+    else if (ts.isElementAccessExpression(parent)) context.push(parent.expression);
+    else if (ts.isBinaryExpression(parent) && !isLogical(parent))
+      context.push(node === parent.left ? parent.right : parent.left);
+    else if (ts.isCaseClause(parent)) context.push(parent.parent.parent.expression);
+    else if (ts.isVariableDeclaration(parent)) context.push(parent.name, parent.type);
+    else context.push(ts.getNameOfDeclaration(parent as ts.Declaration));
+  }
+  return context.flatMap((node) => (node && !ts.isStringLiteralLike(node) ? node.getText() : []));
+}
+
+function isLogical({ operatorToken: { kind } }: ts.BinaryExpression): boolean {
+  return kind === ts.SyntaxKind.AmpersandAmpersandToken || kind === ts.SyntaxKind.BarBarToken;
 }
 
 function renamedImports({ importClause }: ts.ImportDeclaration): string[] {

@@ -3,6 +3,7 @@ import {
   Document,
   isCollection,
   isMap,
+  isPair,
   isScalar,
   isSeq,
   type Node,
@@ -12,6 +13,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from "yaml";
+import { compareText } from "../../base/collections.js";
 import { InputError } from "../../base/problems.js";
 import { columnAt, editText, insertion, nextLine, type TextEdit } from "../../base/text-edit.js";
 import type { RegistryEdit } from "../../contract/fixes.js";
@@ -19,16 +21,18 @@ import type { RegistryPath } from "../../contract/registry-path.js";
 import { isEmpty, spanOf } from "./yaml-span.js";
 
 type Collection = YAMLMap | YAMLSeq;
+type Part = Node | Pair;
 
 /** A key with its value, or an item of a list. */
 type Member = { owner: YAMLMap; pair: Pair } | { owner: YAMLSeq; item: Node };
 
 /**
- * Adds `addition`'s keys or items to the mapping or list at `path`, making that where it is
- * absent. Every character of `exact` is kept.
+ * Adds `addition`'s key or item to the mapping or list at `path`, making that where it is absent.
+ * It goes in sorted place, so that two branches seldom edit the same lines. Every character of
+ * `exact` is kept.
  */
 export function splice(exact: string, path: RegistryPath, addition: object): string {
-  return editText(exact, (text) => add(text, path, addition));
+  return editText(exact, (text) => add(text, path, addition, insertSorted));
 }
 
 /** `text` has LF line ends, as `editText` gives it. */
@@ -49,7 +53,7 @@ export function registryTextEdit(text: string, edit: RegistryEdit): TextEdit {
   }
 }
 
-function add(text: string, path: RegistryPath, addition: object): TextEdit {
+function add(text: string, path: RegistryPath, addition: object, put = append): TextEdit {
   const nested = (from: number): object =>
     path.slice(from).reduceRight((value, key) => ({ [key]: value }), addition);
   let node = rootOf(text);
@@ -64,20 +68,53 @@ function add(text: string, path: RegistryPath, addition: object): TextEdit {
     node = nodeOf(member);
   }
   if (!isCollection(node)) throw cannot("add to", path);
-  return append(text, node, addition);
+  return put(text, node, addition);
 }
 
 function append(text: string, owner: Collection, addition: object): TextEdit {
+  return insertAfter(text, owner, owner.items.at(-1) as Part | undefined, addition);
+}
+
+/** It follows the name that sorts just before it, which also serves where the others are unsorted. */
+function insertSorted(text: string, owner: Collection, addition: object): TextEdit {
+  const name = String((Array.isArray(addition) ? addition : Object.keys(addition))[0]);
+  const nameOf = (part: Part): string => String(isPair(part) ? part.key : part);
+  const earlier = (owner.items as Part[])
+    .filter((part) => compareText(nameOf(part), name) < 0)
+    .sort((a, b) => compareText(nameOf(a), nameOf(b)));
+  return insertAfter(text, owner, earlier.at(-1), addition);
+}
+
+/** Without `previous`, the addition comes first. */
+function insertAfter(
+  text: string,
+  owner: Collection,
+  previous: Part | undefined,
+  addition: object,
+): TextEdit {
   const [start] = spanOf(text, owner);
-  const last = owner.items.at(-1) as Node | Pair | undefined;
-  if (!last) return insertion(start + 1, flowMembers(text, addition));
-  const [lastStart, lastEnd] = spanOf(text, last);
-  if (owner.flow) return insertion(lastEnd, `, ${flowMembers(text, addition)}`);
+  const parts = owner.items as Part[];
+  const [first, last] = [parts[0], parts.at(-1)];
+  if (!first || !last) return insertion(start + 1, flowMembers(text, addition));
+  const [[firstStart], [lastStart]] = [spanOf(text, first), spanOf(text, last)];
+  if (owner.flow) {
+    // Members that have a line each keep it.
+    const lead = text.slice(lastStart - columnAt(text, lastStart), lastStart);
+    const comma = lead.trim() === "" ? `,\n${lead}` : ", ";
+    return previous
+      ? insertion(spanOf(text, previous)[1], comma + flowMembers(text, addition))
+      : insertion(firstStart, flowMembers(text, addition) + comma);
+  }
   // Where an empty line stands above the last key, the new one gets one too.
   const above = text.slice(Math.max(0, lastStart - 2000), lastStart);
   const isSpaced = isMap(owner) && owner.items.length > 1 && /\n\s*\n(\s*#.*\n)* *$/.test(above);
   const lines = indented(block(addition), columnAt(text, isMap(owner) ? lastStart : start));
-  return insertLines(text, lastEnd, isSpaced ? ["", ...lines] : lines);
+  const gap = isSpaced ? [""] : [];
+  if (previous) return insertLines(text, spanOf(text, previous)[1], [...gap, ...lines]);
+  // The comments above the first member are about it, and stay with it.
+  const linesAbove = text.slice(0, start - columnAt(text, start) - 1).split("\n");
+  const kept = linesAbove.slice(0, linesAbove.findLastIndex((line) => !/^\s*#/.test(line)) + 1);
+  return insertLines(text, kept.join("\n").length, [...lines, ...gap]);
 }
 
 function set(text: string, path: RegistryPath, value: unknown): TextEdit {
@@ -175,8 +212,7 @@ function block(value: unknown): string[] {
   const document = new Document(value, { aliasDuplicateObjects: false });
   visit(document, {
     Pair(_, { key, value: list }) {
-      if (isScalar(key) && (key.value === "with" || key.value === "announces") && isSeq(list))
-        list.flow = true;
+      if (isScalar(key) && key.value === "with" && isSeq(list)) list.flow = true;
       if (isScalar(key) && key.value === "send" && isMap(list)) list.flow = true;
     },
   });
