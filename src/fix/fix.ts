@@ -1,6 +1,6 @@
 // `check --fix`. Every edit is made and judged in memory, and the files are written together.
 import { resolve } from "node:path";
-import { FILE_LIMIT, readBytes, realPath } from "../base/files.js";
+import { FILE_LIMIT, readBytes } from "../base/files.js";
 import { relativePath } from "../base/paths.js";
 import { InputError, type Problem } from "../base/problems.js";
 import { decodeText, encodeLike } from "../base/text.js";
@@ -14,16 +14,13 @@ import type { Project } from "../contract/project.js";
 import { applyFix } from "../load/apply-fix.js";
 import { findRegistry } from "../load/locate.js";
 import { load } from "../load/project.js";
-import { DISK, type FileReader } from "../load/reader.js";
+import { diskWith } from "../load/reader.js";
 import { followRenames } from "./follow.js";
 
 export interface FixResult extends GenerateResult {
   /** What was changed, and where. */
   fixed: Problem[];
 }
-
-/** Errors about what the registry does not say yet. Any other may mean that a rename was none. */
-const UNFINISHED = ["undeclared", "undecided"];
 
 /** Follows renames, applies the safe fixes, generates, and checks what is then on disk. */
 export async function fix(options: CheckOptions): Promise<FixResult> {
@@ -61,26 +58,17 @@ function prepareFixes(options: CheckOptions): Prepared<FixResult> {
   });
   const { result, files } = prepare(project, released, options.only, edited);
   if (result.ok) return { result: { ...result, fixed }, files };
-  const isDoubtful = result.findings.some(
-    ({ severity, rule }) => severity === "error" && !UNFINISHED.includes(rule),
-  );
-  if (followed && isDoubtful) return { result: { ...result, fixed: [] }, files: [] };
+  // The lock and the outputs wait, so every error is found again until it is mended.
   const written = edited.map(({ path }) => relativePath(cwd, path));
   return { result: { ...result, fixed, written }, files: edited };
 }
 
 /** Loads the project as if the `drafts`, which are texts by path, were on disk. */
 function loadDrafts(registry: string, cwd: string, drafts: Map<string, string>): Project {
-  const draftOf = (path: string): string | undefined => {
-    const draft = [...drafts].find(([each]) => realPath(each) === realPath(path));
-    return draft && decodeText(Buffer.from(draft[1]), path);
-  };
-  const reader: FileReader = {
-    ...DISK,
-    readText: (path, file, limit) => draftOf(path) ?? DISK.readText(path, file, limit),
-  };
+  const draft = drafts.get(registry);
+  const text = draft && decodeText(Buffer.from(draft), registry);
   try {
-    return load(registry, { cwd, text: draftOf(registry), reader });
+    return load(registry, { cwd, text, reader: diskWith(drafts) });
   } catch (error) {
     if (!(error instanceof InputError) || drafts.size === 0) throw error;
     const message = "Nothing was written. Mend this by hand, and run `capword check --fix` again.";

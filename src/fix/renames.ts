@@ -43,9 +43,12 @@ export function findRenames(before: Contract, after: Types, roots: string[]): Re
       visit(type, named ?? recognise(sides, type));
     }
   }
-  // A type that became two was split, and each copy needs entries of its own.
+  // Only a type that became one type, and shares it with no other, was renamed. Each half of a split
+  // needs entries of its own, and an entry for a merged type would cover both of the old ones.
+  const targets = [...found.values()].flatMap((names) => [...names]);
+  const isMerged = (is: string): boolean => targets.indexOf(is) !== targets.lastIndexOf(is);
   const types = new Map<string, string>();
-  for (const [was, [is, other]] of found) if (is && !other) types.set(was, is);
+  for (const [was, [is, other]] of found) if (is && !other && !isMerged(is)) types.set(was, is);
   return { before, after, types };
 }
 

@@ -96,15 +96,59 @@ test.each([
   ["two fields swap names", renamed(PROTO, { dry_run: "quiet", quiet: "dry_run" }), TEXT, 1],
   ["a number holds another scalar", PROTO.replace("bool dry_run", "string note"), TEXT, 2],
   ["a number holds another message", PROTO.replace("Stop stop", "Start again"), TEXT, 2],
-  [
-    "a word is widened beside a rename",
-    renamed(PROTO, { urgent: "pressing" }),
-    TEXT.replace("        with: *arms\n", ""),
-    1,
-  ],
 ])("it writes nothing where %s", (_, proto, registry, code) => {
   const repo = released().write({ "a.proto": proto, [REGISTRY]: registry });
   const before = repo.git("diff");
   expect(repo.capword("check", "--fix").code).toBe(code);
   expect(repo.git("diff")).toBe(before);
+});
+
+test("beside a widened word it follows a rename, and leaves the lock and the error", () => {
+  const widened = TEXT.replace("        with: *arms\n", "");
+  const repo = released().write({ [REGISTRY]: widened }).edit("a.proto", "urgent", "pressing");
+  const { code, out } = repo.capword("check", "--fix");
+  expect([code, out]).toEqual([1, expect.stringContaining("widened")]);
+  expect(repo.read(REGISTRY)).toBe(widened.replace("urgent", "pressing"));
+  expect(repo.git("diff", "--name-only")).toBe(`a.proto\n${REGISTRY}`);
+});
+
+const oneWord = (protocol, use) =>
+  `format: 1\nprotocol: ${protocol}\nwords:\n  w: { means: It does., why: It did not., covers: [${use}] }\n`;
+
+/** The exit code and the registry, after `--fix` has seen the protos go from `was` to `is`. */
+function follow(registry, was, is) {
+  const file = (text) => ({ "a.proto": `syntax = "proto3";\n${text}\n` });
+  const repo = folder({ ...file(was), [REGISTRY]: registry }).init();
+  repo.generate();
+  repo.commit();
+  return [repo.write(file(is)).capword("check", "--fix").code, repo.read(REGISTRY)];
+}
+
+test("it follows a move to another package", () => {
+  const proto = "package old; message Cmd { bool dry = 1; }";
+  const registry = oneWord("{ sends: [old.Cmd] }", ".old.Cmd.dry");
+  const moved = (text) => renamed(text, { old: "acme.v2" });
+  expect(follow(registry, proto, moved(proto))).toEqual([0, moved(registry)]);
+});
+
+test("it follows a method's request, but not the method", () => {
+  const proto = "service Agent { rpc Run(Job) returns (Job); } message Job { bool dry = 1; }";
+  const registry = oneWord("{ calls: [Agent] }", "{ use: Job.dry, with: [Agent.Run] }");
+  const names = { Job: "Task", dry: "pretend" };
+  expect(follow(registry, proto, renamed(proto, names))).toEqual([0, renamed(registry, names)]);
+  expect(follow(registry, proto, renamed(proto, { Run: "Go" }))).toEqual([2, registry]);
+});
+
+test("it does not follow two types into one, since a word would then cover both", () => {
+  const registry = oneWord("{ sends: [Cmd] }", "A.dry");
+  const was = "message Cmd { A a = 1; B b = 2; } message A { bool dry = 1; } message B { bool dry = 1; }";
+  const is = "message Cmd { C a = 1; C b = 2; } message C { bool dry = 1; }";
+  expect(follow(registry, was, is)).toEqual([2, registry]);
+});
+
+test("it renames a name and not its anchor", () => {
+  const proto = "message Cmd { bool dry = 1; }";
+  expect(follow(oneWord("{ sends: [&Cmd Cmd] }", "Cmd.dry"), proto, proto.replace("Cmd", "Job"))).toEqual(
+    [0, oneWord("{ sends: [&Cmd Job] }", "Job.dry")],
+  );
 });
