@@ -105,7 +105,9 @@ test.each([
 
 test("beside a widened word it follows a rename, and leaves the lock and the error", () => {
   const widened = TEXT.replace("        with: *arms\n", "");
-  const repo = released().write({ [REGISTRY]: widened }).edit("a.proto", "urgent", "pressing");
+  const repo = released()
+    .write({ [REGISTRY]: widened })
+    .edit("a.proto", "urgent", "pressing");
   const { code, out } = repo.capword("check", "--fix");
   expect([code, out]).toEqual([1, expect.stringContaining("widened")]);
   expect(repo.read(REGISTRY)).toBe(widened.replace("urgent", "pressing"));
@@ -141,14 +143,15 @@ test("it follows a method's request, but not the method", () => {
 
 test("it does not follow two types into one, since a word would then cover both", () => {
   const registry = oneWord("{ sends: [Cmd] }", "A.dry");
-  const was = "message Cmd { A a = 1; B b = 2; } message A { bool dry = 1; } message B { bool dry = 1; }";
+  const was =
+    "message Cmd { A a = 1; B b = 2; } message A { bool dry = 1; } message B { bool dry = 1; }";
   const is = "message Cmd { C a = 1; C b = 2; } message C { bool dry = 1; }";
   expect(follow(registry, was, is)).toEqual([2, registry]);
 });
 
 test("it renames a name and not its anchor", () => {
   const proto = "message Cmd { bool dry = 1; }";
-  expect(follow(oneWord("{ sends: [&Cmd Cmd] }", "Cmd.dry"), proto, proto.replace("Cmd", "Job"))).toEqual(
-    [0, oneWord("{ sends: [&Cmd Job] }", "Job.dry")],
-  );
+  expect(
+    follow(oneWord("{ sends: [&Cmd Cmd] }", "Cmd.dry"), proto, proto.replace("Cmd", "Job")),
+  ).toEqual([0, oneWord("{ sends: [&Cmd Job] }", "Job.dry")]);
 });

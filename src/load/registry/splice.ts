@@ -140,9 +140,17 @@ function remove(text: string, path: RegistryPath): TextEdit {
   const part = "pair" in member ? member.pair : member.item;
   const [start, end] = spanOf(text, part);
   const [previous, next] = [-1, 1].map((step) => parts[parts.indexOf(part) + step]);
-  if (owner.flow && previous) return { start: spanOf(text, previous)[1], end, text: "" };
   const lineStart = start - columnAt(text, start);
   const before = text.slice(lineStart, start);
+  // What stands between members may be a neighbour's comment, so only this one's comma goes.
+  if (owner.flow && !isJson(text) && /\s#/.test(text.slice(...spanOf(text, owner)))) {
+    const afterComma = end + (/^(\s*,)? */.exec(text.slice(end))?.[0].length ?? 0);
+    const isAlone = before.trim() === "" && /^ *(#.*)?\n/.test(text.slice(afterComma));
+    return isAlone
+      ? { start: lineStart, end: nextLine(text, afterComma), text: "" }
+      : { start, end: afterComma, text: "" };
+  }
+  if (owner.flow && previous) return { start: spanOf(text, previous)[1], end, text: "" };
   // The first member in brackets, or the first key after a dash, leaves its place to the next.
   if (next && (owner.flow || (isMap(owner) && before.trim() !== "")))
     return { start, end: spanOf(text, next)[0], text: "" };
