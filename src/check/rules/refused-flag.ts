@@ -1,17 +1,10 @@
 import { listed } from "../../base/phrases.js";
 import { entriesByUse } from "../../contract/contract.js";
 import type { Entry } from "../../contract/entries.js";
-import {
-  declarationOf,
-  describe,
-  spellConditions,
-  spellList,
-  spellShort,
-  spellToPaste,
-} from "../../contract/spelling.js";
+import { declarationOf, describe, spellShort } from "../../contract/spelling.js";
 import { useKey } from "../../contract/uses.js";
+import { addCommand } from "./add-command.js";
 import { changeRule } from "./change-rule.js";
-import { freeName } from "./fixes.js";
 import type { Draft, RuleContext } from "./rule.js";
 
 /** The note gives the ways out for this many flags. */
@@ -61,22 +54,15 @@ export const refusedFlag = changeRule({
   },
 });
 
-function waysToOpen(
-  flag: Entry,
-  { contract, sources, isReverse }: RuleContext,
-): NonNullable<Draft["ways"]> {
-  const { use, with: list, when = [] } = flag;
+function waysToOpen(flag: Entry, project: RuleContext): NonNullable<Draft["ways"]> {
+  const { contract, sources } = project;
+  const { use } = flag;
   const entries = entriesByUse(contract).get(useKey(use)) ?? [];
   const family = entries.find(({ word }) => word !== undefined)?.word;
-  const command = [
-    ...["capword", "add", freeName(contract, flag, family)],
-    ...(isReverse ? ["--reverse"] : []),
-    ...["--covers", spellToPaste(contract, use)],
-    ...(list ? ["--with", spellList(contract, list, use).join()] : []),
-    ...spellConditions(contract, when).flatMap((each) => ["--when", each]),
-  ];
   const name = spellShort(contract, use);
-  const byWord = { title: `To open ${name} with a word, run \`${command.map(quoted).join(" ")}\`` };
+  const byWord = {
+    title: `To open ${name} with a word, run \`${addCommand(project, flag, { family })}\``,
+  };
   // To drop a harmless list beside a word's list would widen the word.
   const harmless = family === undefined ? entries[0]?.entry : undefined;
   if (!harmless) return [byWord];
@@ -87,8 +73,4 @@ function waysToOpen(
     },
     byWord,
   ];
-}
-
-function quoted(argument: string): string {
-  return /^[\w.,/-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", "'\\''")}'`;
 }
