@@ -24,11 +24,13 @@ export function markMerged(
   try {
     const atBase = { ...released, history: withoutBranch(history, contract) };
     const had = new Set(judgeAgainst(withContract(project, contract), atBase).map(keyOf));
-    // A second change to one field may read just as the first did: "Cmd.size changed its type."
+    // A note may stand for more than it did in the same words, as when a word with `tightens` grows.
+    // So a note is shown again if anything is found about its subject against the merge base.
     const again = judgeAgainst(project, { status: "found", contract, label: base.label });
-    for (const finding of again) had.delete(keyOf(finding));
+    const touched = new Set(again.flatMap(subjectsOf));
+    const isUntouched = (note: FindingParts) => !subjectsOf(note).some((each) => touched.has(each));
     return findings.map((finding) =>
-      finding.severity === "note" && had.has(keyOf(finding))
+      finding.severity === "note" && had.has(keyOf(finding)) && isUntouched(finding)
         ? { ...finding, merged: true }
         : finding,
     );
@@ -40,6 +42,12 @@ export function markMerged(
 
 function keyOf({ rule, severity, use, what, consequence }: FindingParts): string {
   return JSON.stringify([rule, severity, use, what, consequence]);
+}
+
+/** Its word and its use. One that has neither is known by its sentence. */
+function subjectsOf({ word, use, what }: FindingParts): string[] {
+  const subjects = [word, use].filter((each) => each !== undefined);
+  return subjects.length > 0 ? subjects : [what];
 }
 
 /** Leaves out what this branch brings to the history: its drafts, and its `gone` and `released`. */

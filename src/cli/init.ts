@@ -4,11 +4,11 @@ import type { InitOptions, InitResult } from "../adopt/init/init.js";
 import type { SetupOptions, SetupResult } from "../adopt/setup/setup.js";
 import { isFile } from "../base/files.js";
 import { counted, listed, visible } from "../base/phrases.js";
-import { formatProblem } from "../base/problems.js";
+import { formatProblem, InputError } from "../base/problems.js";
 import { blocks, formatFinding } from "../check/report/text.js";
 import { findRegistry, nearestRegistry } from "../load/locate.js";
 import { registryCommand, withRootOptions } from "./options.js";
-import { finish } from "./output.js";
+import { fail, finish } from "./output.js";
 import { terminal } from "./terminal.js";
 
 const CI_STEP = `Then add a CI job with \`init --ci github\` or \`init --ci gitlab\`. Elsewhere, run this in a checkout with full history:
@@ -38,10 +38,16 @@ export function addInit(program: Command): void {
       if (existing)
         return finish(blocks([visible(prepared(await setUp(existing, { setup, ci })))]));
 
-      const { result, done } = await withPrompt(async (ask) => {
+      const { result, done, failure } = await withPrompt(async (ask) => {
         const result = await init({ ...options, ask });
         const parts = isAsked ? { setup, ci } : ask && { ask };
-        return { result, done: parts && (await setUp(result.file, parts)) };
+        try {
+          return { result, done: parts && (await setUp(result.file, parts)) };
+        } catch (error) {
+          // The registry is written by now, and what is said of it is said only once.
+          if (error instanceof InputError) return { result, failure: error.message };
+          throw error;
+        }
       });
       const display = terminal();
       finish(
@@ -55,6 +61,10 @@ export function addInit(program: Command): void {
         ]),
         result.ok,
       );
+      if (failure)
+        fail(
+          `${failure}\nThe registry is written. Once this is mended, run init again with --setup or --ci.`,
+        );
     });
 }
 

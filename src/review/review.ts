@@ -1,4 +1,6 @@
 import { checkProject } from "../check/check.js";
+import { compare } from "../check/compare/comparison.js";
+import { newCommands } from "../check/compare/passes/flags-beside.js";
 import { verdictChanges } from "../check/compare/verdict-changes.js";
 import { findMergeBase } from "../check/git/released.js";
 import {
@@ -10,6 +12,7 @@ import {
 import { summariseCommands } from "../check/report/new-commands.js";
 import { summarise } from "../check/report/word.js";
 import { SOURCE_RULES } from "../check/rules/index.js";
+import { refusedFlag } from "../check/rules/refused-flag.js";
 import { type Contract, stanceOf } from "../contract/contract.js";
 import { unmerged } from "../contract/findings.js";
 import { type Need, spellSituation } from "../contract/semantics/needs.js";
@@ -32,16 +35,29 @@ export async function review(options: CompareOptions = {}): Promise<Review> {
   const forward = changesOf(before, project.contract, shipped);
   const { reverse } = project.contract;
   const { findings } = await checkProject(project, released, options);
+  // "New commands" already lists the flags that are refused with these.
+  const commands = [
+    ...commandsAdded(before, project.contract),
+    ...commandsAdded(before?.reverse, reverse),
+  ];
   return {
     against: base.label,
     released: released.label,
     exceptions: unmerged(findings).filter(
-      ({ severity, rule }) => severity === "note" && !SOURCE_RULES.some(({ id }) => id === rule),
+      ({ severity, rule, use }) =>
+        severity === "note" &&
+        !SOURCE_RULES.some(({ id }) => id === rule) &&
+        !(rule === refusedFlag.id && commands.some((command) => command === use)),
     ),
     errors: findings.filter((finding) => finding.severity === "error"),
     ...forward,
     ...(reverse && { reverse: changesOf(before?.reverse, reverse, shipped?.reverse, true) }),
   };
+}
+
+function commandsAdded(before?: Contract, after?: Contract): string[] {
+  if (!before || !after) return [];
+  return newCommands(compare(before, after)).map((command) => spell(after, command));
 }
 
 function changesOf(

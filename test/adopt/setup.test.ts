@@ -1,3 +1,5 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { blocks } from "../support/docs.js";
@@ -145,4 +147,25 @@ test.skipIf(!hasProgram("jq"))("the workflow keeps one comment up to date", () =
   expect(run()).toEqual(comments());
   repo.git("checkout", ".");
   expect(run()).toEqual(comments());
+});
+
+test("bytes that are not UTF-8 are kept", () => {
+  const repo = project({});
+  const path = join(repo.path, ".gitattributes");
+  writeFileSync(path, "# caf\xe9\n", "latin1");
+  repo.capword("init", "--setup");
+  expect(readFileSync(path, "latin1")).toBe(
+    "# caf\xe9\n/my[[:space:]]gen/caps.ts linguist-generated\n",
+  );
+  writeFileSync(join(repo.path, "package.json"), '{ "name": "caf\xe9" }', "latin1");
+  expect(repo.capword("init", "--setup").err).toContain("package.json: This is not valid UTF-8");
+});
+
+test("if only the setup fails, init still says what it wrote", () => {
+  const repo = folder({ ".gitattributes/a": "", "package.json": PACKAGE }).init();
+  expect(repo.capword("init", "--setup")).toMatchObject({
+    code: 2,
+    out: expect.stringContaining("Wrote capabilities.yaml."),
+    err: expect.stringMatching(/^\.gitattributes: .*\nThe registry is written\./),
+  });
 });

@@ -27,6 +27,15 @@ test("an arm has the flags of its message, its contents and its envelope, and no
   ]);
 });
 
+test("a flag is listed if it is refused with everything, or on an envelope with the way in", () => {
+  const proto = `message Cmd { bool dry = 1; bool fast = 4; oneof to { Vm vm = 2; bool ping = 3; } }
+    message Vm { bool never = 1; oneof o { bool a = 2; /*new*/ } }`;
+  const words = { w: [only("Cmd.dry", "ping"), only("Cmd.fast", "vm"), only("Vm.never")] };
+  expect(beside({ proto, words }, "bool b = 3;")).toEqual([
+    { command: "Vm.b", refused: ["Vm.never", "Cmd.dry"], unnamed: [] },
+  ]);
+});
+
 test("a list about another choice refuses nothing with a new method, unlike a list of methods", () => {
   const proto = `service S { rpc A(Cmd) returns (Cmd); rpc B(Cmd) returns (Cmd); /*new*/ }
     message Cmd { bool f = 1; bool g = 2; oneof o { int32 a = 3; int32 b = 4; } }`;
@@ -81,6 +90,7 @@ reverse:
   expect(repo.capword("diff", "--format", "markdown").out).toContain(
     "**Flags beside `Cmd.c`**\n\n- **Refused with it:** `Cmd.f`\n",
   );
+  expect(repo.capword("diff").out).not.toContain("refused-flag");
   repo.capword(...out.match(/`capword (add .*)`/)[1].split(" "), ...prose);
   expect(JSON.parse(repo.capword("diff", "--format", "json").out)).toMatchObject({
     exceptions: [],

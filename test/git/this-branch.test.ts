@@ -106,3 +106,19 @@ test("--to gives release notes", () => {
     err: expect.stringContaining("--to v9: there is no such git ref"),
   });
 });
+
+test("a merged `tightens` is shown again when its word takes in another released field", () => {
+  const repo = folder({
+    "t.proto": 'syntax = "proto3"; message Cmd { bool a = 1; bool b = 2; }',
+    [YAML]: "format: 1\nreleased: v*\nprotocol: { sends: [Cmd] }\nwords: {}\n",
+  }).init();
+  repo.capword("generate", "--against", "none");
+  repo.commit();
+  repo.git("tag", "v1");
+  const tight = word("w", ", tightens: Nobody sends it.").replace("[]", "[Cmd.a]");
+  generated(repo.edit(YAML, "words: {}\n", `words:\n${tight}`)).commit();
+  repo.git("checkout", "-qb", "work");
+  expect(json(repo, "diff").exceptions).toEqual([]);
+  generated(repo.edit(YAML, "[Cmd.a]", "[Cmd.a, Cmd.b]"));
+  expect(json(repo, "diff").exceptions).toMatchObject([{ rule: "exception", word: "w" }]);
+});

@@ -24,16 +24,19 @@ export function openFile(path: string, cwd: string) {
   return {
     text,
     eol: text.includes("\r\n") ? "\r\n" : "\n",
+    bytes,
     encode: (edited: string) => (bytes ? encodeLike(bytes, edited) : edited),
   };
 }
 
 /** Appends the lines that the file lacks. */
 export function appendLines(path: string, cwd: string, lines: string[], what: string): Change[] {
-  const { text, eol, encode } = openFile(path, cwd);
+  const { text, eol, bytes, encode } = openFile(path, cwd);
   const present = text.split("\n").map((line) => line.trim());
   const missing = lines.filter((line) => !present.includes(line));
   if (missing.length === 0) return [];
-  const start = text === "" || text.endsWith("\n") ? text : text + eol;
-  return [{ path, what, text: encode(start + missing.join(eol) + eol) }];
+  const start = text === "" || text.endsWith("\n") ? "" : eol;
+  const added = Buffer.from(encode(start + missing.join(eol) + eol));
+  // The old bytes are not encoded again, which would spoil any that are not valid UTF-8.
+  return [{ path, what, text: bytes ? Buffer.concat([bytes, added]) : added }];
 }

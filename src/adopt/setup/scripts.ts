@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { relativePath } from "../../base/paths.js";
 import { listed } from "../../base/phrases.js";
+import { InputError } from "../../base/problems.js";
 import { openFile, type Plan } from "./change.js";
 import { readManifest, registryFlag, type Workspace } from "./workspace.js";
 
@@ -27,7 +28,11 @@ export function planScripts(workspace: Workspace): Plan {
   }
   if (added.length === 0) return { changes: [], advice };
 
-  const { text, eol, encode } = openFile(path, cwd);
+  const { text, eol, bytes, encode } = openFile(path, cwd);
+  if (!bytes?.equals(Buffer.from(encode(text)))) {
+    const message = "This is not valid UTF-8, so an edit would spoil it. Save it as UTF-8.";
+    throw new InputError([{ file: relativePath(cwd, path), message }]);
+  }
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
   const append = (json: string, end: number, members: string[], depth: number): string => {
     const before = json.slice(0, end).trimEnd();

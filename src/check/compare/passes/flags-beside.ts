@@ -22,6 +22,7 @@ import {
   listedUses,
   methodPath,
   ownerOf,
+  type Use,
   useKey,
   wholeOf,
 } from "../../../contract/uses.js";
@@ -55,7 +56,10 @@ export function diffFlagsBeside(comparison: Comparison, additions: Change[]): Ch
   );
   return newCommands(comparison).flatMap((command): Change[] => {
     if (undeclared.has(useKey(command))) return [];
-    const { refused } = around(comparison.after, command);
+    // `with: []` refuses its use with every command, which is no news about this one.
+    const refused = around(comparison.after, command).refused.filter(
+      ({ use }) => listedWith(comparison.after, use).length > 0,
+    );
     return refused.length > 0 ? [{ kind: "flags-refused", use: command, flags: refused }] : [];
   });
 }
@@ -69,7 +73,12 @@ export interface FlagsBeside {
 /** What is inside a brand-new type came with the command, so it is never called unnamed. */
 export function flagsBeside({ after, of }: Comparison, command: Command): FlagsBeside {
   const { refused, fields } = around(after, command);
-  const unnamed = uniqueBy([...fields, ...fieldsOutside(after, command)], useKey)
+  const outside = fieldsOutside(after, command);
+  const refusedOutside = outside.flatMap((use) => refusalsOn(after, use, command, new Set()));
+  const unnamed = uniqueBy(
+    [...fields, ...outside.filter((use) => !closes(refusedOutside, use))],
+    useKey,
+  )
     .filter((use) => of.after.has(use.type))
     .flatMap((use) =>
       entriesOfField(after, use).length === 0
@@ -78,7 +87,10 @@ export function flagsBeside({ after, of }: Comparison, command: Command): FlagsB
             (each) => entriesOn(after, each).length === 0,
           ),
     );
-  return { refused, unnamed: unnamed.filter((use) => isFlag(after, use)) };
+  return {
+    refused: uniqueBy([...refused, ...refusedOutside], ({ use }) => useKey(use)),
+    unnamed: unnamed.filter((use) => isFlag(after, use)),
+  };
 }
 
 /** Walks the command's message and what that holds, but not past a field that is refused. */
@@ -92,17 +104,20 @@ function around(contract: Contract, command: Command): { refused: Entry[]; field
       if (field !== own) {
         if (type === top && own && areRivals(own, field)) continue;
         const use: FieldUse = { kind: "field", type, field: field.number };
-        const found = (namedUses(contract).get(useKey(use)) ?? []).flatMap((each) =>
-          refusal(contract, each, command, types),
-        );
+        const found = refusalsOn(contract, use, command, types);
         refused.push(...found);
-        if (found.some((entry) => entry.use.kind === "field" && !entry.when)) continue;
+        if (closes(found, use)) continue;
         fields.push(use);
       }
       for (const child of childrenOf(field)) types.add(child);
     }
   }
   return { refused, fields };
+}
+
+/** Whether the whole field is refused, on no condition. */
+function closes(refused: Entry[], field: FieldUse): boolean {
+  return refused.some(({ use, when }) => useKey(use) === useKey(field) && !when);
 }
 
 function messageOf(contract: Contract, command: Command): string {
@@ -125,6 +140,21 @@ const namedUses = derived((contract: Contract) => {
   return groupBy(uniqueBy(uses, useKey).filter(isFieldUse), (use) => useKey(wholeOf(use)));
 });
 
+/** Every command in the lists of a use. */
+function listedWith(contract: Contract, use: Use): Command[] {
+  return known(entriesByUse(contract), useKey(use)).flatMap(({ entry }) => commandsIn(entry.with));
+}
+
+function refusalsOn(
+  contract: Contract,
+  field: FieldUse,
+  command: Command,
+  within: Set<string>,
+): Entry[] {
+  const uses = namedUses(contract).get(useKey(field)) ?? [];
+  return uses.flatMap((use) => refusal(contract, use, command, within));
+}
+
 /**
  * A list may be about another choice, which the message is free to make as well: one in a message
  * on the way to the use (`within`), or one further out that leads to the command.
@@ -137,13 +167,11 @@ function refusal(
 ): Entry[] {
   const entries = known(entriesByUse(contract), useKey(use));
   if (!decide(entries, [command]).uncovered) return [];
-  const listed = entries.flatMap(({ entry }) => commandsIn(entry.with));
   const choiceOf = (each: Command): string => decisionKey(decisionOf(contract, each));
   const isPickedToo = (each: Command): boolean =>
     choiceOf(each) !== choiceOf(command) &&
     (within.has(ownerOf(each)) || possibleWith(contract, command, [each]).length > 0);
-  // `with: []` refuses the use with every command, which is no news about this one.
-  if (listed.length === 0 || listed.some(isPickedToo)) return [];
+  if (listedWith(contract, use).some(isPickedToo)) return [];
   const when = entries.every(({ entry }) => entry.when) ? entries[0]?.entry.when : undefined;
   return [{ use, with: listOf([command]), ...(when && { when }) }];
 }
