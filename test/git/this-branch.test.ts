@@ -72,6 +72,15 @@ test("a merged note is shown again once the branch edits its subject, as is a ne
   expect(repo.capword("check").out).toContain("v1 is called gone");
 });
 
+test("a push with no pull request folds nothing, and the next branch does", () => {
+  const repo = branch();
+  repo.git("checkout", "-q", "main");
+  expect(repo.capword("check").out).toContain("Cmd.trace");
+  repo.git("checkout", "-q", "work");
+  repo.write({ "other.txt": "" }).commit();
+  expect(repo.capword("check").out).not.toContain("Cmd.trace");
+});
+
 test("diff has the errors of check, although the branch did not cause them", () => {
   const repo = branch();
   const rules = () => json(repo, "diff").errors.map(({ rule }) => rule);

@@ -82,6 +82,16 @@ export function findMergeBase(project: Project): Available | undefined {
   }
 }
 
+/** Whether the project is just as its target branch has it, as in the run that follows a push. */
+export function isOnTarget(project: Project): boolean {
+  const { repository: root } = project.paths;
+  if (root === undefined) return false;
+  const repository = openRepository(root);
+  const target = nearestTarget(repository, project);
+  const isBase = target && mergeBase(repository, target.id) === repository.heads[0];
+  return !!isBase && !differsFromHead(repository, project);
+}
+
 export function lockOnDisk(project: Project, because: string): Available {
   const contract = readLock(project.paths.lock, project);
   if (!contract)
