@@ -60,6 +60,9 @@ async function explained(error: InputError): Promise<string> {
 }
 
 tolerateClosedPipes();
+// Node ignores this signal, so a write past the size limit is an ordinary error. The library that
+// takes turns would make it fatal, unless somebody else listens.
+process.on("SIGXFSZ", () => {});
 program.parseAsync().catch(async (error: unknown) => {
   if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? 0 : 2;
   else if (error instanceof InputError) fail(await explained(error));

@@ -139,6 +139,7 @@ test("JSON has the documented keys, and only those that apply", () => {
         endColumn: 17,
         message: expect.any(String),
         fix: expect.any(String),
+        command: "capword add proxmox.lxc.reinstall.wipe --covers Reinstall.wipe",
         fixes: [
           {
             title: "List it under harmless, if every agent may drop it.",

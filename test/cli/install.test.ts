@@ -121,6 +121,7 @@ test("under any Node, every command runs from the tarball", () => {
   prints("audit", "extra");
   prints("add more --means More. --why Less. --announce agent,simulator --against v1.0.0", "Wrote");
   prints("diff --against v1.0.0", "More.");
+  prints("retire proxmox.lxc --harmless --why Everywhere. --against v1.0.0", "Wrote");
   prints(
     "init --registry new/capabilities.yaml --from-typescript new/words.ts --from-rust new/words.rs",
     "2 provisional words",

@@ -127,6 +127,7 @@ test("a merged `tightens` is shown again when its word takes in another released
   const tight = word("w", ", tightens: Nobody sends it.").replace("[]", "[Cmd.a]");
   generated(repo.edit(YAML, "words: {}\n", `words:\n${tight}`)).commit();
   repo.git("checkout", "-qb", "work");
+  repo.write({ "other.txt": "" }).commit();
   expect(json(repo, "diff").exceptions).toEqual([]);
   generated(repo.edit(YAML, "[Cmd.a]", "[Cmd.a, Cmd.b]"));
   expect(json(repo, "diff").exceptions).toMatchObject([{ rule: "exception", word: "w" }]);

@@ -105,6 +105,6 @@ test("a platform must decide on every word, and source must not spell one", asyn
   const rules = async () =>
     (await check({ cwd: tale.project.path, against: "none" })).findings.map(({ rule }) => rule);
   expect(await rules()).toContain("undecided");
-  tale.write(both({}, { sources: ["*.ts"] })).write({ "a.ts": 'const a = "reports";' });
+  tale.write(both({}, { sources: ["*.ts"] })).write({ "a.ts": 'const capability = "reports";' });
   expect(await rules()).toContain("bare-word");
 });
