@@ -1,9 +1,15 @@
 import type { Command } from "commander";
 import { formatJson } from "../base/json.js";
+import { InputError } from "../base/problems.js";
 import type { CompareOptions } from "../check/open.js";
 import { againstOption, formatOption, registryCommand } from "./options.js";
 import { finish } from "./output.js";
 import { terminal } from "./terminal.js";
+
+function argumentsError([from, to]: string[]): InputError {
+  const options = `--against ${from}${to === undefined ? "" : ` --to ${to}`}`;
+  return new InputError(`diff takes no arguments. Did you mean \`capword diff ${options}\`?`);
+}
 
 export function addDiff(program: Command): void {
   registryCommand(
@@ -15,8 +21,14 @@ export function addDiff(program: Command): void {
     .addOption(againstOption())
     .option("--to <ref|lock>", "print release notes, from --against to this release")
     .addOption(formatOption("markdown", "json"))
+    // To answer `capword diff v1 v2`, as one would type it for git, with the right options.
+    .allowExcessArguments()
     .action(
-      async ({ format, to, ...options }: CompareOptions & { format: string; to?: string }) => {
+      async (
+        { format, to, ...options }: CompareOptions & { format: string; to?: string },
+        { args }: Command,
+      ) => {
+        if (args.length > 0) throw argumentsError(args);
         if (to !== undefined) {
           const { releaseNotes, notesMarkdown } = await import("../review/release-notes.js");
           const notes = releaseNotes(to, options);

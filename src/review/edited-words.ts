@@ -36,6 +36,11 @@ export function editedWords(before: Contract, after: Contract): WordEdit[] {
   });
 }
 
+/** Whether these edits retire the word. A new reason for a retired word does not. */
+export function retires(edits: WordEdit[], name: string): boolean {
+  return edits.some(({ word, fact, before }) => word === name && fact === "Retired" && !before);
+}
+
 /** In the lock's order, so that to reorder a list is no edit. Builds have a section of their own. */
 function asLocked(contract: Contract): Contract {
   return { ...parseLock(formatLock(contract), "the lock"), agents: new Map() };

@@ -20,7 +20,7 @@ import {
   markdownTable,
   markdownText as text,
 } from "../emit/markdown/syntax.js";
-import { editMarkdown, editText, type WordEdit } from "./edited-words.js";
+import { editMarkdown, editText, retires, type WordEdit } from "./edited-words.js";
 
 export interface ChangedVerdict {
   /** Spelled with the type's full name. */
@@ -156,7 +156,8 @@ function layOut(
   ): [string, string[]][] => [
     [`New words${suffix}`, words.map(word)],
     [`New commands${suffix}`, commands.map(command)],
-    [`Edited words${suffix}`, edits.map(edit)],
+    [`Edited words${suffix}`, edits.filter(({ word }) => !retires(edits, word)).map(edit)],
+    [`Retired words${suffix}`, edits.filter(({ word }) => retires(edits, word)).map(edit)],
     [`Removed words${suffix}`, removed.map(spell)],
     [`Changed verdicts${suffix}`, verdicts.length > 0 ? [table(verdicts, side)] : []],
     [`Changed builds${suffix}`, stances.map(stance)],

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { version } from "../../package.json";
 import { blocks } from "../support/docs.js";
 import { BIN, folder, releasedExample } from "../support/folder.js";
 import { hasProgram } from "../support/needs.js";
@@ -47,7 +48,7 @@ test("a team's own prebuild and workflow are left alone, and a bad package.json 
   .gitattributes: mark the outputs as generated
 In package.json, start the build script with \`capword generate --locked &&\`.
 ${WORKFLOW} holds another job, and was left as it is.
-Scripts and CI need capword in package.json. Add it with \`npm install --save-dev\`.
+Scripts and CI need capword in package.json. Commit capword's tarball beside it, and run \`npm install --save-dev ./capword-${version}.tgz\` there.
 `);
   expect(repo.read(WORKFLOW)).toBe("ours");
   expect(repo.write({ "package.json": "{" }).capword("init", "--setup")).toMatchObject({

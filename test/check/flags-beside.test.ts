@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { findingMarkdown } from "../../src/check/report/markdown.js";
 import { summariseCommands } from "../../src/check/report/new-commands.js";
 import { folder } from "../support/folder.js";
 import { filesOf, findingsBetween, only, project } from "../support/projects.js";
@@ -58,7 +59,7 @@ test("one note has each way out, and an id may drop its list", () => {
   expect(note.fix.split("\n")).toEqual([
     "If that is meant, do nothing.",
     'If every command may carry Cmd.id, as with an id, drop "with" from its harmless entry.',
-    "To open Cmd.id with a word, run `capword add cmd.id --covers Cmd.id --with c`",
+    "To open Cmd.id with a word, run `capword add cmd.id.c --covers Cmd.id --with c`",
     "To open Cmd.f with a word, run `capword add w.c --covers Cmd.f --with c`",
   ]);
   expect(note.fixes[0].edits).toEqual([{ kind: "remove", path: ["harmless", 0, "with"] }]);
@@ -66,6 +67,17 @@ test("one note has each way out, and an id may drop its list", () => {
   expect(
     findingsBetween(before, project({ proto: NEW, words: opened, harmless: ["Cmd.id"] })),
   ).toMatchObject([{ rule: "exception", use: "t.Cmd.id" }]);
+});
+
+test("in Markdown, a suggested command is code and users' backticks are text", () => {
+  const markdown = findingMarkdown({
+    ...{ severity: "note", rule: "r", file: "f", line: 1, fixes: [] },
+    what: "Why: `capword x`",
+    advice: "For `a`, run `capword generate` or `capword add 'a`<b>'`.",
+  });
+  expect(markdown.split("\n\n")[1]).toBe(
+    "Why: \\`capword x\\`<br>For \\`a\\`, run `capword generate` or <code>capword add 'a\\`&lt;b&gt;'</code>.",
+  );
 });
 
 test("add and diff list the flags under reverse, and the note's command opens one", () => {

@@ -100,6 +100,13 @@ test("--to gives release notes", () => {
       "  spent: { means: It stops a guest., why: It would not., retired: All have it. }\n",
     );
   generated(repo).commit();
+  expect(repo.capword("diff").out).toMatch(
+    /Edited words:\s+old, Broken in: .*\s+Retired words:\s+spent, Retired: \{\+All have it.\+\}/,
+  );
+  expect(repo.capword("diff", "v1", "v2")).toMatchObject({
+    code: 2,
+    err: expect.stringContaining("Did you mean `capword diff --against v1 --to v2`?"),
+  });
   repo.git("tag", "v2");
   repo.edit(YAML, "words:\n", `words:\n${word("later")}`);
   expect(repo.capword("diff", "--against", "v1", "--to", "v2").out).toBe(

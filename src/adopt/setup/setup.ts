@@ -9,6 +9,9 @@ import { planOutputs } from "./outputs.js";
 import { planScripts } from "./scripts.js";
 import { workspaceOf } from "./workspace.js";
 
+/** The build puts in the version from package.json. */
+declare const CAPWORD_VERSION: string;
+
 export interface SetupOptions {
   /** The scripts, .gitattributes and the formatters' ignore files. */
   setup?: boolean;
@@ -43,7 +46,10 @@ export async function setUp(registry: string, options: SetupOptions): Promise<Se
   const advice = taken.flatMap((plan) => plan.advice);
   if (!workspace.isInstalled) {
     const manifest = relativePath(cwd, `${home}/package.json`);
-    advice.push(`Scripts and CI need capword in ${manifest}. Add it with \`${manager.add}\`.`);
+    const add = `${manager.add} ./capword-${CAPWORD_VERSION}.tgz`;
+    advice.push(
+      `Scripts and CI need capword in ${manifest}. Commit capword's tarball beside it, and run \`${add}\` there.`,
+    );
   }
   return {
     done: changes.map(({ path, what }) => ({ file: relativePath(cwd, path), what })),

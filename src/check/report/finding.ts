@@ -6,7 +6,7 @@ import { fixText } from "./fix.js";
 
 const LABELS = { silent: "Silent: ", loud: "Loud: " };
 
-function messageOf({ what, fails, consequence, against }: FindingParts): string {
+export function messageOf({ what, fails, consequence, against }: FindingParts): string {
   const history = against?.inheritedFrom
     ? `This error is inherited: commit ${against.inheritedFrom} brought it in, against ${against.release}.`
     : against && `This is against ${against.release}.`;

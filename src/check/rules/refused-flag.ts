@@ -5,6 +5,7 @@ import { declarationOf, describe, spellShort } from "../../contract/spelling.js"
 import { useKey } from "../../contract/uses.js";
 import { addCommand } from "./add-command.js";
 import { changeRule } from "./change-rule.js";
+import { freeName } from "./fixes.js";
 import type { Draft, RuleContext } from "./rule.js";
 
 /** The note gives the ways out for this many flags. */
@@ -60,8 +61,10 @@ function waysToOpen(flag: Entry, project: RuleContext): NonNullable<Draft["ways"
   const entries = entriesByUse(contract).get(useKey(use)) ?? [];
   const family = entries.find(({ word }) => word !== undefined)?.word;
   const name = spellShort(contract, use);
+  // The new word is named for a family and the command. With no word yet, the flag is the family.
+  const command = addCommand(project, flag, { family: family ?? freeName(contract, { use }) });
   const byWord = {
-    title: `To open ${name} with a word, run \`${addCommand(project, flag, { family })}\``,
+    title: `To open ${name} with a word, run \`${command}\``,
   };
   // To drop a harmless list beside a word's list would widen the word.
   const harmless = family === undefined ? entries[0]?.entry : undefined;
