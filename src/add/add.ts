@@ -19,6 +19,7 @@ import { REGISTRY_LIMIT } from "../load/project.js";
 import { splice } from "../load/registry/splice.js";
 import { isPlaceholder, WORD_NAME, WORD_NAME_RULE } from "../load/registry/values.js";
 import { type CoversOptions, coversFor } from "./choose-covers.js";
+import { gather } from "./gather.js";
 import { namesFor } from "./name-constants.js";
 
 export interface AddOptions extends CompareOptions, CoversOptions {
@@ -97,18 +98,17 @@ async function prepareWord(word: string, options: AddOptions): Promise<Prepared<
   };
   const before = releasedContract(released);
   const one = `${receiver === "agent" ? "an" : "a"} ${receiver}`;
-  const entry = {
-    since: options.since,
-    means: await prose("means", `What does ${one} that announces the word promise?`),
-    why: await prose("why", `What goes wrong with ${one} that lacks it?`),
-    ...namesFor(project.contract, word, options.constant),
-    announced: options.announced,
-    tightens:
-      options.tightens &&
-      (await prose("tightens", "Why may the word cover messages that are sent today?")),
-    covers: await coversFor(contract, direction.isReverse ? before?.reverse : before, options),
-  };
-  const decided = await decisions(direction, word, options);
+  const [means, why, names, tightens, covers, decided] = await gather(options.ask, [
+    () => prose("means", `What does ${one} that announces the word promise?`),
+    () => prose("why", `What goes wrong with ${one} that lacks it?`),
+    () => namesFor(project.contract, word, options.constant),
+    async () =>
+      options.tightens && prose("tightens", "Why may the word cover messages that are sent today?"),
+    () => coversFor(contract, direction.isReverse ? before?.reverse : before, options),
+    () => decisions(direction, word, options),
+  ]);
+  const { since, announced } = options;
+  const entry = { since, means, why, ...names, announced, tightens, covers };
 
   const original = readBytes(paths.registry, file, REGISTRY_LIMIT) ?? Buffer.of();
   let text = splice(decodeExactly(original), at("words"), { [word]: entry });
@@ -195,8 +195,11 @@ async function decisions(
   for (const item of conditional)
     decideWithText("--conditional", item, "conditional", "AGENT=CONDITION");
   for (const item of decline) decideWithText("--decline", item, "declines", "AGENT=REASON");
-  for (const agent of contract.agents.keys())
-    if (!decided.has(agent)) decided.set(agent, await askStance(agent, word, ask));
+  const undecided = [...contract.agents.keys()].filter((agent) => !decided.has(agent));
+  await gather(
+    ask,
+    undecided.map((agent) => async () => decided.set(agent, await askStance(agent, word, ask))),
+  );
   return decided;
 }
 

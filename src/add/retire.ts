@@ -15,7 +15,7 @@ import { lockOnDisk } from "../check/git/released.js";
 import { type Available, type CompareOptions, loadDraft, releasedContract } from "../check/open.js";
 import { plan } from "../check/plan.js";
 import { type Prepared, writeInTurn } from "../check/take-turns.js";
-import type { RegistryEdit, YamlValue } from "../contract/fixes.js";
+import type { ProtoEdit, RegistryEdit, YamlValue } from "../contract/fixes.js";
 import type { Project } from "../contract/project.js";
 import { type RegistryPath, reversePath } from "../contract/registry-path.js";
 import { applyFix } from "../load/apply-fix.js";
@@ -37,8 +37,14 @@ export interface RetireOptions extends CompareOptions {
   only?: string[];
 }
 
-/** `tookOut` has the parts of the registry that named something deleted, apart from the word's own. */
-type RetireResult = GenerateResult & { tookOut: { path: RegistryPath; value: unknown }[] };
+type Reservation = Extract<ProtoEdit, { kind: "reserve" }>;
+
+interface RetireResult extends GenerateResult {
+  /** The parts of the registry that named something deleted, apart from the word's own. */
+  tookOut: { path: RegistryPath; value: unknown }[];
+  /** The numbers that it reserved in the protos. */
+  reserved: Reservation[];
+}
 
 const NOT_RETIRED = "The word was not retired. ";
 
@@ -74,14 +80,15 @@ function prepareRetirement(word: string, options: RetireOptions): Prepared<Retir
 
   const draft = loadDraft(path, cwd, decodeText(Buffer.from(text), path), NOT_RETIRED);
   const released = releasedOrOnDisk(draft, options.against, true);
-  const protos = withNumbersReserved(draft, released);
+  const reserved = numbersToReserve(draft, released);
+  const protos = applyFix({ title: "Reserve the numbers.", edits: reserved, safe: true }, draft);
   const project = load(path, { cwd, text: draft.registryText, reader: diskWith(protos) });
   const edited = [[project.paths.registry, text] as const, ...protos].map(
     ([path, text]): NewFile => ({ path, text: encodeLike(bytesOf(path, cwd), text) }),
   );
   const { result, files } = prepare(project, released, options.only, edited);
   const tookOut = parts.map((part) => ({ path: part, value: registry.typed(part) }));
-  return { result: { ...result, tookOut }, files };
+  return { result: { ...result, tookOut, reserved }, files };
 }
 
 function bytesOf(path: string, cwd: string): Buffer {
@@ -147,12 +154,10 @@ function editsOfWord(direction: Direction, word: string, options: RetireOptions)
   return value.length > 0 ? [...edits, { kind: "add", path: at(["harmless"]), value }] : edits;
 }
 
-/** The texts of the protos in which a released number has to be reserved, by path. */
-function withNumbersReserved(project: Project, released: Available): Map<string, string> {
+function numbersToReserve(project: Project, released: Available): Reservation[] {
   const edits = plan(project, released)
     .findings.flatMap(({ fixes }) => fixes)
     .flatMap((fix) => (fix.safe ? fix.edits : []))
     .filter((edit) => edit.kind === "reserve");
-  const once = uniqueBy(edits, ({ type, from, to }) => `${type} ${from} ${to}`);
-  return applyFix({ title: "Reserve the numbers.", edits: once, safe: true }, project);
+  return uniqueBy(edits, ({ type, from, to }) => `${type} ${from} ${to}`);
 }

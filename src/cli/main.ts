@@ -53,10 +53,9 @@ program.hook("preAction", (_, command) => {
 });
 
 async function explained(error: InputError): Promise<string> {
-  const { isAboutRename } = await import("../fix/follow.js");
-  return !options.fix && isAboutRename(error, options)
-    ? `${error.message}\nThe protos have renamed what the registry names. Run \`capword check --fix\` to follow them.`
-    : error.message;
+  if (options.fix) return error.message;
+  const { withRenamesExplained } = await import("../fix/follow.js");
+  return withRenamesExplained(error, options).message;
 }
 
 tolerateClosedPipes();

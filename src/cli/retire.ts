@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { RetireOptions } from "../add/retire.js";
 import { visible } from "../base/phrases.js";
+import { spellReserved } from "../contract/fixes.js";
 import { reportGenerated } from "./generate.js";
 import { againstOption, onlyOption, registryCommand } from "./options.js";
 import { terminal } from "./terminal.js";
@@ -23,7 +24,10 @@ export function addRetire(program: Command): void {
       const lines = result.tookOut.map(({ path, value }) =>
         visible(`Took out ${path.join(".")}: ${JSON.stringify(value, digits)}`),
       );
-      reportGenerated(result, terminal(), [[`Retired ${word}.`, ...lines].join("\n")]);
+      const reserved = result.reserved.map(
+        (each) => `Added \`${spellReserved(each)}\` to ${each.type} in the protos.`,
+      );
+      reportGenerated(result, terminal(), [[`Retired ${word}.`, ...lines, ...reserved].join("\n")]);
     });
 }
 

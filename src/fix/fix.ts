@@ -33,7 +33,9 @@ function prepareFixes(options: CheckOptions): Prepared<FixResult> {
   const cwd = resolve(options.cwd ?? ".");
   const registry = findRegistry(cwd, options.registry);
   const followed = followRenames(registry, cwd);
-  const fixed = [...(followed?.changes ?? [])];
+  const fixed = (followed?.changes ?? []).map(
+    ({ file, line, message }): Problem => ({ file, line, message }),
+  );
   let drafts = new Map(followed ? [[registry, followed.exact]] : []);
   let project = loadDrafts(registry, cwd, drafts);
   const released = available(findReleased(project, options.against, followed !== undefined));

@@ -1,11 +1,11 @@
 // The registry's text with the protos' renames followed. The registry need not load.
 import { dirname, join, resolve } from "node:path";
-import { parseDocument, type Scalar } from "yaml";
+import { isScalar, parseDocument, type Scalar, visit } from "yaml";
 import { isFile, readBytes, readText, realPath } from "../base/files.js";
 import { relativePath } from "../base/paths.js";
 import { InputError, lineAt, type Problem } from "../base/problems.js";
 import { decodeExactly, decodeText } from "../base/text.js";
-import { editText } from "../base/text-edit.js";
+import { columnAt, editText } from "../base/text-edit.js";
 import type { ProjectOptions } from "../check/open.js";
 import { type Contract, contractsIn } from "../contract/contract.js";
 import { parseLock } from "../contract/lock/reader.js";
@@ -25,7 +25,7 @@ import { findRenames } from "./renames.js";
 export interface Followed {
   /** With the file's own line ends and byte-order mark. */
   exact: string;
-  /** Each spelling that changed, at its line. */
+  /** Each spelling that changed, at its place. */
   changes: Problem[];
 }
 
@@ -70,9 +70,17 @@ export function followRenames(path: string, workingDirectory: string): Followed 
     const edited = written.includes(was) ? written.replace(was, () => now) : JSON.stringify(now);
     exact = editText(exact, () => ({ start, end, text: edited }));
   }
+  // A problem with a key's value is reported at the key.
+  const keys = new Map<unknown, Scalar>();
+  visit(document, {
+    Pair(_, { key, value }) {
+      if (isScalar(key)) keys.set(value, key);
+    },
+  });
   const changes = inOrder.map(([scalar, now]) => ({
     file,
     line: lineAt(text, startOf(scalar)),
+    column: columnAt(text, startOf(keys.get(scalar) ?? scalar)) + 1,
     message: `${scalar.source} is now ${now}.`,
   }));
   return { exact, changes };
@@ -90,17 +98,31 @@ function lockAt(path: string, cwd: string): Contract | undefined {
   }
 }
 
-/** Whether one of the problems is at a name that `check --fix` would follow. */
-export function isAboutRename({ problems }: InputError, options: ProjectOptions): boolean {
-  if (problems.every(({ line }) => line === undefined)) return false;
+/**
+ * Where a problem is at a name that `check --fix` would follow, the error says so. The problem's own
+ * advice, such as to retire the word, is for a name that is gone.
+ */
+export function withRenamesExplained(error: InputError, options: ProjectOptions): InputError {
+  const { problems } = error;
+  if (problems.every(({ line }) => line === undefined)) return error;
+  const changes = changesToFollow(options);
+  const onLineOf = ({ file, line }: Problem): Problem[] =>
+    changes.filter((change) => change.file === file && change.line === line);
+  if (problems.flatMap(onLineOf).length === 0) return error;
+  const message =
+    "The protos have renamed what the registry names. Run `capword check --fix` to follow them.";
+  return new InputError([
+    ...problems.map((each) => onLineOf(each).find(({ column }) => column === each.column) ?? each),
+    { message },
+  ]);
+}
+
+function changesToFollow(options: ProjectOptions): Problem[] {
   const cwd = resolve(options.cwd ?? ".");
   try {
-    const changes = followRenames(findRegistry(cwd, options.registry), cwd)?.changes ?? [];
-    return changes.some((change) =>
-      problems.some(({ file, line }) => file === change.file && line === change.line),
-    );
+    return followRenames(findRegistry(cwd, options.registry), cwd)?.changes ?? [];
   } catch (error) {
-    if (error instanceof InputError) return false;
+    if (error instanceof InputError) return [];
     throw error;
   }
 }

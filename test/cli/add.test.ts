@@ -131,3 +131,13 @@ test.skipIf(!hasTerminal())("on a terminal, it asks for what is missing, and has
     "\u001b[1;31merror[widened]",
   );
 });
+
+test("with no terminal, one error names all that is missing", () => {
+  const { code, err } = withFlag().capword("add", "on", "--covers", "ProxmoxCommand.force");
+  expect(code).toBe(2);
+  expect(err.trimEnd().split("\n")).toEqual(
+    ["Give --means.", "Give --why.", "--with any", "--announce agent", "--announce simulator"].map(
+      (part) => expect.stringContaining(part),
+    ),
+  );
+});

@@ -155,3 +155,12 @@ test("it renames a name and not its anchor", () => {
     follow(oneWord("{ sends: [&Cmd Cmd] }", "Cmd.dry"), proto, proto.replace("Cmd", "Job")),
   ).toEqual([0, oneWord("{ sends: [&Cmd Job] }", "Job.dry")]);
 });
+
+test("the error after a rename points to --fix alone", () => {
+  const repo = released().edit("a.proto", "dry_run", "pretend").edit("a.proto", "urgent", "soon");
+  expect(repo.capword("check").err.trimEnd().split("\n")).toEqual([
+    "capabilities.yaml:22:9: Cmd.dry_run is now Cmd.pretend.",
+    "capabilities.yaml:32:61: Event.urgent is now Event.soon.",
+    "The protos have renamed what the registry names. Run `capword check --fix` to follow them.",
+  ]);
+});

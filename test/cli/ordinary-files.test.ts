@@ -149,7 +149,11 @@ test.each([
   ["  proxmox.lxc:", "  “proxmox.lxc”:", /:16:\d+: This is in curly quotes/],
   ["means: The agent starts", "means: “The agent: starts”", /:18:\d+: .*Curly quotes do not quote/],
   ["    since: 1.4.0", "\tsince: 1.4.0", /:17:\d+: This line is indented with a tab/],
-  ["    since: 1.4.0", "<<<<<<< HEAD\n    since: 1.4.0", /:17: This is a merge conflict marker/],
+  [
+    "    since: 1.4.0",
+    "<<<<<<< HEAD\n    since: 1.4.0",
+    /:17: This is a merge conflict marker.* registry by hand, and run `capword generate`/,
+  ],
 ])("%j as %j gets its cause", (from, to, expected) => {
   expect(errorOf({ [REGISTRY]: replaced(registry, from, to) })).toMatch(expected);
 });

@@ -59,6 +59,7 @@ test("a deleted command leaves every list and example, and its number is reserve
   expect(words.force.covers).toEqual([only("Cmd.force", "stop")]);
   expect(words.force.examples).toEqual([spec.words.force.examples[1]]);
   expect(out).toContain('Took out words.force.covers.0.with.1: "snap"');
+  expect(out).toMatch(/^Added `reserved 3;` to (\w+\.)?Cmd in the protos\.$/m);
   expect(repo.read("t.proto")).toContain("reserved 3;");
 });
 

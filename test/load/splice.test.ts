@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { editText } from "../../src/base/text-edit.js";
 import { protoTextEdit } from "../../src/load/proto/splice.js";
-import { registryTextEdit } from "../../src/load/registry/splice.js";
+import { registryTextEdit, splice } from "../../src/load/registry/splice.js";
 
 const inRegistry = (exact, edit) => editText(exact, (text) => registryTextEdit(text, edit));
 const inProto = (exact, edit) => editText(exact, (text) => protoTextEdit(text, "t.proto", edit));
@@ -24,6 +24,8 @@ const REGISTRY = [
   ["sets in brackets", "a: { b: x, c: y }\n", set("z", "a", "b"), 'a: { "b":"z", c: y }\n'],
   ["removes an item", "a:\n  - use: x\n    with: [p]\n  # one\n  - y\n", remove("a", 0), "a:\n  # one\n  - y\n"],
   ["removes the only item", "a:\n- x\nb: c\n", remove("a", 0), "a: []\nb: c\n"],
+  ["keeps the key's comment", "a: # one\n- x # on x\nb: c\n", remove("a", 0), "a: [] # one\nb: c\n"],
+  ["keeps a bracket's comment", "a: { b: [ # one\n  x], c: d }\n", remove("a", "b", 0), 'a: { "b":[] # one\n    , c: d }\n'],
   ["removes the key after a dash", "a:\n- b: x\n  c: y\n", remove("a", 0, "b"), "a:\n- c: y\n"],
   ["removes the first in brackets", "a: [x, y]\n", remove("a", 0), "a: [y]\n"],
   ["removes the last in brackets", "a: [x, y]\n", remove("a", 1), "a: [x]\n"],
@@ -47,6 +49,15 @@ const SAVED_AS = [
 
 test.each(REGISTRY)("in the registry, an edit %s", (_, before, edit, after) => {
   for (const saved of SAVED_AS) expect(inRegistry(saved(before), edit)).toBe(saved(after));
+});
+
+test.each([
+  ["a", "k: [\n  a,\n  # above b\n  b, # on b\n  d # on d\n]\n"],
+  ["c", "k: [\n  # above b\n  b, # on b\n  c,\n  d # on d\n]\n"],
+  ["e", "k: [\n  # above b\n  b, # on b\n  d, # on d\n  e\n]\n"],
+])("putting %s between brackets leaves each comment with its item", (item, after) => {
+  const before = "k: [\n  # above b\n  b, # on b\n  d # on d\n]\n";
+  for (const saved of SAVED_AS) expect(splice(saved(before), ["k"], [item])).toBe(saved(after));
 });
 
 test.each(PROTO)("in a proto, an edit %s", (_, before, edit, after) => {

@@ -98,12 +98,26 @@ function insertAfter(
   if (!first || !last) return insertion(start + 1, flowMembers(text, addition));
   const [[firstStart], [lastStart]] = [spanOf(text, first), spanOf(text, last)];
   if (owner.flow) {
+    const members = flowMembers(text, addition);
     // Members that have a line each keep it.
-    const lead = text.slice(lastStart - columnAt(text, lastStart), lastStart);
+    const lead = leadOf(text, lastStart);
     const comma = lead.trim() === "" ? `,\n${lead}` : ", ";
-    return previous
-      ? insertion(spanOf(text, previous)[1], comma + flowMembers(text, addition))
-      : insertion(firstStart, flowMembers(text, addition) + comma);
+    if (!previous) {
+      const firstLead = leadOf(text, firstStart);
+      return firstLead.trim() === ""
+        ? insertLines(text, aboveComments(text, firstStart), [`${firstLead}${members},`])
+        : insertion(firstStart, members + comma);
+    }
+    const [previousStart, end] = spanOf(text, previous);
+    const [rest, ownComma] = /^([ \t]*,)?[ \t]*#.*/.exec(text.slice(end)) ?? [];
+    if (!rest) return insertion(end, comma + members);
+    // The comment after a member is about it, and stays on its line.
+    const line = `\n${" ".repeat(columnAt(text, previousStart))}${members}`;
+    return {
+      start: end,
+      end: end + rest.length,
+      text: ownComma ? `${rest}${line},` : `,${rest}${line}`,
+    };
   }
   // Where an empty line stands above the last key, the new one gets one too.
   const above = text.slice(Math.max(0, lastStart - 2000), lastStart);
@@ -111,10 +125,18 @@ function insertAfter(
   const lines = indented(block(addition), columnAt(text, isMap(owner) ? lastStart : start));
   const gap = isSpaced ? [""] : [];
   if (previous) return insertLines(text, spanOf(text, previous)[1], [...gap, ...lines]);
-  // The comments above the first member are about it, and stay with it.
-  const linesAbove = text.slice(0, start - columnAt(text, start) - 1).split("\n");
-  const kept = linesAbove.slice(0, linesAbove.findLastIndex((line) => !/^\s*#/.test(line)) + 1);
-  return insertLines(text, kept.join("\n").length, [...lines, ...gap]);
+  return insertLines(text, aboveComments(text, start), [...lines, ...gap]);
+}
+
+/** What stands before this offset in its line. */
+function leadOf(text: string, offset: number): string {
+  return text.slice(offset - columnAt(text, offset), offset);
+}
+
+/** The end of the line above a member and the comments over it, which are about it. */
+function aboveComments(text: string, start: number): number {
+  const lines = text.slice(0, start - columnAt(text, start) - 1).split("\n");
+  return lines.slice(0, lines.findLastIndex((line) => !/^\s*#/.test(line)) + 1).join("\n").length;
 }
 
 function set(text: string, path: RegistryPath, value: unknown): TextEdit {
@@ -135,7 +157,7 @@ function remove(text: string, path: RegistryPath): TextEdit {
   const member = memberAt(text, path);
   if (!member) throw cannot("remove", path);
   const { owner } = member;
-  if (owner.items.length === 1) return set(text, path.slice(0, -1), isMap(owner) ? {} : []);
+  if (owner.items.length === 1) return empty(text, path.slice(0, -1), owner);
   const parts = owner.items as (Node | Pair)[];
   const part = "pair" in member ? member.pair : member.item;
   const [start, end] = spanOf(text, part);
@@ -157,6 +179,23 @@ function remove(text: string, path: RegistryPath): TextEdit {
   // Whole lines go, so an item's dash has to be on its first.
   if (isSeq(owner) && before.trim() !== "-") throw cannot("remove", path);
   return { start: lineStart, end: nextLine(text, end), text: "" };
+}
+
+/** Takes out the only member of `owner`, and keeps the comments between its key and that member. */
+function empty(text: string, path: RegistryPath, owner: Collection): TextEdit {
+  const edit = set(text, path, isMap(owner) ? {} : []);
+  const holder = memberAt(text, path);
+  const from = holder && "pair" in holder ? spanOf(text, holder.pair.key as Node)[1] : edit.start;
+  const [to] = spanOf(text, owner.items[0] as Part);
+  const comments = text
+    .slice(from, to)
+    .match(/\s+#.*/g)
+    ?.join("");
+  if (!comments) return edit;
+  const [rest = ""] = text.slice(edit.end).split("\n", 1);
+  // The member's own comment goes with it. What follows a bracket must not become part of a comment.
+  const kept = owner.flow && rest.trim() ? `\n${" ".repeat(columnAt(text, edit.end))}${rest}` : "";
+  return { start: edit.start, end: edit.end + rest.length, text: edit.text + comments + kept };
 }
 
 function cannot(verb: string, path: RegistryPath): InputError {

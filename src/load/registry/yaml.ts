@@ -179,9 +179,9 @@ function refuseUnreadable(text: string, file: string): void {
   const fail = (offset: number, message: string): never => failAt(text, file, offset, message);
   const conflict = conflictLine(text);
   if (conflict) {
-    failOn([
-      { file, line: conflict, message: "This is a merge conflict marker. Resolve the conflict." },
-    ]);
+    const message =
+      "This is a merge conflict marker. Resolve the conflict in the registry by hand, and run `capword generate`. That rewrites the lock and the outputs, so conflicts there need no editing.";
+    failOn([{ file, line: conflict, message }]);
   }
   if (text.includes("\ufffd")) {
     fail(
