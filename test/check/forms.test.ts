@@ -1,7 +1,6 @@
 // Globs, numbers, bits, counts, `Any`, masks, conditions and `announced`, edit by edit.
 import { describe, expect, test } from "vitest";
 import { evaluate } from "../../src/api/index.js";
-import { formatLock } from "../../src/contract/lock/writer.js";
 import { announcedIn } from "../../src/contract/semantics/evaluate.js";
 import { matrixOf } from "../../src/contract/semantics/matrix.js";
 import { describeNeed } from "../../src/contract/semantics/needs.js";
@@ -46,12 +45,11 @@ describe("each form", () => {
     ["count(Cmd.all) > 1", { 6: ["", ""] }, { 6: [""] }],
     ["Cmd.any is t.A", any("t.A"), any("t.B")],
     ['Cmd.mask = "labels*"', { 8: { 1: ["name", "labels.a"] } }, { 8: { 1: ["name"] } }],
-  ])("%s is matched, spelled back, and kept by a lock of format 2", (use, has, lacks) => {
+  ])("%s is matched, spelled back, and kept by the lock", (use, has, lacks) => {
     const loaded = project(spec({ protocol: use.includes("&") ? BITS : {}, words: { w: [use] } }));
     const contract = released(loaded);
     expect([has, lacks].map((message) => evaluate(contract, "t.Cmd", message).needs)).toEqual([["w"], []]);
     expect(spell(contract, contract.words.get("w").covers[0].use)).toBe(use.replace("Cmd", "t.Cmd"));
-    expect(JSON.parse(formatLock(contract)).format).toBe(2);
   });
 
   test.each([

@@ -97,7 +97,7 @@ describe("nothing is written", () => {
   });
 
   test("over a lock of a newer format", () => {
-    const project = generated().edit(FILES[0], '"format": 2', '"format": 3');
+    const project = generated().edit(FILES[0], '"format": 3', '"format": 4');
     const result = project.capword("generate", "--against", "none");
     expect(result).toMatchObject({
       code: 2,

@@ -8,7 +8,7 @@ const FORMAT_1 = at(ROOT).read("test/lock/format-1.lock").replaceAll("\r\n", "\n
 
 test("a format 1 lock with every kind of fact opens whole, and is written in the newest", () => {
   expect(formatLock(parseLock(FORMAT_1, "a.lock"))).toBe(
-    replaced(FORMAT_1, '"format": 1', '"format": 2'),
+    replaced(FORMAT_1, '"format": 1', '"format": 3'),
   );
 });
 
@@ -16,7 +16,9 @@ test("a format 1 lock with every kind of fact opens whole, and is written in the
 const FORMAT_2 = at(ROOT).read("test/lock/format-2.lock").replaceAll("\r\n", "\n");
 
 test("a format 2 lock opens whole", () => {
-  expect(formatLock(parseLock(FORMAT_2, "a.lock"))).toBe(FORMAT_2);
+  expect(formatLock(parseLock(FORMAT_2, "a.lock"))).toBe(
+    replaced(FORMAT_2, '"format": 2', '"format": 3'),
+  );
 });
 
 test.each([

@@ -81,7 +81,7 @@ test("a widening that was forced into a later release is still found", async () 
   expect(await tale.errors()).toEqual(["widened reports"]);
 });
 
-test("the lock holds it, in format 2", () => {
+test("the lock holds it", () => {
   const loaded = project(both());
   expect(released(loaded).reverse.words.get("reports").covers).toHaveLength(2);
   expect(released(loaded).words.has("reports")).toBe(false);

@@ -17,6 +17,8 @@ const compiled = new Map();
 /** proper-lockfile patches `fs` and listens for signals, so it alone is evaluated only once. */
 const LASTING = /proper-lockfile/;
 const lasting = new Map();
+// Each run adds its own listeners for signals.
+process.setMaxListeners(0);
 
 /** Runs the bin with its own modules, and with this in the place of `process`. */
 function evaluate(ownProcess) {

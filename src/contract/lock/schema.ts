@@ -133,7 +133,7 @@ const sections = z.strictObject({
 });
 
 /** The format that capword writes. */
-export const LOCK_FORMAT = 2;
+export const LOCK_FORMAT = 3;
 
 /** Locks live on in users' tags, so a format only adds to the last, and one schema reads them all. */
 export const lockSchema = z.extend(sections, {
