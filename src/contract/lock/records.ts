@@ -10,6 +10,7 @@ export function toContract(lock: Sections & Pick<Lock, "reverse">): Contract {
     sends: lock.sends,
     calls: lock.calls,
     receives: lock.receives,
+    ...(lock.oldest && { oldest: lock.oldest }),
     words: byName(lock.words.map(toWord)),
     harmless: lock.harmless,
     ...(lock.gone && { gone: new Map(lock.gone.map(({ release, why }) => [release, why])) }),

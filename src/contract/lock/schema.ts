@@ -108,6 +108,7 @@ const sections = z.strictObject({
   sends: texts,
   calls: texts,
   receives: texts,
+  oldest: z.optional(text.check(z.regex(/\d/))),
   words: z.array(word),
   harmless: z.array(z.strictObject({ ...entry, why: text })),
   agents: z.array(

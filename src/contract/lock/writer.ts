@@ -26,6 +26,7 @@ function toSections(contract: Contract): Sections {
     sends: contract.sends.toSorted(),
     calls: contract.calls.toSorted(),
     receives: contract.receives.toSorted(),
+    oldest: contract.oldest,
     words: inOrder(contract.words).map(wordRecord),
     harmless: sortedEntries(
       contract.harmless.map((entry) => ({ ...entryRecord(entry), why: unwrapped(entry.why) })),

@@ -19,12 +19,13 @@ export function resolveDirection(
   protos: Protos | undefined,
   section?: Scope["section"],
 ): Pick<Project, "contract" | "sources" | "verify"> {
-  const { protocol: data, words, verify } = registry.data;
+  const { protocol: data, oldest, words, verify } = registry.data;
   const schema = protos?.schema;
   const before = registry.problems.length;
   const contract: Contract = {
     ...emptyContract(),
     ...(data && protos && resolveProtocol(registry, data, protos)),
+    ...(oldest && { oldest }),
   };
   // If a root failed to load, correct uses of its types would be reported as unknown.
   const hasRoots =

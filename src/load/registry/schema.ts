@@ -149,6 +149,10 @@ const agent = z.strictObject({
 
 /** The keys that each direction has. */
 const direction = {
+  oldest: optional(
+    "The oldest version that is still served, such as 1.4.0. The gates refuse every message for a peer below it.",
+    z.string().check(z.regex(/\d/, "must be a version, such as 1.4.0")),
+  ),
   words: section(
     "Each word is a promise that is never widened.",
     z.record(z.string().check(z.regex(WORD_NAME)), word),
@@ -219,6 +223,7 @@ export const registrySchema = z.strictObject({
       sends: optional("Messages that agents send.", texts),
       calls: optional("gRPC services that agents call.", texts),
       receives: optional("Messages that come back to agents, for announced and examples.", texts),
+      oldest: direction.oldest,
       words: direction.words,
       harmless: direction.harmless,
       platforms: direction.agents,
