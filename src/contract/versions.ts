@@ -1,0 +1,26 @@
+// How a version is read, in a hello as in the registry. Each gate's `rankOf` reads it the same way.
+import parse from "semver/functions/parse.js";
+
+/** What is used of semver's class. The library's types lead here, and its users lack semver's. */
+export interface Version {
+  version: string;
+  compare(other: Version): number;
+  compareMain(other: Version): number;
+}
+
+/**
+ * As semver where it is one, and else by its first three numbers: `agent-v1.5` is 1.5.0, and
+ * `2026.04.03` is 2026.4.3. A text with no number gives nothing, as does a number from 2^53 up.
+ */
+export function versionOf(text: string): Version | undefined {
+  const numbers = text.match(/\d+/g)?.map(Number);
+  if (!numbers) return undefined;
+  const [major, minor = 0, patch = 0] = numbers;
+  return ((parse(text) ?? parse(`${major}.${minor}.${patch}`)) as Version | null) ?? undefined;
+}
+
+/** A version that cannot be read cannot be cleared, so it is below any. */
+export function isBelow(version: string, oldest: string): boolean {
+  const [own, floor] = [versionOf(version), versionOf(oldest)];
+  return !own || !floor || own.compare(floor) < 0;
+}
