@@ -1,15 +1,16 @@
 // Compiles the code of docs/gate.md, and runs it against the real libraries on loopback.
-import { execFile } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { promisify } from "node:util";
 import { create, toBinary } from "@bufbuild/protobuf";
 import { BinaryWriter } from "@bufbuild/protobuf/wire";
 import { Code, createClient } from "@connectrpc/connect";
 import { createConnectTransport, createGrpcTransport } from "@connectrpc/connect-node";
-import { beforeEach, describe, expect, test, vi } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
 import { cargo, TARGET } from "../support/cargo.js";
 import { page } from "../support/docs.js";
 import { ROOT, tool } from "../support/folder.js";
@@ -19,6 +20,8 @@ import { connectServer, grpcAgent, grpcClient, grpcDefinition } from "./servers.
 
 const HELLO = { version: "1.5.0", capabilities: ["proxmox.lxc", "proxmox.lxc.reinstall"] };
 const REFUSAL = /Agent 1\.5\.0 lacks proxmox\.lxc\.hardware/;
+const OLD_HELLO = { version: "1.4.0", capabilities: ["proxmox.lxc"] };
+const OLD_REFUSAL = /Agent 1\.4\.0 lacks proxmox\.lxc\.reinstall/;
 const TEMPLATE = "debian";
 
 const project = recipeProject();
@@ -93,7 +96,6 @@ describe("without a transport", () => {
 
 describe.each([
   ["Connect", createConnectTransport, { useBinaryFormat: true }],
-  ["Connect with JSON", createConnectTransport, { useBinaryFormat: false }],
   ["gRPC", createGrpcTransport, {}],
 ])("Connect, speaking %s", (_, createTransport, format) => {
   const clientOf = (service, baseUrl, interceptors) =>
@@ -190,6 +192,72 @@ describe.each([
   });
 });
 
+test("the Connect recipes refuse JSON", async () => {
+  const [run, serve] = [vi.fn(), vi.fn()];
+  const { dial } = await load("connect-server.ts");
+  const baseUrl = await connectServer((router) =>
+    router.service(pb.Agent, { run }).rpc(pb.Gateway.method.dial, dial(serve)),
+  );
+  const clientOf = (service, interceptors) =>
+    createClient(
+      service,
+      createConnectTransport({ baseUrl, httpVersion: "2", useBinaryFormat: false, interceptors }),
+    );
+  const failure = { code: Code.Unimplemented, rawMessage: "Use binary protobuf, not JSON." };
+  const agent = clientOf(pb.Agent, [(await load("connect-client.ts")).gate(peer)]);
+  await expect(agent.run(allowed(1))).rejects.toMatchObject(failure);
+  const replies = new PassThrough({ objectMode: true }).end({
+    reply: { case: "hello", value: HELLO },
+  });
+  const commands = clientOf(pb.Gateway).dial(replies)[Symbol.asyncIterator]();
+  await expect(commands.next()).rejects.toMatchObject(failure);
+  expect([run.mock.calls, serve.mock.calls]).toEqual([[], []]);
+});
+
+describe("a connection", () => {
+  const definition = grpcDefinition(pb.Agent);
+  const announced = ({ reply: { value } }) => ({
+    version: value.version,
+    words: value.capabilities,
+  });
+
+  async function withConnect(address) {
+    const { connectTo } = await load("connect-connection.ts");
+    const greet = (ungated) => createClient(pb.Agent, ungated).run({}).then(announced);
+    const { session, transport } = await connectTo(`http://${address}`, greet);
+    onTestFinished(() => session.destroy());
+    return createClient(pb.Agent, transport).run;
+  }
+
+  async function withGrpcJs(address) {
+    const { connectTo } = await load("grpc-connection.ts");
+    const { gatedService } = await load("grpc-service.ts");
+    const runOf = (client) => promisify(client.run.bind(client));
+    const greet = (ungated) => runOf(ungated)({}).then(announced);
+    const { channel, peer } = await connectTo(grpcClient(definition, address), greet);
+    return runOf(grpcClient(gatedService(definition, peer), address, { channelOverride: channel }));
+  }
+
+  test.each([
+    ["Connect", withConnect, "The connection has ended."],
+    ["grpc-js", withGrpcJs, "Channel has been shut down"],
+  ])(
+    "of %s does not carry its peer over to an agent that was rolled back",
+    async (_, connect, ended) => {
+      const agent = await grpcAgent(definition, HELLO);
+      const run = await connect(agent.address);
+      await run(allowed(1));
+      const old = await agent.replace(OLD_HELLO);
+      // The first call may only find the socket closed. A later one would reconnect.
+      await expect(run(allowed(2))).rejects.toThrow();
+      const runAgain = await connect(agent.address);
+      await expect(run(allowed(3))).rejects.toThrow(ended);
+      await expect(runAgain(allowed(4))).rejects.toThrow(OLD_REFUSAL);
+      expect([agent.arrived, old.arrived]).toEqual([[allowed(1)], []]);
+    },
+  );
+});
+
 describe("grpc-js", () => {
   async function gatedClient() {
     const definition = grpcDefinition(pb.Agent);
@@ -236,23 +304,39 @@ describe("grpc-js", () => {
 });
 
 test.runIf(hasProgram("cargo"))(
-  "tonic refuses a call, and a stream outlives a refusal",
+  "tonic refuses a call, a stream outlives a refusal, and a peer does not outlive a rollback",
   async () => {
     const crate = project.sub("tonic");
     cpSync(join(ROOT, "test/recipes/tonic"), crate.path, { recursive: true });
     crate.sub("src").write(recipes("rust"));
     cargo(crate, ["build", "--locked", "--quiet"]);
-    const { address, arrived } = await grpcAgent(grpcDefinition(pb.Agent));
-    const program = join(TARGET, "debug/tonic-recipe");
-    const { stdout } = await promisify(execFile)(program, [`http://${address}`]);
-    expect(stdout.trim().split("\n")).toEqual([
+    const { address, arrived, replace } = await grpcAgent(grpcDefinition(pb.Agent), HELLO);
+    const program = spawn(join(TARGET, "debug/tonic-recipe"), [address], {
+      stdio: ["pipe", "pipe", "inherit"],
+    });
+    onTestFinished(() => void program.kill());
+    const lines = [];
+    const replacements = [];
+    for await (const line of createInterface(program.stdout)) {
+      lines.push(line);
+      if (line !== "roll back") continue;
+      replacements.push(await replace(OLD_HELLO));
+      program.stdin.end();
+    }
+    expect(lines).toEqual([
       expect.stringMatching(REFUSAL),
       "answered 2",
       expect.stringMatching(REFUSAL),
       "answered 3",
       "answered 5",
-      "encoded [1, 2, 3, 4, 5]",
+      "roll back",
+      "failed 6",
+      "failed 7",
+      "failed 8",
+      expect.stringMatching(OLD_REFUSAL),
+      "encoded [1, 2, 3, 4, 5, 6, 7, 8, 9]",
     ]);
+    expect(replacements[0].arrived).toEqual([]);
     expect(arrived).toEqual([allowed(2), allowed(3), allowed(5)]);
   },
 );

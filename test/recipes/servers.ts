@@ -37,10 +37,14 @@ export function grpcDefinition(service) {
   return Object.fromEntries(methods);
 }
 
-/** An agent that answers each command with its id, and keeps the commands in `arrived`. */
-export async function grpcAgent(definition) {
+/**
+ * An agent that answers each command with its id, and keeps the commands in `arrived`. It answers
+ * an empty command with `hello`. `replace` stops it, and starts another on the same port.
+ */
+export async function grpcAgent(definition, hello, wantedPort = 0) {
   const arrived = [];
   function answer(command) {
+    if (!command.command.case) return { reply: { case: "hello", value: hello } };
     arrived.push(command);
     return { requestId: command.requestId };
   }
@@ -52,13 +56,17 @@ export async function grpcAgent(definition) {
   });
   onTestFinished(() => server.forceShutdown());
   const bind = promisify(server.bindAsync.bind(server));
-  const port = await bind("127.0.0.1:0", grpc.ServerCredentials.createInsecure());
-  return { address: `127.0.0.1:${port}`, arrived };
+  const port = await bind(`127.0.0.1:${wantedPort}`, grpc.ServerCredentials.createInsecure());
+  function replace(nextHello) {
+    server.forceShutdown();
+    return grpcAgent(definition, nextHello, port);
+  }
+  return { address: `127.0.0.1:${port}`, arrived, replace };
 }
 
-export function grpcClient(definition, address) {
+export function grpcClient(definition, address, more = {}) {
   const Client = grpc.makeGenericClientConstructor(definition, "Agent");
-  const options = { "grpc.enable_http_proxy": 0 };
+  const options = { "grpc.enable_http_proxy": 0, ...more };
   const client = new Client(address, grpc.credentials.createInsecure(), options);
   onTestFinished(() => client.close());
   return client;

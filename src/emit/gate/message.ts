@@ -165,6 +165,7 @@ export function readMessage(reading: Reading, type: string, globals: Namer): Gat
   });
   const body: Statement[] = [
     setType(type),
+    ...reading.restatedBy(type).map((name) => reader("forget", { kind: "word", name })),
     ...saved.map(({ variable, name }): Statement => ({ kind: "const", name, value: variable })),
     ...(peek === undefined ? [] : [reader("peek", functionNamed(peek))]),
     ...draft.declarations,

@@ -120,6 +120,7 @@ export type ReaderMethod =
   | "distinct"
   | "enter"
   | "entry"
+  | "forget"
   | "group"
   | "holds"
   | "item"

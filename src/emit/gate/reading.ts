@@ -8,7 +8,7 @@ import { commandsIn, type Decision, type Entry } from "../../contract/entries.js
 import { reachable, rootsOf, sentTypes, surrounding } from "../../contract/reach.js";
 import { decisionKey, decisionOf } from "../../contract/semantics/decisions.js";
 import { shortName, spellField } from "../../contract/spelling.js";
-import { childrenOf, type Field, fieldOf } from "../../contract/types.js";
+import { childrenOf, type Field, fieldOf, isSingular } from "../../contract/types.js";
 import { type FieldUse, isFieldUse, ownerOf, type Use, useKey } from "../../contract/uses.js";
 import { isExternal } from "../../contract/well-known.js";
 import type { Namer } from "./build.js";
@@ -32,6 +32,8 @@ export interface Reading {
   /** The function that reads each message, in order of full name. */
   functions: Map<string, Name>;
   fieldsOf(type: string): Field[];
+  /** The words that a message of this type announces afresh, so that earlier reports no longer count. */
+  restatedBy(type: string): string[];
   /** By the message or service that they belong to. */
   uses: Map<string, NamedUse[]>;
   questions: Map<string, Lookup[]>;
@@ -79,7 +81,7 @@ function readingOf(
   types: Iterable<string>,
   entries: readonly OwnedEntry[],
   name: (verb: string, type: string) => Name,
-): Omit<Reading, "isStrict" | "fieldsOf"> {
+): Omit<Reading, "isStrict" | "fieldsOf" | "restatedBy"> {
   const read = [...types].filter((type) => !isExternal(contract, type)).sort();
   const functions = new Map(read.map((type) => [type, name("read", type)]));
   const counted = entries.filter(
@@ -127,6 +129,7 @@ export function sentReading(contract: Contract, names: Namer, suffix = ""): Read
   return {
     ...readingOf(contract, sentTypes(contract), allEntries(contract), name),
     isStrict: true,
+    restatedBy: () => [],
     fieldsOf: (type) => byNumber(contract, type),
   };
 }
@@ -149,6 +152,15 @@ export function heardReading(contract: Contract, names: Namer, suffix = ""): Rea
       names.name("hear", shortName(contract, type), suffix),
     ),
     isStrict: false,
+    restatedBy(type) {
+      // A list cannot be left out, only be empty. So the message that has it speaks for its items.
+      const listed = byNumber(contract, type).flatMap((field) =>
+        isSingular(field) ? [] : childrenOf(field),
+      );
+      const restates = (announcing: string): boolean =>
+        announcing === type || listed.some((item) => surrounding(contract, announcing).has(item));
+      return entries.flatMap(({ word, entry }) => (restates(entry.use.type) ? word : []));
+    },
     fieldsOf(type) {
       const all = byNumber(contract, type);
       const read = all.filter((field) => isRead(type, field));

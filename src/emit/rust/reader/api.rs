@@ -98,12 +98,28 @@ pub fn needs(root: impl AsRef<str>, bytes: &[u8]) -> Result<Vec<&'static str>, R
 ///
 /// The bytes are cut short or invalid.
 pub fn words_of(root: &str, bytes: &[u8]) -> Result<Vec<&'static str>, MalformedAnnouncement> {
+    words_after(root, bytes, &[])
+}
+
+/// As [`words_of`], and keeps a word of `previous` if the message that would announce it is absent.
+///
+/// # Errors
+///
+/// The bytes are cut short or invalid.
+pub fn words_after(
+    root: &str,
+    bytes: &[u8],
+    previous: &[&str],
+) -> Result<Vec<&'static str>, MalformedAnnouncement> {
     let mut reader = Reader::new(root, bytes, &[]);
+    reader.kept = previous.iter().copied().filter_map(index_of).collect();
     dispatch_received(&mut reader);
-    match reader.fault {
-        Some((place, why)) => Err(MalformedAnnouncement(format!("in {place}, {why}"))),
-        None => Ok(lacked(&reader).iter().map(|word| word.name).collect()),
+    if let Some((place, why)) = reader.fault {
+        return Err(MalformedAnnouncement(format!("in {place}, {why}")));
     }
+    let kept = reader.kept.iter().filter_map(|&at| WORDS.get(at));
+    let words: BTreeSet<_> = kept.chain(lacked(&reader)).map(|word| word.name).collect();
+    Ok(words.into_iter().collect())
 }
 
 /// Bytes that the gate has allowed. Let a transport take nothing else.

@@ -24,6 +24,8 @@ struct Reader<'a> {
     /// For each of `WORDS`, whether the peer has it. It lacks those past the end.
     has: &'a [bool],
     findings: BTreeSet<Finding>,
+    /// The words of earlier reports that this one has not spoken of, by their place in `WORDS`.
+    kept: BTreeSet<usize>,
     unknowns: usize,
     /// Where the bytes are malformed, and how.
     fault: Option<(String, &'static str)>,
@@ -77,6 +79,11 @@ impl<'a> Reader<'a> {
             let word = WORDS.get(word as usize).map(|each| each.name);
             self.record_use(word, used, command);
         }
+    }
+
+    /// This message says afresh whether the peer has the word.
+    fn forget(&mut self, word: Known) {
+        self.kept.remove(&(word as usize));
     }
 
     /// The registry names this use, but only for other commands.

@@ -1,4 +1,4 @@
-import { type Cause, explain, type KnownWord, lacked } from "./findings.js";
+import { type Cause, explain, type KnownWord, lacked, sortedSet } from "./findings.js";
 import { dispatchReceived, dispatchSent, type Root, WORDS, type Word } from "./protocol.js";
 import { reader } from "./reader.js";
 
@@ -119,9 +119,12 @@ export function needs(root: Root, bytes: Uint8Array): Word[] {
 /**
  * The sorted words that a received message announces. `root` is its full name,
  * or the gRPC path that returned it. Throws if the bytes are malformed.
+ * A word of `previous` is kept if the message that would announce it is absent.
  */
-export function wordsOf(root: string, bytes: Uint8Array): Word[] {
+export function wordsOf(root: string, bytes: Uint8Array, previous: readonly string[] = []): Word[] {
+  reader.kept = new Set(previous.filter((word) => INDEXES.has(word)));
   reader.pass(dispatchReceived, root, bytes, LACKS_ALL);
   if (reader.fault) throw new Error(`The announcement is malformed: ${reader.fault}.`);
-  return lacked().map(({ name }) => name as Word);
+  const heard = lacked().map(({ name }) => name);
+  return sortedSet(heard.concat(Array.from(reader.kept))) as Word[];
 }

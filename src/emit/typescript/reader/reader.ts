@@ -32,6 +32,8 @@ export class Reader {
   lacks: Bytes = NO_BYTES;
   /** By a key that drops repeats. */
   readonly findings: Map<string, Finding> = new Map<string, Finding>();
+  /** The words of earlier reports that this one has not spoken of. */
+  kept: Set<string> = new Set<string>();
   unknowns = 0;
   fault = "";
   isReverse = false;
@@ -87,6 +89,11 @@ export class Reader {
   need(word: KnownWord, use: string, command: string): void {
     if (this.lacks[word.index] === 0) return;
     this.find(word, this.fullName(use), command ? `${use} with ${command}` : use);
+  }
+
+  /** This message says afresh whether the peer has the word. */
+  forget(word: KnownWord): void {
+    this.kept.delete(word.name);
   }
 
   /** The registry names this use, but only for other commands. */

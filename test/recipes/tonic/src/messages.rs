@@ -35,6 +35,16 @@ struct Reinstall {
 pub struct AgentReply {
     #[prost(uint64, tag = "1")]
     pub request_id: u64,
+    #[prost(message, optional, tag = "2")]
+    pub hello: Option<Hello>,
+}
+
+#[derive(Message)]
+pub struct Hello {
+    #[prost(string, tag = "2")]
+    pub version: String,
+    #[prost(string, repeated, tag = "3")]
+    pub capabilities: Vec<String>,
 }
 
 /// A command's id, for each time that it was encoded.
