@@ -62,6 +62,8 @@ export interface Contract extends Types, Roots {
   words: Map<string, Word>;
   harmless: Harmless[];
   agents: Map<string, Agent>;
+  /** Messages may travel as JSON, so the names of fields and enum values are part of the wire. */
+  json?: true;
   /** The oldest version of an agent that is still served, as it was written. */
   oldest?: string;
   /** The releases that no agent runs: a tag, a commit or `..` and one, with the reason. */

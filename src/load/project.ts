@@ -108,6 +108,7 @@ function resolveDirections(
   const reverse =
     registry.data.reverse && resolveDirection(reverseRegistry(registry), protos, "reverse");
   const { contract } = forward;
+  if (data?.json) for (const each of [forward, reverse]) if (each) each.contract.json = true;
   validateConstants(registry, contract, reverse?.contract);
   if (reverse) {
     contract.reverse = reverse.contract;

@@ -163,5 +163,17 @@ export type WireChange =
   | ({ kind: "number-reused"; name: string; number: number; free: number; use?: Use } & InType)
   | ({ kind: "reservation-dropped"; from: number; to: number } & InType)
   | ({ kind: "renamed"; name: string; was: string; use?: Use } & InType)
+  /** With `isJsonName`, the field kept its name, and `was` is its JSON name. */
+  | ({
+      kind: "json-renamed";
+      name: string;
+      number: number;
+      was: string;
+      use?: Use;
+      isJsonName?: true;
+      /** Either contract has `protocol.json`. */
+      isWire: boolean;
+    } & InType)
+  | { kind: "json-dropped" }
   /** `words` are the released words that covered something which only it reached. */
   | { kind: "root-dropped"; name: string; words: string[] };

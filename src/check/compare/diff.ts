@@ -9,6 +9,7 @@ import { closedAtAdoption, diffClosing, withClosed } from "./passes/closing.js";
 import { diffCovers } from "./passes/covers.js";
 import { diffExamples } from "./passes/examples.js";
 import { diffFlagsBeside } from "./passes/flags-beside.js";
+import { withJsonNames } from "./passes/json-names.js";
 import { diffPromises } from "./passes/promises.js";
 import { diffRequired } from "./passes/required.js";
 import { diffRoots } from "./passes/roots.js";
@@ -65,7 +66,7 @@ export function diff(
     ...diffAnnounced(comparison),
     ...promises,
     ...closing.changes,
-    ...wire.changes,
+    ...withJsonNames(comparison, wire.changes),
     ...additions,
     ...diffRequired(comparison),
     ...diffRoots(comparison),

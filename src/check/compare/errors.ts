@@ -23,6 +23,8 @@ export function isError(change: Change, next: Contract): boolean {
       return !change.excused;
     case "field-dropped":
       return change.isNeeded;
+    case "json-renamed":
+      return change.isWire;
     case "announcement-taken":
       return change.risk !== "possible";
     case "addition":
@@ -52,6 +54,7 @@ export function isError(change: Change, next: Contract): boolean {
     case "example-outlived":
     case "flags-refused":
     case "harmless-changed":
+    case "json-dropped":
     case "list-closes":
     case "renamed":
     case "reworded":

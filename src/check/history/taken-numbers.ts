@@ -61,8 +61,10 @@ function againstClaim(
     ours.every((each) => !isBehind(first, each) || has(each.contract));
   if (ours.some((each) => isKeptSince(each) && agrees(each.contract))) return [];
 
+  // In JSON, one number under two names is two members.
   const isRename =
     theirName !== undefined &&
+    !(tree.json || claimant.contract.json) &&
     ledger.running.includes(claimant) &&
     (shareWord(tree, claimant.contract, member) ||
       (claimant.line !== "this" && ledger.everyLock().some(agrees)));

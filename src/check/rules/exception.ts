@@ -25,7 +25,7 @@ export const exception = changeRule({
 - A new word's \`with\` list closes commands that are let through today, where that is no error, as at first adoption.
 - A released word gains \`announced\`, or a new word's is something that released agents may send, such as a bound on a released field.
 - \`bits\`, or the list of an \`Any\`, is declared for a released field.
-- A field or an enum value is renamed.
+- A field or an enum value is renamed, or a \`json_name\` changes, without \`protocol.json\`; or that key is turned off.
 - A field is dropped from a message that is sent.
 - A root message, a service or a method leaves the protocol.
 - An entry of \`gone\` is new, or an edit of \`released\` leaves releases out.`,
@@ -183,7 +183,21 @@ export const exception = changeRule({
       place: sources.declaration(`${type}.${name}`),
       use,
       what: `${shortName(contract, type)}.${name} has the number that ${was} had.`,
-      advice: `Confirm that only the name changed: old ${receiver}s read it as before.`,
+      advice: `Confirm that only the name changed: old ${receiver}s read it as before, unless it travels as JSON. If it may, set protocol.json.`,
+    }),
+
+    "json-renamed": ({ type, name, was, use }, { contract, sources }) => ({
+      place: sources.declaration(`${type}.${name}`),
+      use,
+      what: `${shortName(contract, type)}.${name} no longer has the JSON name ${JSON.stringify(was)}.`,
+      advice:
+        "Confirm that it never travels as JSON. If it may, put the name back and set protocol.json.",
+    }),
+
+    "json-dropped": (_, { sources, receiver }) => ({
+      place: sources.registry("protocol"),
+      what: "protocol.json is turned off, so a rename will pass once this is released.",
+      advice: `Confirm that no ${receiver} in the field is sent JSON, or sends it.`,
     }),
 
     "field-dropped": ({ type, name }, { contract, sources, sender, receiver }) => ({

@@ -37,6 +37,7 @@ A renamed root message is recognised by its last name, by its fields, or as the 
 These never pass, in a message or in an enum:
 
 - moving a name to another number;
+- renaming a field or a value, or changing a \`json_name\`, if the registry or the release has \`protocol.json\`;
 - deleting a field or a value without making its number \`reserved\`;
 - using a reserved number again, or no longer reserving it.`,
 
@@ -110,6 +111,15 @@ These never pass, in a message or in an enum:
           edits: [{ kind: "renumber", type: change.type, name: change.name, to: change.from }],
         },
       ],
+    }),
+
+    "json-renamed": ({ type, name, was, use, isJsonName }, { contract, sources, receiver }) => ({
+      place: sources.declaration(`${type}.${name}`),
+      use,
+      what: `${shortName(contract, type)}.${name} was released ${isJsonName ? `with the JSON name ${JSON.stringify(was)}` : `as ${was}`}, and ${contract.json ? "protocol.json" : "the release's protocol.json"} makes that name part of the wire.`,
+      fails: "silent",
+      consequence: `in JSON, old ${receiver}s would know only the old name.`,
+      advice: "Put the name back. A new name needs a new number.",
     }),
 
     "number-dropped": (change, { contract, sources, receiver }) => ({

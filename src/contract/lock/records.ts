@@ -13,6 +13,7 @@ export function toContract(lock: Sections & Pick<Lock, "reverse">): Contract {
     ...(lock.oldest && { oldest: lock.oldest }),
     words: byName(lock.words.map(toWord)),
     harmless: lock.harmless,
+    ...(lock.json && { json: true }),
     ...(lock.gone && { gone: new Map(lock.gone.map(({ release, why }) => [release, why])) }),
     agents: byName(
       lock.agents.map(({ conditional, ...agent }) => ({

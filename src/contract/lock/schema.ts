@@ -109,6 +109,7 @@ const sections = z.strictObject({
   calls: texts,
   receives: texts,
   oldest: z.optional(text.check(z.regex(/\d/))),
+  json: flag,
   words: z.array(word),
   harmless: z.array(z.strictObject({ ...entry, why: text })),
   agents: z.array(

@@ -27,6 +27,7 @@ function toSections(contract: Contract): Sections {
     calls: contract.calls.toSorted(),
     receives: contract.receives.toSorted(),
     oldest: contract.oldest,
+    json: contract.json,
     words: inOrder(contract.words).map(wordRecord),
     harmless: sortedEntries(
       contract.harmless.map((entry) => ({ ...entryRecord(entry), why: unwrapped(entry.why) })),

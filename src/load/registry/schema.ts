@@ -129,6 +129,10 @@ const protocol = z.strictObject({
     "bytes fields that hold an encoded message, as Type.field: Message. For an Any, the list of what it may hold.",
     z.record(z.string(), z.union([text, texts])),
   ),
+  json: optional(
+    "Messages may travel as JSON, so the names of fields and enum values are part of the wire.",
+    z.boolean(),
+  ),
   bits: optional(
     "Integer fields that hold an enum's values as bits, as Type.field: Enum.",
     z.record(z.string(), text),
