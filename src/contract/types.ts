@@ -53,6 +53,8 @@ export interface Field {
   bits?: string;
   /** The JSON name, where it is not the derived one. */
   json?: string;
+  /** Its validation rules, sorted, such as `uint32.lte = 8`. */
+  rules?: string[];
   /** An `int32` that is a `google.protobuf.NullValue`. Only JSON shows that, so the lock leaves it out. */
   isNull?: true;
 }

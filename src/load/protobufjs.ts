@@ -31,6 +31,16 @@ export function wellKnownType(name: string): Protobuf.Type | undefined {
   return found instanceof protobufjs().Type ? found : undefined;
 }
 
+/** `FileDescriptorSet`, which keeps the bytes of these custom field options as `option1159`. */
+export function descriptorSetType(options: number[]): Protobuf.Type {
+  const { Field } = protobufjs();
+  const all = wellKnownRoot();
+  const type = all.lookupType(".google.protobuf.FieldOptions");
+  for (const number of options) type.add(new Field(`option${number}`, number, "bytes", "repeated"));
+  all.resolveAll();
+  return all.lookupType(".google.protobuf.FileDescriptorSet");
+}
+
 function wellKnownRoot(): Protobuf.Root {
   const common = require("protobufjs/src/common.js");
   const files = [

@@ -175,5 +175,7 @@ export type WireChange =
       isWire: boolean;
     } & InType)
   | { kind: "json-dropped" }
+  /** `allowed` is what only the new rules accept, where a use can say it and no entry does. */
+  | { kind: "rules-changed"; use: Use; lost: string[]; gained: string[]; allowed: Use[] }
   /** `words` are the released words that covered something which only it reached. */
   | { kind: "root-dropped"; name: string; words: string[] };

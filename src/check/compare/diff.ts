@@ -14,6 +14,7 @@ import { diffPromises } from "./passes/promises.js";
 import { diffRequired } from "./passes/required.js";
 import { diffRoots } from "./passes/roots.js";
 import { diffUnpaired } from "./passes/unpaired.js";
+import { diffValidation } from "./passes/validation.js";
 import { diffWire } from "./passes/wire.js";
 import { diffWords } from "./passes/words.js";
 
@@ -70,6 +71,7 @@ export function diff(
     ...additions,
     ...diffRequired(comparison),
     ...diffRoots(comparison),
+    ...diffValidation(comparison),
     ...(isForErrors ? [] : diffFlagsBeside(comparison, additions)),
   ];
 }

@@ -59,6 +59,7 @@ export function isError(change: Change, next: Contract): boolean {
     case "renamed":
     case "reworded":
     case "root-dropped":
+    case "rules-changed":
     case "word-added":
     case "word-elsewhere":
     case "word-retired":

@@ -5,7 +5,7 @@ import { declarationOf, describe, shortName, spellShort } from "../../contract/s
 import { fieldOf } from "../../contract/types.js";
 import { listedUses, type Use } from "../../contract/uses.js";
 import { type ChangeOf, changeRule } from "./change-rule.js";
-import { spellAnnounced } from "./fixes.js";
+import { addWord, spellAnnounced } from "./fixes.js";
 import type { HistoryFacts } from "./history.js";
 import type { Draft, Rule, RuleContext } from "./rule.js";
 
@@ -26,6 +26,7 @@ export const exception = changeRule({
 - A released word gains \`announced\`, or a new word's is something that released agents may send, such as a bound on a released field.
 - \`bits\`, or the list of an \`Any\`, is declared for a released field.
 - A field or an enum value is renamed, or a \`json_name\` changes, without \`protocol.json\`; or that key is turned off.
+- A sent field was released with rules for protovalidate or protoc-gen-validate, and they change.
 - A field is dropped from a message that is sent.
 - A root message, a service or a method leaves the protocol.
 - An entry of \`gone\` is new, or an edit of \`released\` leaves releases out.`,
@@ -200,6 +201,8 @@ export const exception = changeRule({
       advice: `Confirm that no ${receiver} in the field is sent JSON, or sends it.`,
     }),
 
+    "rules-changed": draftRules,
+
     "field-dropped": ({ type, name }, { contract, sources, sender, receiver }) => ({
       place: sources.declaration(type),
       what: `${shortName(contract, type)} lost ${name}, which the ${sender} can no longer send.`,
@@ -213,6 +216,32 @@ export const exception = changeRule({
     }),
   },
 });
+
+function draftRules(
+  { use, lost, gained, allowed }: ChangeOf<"rules-changed">,
+  { contract, sources, receiver, sender }: RuleContext,
+): Draft {
+  const parts = [
+    ...(lost.length > 0 ? [`lost ${listed(lost)}`] : []),
+    ...(gained.length > 0 ? [`gained ${listed(gained)}`] : []),
+  ];
+  const spelled = allowed.map((each) => spellShort(contract, each));
+  const ways = allowed.map((each, index) => ({
+    title: `Cover ${spelled[index]} with a new word that has tightens.`,
+    edits: [addWord(contract, { use: each }, { tightens: true })],
+  }));
+  return {
+    place: sources.declaration(declarationOf(contract, use)),
+    use,
+    what: `The validation rules of ${spellShort(contract, use)} ${parts.join(", and ")}.`,
+    consequence: `Old ${receiver}s still enforce the released rules.`,
+    advice:
+      allowed.length > 0
+        ? `Cover ${listed(spelled)} with a new word that has tightens, or confirm that the ${sender} never sends that to old ${receiver}s.`
+        : `Confirm that what those reject needs a word, or is never sent to old ${receiver}s.`,
+    ways: ways.length > 0 ? ways : undefined,
+  };
+}
 
 function confirmProvisional(receiver: string): string {
   return `Confirm that this is what ${receiver}s that announce it already do.`;

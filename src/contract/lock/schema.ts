@@ -69,6 +69,7 @@ const field = z.strictObject({
   holds: z.optional(texts),
   bits: maybe,
   json: maybe,
+  rules: z.optional(texts),
 });
 
 const values = z.array(z.strictObject({ number: int, names: texts }));

@@ -96,6 +96,7 @@ function fieldRecord(field: Field): Field {
     holds: field.holds,
     bits: field.bits,
     json: field.json,
+    rules: field.rules,
   } satisfies Record<Exclude<keyof Field, "isNull">, unknown>;
 }
 

@@ -1,6 +1,6 @@
 // The parts of descriptor.proto that capword reads, as plain objects. An enum is its value's name.
-import type { Type } from "protobufjs";
-import { wellKnownType } from "../protobufjs.js";
+import { descriptorSetType } from "../protobufjs.js";
+import { RULE_OPTIONS } from "./validation-rules.js";
 
 export interface Features {
   fieldPresence?: string;
@@ -27,6 +27,7 @@ export interface FieldDescriptorProto extends Declaration {
   oneofIndex?: number;
   jsonName?: string;
   proto3Optional?: boolean;
+  options?: { features?: Features; [custom: `option${number}`]: Uint8Array[] };
 }
 
 export interface EnumDescriptorProto extends Reserving {
@@ -64,7 +65,7 @@ export interface FileDescriptorProto extends Declaration {
 
 /** No files where the bytes are not a FileDescriptorSet. */
 export function decodeSet(bytes: Uint8Array): FileDescriptorProto[] {
-  const set = wellKnownType("google.protobuf.FileDescriptorSet") as Type;
+  const set = descriptorSetType(Object.values(RULE_OPTIONS));
   try {
     return set.toObject(set.decode(bytes), { enums: String, arrays: true }).file;
   } catch {

@@ -9,6 +9,7 @@ import {
   qualified,
   singularLabel,
 } from "./declarations.js";
+import { type RulesOf, rulesReader } from "./descriptor-rules.js";
 import {
   type DescriptorProto,
   decodeSet,
@@ -38,10 +39,11 @@ export function readDescriptors(bytes: Uint8Array, file: string, locate: Locate)
     const message = `${later.name} is of an edition after 2026, which capword does not read.`;
     throw new InputError([{ file, message }]);
   }
-  return files.map((each) => declareFile(each, locate));
+  const rulesOf = rulesReader(files, file);
+  return files.map((each) => declareFile(each, locate, rulesOf));
 }
 
-function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {
+function declareFile(file: FileDescriptorProto, locate: Locate, rulesOf: RulesOf): ProtoFile {
   const declared = noDeclarations(file.package ?? "");
   declared.imports = file.dependency;
   declared.publicImports = file.publicDependency.map((index) => file.dependency[index] ?? "");
@@ -72,7 +74,7 @@ function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {
   ): void => {
     for (const [index, each] of fields.entries()) {
       named(scope, each.name, `${path},${index}`);
-      const field = declareField(each, undefined, undefined, features);
+      const field = { ...declareField(each, undefined, undefined, features), rules: rulesOf(each) };
       declared.extensions.push({ scope, field, extendee: each.extendee });
     }
   };
@@ -94,9 +96,10 @@ function declareFile(file: FileDescriptorProto, locate: Locate): ProtoFile {
       named(name, field.name, `${path},2,${index}`);
     declared.messages.push({
       name,
-      fields: type.field.map((field) =>
-        declareField(field, type, entries.get(String(field.typeName)), features),
-      ),
+      fields: type.field.map((field) => ({
+        ...declareField(field, type, entries.get(String(field.typeName)), features),
+        rules: rulesOf(field),
+      })),
       reserved: type.reservedRange.map(({ start, end }): Range => [start, end - 1]),
       reservedNames: type.reservedName,
     });

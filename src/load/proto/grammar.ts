@@ -31,6 +31,7 @@ import {
   type Tokens,
   unexpected,
 } from "./tokens.js";
+import { ruleLines } from "./validation-rules.js";
 
 export interface Reader extends Tokens {
   /** `proto2`, `proto3` or a year. */
@@ -200,6 +201,7 @@ function applyOptions(field: DeclaredField, options: Options): void {
     field.default = typeof value === "string" ? value : defaultText(field.type, value);
   const json = options.get("json_name")?.toString();
   if (json !== undefined && json !== derivedJsonName(field.name)) field.json = json;
+  if (options.rules) field.rules = ruleLines(options.rules);
 }
 
 function readRange(reader: Reader, max: number): Range {

@@ -144,7 +144,7 @@ export function link(
 
 function linkField(declared: DeclaredField, symbol?: Target, values?: DeclaredEnum): Field {
   // One shape for every field keeps each later pass over them fast.
-  const { number, name, label, type, key, oneof, group, json } = declared;
+  const { number, name, label, type, key, oneof, group, json, rules } = declared;
   const field: Field = {
     number,
     name,
@@ -156,6 +156,7 @@ function linkField(declared: DeclaredField, symbol?: Target, values?: DeclaredEn
     default: declared.default,
     group,
     json,
+    rules,
   };
   if (symbol?.kind === "message") {
     field.kind = "message";

@@ -1,4 +1,5 @@
 // Reads options. Few of them show on the wire, so the rest are checked only for their brackets.
+import { lastName } from "../../contract/types.js";
 import {
   accept,
   expect,
@@ -12,9 +13,10 @@ import {
   type Tokens,
   unexpected,
 } from "./tokens.js";
+import { RULE_OPTIONS, type RuleValue } from "./validation-rules.js";
 
 /** By name, as `features.field_presence`. A string is its bytes, and any other value its text. */
-export type Options = Map<string, string | Buffer>;
+export type Options = Map<string, string | Buffer> & { rules?: RuleValue[] };
 
 const CLOSERS = new Map([
   ["{", "}"],
@@ -32,7 +34,11 @@ function readOption(tokens: Tokens, options: Options): void {
   } while (accept(tokens, "."));
   const name = parts.join(".");
   expect(tokens, "=");
-  if (CLOSERS.has(peek(tokens)) && name !== "default") readAggregate(tokens, name, options);
+  const [option = "", ...path] = parts;
+  if (Object.hasOwn(RULE_OPTIONS, /^\(\.?(.*)\)$/.exec(option)?.[1] ?? "")) {
+    const names = path.map((part) => part.replace(/^\(.*\./, "("));
+    options.rules = [...(options.rules ?? []), ...readRules(tokens, names)];
+  } else if (CLOSERS.has(peek(tokens)) && name !== "default") readAggregate(tokens, name, options);
   else options.set(name, readScalar(tokens));
 }
 
@@ -58,6 +64,30 @@ function readScalar(tokens: Tokens): string | Buffer {
   const sign = accept(tokens, "-") ? "-" : "";
   if (!sign) accept(tokens, "+");
   return sign + readMatch(tokens, /^(\w|\.\d)/, "a value");
+}
+
+/** Reads a value in protobuf's text format, whole. An extension in it goes by its last name. */
+function readRules(tokens: Tokens, path: string[], depth = 0): RuleValue[] {
+  const closer = CLOSERS.get(peek(tokens));
+  if (!closer) return [{ path, value: readScalar(tokens) }];
+  tokens.at++;
+  limitDepth(tokens, depth + 1);
+  const isList = closer === "]";
+  const values: RuleValue[] = isList ? [] : [{ path, value: "{}" }];
+  while (!accept(tokens, closer)) {
+    const inner = isList ? path : [...path, readKey(tokens)];
+    for (const value of readRules(tokens, inner, depth + 1)) values.push(value);
+    if (!accept(tokens, ",")) accept(tokens, ";");
+  }
+  return values;
+}
+
+function readKey(tokens: Tokens): string {
+  const isExtension = accept(tokens, "[");
+  const key = isExtension ? `(${lastName(readPath(tokens))})` : readName(tokens);
+  if (isExtension) expect(tokens, "]");
+  accept(tokens, ":");
+  return key;
 }
 
 /** Keeps the outermost `key: value` pairs, since `features` may be written so. */
