@@ -84,7 +84,7 @@ test("each example and each spelling of the uses page loads", () => {
   const [proto] = blocks("docs/uses.md", "proto");
   const examples = blocks("docs/uses.md", "yaml").map((text) => parse(text));
   const spellings = [...page("docs/uses.md").matchAll(/^\| `(.+?)` \|/gm)].map(([, use]) => use);
-  expect([examples.length, spellings.length]).toEqual([5, 9]);
+  expect([examples.length, spellings.length]).toEqual([5, 10]);
   for (const { protocol, words } of [...examples, { words: { all: spellings } }]) {
     const roots = { sends: ["Job"], receives: ["Hello"] };
     const loaded = project({ proto, protocol: { ...roots, ...protocol }, words });

@@ -9,9 +9,11 @@ import {
   FIELD_MASK,
   type Field,
   fieldOf,
+  hasStructKeys,
   integerRange,
   isSingular,
   knownBits,
+  scalarOf,
   type Types,
 } from "../contract/types.js";
 import type { Setting } from "../contract/use-kinds/kind.js";
@@ -69,6 +71,8 @@ function settingFor(
     has.every((use) => matches(use, setting)) && !lacks.some((use) => matches(use, setting));
   const isDeclared = field.kind === "enum" || listedUses(types, at.type, field).length > 0;
   const plain = isDeclared ? [] : has.flatMap((use) => leastSetting(use) ?? []);
+  if (uses.some(({ kind }) => kind === "bool"))
+    return [true, false].map((bool) => ({ field: field.number, bool })).find(fits);
   return (
     [...smallNumbers(types, field, uses), ...plain].find(fits) ??
     samplesOf(types, at.type, field, lacks, has).find(fits)
@@ -86,7 +90,10 @@ function smallNumbers(types: Types, field: Field, uses: FieldUse[]): Setting[] {
     .map((number) => ({ field: field.number, number }));
 }
 
-function itemFor(types: Types, field: Field, { value, number, text, held }: Setting): ExampleValue {
+function itemFor(types: Types, field: Field, setting: Setting): ExampleValue {
+  const { value, number, bool, text, key, held } = setting;
+  if (bool !== undefined) return bool;
+  if (key !== undefined && hasStructKeys(field)) return { [key.replaceAll(UNSPELLED, TEXT)]: TEXT };
   if (value !== undefined) return value;
   if (number !== undefined) return bitWidth(field) === 64 ? String(number) : Number(number);
   if (held !== undefined && held !== UNSPELLED) {
@@ -100,10 +107,10 @@ function itemFor(types: Types, field: Field, { value, number, text, held }: Sett
 
 /** A value that puts the field on the wire. */
 function standIn(types: Types, field: Field): ExampleValue {
+  if (scalarOf(field) === "string") return TEXT;
   const child = childOf(field);
   if (child !== undefined)
     return isWellKnown(child) ? bytesToExample(types, child, new Uint8Array()) : {};
-  if (field.type === "string") return TEXT;
   if (field.type === "bytes") return "AQ==";
   return field.type === "bool" ? true : field.type.endsWith("64") ? "1" : 1;
 }

@@ -126,15 +126,35 @@ export const linksOf = derived(({ fields }: MessageType) =>
 export const ANY = "google.protobuf.Any";
 export const FIELD_MASK = "google.protobuf.FieldMask";
 
-export function bitWidth({ type }: Field): number {
-  return type.endsWith("64") ? 64 : 32;
+/** The scalar that a wrapper holds in its field 1, such as `uint32` for a `UInt32Value`. */
+export function wrappedIn({ type }: Field): string | undefined {
+  return /^google\.protobuf\.(U?Int(?:32|64)|Bool|String)Value$/.exec(type)?.[1]?.toLowerCase();
+}
+
+/** The type of the field's value to a use, which sees through a wrapper. */
+export function scalarOf(field: Field): string | undefined {
+  return field.kind === "scalar" ? field.type : wrappedIn(field);
+}
+
+/** Whether a key in a use is that of a `Struct`. In a map of them, it is the map's own. */
+export function hasStructKeys({ type, key }: Field): boolean {
+  return type === "google.protobuf.Struct" && key === undefined;
+}
+
+export function hasStringKeys(field: Field): boolean {
+  return field.key === "string" || hasStructKeys(field);
+}
+
+export function bitWidth(field: Field): number {
+  return (wrappedIn(field) ?? field.type).endsWith("64") ? 64 : 32;
 }
 
 /** The lowest and highest number that the field can hold, if it is an integer. */
 export function integerRange(field: Field): [bigint, bigint] | undefined {
-  if (field.kind !== "scalar" || field.isNull || !/(32|64)$/.test(field.type)) return undefined;
+  const type = scalarOf(field) ?? "";
+  if (field.isNull || !/(32|64)$/.test(type)) return undefined;
   const size = 1n << BigInt(bitWidth(field));
-  return /^[uf]/.test(field.type) ? [0n, size - 1n] : [-size / 2n, size / 2n - 1n];
+  return /^[uf]/.test(type) ? [0n, size - 1n] : [-size / 2n, size / 2n - 1n];
 }
 
 /** The enum that `protocol.bits` gives a field, if it has one. */

@@ -5,7 +5,15 @@ import { ensure, known } from "../base/collections.js";
 import type { Contract } from "../contract/contract.js";
 import { askedUses, judgedUses } from "../contract/semantics/asked.js";
 import type { Message, Value } from "../contract/semantics/evaluate.js";
-import { ANY, childOf, FIELD_MASK, type Field, isSingular } from "../contract/types.js";
+import {
+  ANY,
+  childOf,
+  FIELD_MASK,
+  type Field,
+  hasStructKeys,
+  isSingular,
+  wrappedIn,
+} from "../contract/types.js";
 import { UNSPELLED } from "../contract/use-kinds/pattern.js";
 import { type FieldUse, isPatternUse } from "../contract/uses.js";
 import { isExternal, isLeaf } from "../contract/well-known.js";
@@ -170,6 +178,13 @@ function elementOf(decoding: Decoding, at: Cursor, field: Field, raw: Raw): Valu
   if (field.type === ANY && (field.holds || uses.some(({ kind }) => kind === "held")))
     return readAny(decoding, field, inside({ ...at, type: ANY }, raw, ANY), at.type);
   const inner = inside(at, raw, child);
+  const wrapped = wrappedIn(field);
+  if (
+    wrapped &&
+    (field.bits || uses.some(({ kind }) => kind !== "field" && kind !== "count" && kind !== "key"))
+  )
+    return readWrapper(inner, wrapped);
+  if (hasStructKeys(field) && uses.some(isPatternUse)) return readStruct(contract, inner);
   return field.type === FIELD_MASK && uses.some(isPatternUse)
     ? readMask(contract, inner)
     : readMessage(decoding, inner);
@@ -184,6 +199,31 @@ function readAny(decoding: Decoding, { holds }: Field, at: Cursor, owner: string
     return { 1: name.slice(0, 200).replace(/[^!-~]/g, "\ufffd") };
   if (!holds || isExternal(contract, name)) return { 1: name };
   return { 1: name, 2: readMessage(decoding, inside({ ...at, type: owner }, payload, name)) };
+}
+
+/** Of several values, every decoder keeps the last. */
+function readWrapper(at: Cursor, type: string): Message {
+  const shape: Shape = { kind: "scalar", type };
+  let value = zeroOf(shape);
+  while (hasMore(at)) {
+    const { number, wire } = readTag(at);
+    if (number === 1) value = readValue(at, shape, number, wire);
+    else skip(at, number, wire);
+  }
+  return { 1: Buffer.isBuffer(value) ? textOf(value) : value };
+}
+
+/** Reads the keys, and nothing inside their values. */
+function readStruct(contract: Contract, at: Cursor): Message {
+  const entries = new Map<string, Value>();
+  while (hasMore(at)) {
+    const { number, wire } = readTag(at);
+    if (number === 1) {
+      const entry = inside(at, readValue(at, BYTES, number, wire) as Buffer, at.type);
+      entries.set(textOf(readPair(contract, entry, [BYTES, BYTES])[0] as Buffer), {});
+    } else skip(at, number, wire);
+  }
+  return { 1: entries };
 }
 
 function readMask(contract: Contract, at: Cursor): Message {

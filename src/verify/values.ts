@@ -6,10 +6,12 @@ import { type ExampleMessage, type ExampleValue, packed } from "../contract/exam
 import { entriesOfField } from "../contract/semantics/needs.js";
 import {
   bitsEnum,
+  bitWidth,
   childOf,
   derivedJsonName,
   FIELD_MASK,
   type Field,
+  hasStructKeys,
   integerRange,
   isSingular,
   lastName,
@@ -50,7 +52,7 @@ const WELL_KNOWN: Record<string, ExampleValue> = {
 
 /** Values on each side of what a use tells apart. `item` fills a list or a map. */
 function valuesAt(
-  { texts = [], keys = [], bounds = [], bits = [], counts = [] }: Cuts,
+  { texts = [], keys = [], bounds = [], bits = [], bools = [], counts = [] }: Cuts,
   field: Field,
   current: ExampleValue | undefined,
   item: ExampleValue,
@@ -60,15 +62,23 @@ function valuesAt(
   const had = range && isSingular(field) ? BigInt(String(current ?? 0)) : 0n;
   const numbers = [...bounds.flatMap(around), ...bits.map((bit) => had ^ bit)]
     .filter((number) => range && range[0] <= number && number <= range[1])
-    .map((number) => (field.type.endsWith("64") ? String(number) : Number(number)));
+    .map((number) => (bitWidth(field) === 64 ? String(number) : Number(number)));
   const filled = texts.map((glob) => glob.join(TEXT));
   // ProtoJSON has a mask's paths in camel case, so it cannot spell every one.
   const paths = filled.filter((path) => !/[A-Z,]|_(?![a-z])/.test(path)).map(derivedJsonName);
   const strings = field.type === FIELD_MASK ? paths : filled;
   const sizes = counts.flatMap(around).filter((size) => size > 0n && size <= MAX_ELEMENTS);
   return [
-    ...keys.map((glob) => holding(field, strings[0] ?? item, glob.join(TEXT))),
-    ...[...strings, ...numbers].map((each) => holding(field, each)),
+    ...keys
+      .map((glob) => glob.join(TEXT))
+      .map((key) =>
+        hasStructKeys(field)
+          ? holding(field, { [key]: TEXT })
+          : holding(field, strings[0] ?? item, key),
+      ),
+    ...[...strings, ...numbers, ...bools.flatMap((bool) => [bool, !bool])].map((each) =>
+      holding(field, each),
+    ),
     ...(field.key === "bool" ? [] : sizes).map((size) => {
       const list = Array.from({ length: Number(size) }, () => item);
       return field.label === "map" ? Object.fromEntries(list.entries()) : list;

@@ -52,7 +52,7 @@ describe("a use", () => {
     ["Kind.KIND_CT", "Kind is an enum"],
     ["A", "A is not a root message"],
     ["Cmd.action", "is a oneof. Name an arm: start or stop."],
-    ["Cmd.force = true", "is not an enum field. Name the field alone"],
+    ["Cmd.force = true", "is a plain bool, which is sent only when it is true. Name the field alone"],
     ["Cmd.kind = KIND_NONE", "no message ever sets it"],
     ['Cmd.url = "*"', 'A bare "*" is every string'],
     ['Cmd.url = "\\q"', "has a bad escape"],

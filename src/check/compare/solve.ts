@@ -5,7 +5,7 @@
 import { derived } from "../../base/collections.js";
 import { commandsIn } from "../../contract/entries.js";
 import { has, holds, takesIn } from "../../contract/semantics/lists.js";
-import { FIELD_MASK, isSingular, type MessageType } from "../../contract/types.js";
+import { FIELD_MASK, hasStructKeys, isSingular, type MessageType } from "../../contract/types.js";
 import { isFieldUse, matches, type Setting } from "../../contract/uses.js";
 import type { Clause, Literal } from "./conditions.js";
 import type { RootPair, TypePair } from "./pairs.js";
@@ -150,13 +150,14 @@ function oneofOf({ fields }: MessageType, arms: number[]): string | undefined {
 
 /** Whether the field already has as many elements as the setting says that it has in all. */
 function isFull(pair: TypePair, chosen: Setting[], setting: Setting): boolean {
-  if (setting.count === undefined || isMask(pair, setting)) return false;
+  if (setting.count === undefined || hasParts(pair, setting)) return false;
   return chosen.filter(({ field }) => field === setting.field).length >= setting.count;
 }
 
-/** A `FieldMask` field is singular, yet it has one setting for each of its paths. */
-function isMask(pair: TypePair, { field }: Setting): boolean {
-  return pair.after.fields.get(field)?.type === FIELD_MASK;
+/** One `FieldMask` has a setting for each of its paths, and one `Struct` for each of its keys. */
+function hasParts(pair: TypePair, { field }: Setting): boolean {
+  const is = pair.after.fields.get(field);
+  return is !== undefined && (is.type === FIELD_MASK || hasStructKeys(is));
 }
 
 /**
@@ -167,7 +168,7 @@ function isMask(pair: TypePair, { field }: Setting): boolean {
 function exclude(pair: TypePair, a: Setting, b: Setting): boolean {
   if (a.field === b.field) {
     const field = pair.after.fields.get(a.field);
-    return a.count !== b.count || (field !== undefined && isSingular(field) && !isMask(pair, a));
+    return a.count !== b.count || (field !== undefined && isSingular(field) && !hasParts(pair, a));
   }
   return [pair.before, pair.after].some(({ fields }) => {
     const oneof = fields.get(a.field)?.oneof;

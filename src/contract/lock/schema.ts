@@ -23,6 +23,7 @@ const DETAILS: { [Each in FieldUse as Each["kind"]]: Keys<Each> } = {
   field: {},
   number: bound,
   value: { value: int },
+  bool: { is: z.boolean() },
   string: pattern,
   key: pattern,
   text: { key: glob, glob, not: flag },

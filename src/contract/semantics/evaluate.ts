@@ -20,9 +20,12 @@ import {
   FIELD_MASK,
   type Field,
   fieldOf,
+  hasStructKeys,
   integerRange,
   knownBits,
   type MessageType,
+  scalarOf,
+  wrappedIn,
 } from "../types.js";
 import {
   type FieldUse,
@@ -40,7 +43,7 @@ import { activeAt, commandsAt, decide, holds, type Surroundings } from "./lists.
 /**
  * An enum is its number. A field that is `embedded` holds the decoded message. An `Any` is
  * `{ 1: typeUrl, 2: value }`, whose value is decoded if its type is listed, and a `FieldMask` is
- * `{ 1: paths }`.
+ * `{ 1: paths }`. A wrapper is `{ 1: value }`, and a `Struct` is `{ 1: map }`.
  */
 export type Value = number | bigint | boolean | string | Uint8Array | Message;
 
@@ -208,7 +211,7 @@ function childIn(field: Field, { content, held }: Element): [string, Message] | 
   if (held !== undefined && field.holds?.includes(held))
     return [held, ((content as Message)[2] ?? {}) as Message];
   const child = childOf(field);
-  return child === undefined ? undefined : [child, content as Message];
+  return child === undefined || wrappedIn(field) ? undefined : [child, content as Message];
 }
 
 /** The enum number, bits or type of this setting that the contract does not know. */
@@ -238,28 +241,43 @@ function* settingsOf(message: MessageType, fields: Message): Generator<Element> 
     if (!field) continue;
     const elements = elementsOf(field, fields[field.number]);
     const isInteger = integerRange(field) !== undefined;
-    for (const [key, content] of elements)
-      for (const text of textsOf(field, content))
-        yield {
-          field: field.number,
-          content,
-          key,
-          text,
-          count: elements.length,
-          value: field.kind === "enum" ? Number(content) : undefined,
-          number: isInteger ? BigInt(content as number) : undefined,
-          held:
-            field.type === ANY
-              ? String((content as Message)[1] ?? "").replace(/^.*\//s, "")
-              : undefined,
-        };
+    for (const [mapKey, element] of elements) {
+      const content = wrappedIn(field) ? unwrapped(field, element as Message) : element;
+      for (const key of hasStructKeys(field) ? keysOf(content as Message) : [mapKey])
+        for (const text of textsOf(field, content))
+          yield {
+            field: field.number,
+            content,
+            key,
+            text,
+            count: elements.length,
+            value: field.kind === "enum" ? Number(content) : undefined,
+            number: isInteger ? BigInt(content as number) : undefined,
+            bool: scalarOf(field) === "bool" ? Boolean(content) : undefined,
+            held:
+              field.type === ANY
+                ? String((content as Message)[1] ?? "").replace(/^.*\//s, "")
+                : undefined,
+          };
+    }
   }
 }
 
+/** An empty wrapper holds its type's zero, and of several values the last counts. */
+function unwrapped(field: Field, wrapper: Message): Value {
+  const last = [wrapper[1]].flat().at(-1) as Value | undefined;
+  return last ?? (wrappedIn(field) === "string" ? "" : 0);
+}
+
+/** A `Struct` is set once for each of its keys. */
+function keysOf({ 1: entries }: Message): (string | undefined)[] {
+  return entries instanceof Map && entries.size > 0 ? [...entries.keys()] : [undefined];
+}
+
 /** A `FieldMask` is set once for each of its paths. */
-function textsOf({ type }: Field, content: Value): (string | undefined)[] {
-  if (type === "string") return [String(content)];
-  const paths = type === FIELD_MASK ? (((content as Message)[1] ?? []) as string[]) : [];
+function textsOf(field: Field, content: Value): (string | undefined)[] {
+  if (scalarOf(field) === "string") return [String(content)];
+  const paths = field.type === FIELD_MASK ? (((content as Message)[1] ?? []) as string[]) : [];
   return paths.length > 0 ? paths : [undefined];
 }
 

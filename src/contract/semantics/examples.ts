@@ -2,7 +2,15 @@ import { known } from "../../base/collections.js";
 import type { Contract } from "../contract.js";
 import { type Example, type ExampleMessage, type ExampleValue, typeInUrl } from "../examples.js";
 import { sentType } from "../reach.js";
-import { ANY, childOf, FIELD_MASK, type Field, type Types } from "../types.js";
+import {
+  ANY,
+  childOf,
+  FIELD_MASK,
+  type Field,
+  hasStructKeys,
+  type Types,
+  wrappedIn,
+} from "../types.js";
 import { isLeaf } from "../well-known.js";
 import { elementsOf, evaluate, type Message, type Value, type Verdict } from "./evaluate.js";
 
@@ -13,7 +21,7 @@ export function evaluateExample(contract: Contract, { root, send }: Example): Ve
 
 /**
  * The message that `evaluate` takes. It leaves out what would not go on the wire, such as an
- * implicit zero. A leaf becomes an empty message, except for an `Any` and a `FieldMask`.
+ * implicit zero. A leaf becomes an empty message, but for what a use can name in it.
  */
 export function exampleToMessage(types: Types, type: string, example: ExampleMessage): Message {
   if (type === ANY) return anyToMessage(types, example);
@@ -53,6 +61,9 @@ function contentOf(types: Types, field: Field, value: ExampleValue): Message[num
 }
 
 function itemOf(types: Types, field: Field, item: ExampleValue): Value {
+  const type = wrappedIn(field);
+  if (type) return { 1: itemOf(types, { ...field, kind: "scalar", type }, item) };
+  if (hasStructKeys(field)) return { 1: new Map(Object.keys(item ?? {}).map((key) => [key, {}])) };
   const child = childOf(field);
   if (child !== undefined) return exampleToMessage(types, child, item as ExampleMessage);
   if (field.kind === "enum") return Number(item);

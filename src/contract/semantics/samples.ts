@@ -111,6 +111,7 @@ function samplesWithin(
       avoided: avoidedCuts.flatMap((each) => each.bits ?? []),
     });
   const isImplicit = field.label === "implicit";
+  const bools = isImplicit ? [true] : [true, false];
   const aspects: [keyof Setting, unknown[] | undefined][] = [
     ["value", field.kind === "enum" ? settingValues(types, field) : undefined],
     ["number", numbers?.filter((number) => !isImplicit || number !== 0n)],
@@ -123,6 +124,7 @@ function samplesWithin(
           ]
         : undefined,
     ],
+    ["bool", cuts.some((each) => each.bools) ? bools : undefined],
     ["key", orNothing(keys)],
     ["count", orNothing([...new Set(counts)].filter((count) => count > 0n).map(Number))],
     ["held", field.type === ANY ? (field.holds ?? [...new Set([...held, UNSPELLED])]) : undefined],

@@ -18,6 +18,7 @@ export function isFlag(contract: Contract, use: Use): boolean {
 /** A flag by its type alone: a use of a `bool` or enum field, or a string value. */
 function isSwitch(contract: Contract, use: Use): boolean {
   if (use.kind === "value" || use.kind === "string" || use.kind === "bit") return true;
+  if (use.kind === "bool") return true;
   if (use.kind === "text") return use.key === undefined;
   if (use.kind !== "field") return false;
   const field = fieldOf(contract, use);

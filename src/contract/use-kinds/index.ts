@@ -1,4 +1,5 @@
 import { bit } from "./bit.js";
+import { bool } from "./bool.js";
 import { count } from "./count.js";
 import { field } from "./field.js";
 import { held } from "./held.js";
@@ -10,7 +11,7 @@ import { text } from "./text.js";
 import { value } from "./value.js";
 
 /** Every kind of use of a field, under the name that it has in the lock. The first whose syntax fits reads a spelling. */
-export const USE_KINDS = { field, number, value, string, key, text, bit, count, held };
+export const USE_KINDS = { field, number, value, bool, string, key, text, bit, count, held };
 
 type Kinds = typeof USE_KINDS;
 

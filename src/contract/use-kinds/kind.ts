@@ -12,10 +12,11 @@ export interface Setting {
   value?: number;
   /** A string, or a path of a `FieldMask`. Where it is absent, it is one that no use spells. */
   text?: string;
-  /** A map's key, likewise. */
+  /** A key of a map or a `Struct`, likewise. */
   key?: string;
   /** An integer. */
   number?: bigint;
+  bool?: boolean;
   /** How many elements the whole field has. */
   count?: number;
   /** The full name of the type that an `Any` holds. */
@@ -31,6 +32,7 @@ export interface Cuts {
   keys?: Glob[];
   bounds?: bigint[];
   bits?: bigint[];
+  bools?: boolean[];
   counts?: bigint[];
   held?: string[];
 }

@@ -1,4 +1,4 @@
-import { ANY, type Field, integerRange, isSingular } from "../types.js";
+import { ANY, type Field, hasStringKeys, integerRange, isSingular, scalarOf } from "../types.js";
 import { NameError } from "./kind.js";
 import { holdsText } from "./pattern.js";
 
@@ -7,8 +7,11 @@ export function misfit(name: string, wanted: string, field: Field): NameError {
   const forms = [
     field.kind === "enum" && `Write the value without quotes: ${name} = VALUE.`,
     holdsText(field) && `For a string, write ${name} = "text" or ${name} ~ "a*b".`,
-    field.key === "string" && `For a key, write ${name}["key"].`,
+    hasStringKeys(field) && `For a key, write ${name}["key"].`,
     integerRange(field) && `For a number, write ${name} > 100 or ${name} & 0x4.`,
+    scalarOf(field) === "bool" &&
+      field.label !== "implicit" &&
+      `For a bool, write ${name} = false.`,
     field.type === ANY && `For what it holds, write ${name} is pkg.Message.`,
     !isSingular(field) && `For its size, write count(${name}) > 1.`,
   ].filter(Boolean);

@@ -1,5 +1,5 @@
 // What the uses of strings and of map keys share.
-import { FIELD_MASK, type Field } from "../types.js";
+import { FIELD_MASK, type Field, scalarOf } from "../types.js";
 import { type Glob, NameError } from "./kind.js";
 
 /** Exactly `text`, or anything that starts with it. */
@@ -37,8 +37,8 @@ export function unescaped(written: string, quoted: string): string {
   return text;
 }
 
-export function holdsText({ type }: Field): boolean {
-  return type === "string" || type === FIELD_MASK;
+export function holdsText(field: Field): boolean {
+  return scalarOf(field) === "string" || field.type === FIELD_MASK;
 }
 
 /** Whether a string in this spelling has a star that looks like a glob's, and is only a star. */

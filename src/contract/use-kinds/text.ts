@@ -1,3 +1,4 @@
+import { hasStringKeys } from "../types.js";
 import { type Glob, NameError, type UseKind } from "./kind.js";
 import { misfit } from "./misfit.js";
 import {
@@ -42,7 +43,7 @@ export const text: UseKind<Text> = {
   form: 'Type.field ~ "a*b", Type.field["key"] = "text"',
   syntax: new RegExp(`^(?:\\[\\s*(~?)\\s*(${QUOTED})\\s*\\])?\\s*(?:(=|!=|~)\\s*(${QUOTED}))?$`),
   read([tilde, quotedKey, operator, quoted], { field }, name) {
-    if (quotedKey && field.key !== "string") throw misfit(name, "a map with string keys", field);
+    if (quotedKey && !hasStringKeys(field)) throw misfit(name, "a map with string keys", field);
     if (quoted && !holdsText(field))
       throw misfit(name, quotedKey ? "a map of strings" : "a string field", field);
     const key = quotedKey ? readGlob(quotedKey, tilde === "~", name) : undefined;
@@ -58,7 +59,7 @@ export const text: UseKind<Text> = {
   },
   key: ({ key, glob, not }) => `:text${JSON.stringify([key, glob, not])}`,
   isPossible: ({ key, glob }, { field }) =>
-    (!key || field.key === "string") && (!glob || holdsText(field)),
+    (!key || hasStringKeys(field)) && (!glob || holdsText(field)),
   matches: ({ key, glob, not = false }, setting) =>
     (!key || (setting.key !== undefined && matchesGlob(key, setting.key))) &&
     (!glob || (setting.text !== undefined && matchesGlob(glob, setting.text) !== not)),

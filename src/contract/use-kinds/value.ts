@@ -1,6 +1,7 @@
 import { known } from "../../base/collections.js";
 import { suggestion } from "../../base/phrases.js";
-import { lastName, valueName } from "../types.js";
+import { lastName, scalarOf, valueName } from "../types.js";
+import { bool } from "./bool.js";
 import { NameError, NoSuchName, type UseKind } from "./kind.js";
 import { misfit } from "./misfit.js";
 
@@ -9,7 +10,9 @@ export const value: UseKind<{ value: number }> = {
   form: "Type.field = VALUE",
   syntax: /^=\s*(-?\w+)$/,
   read([written = ""], { types, field }, name) {
-    if (field.type === "string")
+    if (scalarOf(field) === "bool")
+      return { kind: "bool", ...bool.read([written], { types, field }, name) };
+    if (scalarOf(field) === "string")
       throw new NameError(
         `${name} is not an enum field. Put the string in quotes: ${name} = "${written}".`,
       );

@@ -7,10 +7,13 @@ import {
   childOf,
   FIELD_MASK,
   type Field,
+  hasStructKeys,
   joinRanges,
   knownBits,
+  scalarOf,
   type Types,
   wireOf,
+  wrappedIn,
 } from "../../contract/types.js";
 import { globOf } from "../../contract/use-kinds/pattern.js";
 import type { FieldUse } from "../../contract/uses.js";
@@ -113,10 +116,32 @@ function contentsOf(plan: FieldPlan): Statement[] {
   if (field.kind === "enum") return ofEnum(plan);
   if (field.type === ANY) return ofAny(plan);
   const texts = matchPatterns("value", patternsOf(watches, "value"), extract);
-  if (field.type !== FIELD_MASK) return [...texts, ...ofNumber(plan)];
+  if (hasStructKeys(field)) return ofStruct(plan);
+  if (field.type !== FIELD_MASK)
+    return unwrapping(field, [...texts, ...ofNumber(plan), ...ofBool(plan)]);
   return texts.length > 0
     ? [reader("paths"), { kind: "while", test: reader("path"), body: texts }]
     : [];
+}
+
+/** Tests of a scalar, after what it takes to get it out of a wrapper. */
+function unwrapping(field: Field, tests: Statement[]): Statement[] {
+  const type = wrappedIn(field);
+  if (type === undefined || tests.length === 0) return tests;
+  return [reader("wrapped", field.type, wire(wireName({ kind: "scalar", type }))), ...tests];
+}
+
+function ofStruct({ watches, extract }: FieldPlan): Statement[] {
+  const body = matchPatterns("key", patternsOf(watches, "key"), extract);
+  return body.length > 0
+    ? [reader("paths"), { kind: "while", test: reader("struct_key"), body }]
+    : [];
+}
+
+function ofBool({ watches }: FieldPlan): Statement[] {
+  return watches.flatMap(({ use, body }) =>
+    use.kind === "bool" ? when(use.is ? value("is_set") : not(value("is_set")), body) : [],
+  );
 }
 
 function ofEnum({ types, field, watches, isStrict }: FieldPlan): Statement[] {
@@ -138,7 +163,7 @@ function ofEnum({ types, field, watches, isStrict }: FieldPlan): Statement[] {
 
 function ofNumber({ types, field, watches, isStrict }: FieldPlan): Statement[] {
   const isWide = bitWidth(field) === 64;
-  const [narrow, wide] = /^[uf]/.test(field.type)
+  const [narrow, wide] = /^[uf]/.test(scalarOf(field) ?? "")
     ? (["uint32", "uint64"] as const)
     : (["int32", "int64"] as const);
   const number = value(isWide ? wide : narrow);

@@ -139,11 +139,13 @@ export type ReaderMethod =
   | "skip"
   | "skip_any"
   | "skip_list"
+  | "struct_key"
   | "uncovered"
   | "unknown_field"
   | "unknown_root"
   | "unknown_type"
-  | "unknown_value";
+  | "unknown_value"
+  | "wrapped";
 
 /** typescript/reader/value.ts says what each does. */
 export type ValueMethod =

@@ -341,6 +341,38 @@ impl<'a> Reader<'a> {
         is_found && self.fault.is_none()
     }
 
+    /// A `Struct` has its entries where a mask has its paths. Makes the next one's key the key.
+    fn struct_key(&mut self) -> bool {
+        if self.fault.is_some() {
+            return false;
+        }
+        let is_found = self.path();
+        if is_found {
+            self.key = self.pair(LENGTH, LENGTH, "");
+        }
+        if let Some((place, _)) = &mut self.fault {
+            *place = "google.protobuf.Struct".into();
+        }
+        is_found && self.fault.is_none()
+    }
+
+    /// Makes what a wrapper holds the value: its last field 1, or else zero.
+    fn wrapped(&mut self, name: &'static str, wire: u64) {
+        let (type_name, rest, depth) = (self.type_name, self.rest, self.depth);
+        self.open(self.value.bytes, self.value_depth);
+        self.type_name = name;
+        self.value = Value::default();
+        while self.next() {
+            if self.field == 1 {
+                self.read(wire);
+            } else {
+                self.skip_any();
+            }
+        }
+        self.type_name = type_name;
+        self.close(rest, depth);
+    }
+
     /// Starts on a list of numbers, which may be packed or be one number.
     #[inline]
     fn list(&mut self, wire: u64) {

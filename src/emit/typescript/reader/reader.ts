@@ -309,6 +309,28 @@ export class Reader {
     return isFound && this.end >= 0;
   }
 
+  /** A `Struct` has its entries where a mask has its paths. Makes the next one's key the key. */
+  structKey(): boolean {
+    if (this.end < 0) return false;
+    const isFound = this.path();
+    if (isFound) this.pair(this.key, LENGTH, LENGTH, "");
+    if (this.end < 0) this.blame("google.protobuf.Struct");
+    return isFound && this.end >= 0;
+  }
+
+  /** Makes what a wrapper holds the value: its last field 1, or else zero. */
+  wrapped(name: string, wire: number): void {
+    const { type, pos, end, depth, value } = this;
+    if (this.open(value, this.valueDepth)) this.type = name;
+    value.toZero();
+    while (this.next()) {
+      if (this.field === 1) this.read(wire);
+      else this.skipAny();
+    }
+    this.type = type;
+    this.close(pos, end, depth);
+  }
+
   /** Starts on a list of numbers, which may be packed or be one number. */
   list(wire: number): void {
     if (this.wire !== LENGTH) this.expect(wire);
