@@ -108,8 +108,8 @@ function requireLive(registry: Registry, word: string): void {
 /** Today's types, from a registry that has only its roots. */
 function loadProtocol({ data }: Registry, path: string, cwd: string, written: string): Project {
   const { format, protocol, reverse } = data;
-  const { sends, calls, receives } = reverse ?? {};
-  const roots = { format, protocol, reverse: reverse && { sends, calls, receives } };
+  const { sends, calls, serves, receives } = reverse ?? {};
+  const roots = { format, protocol, reverse: reverse && { sends, calls, serves, receives } };
   try {
     return load(path, { cwd, text: JSON.stringify(roots) });
   } catch (error) {

@@ -93,6 +93,7 @@ function offer({ file, offers }: InitResult, options: InitOptions): string {
     proto: options.proto,
     sends: options.sends,
     calls: options.calls,
+    serves: options.serves,
     "from-typescript": options.fromTypescript ?? best("typescript"),
     "from-rust": options.fromRust ?? best("rust"),
   }).flatMap(([flag, values]) =>
@@ -134,6 +135,10 @@ function outcome({
     !protocol && "No .proto file was found, so the wire is not watched yet.",
     protocol?.sends.length && `The platform sends ${listed(protocol.sends)}.`,
     protocol?.calls.length && `The platform calls ${listed(protocol.calls)}.`,
+    protocol?.isCallerAssumed &&
+      "That is assumed. If agents call a service, as when they poll, move it from calls and receives to serves, or name it with --serves.",
+    protocol?.serves?.length &&
+      `The platform serves ${listed(protocol.serves)}, and sends the responses.`,
     protocol?.undecided.length &&
       `Which side sends on the streaming ${listed(protocol.undecided)}? Both are watched until you say, in the registry.`,
     protocol?.external.length &&

@@ -52,5 +52,6 @@ export function withRootOptions(command: Command): Command {
   return command
     .option("--proto <folder>", "the folder of the protos (default: found by looking)")
     .option("--sends <type>", "a message that the platform sends (default: proposed)", commaList)
-    .option("--calls <service>", "a gRPC service that the platform calls", commaList);
+    .option("--calls <service>", "a gRPC service that the platform calls", commaList)
+    .option("--serves <service>", "a gRPC service that agents call", commaList);
 }

@@ -54,6 +54,8 @@ export interface Agent {
 export interface Roots {
   sends: string[];
   calls: string[];
+  /** Services that the other side calls, so that their responses are sent. Absent where there are none. */
+  serves?: string[];
   receives: string[];
 }
 
@@ -109,8 +111,13 @@ export function liveWords(contract: Contract): Word[] {
   return [...contract.words.values()].filter((word) => word.retired === undefined);
 }
 
-export function sendsAnything({ sends, calls }: Pick<Roots, "sends" | "calls">): boolean {
-  return sends.length + calls.length > 0;
+/** The services that have a sent root for each method. */
+export function sendingServices({ calls, serves = [] }: Roots): string[] {
+  return [...calls, ...serves];
+}
+
+export function sendsAnything(roots: Roots): boolean {
+  return roots.sends.length + sendingServices(roots).length > 0;
 }
 
 export function watchesWire(contract: Contract): boolean {

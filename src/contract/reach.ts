@@ -1,6 +1,14 @@
 import { derived, ensure, known } from "../base/collections.js";
-import type { Contract, Roots } from "./contract.js";
-import { childOf, childrenOf, type Field, linksOf, type MessageType, type Types } from "./types.js";
+import { type Contract, type Roots, sendingServices } from "./contract.js";
+import {
+  childOf,
+  childrenOf,
+  type Field,
+  linksOf,
+  type MessageType,
+  type Method,
+  type Types,
+} from "./types.js";
 import { methodUse, type Use } from "./uses.js";
 
 /** A message that travels on its own. */
@@ -16,15 +24,35 @@ export function rootsOf(protocol: Types & Roots): Root[] {
     const service = protocol.services.get(name);
     if (!service) return [{ type: name, sent }];
     return [...service.methods.values()].map((method) => ({
-      type: sent ? method.request : method.response,
+      type: halvesOf(protocol, name, method)[sent ? "sent" : "received"],
       sent,
       method: `${name}/${method.name}`,
     }));
   };
   return [
-    ...[...protocol.sends, ...protocol.calls].flatMap((name) => expand(name, true)),
-    ...protocol.receives.flatMap((name) => expand(name, false)),
+    ...[...protocol.sends, ...sendingServices(protocol)].flatMap((name) => expand(name, true)),
+    ...[...protocol.receives, ...(protocol.serves ?? [])].flatMap((name) => expand(name, false)),
   ];
+}
+
+type Halves = Record<"sent" | "received", string>;
+
+/** A method's request is sent and its response received, unless its service is under `serves`. */
+export function halvesOf(
+  { serves }: Pick<Roots, "serves">,
+  service: string,
+  method: Method,
+): Halves {
+  return serves?.includes(service)
+    ? { sent: method.response, received: method.request }
+    : { sent: method.request, received: method.response };
+}
+
+/** `halvesOf` the method `pkg.Service/Name`, where there is one. */
+export function halvesAt(protocol: Types & Pick<Roots, "serves">, path = ""): Halves | undefined {
+  const [service = "", name = ""] = path.split("/");
+  const method = protocol.services.get(service)?.methods.get(name);
+  return method && halvesOf(protocol, service, method);
 }
 
 /** The uses that a root has by being sent at all. */

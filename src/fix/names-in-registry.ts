@@ -1,7 +1,7 @@
 // Visits every place where the registry names something in the protos, and gives its name today.
 import { type Document, isAlias, isMap, isScalar, isSeq, type Scalar } from "yaml";
 import { isWrappedInAny, typeInUrl } from "../contract/examples.js";
-import { sentRootsNamed } from "../contract/reach.js";
+import { halvesAt, sentRootsNamed } from "../contract/reach.js";
 import { ANY, childOf, derivedJsonName, type Field } from "../contract/types.js";
 import { fieldNow, only, type Renames, valueNow } from "./renames.js";
 import { ownerNamed, respellType, respellUse, typeNamed } from "./respell.js";
@@ -55,9 +55,8 @@ export function respellDirection(
     if (!root) return;
     if (!root.method) type(get(node, "root"));
     message(get(node, "send"), root.type);
-    const [service = "", method = ""] = root.method?.split("/") ?? [];
     const reply =
-      before.services.get(service)?.methods.get(method)?.response ??
+      halvesAt(before, root.method)?.received ??
       only(before.receives.filter((name) => before.messages.has(name))) ??
       typeNamed(renames, textOf(get(node, "reply")) ?? "");
     type(get(node, "reply"));

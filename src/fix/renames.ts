@@ -3,7 +3,7 @@
 import { ensure, known } from "../base/collections.js";
 import { sameType } from "../check/compare/pairs.js";
 import type { Contract } from "../contract/contract.js";
-import { rootsOf } from "../contract/reach.js";
+import { halvesAt, rootsOf } from "../contract/reach.js";
 import { type Field, inRanges, lastName, type Types } from "../contract/types.js";
 
 export interface Renames {
@@ -35,9 +35,8 @@ export function findRenames(before: Contract, after: Types, roots: string[]): Re
     }
   };
   for (const { type, method, sent } of rootsOf(before)) {
-    const [service = "", name = ""] = method?.split("/") ?? [];
-    const now = after.services.get(service)?.methods.get(name);
-    if (method) visit(type, sent ? now?.request : now?.response);
+    const now = halvesAt({ ...after, serves: before.serves }, method);
+    if (method) visit(type, sent ? now?.sent : now?.received);
     else {
       const named = only(roots.filter((root) => isSameType(sides, type, root)));
       visit(type, named ?? recognise(sides, type));

@@ -1,4 +1,5 @@
 // One spelling of the registry, with today's names in place of the lock's. All else in it stays.
+import { halvesAt } from "../contract/reach.js";
 import { shortName, withSuffix } from "../contract/spelling.js";
 import { type Field, lastName } from "../contract/types.js";
 import { fieldNow, only, type Renames, valueNow } from "./renames.js";
@@ -56,14 +57,16 @@ function respellValue(renames: Renames, { bits, type }: Field, rest: string): st
   return rest.replace(/(?<=^\s*[=&]\s*)\w+/, (name) => valueNow(renames, bits ?? type, name));
 }
 
-/** The lock's message that has this use, or else the request of the method that it names. */
+/** The lock's message that has this use, or else what is sent by the method that it names. */
 export function ownerNamed(renames: Renames, spelling: string): string | undefined {
   const { before } = renames;
   const name = USE.exec(spelling)?.[2] ?? "";
   const [prefix, member] = split(name);
-  const service = before.services.get(only(withSuffix(before, prefix)) ?? "");
+  const service = only(withSuffix(before, prefix)) ?? "";
   return (
-    service?.methods.get(member)?.request ?? typeNamed(renames, name) ?? typeNamed(renames, prefix)
+    halvesAt(before, `${service}/${member}`)?.sent ??
+    typeNamed(renames, name) ??
+    typeNamed(renames, prefix)
   );
 }
 

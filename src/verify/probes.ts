@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { ensure, sortedBy, uniqueBy } from "../base/collections.js";
 import type { Contract } from "../contract/contract.js";
 import type { ExampleValue } from "../contract/examples.js";
-import { rootName, rootsOf } from "../contract/reach.js";
+import { halvesAt, rootName, rootsOf } from "../contract/reach.js";
 import { entriesOfField } from "../contract/semantics/needs.js";
 import { isSingular } from "../contract/types.js";
 import { useKey } from "../contract/uses.js";
@@ -167,9 +167,8 @@ function leadsTo(slot: Slot, inner: Slot | undefined): boolean {
 }
 
 function replyTo(contract: Contract, method: string | undefined): string | undefined {
-  const [service = "", name = ""] = method?.split("/") ?? [];
-  const response = contract.services.get(service)?.methods.get(name)?.response;
-  const types = (method ? [response ?? ""] : contract.receives).filter((type) =>
+  const reply = halvesAt(contract, method)?.received;
+  const types = (method ? [reply ?? ""] : contract.receives).filter((type) =>
     contract.messages.has(type),
   );
   return types.length === 1 ? types[0] : undefined;

@@ -39,11 +39,10 @@ describe("the protocol", () => {
 
   test.skipIf(!hasTerminal())("on a terminal, it asks which side calls a stream", () => {
     const project = folder({ "a.proto": STREAM });
-    expect(onTerminal(project, ["init"], ["agent", "", ""]).out).toContain("Hub.Connect streams");
+    expect(onTerminal(project, ["init"], ["agent", ""]).out).toContain("Hub.Connect streams");
     expect(registryOf(project).protocol).toEqual({
       include: ["."],
-      sends: ["Down"],
-      receives: ["Up"],
+      serves: ["Hub"],
     });
   });
 

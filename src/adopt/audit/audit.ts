@@ -60,7 +60,7 @@ export async function audit(options: AuditOptions = {}): Promise<Audit> {
 
 async function projectFor(options: AuditOptions): Promise<Project> {
   const cwd = resolve(options.cwd ?? ".");
-  const namesRoots = options.proto ?? options.sends ?? options.calls;
+  const namesRoots = options.proto ?? options.sends ?? options.calls ?? options.serves;
   if (options.registry !== undefined || (namesRoots === undefined && nearestRegistry(cwd)))
     return openProject(options);
   const path = join(cwd, REGISTRY_NAME);
@@ -70,6 +70,6 @@ async function projectFor(options: AuditOptions): Promise<Project> {
       "There is no registry here, and no .proto file. Name their folder with --proto.",
     );
   // Roots that the user names are the only ones audited.
-  if (options.sends ?? options.calls) protocol.receives = [];
+  if (options.sends ?? options.calls ?? options.serves) protocol.receives = [];
   return loadDraft(path, cwd, registryText({ protocol, words: [] }));
 }

@@ -17,6 +17,7 @@ export function withServicesOf(like: Contract, contract: Contract): Contract {
   return {
     ...contract,
     calls: contract.calls.map(rename),
+    serves: contract.serves?.map(rename),
     receives: contract.receives.map(rename),
     services: new Map(
       [...contract.services].map(([name, service]) => [

@@ -3,7 +3,12 @@ import { resolve } from "node:path";
 import { relativePath } from "../../base/paths.js";
 import { listed } from "../../base/phrases.js";
 import { failOn, InputError, type Problem } from "../../base/problems.js";
-import { type Contract, type Roots, sendsAnything } from "../../contract/contract.js";
+import {
+  type Contract,
+  type Roots,
+  sendingServices,
+  sendsAnything,
+} from "../../contract/contract.js";
 import type { Project } from "../../contract/project.js";
 import { lastName } from "../../contract/types.js";
 import { isLeaf } from "../../contract/well-known.js";
@@ -25,7 +30,9 @@ export interface TaggedProtos {
 export function readRelease(project: Project, root: string, tree: Tree): TaggedProtos {
   const { contract, sources, paths } = project;
   if (tree.protos.size === 0) throw new InputError("It has no .proto file.");
-  const names = [...new Set([...contract.sends, ...contract.calls, ...contract.receives])];
+  const names = [
+    ...new Set([...contract.sends, ...sendingServices(contract), ...contract.receives]),
+  ];
   const pathToday = (name: string): string =>
     relativePath(root, resolve(paths.cwd, sources.declaration(name).file));
   const homes = new Map(
@@ -72,11 +79,12 @@ export function readRelease(project: Project, root: string, tree: Tree): TaggedP
   const found: Roots = {
     sends: counterparts(contract.sends),
     calls: counterparts(contract.calls),
+    serves: counterparts(contract.serves ?? []),
     receives: counterparts(contract.receives),
   };
   if (!sendsAnything(found)) {
     throw new InputError(
-      `None of its protos declares ${listed([...contract.sends, ...contract.calls].map(lastName), "or")}.`,
+      `None of its protos declares ${listed([...contract.sends, ...sendingServices(contract)].map(lastName), "or")}.`,
     );
   }
   declareLikeToday(contract, schema);

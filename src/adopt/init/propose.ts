@@ -14,6 +14,7 @@ export interface ProposeOptions {
   proto?: string;
   sends?: string[];
   calls?: string[];
+  serves?: string[];
   ask?: Ask;
 }
 
@@ -23,10 +24,10 @@ export async function proposeProtocol(
   cwd: string,
   options: ProposeOptions,
 ): Promise<ProtocolDraft | undefined> {
-  const { sends = [], calls = [], ask } = options;
+  const { sends = [], calls = [], serves = [], ask } = options;
   const base = dirname(registry);
   const layout = findLayout(base, cwd, options.proto);
-  if (sends.length + calls.length > 0) {
+  if (sends.length + calls.length + serves.length > 0) {
     if (!layout)
       throw new InputError(
         "There is no .proto file in this folder or below it. Name their folder with --proto.",
@@ -36,7 +37,7 @@ export async function proposeProtocol(
       names.flatMap((name) => withSuffix(schema, name));
     const replies = repliesTo(schema, { sends: fullNames(sends), calls: fullNames(calls) });
     const receives = replies.map((name) => shortName(schema, name));
-    return draftProtocol(layout, { sends, calls, receives }, []);
+    return draftProtocol(layout, { sends, calls, serves, receives }, []);
   }
   if (!layout) return undefined;
 
@@ -76,10 +77,22 @@ export async function proposeProtocol(
       ),
     );
   };
+  const without = (types: string[], names: string[]): string[] =>
+    types.filter((type) => !names.some((name) => withSuffix(schema, name).includes(type)));
+  const sent = await confirm("Which messages does the platform send?", proposed.sends);
+  const called = await confirm(
+    "Which services does the platform call? Leave out those that agents call, as when they poll.",
+    proposed.calls,
+  );
+  const served = await confirm(
+    "Which services do agents call?",
+    without([...proposed.calls, ...(proposed.serves ?? [])], called),
+  );
   const roots = {
-    sends: await confirm("Which messages does the platform send?", proposed.sends),
-    calls: await confirm("Which services does the platform call?", proposed.calls),
-    receives: await confirm("What comes back?", proposed.receives),
+    sends: sent,
+    calls: called,
+    serves: served,
+    receives: await confirm("What comes back?", without(proposed.receives, served)),
   };
   const undecided = [...callers].flatMap(([{ service, method }, caller]) =>
     caller === "both" ? [`${shortName(schema, service)}.${method.name}`] : [],
@@ -91,7 +104,11 @@ export async function proposeProtocol(
   const reverse = [...new Set(fromAgents)].filter(
     (name) => !roots.sends.includes(name) && !name.startsWith("google.protobuf."),
   );
-  return { ...draftProtocol(layout, roots, undecided), reverse };
+  return {
+    ...draftProtocol(layout, roots, undecided),
+    reverse,
+    isCallerAssumed: !ask && called.length > 0,
+  };
 }
 
 async function askCaller({ service, method }: Stream, ask: Ask | undefined): Promise<Caller> {

@@ -26,6 +26,8 @@ export interface ProtocolDraft extends Roots {
   capabilityBits: CapabilityBit[];
   /** Streaming methods that are watched both ways, since nobody said which side calls. */
   undecided: string[];
+  /** Nobody said that the platform is the caller of `calls`. */
+  isCallerAssumed?: boolean;
   /** What agents send on a stream, which `reverse` could hold. */
   reverse?: string[];
   leftOut: Problem[];
@@ -45,6 +47,7 @@ export function draftProtocol(layout: Layout, roots: Roots, undecided: string[])
   const resolved = {
     sends: fullNames(roots.sends),
     calls: fullNames(roots.calls),
+    serves: fullNames(roots.serves ?? []),
     receives: fullNames(roots.receives),
   };
   const reached = reachedTypes(schema, resolved);
@@ -68,7 +71,11 @@ export function draftProtocol(layout: Layout, roots: Roots, undecided: string[])
   // The registry may not read the file of someone else's enum.
   const isDeclared = ({ isCertain, holds }: Proposal): boolean =>
     isCertain && holds.every((name) => ownEnums.has(name));
-  const received = reachedTypes(schema, { sends: [], calls: [], receives: resolved.receives });
+  const received = reachedTypes(schema, {
+    sends: [],
+    calls: resolved.serves,
+    receives: resolved.receives,
+  });
   const announcing = contents.filter(
     ({ key, type, holds }) =>
       key === "bits" && received.messages.has(type) && CAPABILITIES.test(lastName(holds.join())),
@@ -89,6 +96,7 @@ export function draftProtocol(layout: Layout, roots: Roots, undecided: string[])
   return {
     sends: unambiguous(roots.sends),
     calls: unambiguous(roots.calls),
+    serves: unambiguous(roots.serves ?? []),
     receives: unambiguous(roots.receives),
     include,
     files,

@@ -122,6 +122,7 @@ export function registryText({
       files: list(protocol.files),
       sends: list(protocol.sends.toSorted()),
       calls: list(protocol.calls.toSorted()),
+      serves: list(protocol.serves?.toSorted()),
       receives: list(protocol.receives.toSorted()),
       undecided: protocol.undecided,
       external: list(protocol.external.toSorted()),

@@ -54,24 +54,17 @@ export function proposeRoots(
       ? { sends, calls: [], receives }
       : { sends: receives, calls: [], receives: [] };
   }
-  const dialled = [...callers].filter(([, caller]) => caller !== "platform");
+  const streams = (wanted: Caller): Stream[] =>
+    [...callers].flatMap(([stream, caller]) => (caller === wanted ? [stream] : []));
   // One side serves a whole service, so where the agent dials one method, it calls them all.
-  const served = new Set(
-    dialled.flatMap(([{ service }, caller]) => (caller === "agent" ? [service] : [])),
-  );
-  const calls = services.filter((name) => !served.has(name));
-  const methods = [...served].flatMap((name) => [
-    ...(types.services.get(name)?.methods.values() ?? []),
-  ]);
-  const own = (names: string[]): string[] =>
-    [...new Set(names)].filter((name) => !isLeaf(types, name));
+  const serves = [...new Set(streams("agent").map(({ service }) => service))];
+  const calls = services.filter((name) => !serves.includes(name));
+  const responses = new Set(streams("both").map(({ method }) => method.response));
   return {
-    sends: own([
-      ...dialled.map(([{ method }]) => method.response),
-      ...methods.map(({ response }) => response),
-    ]),
+    sends: [...responses].filter((name) => !isLeaf(types, name)),
     calls,
-    receives: [...calls, ...own(methods.map(({ request }) => request))],
+    serves,
+    receives: calls,
   };
 }
 

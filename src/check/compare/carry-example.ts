@@ -10,7 +10,7 @@ import {
   mapItems,
   typeInUrl,
 } from "../../contract/examples.js";
-import { rootName } from "../../contract/reach.js";
+import { halvesAt, rootName } from "../../contract/reach.js";
 import { ANY, childOf, type Field, type MessageType, type Types } from "../../contract/types.js";
 import { isLeaf } from "../../contract/well-known.js";
 import { type Pairing, type Side, sameType } from "./pairs.js";
@@ -82,14 +82,11 @@ function replyTypes(
   { reply }: Example,
   path: string | undefined,
 ): Record<Side, string> | undefined {
-  const [service = "", method = ""] = path?.split("/") ?? [];
   const root = pairing.roots.find(
     ({ [side]: each }) => !each.sent && !each.method && each.type === reply,
   );
   const [before, after] = (["before", "after"] as const).map((each) => {
-    const type = path
-      ? pairing[each].services.get(service)?.methods.get(method)?.response
-      : root?.[each].type;
+    const type = path ? halvesAt(pairing[each], path)?.received : root?.[each].type;
     return type === undefined ? undefined : pairing[each].messages.get(type)?.name;
   });
   return before && after ? { before, after } : undefined;

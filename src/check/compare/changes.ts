@@ -177,5 +177,13 @@ export type WireChange =
   | { kind: "json-dropped" }
   /** `allowed` is what only the new rules accept, where a use can say it and no entry does. */
   | { kind: "rules-changed"; use: Use; lost: string[]; gained: string[]; allowed: Use[] }
+  /** It moved to or from `serves`. `words` are released, and cover something that is no longer sent. */
+  | {
+      kind: "service-turned";
+      name: string;
+      isServed: boolean;
+      isCompared: boolean;
+      words: string[];
+    }
   /** `words` are the released words that covered something which only it reached. */
   | { kind: "root-dropped"; name: string; words: string[] };

@@ -1,5 +1,6 @@
 // The comparison, from end to end. docs/architecture.md follows one change through it.
 // In: the released contract and the next one. Out: the changes that the rules judge.
+
 import type { Contract } from "../../contract/contract.js";
 import type { Change } from "./changes.js";
 import { compare, withStatus } from "./comparison.js";
@@ -17,6 +18,7 @@ import { diffUnpaired } from "./passes/unpaired.js";
 import { diffValidation } from "./passes/validation.js";
 import { diffWire } from "./passes/wire.js";
 import { diffWords } from "./passes/words.js";
+import { diffTurned, turnedLike } from "./turned.js";
 
 export interface DiffOptions {
   /** Only the errors will be read, so the notes on what lists refuse are not worked out. */
@@ -44,7 +46,7 @@ export function diff(
     ];
   }
   if (released === next) return [];
-  const comparison = compare(released, next);
+  const comparison = compare(turnedLike(released, next), next);
   const wire = diffWire(comparison);
   const covers = diffCovers(comparison, wire.renumbered);
   const isFaulty = (word: string): boolean => comparison.status({ word }) === "faulty";
@@ -72,6 +74,7 @@ export function diff(
     ...diffRequired(comparison),
     ...diffRoots(comparison),
     ...diffValidation(comparison),
+    ...diffTurned(released, next),
     ...(isForErrors ? [] : diffFlagsBeside(comparison, additions)),
   ];
 }

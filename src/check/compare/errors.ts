@@ -60,6 +60,7 @@ export function isError(change: Change, next: Contract): boolean {
     case "reworded":
     case "root-dropped":
     case "rules-changed":
+    case "service-turned":
     case "word-added":
     case "word-elsewhere":
     case "word-retired":

@@ -14,6 +14,7 @@ import {
 } from "../../contract/types.js";
 import { isExternal, isWellKnown } from "../../contract/well-known.js";
 import { pairRoots } from "./pair-roots.js";
+import { turnedLike } from "./turned.js";
 
 /** `before` is the released contract, and `after` the next one. */
 export type Side = "before" | "after";
@@ -40,7 +41,8 @@ export interface Pairing extends Record<Side, Contract> {
 }
 
 /** Pairs types by the field numbers that lead to them, so that a rename is no change. */
-export function pairTypes(before: Contract, after: Contract): Pairing {
+export function pairTypes(released: Contract, after: Contract): Pairing {
+  const before = turnedLike(released, after);
   const found = new Map<string, TypePair>();
   const pairs: TypePair[] = [];
   const roots: RootPair[] = [];

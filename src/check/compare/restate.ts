@@ -3,6 +3,7 @@
 // In: a site, and released lists or a goal. Out: entries that the next registry could hold.
 
 import { uniqueBy } from "../../base/collections.js";
+import { sendingServices } from "../../contract/contract.js";
 import {
   type Command,
   commandsIn,
@@ -103,7 +104,8 @@ export function isNewCommand(
     return !roots.some(({ after }) => after.sent && !after.method && after.type === command.type);
   if ("service" in command) {
     const methods =
-      before.calls.includes(command.service) && before.services.get(command.service)?.methods;
+      sendingServices(before).includes(command.service) &&
+      before.services.get(command.service)?.methods;
     return !methods || (command.kind === "method" && !methods.has(command.method));
   }
   return !of.after.get(command.type)?.some((pair) => {

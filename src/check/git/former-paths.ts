@@ -1,9 +1,11 @@
 // Finds where a project's lock used to be, so that moving the registry is never a first adoption.
 // A lock at another path is ours if its registry has left, and it shares words or roots with us.
+
 import { basename, join, posix } from "node:path";
 import { isFile } from "../../base/files.js";
 import { InputError } from "../../base/problems.js";
 import type { Contract } from "../../contract/contract.js";
+import { sendingServices } from "../../contract/contract.js";
 import { LOCK_NAME, REGISTRY_NAME } from "../../contract/project.js";
 import { type Outline, readOutline } from "../../load/registry/outline.js";
 import { type LockFile, type Locks, literal } from "./locks.js";
@@ -129,7 +131,9 @@ function readOther(locks: Locks, file: LockFile): Contract | undefined {
 }
 
 function namesIn(contract: Contract | undefined): string[] {
-  return contract ? [...contract.words.keys(), ...contract.sends, ...contract.calls] : [];
+  return contract
+    ? [...contract.words.keys(), ...contract.sends, ...sendingServices(contract)]
+    : [];
 }
 
 function sharedNames({ project }: Locks, contract: Contract | undefined): number {

@@ -53,7 +53,11 @@ export function wireSubjects(change: Change, next: Contract, tree: Contract): To
   };
   if ("number" in change) return members(change.type, change.number);
   if ("from" in change) return members(change.type, change.from);
-  if (change.kind === "root-dropped" || change.kind === "root-unsettled")
+  if (
+    change.kind === "root-dropped" ||
+    change.kind === "service-turned" ||
+    change.kind === "root-unsettled"
+  )
     return [`root ${change.name}`];
   if (change.kind === "word-added")
     return next.words.get(change.word)?.covers.flatMap(({ use }) => ofUse(use)) ?? [];

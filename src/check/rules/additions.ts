@@ -1,10 +1,10 @@
 // The wording that `widened` and `undeclared` share for an addition.
 
 import type { Contract } from "../../contract/contract.js";
-import { sentTypes } from "../../contract/reach.js";
-import { declarationOf, spell, spellShort } from "../../contract/spelling.js";
+import { reachable, sentTypes } from "../../contract/reach.js";
+import { declarationOf, shortName, spell, spellShort } from "../../contract/spelling.js";
 import { fieldOf } from "../../contract/types.js";
-import { isFieldUse, type Use } from "../../contract/uses.js";
+import { isFieldUse, ownerOf, type Use } from "../../contract/uses.js";
 import { addCommand } from "./add-command.js";
 import { addHarmless, addWord } from "./fixes.js";
 import type { Draft, RuleContext } from "./rule.js";
@@ -19,16 +19,29 @@ const OUTCOMES = {
   arm: ["loud", "would see an empty command, and complain about the wrong thing"],
   method: ["loud", "would answer UNIMPLEMENTED"],
   service: ["loud", "would answer UNIMPLEMENTED"],
+  "served root": ["silent", "may call it, and its responses were compared with no release"],
   "root message": ["loud", "would not know what it had been sent"],
 } as const;
 
 function nounOf(contract: Contract, use: Use): keyof typeof OUTCOMES {
+  if ("service" in use && contract.serves?.includes(use.service)) return "served root";
   if (!isFieldUse(use)) return use.kind === "root" ? "root message" : use.kind;
   if (!sentTypes(contract).has(use.type)) return "reply field";
   if (use.kind === "value") return "enum value";
   if (use.kind === "bit") return "bit";
   if (use.kind === "held") return "listed type";
   return fieldOf(contract, use).oneof === undefined ? "field" : "arm";
+}
+
+/** A service that is taken to answer with this type. */
+function answeringService(contract: Contract, type: string): string | undefined {
+  return contract.receives.find((name) => {
+    const methods = [...(contract.services.get(name)?.methods.values() ?? [])];
+    return reachable(
+      contract,
+      methods.map(({ response }) => response),
+    ).has(type);
+  });
 }
 
 export function draftAddition(project: RuleContext, use: Use, behind?: string): Draft {
@@ -42,6 +55,10 @@ export function draftAddition(project: RuleContext, use: Use, behind?: string): 
   const otherwise = canBeOptional
     ? "make it optional, or list it under harmless"
     : `list it under harmless if every ${receiver} may drop it`;
+  const service = noun === "reply field" ? answeringService(contract, ownerOf(use)) : undefined;
+  const ifServed = service
+    ? `If it is ${receiver}s that call ${shortName(contract, service)}, this is no reply: first move the service to ${project.isReverse ? "reverse" : "protocol"}.serves. `
+    : "";
   return {
     place: sources.declaration(declarationOf(contract, use)),
     word: behind,
@@ -51,7 +68,7 @@ export function draftAddition(project: RuleContext, use: Use, behind?: string): 
       : `${subject} that no word or harmless entry names.`,
     fails,
     consequence: `${anOldReceiver} ${outcome}.`,
-    advice: `Add a word (or ${otherwise}).`,
+    advice: `${ifServed}Add a word (or ${otherwise}).`,
     command: addCommand(project, { use }, { family: behind }),
     ways: [
       ...(canBeOptional ? [{ title: "Make it optional." }] : []),

@@ -28,7 +28,7 @@ export const exception = changeRule({
 - A field or an enum value is renamed, or a \`json_name\` changes, without \`protocol.json\`; or that key is turned off.
 - A sent field was released with rules for protovalidate or protoc-gen-validate, and they change.
 - A field is dropped from a message that is sent.
-- A root message, a service or a method leaves the protocol.
+- A root message, a service or a method leaves the protocol, or a service moves to or from \`serves\`.
 - An entry of \`gone\` is new, or an edit of \`released\` leaves releases out.`,
 
   example: {
@@ -207,6 +207,18 @@ export const exception = changeRule({
       place: sources.declaration(type),
       what: `${shortName(contract, type)} lost ${name}, which the ${sender} can no longer send.`,
       advice: `Confirm that no ${receiver} in the field needs it: each will see it as absent.`,
+    }),
+
+    "service-turned": ({ name, isServed, isCompared, words }, { sources, sender, receiver }) => ({
+      place: sources.registry("protocol"),
+      what: [
+        `${name} has moved ${isServed ? "to" : "out of"} "serves", so the gate now reads its ${isServed ? "responses" : "requests"}.`,
+        ...(words.length > 0 ? [`It no longer enforces all that ${listed(words)} covered.`] : []),
+        ...(isCompared
+          ? []
+          : ["The release watched only half of it, so nothing in it was compared."]),
+      ].join(" "),
+      advice: `Confirm that ${isServed ? `${receiver}s call` : `the ${sender} calls`} it.`,
     }),
 
     "root-dropped": ({ name, words }, { sources, sender }) => ({

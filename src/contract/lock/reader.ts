@@ -1,6 +1,12 @@
 import * as z from "zod/mini";
 import { conflictLine, InputError, lineAt } from "../../base/problems.js";
-import { allEntries, type Contract, contractsIn, missingUse } from "../contract.js";
+import {
+  allEntries,
+  type Contract,
+  contractsIn,
+  missingUse,
+  sendingServices,
+} from "../contract.js";
 import { rangeFault } from "../ranges.js";
 import { rootsOf } from "../reach.js";
 import { childOf, isScalar, linksOf } from "../types.js";
@@ -69,7 +75,7 @@ function validLock(text: string, file: string): Lock {
 /** The check trusts every reference in a contract, so a lock with a broken one is refused. */
 function danglingName(contract: Contract): string | undefined {
   const { messages, enums, services } = contract;
-  const service = contract.calls.find((name) => !services.has(name));
+  const service = sendingServices(contract).find((name) => !services.has(name));
   const root = service ?? rootsOf(contract).find(({ type }) => !messages.has(type))?.type;
   if (root !== undefined) return root;
   for (const message of messages.values()) {

@@ -9,6 +9,7 @@ export function toContract(lock: Sections & Pick<Lock, "reverse">): Contract {
   return {
     sends: lock.sends,
     calls: lock.calls,
+    ...(lock.serves && { serves: lock.serves }),
     receives: lock.receives,
     ...(lock.oldest && { oldest: lock.oldest }),
     words: byName(lock.words.map(toWord)),

@@ -109,6 +109,7 @@ const method = z.strictObject({
 const sections = z.strictObject({
   sends: texts,
   calls: texts,
+  serves: z.optional(texts),
   receives: texts,
   oldest: z.optional(text.check(z.regex(/\d/))),
   json: flag,

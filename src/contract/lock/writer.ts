@@ -25,6 +25,7 @@ function toSections(contract: Contract): Sections {
   return {
     sends: contract.sends.toSorted(),
     calls: contract.calls.toSorted(),
+    ...(contract.serves && { serves: contract.serves.toSorted() }),
     receives: contract.receives.toSorted(),
     oldest: contract.oldest,
     json: contract.json,

@@ -2,7 +2,7 @@
 
 import { sortedBy, uniqueBy } from "../../base/collections.js";
 import { listed } from "../../base/phrases.js";
-import type { Contract } from "../../contract/contract.js";
+import type { Contract, Roots } from "../../contract/contract.js";
 import {
   type Command,
   conditionKey,
@@ -10,7 +10,7 @@ import {
   listOf,
   type WithList,
 } from "../../contract/entries.js";
-import { rootsOf } from "../../contract/reach.js";
+import { halvesAt, rootsOf } from "../../contract/reach.js";
 import { decisionKey, decisionOf, isCommand } from "../../contract/semantics/decisions.js";
 import { possibleWith } from "../../contract/semantics/travels-with.js";
 import {
@@ -133,12 +133,11 @@ function resolveCommand(scope: ContractScope, use: Use, spelling: string): Comma
 }
 
 /** A bare name belongs to the use's own message, unless only a service or a method has it. */
-function qualify(types: Types, use: Use, spelling: string): string {
+function qualify(types: Types & Pick<Roots, "serves">, use: Use, spelling: string): string {
   const name = /^(\w+)\s*(?:=|$)/.exec(spelling)?.[1];
   if (name === undefined) return spelling;
   const owner = ownerOf(use);
-  const own =
-    use.kind === "method" ? types.services.get(owner)?.methods.get(use.method)?.request : owner;
+  const own = use.kind === "method" ? halvesAt(types, `${owner}/${use.method}`)?.sent : owner;
   if (own !== undefined && memberOf(types, own, name)) return `.${own}.${spelling}`;
   if (withSuffix(types, name).length > 0) return spelling;
   if (name === "any") throw new NameError('Write "with: any" without brackets.');

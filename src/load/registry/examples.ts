@@ -1,10 +1,16 @@
 // Resolves the words' examples and the `verify` key.
 
-import { known } from "../../base/collections.js";
 import { listed, suggestion } from "../../base/phrases.js";
 import { type Contract, liveWords, type Word } from "../../contract/contract.js";
 import type { Example, ExampleMessage, VerifySettings } from "../../contract/examples.js";
-import { type Root, reachable, rootName, rootsOf, sentRootsNamed } from "../../contract/reach.js";
+import {
+  halvesAt,
+  type Root,
+  reachable,
+  rootName,
+  rootsOf,
+  sentRootsNamed,
+} from "../../contract/reach.js";
 import { evaluateExample } from "../../contract/semantics/examples.js";
 import { describe, shortName } from "../../contract/spelling.js";
 import type { Types } from "../../contract/types.js";
@@ -119,11 +125,9 @@ function rootOf(contract: Contract, wanted: string | undefined): Root {
 
 function replyOf(scope: ContractScope, root: Root, data: ExampleData): string | undefined {
   const { types } = scope;
-  const [service = "", method = ""] = root.method?.split("/") ?? [];
+  const [service = ""] = root.method?.split("/") ?? [];
   const choices = root.method
-    ? [known(known(types.services, service).methods, method).response].filter((type) =>
-        types.messages.has(type),
-      )
+    ? [halvesAt(types, root.method)?.received ?? ""].filter((type) => types.messages.has(type))
     : types.receives.filter((name) => types.messages.has(name));
   const names = listed(
     choices.map((type) => shortName(types, type)),
@@ -167,10 +171,9 @@ function replyField(scope: ContractScope, name: string): VerifySettings["ignore"
   if (use.kind !== "field") throw new NameError(`${name} is not a field. Write Type.field.`);
   const { types } = scope;
   const replies = rootsOf(types).flatMap((root) => {
-    const [service = "", method = ""] = root.method?.split("/") ?? [];
     if (!root.sent) return [root.type];
-    const response = types.services.get(service)?.methods.get(method)?.response ?? "";
-    return types.messages.has(response) ? [response] : [];
+    const reply = halvesAt(types, root.method)?.received ?? "";
+    return types.messages.has(reply) ? [reply] : [];
   });
   if (!reachable(types, replies).has(use.type))
     throw new NameError(`No reply holds ${name}, so there is nothing to ignore.`);

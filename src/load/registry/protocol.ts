@@ -3,7 +3,7 @@
 import { groupBy, known } from "../../base/collections.js";
 import { listed } from "../../base/phrases.js";
 import { report } from "../../base/problems.js";
-import type { Roots } from "../../contract/contract.js";
+import { type Roots, sendingServices } from "../../contract/contract.js";
 import { reachable, rootsOf } from "../../contract/reach.js";
 import type { Types } from "../../contract/types.js";
 import { NameError } from "../../contract/use-kinds/kind.js";
@@ -28,16 +28,28 @@ export function resolveProtocol(
         const isService = found !== undefined && schema.services.has(found);
         if (key === "sends" && isService)
           throw new NameError(`${name} is a service. List it under "calls".`);
-        if (key === "calls" && found && !isService)
+        if ((key === "calls" || key === "serves") && found && !isService)
           throw new NameError(`${name} is a message. List it under "sends".`);
         return found;
       }),
     );
     return [...new Set(names)].filter((name) => name !== undefined).sort();
   };
-  const roots = { sends: resolve("sends"), calls: resolve("calls"), receives: resolve("receives") };
+  const roots: Roots = {
+    sends: resolve("sends"),
+    calls: resolve("calls"),
+    receives: resolve("receives"),
+  };
+  const serves = resolve("serves");
+  if (serves.length > 0) roots.serves = serves;
+  for (const key of ["calls", "receives"] as const)
+    for (const name of serves.filter((each) => roots[key].includes(each)))
+      registry.reject(
+        ["protocol", key],
+        `${name} is under "serves", which already says that its responses are sent and its requests received. Take it out of "${key}".`,
+      );
   if (
-    !(data.sends?.length || data.calls?.length || data.receives?.length) &&
+    !(data.sends?.length || data.calls?.length || data.serves?.length || data.receives?.length) &&
     !registry.data.reverse &&
     !registry.lost(["protocol"])
   ) {
@@ -79,7 +91,7 @@ export function missingAmong(schema: Schema, reached: Types): MissingType[] {
 
 export function reachedTypes(all: Types, roots: Roots): Types {
   const types: Types = { messages: new Map(), enums: new Map(), services: new Map() };
-  for (const name of [...roots.calls, ...roots.receives]) {
+  for (const name of [...sendingServices(roots), ...roots.receives]) {
     const service = all.services.get(name);
     if (service) types.services.set(name, service);
   }

@@ -170,11 +170,12 @@ function unlessRefused(read: () => Reading): Reading | undefined {
 /** An extension comes from any file that is read, so where there is one, buf says which count. */
 function isSelfContained(
   { problems, hasEveryImport, schema }: Reading,
-  directions: Pick<ProtocolData, "sends" | "calls" | "receives">[],
+  directions: Pick<ProtocolData, "sends" | "calls" | "serves" | "receives">[],
 ): boolean {
-  const names = directions.flatMap(({ sends = [], calls = [], receives = [] }) => [
+  const names = directions.flatMap(({ sends = [], calls = [], serves = [], receives = [] }) => [
     ...sends,
     ...calls,
+    ...serves,
     ...receives,
   ]);
   const roots = names.map((name) => withSuffix(schema, name ?? ""));

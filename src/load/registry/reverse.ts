@@ -6,14 +6,16 @@ import type { Registry } from "./validate.js";
 
 export function reverseRegistry(registry: Registry): Registry {
   const { protocol, reverse = {} } = registry.data;
-  const { sends, calls, receives, platforms, ...own } = reverse ?? {};
-  const hasRoots = Boolean(sends?.length || calls?.length || receives?.length);
+  const { sends, calls, serves, receives, platforms, ...own } = reverse ?? {};
+  const hasRoots = Boolean(sends?.length || calls?.length || serves?.length || receives?.length);
   if (hasRoots && !protocol && !registry.lost(["protocol"]))
     registry.reject(
       ["reverse"],
       'reverse needs "protocol" in the registry, which says where the protos are.',
     );
-  const roots = hasRoots ? { sends, calls, receives, external: protocol?.external } : undefined;
+  const roots = hasRoots
+    ? { sends, calls, serves, receives, external: protocol?.external }
+    : undefined;
   return {
     data: { ...own, protocol: roots, agents: platforms },
     problems: registry.problems,
@@ -22,7 +24,7 @@ export function reverseRegistry(registry: Registry): Registry {
     typed: (path) => registry.typed(reversePath(path)),
     lost: (path) =>
       path.length === 1 && path[0] === "protocol"
-        ? ["sends", "calls", "receives"].some((key) => registry.lost(["reverse", key])) ||
+        ? ["sends", "calls", "serves", "receives"].some((key) => registry.lost(["reverse", key])) ||
           registry.lost(path)
         : registry.lost(reversePath(path)),
   };
@@ -39,6 +41,16 @@ export function keepDirectionsApart(
       ["reverse", "words", name],
       `${name} is already a word that agents announce. A name is a word in one direction only.`,
     );
+  for (const key of ["calls", "serves", "receives"] as const)
+    for (const name of reverse[key] ?? []) {
+      const isShared =
+        forward.serves?.includes(name) || (key === "serves" && forward.services.has(name));
+      if (isShared)
+        registry.reject(
+          ["reverse", key],
+          `${name} is under "protocol" too, and a method's path can stand for one direction only. Under "reverse", list its messages by name, in "sends" and "receives".`,
+        );
+    }
   for (const key of ["sends", "calls"] as const)
     for (const name of reverse[key].filter((each) => forward[key].includes(each)))
       registry.reject(

@@ -124,6 +124,10 @@ const protocol = z.strictObject({
   ),
   sends: optional("Messages that the platform sends.", texts),
   calls: optional("gRPC services that the platform calls.", texts),
+  serves: optional(
+    "gRPC services that agents call. The platform sends their responses, and receives their requests.",
+    texts,
+  ),
   receives: optional("Messages that come back. A service means its responses.", texts),
   embedded: optional(
     "bytes fields that hold an encoded message, as Type.field: Message. For an Any, the list of what it may hold.",
@@ -226,6 +230,7 @@ export const registrySchema = z.strictObject({
     z.strictObject({
       sends: optional("Messages that agents send.", texts),
       calls: optional("gRPC services that agents call.", texts),
+      serves: optional("gRPC services whose responses agents send.", texts),
       receives: optional("Messages that come back to agents, for announced and examples.", texts),
       oldest: direction.oldest,
       words: direction.words,

@@ -83,7 +83,9 @@ function standingOf(
   const unwatched = rootsOf(after).filter(
     ({ type, sent, method }) =>
       !sent &&
-      !(method && before.receives.includes(methodUse(method).service)) &&
+      !(
+        method && [...before.receives, ...(before.serves ?? [])].includes(methodUse(method).service)
+      ) &&
       !roots.some(({ after: root }) => !root.sent && root.type === type),
   );
   const isUnwatched = reachable(

@@ -2,7 +2,7 @@
 // In: the comparison. Out: those that were dropped, reshaped, or added with nothing to name them.
 
 import { groupBy, uniqueBy } from "../../../base/collections.js";
-import { allEntries, entriesByUse } from "../../../contract/contract.js";
+import { allEntries, entriesByUse, sendingServices } from "../../../contract/contract.js";
 import { type Root, reachable, rootsOf } from "../../../contract/reach.js";
 import type { Method, Types } from "../../../contract/types.js";
 import { methodUse, ownerOf, type Use, useKey } from "../../../contract/uses.js";
@@ -19,7 +19,7 @@ export function diffRoots(comparison: Comparison): Change[] {
     const paired = new Set(comparison.roots.map((root) => key(root[side])));
     return rootsOf(comparison[side]).filter((root) => !paired.has(key(root)));
   };
-  const { calls, receives } = comparison.after;
+  const { calls, serves = [], receives } = comparison.after;
   const gone = unpaired("before");
   const lost =
     gone.length === 0
@@ -32,7 +32,7 @@ export function diffRoots(comparison: Comparison): Change[] {
         );
   const dropped = groupBy(gone, (root) => {
     const [service = root.type] = root.method?.split("/") ?? [];
-    const isServiceKept = (root.sent ? calls : receives).includes(service);
+    const isServiceKept = [...(root.sent ? calls : receives), ...serves].includes(service);
     return root.method && isServiceKept ? root.method.replace("/", ".") : service;
   });
   const drops = [...dropped].map(([name, roots]): Change => {
@@ -46,13 +46,16 @@ export function diffRoots(comparison: Comparison): Change[] {
     return { kind: "root-dropped", name, words: [...new Set(words)] };
   });
   const added = unpaired("after");
+  // An old agent never calls a new method, so one under `serves` is no addition. But where a message
+  // has left `sends`, the method may be that same traffic, with changes that nothing has compared.
+  const hasLostMessage = gone.some(({ sent, method }) => sent && !method);
   return [
     ...drops,
     ...comparison.roots.flatMap((root) => reshaped(comparison, root)),
     ...additions(
       comparison,
       added.filter((root) => root.sent),
-    ),
+    ).filter(({ use, behind }) => behind || hasLostMessage || !serves.includes(ownerOf(use))),
     ...unsettled(comparison, gone, added),
   ];
 }
@@ -98,7 +101,7 @@ function reshaped(comparison: Comparison, root: RootPair): Change[] {
 }
 
 /** A new service is one addition, unless some of its methods are named and others are not. */
-function additions(comparison: Comparison, roots: Root[]): Change[] {
+function additions(comparison: Comparison, roots: Root[]): Extract<Change, { kind: "addition" }>[] {
   if (roots.length === 0) return [];
   const { before, after } = comparison;
   // An entry of a released word counts as naming a new root here, because that is already reported
@@ -120,7 +123,7 @@ function additions(comparison: Comparison, roots: Root[]): Change[] {
   const unnamed = roots.flatMap(({ type, method }): Use[] => {
     const use: Use = method ? methodUse(method) : { kind: "root", type };
     if (isNamed(use)) return [];
-    if (use.kind !== "method" || before.calls.includes(use.service)) return [use];
+    if (use.kind !== "method" || sendingServices(before).includes(use.service)) return [use];
     const service: Use = { kind: "service", service: use.service };
     return isNamed(service) ? [] : [partly.has(use.service) ? use : service];
   });
