@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import type { AuditOptions } from "../adopt/audit/audit.js";
 import { formatOption, registryCommand, withRootOptions } from "./options.js";
-import { finish } from "./output.js";
+import { fail, finish } from "./output.js";
 import { withProgress } from "./progress.js";
 import { terminal } from "./terminal.js";
 
@@ -28,7 +28,10 @@ export function addAudit(program: Command): void {
         }),
       );
       const { auditJson, auditMarkdown, auditText } = await import("../adopt/audit/report.js");
+      const { comparedNothing } = await import("../adopt/audit/replay.js");
       if (format === "json") finish(auditJson(result));
       else finish(format === "markdown" ? auditMarkdown(result) : auditText(result, terminal()));
+      if (comparedNothing(result))
+        fail("So many tags were skipped that no two releases were compared.");
     });
 }

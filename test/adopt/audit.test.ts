@@ -88,6 +88,40 @@ test("it follows moves and renames, passes over what it cannot read, and touches
   expect(repo.git("status", "--porcelain")).toBe(status);
 });
 
+test("it follows protos into a submodule, lists a change of type, and fails if it compares nothing", () => {
+  const repo = folder().init();
+  const api = repo.sub("api");
+  const pin = (tag, id) => {
+    repo.git("update-index", "--add", "--cacheinfo", `160000,${id},api`);
+    repo.git("commit", "-qm", tag);
+    repo.git("tag", tag);
+  };
+  const commit = (fields) => {
+    api.write({ "t.proto": `syntax = "proto3"; package t; message Cmd { ${fields} }` });
+    return api.commit();
+  };
+  repo.write({ "api/t.proto": "" });
+  api.init();
+  pin("v1.0.0", commit("int32 a = 1;"));
+  pin("v1.1.0", commit("string a = 1; int32 b = 2;"));
+  pin("v2.0.0", "1".repeat(40));
+  const protocol = { include: ["api"], sends: ["Cmd"] };
+  repo.write({ "capabilities.yaml": JSON.stringify({ format: 1, protocol, words: {} }) });
+
+  const result = audited(repo, "--tags", "v*");
+  expect(brief(result).flat().sort()).toEqual([
+    "undeclared t.Cmd.b api/t.proto:1",
+    "v1.0.0",
+    "v1.1.0",
+    "wire-changed t.Cmd.a api/t.proto:1",
+  ]);
+  expect(result.skipped).toEqual([
+    { tag: "v2.0.0", reason: expect.stringContaining("lacks its commit of the submodule api") },
+  ]);
+  expect(repo.capword("audit", "--tags", "v2*").code).toBe(2);
+  expect(repo.capword("audit", "--tags", "v*.0.0").code).toBe(2);
+});
+
 describe.skipIf(!hasCorpus())("real histories", () => {
   function history(name) {
     const repo = folder().init();

@@ -29,12 +29,22 @@ export interface TaggedProtos {
 /** Throws an `InputError` that says why, where the release cannot be read. */
 export function readRelease(project: Project, root: string, tree: Tree): TaggedProtos {
   const { contract, sources, paths } = project;
-  if (tree.protos.size === 0) throw new InputError("It has no .proto file.");
   const names = [
     ...new Set([...contract.sends, ...sendingServices(contract), ...contract.receives]),
   ];
   const pathToday = (name: string): string =>
     relativePath(root, resolve(paths.cwd, sources.declaration(name).file));
+  // Today's files must not stand in for those of a submodule, or its changes would go unseen.
+  const absent = tree.absent.find((folder) =>
+    [...names, ...contract.messages.keys()].some((name) =>
+      pathToday(name).startsWith(`${folder}/`),
+    ),
+  );
+  if (absent !== undefined)
+    throw new InputError(
+      `This clone lacks its commit of the submodule ${absent}. Fetch that submodule's whole history.`,
+    );
+  if (tree.protos.size === 0) throw new InputError("It has no .proto file.");
   const homes = new Map(
     names.map((name) => [name, closestPath(homesOf(contract, name, tree), pathToday(name))]),
   );

@@ -18,6 +18,11 @@ export interface Audit {
   reverse?: Audit;
 }
 
+/** Whether so many tags were skipped that no two releases were compared, in either direction. */
+export function comparedNothing({ releases, skipped, reverse }: Audit): boolean {
+  return (skipped.length > 0 && releases.length < 2) || reverse?.releases.length === 0;
+}
+
 /** `tags` are oldest first. */
 export function replay(
   project: Project,
@@ -47,7 +52,10 @@ export function replay(
         declaration: (name: string) => schema.locate(name) ?? project.sources.registry("protocol"),
       };
       const findings = judge(
-        changes.filter(({ kind }) => kind === "addition"),
+        changes.filter(
+          (change) =>
+            change.kind === "addition" || (change.kind === "shape-changed" && !change.excused),
+        ),
         { ...project, contract, sources },
       );
       audit.releases.push({ tag, findings });

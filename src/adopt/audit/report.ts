@@ -19,9 +19,11 @@ function cells(finding: FindingParts, code: (text: string) => string): string[] 
 
 function summary({ releases, skipped }: Audit, receiver: string): string {
   if (releases.length === 0) return "No release could be read.";
-  const all = releases.flatMap(({ findings }) => findings);
+  const found = releases.flatMap(({ findings }) => findings);
+  const all = found.filter(({ rule }) => rule !== "wire-changed");
+  const changed = found.length - all.length;
   const read = `Read ${counted(releases.length, "release")} from ${releases[0]?.tag}${skipped.length > 0 ? `, and skipped ${skipped.length}` : ""}.`;
-  return `${read} They made ${counted(all.length, "addition")} that nothing names; older ${receiver}s drop ${all.filter(({ fails }) => fails === "silent").length} of them silently.`;
+  return `${read} They made ${counted(all.length, "addition")} that nothing names; older ${receiver}s drop ${all.filter(({ fails }) => fails === "silent").length} of them silently.${changed > 0 ? ` They also made ${counted(changed, "change")} to a released field or method.` : ""}`;
 }
 
 const REVERSE = "What agents send";

@@ -1,10 +1,11 @@
 // The protos of one commit, read from git's objects and never from a checkout.
+import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { relativePath } from "../../base/paths.js";
 import { decodeText } from "../../base/text.js";
 import type { Commit, Repository } from "../../check/git/repository.js";
-import { readObjects } from "../../check/git/run.js";
+import { type Git, gitIn, objectIds, readObjects } from "../../check/git/run.js";
 import { BUF_FILE, type BufModule, bufModules, moduleOf } from "../../load/proto/buf.js";
 import type { ImportRoot } from "../../load/proto/roots.js";
 import { isForeign } from "../../load/reader.js";
@@ -16,25 +17,61 @@ export interface Tree {
   protos: Map<string, string>;
   /** From that commit's buf.yaml or buf.work.yaml. */
   modules: BufModule[];
+  /** The submodules that are not checked out, or whose clone lacks the commit that this one pins. */
+  absent: string[];
 }
 
-/** `texts` keeps each blob, so that one which no release changes is read once. */
-export function treeAt({ git }: Repository, commit: Commit, texts: Map<string, string>): Tree {
-  const blobs = git.lines(["ls-tree", "-r", "-z", commit.id]).flatMap((line) => {
-    const [, id, path] = /^100\d+ blob (\w+)\t(.*\.(?:proto|yaml))$/s.exec(line) ?? [];
-    const isWanted = path?.endsWith(".proto") || BUF_FILE.test(path ?? "");
-    return id && path && isWanted && !path.split("/").some(isForeign) ? [{ id, path }] : [];
+interface Listing {
+  blobs: { id: string; path: string }[];
+  absent: string[];
+}
+
+/** Reads the files of the commit `id` into `texts`. `folder` is "" or a submodule's, with its `/`. */
+function readCommit(
+  { root, git, tag, texts }: { root: string; git: Git; tag: string; texts: Map<string, string> },
+  id: string,
+  folder: string,
+): Listing {
+  const entries = git.lines(["ls-tree", "-r", "-z", id]).flatMap((line) => {
+    const [, kind, id, path] = /^(?:100\d+|160000) (\w+) (\w+)\t(.*)$/s.exec(line) ?? [];
+    return id && path && !path.split("/").some(isForeign)
+      ? [{ kind, id, path: folder + path }]
+      : [];
   });
+  const blobs = entries.flatMap(({ kind, id, path }) =>
+    kind === "blob" && (path.endsWith(".proto") || BUF_FILE.test(path)) ? [{ id, path }] : [],
+  );
   const unread = new Map(
     blobs.filter(({ id }) => !texts.has(id)).map(({ id, path }) => [id, path]),
   );
   for (const object of readObjects(git, [...unread.keys()])) {
-    if (object)
-      texts.set(object.id, decodeText(object.content, `${commit.name}:${unread.get(object.id)}`));
+    if (object) texts.set(object.id, decodeText(object.content, `${tag}:${unread.get(object.id)}`));
   }
+  const submodules = entries
+    .filter(({ kind }) => kind === "commit")
+    .map(({ id, path }): Listing => {
+      const own = existsSync(join(root, path, ".git")) && gitIn(join(root, path));
+      return own && objectIds(own, [id])[0]
+        ? readCommit({ root, git: own, tag, texts }, id, `${path}/`)
+        : { blobs: [], absent: [path] };
+    });
+  return {
+    blobs: [...blobs, ...submodules.flatMap((each) => each.blobs)],
+    absent: submodules.flatMap((each) => each.absent),
+  };
+}
+
+/** `texts` keeps each blob, so that one which no release changes is read once. */
+export function treeAt(
+  { root, git }: Repository,
+  commit: Commit,
+  texts: Map<string, string>,
+): Tree {
+  const { blobs, absent } = readCommit({ root, git, tag: commit.name, texts }, commit.id, "");
   const files = new Map(blobs.map(({ id, path }) => [path, texts.get(id) ?? ""]));
   return {
-    key: JSON.stringify(blobs),
+    key: JSON.stringify([blobs, absent]),
+    absent,
     protos: new Map([...files].filter(([path]) => path.endsWith(".proto"))),
     modules: bufModules(
       [...files.keys()].filter((path) => BUF_FILE.test(path)),
