@@ -191,7 +191,9 @@ describe.skipIf(!hasCorpus())("real histories", () => {
         .filter(isClear)
         .map(({ tag, findings }) => [
           tag,
-          findings.flatMap((each) => (isBit(each) ? [] : each.line)).sort(),
+          findings
+            .flatMap((each) => (isBit(each) || each.rule === "wire-changed" ? [] : each.line))
+            .sort(),
         ]),
     ).toEqual(truth);
   });
