@@ -220,7 +220,6 @@ const INDEXES = new Map<string, number>(ALL_WORDS.map(({ name, index }) => [name
 const LACKS_ALL = new Uint8Array(ALL_WORDS.length).fill(1);
 
 /** Call it once for each connection, with what the agent announced. */
-// prettier-ignore
 export function createPeer(announcement: Announcement): Peer {
   const version = announcement.version ?? "";
   const lacks = LACKS_ALL.slice();
@@ -235,8 +234,10 @@ export function createPeer(announcement: Announcement): Peer {
     causes.set(name, cause);
     lacks[index] = 1;
   }
-  const refusal: Peer["refusal"] = (root, bytes) =>
-    reader.pass(dispatchSent, root, bytes, lacks) ? undefined : explain(version, causes);
+  const refusal: Peer["refusal"] = (root, bytes) => {
+    const passes = reader.pass(dispatchSent, root, bytes, lacks);
+    return passes ? undefined : explain(version, causes);
+  };
   return {
     supports: (word) => lacks[INDEXES.get(word) ?? -1] === 0,
     refusal,

@@ -27,6 +27,7 @@ export function addNeeds(program: Command): void {
       ),
     )
     .option("--words <words>", "judge it for an agent that announces these, such as a,b", commaList)
+    .option("--version <version>", "judge it for an agent that calls itself this")
     .addOption(formatOption("json"))
     .action(async (file: string, options: NeedsOptions & { format: string }) => {
       const { needs } = await import("../explain/needs.js");

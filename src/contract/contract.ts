@@ -4,6 +4,7 @@ import type { Example } from "./examples.js";
 import { isInRange } from "./ranges.js";
 import type { Types } from "./types.js";
 import { type FieldUse, isFieldUse, isIndexed, isPossible, type Use, useKey } from "./uses.js";
+import { versionOf } from "./versions.js";
 
 export const LANGUAGES = ["typescript", "rust"] as const;
 export type Language = (typeof LANGUAGES)[number];
@@ -182,9 +183,9 @@ export function mayAnnounce(agent: Agent, word: string): boolean {
   return announcedBy(agent).has(word) || agent.conditional?.has(word) === true;
 }
 
-/** The first of the word's broken ranges that has this version in it, with the cause. */
+/** The first of the word's broken ranges that has this version in it. One with no number may be in any. */
 export function brokenIn({ broken }: Pick<Word, "broken">, version: string): Broken | undefined {
-  return broken?.find(({ range }) => isInRange(version, range));
+  return broken?.find(({ range }) => !versionOf(version) || isInRange(version, range));
 }
 
 /** The entries that name each use, by `useKey`. */

@@ -1,7 +1,8 @@
 // Semver ranges, pre-releases included. The command line loads this file only when it is called.
 import Range from "semver/classes/range.js";
 import SemVer from "semver/classes/semver.js";
-import parse from "semver/functions/parse.js";
+import validRange from "semver/ranges/valid.js";
+import { versionOf } from "./versions.js";
 
 /** The versions from one up to, and without, another. With no `below`, all the later ones. */
 export interface Span {
@@ -34,10 +35,10 @@ export function rangeFault(range: string): string | undefined {
   }
 }
 
-/** A leading `v` and build metadata do not matter. What is not semver is in no range. */
+/** A version that cannot be read is in no range. */
 export function isInRange(version: string, range: string): boolean {
-  const parsed = parse(version);
-  return parsed !== null && new Range(range, OPTIONS).test(parsed);
+  const parsed = versionOf(version);
+  return parsed !== undefined && rangeOf(range).test(parsed.version);
 }
 
 /** The versions in any of the ranges, lowest first. Ranges with the same versions give equal spans. */
@@ -68,8 +69,22 @@ function merged(ranges: string[]): Interval[] {
   return all;
 }
 
+/** An operator, and a version such as `2026.04.x`, `agent-v1.5` or `1.5.0.175`. */
+const BOUND = /(?<=^|[\s|])([<>=~^]*) *([a-z_-]*(\d+(?:\.\d+)*)(?:\.[x*])*)(?=$|[\s|])/gi;
+
+/** A version in it that is not semver goes by its first three numbers, as in a hello. */
+function rangeOf(range: string): Range {
+  const respelled = range.replace(BOUND, (all, operator: string, text: string, dotted: string) => {
+    const numbers = dotted.split(".").map(Number);
+    // Read as `<1.5.0`, `<1.5.0.175` would clear 1.5.0.174. Left as it is, it is refused.
+    const losesVersions = numbers.length > 3 && ["<", ">"].includes(operator);
+    return validRange(text) || losesVersions ? all : operator + numbers.slice(0, 3).join(".");
+  });
+  return new Range(respelled, OPTIONS);
+}
+
 function intervalsOf(range: string): Interval[] {
-  return new Range(range, OPTIONS).set.flatMap((comparators) => {
+  return rangeOf(range).set.flatMap((comparators) => {
     let from = LOWEST;
     let below: SemVer | undefined;
     for (const { operator, semver, value } of comparators) {

@@ -24,3 +24,14 @@ export function isBelow(version: string, oldest: string): boolean {
   const [own, floor] = [versionOf(version), versionOf(oldest)];
   return !own || !floor || own.compare(floor) < 0;
 }
+
+/** Whether its numbers surely count releases. Those of a commit's id, such as `1a2b3c4`, do not. */
+export function isNumbered(text: string): boolean {
+  return /\d\.\d|^v?\d+$/i.test(text);
+}
+
+/** A `since` is free text. `1.8` is a version there, and `1.8 or 2.1` is not. */
+export function sinceOf(since = ""): Version | undefined {
+  const text = since.trim();
+  return /^[\w.+-]+$/.test(text) && isNumbered(text) ? versionOf(text) : undefined;
+}

@@ -3,6 +3,7 @@
 import { listed, visible } from "../base/phrases.js";
 import { type Broken, type Contract, unwrapped } from "../contract/contract.js";
 import type { Ground } from "../contract/semantics/evaluate.js";
+import { versionOf } from "../contract/versions.js";
 
 export interface Needs {
   needs: string[];
@@ -15,6 +16,8 @@ export interface Needs {
   conditional?: { word: string; condition: string }[];
   /** The versions that count as lacking one of `needs`. Absent where there are none. */
   broken?: (Broken & { word: string })[];
+  /** Present where the version is below `oldest`. */
+  outdated?: { oldest: string };
 }
 
 /** What the sentence of a refusal is made from. */
@@ -25,12 +28,16 @@ interface Refusal {
 }
 
 export function formatNeeds(
-  { needs, missing, refusal, conditional, broken = [] }: Needs,
-  { agent, words }: { agent?: string; words?: string[] },
+  { needs, missing, refusal, conditional, broken = [], outdated }: Needs,
+  { agent, words, version }: { agent?: string; words?: string[]; version?: string },
 ): string {
   const lines = [`Needs ${listed(needs, "and", Number.POSITIVE_INFINITY) || "no word"}.`];
-  if (refusal) lines.push(describeRefusal(refusal, missing, agent, conditional));
-  else if (agent ?? words) lines.push("Allowed.");
+  const name = [agent, version].filter(Boolean).join(" ") || undefined;
+  if (outdated) lines.push(`Refused as outdated. The oldest that is served is ${outdated.oldest}.`);
+  else if (refusal) lines.push(describeRefusal(refusal, missing, name, conditional));
+  else if (agent ?? words ?? version !== undefined) lines.push("Allowed.");
+  if (version !== undefined && !versionOf(version) && (outdated || broken.length > 0))
+    lines.push("The version has no number, so it cannot be cleared.");
   for (const { word, range, why } of broken)
     lines.push(`${word} is broken in ${range}: ${unwrapped(why)}`);
   return `${visible(lines.join("\n"))}\n`;

@@ -2,10 +2,11 @@ import { listed, suggestion } from "../base/phrases.js";
 import { InputError } from "../base/problems.js";
 import { decodeText } from "../base/text.js";
 import { openProject, type ProjectOptions } from "../check/open.js";
-import { type Contract, contractsIn } from "../contract/contract.js";
+import { brokenIn, type Contract, contractsIn } from "../contract/contract.js";
 import { directionsOf, type Project, sidesOf } from "../contract/project.js";
 import { type Root, rootName, rootsOf, sentRootsNamed } from "../contract/reach.js";
 import { groundsIn, unknownGround, verdictOn } from "../contract/semantics/evaluate.js";
+import { isBelow } from "../contract/versions.js";
 import { type Decoded, decodeMessage } from "../load/message-bytes.js";
 import { encodeJson } from "../load/message-json.js";
 import { Malformed } from "../load/wire.js";
@@ -18,6 +19,8 @@ export interface NeedsOptions extends ProjectOptions {
   root?: string;
   agent?: string;
   words?: string[];
+  /** As in a hello. Without it, `broken` and `oldest` refuse nothing. */
+  version?: string;
 }
 
 /** The generated gate's verdict on one message. `file` is the input's name in messages. */
@@ -44,12 +47,20 @@ export async function needs(
   const grounds = [...groundsIn(contract, rootName(root), message), ...unknown.map(unknownGround)];
   const { needs: needed, uncovered } = verdictOn(grounds);
   const announced = new Set(agent?.announces ?? options.words ?? needed);
-  const missing = needed.filter((word) => !announced.has(word));
+  const { version } = options;
+  const { oldest } = contract;
+  const outdated = version !== undefined && oldest !== undefined && isBelow(version, oldest);
+  const broken = needed.flatMap((word) => {
+    const all = contract.words.get(word)?.broken ?? [];
+    if (version === undefined) return all.map((each) => ({ word, ...each }));
+    const own = announced.has(word) && brokenIn({ broken: all }, version);
+    return own ? [{ word, ...own }] : [];
+  });
+  const isBroken = (word: string): boolean =>
+    version !== undefined && broken.some((each) => each.word === word);
+  const missing = needed.filter((word) => !announced.has(word) || isBroken(word));
   const conditional = [...(agent?.conditional ?? [])].flatMap(([word, condition]) =>
     missing.includes(word) ? [{ word, condition }] : [],
-  );
-  const broken = needed.flatMap(
-    (word) => contract.words.get(word)?.broken?.map((each) => ({ word, ...each })) ?? [],
   );
   return {
     needs: needed,
@@ -57,7 +68,8 @@ export async function needs(
     uncovered,
     ...(conditional.length > 0 && { conditional }),
     ...(broken.length > 0 && { broken }),
-    ...(missing.length + uncovered.length > 0 && {
+    ...(outdated && { outdated: { oldest } }),
+    ...((outdated || missing.length + uncovered.length > 0) && {
       refusal: { grounds, words: contract.words, sides: sidesOf(direction) },
     }),
   };

@@ -4,6 +4,7 @@ import { findingMarkdown } from "../check/report/markdown.js";
 import { blocks, type Display, formatFinding, paint, tally } from "../check/report/text.js";
 import { unwrapped } from "../contract/contract.js";
 import type { FindingParts } from "../contract/findings.js";
+import { versionOf } from "../contract/versions.js";
 import { markdownTable, markdownText } from "../emit/markdown/syntax.js";
 import type { BaselineResult, BrokenWord, Hello, Observation } from "./results.js";
 
@@ -38,10 +39,11 @@ function needless({ observations, broken = [] }: BaselineResult): string[] {
   });
 }
 
-function brokenLines(build: string, broken: BrokenWord[] = []): string[] {
+function brokenLines(build: string, version = "", broken: BrokenWord[] = []): string[] {
+  const doubt = versionOf(version) ? "" : " has no number in its version, so it";
   return broken.map(
     ({ word, range, why }) =>
-      `${build} counts as lacking ${word}, which is broken in "${range}": ${unwrapped(why)}`,
+      `${build}${doubt} counts as lacking ${word}, which is broken in "${range}": ${unwrapped(why)}`,
   );
 }
 
@@ -85,8 +87,8 @@ function summaryLines({
   return [
     `${tally(findings)} ${agent} ${version} passes ${grouped(passed)} of ${counted(ran, "example")}${rest}.`,
     ...(baseline ? probeLines(baseline) : ["No older build was compared."]),
-    ...brokenLines(`${agent} ${version}`, broken),
-    ...brokenLines("The baseline", baseline?.broken),
+    ...brokenLines(`${agent} ${version}`, version, broken),
+    ...brokenLines("The baseline", baseline?.version, baseline?.broken),
   ];
 }
 

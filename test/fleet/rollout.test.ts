@@ -218,18 +218,19 @@ describe("broken and conditional words", () => {
 
   test("a broken agent lacks the word, and the report says why", async () => {
     const result = await ask(FLEET);
-    expect(result.words[0]).toMatchObject({ word: "backup", live: 3, broken: 2, behind: "fleet" });
+    expect(result.words[0]).toMatchObject({ word: "backup", live: 2, broken: 3, behind: "fleet" });
     expect(result.versions.find(({ version }) => version === "v1.5.0+b7").words).toEqual([
       { word: "base", live: 1 },
     ]);
     for (const options of [{}, { words: ["backup"] }, { retire: "backup" }]) {
       expect(await printed(FLEET, options)).toMatch(
-        /lacked by 2 agents.*broken in 1.5.0: It writes empty backups.*broken in >=1.7.0 <1.7.3: It skips/s,
+        /lacked by 3 agents.*broken in 1.5.0: It writes empty backups.*broken in >=1.7.0 <1.7.3: It skips/s,
       );
     }
     expect((await ask(FLEET, { retire: "backup" })).retire.lacking).toMatchObject([
       { id: "a" },
       { id: "b" },
+      { id: "e" },
     ]);
   });
 
@@ -360,15 +361,15 @@ describe("what an export leaves open", () => {
     });
   });
 
-  test("versions that no broken range can hold are counted", async () => {
-    const versions = ["01.05.2000", "", "V1.5.0", "1.5", "v1.6.0+b"];
+  test("versions with no number lack a word that has broken ranges", async () => {
+    const versions = ["nightly", "", "V1.5.0", "1.5", "v1.6.0+b"];
     const fleet = csv(...versions.map((version, id) => `${id},${version},base backup,,`));
     for (const options of [{}, BACKUP, { retire: "backup" }]) {
       for (const text of inEachFormat(await brief(fleet, options)))
-        expect(text).toMatch(/4 agents .* such as 0 on 01.05.2000, 1 on \(none\) and 2 on V1.5.0/);
+        expect(text).toMatch(/2 agents whose version has no number, such as 0 on nightly and 1 on/);
     }
-    for (const options of [BACKUP, { retire: "backup" }])
-      expect(await printed(fleet, options)).toContain(". But backup may be broken in 4 agents");
+    const { words } = await brief(fleet, {});
+    expect(words.find(({ word }) => word === "backup")).toMatchObject({ live: 1, broken: 4 });
     expect(await printed(fleet, { words: ["base"] })).not.toMatch(/Caution|But/);
   });
 

@@ -4,6 +4,7 @@ import protobuf from "protobufjs";
 import semver from "semver";
 import { beforeAll, describe, expect, test } from "vitest";
 import { rangeFault } from "../../src/contract/ranges.js";
+import { versionOf } from "../../src/contract/versions.js";
 import { hasProgram } from "../support/needs.js";
 import { any, project } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";
@@ -107,12 +108,11 @@ for (const [language, build] of Object.entries(GATES)) {
         VERSIONS.map((version) => ({ protocol: 0, root: "t.Cmd", version, words, hex })),
       );
       for (const [at, version] of VERSIONS.entries()) {
-        const valid = semver.parse(version);
-        const wanted = words.filter((_, index) => valid && parsed[index].test(valid));
+        const valid = versionOf(version)?.version;
+        const wanted = words.filter((_, index) => !valid || parsed[index].test(valid));
         expect(String(answers[at]?.missing ?? []), JSON.stringify(version)).toBe(String(wanted));
       }
       expect(answers.filter((answer) => answer).length).toBeGreaterThan(200);
-      expect(answers.filter((answer) => !answer).length).toBeGreaterThan(100);
     });
 
     test("gives back any cause or condition as the text that it was", () => {
@@ -138,7 +138,7 @@ test("peers with the same words differ by version, in supports and in the error"
     createPeer({ version, words }),
   );
   const bytes = Uint8Array.of(8, 1);
-  const allowed = [true, false, true, true, true];
+  const allowed = [true, false, true, false, false];
   expect(peers.map((peer) => peer.supports("w100"))).toEqual(allowed);
   expect(peers.map((peer) => !peer.refusal("t.Cmd", bytes))).toEqual(allowed);
   expect(new RefusalError(peers[1].refusal("t.Cmd", bytes))).toMatchObject({

@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { brokenIn, contractsIn } from "../../src/contract/contract.js";
 import { rootName, rootsOf } from "../../src/contract/reach.js";
 import { announcedIn, evaluate } from "../../src/contract/semantics/evaluate.js";
+import { isBelow } from "../../src/contract/versions.js";
 import { decodeMessage } from "../../src/load/message-bytes.js";
 import { VECTORS } from "./conformance-vectors.js";
 import { typescriptGate } from "./typescript-gate.js";
@@ -37,6 +38,9 @@ describe.each(VECTORS)("$name", ({ contract, cases }) => {
         expect(announcedIn(direction, root, message), name).toEqual(wanted.words);
         continue;
       }
+      const isOutdated = Boolean(words && direction.oldest && isBelow(version, direction.oldest));
+      expect(isOutdated, name).toBe(wanted?.reason === "outdated");
+      if (isOutdated) continue;
       const { needs, uncovered } = evaluate(direction, root, message);
       const has = (word) => words?.includes(word) && !brokenIn(direction.words.get(word), version);
       expect(

@@ -10,12 +10,19 @@ test.each([
   ["1.5.0-rc.1", "1.5.x", true],
   ["1.7.3-rc.1", ">=1.7.0 <1.7.3", true],
   ["1.7.3", ">=1.7.0 <1.7.3", false],
-  ["1.5", "*", false],
-  ["01.5.0", "*", false],
+  ["1.5", "1.5.0", true],
+  ["01.5.0", "V1.5", true],
+  ["2026.04.03", ">=2026.04.01 < 2026.05", true],
+  ["2026.05.01", ">=2026.04.01 <2026.05", false],
+  ["1.5.0.9", "agent-v1.4.x||1.5.0.175", true],
   ["nightly", "*", false],
   ["", "*", false],
 ])("%j in %j is %s", (version, range, expected) => {
   expect(isInRange(version, range)).toBe(expected);
+});
+
+test.each(["<1.5.0.175", "> 1.5.0.175", "1.5-1.7"])("%j is refused, not guessed at", (range) => {
+  expect(rangeFault(range)).toBe("is not a semver range");
 });
 
 const small = fc.integer({ min: 0, max: 2 });

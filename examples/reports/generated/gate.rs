@@ -130,7 +130,11 @@ mod capword_gate {
                     *has = false;
                 }
             }
-            Self { version, has, causes }
+            Self {
+                version,
+                has,
+                causes,
+            }
         }
 
         /// Whether the peer announced this word, in a version that does not break it.
@@ -143,7 +147,7 @@ mod capword_gate {
         ///
         /// # Errors
         ///
-        /// The message must not be sent, for one of the three kinds of [`Reason`].
+        /// The message must not be sent, for one of the kinds of [`Reason`].
         pub fn check(&self, root: impl AsRef<str>, bytes: &[u8]) -> Result<(), Refusal> {
             let mut reader = Reader::new(root.as_ref(), bytes, &self.has);
             dispatch_sent(&mut reader);
@@ -157,7 +161,7 @@ mod capword_gate {
         ///
         /// # Errors
         ///
-        /// The message must not be sent, for one of the three kinds of [`Reason`].
+        /// The message must not be sent, for one of the kinds of [`Reason`].
         pub fn checked<B: AsRef<[u8]>>(&self, root: Root, bytes: B) -> Result<Checked<B>, Refusal> {
             self.check(root, bytes.as_ref())?;
             Ok(Checked { root, bytes })

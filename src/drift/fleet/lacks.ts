@@ -2,13 +2,13 @@
 
 import { derived, ensure } from "../../base/collections.js";
 import { type Broken, brokenIn, type Contract, unwrapped } from "../../contract/contract.js";
+import { sinceOf } from "../../contract/versions.js";
 import type { Cohort, Kind } from "./roster.js";
-import { versionOf } from "./versions.js";
 import { hasWord } from "./word-list.js";
 
 export type Lack = { word: string } & (
   | { cause: "unannounced" }
-  /** It announces the word, and its version is in this `broken` range. */
+  /** It announces the word, and its version is in this `broken` range, or has no number. */
   | { cause: "broken"; range: string; why: string }
   /** It is not known to be too old for the word, which depends on the host or the build. */
   | { cause: "conditional"; why: string }
@@ -42,7 +42,7 @@ export function lacksOf(contract: Contract, name: string): LackOf {
 
   const conditional =
     why === undefined ? undefined : ({ word: name, cause: "conditional", why } as const);
-  const since = versionOf(word?.since ?? "");
+  const since = sinceOf(word?.since);
   const brokenLack = derived(
     ({ range, why }: Broken): Lack => ({ word: name, cause: "broken", range, why: unwrapped(why) }),
   );

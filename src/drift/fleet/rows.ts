@@ -1,7 +1,6 @@
-import { derived, groupBy } from "../../base/collections.js";
+import { groupBy } from "../../base/collections.js";
 import type { FindingParts } from "../../contract/findings.js";
 import { type Cohort, type Fleet, headcount, type Member, memberOf } from "./roster.js";
-import { isSemver } from "./versions.js";
 import type { Behind, WordViews } from "./views.js";
 
 export interface WordRow {
@@ -16,7 +15,7 @@ export interface WordRow {
   broken?: number;
   /** How many lack it because it is conditional, and not because they are old. */
   conditional?: number;
-  /** Those that have it only as their version is not semver, and so is in no broken range. */
+  /** Those of `broken` whose version has no number, and so may be in any range. */
   unjudged?: { agents: number; examples: { id: string; version: string }[] };
   behind?: Behind;
   /** In the registry. */
@@ -46,10 +45,8 @@ export interface Drift {
   retire?: { word: string; lacking: Member[] };
 }
 
-const isUnjudged = derived(({ version }: Cohort) => !isSemver(version));
-
 function unjudgedAmong(holders: Cohort[]): WordRow["unjudged"] {
-  const builds = holders.filter(isUnjudged);
+  const builds = holders.filter(({ semver }) => !semver);
   if (builds.length === 0) return undefined;
   const examples = builds.slice(0, 3).map(({ example, version }) => ({ id: example.id, version }));
   return { agents: headcount(builds), examples };
@@ -70,7 +67,7 @@ export function wordRow(view: WordViews, builds: Cohort[]): WordRow {
     silent: headcount(working, "silent"),
     broken: headcount(holders) - headcount(working) || undefined,
     conditional: headcount(unable) || undefined,
-    unjudged: registry?.broken && unjudgedAmong(working),
+    unjudged: registry?.broken && unjudgedAmong(holders),
     behind: view.behind,
     retired: registry?.retired !== undefined || undefined,
     changed: view.changed,

@@ -1,24 +1,6 @@
-import parse from "semver/functions/parse.js";
 import { compareText } from "../../base/collections.js";
 import { escapeCodePoint, visible } from "../../base/phrases.js";
-
-/** What is used of semver's class. The library's types lead here, and its users lack semver's. */
-export interface Version {
-  version: string;
-  compare(other: Version): number;
-  compareMain(other: Version): number;
-}
-
-/** `v1.10` is 1.10.0. What is not a version at all gives nothing. */
-export function versionOf(text: string): Version | undefined {
-  const padded = text.replace(/^v?(\d+\.\d+)(?=$|[-+])/i, "$1.0").replace(/^v?(\d+)$/i, "$1.0.0");
-  return (parse(padded, { loose: true }) as Version | null) ?? undefined;
-}
-
-/** Whether a `broken` range can hold it. That takes more than `versionOf` does. */
-export function isSemver(text: string): boolean {
-  return parse(text) !== null;
-}
+import { type Version, versionOf } from "../../contract/versions.js";
 
 /** A version's place among those of a fleet, and its numbers. */
 export interface Ranked {

@@ -26,12 +26,7 @@ export function cautions(report: DriftReport): string[] {
 export function reservation(report: DriftReport): string {
   const { rollout } = report;
   const noun = nounOf(report);
-  const asked = askedWords(report);
-  const clauses = report.words.flatMap(({ word, unjudged }) =>
-    unjudged && asked.includes(word)
-      ? `${word} may be broken in ${counted(unjudged.agents, noun)} whose version is not semver`
-      : [],
-  );
+  const clauses: string[] = [];
   if (rollout?.sharedIds) {
     const { emptied } = rollout.sharedIds;
     const left = `, and no ${noun} is left for ${listed(emptied.map(valueText), "or")}`;
@@ -65,5 +60,5 @@ function sharedIdText(shared: SharedIds, column: string, noun: string): string {
 function unjudgedText({ word, unjudged }: WordRow, noun: string): string | undefined {
   if (!unjudged) return undefined;
   const examples = unjudged.examples.map(({ id, version }) => `${shown(id)} on ${shown(version)}`);
-  return `${word} has broken ranges, and is announced by ${counted(unjudged.agents, noun)} whose version is not semver, such as ${listed(examples)}. Such a version is in no range, so the word counts as working. Export versions as text, in the form 1.5.0.`;
+  return `${word} has broken ranges, and is announced by ${counted(unjudged.agents, noun)} whose version has no number, such as ${listed(examples)}. Such a version may be in any range, so the word counts as lacking. Export versions as text, in the form 1.5.0.`;
 }

@@ -14,7 +14,7 @@ export const fleetBehind: Rule<FleetViews> = {
   title: "Some agents lack a released word",
   explanation: `Some running agents do not announce a released word yet. This is an ordinary rollout: until they update, the gate refuses to send them what the word covers.
 
-An agent in one of the word's \`broken\` ranges lacks it too, and the note gives the cause. One that lacks a \`conditional\` word is behind only if it is older than the word's \`since\`.
+An agent in one of the word's \`broken\` ranges, or whose version has no number, lacks it too, and the note gives the cause. One that lacks a \`conditional\` word is behind only if it is older than the word's \`since\`.
 
 \`capword drift --retire WORD\` asks whether every agent has a word, so there this is an error for that word. With [\`--word\`](drift.md#rollouts), it is an error for each word that keeps a share below \`--min\`.`,
 

@@ -2,8 +2,9 @@ import { ensure, groupBy } from "../../base/collections.js";
 import { listed } from "../../base/phrases.js";
 import type { Draft, Rule, RuleContext } from "../../check/rules/rule.js";
 import { brokenIn } from "../../contract/contract.js";
+import { isNumbered, sinceOf } from "../../contract/versions.js";
 import { type Cohort, headcount } from "../fleet/roster.js";
-import { shown, versionOf } from "../fleet/versions.js";
+import { shown } from "../fleet/versions.js";
 import type { FleetViews, WordViews } from "../fleet/views.js";
 import { hasWord } from "../fleet/word-list.js";
 import { agentsOn } from "./agents-on.js";
@@ -58,11 +59,11 @@ function mayVary({ registry, isConditional }: WordViews, version: string): boole
 function againstSince(word: WordViews, builds: Cohort[]): Map<"announced" | "lacked", Cohort[]> {
   const { name, registry } = word;
   const odd = new Map<"announced" | "lacked", Cohort[]>();
-  const since = registry?.since && registry.retired === undefined && versionOf(registry.since);
+  const since = registry?.since && registry.retired === undefined && sinceOf(registry.since);
   if (!since) return odd;
   for (const build of builds) {
     const { semver, version } = build;
-    if (!semver) continue;
+    if (!semver || !isNumbered(version)) continue;
     const isOlder = semver.compare(since) < 0;
     // A prerelease of that very version may or may not have the word yet.
     if (isOlder && semver.compareMain(since) === 0) continue;

@@ -12,7 +12,7 @@ import { peekMessage, readMessage } from "./message.js";
 import type { Expression, GateFunction, Program, Statement, SwitchCase } from "./program.js";
 import { heardReading, type Lookup, type Reading, sentReading } from "./reading.js";
 import { rowOf, rowTypes } from "./rows.js";
-import { gateWords } from "./words.js";
+import { gateWords, oldestOf } from "./words.js";
 
 export const lower = derived((contract: Contract): Program => {
   const names = scope();
@@ -41,6 +41,7 @@ export const lower = derived((contract: Contract): Program => {
   );
   return {
     words: gateWords(contract),
+    oldest: oldestOf(contract),
     roots: sent.flatMap((reading) => sentRoots(reading.contract).map(rootName)).sort(),
     around: [
       ...(namesMethod

@@ -98,3 +98,9 @@ export function calledParts(code: string, sources: string[], layout: ReaderSynta
       .replace(/^\n+/, "");
   return files.map(print).filter(Boolean).join("\n\n");
 }
+
+/** Only a gate whose registry has `oldest` gets the lines between `// #if oldest` and `// #end`. */
+export function withOldest(source: string, hasOldest: boolean): string {
+  const section = /^ *\/\/ #if oldest\n([\s\S]*?)^ *\/\/ #end\n/gm;
+  return source.replace(section, hasOldest ? "$1" : "");
+}

@@ -11,6 +11,8 @@ export type Name = string;
 export interface Program {
   /** Those of both directions, without the retired ones. */
   words: GateWord[];
+  /** The oldest version that is served, or "" for any. Absent where neither side has one. */
+  oldest?: { agent: string; platform: string };
   /** The names of the roots that are sent, in both directions, sorted. */
   roots: string[];
   /** What the messages around a use say. Each is "" or false at the start of a pass. */

@@ -9,7 +9,8 @@ import {
   type Word,
 } from "../../contract/contract.js";
 import { rangeFault, spansOf } from "../../contract/ranges.js";
-import type { Caveat, GateWord } from "./program.js";
+import { sinceOf } from "../../contract/versions.js";
+import type { Caveat, GateWord, Program } from "./program.js";
 
 export function gateWords(forward: Contract): GateWord[] {
   return contractsIn(forward).flatMap((contract) =>
@@ -26,6 +27,12 @@ export function gateWords(forward: Contract): GateWord[] {
   );
 }
 
+export function oldestOf({ oldest, reverse }: Contract): Program["oldest"] {
+  return (oldest ?? reverse?.oldest)
+    ? { agent: oldest ?? "", platform: reverse?.oldest ?? "" }
+    : undefined;
+}
+
 /** A gate is not told a peer's kind, so the text names the kinds unless all share one condition. */
 function conditionOf({ agents }: Contract, word: Word): Caveat | undefined {
   const stances = [...agents.values()].flatMap(({ name, conditional }) => {
@@ -39,12 +46,10 @@ function conditionOf({ agents }: Contract, word: Word): Caveat | undefined {
       : `For ${kinds.map(({ name }) => name).join(" and ")}: ${condition}`,
   );
   const since = unwrapped(word.since ?? "");
-  return { why: texts.join(" "), spans: isVersion(since) ? spansOf([`>=${since}`]) : [] };
-}
-
-/** A `since` is free text. `1.8` is a version here, and `1.8 or 2.1` is not. */
-function isVersion(since: string): boolean {
-  return /^v?\d[\w.+-]*$/.test(since) && rangeFault(`>=${since}`) === undefined;
+  const version = sinceOf(since)?.version;
+  // As a range, `1.8` also takes in the pre-releases of 1.8.0.
+  const from = rangeFault(`>=${since}`) ? version : since;
+  return { why: texts.join(" "), spans: version ? spansOf([`>=${from}`]) : [] };
 }
 
 /** On one line and with a full stop, since a refusal may go on after it. */

@@ -174,6 +174,19 @@ function publicEnums({ words, roots }: Program, hasReverse: boolean): string[][]
   ];
 }
 
+function oldestVersions({ oldest, words }: Program): string[][] {
+  if (!oldest) return [];
+  const names = words.flatMap(({ name, isReverse }) => (isReverse ? quoted(name) : []));
+  return [
+    [
+      '/// The oldest versions that are served, or "" for any.',
+      `const OLDEST_AGENT: &str = ${quoted(oldest.agent)};`,
+      `const OLDEST_PLATFORM: &str = ${quoted(oldest.platform)};`,
+      `const PLATFORM_WORDS: &[&str] = &[${names.join(", ")}];`,
+    ],
+  ];
+}
+
 function head({ name }: GateFunction): string {
   return `fn ${name}(r: &mut Reader<'_>)`;
 }
@@ -212,6 +225,7 @@ export function printProtocol(program: Program, hasReverse: boolean): string {
       "/// The words of both directions, sorted. `Known` names their places.",
       ...braced("static WORDS: &[WordFacts] =", words.map(wordFacts), ["&[", "];"]),
     ],
+    ...oldestVersions(program),
     [
       "#[derive(Clone, Copy)]",
       ...braced(

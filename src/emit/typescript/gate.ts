@@ -2,7 +2,7 @@
 import type { Project } from "../../contract/project.js";
 import { header } from "../constants.js";
 import { lower } from "../gate/lower.js";
-import { calledParts, type ReaderSyntax } from "../gate/parts.js";
+import { calledParts, type ReaderSyntax, withOldest } from "../gate/parts.js";
 import { printProtocol } from "./print.js";
 import api from "./reader/api.ts?raw";
 import caveats from "./reader/caveats.ts?raw";
@@ -43,7 +43,12 @@ function keptFromPrettier(code: string): string {
 }
 
 export function gateView(project: Project): GateView {
-  const own = { protocol: printProtocol(lower(project.contract)), api: withoutImports(api) };
+  const program = lower(project.contract);
+  const ownApi = withOldest(withoutImports(api), program.oldest !== undefined);
+  const own = {
+    protocol: printProtocol(program),
+    api: program.oldest ? ownApi : ownApi.replace(' | "outdated"', ""),
+  };
   const sources = [findings, caveats, value, rows, reader].map((source) =>
     withoutImports(source).replace(/^export /gm, ""),
   );

@@ -166,13 +166,23 @@ function word({ name, since, broken, conditional }: GateWord): string {
   return `${quoted(name)}: ${object({ since: since && quoted(since), causeFor })},`;
 }
 
+function printOldest(oldest: NonNullable<Program["oldest"]>, words: GateWord[]): string {
+  const names = words.flatMap(({ name, isReverse }) => (isReverse ? quoted(name) : []));
+  return [
+    '/** The oldest versions that are served, or "" for any. */',
+    `const OLDEST_AGENT = ${quoted(oldest.agent)};`,
+    `const OLDEST_PLATFORM = ${quoted(oldest.platform)};`,
+    `const PLATFORM_WORDS: string[] = [${names.join(", ")}];`,
+  ].join("\n");
+}
+
 function printFunction(each: GateFunction & { body: Statement[] }, start: string[]): string {
   const body = indent([...start, ...statements(each.body)]);
   return [`function ${camel(each.name)}(r: Reader): void {`, ...body, "}"].join("\n");
 }
 
 /** All that is particular to the project. */
-export function printProtocol({ words, roots, around, functions }: Program): string {
+export function printProtocol({ words, oldest, roots, around, functions }: Program): string {
   const union = (name: string, about: string, members: string[]): string =>
     [
       `/** ${about} */`,
@@ -206,6 +216,7 @@ export function printProtocol({ words, roots, around, functions }: Program): str
     ["// prettier-ignore", "const WORDS = numbered({", ...indent(words.map(word)), "});"].join(
       "\n",
     ),
+    ...(oldest ? [printOldest(oldest, words)] : []),
     ...(around.length > 0
       ? [
           `/** What the messages around a use say, where its list or condition asks. */\n${["const nothingAround = () => ({", ...indent(answers), "});"].join("\n")}\nlet around = nothingAround();`,

@@ -11,6 +11,10 @@ pub struct Peer {
     /// For each of `WORDS`, whether it is announced, in a version that does not break it.
     has: Vec<bool>,
     causes: BTreeMap<&'static str, Cause>,
+    // #if oldest
+    outdated: Option<Refusal>,
+    outdated_platform: Option<Refusal>,
+    // #end
 }
 
 impl Peer {
@@ -31,9 +35,39 @@ impl Peer {
                 *has = false;
             }
         }
-        Self { version, has, causes }
+        // #if oldest
+        let outdated = below_oldest("Agent", &version, OLDEST_AGENT);
+        let outdated_platform = below_oldest("Platform", &version, OLDEST_PLATFORM);
+        for (word, has) in WORDS.iter().zip(&mut has) {
+            let is_platforms = PLATFORM_WORDS.contains(&word.name);
+            *has &= if is_platforms { outdated_platform.is_none() } else { outdated.is_none() };
+        }
+        // #end
+        Self {
+            version,
+            has,
+            causes,
+            // #if oldest
+            outdated,
+            outdated_platform,
+            // #end
+        }
     }
 
+    // #if oldest
+    /// For an agent below `oldest`, the refusal that every message gets.
+    #[must_use]
+    pub const fn outdated(&self) -> Option<&Refusal> {
+        self.outdated.as_ref()
+    }
+
+    /// The same as [`Peer::outdated`], where the peer is a platform.
+    #[must_use]
+    pub const fn outdated_platform(&self) -> Option<&Refusal> {
+        self.outdated_platform.as_ref()
+    }
+
+    // #end
     /// Whether the peer announced this word, in a version that does not break it.
     #[must_use]
     pub fn supports(&self, word: impl AsRef<str>) -> bool {
@@ -44,10 +78,16 @@ impl Peer {
     ///
     /// # Errors
     ///
-    /// The message must not be sent, for one of the three kinds of [`Reason`].
+    /// The message must not be sent, for one of the kinds of [`Reason`].
     pub fn check(&self, root: impl AsRef<str>, bytes: &[u8]) -> Result<(), Refusal> {
         let mut reader = Reader::new(root.as_ref(), bytes, &self.has);
         dispatch_sent(&mut reader);
+        // #if oldest
+        let below = if reader.is_reverse { self.outdated_platform() } else { self.outdated() };
+        if let Some(refusal) = below {
+            return Err(refusal.clone());
+        }
+        // #end
         if reader.fault.is_none() && reader.findings.is_empty() {
             return Ok(());
         }
@@ -58,7 +98,7 @@ impl Peer {
     ///
     /// # Errors
     ///
-    /// The message must not be sent, for one of the three kinds of [`Reason`].
+    /// The message must not be sent, for one of the kinds of [`Reason`].
     pub fn checked<B: AsRef<[u8]>>(&self, root: Root, bytes: B) -> Result<Checked<B>, Refusal> {
         self.check(root, bytes.as_ref())?;
         Ok(Checked { root, bytes })
@@ -188,6 +228,10 @@ pub enum Reason {
     Uncovered,
     /// The bytes are cut short or invalid, or nested too deeply.
     Malformed,
+    // #if oldest
+    /// The peer's version is below `oldest`, or has no number.
+    Outdated,
+    // #end
 }
 
 /// A message that must not be sent. It displays as its `message`.

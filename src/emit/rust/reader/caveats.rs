@@ -16,21 +16,20 @@ fn cause_of(
 ) -> Option<Cause> {
     let rank = rank_of(version);
     if has {
-        let rank = rank?;
-        let why = broken.iter().find(|each| is_in(&rank, each))?.why;
+        let why =
+            broken.iter().find(|each| rank.as_ref().is_none_or(|rank| is_in(rank, each)))?.why;
+        let doubt = "Its version has no number, so it may be one where";
+        let lead = if rank.is_some() { "In this version," } else { doubt };
         return Some(Cause {
-            sentence: format!(" In this version, {word} is broken: {why}"),
+            sentence: format!(" {lead} {word} is broken: {why}"),
             broken: Some(why),
             is_new_enough: true,
             ..Cause::default()
         });
     }
     let conditional = conditional?;
-    // Only advice hangs on the age, so `1.7` may pass for `1.7.0` here.
-    let padded = [format!("{version}.0"), format!("{version}.0.0")];
-    let age = rank.or_else(|| padded.iter().find_map(|text| rank_of(text)));
-    let is_new_enough = age.as_ref().is_some_and(|age| is_in(age, conditional));
-    let is_too_old = !is_new_enough && age.is_some() && !conditional.spans.is_empty();
+    let is_new_enough = rank.as_ref().is_some_and(|rank| is_in(rank, conditional));
+    let is_too_old = !is_new_enough && rank.is_some() && !conditional.spans.is_empty();
     let even = if is_too_old { " Even after an update," } else { "" };
     let why = conditional.why;
     Some(Cause {
@@ -38,6 +37,25 @@ fn cause_of(
         conditional: (!is_too_old).then_some(why),
         is_new_enough,
         ..Cause::default()
+    })
+}
+
+/// A version with no number cannot be cleared, so it is below any `oldest`.
+fn below_oldest(side: &str, version: &str, oldest: &str) -> Option<Refusal> {
+    let cause = match (rank_of(version), rank_of(oldest)) {
+        _ if oldest.is_empty() => return None,
+        (Some(rank), Some(floor)) if rank >= floor => return None,
+        (Some(_), _) => "is outdated",
+        (None, _) => "has no number in its version, so it counts as outdated",
+    };
+    let name = shown(version);
+    Some(Refusal {
+        reason: Reason::Outdated,
+        missing: Vec::new(),
+        uses: Vec::new(),
+        agent_version: version.into(),
+        message: format!("{side} {name} {cause}. The oldest that is served is {oldest}."),
+        caveats: Box::default(),
     })
 }
 
@@ -73,12 +91,29 @@ fn version_part(text: &str) -> Option<VersionPart<'_>> {
     }
 }
 
-/// Gives nothing for a text that is not semver. It reads what npm's `semver` reads: blanks, a `v`
-/// and build metadata are dropped.
+/// What is not semver goes by its first three numbers. A text with no number gives nothing.
 fn rank_of(version: &str) -> Option<Vec<VersionPart<'_>>> {
+    semver_rank(version).or_else(|| {
+        let runs = version.split(|each: char| !each.is_ascii_digit());
+        let mut numbers = runs.filter(|run| !run.is_empty()).peekable();
+        numbers.peek()?;
+        let part = |run| {
+            let digits = str::trim_start_matches(run, '0');
+            let digits = if digits.is_empty() { "0" } else { digits };
+            is_safe(digits).then_some(VersionPart::Number(digits.len(), digits))
+        };
+        numbers.chain(["0", "0"]).take(3).map(part).chain([Some(VersionPart::Release)]).collect()
+    })
+}
+
+fn is_safe(digits: &str) -> bool {
+    digits.parse().is_ok_and(|number: u64| number < 1 << 53)
+}
+
+/// As npm's `semver` reads it: blanks, a `v` and build metadata are dropped.
+fn semver_rank(version: &str) -> Option<Vec<VersionPart<'_>>> {
     // The blanks and the limits are JavaScript's.
     let is_blank = |each: char| each == '\u{feff}' || (each.is_whitespace() && each != '\u{85}');
-    let is_safe = |part: &str| part.parse().is_ok_and(|number: u64| number < 1 << 53);
     if version.encode_utf16().nth(256).is_some() {
         return None;
     }

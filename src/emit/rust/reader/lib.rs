@@ -19,6 +19,10 @@ enum Known {
 
 static WORDS: &[WordFacts] = &[word("force", "")];
 
+const OLDEST_AGENT: &str = "1.4.0";
+const OLDEST_PLATFORM: &str = "";
+const PLATFORM_WORDS: &[&str] = &[];
+
 #[derive(Default)]
 struct Around {}
 

@@ -1,10 +1,20 @@
+import { belowOldest } from "./caveats.js";
 import { type Cause, explain, type KnownWord, lacked, sortedSet } from "./findings.js";
-import { dispatchReceived, dispatchSent, type Root, WORDS, type Word } from "./protocol.js";
+import {
+  dispatchReceived,
+  dispatchSent,
+  OLDEST_AGENT,
+  OLDEST_PLATFORM,
+  PLATFORM_WORDS,
+  type Root,
+  WORDS,
+  type Word,
+} from "./protocol.js";
 import { reader } from "./reader.js";
 
 export interface Refusal<W extends string = Word> {
   /** `malformed` outranks `uncovered`, which outranks `missing`. */
-  reason: "missing" | "uncovered" | "malformed";
+  reason: "missing" | "uncovered" | "malformed" | "outdated";
   /** The words that the message needs and the agent lacks, sorted. */
   missing: W[];
   /** The uses at fault, with their types' full names, sorted. */
@@ -43,6 +53,12 @@ export class RefusalError<W extends string = Word> extends Error {
 
 /** What one connected agent may be sent. */
 export interface Peer<W extends string = Word> {
+  // #if oldest
+  /** For an agent below `oldest`, the refusal that every message gets. */
+  readonly outdated: Refusal<W> | undefined;
+  /** The same, where the peer is a platform. */
+  readonly outdatedPlatform: Refusal<W> | undefined;
+  // #end
   /** Whether it announced the word, in a version that does not break it. */
   supports(word: W): boolean;
   /** `root` is a sent message's full name, or a gRPC path. */
@@ -76,9 +92,27 @@ export function createPeer(announcement: Announcement): Peer {
     causes.set(name, cause);
     lacks[index] = 1;
   }
-  const refusal: Peer["refusal"] = (root, bytes) =>
-    reader.pass(dispatchSent, root, bytes, lacks) ? undefined : explain(version, causes);
+  // #if oldest
+  const outdated = belowOldest("Agent", version, OLDEST_AGENT);
+  const outdatedPlatform = belowOldest("Platform", version, OLDEST_PLATFORM);
+  for (const { name, index } of ALL_WORDS) {
+    const isPlatforms = PLATFORM_WORDS.includes(name);
+    if (isPlatforms ? outdatedPlatform : outdated) lacks[index] = 1;
+  }
+  // #end
+  const refusal: Peer["refusal"] = (root, bytes) => {
+    const passes = reader.pass(dispatchSent, root, bytes, lacks);
+    // #if oldest
+    const below = reader.isReverse ? outdatedPlatform : outdated;
+    if (below) return below;
+    // #end
+    return passes ? undefined : explain(version, causes);
+  };
   return {
+    // #if oldest
+    outdated,
+    outdatedPlatform,
+    // #end
     supports: (word) => lacks[INDEXES.get(word) ?? -1] === 0,
     refusal,
     assert(root, bytes) {

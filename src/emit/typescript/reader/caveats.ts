@@ -1,4 +1,5 @@
-import type { WordFacts } from "./findings.js";
+import type { Refusal } from "./api.js";
+import { shown, type WordFacts } from "./findings.js";
 
 /** Each span is the versions from one up to, and without, another. */
 export interface Versions {
@@ -16,20 +17,28 @@ export function caveats(
 ): NonNullable<WordFacts["causeFor"]> {
   return (word, version, has) => {
     const rank = rankOf(version);
-    const why = (has ? broken.find((of) => isIn(rank, of)) : conditional)?.why;
+    const why = (has ? broken.find((of) => !rank || isIn(rank, of)) : conditional)?.why;
     if (why === undefined) return undefined;
     if (has || !conditional) {
-      const sentence = ` In this version, ${word} is broken: ${why}`;
+      const lead = rank ? "In this version," : "Its version has no number, so it may be one where";
+      const sentence = ` ${lead} ${word} is broken: ${why}`;
       return { why, sentence, list: "broken", isNewEnough: true };
     }
-    // Only advice hangs on the age, so `1.7` may pass for `1.7.0` here.
-    const age = rank ?? rankOf(`${version}.0`) ?? rankOf(`${version}.0.0`);
-    const isNewEnough = isIn(age, conditional);
+    const isNewEnough = isIn(rank, conditional);
     const sentence = ` ${word} depends on the host or the build: ${why}`;
-    return isNewEnough || age === undefined || conditional.spans.length === 0
+    return isNewEnough || !rank || conditional.spans.length === 0
       ? { why, sentence, list: "conditional", isNewEnough }
       : { why, sentence: ` Even after an update,${sentence}` };
   };
+}
+
+/** A version with no number cannot be cleared, so it is below any `oldest`. */
+export function belowOldest(side: string, version: string, oldest: string): Refusal | undefined {
+  const rank = rankOf(version);
+  if (!oldest || (rank && rank >= (rankOf(oldest) ?? "~"))) return undefined;
+  const cause = rank ? "is outdated" : "has no number in its version, so it counts as outdated";
+  const message = `${side} ${shown(version)} ${cause}. The oldest that is served is ${oldest}.`;
+  return { reason: "outdated", missing: [], uses: [], agentVersion: version, message };
 }
 
 export function isIn(rank: string | undefined, { spans }: Versions): boolean {
@@ -42,11 +51,18 @@ export function isIn(rank: string | undefined, { spans }: Versions): boolean {
 export const SEMVER = /^v?(\d+\.\d+\.\d+)(?:-([\dA-Za-z.-]+))?(?:\+([\dA-Za-z.-]+))?$/;
 
 /**
- * A text that sorts as the version does, or nothing if it is not semver. It
- * reads what npm's `semver` reads: blanks, a `v` and build metadata are dropped.
+ * A text that sorts as the version does, or nothing if it has no number.
+ * What is not semver goes by its first three numbers.
  */
 export function rankOf(version: unknown): string | undefined {
   const text = String(version);
+  const numbers = text.match(/\d+/g)?.map(Number);
+  if (!numbers) return undefined;
+  return semverRank(text) ?? semverRank([...numbers, 0, 0].slice(0, 3).join("."));
+}
+
+/** As npm's `semver` reads it: blanks, a `v` and build metadata are dropped. */
+export function semverRank(text: string): string | undefined {
   const match = text.length > 256 ? null : SEMVER.exec(text.trim());
   if (!match) return undefined;
   const [release = [], preRelease = [], build = []] = match

@@ -7,3 +7,6 @@ export type Root = string;
 export declare const WORDS: Record<Word, KnownWord>;
 export declare function dispatchSent(r: Reader): void;
 export declare function dispatchReceived(r: Reader): void;
+export declare const OLDEST_AGENT: string;
+export declare const OLDEST_PLATFORM: string;
+export declare const PLATFORM_WORDS: string[];
