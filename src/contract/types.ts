@@ -49,6 +49,8 @@ export interface Field {
   embedded?: string;
   /** The full names, sorted, of the messages that this `Any` may hold. Without it, it is a leaf. */
   holds?: string[];
+  /** The full name of the message whose fields this `FieldMask` names. */
+  masks?: string;
   /** The full name of the enum whose values this integer holds as bits. */
   bits?: string;
   /** The JSON name, where it is not the derived one. */

@@ -3,6 +3,7 @@
 import { isUtf8 } from "node:buffer";
 import { ensure, known } from "../base/collections.js";
 import type { Contract } from "../contract/contract.js";
+import { isFollowed } from "../contract/masks.js";
 import { askedUses, judgedUses } from "../contract/semantics/asked.js";
 import type { Message, Value } from "../contract/semantics/evaluate.js";
 import {
@@ -185,7 +186,7 @@ function elementOf(decoding: Decoding, at: Cursor, field: Field, raw: Raw): Valu
   )
     return readWrapper(inner, wrapped);
   if (hasStructKeys(field) && uses.some(isPatternUse)) return readStruct(contract, inner);
-  return field.type === FIELD_MASK && uses.some(isPatternUse)
+  return field.type === FIELD_MASK && (uses.some(isPatternUse) || isFollowed(contract, field))
     ? readMask(contract, inner)
     : readMessage(decoding, inner);
 }

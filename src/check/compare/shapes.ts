@@ -35,6 +35,8 @@ export interface Aspect {
     | "cardinality"
     | "oneof"
     | "embedded message"
+    | "masked message"
+    | "name in a FieldMask's paths"
     | "streaming"
     | "bits"
     | "listed types";

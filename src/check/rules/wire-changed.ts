@@ -20,6 +20,7 @@ export const wireChanged = changeRule({
 - its default, whether it tracks presence (\`optional\`), or whether it is single, repeated or a map;
 - the \`oneof\` that it is in, or the message that \`embedded\` says it holds;
 - its \`bits\`, if they are no longer declared, or the list of an \`Any\`, if a type in it is dropped or renamed;
+- its name, if a \`FieldMask\` can name it, or the message that a mask is about;
 - whether a method streams.
 
 Such a change passes if a new word or a new \`harmless\` entry names the field or method. A new word also needs \`tightens\`, unless it is the type that changed.

@@ -84,6 +84,7 @@ function danglingName(contract: Contract): string | undefined {
       if (child !== undefined && !messages.has(child)) return child;
       const unlisted = field.holds?.find((name) => !messages.has(name));
       if (unlisted !== undefined) return unlisted;
+      if (field.masks !== undefined && !messages.has(field.masks)) return field.masks;
       if (field.bits !== undefined && !enums.has(field.bits)) return field.bits;
       if (field.kind === "enum" && !enums.has(field.type)) return field.type;
       if (field.kind === "scalar" && !isScalar(field.type)) return field.type;

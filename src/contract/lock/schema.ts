@@ -68,6 +68,7 @@ const field = z.strictObject({
   group: flag,
   embedded: maybe,
   holds: z.optional(texts),
+  masks: maybe,
   bits: maybe,
   json: maybe,
   rules: z.optional(texts),

@@ -95,6 +95,7 @@ function fieldRecord(field: Field): Field {
     group: field.group,
     embedded: field.embedded,
     holds: field.holds,
+    masks: field.masks,
     bits: field.bits,
     json: field.json,
     rules: field.rules,

@@ -10,6 +10,7 @@ import {
   unindexedUses,
 } from "../contract.js";
 import { type Command, commandsIn, type WithList } from "../entries.js";
+import { stepEntries, stepsOf } from "../masks.js";
 import { rootName, rootsOf, rootUses } from "../reach.js";
 import { spell, spellField, spellShort } from "../spelling.js";
 import {
@@ -102,8 +103,11 @@ export function groundsIn(contract: Contract, root: string, message: Message): G
   };
 
   /** `scope` has the messages at and around the use, nearest first. */
-  const judge = (use: Use, scope: Opened[]): void => {
-    const entries = entriesByUse(contract).get(useKey(use));
+  const judge = (
+    use: Use,
+    scope: Opened[],
+    entries = entriesByUse(contract).get(useKey(use)),
+  ): void => {
     if (!entries) return;
     const surroundings = {
       method: start.method,
@@ -140,6 +144,9 @@ export function groundsIn(contract: Contract, root: string, message: Message): G
       for (const use of usesOf(type, setting, unindexedUses(contract, type, setting.field)))
         judge(use, scope);
       const field = known(declared.fields, setting.field);
+      if (field.masks !== undefined && setting.text !== undefined)
+        for (const step of stepsOf(contract, field.masks, setting.text))
+          judge(step, scope, stepEntries(contract, step));
       const child = childIn(field, setting);
       if (child) walk(...child, scope);
       for (const use of unknownIn(contract, type, field, setting))

@@ -50,6 +50,8 @@ export interface FieldPlan {
   /** The function that reads a message of this type, if it is to be read. */
   readerOf(type: string): Name | undefined;
   extract: Extract;
+  /** What to do last with each path, if the field is a mask. */
+  onPath: Statement[];
 }
 
 const WIRES: Record<number, Wire> = { 0: "VARINT", 1: "FIXED64", 5: "FIXED32" };
@@ -119,9 +121,8 @@ function contentsOf(plan: FieldPlan): Statement[] {
   if (hasStructKeys(field)) return ofStruct(plan);
   if (field.type !== FIELD_MASK)
     return unwrapping(field, [...texts, ...ofNumber(plan), ...ofBool(plan)]);
-  return texts.length > 0
-    ? [reader("paths"), { kind: "while", test: reader("path"), body: texts }]
-    : [];
+  const body = [...texts, ...plan.onPath];
+  return body.length > 0 ? [reader("paths"), { kind: "while", test: reader("path"), body }] : [];
 }
 
 /** Tests of a scalar, after what it takes to get it out of a wrapper. */

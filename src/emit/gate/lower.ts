@@ -9,6 +9,7 @@ import { methodUse, ownerOf, useKey } from "../../contract/uses.js";
 import { choose, functionNamed, type Namer, reader, scope, set, setType } from "./build.js";
 import { decide, METHOD } from "./decide.js";
 import { peekMessage, readMessage } from "./message.js";
+import { followPath } from "./paths.js";
 import type { Expression, GateFunction, Program, Statement, SwitchCase } from "./program.js";
 import { heardReading, type Lookup, type Reading, sentReading } from "./reading.js";
 import { rowOf, rowTypes } from "./rows.js";
@@ -138,6 +139,7 @@ function functionsOf(reading: Reading, names: Namer): GateFunction[] {
         ...readMessage(reading, type, names),
         ...(reading.peeks.has(type) ? [peekMessage(reading, type, names)] : []),
       ]),
+    ...followPath(reading, names),
     ...types.filter((type) => rows.has(type)).map((type) => rowOf(reading, type)),
   ];
 }

@@ -1,6 +1,7 @@
 // Lowers one message to a function: a loop with a case for each field.
 
 import { ensure, known } from "../../base/collections.js";
+import { isFollowed } from "../../contract/masks.js";
 import { has } from "../../contract/semantics/lists.js";
 import { shortName, spellField } from "../../contract/spelling.js";
 import { bitWidth, childOf, type Field, fieldOf, isSingular } from "../../contract/types.js";
@@ -210,13 +211,27 @@ function loopOver(draft: Draft, fields: Field[], globals: Namer, isPeek: boolean
     ];
     const readerOf = (name: string): string | undefined =>
       isPeek ? undefined : functions.get(name);
-    const body = readField({ types: contract, field, watches, isStrict, readerOf, extract });
+    const onPath = isStrict ? judgePath(draft, field) : [];
+    const body = readField({
+      types: contract,
+      field,
+      watches,
+      isStrict,
+      readerOf,
+      extract,
+      onPath,
+    });
     return { labels: [field.number], comment: field.name, body: [...guard, ...body] };
   });
   // A well-known message has no fields here, and may hold any that are well formed.
   const otherwise = reader(isStrict && !isLeaf(contract, type) ? "unknown_field" : "skip_any");
   const body = choose({ kind: "reader", name: "field" }, cases, [otherwise]);
   return { kind: "while", test: reader("next"), body };
+}
+
+function judgePath({ reading: { contract, follow }, type }: Draft, field: Field): Statement[] {
+  if (!follow || !field.masks || !isFollowed(contract, field)) return [];
+  return [setType(field.masks), { kind: "run", name: follow }, setType(type)];
 }
 
 /**

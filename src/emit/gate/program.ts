@@ -160,6 +160,8 @@ export type ValueMethod =
   | "is"
   | "is_outside"
   | "is_set"
+  | "skip_step"
+  | "take_step"
   | "then_ends_with"
   | "then_has"
   | "uint32"

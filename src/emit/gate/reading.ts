@@ -5,6 +5,7 @@
 import { groupBy, known, sortedBy, uniqueBy } from "../../base/collections.js";
 import { allEntries, type Contract, liveWords, type OwnedEntry } from "../../contract/contract.js";
 import { commandsIn, type Decision, type Entry } from "../../contract/entries.js";
+import { followedTypes } from "../../contract/masks.js";
 import { reachable, rootsOf, sentTypes, surrounding } from "../../contract/reach.js";
 import { decisionKey, decisionOf } from "../../contract/semantics/decisions.js";
 import { shortName, spellField } from "../../contract/spelling.js";
@@ -31,6 +32,8 @@ export interface Reading {
   isStrict: boolean;
   /** The function that reads each message, in order of full name. */
   functions: Map<string, Name>;
+  /** The function that judges a mask's path, where one may need a word. */
+  follow?: Name;
   fieldsOf(type: string): Field[];
   /** The words that a message of this type announces afresh, so that earlier reports no longer count. */
   restatedBy(type: string): string[];
@@ -130,6 +133,7 @@ export function sentReading(contract: Contract, names: Namer, suffix = ""): Read
     ...readingOf(contract, sentTypes(contract), allEntries(contract), name),
     isStrict: true,
     restatedBy: () => [],
+    follow: followedTypes(contract).size > 0 ? names.name("follow path", suffix) : undefined,
     fieldsOf: (type) => byNumber(contract, type),
   };
 }

@@ -1,6 +1,7 @@
 // A large protocol has hundreds of messages that no word touches. Each is one row, and not a function.
 
 import { known } from "../../base/collections.js";
+import { isFollowed } from "../../contract/masks.js";
 import { childOf, type Field, isSingular } from "../../contract/types.js";
 import { isExternal, isLeaf } from "../../contract/well-known.js";
 import { keyWire, valueRuns, wireName } from "./field.js";
@@ -20,6 +21,7 @@ export function rowTypes(reading: Reading): Set<string> {
     !(bits ?? holds ?? embedded ?? group) && !isExternal(contract, type);
   const types = [...functions.keys()].filter((type) => {
     const fields = reading.fieldsOf(type);
+    if (fields.some((field) => isFollowed(contract, field))) return false;
     const isTouched = uses.has(type) || questions.has(type) || isLeaf(contract, type);
     return isStrict && !isTouched && fields.length <= MAX_FIELDS && fields.every(isPlain);
   });

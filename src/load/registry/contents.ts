@@ -1,8 +1,10 @@
 // Resolves `protocol.embedded` and `protocol.bits`, which say what a field holds where its type does not.
 
 import { listed, suggestion } from "../../base/phrases.js";
+import { onlyMessageIn } from "../../contract/masks.js";
 import {
   ANY,
+  FIELD_MASK,
   type Field,
   fieldOf,
   integerRange,
@@ -33,7 +35,11 @@ export function declareContents(registry: Registry, data: ProtocolData, types: T
     attempt(registry, ["protocol", "embedded", name], () => {
       const field = fieldNamed(name);
       if (field?.type === ANY) field.holds = [...new Set([held].flat().map(messageNamed))].sort();
-      else if (field?.type !== "bytes")
+      else if (field?.type === FIELD_MASK) {
+        if (Array.isArray(held))
+          throw new NameError(`${name} is a FieldMask. Name one message, without brackets.`);
+        field.masks = messageNamed(held);
+      } else if (field?.type !== "bytes")
         throw new NameError(
           `${name} is not a bytes field or an Any, so it cannot hold an encoded message.`,
         );
@@ -44,6 +50,11 @@ export function declareContents(registry: Registry, data: ProtocolData, types: T
       else field.embedded = messageNamed(held);
     });
   }
+  for (const message of types.messages.values())
+    for (const field of message.fields.values()) {
+      const only = field.type === FIELD_MASK ? onlyMessageIn(message) : undefined;
+      if (only !== undefined) field.masks ??= only;
+    }
   for (const [name, written = ""] of Object.entries(data.bits ?? {})) {
     attempt(registry, ["protocol", "bits", name], () => {
       const field = fieldNamed(name);

@@ -59,6 +59,13 @@ export function resolveProtocol(
     );
   }
   const types = reachedTypes(schema, roots);
+  for (const { name, fields } of types.messages.values())
+    for (const field of fields.values())
+      if (field.masks !== undefined && !types.messages.has(field.masks))
+        registry.reject(
+          ["protocol"],
+          `The mask ${name}.${field.name} is about ${field.masks}, which no root leads to. List that under "sends" or "receives".`,
+        );
   const named = Object.values(roots).flat();
   for (const [index, item = ""] of (data.external ?? []).entries()) {
     const root = named.find((name) => inPackages([item], name) && !isWellKnown(name));

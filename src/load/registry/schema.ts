@@ -130,7 +130,7 @@ const protocol = z.strictObject({
   ),
   receives: optional("Messages that come back. A service means its responses.", texts),
   embedded: optional(
-    "bytes fields that hold an encoded message, as Type.field: Message. For an Any, the list of what it may hold.",
+    "bytes fields that hold an encoded message, as Type.field: Message. For an Any, the list of what it may hold. For a FieldMask, the message whose fields it names.",
     z.record(z.string(), z.union([text, texts])),
   ),
   json: optional(

@@ -20,6 +20,7 @@ import { reachesOldAgents } from "../reaches.js";
 import { reshapedField } from "../reshaped.js";
 import { changedAspects, pairOneofs } from "../shapes.js";
 import type { Site } from "../sites.js";
+import { diffMasks } from "./masks.js";
 
 /** A new field or enum value of a type that the released contract reached. */
 export interface NewMember {
@@ -32,7 +33,7 @@ export function diffWire(comparison: Comparison): {
   members: NewMember[];
   renumbered: Set<Site>;
 } {
-  const changes: Change[] = [];
+  const { changes, named: masked } = diffMasks(comparison);
   const members: NewMember[] = [];
   const enumDiffs = new Map<string, NumberDiff>();
   const renumbered = new Map<string, Set<number>>();
@@ -47,7 +48,8 @@ export function diffWire(comparison: Comparison): {
       added,
       changes: found,
     } = diffNumbers(numbering(pair.before), numbering(pair.after), useOf);
-    changes.push(...found);
+    const isMasked = masked.has(pair);
+    changes.push(...found.filter(({ kind }) => !isMasked || kind !== "renamed"));
     members.push(...added.map((field) => ({ pair, use: useOf(field) })));
     const oneofs = pairOneofs(pair);
     for (const [field, was] of pair.before.fields) {
@@ -61,6 +63,8 @@ export function diffWire(comparison: Comparison): {
         continue;
       }
       const aspects = changedAspects(comparison, was, is, oneofs);
+      if (isMasked && was.name !== is.name)
+        aspects.push({ of: "name in a FieldMask's paths", from: was.name, to: is.name });
       if (aspects.length > 0)
         changes.push(...reshapedField(comparison, pair, useOf(field), aspects));
       if (sameType(comparison, was, is)) {

@@ -62,6 +62,19 @@ impl Value<'_> {
         self.bytes == text
     }
 
+    /// Drops a path's first step, if that is this name.
+    fn take_step(&mut self, name: &[u8]) -> bool {
+        let is_next = matches!(self.bytes.strip_prefix(name), Some([] | [b'.', ..]));
+        if is_next {
+            self.skip_step();
+        }
+        is_next
+    }
+
+    fn skip_step(&mut self) {
+        self.bytes = self.bytes.splitn(2, |&byte| byte == b'.').nth(1).unwrap_or_default();
+    }
+
     /// The start of a glob. Each further part goes on from the last.
     #[inline]
     fn begins(&mut self, text: &[u8]) -> bool {

@@ -115,6 +115,18 @@ export class Value {
     return at >= this.matched && this.hasAt(text, at);
   }
 
+  /** Drops a path's first step, if that is this name. 46 is a dot. */
+  takeStep(name: string): boolean {
+    const after = this.byte(name.length);
+    if ((after !== -1 && after !== 46) || !this.hasAt(name, this.start)) return false;
+    this.skipStep();
+    return true;
+  }
+
+  skipStep(): void {
+    while (this.start < this.stop && this.source.bytes[this.start++] !== 46);
+  }
+
   /** Some of its bytes, as such a text. */
   text(from: number, to: number): string {
     let text = "";
