@@ -3,7 +3,7 @@ import { readText } from "../base/files.js";
 import { relativePath } from "../base/paths.js";
 import { suggestion } from "../base/phrases.js";
 import { InputError } from "../base/problems.js";
-import { contractsIn, liveWords, watchesWire } from "../contract/contract.js";
+import { type Contract, contractsIn, liveWords, watchesWire } from "../contract/contract.js";
 import { type FindingParts, hasErrors } from "../contract/findings.js";
 import { refuseNewerLock } from "../contract/lock/reader.js";
 import type { OutputFile, Project, Released } from "../contract/project.js";
@@ -17,7 +17,7 @@ import { reverseProject } from "./history/timeline.js";
 import { holdLimits } from "./hold-limits.js";
 import { type Available, available, releasedContract } from "./open.js";
 import type { CheckReport } from "./report/text.js";
-import { OUTPUT_RULES } from "./rules/index.js";
+import { LOCK_RULES, OUTPUT_RULES } from "./rules/index.js";
 import { judge } from "./rules/judge.js";
 import { applyRules, inOrder } from "./rules/rule.js";
 import { isStale } from "./rules/stale.js";
@@ -69,7 +69,7 @@ export function judgeAgainst(project: Project, released: Available): FindingPart
   holdLimits(project, before);
   if (project.reverse) holdLimits(project.reverse, before?.reverse);
   try {
-    return compareWith(project, released);
+    return [...compareWith(project, released), ...judgeByLocks(project, released)];
   } catch (error) {
     if (!(error instanceof TooIntricate)) throw error;
     const place = project.sources.declaration(error.declaration);
@@ -84,6 +84,24 @@ function compareWith(project: Project, released: Available): FindingParts[] {
   if (!project.reverse && !before?.reverse) return forward;
   const reverse = reverseProject(project);
   return inOrder([...forward, ...judge(diff(before?.reverse, reverse.contract), reverse)]);
+}
+
+function judgeByLocks(project: Project, released: Available): FindingParts[] {
+  const { history } = released;
+  const nearest = history
+    ? [...history.nearest, ...history.atHead].map((each) => each.contract())
+    : [releasedContract(released)];
+  return [project, ...(project.reverse ? [reverseProject(project)] : [])].flatMap((side) => {
+    const ofSide = (locks: (Contract | undefined)[]): Contract[] =>
+      locks.flatMap((lock) => (side.isReverse ? lock?.reverse : lock) ?? []);
+    const every = (): Contract[] =>
+      ofSide([
+        ...nearest,
+        history?.tip()?.contract,
+        ...(history?.releases ?? []).map((each) => each.contract()),
+      ]);
+    return applyRules(LOCK_RULES, { nearest: ofSide(nearest), every }, side);
+  });
 }
 
 export function toReport(

@@ -7,11 +7,13 @@ import { everyWord } from "../contract/contract.js";
 import { type FindingParts, hasErrors } from "../contract/findings.js";
 import type { Project } from "../contract/project.js";
 import { goneBuilds } from "./fleet/gone.js";
-import { lackCounter } from "./fleet/lacks.js";
+import { askedLacksOf, lackCounter } from "./fleet/lacks.js";
 import { measureRollout, parseMinimum, type Rollout, shortfalls } from "./fleet/rollout.js";
-import { type Fleet, headcount } from "./fleet/roster.js";
+import { type Claim, type Fleet, headcount } from "./fleet/roster.js";
 import { lackingAgents, versionRows, wordRow } from "./fleet/rows.js";
+import type { WordViews } from "./fleet/views.js";
 import { exportName, type ReadOptions, readExports } from "./read/exports.js";
+import { numberReader } from "./read/stored-number.js";
 import { foldNotes } from "./report/notes.js";
 import type { DriftReport } from "./report/report.js";
 import { fleetBehind } from "./rules/fleet-behind.js";
@@ -49,7 +51,7 @@ function milliseconds(age: string): number {
 
 /** The words that `--word` or `--retire` names, once they are known to make a question. */
 function askedWords({ words, retire, min, by }: DriftOptions, { contract }: Project): string[] {
-  if (words === undefined && (min ?? by) !== undefined) {
+  if (words === undefined && (retire === undefined ? (min ?? by) : min) !== undefined) {
     const flag = min === undefined ? "--by" : "--min";
     throw new InputError(`${flag} needs --word, to say which words the agents must have.`);
   }
@@ -94,6 +96,16 @@ function blamed(rollout: Rollout): Map<string, boolean> {
   return words;
 }
 
+/** The records of shared ids that could turn the answer to no. */
+function doubtsOf({ claims }: Fleet, rollout?: Rollout, retiring?: WordViews): Claim[] {
+  if (retiring)
+    return claims.filter(
+      ({ standing, build }) => standing === "left out" && retiring.lackOf(build),
+    );
+  const values = new Set(rollout?.sharedIds?.inDoubt);
+  return claims.filter(({ group }) => values.has(group ?? null));
+}
+
 /** Who lacks the words, errors in those words, and reasons to doubt the count. */
 function bearsOn({ words }: Rollout, { rule, severity, word = "" }: FindingParts): boolean {
   if (rule === futureSeen.id || rule === otherSide.id) return true;
@@ -119,24 +131,29 @@ export async function drift(
     );
   }
   const now = Date.now();
-  const roster = await readExports(paths, cwd, options, now);
+  const readNumber = numberReader(project.contract, asked, options.columns?.words);
+  const roster = await readExports(paths, cwd, options, now, readNumber);
   const fleet = roster.close(now - age, lackCounter(project.contract, asked));
   if (fleet.isStale) throw staleExport(fleet, maxAge);
 
   const { builds, future, newest } = fleet;
   const { side, words, strays } = viewFleet(project, released, fleet, asked);
-  const askedViews = asked.flatMap((word) => words.filter(({ name }) => name === word));
+  const judged = words.map((view) =>
+    asked.includes(view.name) ? { ...view, lackOf: askedLacksOf(side.contract, view.name) } : view,
+  );
+  const askedViews = asked.flatMap((word) => judged.filter(({ name }) => name === word));
   const mostListed = isBrief ? MOST_AGENTS : undefined;
   const rollout = options.words && measureRollout(askedViews, fleet, { min, by, mostListed });
   const gone = released.history ? goneBuilds(released.history, builds) : [];
-  const views = { words, strays, gone, builds, future, isBrief, retiring: retire };
+  const [retiring] = retire === undefined ? [] : askedViews;
+  const doubts = doubtsOf(fleet, rollout, retiring);
+  const views = { doubts, words: judged, strays, gone, builds, future, isBrief, retiring: retire };
   const found = inOrder(
     applyRules(FLEET_RULES, { ...views, asked: rollout && blamed(rollout) }, side),
   );
   const findings = rollout ? found.filter((finding) => bearsOn(rollout, finding)) : found;
   const errors = (all: FindingParts[]): number =>
     all.filter(({ severity }) => severity === "error").length;
-  const [retiring] = retire === undefined ? [] : askedViews;
 
   const report: DriftReport = {
     against: released.label,

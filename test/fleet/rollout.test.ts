@@ -346,7 +346,7 @@ describe("what an export leaves open", () => {
       expect(report.rollout.sharedIds).toMatchObject({ count: 1, emptied: ["acme"] });
       for (const text of inEachFormat(report)) {
         expect(text).toMatch(/such as 1 \(\w+ and \w+\).*leaves acme with no agent.*--column id/);
-        expect(text).toMatch(/every tenant. But 1 id has .* no agent is left for acme\./);
+        expect(text).toMatch(/No: the share may be below 95% where tenant is acme, as ids/);
       }
     }
     const sharedIds = async (...all) => (await ask(csv(...all), options)).rollout.sharedIds;
@@ -358,7 +358,42 @@ describe("what an export leaves open", () => {
         { id: "2", values: [null, "acme"] },
       ],
       emptied: [null],
+      inDoubt: [null],
     });
+  });
+
+  const READY = ["2,1.8.0,backup,acme,", "3,1.8.0,backup,acme,"];
+  test.each([
+    ["both have it", 100, true, ["1,1.8.0,backup,acme,", "1,1.8.0,backup,globex,"]],
+    [
+      "acme passes either way",
+      60,
+      true,
+      [...READY, "1,1,,acme,2020-01-01", `1,1.8.0,backup,globex,${inHours(-1)}`],
+    ],
+    [
+      "acme may not pass",
+      70,
+      false,
+      [...READY, "1,1,,acme,2020-01-01", `1,1.8.0,backup,globex,${inHours(-1)}`],
+    ],
+    [
+      "a ready agent may have left",
+      50,
+      false,
+      ["1,1.8.0,backup,globex,2020-01-01", "1,1.8.0,backup,acme,", "2,1,,acme,"],
+    ],
+  ])("where an id is shared and %s, --min %i is %s", async (_, min, isYes, rows) => {
+    for (const order of [rows, rows.toReversed()]) {
+      const { ok, rollout } = await ask(csv(...order), { ...BACKUP, min, by: "tenant" });
+      expect([ok, rollout.ok]).toEqual([isYes, isYes]);
+    }
+  });
+
+  test("--retire with --by counts an id under each value", async () => {
+    const fleet = csv("1,1.3.0,,acme,2020-01-01", `1,1.8.0,backup,globex,${inHours(-1)}`);
+    const { ok, retire } = await ask(fleet, { retire: "backup", by: "tenant" });
+    expect([ok, retire.lacking]).toMatchObject([false, [{ id: "1", version: "1.3.0" }]]);
   });
 
   test("versions with no number lack a word that has broken ranges", async () => {
@@ -376,6 +411,9 @@ describe("what an export leaves open", () => {
   const [OLD, NEW] = [inHours(-48), inHours(-24)];
   test.each([
     ["a future record lacks it", false, [`1.8.0,backup,,${NEW}`, `1.3.0,,,${inHours(3)}`]],
+    ["one of two undated records lacks it", false, ["1.3.0,,,", "1.8.0,backup,,"]],
+    ["one of two at the same time lacks it", false, [`1.3.0,,,${NEW}`, `1.8.0,backup,,${NEW}`]],
+    ["a tie is overtaken", true, [`1,,,${OLD}`, `1.8.0,backup,,${OLD}`, `1.8.0,backup,,${NEW}`]],
     ["a future record is broken", false, ["1.8.0,backup,,", "1.5.0,backup,,infinity"]],
     ["only an undated record has it", false, ["1.8.0,backup,,", `1.3.0,,,${NEW}`]],
     ["one of two future records lacks it", false, ["1.3.0,,,infinity", "1.8.0,backup,,2999-01-01"]],

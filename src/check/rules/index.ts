@@ -14,6 +14,7 @@ import { revived } from "./revived.js";
 import type { Rule } from "./rule.js";
 import { stale } from "./stale.js";
 import { tightened } from "./tightened.js";
+import { unannounced } from "./unannounced.js";
 import { undecided } from "./undecided.js";
 import { undeclared } from "./undeclared.js";
 import { unenforced } from "./unenforced.js";
@@ -42,6 +43,9 @@ export const CONTRACT_RULES = [
 
 /** They read what the releases show, beyond the changes. */
 export const HISTORY_RULES = [historyException, history];
+
+/** They read the locks themselves. */
+export const LOCK_RULES = [unannounced];
 
 /** They read the lock and the outputs, as they are and as they should be. */
 export const OUTPUT_RULES = [stale];

@@ -2,7 +2,7 @@
 
 import { derived, ensure } from "../../base/collections.js";
 import { type Broken, brokenIn, type Contract, unwrapped } from "../../contract/contract.js";
-import { sinceOf } from "../../contract/versions.js";
+import { isBelow, sinceOf } from "../../contract/versions.js";
 import type { Cohort, Kind } from "./roster.js";
 import { hasWord } from "./word-list.js";
 
@@ -10,6 +10,8 @@ export type Lack = { word: string } & (
   | { cause: "unannounced" }
   /** It announces the word, and its version is in this `broken` range, or has no number. */
   | { cause: "broken"; range: string; why: string }
+  /** It announces the word, and is below `oldest`. Only `--word` and `--retire` count this. */
+  | { cause: "outdated" }
   /** It is not known to be too old for the word, which depends on the host or the build. */
   | { cause: "conditional"; why: string }
 );
@@ -28,9 +30,19 @@ export function conditionOf({ agents }: Contract, word: string): string | undefi
 /** How many of these words, which are of one direction, an announcement lacks. */
 export function lackCounter(contract: Contract, names: string[]): (kind: Kind) => number {
   const all = names.map((name) =>
-    lacksOf(contract.words.has(name) ? contract : (contract.reverse ?? contract), name),
+    askedLacksOf(contract.words.has(name) ? contract : (contract.reverse ?? contract), name),
   );
   return derived((kind: Kind) => all.filter((lackOf) => lackOf(kind)).length);
+}
+
+/** For a word that is asked about. The gate sends nothing to an agent below `oldest`. */
+export function askedLacksOf(contract: Contract, name: string): LackOf {
+  const { oldest } = contract;
+  const lackOf = lacksOf(contract, name);
+  if (oldest === undefined) return lackOf;
+  const outdated: Lack = { word: name, cause: "outdated" };
+  const isOutdated = derived(({ version }: Kind) => isBelow(version, oldest));
+  return (build) => lackOf(build) ?? (isOutdated(build) ? outdated : undefined);
 }
 
 export function lacksOf(contract: Contract, name: string): LackOf {

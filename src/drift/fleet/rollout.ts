@@ -1,9 +1,9 @@
 // The share of agents that have all of some words: in the whole fleet, and for each value of a column.
-import { compareText, derived, ensure } from "../../base/collections.js";
+import { compareText, derived, ensure, groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/problems.js";
 import type { Lack } from "./lacks.js";
-import { type Cohort, type Fleet, type Member, memberOf } from "./roster.js";
-import type { SharedIds } from "./shared-ids.js";
+import { type Claim, type Cohort, type Fleet, type Member, memberOf } from "./roster.js";
+import { atWorst, type SharedIds, sharedIdsOf, sortedValues } from "./shared-ids.js";
 import type { WordViews } from "./views.js";
 
 export interface Share {
@@ -14,7 +14,7 @@ export interface Share {
   ready: number;
   /** In percent, rounded down. */
   share: number;
-  /** False below the minimum. For the whole fleet, false too if any group is. */
+  /** False where it is below the minimum, or may be. For the whole fleet, false too if any group is. */
   ok: boolean;
   /** How many agents lack each word that any lacks. */
   lacks: { word: string; agents: number }[];
@@ -107,6 +107,17 @@ export function measureRollout(
     total.ok = total.share >= (min?.percent ?? 0);
     total.lacks.sort((a, b) => compareText(a.word, b.word));
   }
+  const isReady = ({ build }: Claim): boolean => words.every(({ lackOf }) => !lackOf(build));
+  const inDoubt: (string | undefined)[] = [];
+  for (const [value, claims] of groupBy(fleet.claims, ({ group }) => group)) {
+    const group = byValue.get(value) ?? empty();
+    const { ready, agents } = atWorst(group, claims, isReady);
+    if (!min || !group.ok || agents === 0) continue;
+    group.ok = shareOf(ready, agents, min.decimals) >= min.percent;
+    if (!group.ok) inDoubt.push(value);
+  }
+  const sharedIds = sharedIdsOf(fleet);
+  if (sharedIds && inDoubt.length > 0) sharedIds.inDoubt = sortedValues(inDoubt);
   groups.sort(
     (a, b) =>
       a.ready * b.agents - b.ready * a.agents ||
@@ -128,9 +139,9 @@ export function measureRollout(
     min: min?.percent,
     by,
     ...whole,
-    ok: whole.ok && groups.every(({ ok }) => ok),
+    ok: whole.ok && inDoubt.length === 0 && groups.every(({ ok }) => ok),
     groups: by === undefined ? undefined : groups,
-    sharedIds: fleet.sharedIds,
+    sharedIds,
     lacking,
   };
 }

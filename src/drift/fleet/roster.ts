@@ -2,7 +2,6 @@
 import { ensure, known } from "../../base/collections.js";
 import type { Place } from "../../base/problems.js";
 import { createDisplacedRecords } from "./displaced.js";
-import { createSharedIdLog, type SharedIds } from "./shared-ids.js";
 import { type Ranked, rankVersions } from "./versions.js";
 import { createWordLists, type WordList } from "./word-list.js";
 
@@ -45,6 +44,13 @@ export interface FleetAgent {
   group?: string;
 }
 
+/** The latest record under one value of `--by`, of an id that has records under several. */
+export interface Claim extends Omit<FleetAgent, "build"> {
+  build: Kind;
+  /** An id counts once, under its latest record. The times may not show which that is. */
+  standing: "latest" | "maybe latest" | "left out";
+}
+
 /** An agent as a report lists it. */
 export interface Member {
   id: string;
@@ -69,7 +75,7 @@ export interface Fleet {
   /** The latest time in any record, of those that can be believed. */
   newest?: number;
   future?: FutureRecords;
-  sharedIds?: SharedIds;
+  claims: Claim[];
   disputed?: Disputed;
   /** Whether the export is out of date: no agent is recent, and not for wrong clocks alone. */
   isStale: boolean;
@@ -98,14 +104,15 @@ export function createRoster(): Roster {
   const kinds = new Map<string, Map<WordList, Kind>>();
   /** Each version's last list, which is nearly always the next one too. */
   const latest = new Map<string, { list: WordList; kind: Kind }>();
-  /** An agent's slot is its index in `ids`, and in each list below. */
+  /** An id's first slot: its index in `ids`, and in each list below. */
   const slotOf = new Map<string, number>();
   const ids: string[] = [];
   const [kindOf, seenAt, fileOf, lineOf]: [Kind[], number[], string[], number[]] = [[], [], [], []];
   /** Only with `--by`. Each value is kept once. */
   const groupOf: (string | undefined)[] = [];
   const groups = new Map<string, string>();
-  const sharedIds = createSharedIdLog();
+  /** An id with records under several values has a slot for each. */
+  const sharedIds = new Map<string, { slots: Map<string, number>; latest: number }>();
   const displaced = createDisplacedRecords<Kind>();
 
   let [records, variety] = [0, 0];
@@ -127,30 +134,71 @@ export function createRoster(): Roster {
     line: lineOf[slot] as number,
   });
 
-  /** What keeps a record that gives way, if the times do not show that it is the earlier one. */
-  const keeperOf = (loser: number, winner: number): typeof displaced.addDated | undefined => {
-    if (loser === FUTURE) return displaced.addFuture;
-    return winner === UNDATED && isReal(loser) ? displaced.addDated : undefined;
+  /** Keeps a record that gives way, if the times do not show that it is the earlier one. */
+  const displace = (
+    slot: number,
+    loser: Place & { kind: () => Kind; seen: number },
+    winner: number,
+  ): void => {
+    if (isEarlier(loser.seen, winner)) return;
+    const record = { ...loser, slot, kind: loser.kind() };
+    if (loser.seen === FUTURE || loser.seen === UNDATED) displaced.addUnordered(record);
+    else displaced.addDated(record);
+  };
+
+  const slotFor = (id: string, group: string, seen: number): number => {
+    const first = ensure(slotOf, id, () => ids.push(id) - 1);
+    const firstGroup = groupOf[first] ?? "";
+    if (first === seenAt.length || (group === firstGroup && !sharedIds.has(id))) return first;
+    const sharing = ensure(sharedIds, id, () => ({
+      slots: new Map([[firstGroup, first]]),
+      latest: first,
+    }));
+    const slot = ensure(sharing.slots, group, () => ids.push(id) - 1);
+    if (seen >= (seenAt[sharing.latest] as number)) sharing.latest = slot;
+    return slot;
   };
 
   const add: Roster["add"] = (id, version, words, seen, group, file, line) => {
     records++;
-    const slot = ensure(slotOf, id, () => ids.push(id) - 1);
-    if (slot < seenAt.length) {
-      const held = seenAt[slot] as number;
-      if (group !== undefined) sharedIds.compare(id, groupOf[slot] ?? "", group);
-      if (seen < held) {
-        keeperOf(seen, held)?.({ slot, kind: kindFor(version, words), seen, file, line });
-        return;
-      }
-      keeperOf(held, seen)?.({ slot, kind: kindOf[slot] as Kind, seen: held, ...placeOf(slot) });
+    const slot = slotFor(id, group ?? "", seen);
+    const [held, heldKind] = [seenAt[slot], kindOf[slot]];
+    if (held !== undefined && seen < held) {
+      displace(slot, { kind: () => kindFor(version, words), seen, file, line }, held);
+      return;
     }
-    kindOf[slot] = kindFor(version, words);
+    const kind = kindFor(version, words);
+    const isRepeat = seen === held && kind === heldKind;
+    if (held !== undefined && !isRepeat)
+      displace(slot, { kind: () => heldKind as Kind, seen: held, ...placeOf(slot) }, seen);
+    kindOf[slot] = kind;
     seenAt[slot] = seen;
     fileOf[slot] = file;
     lineOf[slot] = line;
     if (group !== undefined) groupOf[slot] = group ? ensure(groups, group, () => group) : undefined;
   };
+
+  const isCounted = (id: string, slot: number): boolean =>
+    (sharedIds.get(id)?.latest ?? slot) === slot;
+
+  const claimsBy = (cutoff: number): Claim[] =>
+    [...sharedIds].flatMap(([id, { slots, latest }]) =>
+      [...slots.values()].map((slot): Claim => {
+        const seen = seenAt[slot] as number;
+        const isSure = (): boolean =>
+          [...slots.values()].every(
+            (other) => other === slot || isEarlier(seenAt[other] as number, seen),
+          );
+        return {
+          id,
+          build: kindOf[slot] as Kind,
+          seen,
+          silent: seen < cutoff,
+          group: groupOf[slot],
+          standing: slot !== latest ? "left out" : isSure() ? "latest" : "maybe latest",
+        };
+      }),
+    );
 
   const noteFuture: Roster["noteFuture"] = (first) => {
     future ??= { count: 0, first };
@@ -160,7 +208,8 @@ export function createRoster(): Roster {
   /** An agent keeps its time, and its cell for `--by`. */
   const assumeWorst = (lacks: (kind: Kind) => number): Disputed | undefined => {
     const slots = new Set<number>();
-    for (const { slot, kind, file, line } of displaced.all()) {
+    const contenders = displaced.all(({ slot, seen }) => isEarlier(seen, seenAt[slot] as number));
+    for (const { slot, kind, file, line } of contenders) {
       if (lacks(kind) <= lacks(kindOf[slot] as Kind)) continue;
       [kindOf[slot], fileOf[slot], lineOf[slot]] = [kind, file, line];
       slots.add(slot);
@@ -175,6 +224,7 @@ export function createRoster(): Roster {
     const ranks = rankVersions(kinds.keys());
     let [undated, ahead, newest] = [0, 0, NEVER];
     ids.forEach((id, slot) => {
+      if (!isCounted(id, slot)) return;
       const [kind, seen] = [kindOf[slot] as Kind, seenAt[slot] as number];
       const build = ensure(builds, kind, () => ({
         version: kind.version,
@@ -193,14 +243,15 @@ export function createRoster(): Roster {
     return {
       builds: [...builds.values()],
       undated,
-      superseded: records - ids.length,
+      superseded: records - slotOf.size,
       newest: newest === NEVER ? undefined : newest,
       future,
-      sharedIds: sharedIds.close(groupOf),
+      claims: claimsBy(cutoff),
       disputed,
-      isStale: undated === 0 && newest < cutoff && ahead < ids.length,
+      isStale: undated === 0 && newest < cutoff && ahead < slotOf.size,
       *agents() {
         for (const [slot, id] of ids.entries()) {
+          if (!isCounted(id, slot)) continue;
           const [build, seen] = [
             builds.get(kindOf[slot] as Kind) as Cohort,
             seenAt[slot] as number,
@@ -218,11 +269,16 @@ function isReal(seen: number): boolean {
   return seen > FUTURE && seen < UNDATED;
 }
 
+/** Whether the times show that one record came before another. */
+function isEarlier(seen: number, other: number): boolean {
+  return seen === NEVER ? other !== NEVER : isReal(seen) && isReal(other) && seen < other;
+}
+
 function isSame(a: WordList, b: WordList): boolean {
   return a.length === b.length && a.every((word, index) => word === b[index]);
 }
 
-export function memberOf({ id, build, seen, silent }: FleetAgent): Member {
+export function memberOf({ id, build, seen, silent }: FleetAgent | Claim): Member {
   const time = isReal(seen) ? new Date(seen).toISOString() : undefined;
   return { id, version: build.version, seen: time, silent };
 }

@@ -118,5 +118,8 @@ export function versionRows(
 export function lackingAgents({ lackOf }: WordViews, fleet: Fleet): Member[] {
   const members: Member[] = [];
   for (const agent of fleet.agents()) if (lackOf(agent.build)) members.push(memberOf(agent));
+  // It may be another agent with the same id.
+  for (const claim of fleet.claims)
+    if (claim.standing === "left out" && lackOf(claim.build)) members.push(memberOf(claim));
   return members;
 }

@@ -1,5 +1,6 @@
 // Ids with records under several values of `--by`. An agent may have moved, or two may share an id.
-import { compareText } from "../../base/collections.js";
+import { compareText, groupBy } from "../../base/collections.js";
+import type { Claim, Fleet } from "./roster.js";
 
 /** An empty cell is null. */
 type Value = string | null;
@@ -10,34 +11,38 @@ export interface SharedIds {
   examples: { id: string; values: Value[] }[];
   /** The values that have records, and are in no agent's latest one. */
   emptied: Value[];
-}
-
-export interface SharedIdLog {
-  /** Two records of one id, with their cells. */
-  compare(id: string, one: string, other: string): void;
-  /** `kept` are the cells of the records that count. */
-  close(kept: Iterable<string | undefined>): SharedIds | undefined;
+  /** The values that are not below `--min` as they are counted, and may be. */
+  inDoubt?: Value[];
 }
 
 const MOST_EXAMPLES = 3;
 
-export function createSharedIdLog(): SharedIdLog {
-  const ids = new Set<string>();
-  const values = new Set<string>();
-  const examples: SharedIds["examples"] = [];
-  return {
-    compare(id, one, other) {
-      if (one === other) return;
-      if (examples.length < MOST_EXAMPLES && !ids.has(id))
-        examples.push({ id, values: [one || null, other || null] });
-      ids.add(id);
-      values.add(one).add(other);
-    },
-    close(kept) {
-      if (ids.size === 0) return undefined;
-      for (const value of kept) values.delete(value ?? "");
-      const emptied = [...values].sort(compareText).map((value) => value || null);
-      return { count: ids.size, examples, emptied };
-    },
-  };
+export function sortedValues(groups: Iterable<string | undefined>): Value[] {
+  return [...groups].map((group) => group ?? null).sort((a, b) => compareText(a ?? "", b ?? ""));
+}
+
+export function sharedIdsOf(fleet: Fleet): SharedIds | undefined {
+  if (fleet.claims.length === 0) return undefined;
+  const byId = groupBy(fleet.claims, ({ id }) => id);
+  const emptied = new Set(fleet.claims.map(({ group }) => group));
+  for (const { group } of fleet.agents()) emptied.delete(group);
+  const examples = [...byId].slice(0, MOST_EXAMPLES).map(([id, claims]) => ({
+    id,
+    values: claims.slice(0, 2).map(({ group }) => group ?? null),
+  }));
+  return { count: byId.size, examples, emptied: sortedValues(emptied) };
+}
+
+/**
+ * A value's count at its worst: each record that lacks a word is an agent of its own, and a ready
+ * agent that may have moved away has done so.
+ */
+export function atWorst(
+  { agents, ready }: { agents: number; ready: number },
+  claims: Claim[],
+  isReady: (claim: Claim) => boolean,
+): { agents: number; ready: number } {
+  const hidden = claims.filter((each) => each.standing === "left out" && !isReady(each)).length;
+  const moved = claims.filter((each) => each.standing === "maybe latest" && isReady(each)).length;
+  return { agents: agents + hidden - moved, ready: ready - moved };
 }

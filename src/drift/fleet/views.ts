@@ -5,7 +5,7 @@ import type { Change } from "../../check/compare/changes.js";
 import type { Contract, Word } from "../../contract/contract.js";
 import type { GoneBuilds } from "./gone.js";
 import { conditionOf, type LackOf, lacksOf } from "./lacks.js";
-import type { Cohort, Fleet, FutureRecords } from "./roster.js";
+import type { Claim, Cohort, Fleet, FutureRecords } from "./roster.js";
 import { hasWord } from "./word-list.js";
 
 export interface WordViews {
@@ -34,6 +34,8 @@ export interface FleetViews {
   retiring?: string;
   /** The words of `--word`, each with whether it keeps a share below `--min`. */
   asked?: Map<string, boolean>;
+  /** The records of shared ids that could turn the answer to no. */
+  doubts: Claim[];
   /** Whether to leave out a note that others imply. */
   isBrief?: boolean;
 }

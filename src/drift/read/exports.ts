@@ -10,8 +10,9 @@ import { readCsv } from "./csv.js";
 import { type DateOrder, isFuture, parseSeen } from "./dates.js";
 import { readJson } from "./json.js";
 import { type Columns, locateColumn, RecordError, type Sink } from "./record.js";
+import type { NumberReader } from "./stored-number.js";
 import { peek, textOf } from "./stream.js";
-import { isNull, parseWords } from "./words.js";
+import { isNull, parseWords, wordsIn } from "./words.js";
 
 export interface ReadOptions {
   columns?: Columns;
@@ -38,6 +39,7 @@ export async function readExports(
   cwd: string,
   options: ReadOptions,
   now = Date.now(),
+  readNumber?: NumberReader,
 ): Promise<Roster> {
   const { by } = options;
   const roster = createRoster();
@@ -75,7 +77,15 @@ export async function readExports(
             }
           }
           const group = by === undefined ? undefined : groupOf(by, cell);
-          roster.add(name, nameOf("version", version), parseWords(words), time, group, file, line);
+          roster.add(
+            name,
+            nameOf("version", version),
+            readNumber ? wordsIn(words, readNumber) : parseWords(words),
+            time,
+            group,
+            file,
+            line,
+          );
         } catch (error) {
           if (!(error instanceof RecordError)) throw error;
           sink.broken(line, error.message);

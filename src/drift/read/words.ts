@@ -1,4 +1,5 @@
 import { RecordError } from "./record.js";
+import { type NumberReader, numberIn } from "./stored-number.js";
 
 export function isNull(value: unknown): boolean {
   return (
@@ -9,6 +10,20 @@ export function isNull(value: unknown): boolean {
     value === "null" ||
     value === "\\N"
   );
+}
+
+/** Like `parseWords`, where a number stands for the words that it announces. */
+export function wordsIn(value: unknown, readNumber: NumberReader): string[] {
+  const asText = (item: unknown): unknown => {
+    if (typeof item !== "number") return item;
+    // JSON.parse has already rounded a larger number, which changes its low bits.
+    if (Number.isSafeInteger(item)) return String(item);
+    throw new RecordError(`${item} is not an exact whole number. Put a large one in quotes.`);
+  };
+  return parseWords(Array.isArray(value) ? value.map(asText) : asText(value)).flatMap((item) => {
+    const number = numberIn(item);
+    return number === undefined ? item : readNumber(number);
+  });
 }
 
 /** An array, or the text of a JSON array, a PostgreSQL array or a separated list. */

@@ -1,4 +1,4 @@
-// What an export leaves open. Every format says it in full, and a yes names it again.
+// What an export leaves open. Every format says it in full.
 
 import { counted, listed } from "../../base/phrases.js";
 import type { WordRow } from "../fleet/rows.js";
@@ -18,23 +18,17 @@ export function cautions(report: DriftReport): string[] {
       .filter(({ word }) => rollout?.words.includes(word) ?? true)
       .map((row) => unjudgedText(row, noun)),
     disputed &&
-      `${counted(disputed.agents, noun)}, such as ${listed(disputed.examples.map(shown))}, ${disputed.agents === 1 ? "has" : "have"} records that disagree about ${listed(askedWords(report), "or")}. One has no time, or a time in the future, so either may be the latest. The one that lacks more is counted. Give each record its real time.`,
+      `${counted(disputed.agents, noun)}, such as ${listed(disputed.examples.map(shown))}, ${disputed.agents === 1 ? "has" : "have"} records that disagree about ${listed(askedWords(report), "or")}. One has no time, the same time or a time in the future, so either may be the latest. The one that lacks more is counted. Give each record its real time.`,
   ].flatMap((text) => (text ? `Caution: ${text}` : []));
 }
 
-/** Follows an answer that may be too good. It is empty, or starts with a space. */
+/** Follows a share that may be too good. It is empty, or starts with a space. */
 export function reservation(report: DriftReport): string {
   const { rollout } = report;
-  const noun = nounOf(report);
-  const clauses: string[] = [];
-  if (rollout?.sharedIds) {
-    const { emptied } = rollout.sharedIds;
-    const left = `, and no ${noun} is left for ${listed(emptied.map(valueText), "or")}`;
-    clauses.unshift(
-      `${straddling(rollout.sharedIds, shown(rollout.by ?? ""))}${emptied.length > 0 ? left : ""}`,
-    );
-  }
-  return clauses.length > 0 ? ` But ${clauses.join("; ")}.` : "";
+  if (!rollout?.sharedIds) return "";
+  const { emptied } = rollout.sharedIds;
+  const left = `, and no ${nounOf(report)} is left for ${listed(emptied.map(valueText), "or")}`;
+  return ` But ${straddling(rollout.sharedIds, shown(rollout.by ?? ""))}${emptied.length > 0 ? left : ""}.`;
 }
 
 function askedWords({ rollout, retire }: DriftReport): string[] {

@@ -31,7 +31,7 @@ export interface ShareRow extends Record<"label" | "ready" | "silent" | "lacking
   /** The share, drawn in characters. */
   bar: string;
   /** Where there is a minimum. */
-  verdict?: "below" | "met";
+  verdict?: "below" | "in doubt" | "met";
 }
 
 export function shareTable(
@@ -41,13 +41,17 @@ export function shareTable(
   text: Format,
 ): Omit<CutTable, "rows"> & { rows: ShareRow[] } {
   const { min, by, groups = [] } = rollout;
-  const row = (label: string, { agents, silent, ready, share, lacks }: Share): ShareRow => ({
+  const row = (
+    label: string,
+    { agents, silent, ready, share, lacks }: Share,
+    isMet = true,
+  ): ShareRow => ({
     label,
     ready: `${grouped(ready)} of ${grouped(agents)}`,
     silent: grouped(silent),
     share,
     bar: bar(ready, agents),
-    verdict: min === undefined ? undefined : share < min ? "below" : "met",
+    verdict: min === undefined ? undefined : share < min ? "below" : isMet ? "met" : "in doubt",
     lacking: text(listed(lacks.map((each) => `${each.word} (${grouped(each.agents)})`))),
   });
   const kept = groups.slice(0, MOST_GROUPS);
@@ -61,7 +65,7 @@ export function shareTable(
       "Lacking",
     ],
     rows: [
-      ...kept.map((group) => row(name(valueText(group.value)), group)),
+      ...kept.map((group) => row(name(valueText(group.value)), group, group.ok)),
       row(`All ${nounOf(report)}s`, rollout),
     ],
     rest:
@@ -124,8 +128,12 @@ export function rolloutVerdict(report: DriftReport, rollout: Rollout): string {
   if (ok && hasErrors(report.findings))
     return `No: ${have}, but the registry and the release do not agree on what was promised.`;
   if (min === undefined) return `${have}.${reservation(report)}`;
-  if (ok) return `Yes: ${have}, and the minimum of ${min}% is met${scope}.${reservation(report)}`;
+  if (ok) return `Yes: ${have}, and the minimum of ${min}% is met${scope}.`;
   if (!groups) return `No: ${have}, which is below the minimum of ${min}%.`;
-  const below = groups.flatMap((group) => (group.ok ? [] : valueText(group.value)));
+  const below = groups.flatMap((group) => (group.share < min ? valueText(group.value) : []));
+  if (below.length === 0) {
+    const values = listed((rollout.sharedIds?.inDoubt ?? []).map(valueText), "or");
+    return `No: the share may be below ${min}% where ${shown(by ?? "")} is ${values}, as ids may be shared. In all, ${have}.`;
+  }
   return `No: the share is below ${min}% where ${shown(by ?? "")} is ${listed(below, "or")}. In all, ${have}.`;
 }
