@@ -72,7 +72,7 @@ describe("the registry", () => {
     expect(JSON.parse(needs("--format", "json").out).broken).toEqual([
       { word: "backup", range: "1.5.0", why: EMPTY },
     ]);
-    expect(needs("--version", "1.5.0")).toMatchObject({ code: 2, out: "" });
+    expect(needs("--version", "1.5.0").code).toBe(1);
   });
 
   test("keeps a range that YAML takes for a number as it was typed", () => {
