@@ -18,6 +18,7 @@ import { type Prepared, writeInTurn } from "../check/take-turns.js";
 import type { ProtoEdit, RegistryEdit, YamlValue } from "../contract/fixes.js";
 import type { Project } from "../contract/project.js";
 import { type RegistryPath, reversePath } from "../contract/registry-path.js";
+import { isBelow, versionOf } from "../contract/versions.js";
 import { applyFix } from "../load/apply-fix.js";
 import { findRegistry } from "../load/locate.js";
 import { load, REGISTRY_LIMIT } from "../load/project.js";
@@ -32,7 +33,7 @@ import { entryData, partsToTakeOut } from "./take-out.js";
 
 export interface RetireOptions extends CompareOptions {
   why: string;
-  /** Hands the word's entries to `harmless`. */
+  /** Hands the word's entries to `harmless`, and raises `oldest` to its `since`. */
   harmless?: boolean;
   only?: string[];
 }
@@ -151,7 +152,13 @@ function editsOfWord(direction: Direction, word: string, options: RetireOptions)
   const value = (data.covers ?? [])
     .flatMap((item) => whatIsLeft(direction, entryData(item)) ?? [])
     .map((entry) => ({ ...entry, why: options.why }) as YamlValue);
-  return value.length > 0 ? [...edits, { kind: "add", path: at(["harmless"]), value }] : edits;
+  if (value.length === 0) return edits;
+  edits.push({ kind: "add", path: at(["harmless"]), value });
+  // With no `since`, the check says what is missing.
+  const since = versionOf(String(data.since ?? ""))?.version;
+  if (since && isBelow(registry.data.oldest ?? "", since))
+    edits.push({ kind: "set", path: at(["oldest"]), value: since });
+  return edits;
 }
 
 function numbersToReserve(project: Project, released: Available): Reservation[] {

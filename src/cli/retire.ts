@@ -12,7 +12,7 @@ export function addRetire(program: Command): void {
   registryCommand(program, "retire", "retire a word that no longer counts, and generate", EXAMPLE)
     .argument("<word>", "a word whose feature was deleted from the protos, or that every agent has")
     .requiredOption("--why <text>", "why the word no longer counts")
-    .option("--harmless", "every agent has it: hand what it covers to harmless")
+    .option("--harmless", "every agent has it: hand what it covers to harmless, and raise oldest")
     .addOption(againstOption())
     .addOption(onlyOption())
     .action(async (word: string, options: RetireOptions) => {

@@ -17,6 +17,11 @@ function follow(next, fix) {
   return load("capabilities.yaml", { cwd: next.paths.cwd });
 }
 
+/** Only a person knows the `since` of a word that has none. */
+const dated = ({ word }) => ({
+  edits: [["words", word, "since"], ["oldest"]].map((path) => ({ kind: "set", path, value: "1" })),
+});
+
 const FORMS = {
   proto: `message Cmd { int64 n = 1; string s = 2; bool ro = 3; } enum Kind { NONE = 0; VM = 1; }
     message Hello { int32 level = 1; Kind kind = 2; }`,
@@ -53,7 +58,7 @@ test.each(ways)("$finding.rule: $name: $fix.title", ({ files, lock, finding, fix
   for (let error = finding; error; [error] = errorsOf(lock, next)) {
     expect(followed, "an error outlived its fix").not.toContain(error.message);
     followed.push(error.message);
-    next = follow(next, error === finding ? fix : withEdits(error).at(-1));
+    next = follow(next, error === finding ? fix : (withEdits(error).at(-1) ?? dated(error)));
   }
   expect(followed.length).toBeLessThanOrEqual(4);
 });
@@ -127,6 +132,7 @@ test("the rules that judge a single edit are all here", () => {
     "tightened",
     "undecided",
     "undeclared",
+    "unguarded",
     "unqualified",
     "widened",
     "wire-changed",

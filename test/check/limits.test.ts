@@ -16,7 +16,8 @@ const judged = (was, is) =>
     was ? { status: "found", contract: released(project({ proto, ...was })) } : { status: "none" },
   ).map(({ rule, word }) => [rule, word].filter(Boolean).join(" "));
 const retiring = (words) => ({
-  words: { ...words, w0: { retired: "All have it." } },
+  words: { ...words, w0: { retired: "All have it.", since: "1" } },
+  oldest: "1",
   harmless: words.w0,
 });
 const glob = (index) => `Cmd.s ~ "*name${index}.*"`;
@@ -27,7 +28,10 @@ test.each([
   ["bits beside a bound", { ...wordsOn(40, bit), big: ["Cmd.n > 1000"] }, "Cmd.n > 5"],
 ])("forty %s on one field can be edited", (_, words, use) => {
   expect(judged(undefined, { words })).toEqual([]);
-  expect(judged({ words }, retiring(words)).sort()).toEqual(["exception", "exception w0"]);
+  expect(judged({ words, oldest: "1" }, retiring(words)).sort()).toEqual([
+    "exception",
+    "exception w0",
+  ]);
   expect(judged({ words }, { words: { ...words, fresh: [use] } })).toEqual(["tightened fresh"]);
 });
 
@@ -41,7 +45,10 @@ test.each([
 
 test("a release that is past that limit can still retire a word", () => {
   const words = wordsOn(11, (index) => ({ use: "Cmd.id", when: [bit(index)] }));
-  expect(judged({ words }, retiring(words)).sort()).toEqual(["exception", "exception w0"]);
+  expect(judged({ words, oldest: "1" }, retiring(words)).sort()).toEqual([
+    "exception",
+    "exception w0",
+  ]);
 });
 
 /** Whether some sample agrees with `value` on all that is exact, and has nothing more to avoid. */

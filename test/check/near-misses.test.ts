@@ -39,7 +39,7 @@ test.each([
   ["a condition is dropped in such a type", moved(1, when("Opts.f", "Opts.a")), moved(2, "Opts.f"), ["widened w t.Opts.f"]],
   ["an announcement stays with one half of a split type", { proto: hello("Info"), protocol: HELLO, words: { w: { covers: [], announced: "Info.up" } } }, { proto: hello("Other") }, ["redefined w"]],
   ["a root's replacement has a word for one command, and none for another", { proto: ROOTS, protocol: { sends: ["Old1", "Old2"] } }, { protocol: { sends: ["Cmd"] }, ...w(only("Cmd", "Cmd.a")), harmless: [only("Cmd", "Cmd.b")] }, ["wire-changed"]],
-  ["a retired word's heir takes what lay behind another", { proto: NESTED, words: { w: ["Cmd.a"], x: ["Cmd.inner"] } }, { words: { w: retired, x: retired, n: ["Cmd.a", "Inner.f"] }, harmless: ["Cmd.inner"] }, ["tightened n t.Inner.f"]],
+  ["a retired word's heir takes what lay behind another", { proto: NESTED, words: { w: ["Cmd.a"], x: ["Cmd.inner"] } }, { oldest: "1.4.0", words: { w: retired, x: retired, n: ["Cmd.a", "Inner.f"] }, harmless: ["Cmd.inner"] }, ["tightened n t.Inner.f"]],
 ])("%s", (_, before, after, expected) => {
   const errors = findingsBetween(project(before), project({ ...before, ...after }))
     .filter(({ severity }) => severity === "error")

@@ -13,6 +13,7 @@ import { revived } from "./scenarios/revived.js";
 import { tightened } from "./scenarios/tightened.js";
 import { undecided } from "./scenarios/undecided.js";
 import { undeclared } from "./scenarios/undeclared.js";
+import { unguarded } from "./scenarios/unguarded.js";
 import { unqualified } from "./scenarios/unqualified.js";
 import { widened } from "./scenarios/widened.js";
 import { wireChanged } from "./scenarios/wire-changed.js";
@@ -25,6 +26,7 @@ export const SCENARIOS = {
   redefined,
   removed,
   revived,
+  unguarded,
   "wire-changed": wireChanged,
   unqualified,
   undecided,

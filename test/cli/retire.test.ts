@@ -24,10 +24,10 @@ const spec = {
         { send: { force: true, stop: {}, kind: "CT" } },
       ],
     },
-    quiet: [{ ...only("Cmd.quiet", "start"), when: ["not kind = CT"] }],
+    quiet: { since: "1.4", covers: [{ ...only("Cmd.quiet", "start"), when: ["not kind = CT"] }] },
     ct: [only("Cmd.kind = CT", "start", "stop")],
   },
-  reverse: { sends: ["Up"], words: { hot: { ...prose, covers: ["Up.hot"] } } },
+  reverse: { sends: ["Up"], words: { hot: { ...prose, since: "2.0.0", covers: ["Up.hot"] } } },
 };
 
 function released() {
@@ -72,9 +72,13 @@ test("a deleted value leaves conditions, and an example that outlives it stays",
 test("--harmless hands over the entries with their with and when, in either direction", () => {
   const repo = released();
   expect(retire(repo, "quiet", "--harmless").harmless).toEqual([
-    { ...spec.words.quiet[0], why: WHY },
+    { ...spec.words.quiet.covers[0], why: WHY },
   ]);
   expect(retire(repo, "hot", "--harmless").reverse.harmless).toEqual([{ use: "Up.hot", why: WHY }]);
+  expect(parse(repo.read(REGISTRY))).toMatchObject({
+    oldest: "1.4.0",
+    reverse: { oldest: "2.0.0" },
+  });
 });
 
 test("a reverse word's field may be deleted", () => {

@@ -203,3 +203,18 @@ describe("an announcement stays text", () => {
     expect(new Set(seen.last.map(([, colour]) => colour)).size).toBe(3);
   });
 });
+
+test("an agent below oldest fails, as does one whose version has no number", () => {
+  const repo = releasedExample().edit("capabilities.yaml", "format: 1", "$&\noldest: 1.6");
+  const current = agent("a", "agent-v1.10.0", ALL);
+  expect(judged(repo, [current]).code).toBe(0);
+  const { code, report } = judged(repo, [
+    current,
+    agent("b", "1.5.9", [LXC, REINSTALL], LONG_AGO),
+    agent("c", "nightly", ALL),
+  ]);
+  expect([code, report.findings[0].rule]).toEqual([1, "outdated"]);
+  expect(report.findings[0].message).toContain(
+    "leaves out 2 agents (1 silent) on 1.5.9 and nightly",
+  );
+});

@@ -12,6 +12,7 @@ const cmd = (fields = "", words = {}, rest = {}) => ({
   ...rest,
 });
 const BARE = cmd();
+const SPENT = { retired: "All have it.", since: "1" };
 const ONE = cmd("int32 a = 2;", { w: ["Cmd.a"] });
 const WIDER = cmd("int32 a = 2; int32 b = 3;", { w: ["Cmd.a", "Cmd.b"] });
 const PREFIX = cmd("", { oci: ['Cmd.url = "oci://*"'] });
@@ -81,16 +82,16 @@ describe("with tags", () => {
     await s.release("v1", ONE);
     await s.release(
       "v2",
-      plus(cmd("int32 a = 2;", { w: { retired: "All have it." } }, { harmless: ["Cmd.a"] }), "x"),
+      plus(cmd("int32 a = 2;", { w: SPENT }, { harmless: ["Cmd.a"], oldest: "1" }), "x"),
     );
-    await s.release("v3", plus(cmd("reserved 2;", { w: { retired: "All have it." } }), "x"));
+    await s.release("v3", plus(cmd("reserved 2;", { w: SPENT }), "x"));
     s.git("switch", "-qc", "old", "v1");
     expect(await s.findings(plus(ONE, "fix"))).toEqual([]);
   });
 
   test("a hotfix that is merged late is not held to what main has been excused", async () => {
     const s = story(TAGS);
-    const retired = cmd("int32 a = 2;", { w: { retired: "All have it." } });
+    const retired = cmd("int32 a = 2;", { w: SPENT }, { oldest: "1" });
     await s.release("v1", ONE);
     s.git("switch", "-qc", "hotfix");
     await s.release("v1.1", plus(ONE, "hot"));
@@ -224,14 +225,14 @@ describe.each([
     await s.release("v2", cmd("int32 a = 2; int32 b = 3;", { w: ["Cmd.a", "Cmd.b"] }), "none");
     s.repo.commit();
     const notesOf = async (w, harmless) =>
-      (await s.findings({ ...cmd("int32 a = 2; reserved 3;", { w }), harmless }))
+      (await s.findings({ ...cmd("int32 a = 2; reserved 3;", { w }), harmless, oldest: "1" }))
         .filter(({ word }) => word === "w")
         .map(({ rule, message }) => `${rule} ${message}`);
     expect(await notesOf(["Cmd.a"])).toEqual([]);
     expect(await notesOf({ covers: ["Cmd.a"], means: "It adds.", reworded: ["A typo."] })).toEqual([
       expect.stringMatching(/^exception w is reworded from ".+" to "It adds."\. .*A typo/s),
     ]);
-    expect(await notesOf({ retired: "All have it." }, ["Cmd.a"])).toEqual([
+    expect(await notesOf(SPENT, ["Cmd.a"])).toEqual([
       expect.stringMatching(/^exception .*All have it/s),
     ]);
   });
@@ -276,7 +277,7 @@ describe.each([
 
   test("a history that passed release by release stays green, with a gone release in it too", async () => {
     const s = story(released);
-    const retired = cmd("int32 a = 2;", { w: { retired: "All have it." } });
+    const retired = cmd("int32 a = 2;", { w: SPENT }, { oldest: "1" });
     await s.release("v1", ONE);
     await s.release("v2", { ...retired, harmless: ["Cmd.a"] });
     await s.release("v3", retired);

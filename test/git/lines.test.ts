@@ -126,7 +126,10 @@ describe("a hotfix", () => {
   });
 
   test("may merge main, which has retired a word in two steps", async () => {
-    const retired = cmd({ fields: "bool f = 2;" }, { f: { retired: "All have it." } });
+    const retired = {
+      ...cmd({ fields: "bool f = 2;" }, { f: { retired: "All have it.", since: "1" } }),
+      oldest: "1",
+    };
     const all = cmd({ fields: "bool f = 2;" }, { f: [{ use: "Cmd.f", with: "any" }] });
     const s = await withHotfix(all, { ...all, harmless: ["Cmd.url"] });
     await s.release("v2.0.0", { ...retired, harmless: ["Cmd.f"] });
@@ -195,8 +198,10 @@ describe("a backport", () => {
   test("is an error once the word that guards the rest is retired", async () => {
     const s = await backported();
     s.git("switch", "-q", "main");
-    const words = { ...whole.words, snap: { retired: "All have it." } };
-    expect(await s.errors({ ...whole, words, harmless: ["Cmd.snap"] })).toEqual(["collision dry"]);
+    const words = { ...whole.words, snap: { retired: "All have it.", since: "1" } };
+    expect(await s.errors({ ...whole, words, harmless: ["Cmd.snap"], oldest: "1" })).toEqual([
+      "collision dry",
+    ]);
   });
 
   test("may not leave out what only the word itself guards", async () => {

@@ -59,7 +59,7 @@ export function randomModel(d) {
   return model;
 }
 
-export function specOf({ values, messages, reserved, root, methods, words, harmless }) {
+export function specOf({ values, messages, reserved, root, methods, words, harmless, oldest }) {
   const line = ({ type, number }) => `${type} f${number} = ${number};`;
   const types = Object.entries(messages).map(([name, fields]) => {
     const arms = fields
@@ -75,7 +75,7 @@ export function specOf({ values, messages, reserved, root, methods, words, harml
   const kind = `enum Kind { ${Array.from({ length: values }, (_, i) => `K${i} = ${i};`).join(" ")} }`;
   const service = `service Svc { ${methods.map((type, i) => `rpc M${i}(${type}) returns (Nil);`).join(" ")} }`;
   const protocol = root === "Svc" ? { calls: [root] } : { sends: [root] };
-  return { proto: [...types, kind, service].join("\n"), protocol, words, harmless };
+  return { proto: [...types, kind, service].join("\n"), protocol, words, harmless, oldest };
 }
 
 function usesOf(contract, type, field) {
@@ -196,7 +196,8 @@ const EDITS = {
         d.chance(50) && entry.with !== "any" ? entry.with.slice(1) : sameUse(d, model, entry).with;
   },
   retire(d, model) {
-    model.words.w1.retired = "Every agent has it.";
+    Object.assign(model.words.w1, { retired: "Every agent has it.", since: "1.0.0" });
+    model.oldest = "1.0.0";
     const heirs = model.words.w1.covers.map((entry) =>
       d.chance(70) ? { ...entry } : sameUse(d, model, entry),
     );

@@ -7,7 +7,7 @@ import type { Use } from "../../contract/uses.js";
 
 /** What differs between two contracts. Uses and entries are in the next contract's terms. */
 export type Change =
-  WordChange | ExampleChange | CoverageChange | WireChange | Collision | LineChange;
+  WordChange | OldestChange | ExampleChange | CoverageChange | WireChange | Collision | LineChange;
 
 /** A release that the next contract need not descend from. */
 export interface OtherLine {
@@ -62,6 +62,8 @@ export type WordChange =
   | { kind: "word-removed"; word: string; was: Word; announced?: string; renamedTo?: string }
   | { kind: "word-retired"; word: string }
   | { kind: "word-revived"; word: string }
+  /** This build no longer announces a retired word. */
+  | { kind: "retired-unannounced"; word: string; agent: string }
   | { kind: "provisional-set"; word: string }
   | { kind: "means-changed"; word: string; was: string; provisional: boolean }
   | { kind: "announced-changed"; word: string; was: string }
@@ -74,6 +76,15 @@ export type WordChange =
   | ({ kind: "broken-dropped"; word: string } & Broken)
   | { kind: "reworded"; word: string; was: string; reasons: string[] }
   | { kind: "reworded-edited"; word: string; was: string[] };
+
+export type OldestChange =
+  | { kind: "oldest-raised"; was?: string }
+  | { kind: "oldest-lowered"; was: string }
+  /**
+   * What a retired word covered is sent to agents below its `since`. This change is `retiring` it,
+   * or has `lowered` the oldest version; or else it was `released` so.
+   */
+  | { kind: "unguarded"; word: string; since?: string; cause: "retiring" | "lowered" | "released" };
 
 /** Of a released word. `example` is the registry's, and `was` the released one. */
 export type ExampleChange =

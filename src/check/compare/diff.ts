@@ -11,6 +11,7 @@ import { diffCovers } from "./passes/covers.js";
 import { diffExamples } from "./passes/examples.js";
 import { diffFlagsBeside } from "./passes/flags-beside.js";
 import { withJsonNames } from "./passes/json-names.js";
+import { diffOldest } from "./passes/oldest.js";
 import { diffPromises } from "./passes/promises.js";
 import { diffRequired } from "./passes/required.js";
 import { diffRoots } from "./passes/roots.js";
@@ -23,6 +24,8 @@ import { diffTurned, turnedLike } from "./turned.js";
 export interface DiffOptions {
   /** Only the errors will be read, so the notes on what lists refuse are not worked out. */
   isForErrors?: boolean;
+  /** It is one step of a history, which judges `oldest` once, against all of its releases. */
+  isInHistory?: boolean;
 }
 
 /**
@@ -32,7 +35,7 @@ export interface DiffOptions {
 export function diff(
   released: Contract | undefined,
   next: Contract,
-  { isForErrors }: DiffOptions = {},
+  { isForErrors, isInHistory }: DiffOptions = {},
 ): Change[] {
   if (!released) {
     const added = [...next.words.keys()].map(
@@ -63,6 +66,7 @@ export function diff(
   const additions = diffAdditions(comparison, wire.members, reported);
   return [
     ...diffWords(released, next).map((change) => withClosed(change, closing.ofTightening)),
+    ...(isInHistory ? [] : diffOldest({ nearest: [released], all: [released] }, next)),
     ...diffExamples(comparison),
     ...covers.changes,
     ...diffUnpaired(comparison),

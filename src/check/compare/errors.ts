@@ -25,6 +25,8 @@ export function isError(change: Change, next: Contract): boolean {
       return change.isNeeded;
     case "json-renamed":
       return change.isWire;
+    case "unguarded":
+      return change.cause !== "released";
     case "announcement-taken":
       return change.risk !== "possible";
     case "addition":
@@ -56,7 +58,10 @@ export function isError(change: Change, next: Contract): boolean {
     case "harmless-changed":
     case "json-dropped":
     case "list-closes":
+    case "oldest-lowered":
+    case "oldest-raised":
     case "renamed":
+    case "retired-unannounced":
     case "reworded":
     case "root-dropped":
     case "rules-changed":
@@ -69,7 +74,7 @@ export function isError(change: Change, next: Contract): boolean {
 }
 
 const changesFrom = derived((from: Contract) =>
-  derived((to: Contract) => diff(from, to, { isForErrors: true })),
+  derived((to: Contract) => diff(from, to, { isForErrors: true, isInHistory: true })),
 );
 
 /** `diff`, less some notes. A history asks about the same two releases many times. */

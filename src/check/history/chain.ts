@@ -103,7 +103,8 @@ function step(ledger: Ledger, owed: Owed, from: Contract, next: Next): Against[]
   const { release } = owed;
   const to = next.contract;
   const released = withoutFreeNumbers(ledger, release, from, to);
-  const all = to === ledger.tree ? diff(released, to) : changesBetween(released, to);
+  const all =
+    to === ledger.tree ? diff(released, to, { isInHistory: true }) : changesBetween(released, to);
   const { changes, older } = withRestoredRoots(ledger, release, to, all);
   const own = withoutMergedIn(ledger, release, next, changes)
     .flatMap((change) => unlessMend(ledger, owed, change, next))

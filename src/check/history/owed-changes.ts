@@ -4,13 +4,14 @@ import { isBehind, latest } from "../../contract/releases.js";
 import type { Change } from "../compare/changes.js";
 import { diff } from "../compare/diff.js";
 import { isError } from "../compare/errors.js";
+import { diffOldest } from "../compare/passes/oldest.js";
 import { diffWords } from "../compare/passes/words.js";
 import { asTree, changesAgainst, type Owed, owedAtHead } from "./chain.js";
 import type { Ledger } from "./ledger.js";
 import { subjectsOf, wordOf } from "./subjects.js";
 import { takenNumbers } from "./taken-numbers.js";
 import { takenWords } from "./taken-words.js";
-import type { Running } from "./timeline.js";
+import { onThisLine, type Running } from "./timeline.js";
 
 export interface OwedChanges {
   changes: Change[];
@@ -52,9 +53,13 @@ export function owedChanges(ledger: Ledger): OwedChanges[] {
   const taken = [...takenWords(ledger), ...takenNumbers(ledger)].map((change) =>
     atHead.length > 0 && "meaning" in change ? { ...change, isReleased: true } : change,
   );
+  const past = {
+    nearest: nearest.map(({ contract }) => contract),
+    all: [...onThisLine(ledger).map(({ contract }) => contract), ...atHead],
+  };
   return withOneCollisionEach([
     ...(chained.length > 0 ? chained : [{ changes: diff(undefined, tree) }]),
-    { changes: [...rangesOfGone(ledger), ...taken] },
+    { changes: [...rangesOfGone(ledger), ...diffOldest(past, tree), ...taken] },
   ]);
 }
 

@@ -18,6 +18,7 @@ export const exception = changeRule({
 - A \`harmless\` entry is new or changed.
 - A field or method is changed in a way that \`wire-changed\` would refuse, and a new word or \`harmless\` entry names it.
 - A new word has \`tightens\`, or a word is \`retired\` or \`reworded\`.
+- \`oldest\` is raised or lowered, or a build stops announcing a retired word.
 - A word's \`broken\` gains versions, or loses some.
 - A provisional word is edited.
 - A released word gains an example, or loses one in a way that \`redefined\` permits.
@@ -65,6 +66,28 @@ export const exception = changeRule({
     },
 
     "word-retired": ({ word }, project) => draftRetired(word, project),
+
+    "retired-unannounced": ({ word, agent }, { sources, sender }) => ({
+      place: sources.registry("agents", agent),
+      word,
+      what: `${agent} no longer announces the retired word ${word}.`,
+      consequence: `Any ${sender} from before the retirement still asks for it, and would refuse what it covered.`,
+      advice: `Confirm that no such ${sender} is running, or will be rolled back to.`,
+    }),
+
+    "oldest-raised": ({ was }, { contract, sources, receiver }) => ({
+      place: sources.registry("oldest"),
+      what: `oldest is ${was ? `raised from ${was}` : "set"} to ${contract.oldest}.`,
+      consequence: `The gate will refuse every message for an older ${receiver}, and for one whose version has no number.`,
+      advice: "Confirm that none is still needed. `capword drift` checks that against the fleet.",
+    }),
+
+    "oldest-lowered": ({ was }, { contract, sources, receiver }) => ({
+      place: sources.registry("oldest"),
+      what: `oldest was ${was}, and is ${contract.oldest ? `lowered to ${contract.oldest}` : "taken out"}.`,
+      consequence: `The gate will serve older ${receiver}s again.`,
+      advice: "Confirm that they get every harmless entry right.",
+    }),
 
     reworded({ word, was, reasons }, { contract, sources }) {
       const [from, to] = [was, contract.words.get(word)?.means].map(quoted);

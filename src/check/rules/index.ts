@@ -18,6 +18,7 @@ import { unannounced } from "./unannounced.js";
 import { undecided } from "./undecided.js";
 import { undeclared } from "./undeclared.js";
 import { unenforced } from "./unenforced.js";
+import { unguarded } from "./unguarded.js";
 import { unqualified } from "./unqualified.js";
 import { widened } from "./widened.js";
 import { wireChanged } from "./wire-changed.js";
@@ -31,6 +32,7 @@ export const CONTRACT_RULES = [
   redefined,
   removed,
   revived,
+  unguarded,
   wireChanged,
   collision,
   unqualified,

@@ -5,6 +5,7 @@ import { futureSeen } from "./future-seen.js";
 import { inconsistent } from "./inconsistent.js";
 import { notGone } from "./not-gone.js";
 import { otherSide } from "./other-side.js";
+import { outdated } from "./outdated.js";
 import { registryBehind } from "./registry-behind.js";
 import { releaseBehind } from "./release-behind.js";
 import { unrecorded } from "./unrecorded.js";
@@ -14,6 +15,7 @@ export const FLEET_RULES = [
   registryBehind,
   unrecorded,
   notGone,
+  outdated,
   fleetBehind,
   inconsistent,
   futureSeen,

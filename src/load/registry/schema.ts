@@ -68,7 +68,7 @@ const word = z
       text,
     ),
     since: optional(
-      "The first agent version that announces it. A hint for people.",
+      "The first agent version that announces it. To retire the word into harmless, oldest must reach it.",
       z.union([text, z.number()]),
     ),
     constant: optional(

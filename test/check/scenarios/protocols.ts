@@ -51,7 +51,7 @@ export const proto3 = (fields) => ({ proto: `message Cmd { ${fields} }` });
 export const proto2 = (fields) => ({
   proto: `syntax = "proto2"; package t; enum E { A = 1; B = 2; } message Cmd { ${fields} }`,
 });
-export const retired = { retired: "Every agent has it." };
+export const retired = { retired: "Every agent has it.", since: "1.4.0" };
 
 /** A provisional word. */
 export const provisional = (covers, rest = {}) => ({ covers, provisional: true, ...rest });

@@ -146,12 +146,12 @@ export const undeclared = [
   },
   {
     name: "a retired word leaves one command",
-    before: base,
+    before: { ...base, oldest: "1.4.0" },
     after: { words: { lxc: retired }, harmless: [only(CT, "start")] },
     finds: [
       ["undeclared lxc t.Cmd.kind = CT", "capabilities.yaml:9 | retired: Every agent has it."],
       ["exception lxc", "capabilities.yaml:9 | retired: Every agent has it."],
-      ["exception t.Cmd.kind = CT", "capabilities.yaml:11 | - use: Cmd.kind = CT"],
+      ["exception t.Cmd.kind = CT", "capabilities.yaml:12 | - use: Cmd.kind = CT"],
     ],
   },
   {
@@ -189,11 +189,11 @@ export const undeclared = [
   },
   {
     name: "harmless takes over from a retired word",
-    before: base,
+    before: { ...base, oldest: "1.4.0" },
     after: { words: { lxc: retired }, harmless: lxc },
     finds: [
       ["exception lxc", "capabilities.yaml:9 | retired: Every agent has it."],
-      ["exception t.Cmd.kind = CT", "capabilities.yaml:11 | - use: Cmd.kind = CT"],
+      ["exception t.Cmd.kind = CT", "capabilities.yaml:12 | - use: Cmd.kind = CT"],
     ],
   },
   {
@@ -204,11 +204,11 @@ export const undeclared = [
   },
   {
     name: "a retired word's use is closed on purpose",
-    before: base,
+    before: { ...base, oldest: "1.4.0" },
     after: { words: { lxc: retired }, harmless: [only(CT)] },
     finds: [
       ["exception lxc", "capabilities.yaml:9 | retired: Every agent has it."],
-      ["exception t.Cmd.kind = CT", "capabilities.yaml:11 | - use: Cmd.kind = CT"],
+      ["exception t.Cmd.kind = CT", "capabilities.yaml:12 | - use: Cmd.kind = CT"],
     ],
   },
 ];

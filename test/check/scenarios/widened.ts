@@ -124,12 +124,12 @@ export const widened = [
   },
   {
     name: "harmless opens it while the word retires",
-    before: base,
+    before: { ...base, oldest: "1.4.0" },
     after: { words: { lxc: retired }, harmless: [CT] },
     finds: [
-      ["widened lxc t.Cmd.kind = CT", "capabilities.yaml:11 | - use: Cmd.kind = CT"],
+      ["widened lxc t.Cmd.kind = CT", "capabilities.yaml:12 | - use: Cmd.kind = CT"],
       ["exception lxc", "capabilities.yaml:9 | retired: Every agent has it."],
-      ["exception t.Cmd.kind = CT", "capabilities.yaml:11 | - use: Cmd.kind = CT"],
+      ["exception t.Cmd.kind = CT", "capabilities.yaml:12 | - use: Cmd.kind = CT"],
     ],
   },
   {

@@ -186,12 +186,14 @@ export function filesOf(tree, released) {
       why: "Old agents do not.",
       covers: covers.map((entry) => spell(tree, entry)),
       announced: tree.announced[word] && spellSign(tree.announced[word]),
+      since: "1.0.0",
       retired: tree.retired[word],
     },
   ]);
   const registry = {
     format: 1,
     released,
+    oldest: "1.0.0",
     gone: Object.keys(tree.gone).length > 0 ? tree.gone : undefined,
     protocol: { sends: ["Cmd"], receives: ["Hello"], bits: { "Hello.bits": "Bit" } },
     words: Object.fromEntries(words),

@@ -1,7 +1,13 @@
 // The pass over each word's own keys, such as `means`, `retired` and `broken`.
 // In: two contracts. Out: words that were added, removed, retired, revived or reworded, and
 // versions that are newly broken, or no longer.
-import { type Broken, type Contract, unwrapped, type Word } from "../../../contract/contract.js";
+import {
+  type Broken,
+  type Contract,
+  mayAnnounce,
+  unwrapped,
+  type Word,
+} from "../../../contract/contract.js";
 import { isWithin } from "../../../contract/ranges.js";
 import { spellShort } from "../../../contract/spelling.js";
 import type { WordChange } from "../changes.js";
@@ -28,9 +34,18 @@ export function diffWords(before: Contract, after: Contract): WordChange[] {
     if (was.retired !== undefined && is.retired === undefined)
       changes.push({ kind: "word-revived", word });
     changes.push(...diffMeans(was, is));
+    if (is.retired !== undefined) changes.push(...unannounced(before, after, word));
   }
   for (const is of after.words.values()) changes.push(...diffBroken(before.words.get(is.name), is));
   return changes;
+}
+
+function unannounced(before: Contract, after: Contract, word: string): WordChange[] {
+  return [...after.agents.values()].flatMap((is): WordChange[] => {
+    const was = before.agents.get(is.name);
+    const isDropped = was && mayAnnounce(was, word) && !mayAnnounce(is, word);
+    return isDropped ? [{ kind: "retired-unannounced", word, agent: is.name }] : [];
+  });
 }
 
 export function removal(before: Contract, was: Word): WordChange & { kind: "word-removed" } {
