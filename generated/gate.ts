@@ -280,15 +280,16 @@ export function needs(root: Root, bytes: Uint8Array): Word[] {
 /**
  * The sorted words that a received message announces. `root` is its full name,
  * or the gRPC path that returned it. Throws if the bytes are malformed.
- * A word of `previous` is kept if the message that would announce it is absent.
  */
 // prettier-ignore
-export function wordsOf(root: string, bytes: Uint8Array, previous: readonly string[] = []): Word[] {
-  reader.kept = new Set(previous.filter((word) => INDEXES.has(word)));
+export function wordsOf(
+  root: string,
+  bytes: Uint8Array,
+): Word[] {
   reader.pass(dispatchReceived, root, bytes, LACKS_ALL);
   if (reader.fault) throw new Error(`The announcement is malformed: ${reader.fault}.`);
-  const heard = lacked().map(({ name }) => name);
-  return sortedSet(heard.concat(Array.from(reader.kept))) as Word[];
+  const words = lacked().map(({ name }) => name);
+  return words as Word[];
 }
 
 // ---- 3. Refusals, and a protobuf reader with only the parts that are called -
@@ -440,8 +441,6 @@ class Reader {
   lacks: Bytes = NO_BYTES;
   /** By a key that drops repeats. */
   readonly findings: Map<string, Finding> = new Map<string, Finding>();
-  /** The words of earlier reports that this one has not spoken of. */
-  kept: Set<string> = new Set<string>();
   unknowns = 0;
   fault = "";
   isReverse = false;

@@ -8,7 +8,8 @@ import { gateOf, gateSource } from "./typescript-gate.js";
 
 const { contract } = project({
   proto: `message Cmd {} message Event {}
-    message Report { bool top = 1; Part part = 2; About about = 3; }
+    message Report { bool top = 1; Part part = 2; About about = 3; Exec exec = 4; }
+    message Exec { bool tty = 1; }
     message Part { bool a = 1; bool b = 2; }
     message About { repeated Item items = 1; } message Item { Kind kind = 2; }
     message Kind { bool c = 1; }
@@ -19,6 +20,8 @@ const { contract } = project({
     a: { announced: "Part.a", covers: [] },
     b: { announced: "Part.b", covers: [] },
     c: { announced: "Kind.c", covers: [] },
+    exec: { announced: "Report.exec", covers: [] },
+    tty: { announced: "Exec.tty", covers: [] },
     named: { covers: [] },
   },
   reverse: {
@@ -36,6 +39,7 @@ const CASES = [
   ["a word is given once", "t.Report", [18, 2, 8, 1], ["a", "a"], ["a"]],
   ["an empty list drops the words of its items", "t.Report", [26, 0], ["a", "c"], ["a"]],
   ["a list announces afresh", "t.Report", [26, 6, 10, 4, 18, 2, 8, 1], ["c"], ["c"]],
+  ["a word goes with the feature that it is part of", "t.Report", [], ["exec", "tty"], []],
   ["only known words are kept", "t.Report", [], ["named", "other"], ["named"]],
   ["nothing stays from an earlier call", "t.Report", [], [], []],
   ["a platform's word is kept", "t.Offer", [], ["up"], ["up"]],
@@ -58,4 +62,10 @@ test.runIf(hasProgram("rustc"))("the Rust gate agrees", () => {
   where.must("rustc", ["--edition=2021", "-Dwarnings", "main.rs"]);
   const lines = where.must(join(where.path, "main"), []).trim().split("\n");
   expect(lines.map((line) => JSON.parse(line))).toEqual(CASES.map((each) => each.at(-1)));
+});
+
+test("a gate without announced has nothing for earlier reports", () => {
+  const plain = project({ proto: "message Cmd {}", words: { named: [] } }).contract;
+  for (const source of [gateSource(plain), gateSource(plain, "rust-gate")])
+    expect(source).not.toMatch(/\.kept|kept:|previous|#if|#end/);
 });

@@ -55,6 +55,14 @@ describe.each([
     expect(finding.message + finding.fix).toMatch(expected);
   });
 
+  test.each([
+    [false, "exception"],
+    [true, "collision"],
+  ])("one word's field under two names, with json %s, is %s", (json, rule) => {
+    const b = { ...spec("int32 b = 2;", { a: ["Cmd.b"] }), protocol: { sends: ["Cmd"], json } };
+    expect(findings(side, a, b).map((each) => each.rule)).toEqual([rule]);
+  });
+
   test("a faithful backport passes, and so does what only the other side has", () => {
     expect(
       findings(side, spec("int32 a = 2; int32 z = 3;", { a: ["Cmd.a"], z: ["Cmd.z"] }), a),

@@ -201,28 +201,12 @@ mod capword_gate {
     ///
     /// The bytes are cut short or invalid.
     pub fn words_of(root: &str, bytes: &[u8]) -> Result<Vec<&'static str>, MalformedAnnouncement> {
-        words_after(root, bytes, &[])
-    }
-
-    /// As [`words_of`], and keeps a word of `previous` if the message that would announce it is absent.
-    ///
-    /// # Errors
-    ///
-    /// The bytes are cut short or invalid.
-    pub fn words_after(
-        root: &str,
-        bytes: &[u8],
-        previous: &[&str],
-    ) -> Result<Vec<&'static str>, MalformedAnnouncement> {
         let mut reader = Reader::new(root, bytes, &[]);
-        reader.kept = previous.iter().copied().filter_map(index_of).collect();
         dispatch_received(&mut reader);
-        if let Some((place, why)) = reader.fault {
-            return Err(MalformedAnnouncement(format!("in {place}, {why}")));
+        match reader.fault {
+            Some((place, why)) => Err(MalformedAnnouncement(format!("in {place}, {why}"))),
+            None => Ok(lacked(&reader).iter().map(|word| word.name).collect()),
         }
-        let kept = reader.kept.iter().filter_map(|&at| WORDS.get(at));
-        let words: BTreeSet<_> = kept.chain(lacked(&reader)).map(|word| word.name).collect();
-        Ok(words.into_iter().collect())
     }
 
     /// Bytes that the gate has allowed. Let a transport take nothing else.
@@ -569,8 +553,6 @@ mod capword_gate {
         /// For each of `WORDS`, whether the peer has it. It lacks those past the end.
         has: &'a [bool],
         findings: BTreeSet<Finding>,
-        /// The words of earlier reports that this one has not spoken of, by their place in `WORDS`.
-        kept: BTreeSet<usize>,
         unknowns: usize,
         /// Where the bytes are malformed, and how.
         fault: Option<(String, &'static str)>,

@@ -1,7 +1,7 @@
 // Lowers a contract to a gate's program. docs/architecture.md says how the parts fit.
 
 import { derived, groupBy, indexBy, known, sortedBy } from "../../base/collections.js";
-import { allEntries, type Contract, contractsIn } from "../../contract/contract.js";
+import { allEntries, type Contract, contractsIn, liveWords } from "../../contract/contract.js";
 import { type Root, rootName, rootsOf, rootUses } from "../../contract/reach.js";
 import { shortName, spellShort } from "../../contract/spelling.js";
 import { fieldOf } from "../../contract/types.js";
@@ -43,6 +43,9 @@ export const lower = derived((contract: Contract): Program => {
   return {
     words: gateWords(contract),
     oldest: oldestOf(contract),
+    hasAnnounced: contractsIn(contract).some((each) =>
+      liveWords(each).some((word) => word.announced),
+    ),
     roots: sent.flatMap((reading) => sentRoots(reading.contract).map(rootName)).sort(),
     around: [
       ...(namesMethod

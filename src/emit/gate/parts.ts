@@ -3,6 +3,8 @@
 // A reader is ordinary source, laid out by its language's formatter. A *part* starts at a line that
 // declares a name, with the comments above it, and runs to the next such part.
 
+import type { Program } from "./program.js";
+
 export interface ReaderSyntax {
   /** A line that declares something at the top level. Its first group that matches is the name. */
   item: RegExp;
@@ -99,8 +101,9 @@ export function calledParts(code: string, sources: string[], layout: ReaderSynta
   return files.map(print).filter(Boolean).join("\n\n");
 }
 
-/** Only a gate whose registry has `oldest` gets the lines between `// #if oldest` and `// #end`. */
-export function withOldest(source: string, hasOldest: boolean): string {
-  const section = /^ *\/\/ #if oldest\n([\s\S]*?)^ *\/\/ #end\n/gm;
-  return source.replace(section, hasOldest ? "$1" : "");
+/** Only a gate whose registry has that key gets the lines between `// #if oldest` and `// #end`. */
+export function withSections(source: string, { oldest, hasAnnounced }: Program): string {
+  const has = { oldest: oldest !== undefined, announced: hasAnnounced };
+  const section = /^ *\/\/ #if (oldest|announced)\n([\s\S]*?)^ *\/\/ #end\n/gm;
+  return source.replace(section, (_, key: keyof typeof has, lines) => (has[key] ? lines : ""));
 }

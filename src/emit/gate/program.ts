@@ -9,6 +9,8 @@ import type { Span } from "../../contract/ranges.js";
 export type Name = string;
 
 export interface Program {
+  /** A word of either direction has `announced`. */
+  hasAnnounced: boolean;
   /** Those of both directions, without the retired ones. */
   words: GateWord[];
   /** The oldest version that is served, or "" for any. Absent where neither side has one. */

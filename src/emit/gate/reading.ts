@@ -148,9 +148,10 @@ export function heardReading(contract: Contract, names: Namer, suffix = ""): Rea
   );
   const received = rootsOf(contract).flatMap(({ sent, type }) => (sent ? [] : type));
   const types = [...reachable(contract, received)].filter((type) => leading.has(type));
-  const isRead = (type: string, field: Field): boolean =>
-    childrenOf(field).some((child) => leading.has(child)) ||
+  const announces = (type: string, field: Field): boolean =>
     entries.some(({ entry: { use } }) => use.type === type && use.field === field.number);
+  const isRead = (type: string, field: Field): boolean =>
+    childrenOf(field).some((child) => leading.has(child)) || announces(type, field);
   return {
     ...readingOf(contract, types, entries, (_, type) =>
       names.name("hear", shortName(contract, type), suffix),
@@ -158,8 +159,9 @@ export function heardReading(contract: Contract, names: Namer, suffix = ""): Rea
     isStrict: false,
     restatedBy(type) {
       // A list cannot be left out, only be empty. So the message that has it speaks for its items.
+      // Nor can a field that announces a word itself: its absence says that the feature is gone.
       const listed = byNumber(contract, type).flatMap((field) =>
-        isSingular(field) ? [] : childrenOf(field),
+        isSingular(field) && !announces(type, field) ? [] : childrenOf(field),
       );
       const restates = (announcing: string): boolean =>
         announcing === type || listed.some((item) => surrounding(contract, announcing).has(item));

@@ -1,6 +1,6 @@
 // The Rust gate: the project's own code, the API, and the parts of the reader that they call.
 import template from "../../../templates/gate.rs.hbs";
-import { calledParts, type ReaderSyntax, withOldest } from "../gate/parts.js";
+import { calledParts, type ReaderSyntax, withSections } from "../gate/parts.js";
 import type { Program } from "../gate/program.js";
 import { printProtocol } from "./print.js";
 import api from "./reader/api.rs?raw";
@@ -25,7 +25,7 @@ function inModule(code: string): string {
 export function rustGate(header: string, program: Program, hasReverse: boolean): string {
   const protocol = printProtocol(program, hasReverse);
   const [ownApi = "", ...sources] = [api, findings, caveats, value, reader, rows].map((source) =>
-    withOldest(source.replaceAll("\r\n", "\n"), program.oldest !== undefined),
+    withSections(source.replaceAll("\r\n", "\n"), program),
   );
   const called = calledParts(`${protocol}\n${ownApi}`, sources, LAYOUT);
   return template({

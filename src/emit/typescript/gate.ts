@@ -2,7 +2,7 @@
 import type { Project } from "../../contract/project.js";
 import { header } from "../constants.js";
 import { lower } from "../gate/lower.js";
-import { calledParts, type ReaderSyntax, withOldest } from "../gate/parts.js";
+import { calledParts, type ReaderSyntax, withSections } from "../gate/parts.js";
 import { printProtocol } from "./print.js";
 import api from "./reader/api.ts?raw";
 import caveats from "./reader/caveats.ts?raw";
@@ -44,7 +44,7 @@ function keptFromPrettier(code: string): string {
 
 export function gateView(project: Project): GateView {
   const program = lower(project.contract);
-  const ownApi = withOldest(withoutImports(api), program.oldest !== undefined);
+  const ownApi = withSections(withoutImports(api), program);
   const own = {
     protocol: printProtocol(program),
     api: program.oldest ? ownApi : ownApi.replace(' | "outdated"', ""),

@@ -138,9 +138,15 @@ pub fn needs(root: impl AsRef<str>, bytes: &[u8]) -> Result<Vec<&'static str>, R
 ///
 /// The bytes are cut short or invalid.
 pub fn words_of(root: &str, bytes: &[u8]) -> Result<Vec<&'static str>, MalformedAnnouncement> {
-    words_after(root, bytes, &[])
+    let mut reader = Reader::new(root, bytes, &[]);
+    dispatch_received(&mut reader);
+    match reader.fault {
+        Some((place, why)) => Err(MalformedAnnouncement(format!("in {place}, {why}"))),
+        None => Ok(lacked(&reader).iter().map(|word| word.name).collect()),
+    }
 }
 
+// #if announced
 /// As [`words_of`], and keeps a word of `previous` if the message that would announce it is absent.
 ///
 /// # Errors
@@ -162,6 +168,7 @@ pub fn words_after(
     Ok(words.into_iter().collect())
 }
 
+// #end
 /// Bytes that the gate has allowed. Let a transport take nothing else.
 ///
 /// Only [`Peer::checked`] makes one, and it gives no way to change the bytes.

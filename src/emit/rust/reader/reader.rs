@@ -24,8 +24,10 @@ struct Reader<'a> {
     /// For each of `WORDS`, whether the peer has it. It lacks those past the end.
     has: &'a [bool],
     findings: BTreeSet<Finding>,
+    // #if announced
     /// The words of earlier reports that this one has not spoken of, by their place in `WORDS`.
     kept: BTreeSet<usize>,
+    // #end
     unknowns: usize,
     /// Where the bytes are malformed, and how.
     fault: Option<(String, &'static str)>,

@@ -1,5 +1,5 @@
 import { belowOldest } from "./caveats.js";
-import { type Cause, explain, type KnownWord, lacked, sortedSet } from "./findings.js";
+import { type Cause, explain, type KnownWord, lacked } from "./findings.js";
 import {
   dispatchReceived,
   dispatchSent,
@@ -153,12 +153,25 @@ export function needs(root: Root, bytes: Uint8Array): Word[] {
 /**
  * The sorted words that a received message announces. `root` is its full name,
  * or the gRPC path that returned it. Throws if the bytes are malformed.
- * A word of `previous` is kept if the message that would announce it is absent.
  */
-export function wordsOf(root: string, bytes: Uint8Array, previous: readonly string[] = []): Word[] {
+export function wordsOf(
+  root: string,
+  bytes: Uint8Array,
+  // #if announced
+  /** Each of these is kept if the message that would announce it is absent. */
+  previous: readonly string[] = [],
+  // #end
+): Word[] {
+  // #if announced
   reader.kept = new Set(previous.filter((word) => INDEXES.has(word)));
+  // #end
   reader.pass(dispatchReceived, root, bytes, LACKS_ALL);
   if (reader.fault) throw new Error(`The announcement is malformed: ${reader.fault}.`);
-  const heard = lacked().map(({ name }) => name);
-  return sortedSet(heard.concat(Array.from(reader.kept))) as Word[];
+  const words = lacked().map(({ name }) => name);
+  // #if announced
+  for (const word of words) reader.kept.delete(word);
+  words.push(...Array.from(reader.kept));
+  words.sort();
+  // #end
+  return words as Word[];
 }
