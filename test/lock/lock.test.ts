@@ -21,6 +21,12 @@ test("a format 2 lock opens whole", () => {
   );
 });
 
+// It has `oldest`, `json`, `serves`, masks, validation rules and a use of a bool's value.
+test("a format 3 lock opens whole", () => {
+  const text = at(ROOT).read("test/lock/format-3.lock").replaceAll("\r\n", "\n");
+  expect(formatLock(parseLock(text, "a.lock"))).toBe(text);
+});
+
 test.each([
   ['"root":"t.Cmd"', '"root":"t.Gone"'],
   ['"send":{"1"', '"send":{"99"'],
