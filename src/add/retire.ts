@@ -16,9 +16,11 @@ import { type Available, type CompareOptions, loadDraft, releasedContract } from
 import { plan } from "../check/plan.js";
 import { type Prepared, writeInTurn } from "../check/take-turns.js";
 import type { ProtoEdit, RegistryEdit, YamlValue } from "../contract/fixes.js";
+import { neededOldest } from "../contract/needed-oldest.js";
 import type { Project } from "../contract/project.js";
+import { rangeFault } from "../contract/ranges.js";
 import { type RegistryPath, reversePath } from "../contract/registry-path.js";
-import { isBelow, versionOf } from "../contract/versions.js";
+import { isBelow } from "../contract/versions.js";
 import { applyFix } from "../load/apply-fix.js";
 import { findRegistry } from "../load/locate.js";
 import { load, REGISTRY_LIMIT } from "../load/project.js";
@@ -33,7 +35,7 @@ import { entryData, partsToTakeOut } from "./take-out.js";
 
 export interface RetireOptions extends CompareOptions {
   why: string;
-  /** Hands the word's entries to `harmless`, and raises `oldest` to its `since`. */
+  /** Hands the word's entries to `harmless`, and raises `oldest` to what that needs. */
   harmless?: boolean;
   only?: string[];
 }
@@ -154,10 +156,14 @@ function editsOfWord(direction: Direction, word: string, options: RetireOptions)
     .map((entry) => ({ ...entry, why: options.why }) as YamlValue);
   if (value.length === 0) return edits;
   edits.push({ kind: "add", path: at(["harmless"]), value });
-  // With no `since`, the check says what is missing.
-  const since = versionOf(String(data.since ?? ""))?.version;
-  if (since && isBelow(registry.data.oldest ?? "", since))
-    edits.push({ kind: "set", path: at(["oldest"]), value: since });
+  const broken = Object.entries(data.broken ?? {})
+    .map(([range, why = ""]) => ({ range, why }))
+    .filter(({ range }) => rangeFault(range) === undefined);
+  const written = { since: String(data.since ?? ""), broken };
+  // Where there is no floor, the check says why.
+  const { floor } = neededOldest([written, direction.pairing.before.words.get(word) ?? {}]);
+  if (floor && isBelow(registry.data.oldest ?? "", floor))
+    edits.push({ kind: "set", path: at(["oldest"]), value: floor });
   return edits;
 }
 

@@ -35,3 +35,9 @@ export function sinceOf(since = ""): Version | undefined {
   const text = since.trim();
   return /^[\w.+-]+$/.test(text) && isNumbered(text) ? versionOf(text) : undefined;
 }
+
+/** As semver. It passes over what is no version, since `since` is free text. */
+export function highest(texts: (string | undefined)[]): string | undefined {
+  const versions = texts.flatMap((text) => versionOf(text ?? "") ?? []);
+  return versions.sort((a, b) => a.compare(b)).at(-1)?.version;
+}

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { retire } from "../../src/add/retire.js";
 import { HISTORY, story, TAGS } from "../support/story.js";
 
 const proto = "message Cmd { int32 a = 1; }";
@@ -42,4 +43,32 @@ test("a word with no since is asked for one, whatever oldest is", async () => {
   const [first] = await s.findings({ ...handed, words, oldest: "9.0.0" });
   expect(first).toMatchObject({ rule: "unguarded", severity: "error" });
   expect(first.fix).toMatch(/^Give w a "since".* keep the word, which costs nothing\.$/);
+});
+
+const brokenIn = (state, range) => ({
+  ...state,
+  words: { w: { ...state.words.w, broken: { [range]: "It crashes." } } },
+});
+
+test("oldest must be above each broken range, released or in the tree", async () => {
+  const s = story(TAGS);
+  await s.release("v1", brokenIn(live, "1.5"));
+  const [first] = await s.findings({ ...handed, oldest: "1.5.9" });
+  expect(first.fix).toMatch(/^Write "oldest: 1.6.0"/);
+  const raised = { ...handed, oldest: "1.6.0" };
+  expect(await found(s, raised)).toEqual([]);
+  expect(await found(s, brokenIn(raised, "1.6.0"))).toEqual(["error"]);
+  const [endless] = await s.findings(brokenIn({ ...handed, oldest: "9.0.0" }, ">=1.5"));
+  expect(endless.fix).toMatch(/no upper end, so w must stay/);
+
+  await s.release("v2", brokenIn({ ...handed, oldest: "1.4.0" }, "1.5"), "none");
+  expect([await s.errors(), await found(s)]).toEqual([[], ["note"]]);
+  expect(await found(s, brokenIn(handed, "1.5"))).toEqual(["error"]);
+});
+
+test("retire raises oldest above a broken range", async () => {
+  const s = story(TAGS);
+  await s.release("v1", brokenIn(live, "1.5"));
+  await retire("w", { cwd: s.project.path, harmless: true, why: "All have it." });
+  expect(JSON.parse(s.repo.read("capabilities.yaml")).oldest).toBe("1.6.0");
 });

@@ -3,6 +3,7 @@ import type { Broken, Contract, Word } from "../../contract/contract.js";
 import type { Command, Entry } from "../../contract/entries.js";
 import type { SpelledExample } from "../../contract/example-spelling.js";
 import type { Example } from "../../contract/examples.js";
+import type { NeededOldest } from "../../contract/needed-oldest.js";
 import type { Use } from "../../contract/uses.js";
 
 /** What differs between two contracts. Uses and entries are in the next contract's terms. */
@@ -81,10 +82,15 @@ export type OldestChange =
   | { kind: "oldest-raised"; was?: string }
   | { kind: "oldest-lowered"; was: string }
   /**
-   * What a retired word covered is sent to agents below its `since`. This change is `retiring` it,
-   * or has `lowered` the oldest version; or else it was `released` so.
+   * What a retired word covered is sent to agents below its `since`, or in a `broken` range.
+   * This change is `retiring` it, or has `lowered` the oldest version; or else it was `released` so.
    */
-  | { kind: "unguarded"; word: string; since?: string; cause: "retiring" | "lowered" | "released" };
+  | ({
+      kind: "unguarded";
+      word: string;
+      since?: string;
+      cause: "retiring" | "lowered" | "released";
+    } & NeededOldest);
 
 /** Of a released word. `example` is the registry's, and `was` the released one. */
 export type ExampleChange =

@@ -55,9 +55,9 @@ function resolveWord(
   if (data.tightens !== undefined) word.tightens = data.tightens;
   if (data.aliases) word.aliases = aliasesOf(data);
   if (data.provisional) word.provisional = true;
-  if (data.retired !== undefined) return { ...word, retired: data.retired };
   const broken = resolveBroken(registry, name, data);
   if (broken.length > 0) word.broken = broken;
+  if (data.retired !== undefined) return { ...word, retired: data.retired };
   if (!data.covers && !registry.lost(path) && !registry.lost(["words", name, "retired"])) {
     registry.reject(
       path,

@@ -1,9 +1,10 @@
 // The pass over `oldest`. Once what a word covered is sent without the word, only `oldest` keeps it
-// from an agent that is older than the word.
+// from an agent that is older than the word, or that gets it wrong.
 // In: the releases and the next contract. Out: edits of `oldest`, and retired words that it misses.
 import { derived } from "../../../base/collections.js";
 import type { Contract, Word } from "../../../contract/contract.js";
-import { isBelow, versionOf } from "../../../contract/versions.js";
+import { neededOldest } from "../../../contract/needed-oldest.js";
+import { highest, isBelow } from "../../../contract/versions.js";
 import type { OldestChange } from "../changes.js";
 import { type Comparison, compare, differingSites, goalAt, withStatus } from "../comparison.js";
 import { someHolds } from "../conditions.js";
@@ -24,12 +25,13 @@ export function diffOldest({ nearest, all }: Past, next: Contract): OldestChange
 
   const unguarded = (is: Word): OldestChange[] => {
     const word = is.name;
-    // An edit of `since` that comes with the change cannot lower the bar.
-    const since = highest([is.since, ...nearest.map(({ words }) => words.get(word)?.since)]);
-    if (reaches(next.oldest, since)) return [];
     const live = all.findLast(({ words }) => words.has(word) && !isRetired(words.get(word)));
+    const forms = [next, ...nearest].flatMap(({ words }) => words.get(word) ?? []);
+    const since = highest(forms.map((form) => form.since));
+    const { floor, endless } = neededOldest([...forms, { broken: live?.words.get(word)?.broken }]);
+    if (reaches(next.oldest, floor)) return [];
     const sites = live && sitesSentWithout(comparisonWith(live), word);
-    const found = { kind: "unguarded", word, since } as const;
+    const found = { kind: "unguarded", word, since, floor, endless } as const;
 
     if (!all.some(({ words }) => isRetired(words.get(word)))) {
       // A use that `harmless` does not take over is left behind, which is an error of its own.
@@ -38,8 +40,9 @@ export function diffOldest({ nearest, all }: Past, next: Contract): OldestChange
         sites?.some(({ after }) => withStatus(comparisonWith(live), after, "harmless").length > 0);
       return isHanded ? [{ ...found, cause: "retiring" }] : [];
     }
+    const isLowered = [since, floor].some((bar) => reaches(was, bar) && !reaches(next.oldest, bar));
     // Where no release shows what the word covered, it may be anything.
-    if (reaches(was, since)) return sites?.length === 0 ? [] : [{ ...found, cause: "lowered" }];
+    if (isLowered) return sites?.length === 0 ? [] : [{ ...found, cause: "lowered" }];
     return sites?.length ? [{ ...found, cause: "released" }] : [];
   };
 
@@ -57,12 +60,6 @@ function isRetired(word: Word | undefined): boolean {
 
 function reaches(oldest: string | undefined, version: string | undefined): boolean {
   return oldest !== undefined && version !== undefined && !isBelow(oldest, version);
-}
-
-/** As semver. It passes over what is no version, since `since` is free text. */
-function highest(texts: (string | undefined)[]): string | undefined {
-  const versions = texts.flatMap((text) => versionOf(text ?? "") ?? []);
-  return versions.sort((a, b) => a.compare(b)).at(-1)?.version;
 }
 
 /** Where a message that needed the word is now let through, with no new word in its place. */
