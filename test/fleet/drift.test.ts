@@ -218,3 +218,13 @@ test("an agent below oldest fails, as does one whose version has no number", () 
     "leaves out 2 agents (1 silent) on 1.5.9 and nightly",
   );
 });
+
+test("of records in no known order, the one below oldest counts", () => {
+  const repo = releasedExample().edit("capabilities.yaml", "format: 1", "$&\noldest: 1.6");
+  const records = ["1.5.9", "1.10.0"].map((version) => agent("a", version, ALL));
+  for (const fleet of [records, [...records].reverse()]) {
+    const { code, report } = judged(repo, fleet);
+    expect([code, report.findings[0].rule]).toEqual([1, "outdated"]);
+    expect(report.disputed).toEqual(fleet === records ? { agents: 1, examples: ["a"] } : undefined);
+  }
+});

@@ -27,8 +27,21 @@ export function conditionOf({ agents }: Contract, word: string): string | undefi
   return conditions.length > 0 ? [...new Set(conditions.map(unwrapped))].join(" ") : undefined;
 }
 
-/** How many of these words, which are of one direction, an announcement lacks. */
+/** How many `oldest` an announcement is below. Both directions' count, unless its words show one. */
+function oldestMissed(contract: Contract, { version, words }: Kind): number {
+  const sides = contract.reverse ? [contract, contract.reverse] : [contract];
+  const own = sides.find((side) => words.some((word) => side.words.has(word)));
+  return (own ? [own] : sides).filter(
+    ({ oldest }) => oldest !== undefined && isBelow(version, oldest),
+  ).length;
+}
+
+/**
+ * How many of these words, which are of one direction, an announcement lacks.
+ * Where no word is asked about, what counts is whether it is below `oldest`.
+ */
 export function lackCounter(contract: Contract, names: string[]): (kind: Kind) => number {
+  if (names.length === 0) return derived((kind: Kind) => oldestMissed(contract, kind));
   const all = names.map((name) =>
     askedLacksOf(contract.words.has(name) ? contract : (contract.reverse ?? contract), name),
   );

@@ -18,7 +18,7 @@ export function cautions(report: DriftReport): string[] {
       .filter(({ word }) => rollout?.words.includes(word) ?? true)
       .map((row) => unjudgedText(row, noun)),
     disputed &&
-      `${counted(disputed.agents, noun)}, such as ${listed(disputed.examples.map(shown))}, ${disputed.agents === 1 ? "has" : "have"} records that disagree about ${listed(askedWords(report), "or")}. One has no time, the same time or a time in the future, so either may be the latest. The one that lacks more is counted. Give each record its real time.`,
+      `${counted(disputed.agents, noun)}, such as ${listed(disputed.examples.map(shown))}, ${disputed.agents === 1 ? "has" : "have"} records that disagree about ${disputedAbout(report)}. One has no time, the same time or a time in the future, so either may be the latest. The one that lacks more is counted. Give each record its real time.`,
   ].flatMap((text) => (text ? `Caution: ${text}` : []));
 }
 
@@ -31,8 +31,8 @@ export function reservation(report: DriftReport): string {
   return ` But ${straddling(rollout.sharedIds, shown(rollout.by ?? ""))}${emptied.length > 0 ? left : ""}.`;
 }
 
-function askedWords({ rollout, retire }: DriftReport): string[] {
-  return rollout?.words ?? (retire ? [retire.word] : []);
+function disputedAbout({ rollout, retire }: DriftReport): string {
+  return rollout ? listed(rollout.words, "or") : (retire?.word ?? 'reaching "oldest"');
 }
 
 function straddling({ count }: SharedIds, column: string): string {

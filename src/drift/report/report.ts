@@ -21,7 +21,7 @@ export interface DriftReport extends Drift {
   superseded: number;
   /** How many records have a time in the future. */
   future?: number;
-  /** With `--word` or `--retire`: the agents whose records disagree, in an unknown order. */
+  /** The agents whose records disagree, in an unknown order. */
   disputed?: Disputed;
   /** The export is of platforms, and the words are those under `reverse`. */
   reverse?: true;
