@@ -9,11 +9,12 @@ export interface Version {
 }
 
 /**
- * As semver where it is one, and else by its first three numbers: `agent-v1.5` is 1.5.0, and
- * `2026.04.03` is 2026.4.3. A text with no number gives nothing, as does a number from 2^53 up.
+ * As semver where it is one, and else by its first dotted numbers, or a number on its own:
+ * `k8s-1.5 (abc123)` is 1.5.0, and `2026.04.03` is 2026.4.3. Other digits may be a commit's id, so
+ * `abc123` gives nothing, as does a number from 2^53 up.
  */
 export function versionOf(text: string): Version | undefined {
-  const numbers = text.match(/\d+/g)?.map(Number);
+  const numbers = /(?<!\d)\d+(?:\.\d+)+|(?<=^v?)\d+$/i.exec(text)?.[0].split(".").map(Number);
   if (!numbers) return undefined;
   const [major, minor = 0, patch = 0] = numbers;
   return ((parse(text) ?? parse(`${major}.${minor}.${patch}`)) as Version | null) ?? undefined;
@@ -25,15 +26,10 @@ export function isBelow(version: string, oldest: string): boolean {
   return !own || !floor || own.compare(floor) < 0;
 }
 
-/** Whether its numbers surely count releases. Those of a commit's id, such as `1a2b3c4`, do not. */
-export function isNumbered(text: string): boolean {
-  return /\d\.\d|^v?\d+$/i.test(text);
-}
-
 /** A `since` is free text. `1.8` is a version there, and `1.8 or 2.1` is not. */
 export function sinceOf(since = ""): Version | undefined {
   const text = since.trim();
-  return /^[\w.+-]+$/.test(text) && isNumbered(text) ? versionOf(text) : undefined;
+  return /^[\w.+-]+$/.test(text) ? versionOf(text) : undefined;
 }
 
 /** As semver. It passes over what is no version, since `since` is free text. */

@@ -198,8 +198,8 @@ describe("an announcement stays text", () => {
         ]),
       })),
     );
-    expect([seen.foreign, seen.versions]).toEqual([0, ["Word", SHOWN, "1.9.0", "1.10.0"]]);
-    expect(seen.last.map(([text]) => text)).toEqual(["0%", "50%", "100%"]);
+    expect([seen.foreign, seen.versions]).toEqual([0, ["Word", "1.9.0", "1.10.0", SHOWN]]);
+    expect(seen.last.map(([text]) => text)).toEqual(["50%", "100%", "0%"]);
     expect(new Set(seen.last.map(([, colour]) => colour)).size).toBe(3);
   });
 });

@@ -1,6 +1,6 @@
 // The agents that run a release which the registry calls gone.
 import type { History } from "../../contract/releases.js";
-import { isNumbered, type Version, versionOf } from "../../contract/versions.js";
+import { type Version, versionOf } from "../../contract/versions.js";
 import type { Cohort } from "./roster.js";
 
 export interface GoneBuilds {
@@ -23,7 +23,7 @@ export function goneBuilds({ gone, runningTags }: History, builds: Cohort[]): Go
     const last = name === key || isId ? undefined : versionInTag(name);
     const found = builds.filter(({ version: text, semver: version }) => {
       if (named.includes(text) || (isId && text.includes(name.slice(0, 7)))) return true;
-      if (!version || !isNumbered(text) || running.has(version.version)) return false;
+      if (!version || running.has(version.version)) return false;
       // A version that has no tag in this clone goes by its number.
       return versions.has(version.version) || (last !== undefined && version.compare(last) < 0);
     });

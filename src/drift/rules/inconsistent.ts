@@ -2,7 +2,7 @@ import { ensure, groupBy } from "../../base/collections.js";
 import { listed } from "../../base/phrases.js";
 import type { Draft, Rule, RuleContext } from "../../check/rules/rule.js";
 import { brokenIn } from "../../contract/contract.js";
-import { isNumbered, sinceOf } from "../../contract/versions.js";
+import { sinceOf } from "../../contract/versions.js";
 import { type Cohort, headcount } from "../fleet/roster.js";
 import { shown } from "../fleet/versions.js";
 import type { FleetViews, WordViews } from "../fleet/views.js";
@@ -63,7 +63,7 @@ function againstSince(word: WordViews, builds: Cohort[]): Map<"announced" | "lac
   if (!since) return odd;
   for (const build of builds) {
     const { semver, version } = build;
-    if (!semver || !isNumbered(version)) continue;
+    if (!semver) continue;
     const isOlder = semver.compare(since) < 0;
     // A prerelease of that very version may or may not have the word yet.
     if (isOlder && semver.compareMain(since) === 0) continue;

@@ -159,7 +159,7 @@ const agent = z.strictObject({
 const direction = {
   oldest: optional(
     "The oldest version that is still served, such as 1.4.0. The gates refuse every message for a peer below it.",
-    z.string().check(z.regex(/\d/, "must be a version, such as 1.4.0")),
+    z.string().check(z.regex(/\d\.\d|^[vV]?\d+$/, "must be a version, such as 1.4.0")),
   ),
   words: section(
     "Each word is a promise that is never widened.",

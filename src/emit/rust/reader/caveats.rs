@@ -91,12 +91,15 @@ fn version_part(text: &str) -> Option<VersionPart<'_>> {
     }
 }
 
-/// What is not semver goes by its first three numbers. A text with no number gives nothing.
+/// What is not semver goes by its first dotted numbers, or a number on its own.
 fn rank_of(version: &str) -> Option<Vec<VersionPart<'_>>> {
     semver_rank(version).or_else(|| {
-        let runs = version.split(|each: char| !each.is_ascii_digit());
-        let mut numbers = runs.filter(|run| !run.is_empty()).peekable();
-        numbers.peek()?;
+        let runs = version.split(|each: char| !each.is_ascii_digit() && each != '.');
+        let mut runs = runs.flat_map(|run| run.split("..")).map(|run| run.trim_matches('.'));
+        let bare = version.strip_prefix(['v', 'V']).unwrap_or(version);
+        let is_alone = !bare.is_empty() && bare.bytes().all(|each| each.is_ascii_digit());
+        let dotted = runs.find(|run| run.contains('.'));
+        let numbers = dotted.or_else(|| is_alone.then_some(bare))?.split('.');
         let part = |run| {
             let digits = str::trim_start_matches(run, '0');
             let digits = if digits.is_empty() { "0" } else { digits };

@@ -52,11 +52,11 @@ export const SEMVER = /^v?(\d+\.\d+\.\d+)(?:-([\dA-Za-z.-]+))?(?:\+([\dA-Za-z.-]
 
 /**
  * A text that sorts as the version does, or nothing if it has no number.
- * What is not semver goes by its first three numbers.
+ * What is not semver goes by its first dotted numbers, or a number on its own.
  */
 export function rankOf(version: unknown): string | undefined {
   const text = String(version);
-  const numbers = text.match(/\d+/g)?.map(Number);
+  const numbers = /(?<!\d)\d+(?:\.\d+)+|(?<=^v?)\d+$/i.exec(text)?.[0]?.split(".").map(Number);
   if (!numbers) return undefined;
   return semverRank(text) ?? semverRank([...numbers, 0, 0].slice(0, 3).join("."));
 }
