@@ -9,8 +9,7 @@ export interface Version {
 }
 
 /**
- * As semver where it is one after a prefix with no digits: `agent-v1.5.0-rc1` is 1.5.0-rc1.
- * Else by its first dotted numbers, or a number on its own:
+ * As semver where it is one, and else by its first dotted numbers, or a number on its own:
  * `k8s-1.5 (abc123)` is 1.5.0, and `2026.04.03` is 2026.4.3. Other digits may be a commit's id, so
  * `abc123` gives nothing, as does a number from 2^53 up.
  */
@@ -18,8 +17,7 @@ export function versionOf(text: string): Version | undefined {
   const numbers = /(?<!\d)\d+(?:\.\d+)+|(?<=^v?)\d+$/i.exec(text)?.[0].split(".").map(Number);
   if (!numbers) return undefined;
   const [major, minor = 0, patch = 0] = numbers;
-  const bare = text.replace(/^\D+/, "");
-  return ((parse(bare) ?? parse(`${major}.${minor}.${patch}`)) as Version | null) ?? undefined;
+  return ((parse(text) ?? parse(`${major}.${minor}.${patch}`)) as Version | null) ?? undefined;
 }
 
 /** A version that cannot be read cannot be cleared, so it is below any. */

@@ -113,15 +113,15 @@ fn is_safe(digits: &str) -> bool {
     digits.parse().is_ok_and(|number: u64| number < 1 << 53)
 }
 
-/// As npm's `semver` reads it, from the first digit on. Blanks and build metadata are dropped.
+/// As npm's `semver` reads it: blanks, a `v` and build metadata are dropped.
 fn semver_rank(version: &str) -> Option<Vec<VersionPart<'_>>> {
     // The blanks and the limits are JavaScript's.
     let is_blank = |each: char| each == '\u{feff}' || (each.is_whitespace() && each != '\u{85}');
-    let version = version.trim_start_matches(|each: char| !each.is_ascii_digit());
     if version.encode_utf16().nth(256).is_some() {
         return None;
     }
     let text = version.trim_matches(is_blank);
+    let text = text.strip_prefix('v').unwrap_or(text);
     let (text, build) = text.split_once('+').unwrap_or((text, "0"));
     let split = text.split_once('-');
     let release = split.map_or(text, |(release, _)| release).split('.');

@@ -48,7 +48,7 @@ export function isIn(rank: string | undefined, { spans }: Versions): boolean {
   );
 }
 
-export const SEMVER = /^(\d+\.\d+\.\d+)(?:-([\dA-Za-z.-]+))?(?:\+([\dA-Za-z.-]+))?$/;
+export const SEMVER = /^v?(\d+\.\d+\.\d+)(?:-([\dA-Za-z.-]+))?(?:\+([\dA-Za-z.-]+))?$/;
 
 /**
  * A text that sorts as the version does, or nothing if it has no number.
@@ -61,9 +61,8 @@ export function rankOf(version: unknown): string | undefined {
   return semverRank(text) ?? semverRank([...numbers, 0, 0].slice(0, 3).join("."));
 }
 
-/** As npm's `semver` reads it, from the first digit on. Blanks and build metadata are dropped. */
-export function semverRank(version: string): string | undefined {
-  const text = version.replace(/^\D+/, "");
+/** As npm's `semver` reads it: blanks, a `v` and build metadata are dropped. */
+export function semverRank(text: string): string | undefined {
   const match = text.length > 256 ? null : SEMVER.exec(text.trim());
   if (!match) return undefined;
   const [release = [], preRelease = [], build = []] = match
