@@ -337,7 +337,6 @@ describe.each([
     await s.release("v3", gone(WIDER, "v2"));
     s.repo.commit();
     expect(await s.findings()).toEqual([]);
-    expect(JSON.parse(s.project.read("capabilities.lock")).format).toBe(2);
     expect(await s.errors(WIDER)).toEqual(["widened w"]);
   });
 

@@ -54,7 +54,7 @@ test("on GitLab, the job fails, and leaves a report and a log", () => {
   expect(err).toMatch(/error\[widened\].*Compared with main/s);
   expect(report).toEqual([
     {
-      description: `${finding.message}\n${finding.fix}`,
+      description: `${finding.message}\n${finding.fix}\n\nThis adds the word, and asks for the rest:\n\n  ${finding.command}`,
       check_name: "capword/widened",
       fingerprint: expect.stringMatching(/^[0-9a-f]{64}$/),
       severity: "major",
