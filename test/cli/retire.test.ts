@@ -83,7 +83,7 @@ test("--harmless hands over the entries with their with and when, in either dire
 
 test("a reverse word's field may be deleted", () => {
   const repo = released().edit("t.proto", "bool hot = 1;", "");
-  expect(retire(repo, "hot").reverse.words.hot).toEqual({ ...prose, retired: WHY });
+  expect(retire(repo, "hot").reverse.words.hot).toEqual({ ...prose, since: "2.0.0", retired: WHY });
   expect(repo.read("t.proto")).toContain("reserved 1;");
 });
 
