@@ -150,13 +150,12 @@ describe("a range", () => {
     expect(findingsBetween(project(ranges(["1.5.0"])), edited)).toEqual([]);
   });
 
-  test("is dropped when its word is retired", () => {
+  test("stays when its word is retired, and the floor must pass it", () => {
     const retired = state({ "1.5.0": EMPTY }, {}, { retired: "Every agent has it." });
     const after = project({ ...retired, harmless: ["Cmd.backup"] });
-    const messages = findingsBetween(project(ranges(["1.5.0"])), after).map(
-      ({ message }) => message,
-    );
-    expect(messages.join("\n")).toContain(dropped('"1.5.0"'));
+    const findings = findingsBetween(project(ranges(["1.5.0"])), after);
+    expect(findings.map(({ rule }) => rule)).toContain("unguarded");
+    expect(after.contract.words.get("backup").broken).toMatchObject([{ range: "1.5.0" }]);
   });
 
   test("is shown once, however many releases follow", async () => {
