@@ -5,7 +5,7 @@ import type { Contract } from "../contract/contract.js";
 import type { FindingParts } from "../contract/findings.js";
 import type { Project } from "../contract/project.js";
 import type { History } from "../contract/releases.js";
-import { findMergeBase, isOnTarget } from "./git/released.js";
+import { findMergeBase } from "./git/released.js";
 import { reverseProject } from "./history/timeline.js";
 import { type Available, releasedContract } from "./open.js";
 import { judgeAgainst } from "./plan.js";
@@ -23,7 +23,7 @@ export function markMerged(
   if (!contract) return findings;
   try {
     // What was pushed with no pull request has been shown to nobody yet.
-    if (isOnTarget(project)) return findings;
+    if (base.isOnTarget()) return findings;
     const atBase = { ...released, history: withoutBranch(history, contract) };
     const had = new Set(judgeAgainst(withContract(project, contract), atBase).map(keyOf));
     // A note may stand for more than it did in the same words, as when a word with `tightens` grows.

@@ -68,28 +68,27 @@ export function findNamed(project: Project, name: string, flag: string): Release
   }
 }
 
+export type MergeBase = Available & {
+  /** Whether the project is just as its target branch has it, as in the run that follows a push. */
+  isOnTarget(): boolean;
+};
+
 /** The project where this branch left its target. Absent where this clone cannot show that. */
-export function findMergeBase(project: Project): Available | undefined {
+export function findMergeBase(project: Project): MergeBase | undefined {
   const { repository: root } = project.paths;
   if (root === undefined) return undefined;
   try {
     const repository = openRepository(root);
     const target = nearestTarget(repository, project);
-    return target && atMergeBase(openLocks(repository, project), target);
+    if (!target) return undefined;
+    const isOnTarget = (): boolean =>
+      mergeBase(repository, target.id) === repository.heads[0] &&
+      !differsFromHead(repository, project);
+    return { ...atMergeBase(openLocks(repository, project), target), isOnTarget };
   } catch (error) {
     if (error instanceof Unavailable || error instanceof InputError) return undefined;
     throw error;
   }
-}
-
-/** Whether the project is just as its target branch has it, as in the run that follows a push. */
-export function isOnTarget(project: Project): boolean {
-  const { repository: root } = project.paths;
-  if (root === undefined) return false;
-  const repository = openRepository(root);
-  const target = nearestTarget(repository, project);
-  const isBase = target && mergeBase(repository, target.id) === repository.heads[0];
-  return !!isBase && !differsFromHead(repository, project);
 }
 
 export function lockOnDisk(project: Project, because: string): Available {
