@@ -27,13 +27,27 @@ export interface ExampleMessage {
   [field: string]: ExampleValue;
 }
 
-export interface Example {
+/** One message, and what must come of it. */
+export interface ExampleStep {
   /** As `rootName` gives it. */
   root: string;
   send: ExampleMessage;
   /** A full name. Absent where the contract has no reply for the root, or nothing chose one. */
   reply?: string;
   expect?: ExampleMessage;
+  /** What the adapter's test double must have seen. Sorted, and absent where there are none. */
+  effects?: string[];
+}
+
+/** Its last step, which for most examples is the only one. */
+export interface Example extends ExampleStep {
+  /** The steps before it, in order. Absent where there are none. */
+  earlier?: ExampleStep[];
+}
+
+export function stepsOf<Step>(last: Step & { earlier?: Step[] }): Step[] {
+  const { earlier = [], ...step } = last;
+  return [...earlier, step as Step];
 }
 
 /** The registry's `verify` key. It is no part of the promise, so the lock leaves it out. */

@@ -31,6 +31,8 @@ import { isLeaf } from "../contract/well-known.js";
 export interface Probe extends Pick<Example, "root" | "send" | "reply"> {
   /** The type of `send`. */
   type: string;
+  /** What the same process is sent first, in order. */
+  earlier?: Probe[];
   /** The example that it is, or was grown from. */
   from?: Example;
 }
