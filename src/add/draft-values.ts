@@ -109,6 +109,8 @@ function itemFor(types: Types, field: Field, setting: Setting): ExampleValue {
 function standIn(types: Types, field: Field): ExampleValue {
   if (scalarOf(field) === "string") return TEXT;
   const child = childOf(field);
+  // An empty `Value` has no JSON form.
+  if (child === "google.protobuf.Value") return null;
   if (child !== undefined)
     return isWellKnown(child) ? bytesToExample(types, child, new Uint8Array()) : {};
   if (field.type === "bytes") return "AQ==";

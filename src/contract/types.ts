@@ -59,6 +59,8 @@ export interface Field {
   rules?: string[];
   /** An `int32` that is a `google.protobuf.NullValue`. Only JSON shows that, so the lock leaves it out. */
   isNull?: true;
+  /** Its strings need not be UTF-8, as in proto2. Only `verify` asks, so the lock leaves it out. */
+  skipsUtf8Check?: true;
 }
 
 /** Both ends are included. */

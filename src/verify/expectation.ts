@@ -10,6 +10,7 @@ import {
 } from "../contract/examples.js";
 import { childOf, type Field, fieldOf, isSingular, type Types } from "../contract/types.js";
 import { isLeaf } from "../contract/well-known.js";
+import { NO_JSON_FORM } from "../load/proto-json/index.js";
 import { clipped } from "./lines.js";
 import { itemText, jsonName } from "./replies.js";
 import { flow } from "./show.js";
@@ -52,6 +53,8 @@ function float(value: ExampleValue): number {
 function hasAtLeast(found: ExampleValue | undefined, wanted: ExampleValue): boolean {
   if (typeof wanted !== "object" || typeof found !== "object" || !wanted || !found)
     return found === wanted;
+  // `{}` asks for a `Struct`, which a NaN is not.
+  if (NO_JSON_FORM in found) return false;
   if (Array.isArray(wanted) || Array.isArray(found))
     return flow(inKeyOrder(found)) === flow(inKeyOrder(wanted));
   return Object.entries(wanted).every(([key, value]) => hasAtLeast(found[key], value));

@@ -118,7 +118,7 @@ test.each([
   ["6a01ff", "These bytes hold a string that JSON cannot express."],
   ["0a00", "These bytes are not a valid t.Cmd: in t.Cmd, a field has the wrong wire type."],
 ])("%s is no example", (bytes, expected) => {
-  expect(() => json(bytes)).toThrow(expected);
+  expect(() => bytesToExample(contract, "t.Cmd", Buffer.from(bytes, "hex"), [])).toThrow(expected);
 });
 
 test("a Value may be nested beyond protobufjs's limit, which is left as it was", () => {

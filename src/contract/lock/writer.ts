@@ -99,7 +99,7 @@ function fieldRecord(field: Field): Field {
     bits: field.bits,
     json: field.json,
     rules: field.rules,
-  } satisfies Record<Exclude<keyof Field, "isNull">, unknown>;
+  } satisfies Record<Exclude<keyof Field, "isNull" | "skipsUtf8Check">, unknown>;
 }
 
 function enumRecord({ name, values, reserved }: EnumType): Lock["enums"][number] {

@@ -28,34 +28,40 @@ import { JsonFault, type JsonPath, MAX_JSON_DEPTH, TOO_DEEP } from "./fault.js";
 import { floatValue } from "./scalars.js";
 import { bytesToWellKnown, isDescribed } from "./well-known.js";
 
+/** The key under which a reply holds a well-known type that ProtoJSON cannot express. */
+export const NO_JSON_FORM = "(no JSON form)";
+
 interface Decoding {
   types: Types;
-  /** Where the bytes stand in what the user wrote. */
-  path: JsonPath;
+  /** Where the bytes stand in what the user wrote. A reply has none. */
+  path?: JsonPath;
   depth: number;
 }
 
 /**
  * A field with no presence is there even if it is zero. Fields that the type lacks are left out,
  * and so are those of an external type. Malformed bytes throw a `JsonFault` at `path`.
+ *
+ * An example is kept as JSON, so with a `path`, a value that has no JSON form throws too. A reply
+ * may hold one: a well-known type goes under `NO_JSON_FORM`, and a string is as `stringValue` says.
  */
 export function bytesToExample(
   types: Types,
   type: string,
   bytes: Uint8Array,
-  path: JsonPath = [],
+  path?: JsonPath,
 ): ExampleMessage {
   try {
-    const decoding = { types, path, depth: path.length };
+    const decoding = { types, path, depth: path?.length ?? 0 };
     return messageValue(decoding, type, Buffer.from(bytes)) as ExampleMessage;
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;
-    throw new JsonFault(path, `These bytes are not a valid ${type}: ${error.message}.`);
+    throw new JsonFault(path ?? [], `These bytes are not a valid ${type}: ${error.message}.`);
   }
 }
 
 function messageValue(outer: Decoding, type: string, bytes: Buffer): ExampleValue {
-  if (outer.depth > MAX_JSON_DEPTH) throw new JsonFault(outer.path, TOO_DEEP);
+  if (outer.depth > MAX_JSON_DEPTH) throw new JsonFault(outer.path ?? [], TOO_DEEP);
   const decoding = { ...outer, depth: outer.depth + 1 };
   if (type === ANY) return anyValue(decoding, bytes);
   const wellKnown = wellKnownType(type);
@@ -100,7 +106,7 @@ function fieldValue(decoding: Decoding, owner: string, field: Field, copies: Raw
     const isEmpty = field.embedded && !isLeaf(decoding.types, field.embedded) && isZero(raw);
     return isEmpty ? {} : itemValue(decoding, field, raw);
   }
-  const key = scalarField(1, field.key);
+  const key = { ...scalarField(1, field.key), skipsUtf8Check: field.skipsUtf8Check };
   const item: Field = { ...field, number: 2, label: "explicit", key: undefined };
   return Object.fromEntries(
     copies.map((entry) => {
@@ -135,35 +141,60 @@ function itemValue(decoding: Decoding, field: Field, raw: Raw): ExampleValue {
     return type.endsWith("64") ? String(raw) : (raw as number | boolean);
   }
   if (kind === "message") return messageValue(decoding, type, raw);
-  if (type === "string") return isUtf8(raw) ? raw.toString() : noJsonForm(decoding, type);
+  if (type === "string") return stringValue(decoding, field, raw);
   const opened = embedded === undefined ? undefined : messageValue(decoding, embedded, raw);
   // Text in a `bytes` field is base64, so an embedded `Duration` cannot be "1s".
   return typeof opened === "object" ? opened : raw.toString("base64");
+}
+
+/**
+ * Where it is not UTF-8, each byte past ASCII becomes half a surrogate pair: 0xE9 is "\udce9". No
+ * valid string has one, and no example may.
+ */
+function stringValue(decoding: Decoding, field: Field, bytes: Buffer): ExampleValue {
+  if (isUtf8(bytes)) return bytes.toString();
+  if (!field.skipsUtf8Check) throw new Malformed("a string is not UTF-8");
+  const half = (byte: string): string => String.fromCharCode(0xdc00 + byte.charCodeAt(0));
+  return noJsonForm(decoding, "string", bytes.toString("latin1").replace(/[\x80-\xff]/g, half));
 }
 
 function anyValue(decoding: Decoding, bytes: Buffer): ExampleValue {
   const fields: [Field, Field] = [scalarField(1, "string"), scalarField(2, "bytes")];
   const [rawUrl, held] = pairIn(decoding.types, ANY, fields, bytes);
   const url = String(itemValue(decoding, fields[0], rawUrl));
-  if (!isDescribed(decoding.types, typeInUrl(url))) return url === "" ? {} : { "@type": url };
-  return { "@type": url, value: messageValue(decoding, typeInUrl(url), held as Buffer) };
+  const [type, payload] = [typeInUrl(url), held as Buffer];
+  const head: ExampleMessage = url === "" ? {} : { "@type": url };
+  const unopened = (): ExampleValue =>
+    noJsonForm(decoding, ANY, { ...head, [NO_JSON_FORM]: `0x${payload.toString("hex")}` });
+  // A type that the contract lacks is left out, as a field is. An odd URL names no type at all.
+  if (!isDescribed(decoding.types, type))
+    return /^\w+(\.\w+)*$/.test(type) || payload.length === 0 ? head : unopened();
+  try {
+    return { ...head, value: messageValue(decoding, type, payload) };
+  } catch (error) {
+    // Protobuf's parsers do not look into the payload.
+    if (error instanceof Malformed && !decoding.path) return unopened();
+    throw error;
+  }
 }
 
 function wellKnownValue(decoding: Decoding, type: Type, bytes: Buffer): ExampleValue {
   const name = type.fullName.slice(1);
-  let json: ExampleValue | undefined;
+  let json: ExampleValue;
   try {
-    json = bytesToWellKnown(type, bytes);
+    json = bytesToWellKnown(type, bytes, (part, fields) =>
+      noJsonForm(decoding, part, { [NO_JSON_FORM]: fields }),
+    );
   } catch (error) {
+    if (error instanceof JsonFault) throw error;
     throw new Malformed(`in ${name}, ${(error as Error).message}`);
   }
-  if (json === undefined) return noJsonForm(decoding, name);
   // protobufjs gives the float 0.1 as 0.10000000149011612.
   const isFloat = type.name === "FloatValue" && typeof json === "number" && json !== 0;
   return isFloat ? floatValue("float", Number(json)) : json;
 }
 
-/** Such as a mask with the path `disk_0`, a NaN in a `Value`, or a string that is not UTF-8. */
-function noJsonForm({ path }: Decoding, type: string): never {
-  throw new JsonFault(path, `These bytes hold a ${type} that JSON cannot express.`);
+function noJsonForm({ path }: Decoding, type: string, inReply: ExampleValue): ExampleValue {
+  if (path) throw new JsonFault(path, `These bytes hold a ${type} that JSON cannot express.`);
+  return inReply;
 }

@@ -19,16 +19,51 @@ export function wellKnownToBytes(type: Type, json: ExampleValue): Uint8Array {
   return deeply(() => type.encode(fromJson(type, json)).finish());
 }
 
-/** Nothing where the message is valid but has no JSON form. Throws where the bytes are not valid. */
-export function bytesToWellKnown(type: Type, bytes: Uint8Array): ExampleValue | undefined {
-  return deeply(() => {
-    const message = type.decode(bytes);
-    try {
-      return inKeyOrder(protoJson().toJson(type, message));
-    } catch {
-      return undefined;
-    }
-  });
+/** Gives what stands for a valid message that has no JSON form, from its type's name and its fields. */
+type Otherwise = (type: string, fields: ExampleValue) => ExampleValue;
+
+/** Throws where the bytes are not valid. */
+export function bytesToWellKnown(
+  type: Type,
+  bytes: Uint8Array,
+  otherwise: Otherwise,
+): ExampleValue {
+  return deeply(() => inKeyOrder(toJson(type, type.decode(bytes), otherwise)));
+}
+
+/** The fields of `Struct`, `ListValue`, `Value` and `FieldMask` that `toJson` reads. */
+interface Decoded extends Message {
+  fields?: Record<string, Decoded>;
+  values?: Decoded[];
+  kind?: string;
+  structValue?: Decoded;
+  listValue?: Decoded;
+  paths?: string[];
+}
+
+/** A `Struct` is taken apart here, so that one NaN does not hide the values beside it. */
+function toJson(type: Type, message: Decoded, otherwise: Otherwise): ExampleValue {
+  const inner = (name: string, part?: Decoded): ExampleValue => {
+    const partType = wellKnownType(`google.protobuf.${name}`) as Type;
+    return toJson(partType, part ?? partType.create(), otherwise);
+  };
+  const { fields = {}, values = [], kind, paths = [] } = message;
+  if (type.name === "Struct")
+    return Object.fromEntries(
+      Object.entries(fields).map(([key, item]) => [key, inner("Value", item)]),
+    );
+  if (type.name === "ListValue") return values.map((item) => inner("Value", item));
+  if (kind === "structValue") return inner("Struct", message.structValue);
+  if (kind === "listValue") return inner("ListValue", message.listValue);
+  // protobufjs would write a `Value` with no kind as null, and the one path "a,b" as two.
+  const isMistaken = type.name === "Value" ? !kind : paths.some((path) => /^$|,/.test(path));
+  try {
+    if (!isMistaken) return protoJson().toJson(type, message);
+  } catch {
+    // Such as the path `disk_0`, a NaN in a `Value`, or a time that is out of range.
+  }
+  const plain = type.toObject(message, { longs: String, bytes: String, json: true });
+  return otherwise(type.fullName.slice(1), plain);
 }
 
 /** protobufjs's, mended for bytes and floats. */

@@ -5,6 +5,7 @@ import { RULE_OPTIONS } from "./validation-rules.js";
 export interface Features {
   fieldPresence?: string;
   messageEncoding?: string;
+  utf8Validation?: string;
 }
 
 interface Declaration {

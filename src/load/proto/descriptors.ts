@@ -112,6 +112,7 @@ function declareFile(file: FileDescriptorProto, locate: Locate, rulesOf: RulesOf
 
   const features = {
     fieldPresence: file.syntax === "proto3" ? "IMPLICIT" : "EXPLICIT",
+    utf8Validation: file.syntax === "proto3" || file.syntax === "editions" ? "VERIFY" : "NONE",
     ...file.options?.features,
   };
   for (const [index, type] of file.messageType.entries())
@@ -182,6 +183,7 @@ function declareField(
     : { number, name, label: oneof ? "explicit" : labelOf(field, features), type: typeOf(field) };
   if (!entry && (field.type === "TYPE_GROUP" || features.messageEncoding === "DELIMITED"))
     declared.group = true;
+  if (features.utf8Validation === "NONE") declared.skipsUtf8Check = true;
   if (oneof && !field.proto3Optional) declared.oneof = oneof.name;
   if (defaultValue !== undefined)
     declared.default =

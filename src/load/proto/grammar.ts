@@ -179,6 +179,8 @@ function readField(reader: Reader, scope: Scope, oneof?: string): DeclaredField 
       field.group = true;
   }
   reader.mark?.(qualified(scope.name, field.name), start, end);
+  if (reader.edition === "proto2" || feature("features.utf8_validation", options, scope) === "NONE")
+    field.skipsUtf8Check = true;
   if (options) applyOptions(field, options);
   return field;
 }
@@ -187,6 +189,7 @@ function readField(reader: Reader, scope: Scope, oneof?: string): DeclaredField 
 const FEATURE_VALUES: Record<string, string[]> = {
   "features.field_presence": ["", "EXPLICIT", "IMPLICIT", "LEGACY_REQUIRED"],
   "features.message_encoding": ["", "LENGTH_PREFIXED", "DELIMITED"],
+  "features.utf8_validation": ["", "", "VERIFY", "NONE"],
 };
 
 function feature(name: string, own: Options | undefined, scope?: Scope): string | undefined {

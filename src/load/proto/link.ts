@@ -158,6 +158,8 @@ function linkField(declared: DeclaredField, symbol?: Target, values?: DeclaredEn
     json,
     rules,
   };
+  if (declared.skipsUtf8Check && (type === "string" || key === "string"))
+    field.skipsUtf8Check = true;
   if (symbol?.kind === "message") {
     field.kind = "message";
     field.type = symbol.name;
