@@ -2,11 +2,12 @@
 import { typeInUrl } from "../contract/examples.js";
 import { sentRootsNamed } from "../contract/reach.js";
 import type { RegistryPath } from "../contract/registry-path.js";
+import type { Verdict } from "../contract/semantics/evaluate.js";
 import { evaluateExample } from "../contract/semantics/examples.js";
 import { ANY, childOf, derivedJsonName } from "../contract/types.js";
 import type { EntryData } from "../load/registry/entries.js";
-import { resolveExample } from "../load/registry/examples.js";
-import type { ExampleData } from "../load/registry/schema.js";
+import { resolveStep, writtenSteps } from "../load/registry/examples.js";
+import type { ExampleData, StepData } from "../load/registry/schema.js";
 import { valueAt } from "../load/registry/yaml.js";
 import { isDeleted, type Versions, whatIsLeft } from "./deleted.js";
 
@@ -47,42 +48,59 @@ function inEntry(versions: Versions, entry: EntryData, path: RegistryPath): Regi
   });
 }
 
-/** An example loses the deleted fields. It goes whole with its command, or if it then misfits. */
+/** An example loses the deleted fields. It goes whole with any step's command, or if it then misfits. */
 function inExample(
   versions: Versions,
   data: ExampleData,
   path: RegistryPath,
   word?: string,
 ): RegistryPath[] {
+  const steps = writtenSteps(data, path).map((step) => inStep(versions, step.data, step.path));
+  if (steps.some((step) => step?.isGone)) return [path];
+  if (!steps.every((step) => step !== undefined)) return [];
+  const mustNeed = word !== undefined && versions.pairing.before.words.get(word)?.covers.length;
+  const isMisfit =
+    steps.some(({ left }) => left?.uncovered.length) ||
+    (mustNeed && !steps.some(({ left }) => left?.needs.includes(word)));
+  if (isMisfit && steps.some(({ sent }) => sent.length > 0)) return [path];
+  return steps.flatMap(({ sent, expected }) => [...sent, ...expected]);
+}
+
+interface StepLosses {
+  /** Its command was deleted. */
+  isGone: boolean;
+  sent: RegistryPath[];
+  expected: RegistryPath[];
+  /** Of what it sends without the deleted fields. */
+  left?: Verdict;
+}
+
+/** Nothing for a step that the lock's types cannot read. */
+function inStep(versions: Versions, data: StepData, path: RegistryPath): StepLosses | undefined {
   const { registry, pairing } = versions;
   const { before } = pairing;
   const scope = { types: before, declared: before };
-  const example = resolveExample(registry, scope, data, path);
+  const step = resolveStep(registry, scope, data, path);
   const [root] = sentRootsNamed(before, data.root);
-  if (!example || !root) return [];
+  if (!step || !root) return undefined;
   const isSent = pairing.roots.some(
     ({ before: was }) => was.sent && was.type === root.type && was.method === root.method,
   );
   const send = registry.typed([...path, "send"]);
   const sent = deletedIn(versions, root.type, send, []);
-  if (!isSent || sent.some(({ isArm }) => isArm)) return [path];
-
   for (const { at } of sent.toReversed()) {
     const [owner, key = ""] = [valueAt(send, at.slice(0, -1)), at.at(-1)];
     if (Array.isArray(owner)) owner.splice(Number(key), 1);
     else delete (owner as Record<string, unknown>)[key];
   }
-  const rest = resolveExample({ ...registry, typed: () => send }, scope, { root: data.root }, path);
-  if (rest && sent.length > 0) {
-    const { needs, uncovered } = evaluateExample(before, rest);
-    const mustNeed = word !== undefined && before.words.get(word)?.covers.length;
-    if (uncovered.length > 0 || (mustNeed && !needs.includes(word))) return [path];
-  }
-  const expected = example.reply ? deletedIn(versions, example.reply, data.expect, []) : [];
-  return [
-    ...sent.map(({ at }) => [...path, "send", ...at]),
-    ...expected.map(({ at }) => [...path, "expect", ...at]),
-  ];
+  const rest = resolveStep({ ...registry, typed: () => send }, scope, { root: data.root }, path);
+  const expected = step.reply ? deletedIn(versions, step.reply, data.expect, []) : [];
+  return {
+    isGone: !isSent || sent.some(({ isArm }) => isArm),
+    sent: sent.map(({ at }) => [...path, "send", ...at]),
+    expected: expected.map(({ at }) => [...path, "expect", ...at]),
+    left: rest && evaluateExample(before, rest),
+  };
 }
 
 /** Where ProtoJSON of the lock's `type` sets a deleted field or enum value. */

@@ -33,7 +33,10 @@ export function addAdd(program: Command): void {
       "a use, or not and a use, without which it needs no word",
       repeated,
     )
-    .option("--example", "draft an example for each of its uses, for you to fill in")
+    .option(
+      "--example",
+      "draft an example for each of its uses, to which you add expect or effects",
+    )
     .option("--reverse", "add it under reverse, for what agents send to a platform")
     .option("--constant <name>", "the constants' name (default: named as the others are)")
     .option("--tightens <text>", "why it may cover messages that are sent today")

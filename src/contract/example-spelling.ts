@@ -1,22 +1,41 @@
 // An example as a person would write it in the registry.
 
 import { sortedBy, uniqueBy } from "../base/collections.js";
+import { listed } from "../base/phrases.js";
 import type { Contract, Word } from "./contract.js";
-import { type Example, type ExampleValue, exampleToJson, inKeyOrder } from "./examples.js";
+import {
+  type Example,
+  type ExampleStep,
+  type ExampleValue,
+  exampleToJson,
+  inKeyOrder,
+  stepsOf,
+} from "./examples.js";
 import { sentRootsNamed, sentType } from "./reach.js";
 
 /** `send` and `expect` are ProtoJSON. `root` and `reply` are there only where there is a choice. */
-export interface SpelledExample {
+export interface SpelledStep {
   root?: string;
   send: ExampleValue;
   reply?: string;
   expect?: ExampleValue;
+  effects?: string[];
 }
 
-export function spellExample(
+/** An example of several steps has no `send` of its own. */
+export type SpelledExample =
+  | (SpelledStep & { steps?: undefined })
+  | ({ steps: SpelledStep[] } & { [Key in keyof SpelledStep]?: undefined });
+
+export function spellExample(contract: Contract, example: Example): SpelledExample {
+  if (!example.earlier) return spellStep(contract, example);
+  return { steps: stepsOf<ExampleStep>(example).map((step) => spellStep(contract, step)) };
+}
+
+function spellStep(
   contract: Contract,
-  { root, send, reply, expect }: Example,
-): SpelledExample {
+  { root, send, reply, expect, effects }: ExampleStep,
+): SpelledStep {
   const type = sentType(contract, root);
   const replies = root.startsWith("/")
     ? []
@@ -26,13 +45,15 @@ export function spellExample(
     send: type ? exampleToJson(contract, type, send) : send,
     ...(expect && replies.length > 1 && { reply }),
     ...(expect && reply && { expect: exampleToJson(contract, reply, expect) }),
+    ...(effects && { effects }),
   };
 }
 
 /** A word's examples without repeats, in an order that the registry's does not change. */
 export function sortedExamples({ examples = [] }: Word): Example[] {
-  const key = ({ root, send, reply = "", expect = {} }: Example): string =>
-    JSON.stringify(inKeyOrder([root, send, reply, expect]));
+  const stepKey = ({ root, send, reply = "", expect = {}, effects = [] }: ExampleStep): string =>
+    JSON.stringify(inKeyOrder([root, send, reply, expect, effects]));
+  const key = (example: Example): string => stepsOf<ExampleStep>(example).map(stepKey).join();
   return sortedBy(uniqueBy(examples, key), key);
 }
 
@@ -50,9 +71,23 @@ function inline(value: ExampleValue): string {
 
 /** Within a sentence. `code` makes a message safe to show. */
 export function describeExample(
-  { root, send, expect }: SpelledExample,
+  example: SpelledExample,
   code: (text: string) => string = String,
 ): string {
+  const steps = example.steps ? example.steps : [example];
+  return steps.map((step) => describeStep(step, code)).join(", then ");
+}
+
+function describeStep(
+  { root, send, expect, effects = [] }: SpelledStep,
+  code: (text: string) => string,
+): string {
   const sent = code(`${root ? `${root} ` : ""}${inline(send)}`);
-  return expect === undefined ? sent : `${sent} is answered with ${code(inline(expect))}`;
+  const quoted = effects.map((effect) => code(JSON.stringify(effect)));
+  const outcomes = [
+    expect !== undefined && `is answered with ${code(inline(expect))}`,
+    quoted.length > 0 &&
+      `has the effect${quoted.length > 1 ? "s" : ""} ${listed(quoted, "and", quoted.length)}`,
+  ].filter(Boolean);
+  return outcomes.length > 0 ? `${sent} ${outcomes.join(" and ")}` : sent;
 }

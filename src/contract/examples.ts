@@ -50,6 +50,12 @@ export function stepsOf<Step>(last: Step & { earlier?: Step[] }): Step[] {
   return [...earlier, step as Step];
 }
 
+/** The reverse of `stepsOf`. Without steps there is no example. */
+export function fromSteps(steps: ExampleStep[]): Example | undefined {
+  const last = steps.at(-1);
+  return last && steps.length > 1 ? { ...last, earlier: steps.slice(0, -1) } : last;
+}
+
 /** The registry's `verify` key. It is no part of the promise, so the lock leaves it out. */
 export interface VerifySettings {
   /** Of commands that need no word. */

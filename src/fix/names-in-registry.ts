@@ -50,6 +50,11 @@ export function respellDirection(
   }
 
   function example(node: unknown): void {
+    const steps = get(node, "steps");
+    (steps ? itemsOf(steps) : [node]).forEach(step);
+  }
+
+  function step(node: unknown): void {
     const written = textOf(get(node, "root"));
     const root = only(sentRootsNamed(before, written && (typeNamed(renames, written) ?? written)));
     if (!root) return;

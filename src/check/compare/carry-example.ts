@@ -5,9 +5,12 @@ import { known } from "../../base/collections.js";
 import {
   type Example,
   type ExampleMessage,
+  type ExampleStep,
   type ExampleValue,
+  fromSteps,
   inKeyOrder,
   mapItems,
+  stepsOf,
   typeInUrl,
 } from "../../contract/examples.js";
 import { halvesAt, rootName } from "../../contract/reach.js";
@@ -17,15 +20,15 @@ import { type Pairing, type Side, sameType } from "./pairs.js";
 
 export interface Carried {
   example: Example;
-  /** What is left of it, under the next contract's names. Absent where its root has no pair. */
+  /** What is left of it, under the next contract's names. Absent where a step's root has no pair. */
   inNext?: Example;
   /** Nothing was left out. */
   isWhole: boolean;
-  /** An arm of a `oneof` was left out of `send`, so it is another command now. */
+  /** An arm of a `oneof` was left out of a `send`, so it is another command now. */
   lostArm: boolean;
   /** Equal for examples that send the same bytes. */
   sendKey: string;
-  /** Equal where they also expect the same. */
+  /** Equal where they also expect the same replies and effects. */
   key: string;
 }
 
@@ -37,6 +40,19 @@ interface Walk {
 }
 
 export function carryExample(pairing: Pairing, side: Side, example: Example): Carried {
+  const steps = stepsOf<ExampleStep>(example).map((step) => carryStep(pairing, side, step));
+  const inNext = steps.map((step) => step.inNext);
+  return {
+    example,
+    inNext: inNext.every((step) => step !== undefined) ? fromSteps(inNext) : undefined,
+    isWhole: steps.every((step) => step.isWhole),
+    lostArm: steps.some((step) => step.lostArm),
+    sendKey: steps.map((step) => step.sendKey).join("\n"),
+    key: steps.map((step) => step.key).join("\n"),
+  };
+}
+
+function carryStep(pairing: Pairing, side: Side, example: ExampleStep): Carried {
   const root = pairing.roots.find(
     (each) => each[side].sent && rootName(each[side]) === example.root,
   );
@@ -48,7 +64,7 @@ export function carryExample(pairing: Pairing, side: Side, example: Example): Ca
   const expecting: Walk = { ...sending, isSent: false, leftOut: [] };
   const send = shared(sending, root.before.type, root.after.type, example.send) as ExampleMessage;
   const replies = example.expect && replyTypes(pairing, side, example, root.after.method);
-  const inNext: Example = { root: rootName(root.after), send };
+  const inNext: ExampleStep = { root: rootName(root.after), send, effects: example.effects };
   if (replies && example.expect) {
     inNext.reply = replies.after;
     inNext.expect = shared(
@@ -72,14 +88,14 @@ export function carryExample(pairing: Pairing, side: Side, example: Example): Ca
       sending.leftOut.length + expecting.leftOut.length === 0 && !example.expect === !replies,
     lostArm: sending.leftOut.some(({ oneof }) => oneof !== undefined),
     sendKey,
-    key: sendKey + JSON.stringify(expected),
+    key: sendKey + JSON.stringify([expected, example.effects?.toSorted() ?? []]),
   };
 }
 
 function replyTypes(
   pairing: Pairing,
   side: Side,
-  { reply }: Example,
+  { reply }: ExampleStep,
   path: string | undefined,
 ): Record<Side, string> | undefined {
   const root = pairing.roots.find(

@@ -3,6 +3,7 @@
 // In: the released contract and the next one. Out: the released one, with the next one's directions.
 
 import type { Contract, Word } from "../../contract/contract.js";
+import { type ExampleStep, stepsOf } from "../../contract/examples.js";
 import { sentTypes } from "../../contract/reach.js";
 import { isFieldUse } from "../../contract/uses.js";
 import type { Change } from "./changes.js";
@@ -29,11 +30,11 @@ export function turnedLike(before: Contract, after: Contract): Contract {
   const served = whole.filter((name) => after.serves?.includes(name));
   const called = whole.filter((name) => !served.includes(name));
   // An example sent the half that is now received.
+  const isTurned = ({ root }: ExampleStep): boolean =>
+    turned.some((name) => root.startsWith(`/${name}/`));
   const withoutExamples = (word: Word): Word => ({
     ...word,
-    examples: word.examples?.filter(
-      ({ root }) => !turned.some((name) => root.startsWith(`/${name}/`)),
-    ),
+    examples: word.examples?.filter((example) => !stepsOf<ExampleStep>(example).some(isTurned)),
   });
   return {
     ...before,

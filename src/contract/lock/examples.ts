@@ -1,14 +1,25 @@
 // The check trusts a released example to have the shape of its types, so the reader makes sure.
 
 import type { Contract } from "../contract.js";
-import { ANY, type Example, type ExampleValue, typeInUrl } from "../examples.js";
+import {
+  ANY,
+  type Example,
+  type ExampleStep,
+  type ExampleValue,
+  stepsOf,
+  typeInUrl,
+} from "../examples.js";
 import { sentType } from "../reach.js";
 import { childOf, type Field, type Types } from "../types.js";
 import { isLeaf } from "../well-known.js";
 
 const MAX_DEPTH = 400;
 
-export function isSound(contract: Contract, { root, send, reply, expect }: Example): boolean {
+export function isSound(contract: Contract, example: Example): boolean {
+  return stepsOf<ExampleStep>(example).every((step) => isSoundStep(contract, step));
+}
+
+function isSoundStep(contract: Contract, { root, send, reply, expect }: ExampleStep): boolean {
   if (reply !== undefined && !contract.messages.has(reply)) return false;
   return (
     fits(contract, sentType(contract, root), send, 0) &&

@@ -77,12 +77,14 @@ const field = z.strictObject({
 const values = z.array(z.strictObject({ number: int, names: texts }));
 
 const message = z.record(text, z.unknown()) as z.ZodMiniType<ExampleMessage>;
-const example = z.strictObject({
+const step = z.strictObject({
   root: text,
   send: message,
   reply: maybe,
   expect: z.optional(message),
+  effects: z.optional(z.array(text.check(z.regex(/^\S([^\r\n]*\S)?$/))).check(z.minLength(1))),
 });
+const example = z.extend(step, { earlier: z.optional(z.array(step).check(z.minLength(1))) });
 
 const word = z.strictObject({
   name: text,

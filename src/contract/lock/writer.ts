@@ -4,7 +4,7 @@ import { derived, known, sortedBy, uniqueBy } from "../../base/collections.js";
 import { type Contract, derivedConstant, unwrapped, type Word } from "../contract.js";
 import { type Entry, entryKey } from "../entries.js";
 import { sortedExamples } from "../example-spelling.js";
-import { type Example, inKeyOrder } from "../examples.js";
+import { type Example, type ExampleStep, inKeyOrder } from "../examples.js";
 import type { EnumType, Field, MessageType } from "../types.js";
 import { LOCK_FORMAT, type Lock, type Sections } from "./schema.js";
 
@@ -142,8 +142,12 @@ function wordRecord(word: Word): Lock["words"][number] {
   };
 }
 
-function exampleRecord({ root, send, reply, expect }: Example): Example {
-  return { root, send: inKeyOrder(send), reply, expect: expect && inKeyOrder(expect) };
+function exampleRecord(example: Example): Example {
+  return { earlier: example.earlier?.map(stepRecord), ...stepRecord(example) };
+}
+
+function stepRecord({ root, send, reply, expect, effects }: ExampleStep): ExampleStep {
+  return { root, send: inKeyOrder(send), reply, expect: expect && inKeyOrder(expect), effects };
 }
 
 type EntryRecord = Lock["words"][number]["covers"][number];

@@ -1,6 +1,13 @@
 import { known } from "../../base/collections.js";
 import type { Contract } from "../contract.js";
-import { type Example, type ExampleMessage, type ExampleValue, typeInUrl } from "../examples.js";
+import {
+  type Example,
+  type ExampleMessage,
+  type ExampleStep,
+  type ExampleValue,
+  stepsOf,
+  typeInUrl,
+} from "../examples.js";
 import { sentType } from "../reach.js";
 import {
   ANY,
@@ -14,9 +21,15 @@ import {
 import { isLeaf } from "../well-known.js";
 import { elementsOf, evaluate, type Message, type Value, type Verdict } from "./evaluate.js";
 
-export function evaluateExample(contract: Contract, { root, send }: Example): Verdict {
-  const type = sentType(contract, root);
-  return evaluate(contract, root, type ? exampleToMessage(contract, type, send) : {});
+/** What any of its steps needs, and what is uncovered in any. */
+export function evaluateExample(contract: Contract, example: Example): Verdict {
+  const verdicts = stepsOf<ExampleStep>(example).map(({ root, send }) => {
+    const type = sentType(contract, root);
+    return evaluate(contract, root, type ? exampleToMessage(contract, type, send) : {});
+  });
+  const all = (key: keyof Verdict): string[] =>
+    [...new Set(verdicts.flatMap((verdict) => verdict[key]))].sort();
+  return { needs: all("needs"), uncovered: all("uncovered") };
 }
 
 /**

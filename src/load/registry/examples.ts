@@ -2,7 +2,14 @@
 
 import { listed, suggestion } from "../../base/phrases.js";
 import { type Contract, liveWords, type Word } from "../../contract/contract.js";
-import type { Example, ExampleMessage, VerifySettings } from "../../contract/examples.js";
+import {
+  type Example,
+  type ExampleMessage,
+  type ExampleStep,
+  fromSteps,
+  stepsOf,
+  type VerifySettings,
+} from "../../contract/examples.js";
 import {
   halvesAt,
   type Root,
@@ -11,6 +18,7 @@ import {
   rootsOf,
   sentRootsNamed,
 } from "../../contract/reach.js";
+import type { RegistryPath } from "../../contract/registry-path.js";
 import { evaluateExample } from "../../contract/semantics/examples.js";
 import { describe, shortName } from "../../contract/spelling.js";
 import type { Types } from "../../contract/types.js";
@@ -18,7 +26,7 @@ import { NameError } from "../../contract/use-kinds/kind.js";
 import { isExternal } from "../../contract/well-known.js";
 import { JsonFault, jsonToExample } from "../proto-json/index.js";
 import { attempt } from "./entries.js";
-import type { ExampleData } from "./schema.js";
+import type { ExampleData, StepData } from "./schema.js";
 import { resolveType, resolveUse, type Scope } from "./spelling.js";
 import type { Registry } from "./validate.js";
 import type { Path } from "./yaml.js";
@@ -38,13 +46,17 @@ export function resolveExamples(
   const paths = new Map<Example, Path>();
   // With a word or an entry missing, sound examples would look wrong.
   const canJudge = registry.problems.length === 0;
-  const resolveAll = (items: (ExampleData | undefined)[], at: Path, word?: Word): Example[] =>
+  const resolveAll = (
+    items: (ExampleData | undefined)[],
+    at: RegistryPath,
+    word?: Word,
+  ): Example[] =>
     items.flatMap((data, index) => {
       const path = [...at, "examples", index];
       const example = data && !registry.lost(path) && resolveExample(registry, scope, data, path);
       if (!example) return [];
       const fault = canJudge ? misfit(contract, example, word) : undefined;
-      if (fault) registry.reject([...path, "send"], fault);
+      if (fault) registry.reject(sendPath(data, path, fault.step), fault.message);
       paths.set(example, path);
       return [example];
     });
@@ -65,12 +77,47 @@ export function resolveExamples(
 
 type ContractScope = Scope & { types: Contract };
 
-export function resolveExample(
+/** An example's steps as they are written. A plain example is its own step. */
+export function writtenSteps(
+  data: ExampleData,
+  path: RegistryPath,
+): { data: StepData; path: RegistryPath }[] {
+  if (!data.steps) return [{ data, path }];
+  return data.steps.map((step = {}, index) => ({ data: step, path: [...path, "steps", index] }));
+}
+
+/** Where a step's message is written or, with no step, all of the example's messages. */
+function sendPath(data: ExampleData, path: Path, step: number | undefined): Path {
+  if (!data.steps) return [...path, "send"];
+  return step === undefined ? [...path, "steps"] : [...path, "steps", step, "send"];
+}
+
+function resolveExample(
   registry: Registry,
   scope: ContractScope,
   data: ExampleData,
-  path: Path,
+  path: RegistryPath,
 ): Example | undefined {
+  if (!data.steps && !data.send) {
+    registry.reject(path, 'This example has no "send" or "steps". It needs one of them.');
+    return undefined;
+  }
+  const beside = data.steps ? Object.keys(data).filter((key) => key !== "steps") : [];
+  for (const key of beside)
+    registry.reject([...path, key], `"${key}" cannot stand beside "steps". Move it into a step.`);
+  const steps = writtenSteps(data, path).map((step) =>
+    resolveStep(registry, scope, step.data, step.path),
+  );
+  const isSound = beside.length === 0 && steps.every((step) => step !== undefined);
+  return isSound ? fromSteps(steps) : undefined;
+}
+
+export function resolveStep(
+  registry: Registry,
+  scope: ContractScope,
+  data: StepData,
+  path: Path,
+): ExampleStep | undefined {
   const { types } = scope;
   const read = (key: "send" | "expect", type: string): ExampleMessage | undefined => {
     try {
@@ -104,7 +151,16 @@ export function resolveExample(
     replyOf(scope, root, data),
   );
   const expect = reply && data.expect ? read("expect", reply) : undefined;
-  return send && { root: rootName(root), send, ...(reply && { reply }), ...(expect && { expect }) };
+  const effects = [...new Set(data.effects?.flatMap((effect) => effect?.trim() ?? []))].sort();
+  return (
+    send && {
+      root: rootName(root),
+      send,
+      ...(reply && { reply }),
+      ...(expect && { expect }),
+      ...(effects.length > 0 && { effects }),
+    }
+  );
 }
 
 function rootOf(contract: Contract, wanted: string | undefined): Root {
@@ -123,7 +179,7 @@ function rootOf(contract: Contract, wanted: string | undefined): Root {
   );
 }
 
-function replyOf(scope: ContractScope, root: Root, data: ExampleData): string | undefined {
+function replyOf(scope: ContractScope, root: Root, data: StepData): string | undefined {
   const { types } = scope;
   const [service = ""] = root.method?.split("/") ?? [];
   const choices = root.method
@@ -149,21 +205,33 @@ function replyOf(scope: ContractScope, root: Root, data: ExampleData): string | 
 }
 
 /** Why the example does not belong under this word, or under `verify` where there is no word. */
-function misfit(contract: Contract, example: Example, word: Word | undefined): string | undefined {
-  const { needs, uncovered } = evaluateExample(contract, example);
-  if (uncovered.length > 0)
-    return `The gate would send this example to no agent: no entry allows ${listed(uncovered, "or", 3)} in it. Change the example, or cover that use.`;
-  if (!word)
-    return needs.length > 0
-      ? `This example needs ${listed(needs)}. Move it to that word's "examples".`
-      : undefined;
-  if (word.covers.length === 0 || needs.includes(word.name)) return undefined;
+function misfit(
+  contract: Contract,
+  example: Example,
+  word: Word | undefined,
+): { message: string; step?: number } | undefined {
+  const subject = example.earlier ? "step" : "example";
+  for (const [step, each] of stepsOf<ExampleStep>(example).entries()) {
+    const { needs, uncovered } = evaluateExample(contract, each);
+    if (uncovered.length > 0) {
+      const message = `The gate would send this ${subject} to no agent: no entry allows ${listed(uncovered, "or", 3)} in it. Change the ${subject}, or cover that use.`;
+      return { message, step };
+    }
+    if (!word && needs.length > 0) {
+      const message = `This ${subject} needs ${listed(needs)}. Move ${example.earlier ? "its example" : "it"} to that word's "examples".`;
+      return { message, step };
+    }
+  }
+  const { needs } = evaluateExample(contract, example);
+  if (!word || word.covers.length === 0 || needs.includes(word.name)) return undefined;
   const uses = listed(
     word.covers.map((entry) => describe(contract, entry, 3)),
     "or",
     3,
   );
-  return `This example does not need ${word.name}, so it says nothing about the word. Make it send ${uses}, or move it to ${needs.length > 0 ? listed(needs, "or") : "verify.examples"}.`;
+  return {
+    message: `This example does not need ${word.name}, so it says nothing about the word. Make it send ${uses}, or move it to ${needs.length > 0 ? listed(needs, "or") : "verify.examples"}.`,
+  };
 }
 
 function replyField(scope: ContractScope, name: string): VerifySettings["ignore"][number] {

@@ -35,12 +35,30 @@ const limit = optional(
 /** ProtoJSON, which only the protos can judge. */
 const message = z.record(z.string(), z.unknown());
 
-const example = z.strictObject({
+/** An adapter prints an effect as one line. */
+const effect = text.check(z.refine((line) => !/[\r\n]/.test(line.trim()), "must be one line"));
+
+const step = z.strictObject({
   root: optional("The message or method to send, where there is a choice.", text),
   send: about("The message, as ProtoJSON.", message),
   reply: optional("The reply's type, where there is a choice. A method's is its response.", text),
   expect: optional("Values that the reply must have, as ProtoJSON.", message),
+  effects: section(
+    "What the adapter's test double must see, each as the adapter prints it.",
+    z.array(effect),
+  ),
 });
+
+const example = z
+  .strictObject({
+    ...step.shape,
+    send: z.optional(step.shape.send),
+    steps: optional(
+      "In place of the other keys: messages for one process, each sent after the answer to the last.",
+      z.array(step).check(z.minLength(1, "is empty. Give it a step, with a send")),
+    ),
+  })
+  .check(z.meta({ oneOf: [{ required: ["send"] }, { required: ["steps"] }] }));
 
 const when = optional(
   "Conditions, each a use or `not` and a use. The entry counts only where all hold, and closes nothing elsewhere.",
@@ -251,4 +269,5 @@ type Partly<T> = T extends (infer Item)[]
 export type RegistryData = Partly<z.infer<typeof registrySchema>>;
 export type WordData = Partly<z.infer<typeof word>>;
 export type ExampleData = Partly<z.infer<typeof example>>;
+export type StepData = Partly<z.infer<typeof step>>;
 export type ProtocolData = Partly<z.infer<typeof protocol>>;

@@ -21,6 +21,8 @@ export function shapeFaults(data: unknown): { path: Path; message: string }[] {
     if (issue.code !== "unrecognized_keys")
       return [{ path, message: explain(issue, valueAt(data, path)) }];
     return issue.keys.map((key) => {
+      if (key === "steps" && path.at(-2) === "steps")
+        return { path: [...path, key], message: 'A step cannot have "steps". Write one list.' };
       const hint = key.includes(" ")
         ? " If it is part of a text, put that text in quotes."
         : suggestion(key, keysAt(path));
