@@ -25,7 +25,7 @@ const common = {
 export default defineConfig([
   {
     ...common,
-    input: { capword: "src/cli/main.ts", spawner: "src/verify/spawner-main.ts" },
+    input: { capword: "src/cli/main.ts" },
     plugins: [raw, templates, thirdParty],
     external: ["ts-morph", "web-tree-sitter"],
     // yaml's build for Node reads process.env for every token, which is most of its time.

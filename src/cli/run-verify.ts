@@ -1,5 +1,4 @@
 // What `verify` does once it is chosen. It is apart from its flags, which every command loads.
-import { fileURLToPath } from "node:url";
 import { formatJson } from "../base/json.js";
 import { joinFindings } from "../check/report/finding.js";
 import { verifyMarkdown, verifySummary, verifyText } from "../verify/report.js";
@@ -13,10 +12,8 @@ export async function runVerify({
   format,
   ...options
 }: VerifyOptions & { format: string }): Promise<void> {
-  // The build puts it beside the bundle.
-  const spawner = fileURLToPath(new URL("./spawner.cjs", import.meta.url));
   const { ok, report, repository } = await interruptibly((signal) =>
-    withProgress((onProgress) => verify({ ...options, signal, spawner, onProgress })),
+    withProgress((onProgress) => verify({ ...options, signal, onProgress })),
   );
   if (format === "json") finish(formatJson(joinFindings(report)), ok);
   else if (format === "text") finish(verifyText(report, terminal()), ok);

@@ -1,116 +1,123 @@
-// The runner's side of the line protocol: one fresh process, and at most one message.
-import { getSystemErrorMap } from "node:util";
-import { systemCause } from "../base/system-errors.js";
-import { clipped, keepLog, readLines } from "./lines.js";
-import { startTree } from "./process-tree.js";
+// The runner's side of the line protocol, with one process: hello, steps and reset.
+import {
+  type Channel,
+  type Failure,
+  type Launch,
+  type Listener,
+  openChannel,
+  readWhatIsWritten,
+} from "./channel.js";
 import type { Hello } from "./results.js";
-
-export interface Launch {
-  command: string;
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-  /** For the hello, and again for the answer. */
-  timeout: { milliseconds: number; text: string };
-  /** Holds, for each running process, what stops it early and what kills it at once. */
-  running: Set<{ stop(): void; kill(): void }>;
-}
 
 export type Answer =
   | { kind: "reply"; bytes: Uint8Array }
+  | { kind: "done" }
   | { kind: "error"; text: string }
-  /** `text` follows "it": `exited with code 3`. */
-  | { kind: "crash" | "hang"; text: string };
+  | Failure;
 
-export interface Exchange {
-  hello?: Hello;
-  /** Absent where no message was to be sent, and it said hello. */
-  answer?: Answer;
-  logs: string[];
+/** What one step brought. */
+export interface Turn {
+  answer: Answer;
+  reports: Uint8Array[];
+  effects: string[];
 }
 
-const PROTOCOL_LINE = /^\ufeff?capword (hello|reply|error)(?:\s|$)/;
+export interface Adapter extends Pick<Channel, "logs" | "end" | "kill"> {
+  /** Absent until it has said hello. */
+  greeting?: Hello & { isReusable: boolean };
+  /**
+   * Waits for the hello of a new process, and sends each step, `ROOT HEX`, after the answer to the
+   * last. A failure ends the steps, and is the answer of the last turn.
+   */
+  send(steps: string[]): Promise<Turn[]>;
+  /** Gives nothing if it said hello again. */
+  reset(): Promise<Failure | undefined>;
+}
 
-/** How long to go on reading a pipe that a child of the adapter holds open. */
-const DRAIN_MS = 1000;
+const MAX_TURN_LINES = 10_000;
+const MAX_TURN_BYTES = 16 * 1024 * 1024;
+const FLOOD: Failure = {
+  kind: "crash",
+  text: "printed more than 10,000 reports and effects, or 16 MB of them, for one message",
+};
 
-/** `line` is `ROOT HEX`. It resolves once the process and all that it started have ended. */
-export async function exchange(launch: Launch, line?: string): Promise<Exchange> {
-  const tree = startTree(launch.command, launch.cwd, launch.env);
-  const { child } = tree;
-  const logs: string[] = [];
-  const handle = { stop: (): void => {}, kill: tree.kill };
-  let hello: Hello | undefined;
-  let timer: NodeJS.Timeout | undefined;
-  let isSettled = false;
+export function startAdapter(launch: Launch): Adapter {
+  const channel = openChannel(launch);
+  const { logs, end, kill } = channel;
+  const adapter: Adapter = { logs, end, kill, send, reset };
+  return adapter;
 
-  const answer = await new Promise<Answer | undefined>((resolve) => {
-    const settle = (result?: Answer): void => {
-      isSettled = true;
-      resolve(result);
+  async function send(steps: string[]): Promise<Turn[]> {
+    const turns: Turn[] = [];
+    let seen: Omit<Turn, "answer"> = { reports: [], effects: [] };
+    let bytes = 0;
+    let isReusable = false;
+
+    const sendNext = (): "taken" | "finished" => {
+      const step = steps[turns.length];
+      if (step === undefined) return "finished";
+      logs.mark();
+      // A plain adapter may read to the end of its input before it answers.
+      channel.write(step, turns.length === steps.length - 1 && !adapter.greeting?.isReusable);
+      return "taken";
     };
-    const after = (milliseconds: number, result: Answer): void => {
-      clearTimeout(timer);
-      // An answer that came while capword was busy is read first.
-      const mine = setTimeout(
-        () => setImmediate(() => timer === mine && settle(result)),
-        milliseconds,
-      );
-      timer = mine;
+    const beforeHello: Listener = (line) => {
+      if (line.kind === "reusable") {
+        isReusable = true;
+        return "taken";
+      }
+      if (line.kind !== "hello") return "ignored";
+      adapter.greeting = { ...line.hello, isReusable };
+      return sendNext();
     };
-    const { milliseconds, text: limit } = launch.timeout;
-    const wait = (): void => after(milliseconds, { kind: "hang", text: `was silent for ${limit}` });
-    handle.stop = () => settle({ kind: "hang", text: "was stopped" });
-    launch.running.add(handle);
-    child.on("error", (error: NodeJS.ErrnoException) => {
-      const cause = getSystemErrorMap().get(error.errno ?? 0)?.[1] ?? systemCause(error);
-      settle(crash(`did not start (${child.spawnfile}: ${cause})`));
+    const answered = (answer: Answer): "taken" | "finished" => {
+      turns.push({ answer, ...seen });
+      [seen, bytes] = [{ reports: [], effects: [] }, 0];
+      return sendNext();
+    };
+    const isFlood = (item: Uint8Array | string): boolean => {
+      bytes += Buffer.byteLength(item);
+      return bytes > MAX_TURN_BYTES || seen.reports.length + seen.effects.length >= MAX_TURN_LINES;
+    };
+    const inTurn: Listener = (line) => {
+      switch (line.kind) {
+        case "report":
+          if (isFlood(line.bytes)) return FLOOD;
+          seen.reports.push(line.bytes);
+          return "taken";
+        case "effect":
+          if (isFlood(line.text)) return FLOOD;
+          seen.effects.push(line.text);
+          return "taken";
+        case "reply":
+          return answered({ kind: "reply", bytes: line.bytes });
+        case "error":
+          return answered({ kind: "error", text: line.text });
+        case "done":
+          return answered({ kind: "done" });
+        case "malformed":
+          return { kind: "crash", text: line.text };
+        default:
+          return "ignored";
+      }
+    };
+
+    if (adapter.greeting) sendNext();
+    const failure = await channel.listen((line) => (adapter.greeting ? inTurn : beforeHello)(line));
+    return failure ? [...turns, { answer: failure, ...seen }] : turns;
+  }
+
+  async function reset(): Promise<Failure | undefined> {
+    channel.write("capword reset");
+    const failure = await channel.listen(({ kind }) => {
+      if (kind === "hello") return "finished";
+      return kind === "reusable" ? "taken" : "ignored";
     });
-    if (child.pid === undefined) return;
-
-    wait();
-    child.stdin.on("error", () => {});
-    child.on("exit", (code, signal) => isSettled || after(DRAIN_MS, ended(code, signal)));
-    child.on("close", (code, signal) => settle(ended(code, signal)));
-    readLines(child.stderr, (text) => keepLog(logs, text.trimEnd()));
-    readLines(child.stdout, (text, isWhole) => {
-      const [start = "", verb] = (isSettled ? null : PROTOCOL_LINE.exec(text)) ?? [];
-      const rest = text.slice(start.length).trim();
-      if (verb === "hello" && !hello && rest !== "" && isWhole) {
-        hello = readHello(rest);
-        if (line === undefined) return settle();
-        child.stdin.end(`${line}\n`);
-        if (child.exitCode === null) wait();
-      } else if (hello && verb === "error") settle({ kind: "error", text: clipped(rest) });
-      else if (hello && verb === "reply") settle(readReply(rest, isWhole));
-      else keepLog(logs, text.trimEnd());
-    });
-  });
-
-  clearTimeout(timer);
-  // One that only had to say hello is waiting for a line, or for the end of its input.
-  if (child.stdin?.writable) child.stdin.end();
-  await tree.end(answer?.kind !== "hang");
-  for (const pipe of child.stdio ?? []) pipe?.destroy();
-  launch.running.delete(handle);
-  return { hello, answer, logs };
+    await readWhatIsWritten();
+    return failure;
+  }
 }
 
-function crash(text: string): Answer {
-  return { kind: "crash", text };
-}
-
-function ended(code: number | null, signal: string | null): Answer {
-  return crash(code === null ? `was killed by ${signal}` : `exited with code ${code}`);
-}
-
-function readHello(text: string): Hello {
-  const [version = "", ...words] = text.split(/\s+/, 20_000).map((part) => clipped(part));
-  return { version, words: [...new Set(words)].sort() };
-}
-
-function readReply(hex: string, isWhole: boolean): Answer {
-  if (!isWhole) return crash("printed a reply of more than 16 MB");
-  if (hex.length % 2 === 0 && !/[^\da-f]/i.test(hex))
-    return { kind: "reply", bytes: Buffer.from(hex, "hex") };
-  return crash(`printed ${JSON.stringify(clipped(hex, 60))} where hex digits belong`);
+export function isFailure(answer: Answer): answer is Failure {
+  return answer.kind === "crash" || answer.kind === "hang";
 }

@@ -20,6 +20,7 @@ export function showProbe(contract: Contract, { root, type, send }: Probe): stri
 /** To follow a build's name. */
 export function showAnswer(types: Types, type: string | undefined, answer: Answer): string {
   if (answer.kind === "error") return `fails with ${JSON.stringify(answer.text)}`;
+  if (answer.kind === "done") return "is done, with no reply";
   if (answer.kind !== "reply") return `gives no answer: it ${answer.text}`;
   const reply = type === undefined ? undefined : decodeReply(types, type, answer.bytes);
   if (type !== undefined && reply !== undefined)

@@ -60,7 +60,6 @@ export async function compareBuilds(
   const examples = cases.map(({ probe }) => probe);
   const { probes, leftOut } = growProbes(contract, examples, screen, comparison.limit);
 
-  build.prepare(probes);
   let failedInBoth = 0;
   const suspects = await each("Probes", probes, async (probe) => {
     const trial = await trials.first(probe);

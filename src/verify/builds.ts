@@ -1,139 +1,144 @@
-// Reaches builds through their adapters, a few processes at a time.
-import { availableParallelism } from "node:os";
-import { derived } from "../base/collections.js";
+// Reaches builds through their adapters, and decides when a process is used again.
 import { InputError } from "../base/problems.js";
 import type { Types } from "../contract/types.js";
 import { exampleToBytes } from "../load/proto-json/index.js";
-import { type Answer, type Exchange, exchange, type Launch } from "./adapter.js";
+import { type Adapter, type Answer, isFailure, type Turn } from "./adapter.js";
+import type { Failure, Launch } from "./channel.js";
+import { type Job, type Jobs, openJobs } from "./jobs.js";
 import type { Probe } from "./messages.js";
 import type { Hello } from "./results.js";
-import { type Spawner, startSpawner } from "./spawners.js";
 
-/** With fewer probes, spawners would take longer to start than they save. */
-const MANY_PROBES = 100;
-const MAX_SPAWNERS = 4;
-
-export interface Run {
-  answer: Answer;
+/** The last turn that was reached. A crash or a hang ends the steps, and an error does not. */
+export interface Run extends Turn {
+  earlier: Turn[];
   logs: string[];
 }
 
 export interface Build extends Hello {
-  /** Gets ready to send these: encodes them and, if they are many, starts spawners. */
-  prepare(probes: Probe[]): void;
-  send(probe: Probe): Promise<Run>;
+  isReusable: boolean;
+  /** `isFresh` demands a process that has had no message, and will have no other. */
+  send(probe: Probe, isFresh?: boolean): Promise<Run>;
 }
 
 export interface RunnerOptions extends Pick<Launch, "cwd" | "timeout"> {
   types: Types;
   jobs: number;
   signal?: AbortSignal;
-  /** The path of a spawner's program. Without it, this process starts every adapter. */
-  spawner?: string;
 }
 
 /** Starts an adapter once, to hear its hello. `flag` names it in an error. */
 export type Connect = (flag: string, command: string) => Promise<Build>;
 
+/** One message may spoil a reset. If this many do before any reset works, the reset is at fault. */
+const MAX_FAILED_RESETS = 3;
+
 /** However `work` ends, no process that it started is left. */
 export async function withBuilds<T>(
-  { types, jobs, signal, spawner, cwd, timeout }: RunnerOptions,
+  options: RunnerOptions,
   work: (connect: Connect) => Promise<T>,
 ): Promise<T> {
-  const running: Launch["running"] = new Set();
+  const { cwd, timeout, signal } = options;
+  const jobs = openJobs(options.jobs, signal);
   // Node would otherwise read the real environment again for each process.
   const env = { ...process.env };
-  const waiting: (() => void)[] = [];
-  const pending = new Set<Promise<Exchange>>();
-  const spawners: Spawner[] = [];
-  let free = jobs;
-  let isOver = false;
-  const stop = (): void => {
-    isOver = true;
-    for (const each of running) each.stop();
-    for (const each of spawners) each.close();
-  };
-  const kill = (): void => {
-    for (const each of running) each.kill();
-  };
-  const requireOpen = (): void => {
-    if (isOver || signal?.aborted) throw new InputError("verify was interrupted.");
-  };
-
-  const startSpawners = (): void => {
-    // Windows starts a process without copying its parent.
-    if (spawner === undefined || isOver || process.platform === "win32") return;
-    while (spawners.length < Math.min(jobs, availableParallelism(), MAX_SPAWNERS))
-      spawners.push(startSpawner(spawner, { cwd, env, timeout }));
-  };
-  const start = (command: string, line?: string): Promise<Exchange> => {
-    const [idlest] = spawners.toSorted((a, b) => a.load() - b.load());
-    return (
-      idlest?.exchange(command, line) ?? exchange({ command, cwd, env, timeout, running }, line)
-    );
-  };
-
-  const inTurn = async (command: string, line?: string): Promise<Exchange> => {
-    if (free > 0) free--;
-    else await new Promise<void>((resolve) => waiting.push(resolve));
-    try {
-      requireOpen();
-      const started = start(command, line);
-      pending.add(started);
-      return await started.finally(() => {
-        pending.delete(started);
-        requireOpen();
-      });
-    } finally {
-      const next = waiting.shift();
-      if (next) next();
-      else free++;
-    }
-  };
-
-  const lineOf = derived(
-    ({ root, type, send }: Probe) =>
-      `${root} ${Buffer.from(exampleToBytes(types, type, send)).toString("hex")}`,
-  );
-
-  const connect: Connect = async (flag, command) => {
-    const first = await inTurn(command);
-    if (!first.hello) throw noHello(flag, first, "");
-    return {
-      ...first.hello,
-      prepare(probes) {
-        if (probes.length >= MANY_PROBES) startSpawners();
-        probes.forEach(lineOf);
-      },
-      async send(probe) {
-        const result = await inTurn(command, lineOf(probe));
-        if (result.hello && result.answer) return { answer: result.answer, logs: result.logs };
-        const hint = jobs > 1 ? " If two of it cannot run at once, pass --jobs 1." : "";
-        throw noHello(flag, result, ` It did when it was first started.${hint}`);
-      },
-    };
-  };
-
-  signal?.addEventListener("abort", stop);
-  process.on("exit", kill);
+  signal?.addEventListener("abort", jobs.close);
+  process.on("exit", jobs.kill);
   try {
-    return await work(connect);
+    return await work((flag, command) =>
+      connect(options, jobs, flag, { command, cwd, env, timeout }),
+    );
   } finally {
-    stop();
-    await Promise.allSettled([...pending, ...spawners.map((each) => each.close())]);
-    signal?.removeEventListener("abort", stop);
-    process.off("exit", kill);
+    await jobs.close();
+    signal?.removeEventListener("abort", jobs.close);
+    process.off("exit", jobs.kill);
   }
 }
 
-function noHello(flag: string, { answer, logs }: Exchange, remark: string): InputError {
-  const how = answer && "text" in answer ? answer.text : "ended";
+async function connect(
+  options: RunnerOptions,
+  jobs: Jobs,
+  flag: string,
+  launch: Launch,
+): Promise<Build> {
+  const greeting = await jobs.run(async (job) => {
+    const adapter = await job.start(launch);
+    const [turn] = await adapter.send([]);
+    const failure = adapter.greeting?.isReusable ? await adapter.reset() : undefined;
+    await job.end(adapter);
+    if (!adapter.greeting) throw noHello(flag, turn?.answer, adapter.logs.take(), "");
+    if (failure) throw noReset(flag, failure, adapter.logs.take());
+    return adapter.greeting;
+  });
+  const resets = { worked: 0, failed: 0 };
+
+  /** The reset comes at once, so that what the process prints late is in the logs of this run. */
+  const runOn = async (
+    job: Job,
+    adapter: Adapter,
+    steps: string[],
+    isFresh: boolean,
+  ): Promise<Run> => {
+    const earlier = await adapter.send(steps);
+    const last = earlier.pop() as Turn;
+    const mayReuse = adapter.greeting?.isReusable && !isFresh && !isFailure(last.answer);
+    const failure = mayReuse ? await adapter.reset() : undefined;
+    if (mayReuse && !failure) {
+      resets.worked++;
+      job.keep(launch, adapter);
+    } else await job.end(adapter);
+
+    const logs = adapter.logs.take();
+    if (!adapter.greeting) {
+      const hint = options.jobs > 1 ? " If two of it cannot run at once, pass --jobs 1." : "";
+      throw noHello(flag, last.answer, logs, ` It did when it was first started.${hint}`);
+    }
+    if (failure && ++resets.failed >= MAX_FAILED_RESETS && resets.worked === 0)
+      throw noReset(flag, failure, logs);
+    return { ...last, earlier, logs };
+  };
+
+  const lineOf = ({ root, type, send }: Probe): string =>
+    `${root} ${Buffer.from(exampleToBytes(options.types, type, send)).toString("hex")}`;
+
+  const send: Build["send"] = (probe, isFresh = false) =>
+    jobs.run(async (job) => {
+      const steps = [...(probe.earlier ?? []), probe].map(lineOf);
+      const kept = isFresh ? undefined : job.reuse(launch);
+      if (kept) {
+        // What it printed while idle belongs to no run.
+        kept.logs.take();
+        const run = await runOn(job, kept, steps, isFresh);
+        // It may have died of an earlier example, so only a new process can blame this one.
+        if (run.answer.kind !== "crash") return run;
+      }
+      return runOn(job, await job.start(launch), steps, isFresh);
+    });
+  return { ...greeting, send };
+}
+
+function noHello(
+  flag: string,
+  answer: Answer | undefined,
+  logs: string[],
+  remark: string,
+): InputError {
+  const how = answer && isFailure(answer) ? answer.text : "ended";
   const hint =
     answer?.kind === "hang" ? " Flush standard output after the line, or raise --timeout." : "";
-  return new InputError(
-    [
-      `${flag}: the adapter ${how}, and did not print "capword hello VERSION WORD…".${remark}${hint}`,
-      ...(logs.length > 0 ? ["Its last output:", ...logs.map((line) => `  | ${line}`)] : []),
-    ].join("\n"),
+  return withLogs(
+    `${flag}: the adapter ${how}, and did not print "capword hello VERSION WORD…".${remark}${hint}`,
+    logs,
   );
+}
+
+function noReset(flag: string, { text }: Failure, logs: string[]): InputError {
+  return withLogs(
+    `${flag}: the adapter printed "capword reusable", but after "capword reset" it ${text}. Answer a reset with a new hello, or do not print "capword reusable".`,
+    logs,
+  );
+}
+
+function withLogs(message: string, logs: string[]): InputError {
+  const output = logs.length > 0 ? ["Its last output:", ...logs.map((line) => `  | ${line}`)] : [];
+  return new InputError([message, ...output].join("\n"));
 }

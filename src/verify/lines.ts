@@ -4,7 +4,6 @@ import type { Readable } from "node:stream";
 /** The hex of a reply of 16 MB, and room for the words before it. */
 export const MAX_LINE = 32 * 1024 * 1024 + 64;
 const MAX_LOG_LINE = 300;
-const MAX_LOG_LINES = 20;
 
 /** `isWhole` is false for the start of a line past `MAX_LINE`, whose rest is dropped. */
 export function readLines(
@@ -32,9 +31,4 @@ export function readLines(
 export function clipped(text: string, most = MAX_LOG_LINE): string {
   // A slice would keep the whole of a long line in memory, and a copy does not.
   return text.length > most ? `${Buffer.from(text.slice(0, most))}…` : text;
-}
-
-/** Adds a line to the last few. */
-export function keepLog(logs: string[], line: string): void {
-  if (line !== "" && logs.push(clipped(line)) > MAX_LOG_LINES) logs.shift();
 }

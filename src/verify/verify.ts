@@ -29,8 +29,6 @@ export interface VerifyOptions extends CompareOptions {
   jobs?: string;
   probes?: string;
   signal?: AbortSignal;
-  /** The path of the program that starts adapters where there are many probes. */
-  spawner?: string;
   onProgress?(text: string): void;
 }
 
@@ -38,7 +36,7 @@ export interface VerifyOptions extends CompareOptions {
 export async function verify(
   options: VerifyOptions,
 ): Promise<{ ok: boolean; report: VerifyReport; repository?: string }> {
-  const { run, baseline: oldCommand, against, signal, spawner, timeout = "10s" } = options;
+  const { run, baseline: oldCommand, against, signal, timeout = "10s" } = options;
   const limits = { milliseconds: milliseconds(timeout), text: timeout };
   const jobs = count("--jobs", options.jobs ?? `${Math.min(availableParallelism(), 8)}`, 64);
   const limit = count("--probes", options.probes ?? "1000", 100_000);
@@ -76,7 +74,7 @@ export async function verify(
     return results;
   };
 
-  const runner = { types: contract, cwd: paths.cwd, timeout: limits, jobs, signal, spawner };
+  const runner = { types: contract, cwd: paths.cwd, timeout: limits, jobs, signal };
   return withBuilds(runner, async (connect) => {
     const build = await connect("--run", run);
     const baseline = oldCommand === undefined ? undefined : await connect("--baseline", oldCommand);

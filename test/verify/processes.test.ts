@@ -101,12 +101,12 @@ test("CRLF, a byte-order mark, capitals, split lines and logs make no difference
   });
 });
 
-test("a flood of output fits a small heap, and only its end is shown", () => {
+test("a flood of output fits a small heap, and only its start and end are shown", () => {
   const flood = "head -c 140000000 /dev/zero | tr '\\0' x; echo; seq 100000; exit 1";
   const repo = projectWith({}, { "a.sh": adapter(flood) });
   const env = { NODE_OPTIONS: "--max-old-space-size=128" };
   const { code, out } = repo.capwordWith({ env }, "verify", "--run", "sh a.sh", "--timeout", "1m");
-  expect([code, out.match(/^ {2}\| \d+$/gm).length]).toEqual([1, 20]);
+  expect([code, out.match(/^ {2}\| \d+$/gm).length]).toEqual([1, 39]);
   expect(out).toContain("| 100000\n");
 });
 
