@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
+import { describeExample, spellExample } from "../../src/contract/example-spelling.js";
 import { formatLock } from "../../src/contract/lock/writer.js";
 import { evaluateExample } from "../../src/contract/semantics/examples.js";
 import { replaced } from "../support/folder.js";
-import { errorOf, loadFiles } from "../support/projects.js";
+import { errorOf, findingsBetween, loadFiles } from "../support/projects.js";
 
 const PROTO = `syntax = "proto3"; package t;
 message Cmd { bool force = 1; int32 id = 2; oneof action { Nil start = 10; Nil stop = 11; Nil list = 12; } }
@@ -87,4 +88,58 @@ describe("loading", () => {
   ])("%j as %j is invalid", (from, to, expected) => {
     expect(errorOf(files([from, to]))).toMatch(expected);
   });
+});
+
+describe("a released example of several steps", () => {
+  const NO_ID = ["int32 id = 2;", "reserved 2;"];
+  const NO_START = ["oneof action { Nil start = 10;", "reserved 10; oneof action {"];
+  const NONE = [/ {4}examples:[^\0]*/, ""];
+
+  // biome-ignore format: one case a row
+  test.each([
+    ["with an earlier step edited", [["id: 7", "id: 8"]], ["redefined"]],
+    ["with an earlier step that expects more", [[START, `${START}            expect: { text: up }\n`]], ["redefined"]],
+    ["with an earlier step that gains an effect", [[START, `${START}            effects: [up]\n`]], ["redefined"]],
+    ["with its steps reordered", [SWAP], ["redefined"]],
+    ["with a step repeated", [[START, START + START]], ["redefined"]],
+    ["with a step dropped", [[START, ""]], ["redefined"]],
+    ["joined by its last step alone", [[START, `${START}${STOP}      - steps:\n`]], ["exception"]],
+    ["with an effect edited", [["killed 7", "killed 8"]], ["redefined"]],
+    ["with an effect added", [["freed", "freed, logged"]], ["redefined"]],
+    ["with an effect dropped", [[", freed", ""]], ["redefined"]],
+    ["with its effects reordered", [["killed 7, freed", "freed, killed 7, freed"]], []],
+    ["under new names", [[/Cmd/g, "Order"], [/\bid\b/g, "guest"], [/start/g, "begin"]], []],
+    ["less an earlier step's field that left", [NO_ID, ["id: 7, ", ""]], []],
+    ["less that field and an effect", [NO_ID, ["id: 7, ", ""], [", freed", ""]], ["redefined"]],
+    ["deleted as that field leaves", [NO_ID, NONE], ["redefined"]],
+    ["deleted as an earlier step's command leaves", [NO_START, NONE], ["exception"]],
+  ])("%s", (_, edits, expected) => {
+    const findings = findingsBetween(base, loadFiles(files(...edits)));
+    const ofExamples = findings.filter((finding) => /example/.test(JSON.stringify(finding)));
+    expect(ofExamples.map(({ rule }) => rule)).toEqual(expected);
+  });
+
+  test("is not outlived while an earlier step still needs the word", () => {
+    const [before, after] = [files(SWAP), files(SWAP, NO_ID, NONE)].map(loadFiles);
+    expect(findingsBetween(before, after).map(({ rule }) => rule)).toContain("redefined");
+  });
+});
+
+test("examples that differ only in an earlier step or an effect are all in the lock", () => {
+  const more = [START + START + STOP, START + replaced(STOP, "freed", "kept"), START + STOP];
+  const { contract } = loadFiles(files([STOP, [STOP, ...more].join("      - steps:\n")]));
+  expect(JSON.parse(formatLock(contract)).words[0].examples).toHaveLength(3);
+});
+
+test("an example is spelled and described with all its steps and effects", () => {
+  const spelled = spellExample(base.contract, exampleIn(base));
+  expect(spelled).toEqual({
+    steps: [
+      { send: { id: 7, start: {} } },
+      { send: { force: true, stop: {} }, expect: { text: "done" }, effects: ["freed", "killed 7"] },
+    ],
+  });
+  expect(describeExample(spelled, (text) => `<${text}>`)).toBe(
+    '<{ id: 7, start: {} }>, then <{ force: true, stop: {} }> is answered with <{ text: done }> and has the effects <"freed"> and <"killed 7">',
+  );
 });

@@ -49,6 +49,10 @@ harmless:
   - { use: Inner.deep, why: Nothing reads it. }
 verify:
   ignore: [Hello.build]
+  examples:
+    - steps:
+        - { root: Cmd, send: { start: { delay: 2 } }, expect: { build: y } }
+        - { send: { start: {} }, effects: [started] }
 reverse:
   sends: [Event]
   words:
@@ -160,7 +164,7 @@ test("the error after a rename points to --fix alone", () => {
   const repo = released().edit("a.proto", "dry_run", "pretend").edit("a.proto", "urgent", "soon");
   expect(repo.capword("check").err.trimEnd().split("\n")).toEqual([
     "capabilities.yaml:22:9: Cmd.dry_run is now Cmd.pretend.",
-    "capabilities.yaml:32:61: Event.urgent is now Event.soon.",
+    "capabilities.yaml:36:61: Event.urgent is now Event.soon.",
     "The protos have renamed what the registry names. Run `capword check --fix` to follow them.",
   ]);
 });

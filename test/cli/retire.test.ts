@@ -30,8 +30,8 @@ const spec = {
   reverse: { sends: ["Up"], words: { hot: { ...prose, since: "2.0.0", covers: ["Up.hot"] } } },
 };
 
-function released() {
-  const files = filesOf(spec);
+function released(written = spec) {
+  const files = filesOf(written);
   const repo = folder({ ...files, [REGISTRY]: stringify(JSON.parse(files[REGISTRY])) }).init();
   repo.generate();
   repo.commit();
@@ -67,6 +67,23 @@ test("a deleted value leaves conditions, and an example that outlives it stays",
   const { words } = retire(released().edit("t.proto", " CT = 1;", ""), "ct");
   expect(words.quiet.covers).toEqual([only("Cmd.quiet", "start")]);
   expect(words.force.examples[1]).toEqual({ send: { force: true, stop: {} } });
+});
+
+test("every step loses what was deleted, and an example goes with any step's command", () => {
+  const kill = { send: { force: true, stop: {} }, effects: ["killed"] };
+  const examples = [
+    { steps: [{ send: { snap: {} } }, kill] },
+    { steps: [{ send: { start: {}, kind: "CT" } }, kill] },
+  ];
+  const force = { ...spec.words.force, examples };
+  const repo = released({ ...spec, words: { ...spec.words, force } });
+  repo.edit("t.proto", " Go snap = 3;", "");
+  expect(retire(repo, "snap").words.force.examples).toEqual([examples[1]]);
+  repo.commit();
+  repo.edit("t.proto", " CT = 1;", "");
+  expect(retire(repo, "ct").words.force.examples).toEqual([
+    { steps: [{ send: { start: {} } }, kill] },
+  ]);
 });
 
 test("--harmless hands over the entries with their with and when, in either direction", () => {

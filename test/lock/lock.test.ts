@@ -21,10 +21,19 @@ test("a format 2 lock opens whole", () => {
   );
 });
 
-// It has `oldest`, `json`, `serves`, masks, validation rules and a use of a bool's value.
+// It has `oldest`, `json`, `serves`, masks, validation rules, a use of a bool's value, steps and effects.
+const FORMAT_3 = at(ROOT).read("test/lock/format-3.lock").replaceAll("\r\n", "\n");
+
 test("a format 3 lock opens whole", () => {
-  const text = at(ROOT).read("test/lock/format-3.lock").replaceAll("\r\n", "\n");
-  expect(formatLock(parseLock(text, "a.lock"))).toBe(text);
+  expect(formatLock(parseLock(FORMAT_3, "a.lock"))).toBe(FORMAT_3);
+});
+
+test.each([
+  ['"send":{"1":2}', '"send":{"99":2}', /^a.lock:\d+: An example of w does not fit/],
+  ['["started"]', '["a\\nb"]', /^a.lock:\d+: The lock is damaged at .*effects/],
+  ['"earlier":[{', '"earlier":[{"earlier":[],', /^a.lock:\d+: The lock is damaged at .*earlier/],
+])("a step with %s as %s is refused", (from, to, expected) => {
+  expect(() => parseLock(replaced(FORMAT_3, from, to), "a.lock")).toThrow(expected);
 });
 
 test.each([

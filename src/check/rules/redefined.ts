@@ -12,7 +12,7 @@ export const redefined = changeRule({
 
 To say the same thing better, edit \`means\` and append your reason to the word's \`reworded\` list. The earlier entries of that list must stay as they are, and a merge keeps those of both lines. To promise something else, add a word.
 
-A word's \`examples\` are part of its promise, so editing or deleting a released one also takes a new \`reworded\` entry. Their order and the names in them do not count. If a field leaves the protocol, take it out of the examples; one that is left with nothing to show may go.
+A word's \`examples\` are part of its promise, so editing or deleting a released one also takes a new \`reworded\` entry. That goes for each step and effect, and for the order of steps. The order of examples or of effects does not count, nor do the names of fields and types. If a field leaves the protocol, take it out of the examples; one that is left with nothing to show may go.
 
 A word's \`announced\` is frozen like its name, even if the word is provisional or retired: agents in the field go on sending the same bit or value. To have it announced in another way, add a word.`,
 
