@@ -1,4 +1,4 @@
-// A thousand probes through a Rust adapter, beside a program that only starts as many processes.
+// A thousand probes through a reusable Node adapter, beside the same adapter as a plain one.
 import { execFileSync } from "node:child_process";
 import { availableParallelism } from "node:os";
 import { interleaved, median, medianRatio, printTable } from "./measure.js";
@@ -6,23 +6,25 @@ import { NODE, type Run, timed, times } from "./process.js";
 import { CAPWORD, scratch } from "./scratch.js";
 
 const PROBES = 1000;
-const ROUNDS = 5;
+const ROUNDS = 3;
 
-/** It links nothing and does next to nothing, so that capword's own time shows. */
-const ADAPTER = `fn main() {
-    println!("capword hello 1.0.0 fast");
-    for line in std::io::stdin().lines() {
-        let line = line.unwrap();
-        let hex = line.split_once(' ').unwrap().1;
-        println!("capword reply 0a{:02x}{hex}12060a046574683012060a0465746831", hex.len() / 2);
-    }
-}`;
+/** It loads nothing and only echoes. A real adapter takes longer to start, and so gains more. */
+const ADAPTER = `
+  const hello = () => console.log("capword hello 1.0.0 fast");
+  if (process.argv[2] === "reusable") console.log("capword reusable");
+  hello();
+  require("node:readline").createInterface({ input: process.stdin }).on("line", (line) => {
+    if (line === "capword reset") return hello();
+    const hex = line.split(" ")[1];
+    const length = (hex.length / 2).toString(16).padStart(2, "0");
+    console.log("capword reply 0a" + length + hex + "12060a046574683012060a0465746831");
+  });`;
 
 const fields = (count: number, first: number, declare: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => `${declare(index)} = ${first + index};`).join("\n");
 
 const folder = scratch({
-  "adapter.rs": ADAPTER,
+  "adapter.cjs": ADAPTER,
   "agent.proto": `syntax = "proto3";
     message Command {
       uint32 id = 1;
@@ -42,27 +44,33 @@ words:
     examples: [{ send: { id: 7, flag0: true, command0: {} }, expect: { cards: [{ name: eth0 }] } }]
 `,
 });
-execFileSync("rustc", ["-O", "--edition", "2021", "adapter.rs"], { cwd: folder });
 
-const verify = [CAPWORD, "verify", "--run", "./adapter", "--baseline", "./adapter"];
-const json = execFileSync(NODE, [...verify, "--format", "json"], { cwd: folder, encoding: "utf8" });
+function verify(kind: "plain" | "reusable"): string[] {
+  const adapter = `${NODE} adapter.cjs ${kind}`;
+  return [CAPWORD, "verify", "--run", adapter, "--baseline", adapter, "--probes", `${PROBES}`];
+}
+
+const json = execFileSync(NODE, [...verify("reusable"), "--format", "json"], {
+  cwd: folder,
+  encoding: "utf8",
+});
 const { ran } = JSON.parse(json).baseline.probes;
 if (ran !== PROBES) throw new Error(`${ran} probes ran, and not ${PROBES}.`);
 
-const jobs = Math.min(availableParallelism(), 8);
-const START_ONLY = `
-  let left = ${2 * PROBES};
-  const next = () =>
-    left-- > 0 && require("node:child_process").spawn("./adapter").on("close", next).stdin.end();
-  for (let job = 0; job < ${jobs}; job++) next();`;
-
-const [ours = [], floor = []] = interleaved(ROUNDS, [
-  () => timed(folder, [NODE, ...verify]),
-  () => timed(folder, [NODE, "-e", START_ONLY]),
+const [plain = [], reusable = []] = interleaved(ROUNDS, [
+  () => timed(folder, [NODE, ...verify("plain")]),
+  () => timed(folder, [NODE, ...verify("reusable")]),
 ]);
+const jobs = Math.min(availableParallelism(), 8);
 const seconds = (runs: Run[]): string => `${(median(times(runs)) / 1000).toFixed(2)} s`;
 printTable(
   `Verify: ${PROBES} probes to each of two builds, ${jobs} at a time, median of ${ROUNDS} rounds`,
-  ["capword verify", "Node, only starting the processes", "capword's time over that"],
-  [[seconds(ours), seconds(floor), `${medianRatio(times(ours), times(floor)).toFixed(2)}×`]],
+  ["Plain adapter", "Reusable adapter", "Speed-up"],
+  [
+    [
+      seconds(plain),
+      seconds(reusable),
+      `${medianRatio(times(plain), times(reusable)).toFixed(1)}×`,
+    ],
+  ],
 );
