@@ -16,7 +16,7 @@ export function addVerify(program: Command): void {
     .option("--timeout <time>", "how long to wait for a hello, and for an answer (default: 10s)")
     .option("--strict", "fail if a word or one of its commands has no example")
     .option("--probes <count>", "the most probes to send (default: 1000)")
-    .option("--jobs <count>", "processes at once (default: the cores, up to 8)")
+    .option("--jobs <count>", "messages at once (default: the cores, up to 8)")
     .addOption(formatOption("json", "markdown", "github"))
     .action(async (options: VerifyOptions & { format: string }) =>
       (await import("./run-verify.js")).runVerify(options),

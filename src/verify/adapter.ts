@@ -1,9 +1,9 @@
 // The runner's side of the line protocol, with one process: hello, steps and reset.
 import {
   type Channel,
-  type Failure,
   type Launch,
   type Listener,
+  type NoAnswer,
   openChannel,
   readWhatIsWritten,
 } from "./channel.js";
@@ -13,7 +13,7 @@ export type Answer =
   | { kind: "reply"; bytes: Uint8Array }
   | { kind: "done" }
   | { kind: "error"; text: string }
-  | Failure;
+  | NoAnswer;
 
 /** What one step brought. */
 export interface Turn {
@@ -31,12 +31,12 @@ export interface Adapter extends Pick<Channel, "logs" | "end" | "kill"> {
    */
   send(steps: string[]): Promise<Turn[]>;
   /** Gives nothing if it said hello again. */
-  reset(): Promise<Failure | undefined>;
+  reset(): Promise<NoAnswer | undefined>;
 }
 
 const MAX_TURN_LINES = 10_000;
 const MAX_TURN_BYTES = 16 * 1024 * 1024;
-const FLOOD: Failure = {
+const FLOOD: NoAnswer = {
   kind: "crash",
   text: "printed more than 10,000 reports and effects, or 16 MB of them, for one message",
 };
@@ -107,7 +107,7 @@ export function startAdapter(launch: Launch): Adapter {
     return failure ? [...turns, { answer: failure, ...seen }] : turns;
   }
 
-  async function reset(): Promise<Failure | undefined> {
+  async function reset(): Promise<NoAnswer | undefined> {
     channel.write("capword reset");
     const failure = await channel.listen(({ kind }) => {
       if (kind === "hello") return "finished";
@@ -118,6 +118,6 @@ export function startAdapter(launch: Launch): Adapter {
   }
 }
 
-export function isFailure(answer: Answer): answer is Failure {
+export function isCrash(answer: Answer): answer is NoAnswer {
   return answer.kind === "crash" || answer.kind === "hang";
 }

@@ -2,8 +2,8 @@
 import { InputError } from "../base/problems.js";
 import type { Types } from "../contract/types.js";
 import { exampleToBytes } from "../load/proto-json/index.js";
-import { type Adapter, type Answer, isFailure, type Turn } from "./adapter.js";
-import type { Failure, Launch } from "./channel.js";
+import { type Adapter, type Answer, isCrash, type Turn } from "./adapter.js";
+import type { Launch, NoAnswer } from "./channel.js";
 import { type Job, type Jobs, openJobs } from "./jobs.js";
 import type { Probe } from "./messages.js";
 import type { Hello } from "./results.js";
@@ -80,7 +80,7 @@ async function connect(
   ): Promise<Run> => {
     const earlier = await adapter.send(steps);
     const last = earlier.pop() as Turn;
-    const mayReuse = adapter.greeting?.isReusable && !isFresh && !isFailure(last.answer);
+    const mayReuse = adapter.greeting?.isReusable && !isFresh && !isCrash(last.answer);
     const failure = mayReuse ? await adapter.reset() : undefined;
     if (mayReuse && !failure) {
       resets.worked++;
@@ -122,7 +122,7 @@ function noHello(
   logs: string[],
   remark: string,
 ): InputError {
-  const how = answer && isFailure(answer) ? answer.text : "ended";
+  const how = answer && isCrash(answer) ? answer.text : "ended";
   const hint =
     answer?.kind === "hang" ? " Flush standard output after the line, or raise --timeout." : "";
   return withLogs(
@@ -131,7 +131,7 @@ function noHello(
   );
 }
 
-function noReset(flag: string, { text }: Failure, logs: string[]): InputError {
+function noReset(flag: string, { text }: NoAnswer, logs: string[]): InputError {
   return withLogs(
     `${flag}: the adapter printed "capword reusable", but after "capword reset" it ${text}. Answer a reset with a new hello, or do not print "capword reusable".`,
     logs,

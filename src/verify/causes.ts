@@ -7,8 +7,10 @@ import { decisionKey, decisionOf } from "../contract/semantics/decisions.js";
 import { takesIn } from "../contract/semantics/lists.js";
 import { isSingular } from "../contract/types.js";
 import { type Use, useKey } from "../contract/uses.js";
-import { showAnswer, showProbe } from "./answers.js";
+import { isFailure, showAnswer, showProbe } from "./answers.js";
+import type { Difference, Sample, Trial } from "./differences.js";
 import {
+  isClearable,
   isSwitch,
   namedUses,
   rootUse,
@@ -17,9 +19,9 @@ import {
   settingsOf,
   useAt,
 } from "./messages.js";
+import { isInReply } from "./parts.js";
 import type { Grown } from "./probes.js";
 import type { Divergence } from "./results.js";
-import type { Difference, Sample, Trial } from "./trials.js";
 
 /** A message from which nothing can be taken without the answers becoming the same. */
 export interface Witness {
@@ -46,7 +48,7 @@ export function byCause(contract: Contract, witnesses: Witness[]): Divergence[] 
     if (!first) return [];
     const { probe, trial, use, command } = first;
     const typical = (samples: Sample[]): Sample =>
-      (samples.find(({ parts }) => parts) ?? samples[0]) as Sample;
+      (samples.find(({ answer }) => !isFailure(answer)) ?? samples[0]) as Sample;
     const [old, next] = [typical(trial.baseline), typical(trial.build)];
     const decision = (each: Command): string => decisionKey(decisionOf(contract, each));
     const commands = [first, ...rest].flatMap((each) =>
@@ -56,28 +58,29 @@ export function byCause(contract: Contract, witnesses: Witness[]): Divergence[] 
     return {
       sent: showProbe(contract, probe),
       answers: {
-        baseline: showAnswer(contract, probe.reply, old.answer),
-        build: showAnswer(contract, probe.reply, next.answer),
+        baseline: showAnswer(contract, probe, old),
+        build: showAnswer(contract, probe, next),
       },
       differences: first.differences.flatMap(({ text }) => text ?? []),
-      isSilent: old.answer.kind === "reply",
+      isSilent: !isFailure(old.answer),
+      isInReply: first.differences.some(isInReply),
       use,
       commands: uniqueBy(commands, useKey),
       others: rest.map((each) => showProbe(contract, each.probe)),
       named:
         entries.find(({ entry }) => entry.with && command && takesIn(entry.with, command)) ??
         entries[0],
-      logs: next.parts ? [] : next.logs,
+      logs: isFailure(next.answer) ? next.logs : [],
     };
   });
 }
 
-function blame(contract: Contract, probe: Grown): Blame {
+export function blame(contract: Contract, probe: Grown): Blame {
   const settings = settingsOf(contract, probe);
   const useOf = (slot: SetSlot): Use => namedUses(contract, slot).at(-1) ?? useAt(slot);
   const isNamed = (slot: SetSlot): boolean => namedUses(contract, slot).length > 0;
   const isChanged = ({ field }: Slot): boolean => field === probe.changed?.field;
-  const beside = settings.filter(({ field }) => !field.oneof && field.label !== "required");
+  const beside = settings.filter(isClearable);
   const switches = beside.filter((slot) => isSwitch(slot.field) || isNamed(slot));
   const given = probe.from ? settingsOf(contract, { ...probe, send: probe.from.send }) : [];
   // The likeliest first: nobody has thought about a flag that nothing names.

@@ -15,21 +15,21 @@ export interface Launch {
   timeout: { milliseconds: number; text: string };
 }
 
-export interface Failure {
+export interface NoAnswer {
   kind: "crash" | "hang";
   /** It follows "it": `exited with code 3`. */
   text: string;
 }
 
 /** What a line meant to the one who waits. A line that is `ignored` becomes a log. */
-export type Listener = (line: ProtocolLine) => "ignored" | "taken" | "finished" | Failure;
+export type Listener = (line: ProtocolLine) => "ignored" | "taken" | "finished" | NoAnswer;
 
 export interface Channel {
   logs: Logs;
   /** Starts the time-out again. `isLast` closes the input. */
   write(line: string, isLast?: boolean): void;
   /** Gives nothing if the listener finished. While nobody listens, every line is a log. */
-  listen(listener: Listener): Promise<Failure | undefined>;
+  listen(listener: Listener): Promise<NoAnswer | undefined>;
   /** Resolves once the process and all that it started have ended, and their output is read. */
   end(): Promise<void>;
   /** For when there is no time to wait. */
@@ -43,10 +43,10 @@ export function openChannel({ command, cwd, env, timeout }: Launch): Channel {
   const tree = startTree(command, cwd, env);
   const { child } = tree;
   const logs = openLogs();
-  let waiting: { listener: Listener; resolve(failure?: Failure): void } | undefined;
+  let waiting: { listener: Listener; resolve(failure?: NoAnswer): void } | undefined;
   let timer: NodeJS.Timeout | undefined;
   /** The first one. The process is of no use after it. */
-  let failure: Failure | undefined;
+  let failure: NoAnswer | undefined;
   let hasExited = false;
   let ending: Promise<void> | undefined;
 
@@ -55,7 +55,7 @@ export function openChannel({ command, cwd, env, timeout }: Launch): Channel {
     waiting?.resolve(failure);
     waiting = undefined;
   };
-  const fail = (cause: Failure): void => {
+  const fail = (cause: NoAnswer): void => {
     failure ??= cause;
     stopTimer();
     finish();
@@ -64,7 +64,7 @@ export function openChannel({ command, cwd, env, timeout }: Launch): Channel {
     clearTimeout(timer);
     timer = undefined;
   };
-  const failAfter = (milliseconds: number, cause: Failure): void => {
+  const failAfter = (milliseconds: number, cause: NoAnswer): void => {
     stopTimer();
     if (failure) return;
     // A line that came while capword was busy is read first.
@@ -136,7 +136,7 @@ export async function readWhatIsWritten(): Promise<void> {
   await nextPoll();
 }
 
-function ended(code: number | null, signal: string | null): Failure {
+function ended(code: number | null, signal: string | null): NoAnswer {
   const text = code === null ? `was killed by ${signal}` : `exited with code ${code}`;
   return { kind: "crash", text };
 }

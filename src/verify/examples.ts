@@ -1,14 +1,20 @@
 // Sends the registry's examples to a build, and finds the words that have too few.
-import { type Contract, liveWords } from "../contract/contract.js";
+import { type Contract, liveWords, type Word } from "../contract/contract.js";
 import { type Command, commandsIn } from "../contract/entries.js";
-import type { Example } from "../contract/examples.js";
+import {
+  type Example,
+  type ExampleMessage,
+  type ExampleStep,
+  stepsOf,
+} from "../contract/examples.js";
 import type { Project } from "../contract/project.js";
 import { evaluateExample } from "../contract/semantics/examples.js";
 import { type Use, useKey } from "../contract/uses.js";
-import { showAnswer, showProbe } from "./answers.js";
+import { isCrash, type Turn } from "./adapter.js";
+import { isFailure, showAnswer, showProbe } from "./answers.js";
 import type { Run } from "./builds.js";
 import { mismatches } from "./expectation.js";
-import { type Probe, probeOf, rootUse, slotsOf, traitsOf } from "./messages.js";
+import { type Probe, probeOf, rootUse, slotsOf, stagesOf, traitsOf } from "./messages.js";
 import { decodeReply } from "./replies.js";
 import type { Attempt, Gap } from "./results.js";
 
@@ -18,50 +24,105 @@ export interface Case {
   probe: Probe;
   /** With its own word, which may cover nothing. */
   needs: string[];
+  /** Whether to pass it shows more of its word than that the build survives. */
+  isTelling: boolean;
 }
 
 export function casesOf({ contract, verify }: Project): Case[] {
-  const caseOf = (example: Example, word?: string): Case => ({
-    word,
+  const caseOf = (example: Example, word?: Word): Case => ({
+    word: word?.name,
     example,
     probe: probeOf(contract, example),
-    needs: [...new Set([...evaluateExample(contract, example).needs, ...(word ? [word] : [])])],
+    needs: [
+      ...new Set([...evaluateExample(contract, example).needs, ...(word ? [word.name] : [])]),
+    ],
+    isTelling: checkedSteps(example).some(
+      (step) => !word?.covers.length || evaluateExample(contract, step).needs.includes(word.name),
+    ),
   });
   return [
     ...(verify?.examples ?? []).map((example) => caseOf(example)),
-    ...liveWords(contract).flatMap(({ name, examples = [] }) =>
-      examples.map((example) => caseOf(example, name)),
+    ...liveWords(contract).flatMap((word) =>
+      (word.examples ?? []).map((example) => caseOf(example, word)),
     ),
   ];
 }
 
+export function isTelling({ expect, effects }: ExampleStep): boolean {
+  return asksForValues(expect) || effects !== undefined;
+}
+
+function asksForValues(expect: ExampleMessage | undefined): expect is ExampleMessage {
+  return expect !== undefined && JSON.stringify(expect) !== "{}";
+}
+
+/** The steps whose outcome something checks, be it their own `expect` or a later step's. */
+function checkedSteps(example: Example): ExampleStep[] {
+  const steps = stepsOf<ExampleStep>(example);
+  return steps.slice(0, steps.findLastIndex(isTelling) + 1);
+}
+
+/** The attempt tells of the first step that fails, or else of the last. */
 export function judgeRun(contract: Contract, { probe, ...rest }: Case, run: Run): Attempt {
-  const { answer } = run;
-  const { reply: type, expect } = rest.example;
-  const isReply = answer.kind === "reply";
-  const reply = isReply && type ? decodeReply(contract, type, answer.bytes) : undefined;
-  const differences =
-    type && expect && reply !== undefined ? mismatches(contract, type, expect, reply) : [];
-  const passes = isReply && (!type || reply !== undefined) && differences.length === 0;
+  const stages = stagesOf(rest.example);
+  const judged = [...run.earlier, run].map((turn, index) => {
+    const stage = stages[index] as Example;
+    return { turn, stage, ...judgeTurn(contract, stage, turn) };
+  });
+  const told = judged.find(({ failure }) => failure) ?? (judged.at(-1) as (typeof judged)[number]);
+  const { turn, stage, failure, differences } = told;
+  const where = failure && stages.length > 1 ? `, at step ${judged.indexOf(told) + 1}` : "";
   return {
     ...rest,
     sent: showProbe(contract, probe),
-    answer: showAnswer(contract, type, answer),
-    isReply,
-    passes,
+    answer: showAnswer(contract, stage, turn) + where,
+    reached: probeOf(contract, stage),
+    passes: !failure,
+    failure,
     differences,
-    logs: passes ? [] : run.logs,
+    logs: failure ? run.logs : [],
   };
+}
+
+function judgeTurn(
+  contract: Contract,
+  { reply: type, expect, effects = [] }: ExampleStep,
+  turn: Turn,
+): Pick<Attempt, "failure" | "differences"> {
+  const { answer } = turn;
+  if (isFailure(answer)) return { failure: isCrash(answer) ? "crash" : "error", differences: [] };
+  const read = (bytes: Uint8Array): ExampleMessage[] => {
+    const message = type === undefined ? undefined : decodeReply(contract, type, bytes);
+    return message === undefined ? [] : [message];
+  };
+  const replies = answer.kind === "reply" ? read(answer.bytes) : [];
+  if (type && answer.kind === "reply" && replies.length === 0)
+    return { failure: "wrong", differences: [] };
+  const [nearest = ["There is no reply or report to match expect."]] =
+    type && asksForValues(expect)
+      ? [...replies, ...turn.reports.flatMap(read)]
+          .map((message) => mismatches(contract, type, expect, message))
+          .sort((a, b) => a.length - b.length)
+      : [[]];
+  const absent = effects.filter((effect) => !turn.effects.includes(effect));
+  const differences = [
+    ...nearest,
+    ...absent.map((text) => `the effect ${JSON.stringify(text)}: absent`),
+  ];
+  return { failure: differences.length > 0 ? "wrong" : undefined, differences };
 }
 
 /** `cases` are those that the build can be sent. */
 export function gapsOf(contract: Contract, words: Set<string>, cases: Case[]): Gap[] {
   return liveWords(contract).flatMap(({ name: word, covers }): Gap[] => {
     if (!words.has(word)) return [];
-    if (!cases.some((each) => each.word === word)) return [{ word }];
+    const own = cases.filter((each) => each.word === word);
+    const hasUntelling = own.some(({ isTelling }) => !isTelling);
+    if (!own.some(({ isTelling }) => isTelling)) return [{ word, hasUntelling }];
     const sent = cases
       .filter(({ needs }) => needs.includes(word))
-      .map(({ probe }) => usesIn(contract, probe));
+      .flatMap(({ example }) => checkedSteps(example))
+      .map((step) => usesIn(contract, probeOf(contract, step)));
     const isTried = (use: Use, command: Command): boolean =>
       sent.some((uses) => uses.has(useKey(use)) && uses.has(useKey(command)));
     const missing = covers
@@ -73,7 +134,7 @@ export function gapsOf(contract: Contract, words: Set<string>, cases: Case[]): G
         ({ entry, commands }) =>
           commands.length > 0 || (!entry.with && !sent.some((uses) => uses.has(useKey(entry.use)))),
       );
-    return missing.length > 0 ? [{ word, missing }] : [];
+    return missing.length > 0 ? [{ word, missing, hasUntelling }] : [];
   });
 }
 

@@ -49,13 +49,26 @@ export interface Slot {
 }
 
 export function probeOf(contract: Contract, example: Example): Probe {
-  const { root, send, reply } = example;
-  return { root, send, reply, type: sentType(contract, root) ?? root, from: example };
+  const { root, send, reply, earlier } = example;
+  return {
+    root,
+    send,
+    reply,
+    type: sentType(contract, root) ?? root,
+    earlier: earlier?.map((step) => probeOf(contract, step)),
+    from: example,
+  };
 }
 
-export const probeKey = derived(
-  ({ root, send }: Probe) => `${root} ${JSON.stringify(inKeyOrder(send))}`,
+export const probeKey = derived(({ root, send, earlier = [] }: Probe): string =>
+  [...earlier.map(probeKey), `${root} ${JSON.stringify(inKeyOrder(send))}`].join("\n"),
 );
+
+/** A sequence as far as its first step, then as far as its second, and so on to itself. */
+export function stagesOf<Step extends { earlier?: Step[] }>(whole: Step): Step[] {
+  const { earlier = [] } = whole;
+  return [...earlier.map((step, index) => ({ ...step, earlier: earlier.slice(0, index) })), whole];
+}
 
 export function rootUse({ root, type }: Probe): Use {
   return root.startsWith("/") ? methodUse(root.slice(1)) : { kind: "root", type };
@@ -167,6 +180,11 @@ export function slotsOf(
 
 export type SetSlot = Slot & { value: ExampleValue };
 
+/** Whether it is set, and the message is valid and still the same command without it. */
+export function isClearable(slot: Slot): slot is SetSlot {
+  return slot.value !== undefined && !slot.field.oneof && slot.field.label !== "required";
+}
+
 /** The fields that are on the wire. */
 export function settingsOf(types: Types, probe: Probe): SetSlot[] {
   return slotsOf(types, probe).filter((slot): slot is SetSlot => slot.value !== undefined);
@@ -205,7 +223,7 @@ export function namedUses(contract: Contract, { type, field, value }: SetSlot): 
     .filter((use) => entriesByUse(contract).has(useKey(use)));
 }
 
-/** What a probe asks for, without its ids, names and sizes. */
+/** What a probe's last step asks for, without its ids, names and sizes. */
 export function traitsOf(contract: Contract, probe: Probe): Set<string> {
   const uses = settingsOf(contract, probe).flatMap((slot) => [
     ...usesAt(slot),

@@ -1,5 +1,5 @@
 // Grows probes. A *base* is a message for one command: an example, or one made for a command that has
-// none. A probe is a base with at most one field changed.
+// none. A probe is a base with at most one field changed, in its last step.
 import { createHash } from "node:crypto";
 import { ensure, sortedBy, uniqueBy } from "../base/collections.js";
 import type { Contract } from "../contract/contract.js";
@@ -10,6 +10,7 @@ import { isSingular } from "../contract/types.js";
 import { useKey } from "../contract/uses.js";
 import { isLeaf } from "../contract/well-known.js";
 import {
+  isClearable,
   isSwitch,
   namedUses,
   type Probe,
@@ -18,13 +19,12 @@ import {
   type Slot,
   settingsOf,
   slotsOf,
+  stagesOf,
   useAt,
 } from "./messages.js";
 import type { ProbeCounts } from "./results.js";
+import type { Screen } from "./screens.js";
 import { type Values, valuesFrom } from "./values.js";
-
-/** Why a probe may not go to the baseline, if it may not. */
-export type Screen = (probe: Probe) => "refused" | "unknownToBaseline" | undefined;
 
 export interface Grown extends Probe {
   /** The field in which it differs from its base. */
@@ -41,7 +41,7 @@ export function growProbes(
   screen: Screen,
   limit: number,
 ): { probes: Grown[]; leftOut: Omit<ProbeCounts["leftOut"], "unexamined"> } {
-  const values = valuesFrom(contract, examples);
+  const values = valuesFrom(contract, examples.flatMap(stagesOf));
   const leftOut = { refused: 0, unknownToBaseline: 0, overLimit: 0 };
   const probes: Grown[] = [];
   const seen = new Set<string>();
@@ -55,14 +55,14 @@ export function growProbes(
   };
 
   const bases = basesOf(contract, examples, values, screen);
-  for (const base of bases) offer(base);
+  // Only a last step's answer is compared, so a sequence is also sent as far as each earlier one.
+  for (const base of [...bases, ...examples.flatMap(stagesOf)]) offer(base);
   const changes: { order: string; make(): Grown }[] = [];
   for (const [index, base] of bases.entries()) {
     if (screen(base)) continue;
     for (const slot of slotsOf(contract, base, values.fresh)) {
       const tier = isLikely(contract, slot) ? 0 : 1;
-      const isClearable = slot.value !== undefined && isFlag(contract, slot);
-      for (const value of [...values.of(slot), ...(isClearable ? [undefined] : [])]) {
+      for (const value of [...values.of(slot), ...(isClearable(slot) ? [undefined] : [])]) {
         if (changes.length >= CHOICE * limit) leftOut.overLimit++;
         else
           changes.push({
@@ -88,16 +88,14 @@ function isLikely(contract: Contract, { type, field }: Slot): boolean {
 
 /** Whether a command stands without it. */
 function isFlag(contract: Contract, slot: Slot): boolean {
-  const { field, value } = slot;
-  if (field.oneof || field.label === "required" || value === undefined) return false;
-  return isSwitch(field) || namedUses(contract, slot as SetSlot).length > 0;
+  return isClearable(slot) && (isSwitch(slot.field) || namedUses(contract, slot).length > 0);
 }
 
 /** The bases. Those that `screen` stops are among them, to be counted. */
 function basesOf(contract: Contract, examples: Probe[], values: Values, screen: Screen): Probe[] {
-  // A command counts once for each root and each field that leads to it, which ends any recursion.
-  const keyOf = ({ root }: Probe, slot: Slot, value: ExampleValue): string =>
-    `${root} ${slot.parent?.type} ${slot.parent?.field.number} ${useKey(useAt({ ...slot, value }))}`;
+  // A command counts once for each state, root and field that leads to it, which ends any recursion.
+  const keyOf = ({ root, earlier = [] }: Probe, slot: Slot, value: ExampleValue): string =>
+    `${earlier.map(probeKey)} ${root} ${slot.parent?.type} ${slot.parent?.field.number} ${useKey(useAt({ ...slot, value }))}`;
   const isCommand = ({ field }: Slot): boolean =>
     field.oneof !== undefined || (field.kind === "enum" && isSingular(field));
   const tried = new Map<string, Set<string>>();
@@ -147,7 +145,7 @@ function basesOf(contract: Contract, examples: Probe[], values: Values, screen: 
     const name = rootName(root);
     if (!root.sent || bases.some((base) => base.root === name && !screen(base))) continue;
     const { type } = root;
-    const like = examples.find((each) => each.type === type);
+    const like = examples.flatMap(stagesOf).find((each) => each.type === type);
     const send = like?.send ?? (isLeaf(contract, type) ? {} : values.fresh(type));
     add({ root: name, type, send, reply: replyTo(contract, root.method) });
   }

@@ -1,5 +1,5 @@
 // Takes a reply apart into single values, so that two can be compared one value at a time.
-import { groupBy, known } from "../base/collections.js";
+import { known } from "../base/collections.js";
 import { ANY, type ExampleMessage, type ExampleValue, typeInUrl } from "../contract/examples.js";
 import { childOf, derivedJsonName, type Field, type Types, valueName } from "../contract/types.js";
 import { isLeaf } from "../contract/well-known.js";
@@ -48,29 +48,12 @@ export function itemText(types: Types, field: Field, item: ExampleValue): string
 /** The value of a part that is a message. Its fields are parts of their own. */
 export const PRESENT = "{…}";
 
-/**
- * The values on the wire, by path. Each shape within a list or a map also has a part with all its
- * values in order, which holds still where the list's order or the map's keys do not.
- */
-export function partsOf(
-  types: Types,
-  type: string | undefined,
-  bytes: Uint8Array,
-): Map<string, Part> {
-  const reply = type === undefined ? undefined : decodeReply(types, type, bytes);
-  const parts =
-    type === undefined || reply === undefined
-      ? untyped(Buffer.from(bytes))
-      : typed(types, type, reply);
-  const listed = groupBy(
-    parts.filter(({ path, shape }) => path !== shape),
-    ({ shape }) => shape,
-  );
-  const pooled = [...listed].map(([shape, same]): Part => {
-    const values = same.map(({ value }) => value).sort();
-    return { path: `every ${shape}`, shape, steps: same[0]?.steps ?? [], value: values.join(", ") };
-  });
-  return new Map([...parts.filter(({ path }) => path), ...pooled].map((part) => [part.path, part]));
+/** The values on the wire. In a message of no known type they have a shape, and no path. */
+export function valuesIn(types: Types, type: string | undefined, bytes: Uint8Array): Part[] {
+  const message = type === undefined ? undefined : decodeReply(types, type, bytes);
+  return type === undefined || message === undefined
+    ? untyped(Buffer.from(bytes))
+    : typed(types, type, message);
 }
 
 type At = Omit<Part, "value">;

@@ -6,19 +6,31 @@ import { unwrapped } from "../contract/contract.js";
 import type { FindingParts } from "../contract/findings.js";
 import { versionOf } from "../contract/versions.js";
 import { markdownTable, markdownText } from "../emit/markdown/syntax.js";
-import type { BaselineResult, BrokenWord, Hello, Observation } from "./results.js";
+import type { BaselineResult, BrokenWord, Hello, Observation, SharedFailure } from "./results.js";
 
 export interface VerifyReport extends Hello {
   agent: string;
   /** The words that the registry calls broken in this version. Absent where there are none. */
   broken?: BrokenWord[];
-  /** Those that are left out need a word that the build does not announce. */
-  examples: { ran: number; passed: number; leftOut: number };
+  examples: {
+    ran: number;
+    passed: number;
+    /** They need a word that the build does not announce. */
+    leftOut: number;
+    /** They passed in a fresh process, and not in a reused one. Absent where there are none. */
+    failedAfterReset?: number;
+  };
   baseline?: BaselineResult;
   findings: FindingParts[];
 }
 
-const OUTCOMES = { loud: "fails loudly", wrong: "answers wrongly", right: "gets it right" };
+const OUTCOMES = {
+  loud: "fails loudly",
+  wrong: "answers wrongly",
+  right: "gets it right",
+  survives: "survives, and the example asks no more",
+};
+const MAX_FAILURES = 5;
 const MAX_DIFFERENCES = 8;
 
 function heading({ version }: BaselineResult): string {
@@ -47,8 +59,14 @@ function brokenLines(build: string, version = "", broken: BrokenWord[] = []): st
   );
 }
 
+function failureLine({ sent, baseline, build, count }: SharedFailure): string {
+  const answers =
+    baseline === build ? `each ${build}` : `the baseline ${baseline}, and the new build ${build}`;
+  return `- ${count > 1 ? `${grouped(count)} like ` : ""}${sent}: ${answers}.`;
+}
+
 function probeLines({ version, lock, probes, notCompared }: BaselineResult): string[] {
-  const { ran, failedInBoth, leftOut } = probes;
+  const { ran, alone, failedInBoth, failures, unrepeated, leftOut } = probes;
   const { varying, neverSent } = notCompared;
   const some = (count: number, text: string): string[] =>
     count > 0 ? [`${grouped(count)} ${text}`] : [];
@@ -56,10 +74,21 @@ function probeLines({ version, lock, probes, notCompared }: BaselineResult): str
     ...some(leftOut.refused, "that the gate would refuse"),
     ...some(leftOut.unknownToBaseline, "with a field that the baseline lacks and nothing names"),
     ...some(leftOut.overLimit, "past the limit of --probes"),
-    ...some(leftOut.unexamined, "that differed after too many findings to look into"),
+    ...some(leftOut.unexamined, "that differed or crashed after too many findings to look into"),
   ];
   return [
     `Sent ${counted(ran, "probe")} to it and to ${version}${failedInBoth > 0 ? `, of which ${grouped(failedInBoth)} failed in both` : ""}. Left out: ${listed(causes) || "none"}.`,
+    ...failures.slice(0, MAX_FAILURES).map(failureLine),
+    ...(alone > 0
+      ? [
+          `Sent ${counted(alone, "probe")} that ${version} could not be sent to the new build alone.`,
+        ]
+      : []),
+    ...(unrepeated.length > 0
+      ? [
+          `It crashed or hung once, and not twice running in fresh processes, on ${listed(unrepeated, "and", 3)}.`,
+        ]
+      : []),
     ...(varying.length > 0
       ? [`Not compared where they vary between runs: ${listed(varying)}.`]
       : []),
@@ -79,13 +108,18 @@ function summaryLines({
   broken,
   baseline,
 }: VerifyReport): string[] {
-  const { ran, passed, leftOut } = examples;
+  const { ran, passed, leftOut, failedAfterReset } = examples;
   const rest =
     leftOut > 0
       ? `; ${grouped(leftOut)} more ${leftOut === 1 ? "needs" : "need"} a word that it lacks`
       : "";
   return [
     `${tally(findings)} ${agent} ${version} passes ${grouped(passed)} of ${counted(ran, "example")}${rest}.`,
+    ...(failedAfterReset
+      ? [
+          `${counted(failedAfterReset, "example")} passed only in a fresh process. See that the adapter's reset leaves no state.`,
+        ]
+      : []),
     ...(baseline ? probeLines(baseline) : ["No older build was compared."]),
     ...brokenLines(`${agent} ${version}`, version, broken),
     ...brokenLines("The baseline", baseline?.version, baseline?.broken),

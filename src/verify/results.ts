@@ -4,6 +4,7 @@ import type { Agent, Broken } from "../contract/contract.js";
 import type { Command, Entry } from "../contract/entries.js";
 import type { Example } from "../contract/examples.js";
 import type { Use } from "../contract/uses.js";
+import type { Probe } from "./messages.js";
 
 export interface Hello {
   version: string;
@@ -22,12 +23,16 @@ export interface Attempt {
   word?: string;
   example: Example;
   needs: string[];
+  isTelling: boolean;
+  /** The example as far as the step that failed. */
+  reached: Probe;
   sent: string;
   /** What the build did, to follow its name: `replies { done: {} }`. */
   answer: string;
-  isReply: boolean;
   passes: boolean;
-  /** Where the reply is not what was expected. */
+  /** A hang counts as a crash. */
+  failure?: "wrong" | "error" | "crash";
+  /** Where the answer is not what was expected. */
   differences: string[];
   /** Its last output, where it does not pass. */
   logs: string[];
@@ -37,12 +42,15 @@ export interface Attempt {
 export interface Gap {
   word: string;
   missing?: { entry: Entry; commands: Command[] }[];
+  /** Whether it has an example that does not count, for want of `expect` or `effects`. */
+  hasUntelling: boolean;
 }
 
 /** What the baseline does with an example of a word that it lacks. */
 export interface Observation {
   word: string;
-  outcome: "loud" | "wrong" | "right";
+  /** It `survives` an example that asks for no more. */
+  outcome: "loud" | "wrong" | "right" | "survives";
   sent: string;
   answer: string;
   differences: string[];
@@ -55,6 +63,8 @@ export interface Divergence {
   differences: string[];
   /** Whether both replied, so that nobody would notice. */
   isSilent: boolean;
+  /** False where only reports or effects differ. */
+  isInReply: boolean;
   /** The flag or the command that the answers turn on. */
   use: Use;
   /** For a flag, the commands with which it does. */
@@ -66,17 +76,44 @@ export interface Divergence {
   logs: string[];
 }
 
+/** One cause of crashes or hangs, with the smallest message that shows it. */
+export interface Crash {
+  sent: string;
+  answer: string;
+  isHang: boolean;
+  /** Whether the baseline does the same. */
+  isOld: boolean;
+  /** The flag or the command that it turns on. */
+  use: Use;
+  others: string[];
+  logs: string[];
+}
+
+/** One way in which probes failed in both builds, with the smallest of them and each build's answer. */
+export interface SharedFailure {
+  sent: string;
+  baseline: string;
+  build: string;
+  count: number;
+}
+
 export interface ProbeCounts {
+  /** Sent to both builds. */
   ran: number;
-  /** Of those that ran, how many neither build replied to. */
+  /** Sent only to the new build, to see whether it survives them. */
+  alone: number;
+  /** Of those that ran, how many ended in an error, a crash or a hang in both. */
   failedInBoth: number;
+  failures: SharedFailure[];
+  /** The messages that crashed or hung the build once, and not twice running in fresh processes. */
+  unrepeated: string[];
   leftOut: {
     /** The gate would not send them to both builds. */
     refused: number;
     /** They have a field that the baseline's release lacks, and that nothing names. */
     unknownToBaseline: number;
     overLimit: number;
-    /** Their first answers differed, after the most causes that one run looks for. */
+    /** Their first answers differed or were crashes, after the most causes that one run looks for. */
     unexamined: number;
   };
 }
@@ -111,4 +148,5 @@ export interface Verification {
   isStrict: boolean;
   baseline?: Hello;
   divergences: Divergence[];
+  crashes: Crash[];
 }

@@ -6,15 +6,15 @@ import { applyRules, inOrder } from "../check/rules/rule.js";
 import { type Agent, type Contract, liveWords, mayAnnounce } from "../contract/contract.js";
 import { hasErrors } from "../contract/findings.js";
 import type { Project } from "../contract/project.js";
-import { compareBuilds, type TwoBuilds } from "./baseline.js";
+import { compareBuilds } from "./baseline.js";
 import { brokenWords, withoutBroken } from "./broken.js";
 import { withBuilds } from "./builds.js";
 import { type Case, casesOf, gapsOf, judgeRun } from "./examples.js";
-import { probeOf } from "./messages.js";
 import { oldRelease } from "./old-release.js";
 import type { VerifyReport } from "./report.js";
 import type { Attempt, Verification } from "./results.js";
 import { VERIFY_RULES } from "./rules/index.js";
+import type { Each } from "./smallest.js";
 
 export interface VerifyOptions extends CompareOptions {
   /** A name under `agents`. It may be left out where there are not several. */
@@ -59,7 +59,7 @@ export async function verify(
     ]);
   if (cases.length === 0) throw nothingToTry("the registry has no examples");
 
-  const each: TwoBuilds["each"] = async (label, items, work) => {
+  const each: Each = async (label, items, work) => {
     const results: Awaited<ReturnType<typeof work>>[] = [];
     const queue = items.entries();
     let done = 0;
@@ -83,10 +83,19 @@ export async function verify(
     const words = new Set(hello.words.filter((word) => mayAnnounce(agent, word)));
     // The examples of a broken word still run: a fix is often tried before the version is raised.
     const broken = brokenWords(contract, hello).filter(({ word }) => words.has(word));
-    const attempt = async (one: Case): Promise<Attempt> =>
-      judgeRun(contract, one, await build.send(one.probe));
+    const attempt = async (one: Case, isFresh: boolean): Promise<Attempt> =>
+      judgeRun(contract, one, await build.send(one.probe, isFresh));
+    let failedAfterReset = 0;
+    /** A failure may be the fault of a reset, so a fresh process has the last word. */
+    const confirmed = async (one: Case): Promise<Attempt> => {
+      const first = await attempt(one, false);
+      if (first.passes || !build.isReusable) return first;
+      const second = await attempt(one, true);
+      if (second.passes) failedAfterReset++;
+      return second;
+    };
     const runnable = cases.filter(({ needs }) => needs.every((word) => words.has(word)));
-    const attempts = await each("Examples", runnable, attempt);
+    const attempts = await each("Examples", runnable, confirmed);
     const ofDeclined = cases.filter(
       ({ word = "", needs }) =>
         agent.declines.has(word) &&
@@ -98,10 +107,11 @@ export async function verify(
       hello,
       broken,
       attempts,
-      declined: await each("Declined words", ofDeclined, attempt),
+      declined: await each("Declined words", ofDeclined, (one) => attempt(one, true)),
       gaps: gapsOf(contract, words, runnable),
       isStrict: options.strict === true,
       divergences: [],
+      crashes: [],
     };
     const compared =
       baseline && attempts.length > 0
@@ -113,9 +123,7 @@ export async function verify(
             cases,
             words: withoutBroken(words, broken),
             broken,
-            failed: attempts.flatMap(({ passes, example }) =>
-              passes ? [] : probeOf(contract, example),
-            ),
+            failed: attempts.filter(({ passes }) => !passes),
             limit,
             each,
           })
@@ -124,6 +132,7 @@ export async function verify(
       ...verification,
       baseline: compared?.result,
       divergences: compared?.divergences ?? [],
+      crashes: compared?.crashes ?? [],
     };
     const findings = inOrder(applyRules(VERIFY_RULES, seen, project));
     if (attempts.length === 0 && !findings.some(({ rule }) => rule === "misannounced"))
@@ -136,6 +145,7 @@ export async function verify(
         ran: attempts.length,
         passed: attempts.filter(({ passes }) => passes).length,
         leftOut: cases.length - attempts.length,
+        ...(failedAfterReset > 0 && { failedAfterReset }),
       },
       baseline: compared?.result,
       findings,

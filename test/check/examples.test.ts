@@ -14,7 +14,9 @@ const COMMANDS = {
   check: async (cwd) => (await check({ cwd })).findings,
   drift: async (cwd) => (await drift(["fleet.csv"], { cwd })).report.findings,
   async verify(cwd, rule = "diverged") {
-    const baseline = rule === "diverged" ? `node "${withBuild.path}/agent.mjs"` : undefined;
+    const baseline = ["diverged", "crashed"].includes(rule)
+      ? `node "${withBuild.path}/agent.mjs"`
+      : undefined;
     return (await verify({ cwd, run: "node agent.mjs", baseline })).report.findings;
   },
 };

@@ -114,7 +114,7 @@ const SMALL = {
   words: {
     box: {
       covers: [{ use: "Cmd.kind = BOX", with: "any" }],
-      examples: [{ send: { kind: "BOX", stop: {} } }],
+      examples: [{ send: { kind: "BOX", stop: {} }, expect: { text: "ok" } }],
     },
   },
   harmless: [],
@@ -143,6 +143,8 @@ describe("no false alarm comes of", () => {
     ["the wording of an error", "has force && fail No.", "has force && fail Not here."],
     ["a crash that is now an error", "has force && exit 1", "has force && fail No."],
     ["the build's version", "say $ok 120131", "say $ok 120132"],
+    ["its version in a list", "say $ok 1a0131 1a0161", "say $ok 1a0132 1a0161"],
+    ["a field that is always the baseline's version", "say $ok 120131", "say $ok 120131 7801"],
   ])("%s", async (_, old, next) => {
     const { findings, baseline } = await briefly(old, next);
     expect(findings).toEqual([]);
@@ -165,6 +167,35 @@ describe("no false alarm comes of", () => {
     expect(findings.map(({ message }) => /answer (.*) differently/.exec(message)[1])).toEqual([
       "{ force: true, wipe: {} }",
     ]);
+  });
+
+  test("a list of each build's words", async () => {
+    const repo = projectWith({
+      ...SMALL,
+      words: { ...SMALL.words, gpu: { covers: [] } },
+      agents: {},
+    });
+    const rulesOf = async (more) =>
+      (
+        await verified({
+          repo,
+          baseline: adapter(`say $ok $(text 3 box) ${more}`),
+          run: adapter(`say $ok $(text 3 box) $(text 3 gpu) ${more}`, "2 box gpu"),
+        })
+      ).rules;
+    expect(await rulesOf("")).toEqual(["untested"]);
+    expect(await rulesOf("$(text 3 other)")).toEqual(["diverged", "untested"]);
+  });
+
+  test("a field that announces words", async () => {
+    const proto = SMALL.proto.replace("string stamp = 2;", "uint32 bits = 2;");
+    const builds = ["say $ok 1001", "say $ok 1003"];
+    const rulesOf = async (more) => {
+      const words = { box: { ...SMALL.words.box, ...more } };
+      return (await briefly(...builds, { repo: projectWith({ ...SMALL, proto, words }) })).rules;
+    };
+    expect(await rulesOf({})).toEqual(["diverged"]);
+    expect(await rulesOf({ announced: "Reply.bits & 0x1" })).toEqual([]);
   });
 
   test("an ignored field", async () => {
@@ -291,7 +322,7 @@ test("a bound, a bit and a count are probed, and their examples count", async ()
     words: {
       box: {
         covers: [{ use: "Cmd.size > 100", with: "any" }],
-        examples: [{ send: { size: 200 } }],
+        examples: [{ send: { size: 200 }, expect: { text: "ok" } }],
       },
     },
     harmless: ["Cmd.mode & 0x4", "count(Cmd.disks) > 2"],

@@ -27,20 +27,35 @@ export const REGISTRY = {
   agents: { agent: { announces: ["box"] } },
 };
 
-/**
- * `has force stop` asks what the message holds. `text N S` is the hex of field N with the text S, and
- * `say HEX…` replies. What `body` does not answer gets `{ text: ok }`.
- */
+/** `has force stop` asks what the message holds. `text N S` is the hex of field N with the text S. */
+const TOOLS = `
+  id=0807 force=1001 vm=1801 box=1802 start=2200 stop=2a00 wipe=3200 ok=0a026f6b other=0a026e6f
+  has() { for part; do eval "part=\\$$part"; case $hex in *$part*) ;; *) return 1;; esac; done; }
+  text() { printf %02x%02x $(($1 * 8 + 2)) \${#2}; printf %s "$2" | od -An -v -tx1 | tr -d ' \\n'; }`;
+
+/** It takes one message, and `say HEX…` replies. What `body` does not answer gets `{ text: ok }`. */
 export const adapter = (body = "", hello = "1 box") => `
   echo "capword hello ${hello}"
   read root hex || exit
-  id=0807 force=1001 vm=1801 box=1802 start=2200 stop=2a00 wipe=3200 ok=0a026f6b other=0a026e6f
-  has() { for part; do eval "part=\\$$part"; case $hex in *$part*) ;; *) return 1;; esac; done; }
-  text() { printf %02x%02x $(($1 * 8 + 2)) \${#2}; printf %s "$2" | od -An -v -tx1 | tr -d ' \\n'; }
+  ${TOOLS}
   say() { printf 'capword reply '; printf %s "$@"; echo; exit; }
   fail() { echo "capword error $*"; exit; }
   ${body}
   say $ok`;
+
+/** It runs `body` for each message, and then prints `$answer`. A reset forgets `$up`. */
+export const statefulAdapter = (body, { hello = "1 box", isReusable = false } = {}) => `
+  ${TOOLS}
+  effect() { echo "capword effect $*"; }
+  report() { printf 'capword report '; printf %s "$@"; echo; }
+  ${isReusable ? "echo capword reusable" : ""}
+  echo "capword hello ${hello}"
+  while read root hex; do
+    if [ "$root $hex" = "capword reset" ]; then up=; echo "capword hello ${hello}"; continue; fi
+    answer="reply $ok"
+    ${body}
+    echo "capword $answer"
+  done`;
 
 export function projectWith(spec = {}, files = {}) {
   return folder({ ...filesOf({ ...REGISTRY, ...spec }), ...files });

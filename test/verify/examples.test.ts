@@ -55,7 +55,8 @@ test("a word that fails is one finding, however many examples need it", async ()
     examples: [{ send: { force: true, kind: "BOX", start: {} } }],
   };
   const repo = projectWith({ words: { box: { ...box, examples }, hard }, agents: {} });
-  const { findings } = await verified({ repo, run: adapter("fail No.", "1 box hard") });
+  const report = await verified({ repo, run: adapter("fail No.", "1 box hard") });
+  const findings = report.findings.filter(({ rule }) => rule === "unkept");
   expect(findings).toHaveLength(1);
   expect(findings[0].message).toContain("fails its example { kind: BOX, start: {} }, and 1 other.");
 });

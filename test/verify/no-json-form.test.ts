@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { bytesToExample, jsonToExample } from "../../src/load/proto-json/index.js";
 import { mismatches } from "../../src/verify/expectation.js";
-import { partsOf } from "../../src/verify/replies.js";
+import { valuesIn } from "../../src/verify/replies.js";
 import { project } from "../support/projects.js";
 
 const contractOf = (proto) => project({ proto, protocol: { sends: ["Cmd"] } }).contract;
@@ -21,7 +21,7 @@ const field = (number, hex) => Buffer.from([number * 8 + 2, hex.length / 2]).toS
 const text = (number, value) => field(number, Buffer.from(value).toString("hex"));
 const [NAN, INFINITY] = ["11000000000000f87f", "11000000000000f07f"];
 const bytes = (hex) => Buffer.from(`0801${hex}`, "hex");
-const parts = (hex) => partsOf(contract, "t.Cmd", bytes(hex));
+const parts = (hex) => valuesIn(contract, "t.Cmd", bytes(hex));
 const lines = (wanted, hex) =>
   mismatches(
     contract,

@@ -150,5 +150,5 @@ test.runIf(hasTerminal())("a terminal shows progress", () => {
     ["verify", "--run", "sh a.sh", "--baseline", "sh a.sh", "--probes", "2"],
     [],
   );
-  expect(out).toMatch(/Probes: 0 of \d+[\s\S]*No errors/);
+  expect(out).toMatch(/Probes, batch 1 of 1, the baseline: 0 of \d+[\s\S]*No errors/);
 });

@@ -10,7 +10,7 @@ export const diverged: Rule<Verification> = {
   id: "diverged",
   severity: "error",
   title: "An old and a new build answer differently under the same words",
-  explanation: `The gate would send this message to both builds, and they do different things with it. This is a widening in a handler: no \`.proto\` file and no word has changed, so \`check\` cannot see it. It is also how a \`harmless\` entry shows itself to be untrue.
+  explanation: `The gate would send this message to both builds, and their replies, reports or effects differ. This is a widening in a handler: no \`.proto\` file and no word has changed, so \`check\` cannot see it. It is also how a \`harmless\` entry shows itself to be untrue.
 
 Add a word for the new behaviour. The message is let through today, so the word needs \`tightens\`. If the change is a mistake, undo it. If it mends a word that the baseline got wrong, list the baseline's version under that word's \`broken\`. If the field only describes the build, list it under \`verify.ignore\`.
 
@@ -37,7 +37,11 @@ It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-dif
           ? `Both announce ${named.word}, which is all that ${subject} needs.`
           : `${subject} is listed as harmless, and is not.`;
       const isFirstList = !named && commands.length > 0;
-      const ignoring = rest.differences.length > 0 ? " list the field under verify.ignore," : "";
+      const ignoring = !rest.isInReply
+        ? " give both builds one adapter if only their adapters differ,"
+        : rest.differences.length > 0
+          ? " list the field under verify.ignore,"
+          : "";
       const mending = named?.word
         ? ` list the baseline's version under the "broken" of ${named.word} if this mends a fault,`
         : "";

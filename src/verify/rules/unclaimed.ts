@@ -8,7 +8,7 @@ export const unclaimed: Rule<Verification> = {
   title: "A build declines a word whose examples it passes",
   explanation: `The gate refuses this agent the word's commands, and it would have answered them as the examples expect. If it is a simulator, tests measure a refusal where they could have had an answer.
 
-Move the word to \`announces\`, or give it an example that shows what this agent cannot do. A word with no \`expect\` in any example is not reported, since a build that drops a flag replies too.`,
+Move the word to \`announces\`, or give it an example that shows what this agent cannot do. A word with no \`expect\` or \`effects\` in any example is not reported, since a build that drops a flag replies too.`,
 
   example: {
     story: "The agent declines a word, and still has its handlers.",
@@ -28,7 +28,7 @@ Move the word to \`announces\`, or give it an example that shows what this agent
       word !== undefined &&
       attempts.length === contract.words.get(word)?.examples?.length &&
       attempts.every(({ passes }) => passes) &&
-      attempts.some(({ example }) => example.expect)
+      attempts.some(({ isTelling }) => isTelling)
         ? {
             place: sources.registry("agents", agent.name, "declines", word),
             word,

@@ -10,7 +10,7 @@ export const unkept: Rule<Verification> = {
   title: "A build announces a word, and fails one of its examples",
   explanation: `The gate trusts a hello. If a build announces a word before it has the handler, the platform sends it commands that it cannot carry out.
 
-A build fails an example if its reply lacks a value of \`expect\`, or if it answers with an error, crashes or hangs. An example is run only where the build has every word that it needs. One under \`verify.examples\` needs none, so every build must pass it.
+A build fails an example if neither its reply nor a report has the values of \`expect\`, if one of the \`effects\` is not printed, or if it answers with an error, crashes or hangs. An example is run only where the build has every word that it needs. One under \`verify.examples\` needs none, so every build must pass it.
 
 Fix the handler, or move the word to the agent's \`declines\` until it works.
 
@@ -76,7 +76,7 @@ function draftsOf(
       what: word
         ? `${build} announces ${word}, and fails its example ${sent}${more}.`
         : `${build} fails the example ${sent}${more}, which needs no word.`,
-      fails: first.isReply ? "silent" : "loud",
+      fails: first.failure === "wrong" ? "silent" : "loud",
       consequence: [`it ${answer}.`, ...evidence(differences, logs)].join("\n"),
       advice: word
         ? `Fix the build or, until it does what ${word} means, stop announcing the word.`

@@ -1,0 +1,128 @@
+// Finds the smallest messages that crash or hang the build, one for each cause.
+import { ensure } from "../base/collections.js";
+import type { Contract } from "../contract/contract.js";
+import { useKey } from "../contract/uses.js";
+import { isCrash } from "./adapter.js";
+import { showAnswer, showProbe } from "./answers.js";
+import type { Build, Run } from "./builds.js";
+import { blame } from "./causes.js";
+import { type Probe, probeKey } from "./messages.js";
+import type { Grown } from "./probes.js";
+import type { Crash } from "./results.js";
+import type { Screen } from "./screens.js";
+import { bySize, type Each, findSmallest } from "./smallest.js";
+import { type Look, PROOF, SCREENING } from "./trials.js";
+
+/** A probe that crashed or hung the build. */
+export interface Casualty {
+  probe: Grown;
+  run: Run;
+  /** Whether the baseline crashed or hung too. It is not sent what it would be refused. */
+  isOld: boolean;
+}
+
+export interface CrashSearch {
+  contract: Contract;
+  build: Build;
+  baseline: Build;
+  screens: { build: Screen; baseline: Screen };
+  each: Each;
+}
+
+/** `accounted` are the examples that crashed, which have their finding already. */
+export async function findCrashes(
+  { contract, build, baseline, screens, each }: CrashSearch,
+  casualties: Casualty[],
+  accounted: Probe[],
+): Promise<{ crashes: Crash[]; unrepeated: string[]; unexamined: number }> {
+  const keyOf = (probe: Probe, { isFresh }: Look): string => `${isFresh} ${probeKey(probe)}`;
+  const outcomes = new Map<string, Casualty | undefined>(
+    casualties.map((casualty) => [keyOf(casualty.probe, SCREENING), casualty]),
+  );
+  /** A proof takes two crashes running, since a busy machine or a taken port can cause one. */
+  const crashOf = async (one: Build, probe: Probe, { isFresh }: Look): Promise<Run | undefined> => {
+    const run = await one.send(probe, isFresh);
+    const last = isFresh && isCrash(run.answer) ? await one.send(probe, isFresh) : run;
+    return isCrash(last.answer) ? last : undefined;
+  };
+  const outcomeOf = async (probe: Grown, look: Look): Promise<Casualty | undefined> => {
+    const key = keyOf(probe, look);
+    if (!outcomes.has(key)) {
+      const run = await crashOf(build, probe, look);
+      const old = run && !screens.baseline(probe) && (await crashOf(baseline, probe, look));
+      outcomes.set(key, run && { probe, run, isOld: Boolean(old) });
+    }
+    return outcomes.get(key);
+  };
+
+  const suspects = casualties.map(({ probe }) => probe);
+  const search = {
+    contract,
+    each,
+    subject: "crashes",
+    witness: async (probe: Grown) => ({ ...((await outcomeOf(probe, PROOF)) as Casualty), probe }),
+  };
+  // What only the new build does comes first, or it could shrink to an old crash and become a note.
+  const added = await findSmallest(
+    {
+      ...search,
+      screen: screens.baseline,
+      shows: async (probe, look) => (await outcomeOf(probe, look))?.isOld === false,
+    },
+    suspects.filter((probe) => !screens.baseline(probe)),
+    accounted,
+  );
+  const rest = await findSmallest(
+    {
+      ...search,
+      screen: screens.build,
+      shows: async (probe, look) => (await outcomeOf(probe, look)) !== undefined,
+    },
+    suspects,
+    accounted,
+    added.witnesses.map(({ probe }) => probe),
+  );
+  const isUnrepeated = (probe: Probe): boolean =>
+    outcomes.has(keyOf(probe, PROOF)) && !outcomes.get(keyOf(probe, PROOF));
+  return {
+    crashes: byCause(contract, [...added.witnesses, ...rest.witnesses]),
+    unrepeated: suspects
+      .filter(isUnrepeated)
+      .sort(bySize(contract))
+      .map((probe) => showProbe(contract, probe)),
+    unexamined: rest.unexamined,
+  };
+}
+
+/** Two messages have one cause if they turn on the same flag or command, or end with the same logs. */
+function byCause(contract: Contract, witnesses: Casualty[]): Crash[] {
+  const crashes = new Set<Crash>();
+  const byMark = new Map<string, Crash>();
+  for (const { probe, run, isOld } of witnesses) {
+    const { use } = blame(contract, probe);
+    const { answer, logs } = run;
+    const marks = [useKey(use), ...(logs.length > 0 ? [traceOf(logs)] : [])].map(
+      (mark) => `${isOld} ${answer.kind} ${mark}`,
+    );
+    const sent = showProbe(contract, probe);
+    const known = marks.map((mark) => byMark.get(mark)).find(Boolean);
+    known?.others.push(sent);
+    const crash = known ?? {
+      sent,
+      answer: showAnswer(contract, probe, run),
+      isHang: answer.kind === "hang",
+      isOld,
+      use,
+      others: [],
+      logs,
+    };
+    crashes.add(crash);
+    for (const mark of marks) ensure(byMark, mark, () => crash);
+  }
+  return [...crashes];
+}
+
+/** Without times, ids and addresses. The line in `main.go:12` stays. */
+function traceOf(logs: string[]): string {
+  return logs.join("\n").replace(/(\.[a-z]+:\d+)|0x[\da-f]+|\d+/gi, "$1");
+}

@@ -1,0 +1,106 @@
+import { expect, test } from "vitest";
+import { verifySummary } from "../../src/verify/report.js";
+import { adapter, projectWith, REGISTRY, verified } from "./builds.js";
+
+const against = (old, next, options = {}) =>
+  verified({ baseline: adapter(old), run: adapter(next, "2 box"), ...options });
+const panic = (line) => `{ echo "panic at main.go:${line}, goroutine $$" >&2; exit 2; }`;
+const firstLines = ({ findings }) =>
+  findings.map(({ rule, severity, message }) => `${severity} ${rule}: ${message.split("\n")[0]}`);
+
+test("a flag that crashes several commands is one error, with the smallest message and the logs", async () => {
+  const { ok, findings } = await against("", `has force && ! has box && ${panic(7)}`);
+  expect([ok, findings]).toMatchObject([false, [{ rule: "crashed", use: "t.Cmd.force" }]]);
+  expect(findings[0].message).toMatch(
+    /^agent 2 crashes on { force: true, start: {} }.\n.*exited with code 2.\nIts last output:\n\| panic at main.go:7, goroutine \d+\nIt also crashes on { force: true, stop: {} } and { force: true, wipe: {} }.$/,
+  );
+});
+
+test("commands that crash in one place are one finding, and in two places two", async () => {
+  const crashing = (line) => `has stop && ${panic(7)}; has wipe && ${panic(line)}`;
+  expect((await against("", crashing(7))).rules).toEqual(["crashed"]);
+  expect((await against("", crashing(8))).rules).toEqual(["crashed", "crashed"]);
+});
+
+test("a crash that the baseline has too is a note, and hides no new one", async () => {
+  const old = `has wipe && ! has id && ${panic(7)};`;
+  const same = await against(old, old);
+  expect([same.ok, firstLines(same)]).toEqual([
+    true,
+    ["note crashed: agent 2 crashes on { wipe: {} }."],
+  ]);
+  expect(firstLines(await against(old, `${old} has wipe force && ${panic(7)}`)).sort()).toEqual([
+    "error crashed: agent 2 crashes on { id: 7, force: true, wipe: {} }.",
+    "note crashed: agent 2 crashes on { wipe: {} }.",
+  ]);
+});
+
+test("a hang is found", async () => {
+  const report = await against("", "has force wipe id && ! has vm && sleep 20", { timeout: "1s" });
+  expect(firstLines(report)).toEqual([
+    "error crashed: agent 2 hangs on { id: 7, force: true, wipe: {} }.",
+  ]);
+});
+
+test("a message that needs a new word is tried on the new build alone", async () => {
+  const report = await verified({
+    baseline: adapter("has box force && touch sent; has box && say $other", "1"),
+    run: adapter(`has box force && ${panic(7)}`, "2 box"),
+  });
+  expect(firstLines(report)).toEqual([
+    "error crashed: agent 2 crashes on { force: true, kind: BOX, start: {} }.",
+  ]);
+  expect(report.repo.has("sent")).toBe(false);
+});
+
+test("a message that the gate refuses is not", async () => {
+  expect((await against("", `has box stop && ${panic(7)}`)).rules).toEqual([]);
+});
+
+test("an example that crashes is unkept and no more, though the baseline crashes too", async () => {
+  const body = `has box && ${panic(7)}`;
+  expect(await against(body, body)).toMatchObject({ ok: false, rules: ["unkept"] });
+});
+
+test("a crash that does not come again is no finding, and is still told", async () => {
+  const report = await against("", "has force stop && mkdir once && exit 1", { jobs: "1" });
+  expect(report.rules).toEqual([]);
+  expect(verifySummary(report)).toMatch(
+    /It crashed or hung once, .* on {.* force: true, stop: {} }\./,
+  );
+});
+
+test("probes that fail in both are shown by their answers", async () => {
+  const body = "has wipe && fail No guest $$; has force stop && fail Busy";
+  const report = await against(body, body);
+  const { failedInBoth, failures } = report.baseline.probes;
+  expect(failures.map(({ sent }) => sent)).toEqual([
+    expect.stringContaining("wipe"),
+    "{ id: 7, force: true, stop: {} }",
+  ]);
+  expect(failures[0].count + failures[1].count).toBe(failedInBoth);
+  expect(verifySummary(report)).toContain(
+    '{ id: 7, force: true, stop: {} }: each fails with "Busy".',
+  );
+});
+
+test.each([[{}], [{ expect: {} }]])(
+  "an example with %j shows only that a build survives",
+  async (more) => {
+    const box = {
+      ...REGISTRY.words.box,
+      examples: [{ send: { kind: "BOX", start: {} }, ...more }],
+    };
+    const repo = projectWith({ words: { box } });
+    const report = await verified({
+      repo,
+      run: adapter(),
+      baseline: adapter("", "0"),
+      probes: "1",
+    });
+    expect(firstLines(report)).toEqual([
+      'note untested: box has no example with "expect" or "effects".',
+    ]);
+    expect(report.baseline.observations).toMatchObject([{ outcome: "survives" }]);
+  },
+);
