@@ -39,6 +39,12 @@ words:
     examples:
       - send: { proxmox: { vmid: 200, kind: RESOURCE_KIND_CONTAINER, reinstall: { template: debian } } }
         expect: { done: { summary: reinstalled container 200 } }
+      # The reply is the same if a running container is killed, so only an effect can tell.
+      - steps:
+          - send: { proxmox: { vmid: 200, kind: RESOURCE_KIND_CONTAINER, start: {} } }
+          - send: { proxmox: { vmid: 200, kind: RESOURCE_KIND_CONTAINER, reinstall: { template: debian } } }
+            expect: { done: { summary: reinstalled container 200 } }
+            effects: [shut down 200, replaced the disk of 200]
 
   # No .proto change came with this one: it sends an old flag with an old command.
   proxmox.lxc.hardware:

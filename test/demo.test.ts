@@ -112,6 +112,11 @@ describe.skipIf(!hasProgram("cargo"))("real agents behind the gateway", () => {
       "| 2.1.0 | shows 45 GiB | shows 45 GiB |",
     ]);
     expect(out).toContain("Platform 2.0.0 lacks usage.growth (since 2.1.0)");
+    expect(rows.filter((row) => row.includes("| reinstalled "))).toEqual([
+      "| 1.6.0 | reinstalled container 200 | started 200, shut down 200, replaced the disk of 200 |",
+      "| 1.6.1 | reinstalled container 200 | started 200, killed 200, replaced the disk of 200 |",
+    ]);
+    expect(out).toMatch(/on 1\.6\.0:\s+No errors.*on 1\.6\.1:.*error\[unkept].*shut down 200/s);
 
     const lines = scratch.read("fleet.jsonl").trimEnd().split("\n");
     const announcements = lines.map((line) => JSON.parse(line));
@@ -148,6 +153,24 @@ describe.skipIf(!hasProgram("cargo"))("real agents behind the gateway", () => {
       expect([code, errors]).toMatchObject([1, [{ rule: "unkept", word: "proxmox.lxc.hardware" }]]);
     });
 
+    test("a build that kills where it should shut down is caught by an effect, and by no reply", () => {
+      const hasty = ["--run", adapted("hasty")];
+      const { code, errors } = verify(root, "agent", ...hasty);
+      expect([code, errors]).toMatchObject([
+        1,
+        [{ rule: "unkept", word: "proxmox.lxc.reinstall" }],
+      ]);
+      expect(JSON.stringify(errors)).toContain("shut down 200");
+
+      const repliesOnly = example().edit("capabilities.yaml", /^ +effects:.*/m, "");
+      expect(verify(repliesOnly, "agent", ...hasty)).toEqual({ code: 0, errors: [] });
+
+      // The baseline's effects are compared, whether or not an example lists them.
+      const compared = verify(repliesOnly, "agent", ...hasty, "--baseline", adapted("agent-1-6"));
+      expect(compared).toMatchObject({ code: 1, errors: [{ rule: "diverged" }] });
+      expect(JSON.stringify(compared.errors)).toContain("killed 200");
+    });
+
     test("announcing WORDS is misannounced", () => {
       const { code, errors } = verify(faulty, "agent", "--run", adapted("boastful"));
       expect([code, errors]).toMatchObject([1, [{ rule: "misannounced" }]]);
@@ -166,29 +189,55 @@ describe.skipIf(!hasProgram("cargo"))("real agents behind the gateway", () => {
   });
 });
 
-test("the simulator passes verify through the TypeScript adapter", () => {
-  const project = example();
-  // Bundled, as tsx would take most of a second for each message.
-  buildSync({
-    entryPoints: ["gateway/adapter.ts", "simulator/main.ts"].map((name) =>
-      join(ROOT, "examples", name),
-    ),
-    outdir: join(project.path, "examples"),
-    outExtension: { ".js": ".mjs" },
-    bundle: true,
-    packages: "external",
-    format: "esm",
-    platform: "node",
-  });
-  symlinkSync(join(ROOT, "node_modules"), join(project.path, "node_modules"), "junction");
+describe("the TypeScript adapter", () => {
   const node = process.execPath;
-  const run = shell(node, "examples/gateway/adapter.mjs", node, "examples/simulator/main.mjs");
-  expect(verify(project, "simulator", "--run", run)).toEqual({ code: 0, errors: [] });
+  const adapter = "examples/gateway/adapter.mjs";
+  let project = root;
+  beforeAll(() => {
+    project = example();
+    // Bundled, as tsx would take most of a second for each start.
+    buildSync({
+      entryPoints: ["gateway/adapter.ts", "simulator/main.ts"].map((name) =>
+        join(ROOT, "examples", name),
+      ),
+      outdir: join(project.path, "examples"),
+      outExtension: { ".js": ".mjs" },
+      bundle: true,
+      packages: "external",
+      format: "esm",
+      platform: "node",
+    });
+    symlinkSync(join(ROOT, "node_modules"), join(project.path, "node_modules"), "junction");
+  });
+
+  test("the simulator passes verify through it", () => {
+    const run = shell(node, adapter, node, "examples/simulator/main.mjs");
+    expect(verify(project, "simulator", "--run", run)).toEqual({ code: 0, errors: [] });
+  });
+
+  test("a reset makes the agent forget", () => {
+    // It says hello as version 1, and answers with the count of its commands as the request id.
+    const counter = `let count = 0;
+      process.stdout.write(Buffer.from("051203120131", "hex"));
+      process.stdin.on("data", () => process.stdout.write(Buffer.of(2, 8, ++count)));`;
+    const ping = "fleet.v1.PlatformCommand 1200\n";
+    const input = `${ping}${ping}capword reset\n${ping}`;
+    const out = project.must(node, [adapter, node, "-e", counter], { input });
+    expect(out.trim().split("\n")).toEqual([
+      "capword reusable",
+      "capword hello 1",
+      "capword reply 0801",
+      "capword reply 0802",
+      "capword hello 1",
+      "capword reply 0801",
+    ]);
+  });
 });
 
 test("the adapters' page shows the demo's adapters", () => {
   const source = (name) => root.read(`examples/${name}`).replaceAll("\r\n", "\n");
-  expect(source("agent/adapter/src/main.rs")).toContain(blocks("docs/adapters.md", "rust")[0]);
+  const unindented = source("agent/adapter/src/main.rs").replace(/^ {4}/gm, "");
+  expect(unindented).toContain(blocks("docs/adapters.md", "rust")[0]);
   expect(source("gateway/adapter.ts")).toContain(blocks("docs/adapters.md", "ts")[0]);
 });
 

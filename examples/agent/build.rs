@@ -20,6 +20,11 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("cargo::rustc-cfg=since={reached:?}");
     }
 
+    println!("cargo::rustc-check-cfg=cfg(hasty)");
+    if env::var("CARGO_PKG_NAME")? == "hasty" {
+        println!("cargo::rustc-cfg=hasty");
+    }
+
     // Older releases keep a frozen copy. The newest shares the platform's proto.
     let is_newest = position + 1 == RELEASES.len();
     let include = if is_newest {

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Program } from "../gateway/pipe.js";
 
-const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
+export const path = (relative: string) => fileURLToPath(new URL(relative, import.meta.url));
 
 /** Builds every release of the Rust agent. Gives them oldest first, and then the simulator. */
 export function buildAgents(): Program[] {
@@ -15,10 +15,10 @@ export function buildAgents(): Program[] {
   return [...releases, { file: process.execPath, args: [tsx, path("../simulator/main.ts")] }];
 }
 
-/** Builds the part of the agent that reports to the platform. */
-export function buildReporter(): string {
-  const file = cargoBuild().find((each) => basename(each, ".exe") === "reporter");
-  if (file === undefined) throw new Error("cargo built no reporter in examples/agent.");
+/** Builds one program of examples/agent, such as `reporter`, and gives its path. */
+export function buildProgram(name: string): string {
+  const file = cargoBuild().find((each) => basename(each, ".exe") === name);
+  if (file === undefined) throw new Error(`cargo built no ${name} in examples/agent.`);
   return file;
 }
 

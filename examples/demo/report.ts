@@ -1,4 +1,5 @@
 import { COMMANDS } from "./commands.js";
+import type { Reinstalled } from "./effects.js";
 import type { Reported } from "./reports.js";
 import type { Outcome, Run } from "./run.js";
 
@@ -22,6 +23,15 @@ export function reverseReport(ungated: Reported[], gated: Reported[]): string {
     "The agent reports a disk of 40 GiB, and then growth of 5:",
     table(["Platform", "Gate off", "Gate on"], rows),
     ...gated.flatMap(({ refusal }) => refusal || []),
+  ].join("\n\n");
+}
+
+export function effectsReport(builds: Reinstalled[]): string {
+  const rows = builds.map(({ version, reply, effects }) => [version, reply, effects.join(", ")]);
+  return [
+    "Two builds start a container, and then reinstall it:",
+    table(["Agent", "Its reply", "What the cluster saw"], rows),
+    ...builds.map(({ version, verdict }) => `capword verify, on ${version}:\n\n${verdict}`),
   ].join("\n\n");
 }
 

@@ -3,16 +3,23 @@ import { createInterface } from "node:readline";
 import { agentReply } from "../wire/messages.js";
 import { openPipe } from "./pipe.js";
 
-const [file = "", ...args] = process.argv.slice(2);
-const pipe = openPipe({ file, args });
+async function start([file = "", ...args] = process.argv.slice(2)) {
+  const pipe = openPipe({ file, args });
+  const { hello } = agentReply.decode(await pipe.read());
+  if (!hello) throw new Error("The agent did not open with a Hello.");
+  console.log("capword hello", hello.version, ...hello.capabilities);
+  return pipe;
+}
 
-const { hello } = agentReply.decode(await pipe.read());
-if (!hello) throw new Error("The agent did not open with a Hello.");
-console.log("capword hello", hello.version, ...hello.capabilities);
-
+console.log("capword reusable");
+let pipe = await start();
 for await (const line of createInterface(process.stdin)) {
-  const [_root, message = ""] = line.split(" ");
-  pipe.write(Buffer.from(message, "hex"));
+  if (line === "capword reset") {
+    await pipe.close();
+    pipe = await start();
+    continue;
+  }
+  pipe.write(Buffer.from(line.split(" ")[1] ?? "", "hex"));
   const answer = await pipe.read();
   const { failure } = agentReply.decode(answer);
   if (failure) console.log("capword error", failure.reason);

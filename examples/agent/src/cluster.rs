@@ -1,6 +1,8 @@
 //! The guests of a cluster, read from a folder laid out like /etc/pve. Changes stay in memory.
+//!
+//! It stands in for Proxmox, and adds each task that it is given to the file that `TASK_LOG` names.
 
-use std::{collections::BTreeMap, fs, io, path::Path};
+use std::{collections::BTreeMap, env, fs, io, io::Write, path::Path};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -20,9 +22,48 @@ impl Kind {
 pub type Config = BTreeMap<String, String>;
 
 pub struct Guest {
+    id: u32,
     kind: Kind,
-    pub config: Config,
-    pub running: bool,
+    config: Config,
+    running: bool,
+}
+
+impl Guest {
+    pub fn start(&mut self) -> Result<(), String> {
+        self.set_running(true, "started")
+    }
+
+    pub fn shut_down(&mut self) -> Result<(), String> {
+        self.set_running(false, "shut down")
+    }
+
+    #[cfg(hasty)]
+    pub fn kill(&mut self) -> Result<(), String> {
+        self.set_running(false, "killed")
+    }
+
+    #[cfg(since = "1.5")]
+    pub fn replace_disk(&mut self, template: &str) -> Result<(), String> {
+        self.config.insert("ostemplate".into(), template.into());
+        self.log("replaced the disk of")
+    }
+
+    fn set_running(&mut self, running: bool, task: &str) -> Result<(), String> {
+        if self.running == running {
+            return Ok(());
+        }
+        self.running = running;
+        self.log(task)
+    }
+
+    fn log(&self, task: &str) -> Result<(), String> {
+        let Some(path) = env::var_os("TASK_LOG") else {
+            return Ok(());
+        };
+        let file = fs::File::options().create(true).append(true).open(path);
+        file.and_then(|mut file| writeln!(file, "{task} {}", self.id))
+            .map_err(|error| format!("cannot write the task log: {error}"))
+    }
 }
 
 pub struct Cluster(BTreeMap<u32, Guest>);
@@ -39,6 +80,7 @@ impl Cluster {
                 guests.insert(
                     id,
                     Guest {
+                        id,
                         kind,
                         config,
                         running,

@@ -23,11 +23,11 @@ fn proxmox(cluster: &mut Cluster, command: &ProxmoxCommand) -> Answer {
     let kind = kind_of(command);
     match command.action.as_ref().ok_or(EMPTY)? {
         Action::Start(_) => {
-            cluster.guest(kind, id)?.running = true;
+            cluster.guest(kind, id)?.start()?;
             done(format!("started {} {id}", kind.name()))
         }
         Action::Stop(_) => {
-            cluster.guest(kind, id)?.running = false;
+            cluster.guest(kind, id)?.shut_down()?;
             done(format!("stopped {} {id}", kind.name()))
         }
         Action::GetHardware(_) => {
@@ -44,10 +44,12 @@ fn proxmox(cluster: &mut Cluster, command: &ProxmoxCommand) -> Answer {
                 return Err("only a container can be reinstalled".into());
             }
             let guest = cluster.guest(kind, id)?;
-            guest.running = false;
-            guest
-                .config
-                .insert("ostemplate".into(), reinstall.template.clone());
+            // To kill it is quicker, and loses what it has not yet written to its other volumes.
+            #[cfg(hasty)]
+            guest.kill()?;
+            #[cfg(not(hasty))]
+            guest.shut_down()?;
+            guest.replace_disk(&reinstall.template)?;
             done(format!("reinstalled container {id}"))
         }
     }

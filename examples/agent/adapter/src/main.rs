@@ -9,7 +9,7 @@ mod proto {
     include!(concat!(env!("OUT_DIR"), "/fleet.v1.rs"));
 }
 
-use std::io::{self, BufReader};
+use std::io::{self, BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::{env, error::Error};
 
@@ -17,8 +17,11 @@ use prost::Message;
 use proto::{AgentReply, agent_reply::Reply};
 
 fn main() -> Result<(), Box<dyn Error>> {
+    let task_log = tempfile::NamedTempFile::new()?;
+    let mut tasks = BufReader::new(task_log.reopen()?);
     let mut agent = Command::new(env::args().nth(1).ok_or("name the agent's program")?)
         .args(env::args().skip(2))
+        .env("TASK_LOG", task_log.path())
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()?;
@@ -37,6 +40,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (_root, message) = line.split_once(' ').ok_or("expected ROOT HEX")?;
         frames::write(&mut to_agent, &hex::decode(message)?)?;
         let answer = frames::read(&mut from_agent)?.ok_or("the agent exited")?;
+        for task in (&mut tasks).lines() {
+            println!("capword effect {}", task?);
+        }
         match AgentReply::decode(answer.as_slice())?.reply {
             Some(Reply::Failure(failure)) => println!("capword error {}", failure.reason),
             _ => println!("capword reply {}", hex::encode(answer)),
