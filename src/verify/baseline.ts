@@ -24,7 +24,7 @@ export interface TwoBuilds {
   words: Set<string>;
   /** Those that it announces, and is not held to. */
   broken: BrokenWord[];
-  /** Examples that the new build fails. They have their finding already. */
+  /** Failed examples that are an error already. One of a broken word may be only a note. */
   failed: Attempt[];
   limit: number;
   each: Each;

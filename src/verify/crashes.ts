@@ -6,7 +6,7 @@ import { isCrash } from "./adapter.js";
 import { showAnswer, showProbe } from "./answers.js";
 import type { Build, Run } from "./builds.js";
 import { blame } from "./causes.js";
-import { type Probe, probeKey } from "./messages.js";
+import { isClearable, namedUses, type Probe, probeKey, settingsOf } from "./messages.js";
 import type { Grown } from "./probes.js";
 import type { Crash } from "./results.js";
 import type { Screen } from "./screens.js";
@@ -54,30 +54,25 @@ export async function findCrashes(
     }
     return outcomes.get(key);
   };
+  /** A message that needs a new word crashes for an old reason if both builds crash without the word. */
+  const isNewCrash = async (probe: Probe, look: Look): Promise<boolean> => {
+    if (!(await outcomeOf(probe, look))) return false;
+    const plain = nearestAllowed(contract, probe, screens.baseline);
+    return !(plain && (await outcomeOf(plain, look))?.isOld);
+  };
 
   const suspects = casualties.map(({ probe }) => probe);
   const search = {
     contract,
     each,
     subject: "crashes",
+    screen: screens.build,
     witness: async (probe: Grown) => ({ ...((await outcomeOf(probe, PROOF)) as Casualty), probe }),
   };
   // What only the new build does comes first, or it could shrink to an old crash and become a note.
-  const added = await findSmallest(
-    {
-      ...search,
-      screen: screens.baseline,
-      shows: async (probe, look) => (await outcomeOf(probe, look))?.isOld === false,
-    },
-    suspects.filter((probe) => !screens.baseline(probe)),
-    accounted,
-  );
+  const added = await findSmallest({ ...search, shows: isNewCrash }, suspects, accounted);
   const rest = await findSmallest(
-    {
-      ...search,
-      screen: screens.build,
-      shows: async (probe, look) => (await outcomeOf(probe, look)) !== undefined,
-    },
+    { ...search, shows: async (probe, look) => (await outcomeOf(probe, look)) !== undefined },
     suspects,
     accounted,
     added.witnesses.map(({ probe }) => probe),
@@ -92,6 +87,17 @@ export async function findCrashes(
       .map((probe) => showProbe(contract, probe)),
     unexamined: rest.unexamined,
   };
+}
+
+/** The probe without the steps and flags that `screen` stops. Nothing if it stops the command itself. */
+function nearestAllowed(contract: Contract, probe: Probe, screen: Screen): Probe | undefined {
+  const rest = { ...probe, earlier: probe.earlier?.filter((step) => !screen(step)) };
+  if (!screen(rest)) return rest;
+  const smaller = settingsOf(contract, rest)
+    .filter((slot) => isClearable(slot) && namedUses(contract, slot).length > 0)
+    .map(({ put }) => ({ ...rest, send: put() }));
+  const next = smaller.find((each) => !screen(each)) ?? smaller.at(-1);
+  return next && nearestAllowed(contract, next, screen);
 }
 
 /** Two messages have one cause if they turn on the same flag or command, or end with the same logs. */

@@ -80,9 +80,7 @@ function probeLines({ version, lock, probes, notCompared }: BaselineResult): str
     `Sent ${counted(ran, "probe")} to it and to ${version}${failedInBoth > 0 ? `, of which ${grouped(failedInBoth)} failed in both` : ""}. Left out: ${listed(causes) || "none"}.`,
     ...failures.slice(0, MAX_FAILURES).map(failureLine),
     ...(alone > 0
-      ? [
-          `Sent ${counted(alone, "probe")} that ${version} could not be sent to the new build alone.`,
-        ]
+      ? [`The new build alone got ${counted(alone, "probe")} that ${version} may not be sent.`]
       : []),
     ...(unrepeated.length > 0
       ? [

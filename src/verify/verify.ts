@@ -113,6 +113,7 @@ export async function verify(
       divergences: [],
       crashes: [],
     };
+    const trusted = withoutBroken(words, broken);
     const compared =
       baseline && attempts.length > 0
         ? await compareBuilds({
@@ -121,9 +122,11 @@ export async function verify(
             baseline,
             release: oldRelease(project, baseline, against),
             cases,
-            words: withoutBroken(words, broken),
+            words: trusted,
             broken,
-            failed: attempts.filter(({ passes }) => !passes),
+            failed: attempts.filter(
+              ({ passes, needs }) => !passes && needs.every((word) => trusted.has(word)),
+            ),
             limit,
             each,
           })

@@ -104,3 +104,28 @@ test.each([[{}], [{ expect: {} }]])(
     expect(report.baseline.observations).toMatchObject([{ outcome: "survives" }]);
   },
 );
+
+test("a crash that the baseline has too hides none that takes a new word", async () => {
+  const old = `has start && ! has id && ${panic(7)};`;
+  const report = await verified({
+    baseline: adapter(old, "1"),
+    run: adapter(`${old} has box force && ${panic(8)}`, "2 box"),
+  });
+  expect(firstLines(report).sort()).toEqual([
+    "error crashed: agent 2 crashes on { id: 7, force: true, kind: BOX, start: {} }.",
+    "note crashed: agent 2 crashes on { start: {} }.",
+  ]);
+});
+
+test("the example of a broken word excuses no crash without that word", async () => {
+  const box = { ...REGISTRY.words.box, broken: { "2.0.0": "It panics." } };
+  const report = await verified({
+    repo: projectWith({ words: { box }, verify: { examples: [{ send: { id: 7, stop: {} } }] } }),
+    baseline: adapter("", "1.0.0 box"),
+    run: adapter(`has start && ${panic(7)}`, "2.0.0 box"),
+  });
+  expect(firstLines(report).sort()).toEqual([
+    "error crashed: agent 2.0.0 crashes on { start: {} }.",
+    "note unkept: agent 2.0.0 announces box, and fails its example { id: 7, kind: BOX, start: {} }.",
+  ]);
+});
