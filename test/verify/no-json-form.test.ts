@@ -50,6 +50,17 @@ test.each([
   expect(parts(reply)).not.toEqual(parts(other));
 });
 
+test.each([
+  ["a path with a comma", field(4, text(1, "a,b")), { mask: "a,b" }],
+  ["an empty path", field(4, text(1, "")), { mask: "" }],
+  ["an empty path after another", field(4, text(1, "a") + text(1, "")), { mask: "a," }],
+  ["an Any with an odd URL", field(8, `${text(1, "x/")}120101`), { any: { "@type": "x/" } }],
+])("an example's bytes with %s are read as the nearest JSON", (_, hex, json) => {
+  expect(bytesToExample(contract, "t.Cmd", bytes(hex), [])).toEqual(
+    jsonToExample(contract, "t.Cmd", { ok: true, flags: {}, ...json }),
+  );
+});
+
 test("a NaN in a Struct does not hide the value beside it", () => {
   const entry = (key, value) => field(1, text(1, key) + field(2, value));
   const reply = field(9, entry("a", field(6, field(1, NAN))) + entry("b", "2001"));

@@ -164,11 +164,16 @@ function anyValue(decoding: Decoding, bytes: Buffer): ExampleValue {
   const url = String(itemValue(decoding, fields[0], rawUrl));
   const [type, payload] = [typeInUrl(url), held as Buffer];
   const head: ExampleMessage = url === "" ? {} : { "@type": url };
-  const unopened = (): ExampleValue =>
-    noJsonForm(decoding, ANY, { ...head, [NO_JSON_FORM]: `0x${payload.toString("hex")}` });
-  // A type that the contract lacks is left out, as a field is. An odd URL names no type at all.
-  if (!isDescribed(decoding.types, type))
-    return /^\w+(\.\w+)*$/.test(type) || payload.length === 0 ? head : unopened();
+  const unopened = (): ExampleValue => ({
+    ...head,
+    [NO_JSON_FORM]: `0x${payload.toString("hex")}`,
+  });
+  if (!isDescribed(decoding.types, type)) {
+    // A type that the contract lacks is left out, as a field is. Where a reply's URL names no type
+    // at all, its payload is kept, to be compared.
+    const isTypeless = !/^\w+(\.\w+)*$/.test(type) && payload.length > 0;
+    return isTypeless && !decoding.path ? unopened() : head;
+  }
   try {
     return { ...head, value: messageValue(decoding, type, payload) };
   } catch (error) {
@@ -182,8 +187,8 @@ function wellKnownValue(decoding: Decoding, type: Type, bytes: Buffer): ExampleV
   const name = type.fullName.slice(1);
   let json: ExampleValue;
   try {
-    json = bytesToWellKnown(type, bytes, (part, fields) =>
-      noJsonForm(decoding, part, { [NO_JSON_FORM]: fields }),
+    json = bytesToWellKnown(type, bytes, (part, fields, nearest) =>
+      noJsonForm(decoding, part, { [NO_JSON_FORM]: fields }, nearest),
     );
   } catch (error) {
     if (error instanceof JsonFault) throw error;
@@ -194,7 +199,13 @@ function wellKnownValue(decoding: Decoding, type: Type, bytes: Buffer): ExampleV
   return isFloat ? floatValue("float", Number(json)) : json;
 }
 
-function noJsonForm({ path }: Decoding, type: string, inReply: ExampleValue): ExampleValue {
-  if (path) throw new JsonFault(path, `These bytes hold a ${type} that JSON cannot express.`);
-  return inReply;
+function noJsonForm(
+  { path }: Decoding,
+  type: string,
+  inReply: ExampleValue,
+  inExample?: ExampleValue,
+): ExampleValue {
+  if (!path) return inReply;
+  if (inExample !== undefined) return inExample;
+  throw new JsonFault(path, `These bytes hold a ${type} that JSON cannot express.`);
 }

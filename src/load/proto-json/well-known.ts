@@ -19,8 +19,11 @@ export function wellKnownToBytes(type: Type, json: ExampleValue): Uint8Array {
   return deeply(() => type.encode(fromJson(type, json)).finish());
 }
 
-/** Gives what stands for a valid message that has no JSON form, from its type's name and its fields. */
-type Otherwise = (type: string, fields: ExampleValue) => ExampleValue;
+/**
+ * Gives what stands for a valid message that has no JSON form, from its type's name and its fields.
+ * `nearest` is JSON that reads back as another message: the one path "a,b" as two.
+ */
+type Otherwise = (type: string, fields: ExampleValue, nearest?: ExampleValue) => ExampleValue;
 
 /** Throws where the bytes are not valid. */
 export function bytesToWellKnown(
@@ -55,15 +58,16 @@ function toJson(type: Type, message: Decoded, otherwise: Otherwise): ExampleValu
   if (type.name === "ListValue") return values.map((item) => inner("Value", item));
   if (kind === "structValue") return inner("Struct", message.structValue);
   if (kind === "listValue") return inner("ListValue", message.listValue);
-  // protobufjs would write a `Value` with no kind as null, and the one path "a,b" as two.
-  const isMistaken = type.name === "Value" ? !kind : paths.some((path) => /^$|,/.test(path));
+  let json: ExampleValue | undefined;
   try {
-    if (!isMistaken) return protoJson().toJson(type, message);
+    // protobufjs would write a `Value` with no kind as null.
+    if (type.name !== "Value" || kind) json = protoJson().toJson(type, message);
   } catch {
     // Such as the path `disk_0`, a NaN in a `Value`, or a time that is out of range.
   }
+  if (json !== undefined && !paths.some((path) => /^$|,/.test(path))) return json;
   const plain = type.toObject(message, { longs: String, bytes: String, json: true });
-  return otherwise(type.fullName.slice(1), plain);
+  return otherwise(type.fullName.slice(1), plain, json);
 }
 
 /** protobufjs's, mended for bytes and floats. */
