@@ -25,6 +25,8 @@ export interface Turn {
 export interface Adapter extends Pick<Channel, "logs" | "end" | "kill"> {
   /** Absent until it has said hello. */
   greeting?: Hello & { isReusable: boolean };
+  /** How many answers came after that to the last step. */
+  extraAnswers: number;
   /**
    * Waits for the hello of a new process, and sends each step, `ROOT HEX`, after the answer to the
    * last. A failure ends the steps, and is the answer of the last turn.
@@ -42,9 +44,11 @@ const FLOOD: NoAnswer = {
 };
 
 export function startAdapter(launch: Launch): Adapter {
-  const channel = openChannel(launch);
+  const channel = openChannel(launch, ({ kind }) => {
+    if (adapter.greeting && ["reply", "error", "done"].includes(kind)) adapter.extraAnswers++;
+  });
   const { logs, end, kill } = channel;
-  const adapter: Adapter = { logs, end, kill, send, reset };
+  const adapter: Adapter = { logs, end, kill, send, reset, extraAnswers: 0 };
   return adapter;
 
   async function send(steps: string[]): Promise<Turn[]> {
@@ -52,6 +56,7 @@ export function startAdapter(launch: Launch): Adapter {
     let seen: Omit<Turn, "answer"> = { reports: [], effects: [] };
     let bytes = 0;
     let isReusable = false;
+    adapter.extraAnswers = 0;
 
     const sendNext = (): "taken" | "finished" => {
       const step = steps[turns.length];

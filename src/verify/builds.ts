@@ -14,8 +14,17 @@ export interface Run extends Turn {
   logs: string[];
 }
 
-export interface Build extends Hello {
+/** A reusable process answered `probe`, and then ended or hung. Its reset may be at fault. */
+export interface Loss {
+  probe: Probe;
+  /** It follows "it". */
+  cause: string;
+  logs: string[];
+}
+
+export interface Build extends Hello, Pick<Jobs, "endIdle"> {
   isReusable: boolean;
+  losses: { count: number; first?: Loss };
   /** `isFresh` demands a process that has had no message, and will have no other. */
   send(probe: Probe, isFresh?: boolean): Promise<Run>;
 }
@@ -60,30 +69,39 @@ async function connect(
   flag: string,
   launch: Launch,
 ): Promise<Build> {
-  const greeting = await jobs.run(async (job) => {
+  const { greeting, partingAnswers } = await jobs.run(async (job) => {
     const adapter = await job.start(launch);
     const [turn] = await adapter.send([]);
     const failure = adapter.greeting?.isReusable ? await adapter.reset() : undefined;
     await job.end(adapter);
     if (!adapter.greeting) throw noHello(flag, turn?.answer, adapter.logs.take(), "");
     if (failure) throw noReset(flag, failure, adapter.logs.take());
-    return adapter.greeting;
+    // An adapter may print `capword error` whenever its build is shut down.
+    return { greeting: adapter.greeting, partingAnswers: adapter.extraAnswers };
   });
   const resets = { worked: 0, failed: 0 };
+  const losses: Build["losses"] = { count: 0 };
+  const lose = (loss: Loss): void => {
+    losses.count++;
+    losses.first ??= loss;
+  };
+  const lastAnswered = new WeakMap<Adapter, Probe>();
 
   /** The reset comes at once, so that what the process prints late is in the logs of this run. */
   const runOn = async (
     job: Job,
     adapter: Adapter,
-    steps: string[],
+    probe: Probe,
     isFresh: boolean,
   ): Promise<Run> => {
+    const steps = [...(probe.earlier ?? []), probe].map(lineOf);
     const earlier = await adapter.send(steps);
     const last = earlier.pop() as Turn;
     const mayReuse = adapter.greeting?.isReusable && !isFresh && !isCrash(last.answer);
     const failure = mayReuse ? await adapter.reset() : undefined;
     if (mayReuse && !failure) {
       resets.worked++;
+      lastAnswered.set(adapter, probe);
       job.keep(launch, adapter);
     } else await job.end(adapter);
 
@@ -94,6 +112,9 @@ async function connect(
     }
     if (failure && ++resets.failed >= MAX_FAILED_RESETS && resets.worked === 0)
       throw noReset(flag, failure, logs);
+    // With one step, the first answer is the right one. With more, nobody can say which is whose.
+    if (steps.length > 1 && adapter.extraAnswers > partingAnswers) throw tooManyAnswers(flag, logs);
+    if (failure) lose({ probe, cause: failure.text, logs });
     return { ...last, earlier, logs };
   };
 
@@ -102,18 +123,27 @@ async function connect(
 
   const send: Build["send"] = (probe, isFresh = false) =>
     jobs.run(async (job) => {
-      const steps = [...(probe.earlier ?? []), probe].map(lineOf);
       const kept = isFresh ? undefined : job.reuse(launch);
-      if (kept) {
-        // What it printed while idle belongs to no run.
-        kept.logs.take();
-        const run = await runOn(job, kept, steps, isFresh);
-        // It may have died of an earlier example, so only a new process can blame this one.
-        if (run.answer.kind !== "crash") return run;
-      }
-      return runOn(job, await job.start(launch), steps, isFresh);
+      if (!kept) return runOn(job, await job.start(launch), probe, isFresh);
+      // What it printed while idle belongs to no run.
+      const idleLogs = kept.logs.take();
+      const run = await runOn(job, kept, probe, isFresh);
+      if (run.answer.kind !== "crash") return run;
+      // It may have died of an earlier example, so only a new process can blame this one.
+      const again = await runOn(job, await job.start(launch), probe, isFresh);
+      const before = lastAnswered.get(kept);
+      if (before && !isCrash(again.answer))
+        lose({ probe: before, cause: run.answer.text, logs: [...idleLogs, ...run.logs] });
+      return again;
     });
-  return { ...greeting, send };
+  return { ...greeting, send, losses, endIdle: jobs.endIdle };
+}
+
+function tooManyAnswers(flag: string, logs: string[]): InputError {
+  return withLogs(
+    `${flag}: the adapter gave more answers than it was sent messages, so a step may have got another's answer. For each message, print only one of "capword reply", "capword error" and "capword done".`,
+    logs,
+  );
 }
 
 function noHello(

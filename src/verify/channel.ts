@@ -39,7 +39,11 @@ export interface Channel {
 /** How long to go on reading a pipe that a child of the adapter holds open. */
 const DRAIN_MS = 1000;
 
-export function openChannel({ command, cwd, env, timeout }: Launch): Channel {
+/** `onIgnored` is told of each line of the protocol that becomes a log. */
+export function openChannel(
+  { command, cwd, env, timeout }: Launch,
+  onIgnored: (line: ProtocolLine) => void,
+): Channel {
   const tree = startTree(command, cwd, env);
   const { child } = tree;
   const logs = openLogs();
@@ -76,8 +80,9 @@ export function openChannel({ command, cwd, env, timeout }: Launch): Channel {
     failAfter(timeout.milliseconds, { kind: "hang", text: `was silent for ${timeout.text}` });
   };
   const hear = (text: string, isWhole: boolean): void => {
-    const line = waiting && readProtocolLine(text, isWhole);
+    const line = readProtocolLine(text, isWhole);
     const outcome = (line && waiting?.listener(line)) ?? "ignored";
+    if (line && outcome === "ignored") onIgnored(line);
     if (outcome === "ignored") logs.add(text);
     else if (outcome === "finished") finish();
     else if (outcome !== "taken") fail(outcome);

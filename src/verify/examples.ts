@@ -15,6 +15,7 @@ import { isFailure, showAnswer, showProbe } from "./answers.js";
 import type { Run } from "./builds.js";
 import { mismatches } from "./expectation.js";
 import { type Probe, probeOf, rootUse, slotsOf, stagesOf, traitsOf } from "./messages.js";
+import { readProtocolLine } from "./protocol.js";
 import { decodeReply } from "./replies.js";
 import type { Attempt, Gap } from "./results.js";
 
@@ -80,8 +81,22 @@ export function judgeRun(contract: Contract, { probe, ...rest }: Case, run: Run)
     passes: !failure,
     failure,
     differences,
+    hint: failure && hintFor(stage, turn, run.logs),
     logs: failure ? run.logs : [],
   };
+}
+
+function hintFor({ effects = [] }: ExampleStep, turn: Turn, logs: string[]): string | undefined {
+  const isLate = (effect: string): boolean =>
+    !turn.effects.includes(effect) && logs.includes(`capword effect ${effect}`);
+  if (effects.some(isLate))
+    return "The adapter printed the effect after its answer. Print it before.";
+  const unknown = logs.find((line) => line.startsWith("capword ") && !readProtocolLine(line, true));
+  if (unknown)
+    return `The adapter printed ${JSON.stringify(unknown)}, which capword does not know, and took for a log.`;
+  if (turn.answer.kind === "hang" && turn.reports.length > 0)
+    return 'If the build only reports, have the adapter print "capword done" after the last report.';
+  return undefined;
 }
 
 function judgeTurn(
@@ -118,7 +133,10 @@ export function gapsOf(contract: Contract, words: Set<string>, cases: Case[]): G
     if (!words.has(word)) return [];
     const own = cases.filter((each) => each.word === word);
     const hasUntelling = own.some(({ isTelling }) => !isTelling);
-    if (!own.some(({ isTelling }) => isTelling)) return [{ word, hasUntelling }];
+    if (!own.some(({ isTelling }) => isTelling)) {
+      const isCheckedTooEarly = own.some(({ example }) => checkedSteps(example).length > 0);
+      return [{ word, hasUntelling, isCheckedTooEarly }];
+    }
     const sent = cases
       .filter(({ needs }) => needs.includes(word))
       .flatMap(({ example }) => checkedSteps(example))

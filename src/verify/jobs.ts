@@ -11,11 +11,14 @@ export interface Job {
   start(build: Launch): Promise<Adapter>;
   keep(build: Launch, adapter: Adapter): void;
   end(adapter: Adapter): Promise<void>;
+  endKept(): Promise<unknown>;
 }
 
 export interface Jobs {
   /** Waits for a job that is free. */
   run<T>(work: (job: Job) => Promise<T>): Promise<T>;
+  /** Ends the processes that free jobs have kept. */
+  endIdle(): Promise<unknown>;
   /** Ends every process. Work that is under way, or comes later, rejects. */
   close(): Promise<void>;
   /** For when there is no time to wait. */
@@ -41,16 +44,17 @@ export function openJobs(count: number, signal?: AbortSignal): Jobs {
       kept.delete(build);
       return adapter;
     };
+    const endKept = (builds = [...kept.keys()]): Promise<unknown> =>
+      Promise.all(builds.flatMap((each) => reuse(each) ?? []).map(end));
     const start = async (build: Launch): Promise<Adapter> => {
       // `--jobs 1` is for an adapter that holds a port or a file, and its baseline holds the same one.
-      const rivals = count === 1 ? [...kept.keys()] : [build];
-      await Promise.all(rivals.flatMap((each) => reuse(each) ?? []).map(end));
+      await (count === 1 ? endKept() : endKept([build]));
       requireOpen();
       const adapter = startAdapter(build);
       live.add(adapter);
       return adapter;
     };
-    return { reuse, start, end, keep: (build, adapter) => kept.set(build, adapter) };
+    return { reuse, start, end, endKept, keep: (build, adapter) => kept.set(build, adapter) };
   });
 
   return {
@@ -65,6 +69,7 @@ export function openJobs(count: number, signal?: AbortSignal): Jobs {
         else free.push(job);
       }
     },
+    endIdle: () => Promise.all(free.map((job) => job.endKept())),
     async close() {
       isClosed = true;
       await Promise.all([...live].map(end));

@@ -1,12 +1,22 @@
 import { groupBy } from "../base/collections.js";
 import { counted, grouped, listed, visible } from "../base/phrases.js";
-import { findingMarkdown } from "../check/report/markdown.js";
+import { findingMarkdown, linesMarkdown } from "../check/report/markdown.js";
 import { blocks, type Display, formatFinding, paint, tally } from "../check/report/text.js";
 import { unwrapped } from "../contract/contract.js";
 import type { FindingParts } from "../contract/findings.js";
 import { versionOf } from "../contract/versions.js";
 import { markdownTable, markdownText } from "../emit/markdown/syntax.js";
 import type { BaselineResult, BrokenWord, Hello, Observation, SharedFailure } from "./results.js";
+import { evidence } from "./rules/evidence.js";
+
+/** How often a build's reusable adapter ended or hung after an answer, and the first such time. */
+interface LostProcesses {
+  isBaseline: boolean;
+  count: number;
+  sent: string;
+  cause: string;
+  logs: string[];
+}
 
 export interface VerifyReport extends Hello {
   agent: string;
@@ -19,7 +29,11 @@ export interface VerifyReport extends Hello {
     leftOut: number;
     /** They passed in a fresh process, and not in a reused one. Absent where there are none. */
     failedAfterReset?: number;
+    /** An example that failed, and passed with no other adapter running. */
+    passedAlone?: string;
   };
+  /** Absent where there are none. */
+  lostProcesses?: LostProcesses[];
   baseline?: BaselineResult;
   findings: FindingParts[];
 }
@@ -98,6 +112,14 @@ function probeLines({ version, lock, probes, notCompared }: BaselineResult): str
   ];
 }
 
+function lostLines({ isBaseline, count, sent, cause, logs }: LostProcesses): string[] {
+  return [
+    `The ${isBaseline ? "baseline" : "build"}'s adapter ended or hung after an answer ${counted(count, "time")}. That is no finding, since its reset may be at fault.`,
+    `After it answered ${sent}, it ${cause}.`,
+    ...evidence([], logs),
+  ];
+}
+
 function summaryLines({
   findings,
   agent,
@@ -105,8 +127,9 @@ function summaryLines({
   examples,
   broken,
   baseline,
+  lostProcesses = [],
 }: VerifyReport): string[] {
-  const { ran, passed, leftOut, failedAfterReset } = examples;
+  const { ran, passed, leftOut, failedAfterReset, passedAlone } = examples;
   const rest =
     leftOut > 0
       ? `; ${grouped(leftOut)} more ${leftOut === 1 ? "needs" : "need"} a word that it lacks`
@@ -118,9 +141,15 @@ function summaryLines({
           `${counted(failedAfterReset, "example")} passed only in a fresh process. See that the adapter's reset leaves no state.`,
         ]
       : []),
+    ...(passedAlone
+      ? [
+          `The example ${passedAlone} passed when it ran again alone. If two adapters cannot run at once, pass --jobs 1.`,
+        ]
+      : []),
     ...(baseline ? probeLines(baseline) : ["No older build was compared."]),
     ...brokenLines(`${agent} ${version}`, version, broken),
     ...brokenLines("The baseline", baseline?.version, baseline?.broken),
+    ...lostProcesses.flatMap(lostLines),
   ];
 }
 
@@ -171,6 +200,6 @@ export function verifyMarkdown(report: VerifyReport): string {
     "## capword verify",
     ...report.findings.map(findingMarkdown),
     ...observed,
-    summaryLines(report).map(markdownText).join("<br>"),
+    linesMarkdown(summaryLines(report)),
   ]);
 }

@@ -34,6 +34,8 @@ export interface Attempt {
   failure?: "wrong" | "error" | "crash";
   /** Where the answer is not what was expected. */
   differences: string[];
+  /** A slip of the adapter that would explain the failure. */
+  hint?: string;
   /** Its last output, where it does not pass. */
   logs: string[];
 }
@@ -44,6 +46,8 @@ export interface Gap {
   missing?: { entry: Entry; commands: Command[] }[];
   /** Whether it has an example that does not count, for want of `expect` or `effects`. */
   hasUntelling: boolean;
+  /** Whether such an example has either key, but only before the step that needs the word. */
+  isCheckedTooEarly?: boolean;
 }
 
 /** What the baseline does with an example of a word that it lacks. */

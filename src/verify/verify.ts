@@ -6,6 +6,7 @@ import { applyRules, inOrder } from "../check/rules/rule.js";
 import { type Agent, type Contract, liveWords, mayAnnounce } from "../contract/contract.js";
 import { hasErrors } from "../contract/findings.js";
 import type { Project } from "../contract/project.js";
+import { showProbe } from "./answers.js";
 import { compareBuilds } from "./baseline.js";
 import { brokenWords, withoutBroken } from "./broken.js";
 import { withBuilds } from "./builds.js";
@@ -96,6 +97,14 @@ export async function verify(
     };
     const runnable = cases.filter(({ needs }) => needs.every((word) => words.has(word)));
     const attempts = await each("Examples", runnable, confirmed);
+    // Adapters that share a port or a file fail one another. One example is enough to show it.
+    const suspect = runnable.find((_, index) => !attempts[index]?.passes);
+    let passedAlone: string | undefined;
+    if (suspect && jobs > 1 && runnable.length > 1) {
+      await build.endIdle();
+      const alone = await attempt(suspect, true);
+      if (alone.passes) passedAlone = alone.sent;
+    }
     const ofDeclined = cases.filter(
       ({ word = "", needs }) =>
         agent.declines.has(word) &&
@@ -140,6 +149,12 @@ export async function verify(
     const findings = inOrder(applyRules(VERIFY_RULES, seen, project));
     if (attempts.length === 0 && !findings.some(({ rule }) => rule === "misannounced"))
       throw nothingToTry(`every example needs a word that ${hello.version} does not announce`);
+    const lostProcesses = [build, baseline].flatMap((one) => {
+      if (!one?.losses.first) return [];
+      const { probe, cause, logs } = one.losses.first;
+      const sent = showProbe(contract, probe);
+      return { isBaseline: one === baseline, count: one.losses.count, sent, cause, logs };
+    });
     const report: VerifyReport = {
       agent: agent.name,
       ...hello,
@@ -149,7 +164,9 @@ export async function verify(
         passed: attempts.filter(({ passes }) => passes).length,
         leftOut: cases.length - attempts.length,
         ...(failedAfterReset > 0 && { failedAfterReset }),
+        ...(passedAlone && { passedAlone }),
       },
+      ...(lostProcesses.length > 0 && { lostProcesses }),
       baseline: compared?.result,
       findings,
     };

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { jsonToExample } from "../../src/load/proto-json/index.js";
 import { mismatches } from "../../src/verify/expectation.js";
+import { verifySummary } from "../../src/verify/report.js";
 import { project } from "../support/projects.js";
-import { adapter, projectWith, REGISTRY, verified } from "./builds.js";
+import { adapter, projectWith, REGISTRY, statefulAdapter, verified } from "./builds.js";
 
 const { box } = REGISTRY.words;
 const wipe = { covers: ["Cmd.wipe"], examples: [{ send: { wipe: {} }, expect: { text: "ok" } }] };
@@ -94,6 +95,46 @@ test("untested is a note, and an error with --strict", async () => {
     "wipe has no example.",
   ]);
   expect((await verified({ repo, run, strict: true })).ok).toBe(false);
+});
+
+test("untested says so if only an earlier step is checked", async () => {
+  const steps = [{ send: { stop: {} }, expect: { text: "ok" } }, { send: box.examples[0].send }];
+  const repo = projectWith({ words: { box: { ...box, examples: [{ steps }] } } });
+  const { findings } = await verified({ repo, run: statefulAdapter("") });
+  expect(findings[0].message).toContain('"effects" at or after the step that needs the word.');
+});
+
+test.each([
+  ["echo capword done; echo capword effect up; exit", "printed the effect after its answer"],
+  ["echo capword effects up", 'printed "capword effects up", which capword does not know'],
+  ["echo capword report $ok; sleep 60", 'print "capword done" after the last report'],
+])("an adapter's slip gets a hint: %s", async (body, hint) => {
+  const examples = [{ ...box.examples[0], effects: ["up"] }];
+  const repo = projectWith({ words: { box: { ...box, examples } } });
+  const { findings } = await verified({ repo, run: adapter(body), timeout: "1s" });
+  expect(findings).toMatchObject([{ rule: "unkept", fix: expect.stringContaining(hint) }]);
+});
+
+test("an example that passes alone suggests --jobs 1", async () => {
+  const repo = projectWith({ verify: { examples: [{ send: { stop: {} } }] } });
+  const run = adapter(`mkdir port || { touch met; fail Taken.; }
+    until [ -e met ]; do sleep 0.02; done; rmdir port`);
+  const report = await verified({ repo, run, jobs: "2" });
+  expect(report.rules).toEqual(["unkept"]);
+  expect(verifySummary(report)).toMatch(/passed when it ran again alone.*--jobs 1/);
+});
+
+test("a reusable adapter that dies after its answer is told of, and is no finding", async () => {
+  const run = statefulAdapter("echo capword $answer; echo panic; exit 2", { isReusable: true });
+  const report = await verified({ run });
+  const sent = "{ id: 7, kind: BOX, start: {} }";
+  expect([report.rules, report.lostProcesses]).toEqual([
+    [],
+    [{ isBaseline: false, count: 1, sent, cause: "exited with code 2", logs: ["panic"] }],
+  ]);
+  expect(verifySummary(report)).toContain(
+    `After it answered ${sent}, it exited with code 2.\nIts last output:\n| panic`,
+  );
 });
 
 test("it is never green for want of examples", async () => {

@@ -130,6 +130,14 @@ test("an adapter's text stays text in every format", () => {
   );
 });
 
+test("Markdown has logs in a code block that no line of them closes", () => {
+  const repo = nodeAdapter('console.log("panic\\n```\\n    at <main>"); process.exit(1);');
+  const tokens = marked.lexer(run(repo, "--format", "markdown").out);
+  expect(tokens.filter(({ type }) => type === "code").map(({ text }) => text)).toEqual([
+    "| panic\n| ```\n|     at <main>",
+  ]);
+});
+
 test("each message has a process of its own, and no more run at once than --jobs allows", async () => {
   const examples = [1, 2, 3, 4, 5, 6].map((id) => ({ send: { id, stop: {} } }));
   const repo = projectWith({ verify: { examples } });

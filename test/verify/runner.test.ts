@@ -141,6 +141,42 @@ test.each([
   );
 });
 
+test.each([
+  ["during its reset", "[ $count = 2 ] && echo panic && exit 1"],
+  ["just after its reset", "[ $count = 2 ] && echo capword hello 1 && echo panic && exit 1"],
+])(
+  "a process that dies %s is counted, with the message that it last answered",
+  async (_, onReset) => {
+    await withScript(reusable("", onReset), async (build) => {
+      await outcomes(build, 1, 2, 3, 4, 5);
+      expect(build.losses.count).toBe(2);
+      expect(build.losses.first).toMatchObject({ probe: probe(2), cause: "exited with code 1" });
+    });
+  },
+);
+
+test.each([
+  ["reusable", reusable("echo capword reply")],
+  [
+    "plain",
+    "echo capword hello 1; while read line; do echo capword reply; echo capword done; done",
+  ],
+])(
+  "a %s adapter's second answer is a log with one step, and an error with two",
+  async (_, script) => {
+    await withScript(script, async (build) => {
+      expect((await build.send(probe(1))).answer.kind).toBe("reply");
+      await expect(build.send(probe(1, 2))).rejects.toThrow("--run: the adapter gave more answers");
+    });
+  },
+);
+
+test("an error that is printed at every exit is no second answer", async () => {
+  const script =
+    "echo capword hello 1; while read line; do echo capword done; done; echo capword error EOF";
+  expect((await withScript(script, (build) => build.send(probe(1, 2)))).answer.kind).toBe("done");
+});
+
 test("with one job, no process runs beside another, of either build", async () => {
   await withScript(`mkdir port || exit; ${reusable()}; rmdir port`, async (build, _, connect) => {
     const baseline = await connect("--baseline", ". ./a.sh");

@@ -17,15 +17,35 @@ function adviceMarkdown(line: string): string {
     .join("");
 }
 
+/**
+ * Lines that start with a bar are an adapter's logs, and go in a code block. They keep the bar, so
+ * that a CI runner takes none for its own command. `more` is Markdown already.
+ */
+export function linesMarkdown(lines: string[], more: string[] = []): string {
+  const runs: { isLog: boolean; lines: string[] }[] = [];
+  const add = (line: string, isLog: boolean): void => {
+    const last = runs.at(-1);
+    if (last?.isLog === isLog) last.lines.push(line);
+    else runs.push({ isLog, lines: [line] });
+  };
+  for (const line of lines) {
+    if (line.startsWith("| ")) add(line, true);
+    else add(markdownText(line), false);
+  }
+  for (const line of more) add(line, false);
+  return runs
+    .map((run) =>
+      run.isLog ? markdownBlock("text", run.lines.join("\n")) : run.lines.join("<br>"),
+    )
+    .join("\n\n");
+}
+
 export function findingMarkdown(finding: FindingParts): string {
   const { severity, rule, file, line } = finding;
   const { advice, yaml } = fixText(finding);
   return [
     `**${severity}: ${rule}** at ${markdownCode(`${file}:${line}`)}`,
-    [
-      ...messageOf(finding).split("\n").map(markdownText),
-      ...advice.split("\n").map(adviceMarkdown),
-    ].join("<br>"),
+    linesMarkdown(messageOf(finding).split("\n"), advice.split("\n").map(adviceMarkdown)),
     ...(yaml ? [markdownBlock("yaml", yaml.join("\n"))] : []),
   ].join("\n\n");
 }

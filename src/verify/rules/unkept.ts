@@ -67,9 +67,12 @@ function draftsOf(
   return [...groups.values()].flatMap((group) => {
     const [first, ...rest] = group.sort((a, b) => a.sent.length - b.sent.length);
     if (!first) return [];
-    const { word, sent, answer, differences, logs } = first;
+    const { word, sent, answer, differences, hint, logs } = first;
     const build = `${agent.name} ${hello.version}`;
     const more = rest.length > 0 ? `, and ${counted(rest.length, "other")}` : "";
+    const remedy = word
+      ? `Fix the build or, until it does what ${word} means, stop announcing the word.`
+      : `Fix the build: every ${receiver} is sent this.`;
     return {
       place: sources.example?.(first.example) ?? sources.registry("words"),
       word,
@@ -78,9 +81,7 @@ function draftsOf(
         : `${build} fails the example ${sent}${more}, which needs no word.`,
       fails: first.failure === "wrong" ? "silent" : "loud",
       consequence: [`it ${answer}.`, ...evidence(differences, logs)].join("\n"),
-      advice: word
-        ? `Fix the build or, until it does what ${word} means, stop announcing the word.`
-        : `Fix the build: every ${receiver} is sent this.`,
+      advice: hint ? `${hint}\nIf the adapter is not at fault: ${remedy}` : remedy,
     };
   });
 }

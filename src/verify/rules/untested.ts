@@ -24,14 +24,15 @@ Add the example. With \`--strict\`, this is an error.`,
   },
 
   find: ({ agent, gaps, isStrict }, { contract, sources }) =>
-    gaps.map(({ word, missing, hasUntelling }) => {
+    gaps.map(({ word, missing, hasUntelling, isCheckedTooEarly }) => {
       const entries = (missing ?? []).map(({ entry: { use }, commands }) =>
         describe(contract, commands.length > 0 ? { use, with: listOf(commands) } : { use }),
       );
       const [first] = missing ?? [];
       const hasSome = contract.words.get(word)?.examples?.length;
       const unsendable = hasSome ? ` that ${agent.name} has the words for` : "";
-      const lack = hasUntelling ? ' with "expect" or "effects"' : unsendable;
+      const where = isCheckedTooEarly ? " at or after the step that needs the word" : "";
+      const lack = hasUntelling ? ` with "expect" or "effects"${where}` : unsendable;
       return {
         severity: isStrict ? "error" : "note",
         place: first ? sources.entry(first.entry) : sources.registry("words", word),
@@ -42,7 +43,7 @@ Add the example. With \`--strict\`, this is an error.`,
           : `${word} has no example${lack}.`,
         consequence: `Nothing shows that ${agent.name} keeps ${first ? "that part of the word" : "the word"}.`,
         advice: hasUntelling
-          ? 'Add one that has "expect" or "effects". Without them, an example shows only that the build survives.'
+          ? `Add one that has "expect" or "effects"${where}. Without them, an example shows only that the build survives.`
           : `Add one to the word's "examples".`,
       };
     }),
