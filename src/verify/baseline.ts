@@ -1,3 +1,4 @@
+import { InputError } from "../base/problems.js";
 import type { Project } from "../contract/project.js";
 import { brokenWords, withoutBroken } from "./broken.js";
 import type { Build } from "./builds.js";
@@ -85,6 +86,15 @@ export async function compareBuilds(
     seen.suspects,
     await accountedFor(comparison, trials, shared, screens.baseline),
   );
+  const hasFault =
+    failed.length > 0 ||
+    diverged.witnesses.length > 0 ||
+    crashed.crashes.some(({ isOld }) => !isOld);
+  const [commonest] = seen.failures;
+  if (commonest && seen.failedInBoth === probes.length && !hasFault)
+    throw new InputError(
+      `Every probe failed in both builds, so no reply was compared. Sent ${commonest.sent}, the baseline ${commonest.baseline}. Add an example that both builds pass under "verify", with ids that your test double has.`,
+    );
   return {
     divergences: byCause(contract, diverged.witnesses),
     crashes: crashed.crashes,

@@ -168,7 +168,7 @@ function noReset(flag: string, { text }: NoAnswer, logs: string[]): InputError {
   );
 }
 
-function withLogs(message: string, logs: string[]): InputError {
+export function withLogs(message: string, logs: string[]): InputError {
   const output = logs.length > 0 ? ["Its last output:", ...logs.map((line) => `  | ${line}`)] : [];
   return new InputError([message, ...output].join("\n"));
 }

@@ -7,6 +7,7 @@ import { decisionKey, decisionOf } from "../contract/semantics/decisions.js";
 import { takesIn } from "../contract/semantics/lists.js";
 import { isSingular } from "../contract/types.js";
 import { type Use, useKey } from "../contract/uses.js";
+import { isCrash } from "./adapter.js";
 import { isFailure, showAnswer, showProbe } from "./answers.js";
 import type { Difference, Sample, Trial } from "./differences.js";
 import {
@@ -71,6 +72,7 @@ export function byCause(contract: Contract, witnesses: Witness[]): Divergence[] 
         entries.find(({ entry }) => entry.with && command && takesIn(entry.with, command)) ??
         entries[0],
       logs: isFailure(next.answer) ? next.logs : [],
+      baselineLogs: isCrash(old.answer) ? old.logs : [],
     };
   });
 }

@@ -17,8 +17,13 @@ import { type Look, PROOF, SCREENING } from "./trials.js";
 export interface Casualty {
   probe: Grown;
   run: Run;
-  /** Whether the baseline crashed or hung too. It is not sent what it would be refused. */
-  isOld: boolean;
+  /** The baseline's run, if it crashed or hung too. It is not sent what it would be refused. */
+  old?: Run;
+}
+
+/** A crash where the baseline hangs is a new fault, and so is a hang where it crashes. */
+function isOld(casualty: Casualty | undefined): boolean {
+  return casualty?.old !== undefined && casualty.old.answer.kind === casualty.run.answer.kind;
 }
 
 export interface CrashSearch {
@@ -49,8 +54,9 @@ export async function findCrashes(
     const key = keyOf(probe, look);
     if (!outcomes.has(key)) {
       const run = await crashOf(build, probe, look);
-      const old = run && !screens.baseline(probe) && (await crashOf(baseline, probe, look));
-      outcomes.set(key, run && { probe, run, isOld: Boolean(old) });
+      const old =
+        run && !screens.baseline(probe) ? await crashOf(baseline, probe, look) : undefined;
+      outcomes.set(key, run && { probe, run, old });
     }
     return outcomes.get(key);
   };
@@ -58,7 +64,7 @@ export async function findCrashes(
   const isNewCrash = async (probe: Probe, look: Look): Promise<boolean> => {
     if (!(await outcomeOf(probe, look))) return false;
     const plain = nearestAllowed(contract, probe, screens.baseline);
-    return !(plain && (await outcomeOf(plain, look))?.isOld);
+    return !(plain && isOld(await outcomeOf(plain, look)));
   };
 
   const suspects = casualties.map(({ probe }) => probe);
@@ -100,16 +106,22 @@ function nearestAllowed(contract: Contract, probe: Probe, screen: Screen): Probe
   return next && nearestAllowed(contract, next, screen);
 }
 
-/** Two messages have one cause if they turn on the same flag or command, or end with the same logs. */
+/**
+ * Two messages have one cause if their logs show one fault. They also do if they turn on the same flag
+ * or command, where no logs say why: in a hang, or a silent exit.
+ */
 function byCause(contract: Contract, witnesses: Casualty[]): Crash[] {
   const crashes = new Set<Crash>();
   const byMark = new Map<string, Crash>();
-  for (const { probe, run, isOld } of witnesses) {
+  for (const casualty of witnesses) {
+    const { probe, run, old } = casualty;
     const { use } = blame(contract, probe);
     const { answer, logs } = run;
-    const marks = [useKey(use), ...(logs.length > 0 ? [traceOf(logs)] : [])].map(
-      (mark) => `${isOld} ${answer.kind} ${mark}`,
-    );
+    const isUnexplained = answer.kind === "hang" || logs.length === 0;
+    const marks = [
+      ...(isUnexplained ? [useKey(use)] : []),
+      ...(logs.length > 0 ? [faultOf(logs)] : []),
+    ].map((mark) => `${isOld(casualty)} ${answer.kind} ${mark}`);
     const sent = showProbe(contract, probe);
     const known = marks.map((mark) => byMark.get(mark)).find(Boolean);
     known?.others.push(sent);
@@ -117,7 +129,11 @@ function byCause(contract: Contract, witnesses: Casualty[]): Crash[] {
       sent,
       answer: showAnswer(contract, probe, run),
       isHang: answer.kind === "hang",
-      isOld,
+      isOld: isOld(casualty),
+      baseline: old && {
+        isHang: old.answer.kind === "hang",
+        logs: wordingOf(old.logs) === wordingOf(logs) ? [] : old.logs,
+      },
       use,
       others: [],
       logs,
@@ -128,7 +144,21 @@ function byCause(contract: Contract, witnesses: Casualty[]): Crash[] {
   return [...crashes];
 }
 
-/** Without times, ids and addresses. The line in `main.go:12` stays. */
-function traceOf(logs: string[]): string {
-  return logs.join("\n").replace(/(\.[a-z]+:\d+)|0x[\da-f]+|\d+/gi, "$1");
+/** An indented line of a stack, as in Node, Go and Java, or the line with which Rust panics. */
+const FRAME = /(?:^\s|panic(?:ked)? at ).*?([^\s(]+\.[a-z]+:\d+(?::\d+)?)/;
+/** Python prints its top frame last. */
+const PYTHON_FRAME = /^\s+File ".*", line \d+/;
+
+/** The top frame, since those below it differ by command. Failing that, the logs without their numbers. */
+function faultOf(logs: string[]): string {
+  return (
+    logs.findLast((line) => PYTHON_FRAME.test(line)) ??
+    logs.map((line) => FRAME.exec(line)?.[1]).find(Boolean) ??
+    logs.join("\n").replace(/(\.[a-z]+:\d+)|0x[\da-f]+|\d+/gi, "$1")
+  );
+}
+
+/** Without folders and numbers, which differ between two releases that have one fault. */
+function wordingOf(logs: string[]): string {
+  return logs.join("\n").replace(/[^\s/]*\/|0x[\da-f]+|\d+/gi, "");
 }

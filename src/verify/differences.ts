@@ -6,7 +6,7 @@ import { type Answer, isCrash } from "./adapter.js";
 import type { Run } from "./builds.js";
 import { clipped } from "./lines.js";
 import type { OldRelease } from "./old-release.js";
-import { isNumbers, isSummary, type Parts } from "./parts.js";
+import { isNumbers, isSummarised, isSummary, type Parts } from "./parts.js";
 import type { Step } from "./replies.js";
 import type { Hello, NotCompared } from "./results.js";
 
@@ -82,7 +82,7 @@ export function openJudge(
       }
       if (isSteady || isOnlyIn(was, is) || isOnlyIn(is, was))
         return [{ path, shape, was: was[0], is: is[0] }];
-      varying.add(shape);
+      if (!isSummarised({ path, shape }, [...was, ...is])) varying.add(shape);
       return [];
     });
     // A message that only one has stands for its fields, and single values for their summaries.

@@ -5,7 +5,7 @@ import type { Contract } from "../contract/contract.js";
 import type { Project } from "../contract/project.js";
 import { isCrash, type Turn } from "./adapter.js";
 import { isFailure, showAnswer, showProbe } from "./answers.js";
-import type { Build } from "./builds.js";
+import { type Build, type Run, withLogs } from "./builds.js";
 import type { Casualty } from "./crashes.js";
 import type { Grown } from "./probes.js";
 import type { ProbeCounts, SharedFailure } from "./results.js";
@@ -37,6 +37,9 @@ export async function firstLook(
   const suspects: Grown[] = [];
   const casualties: Casualty[] = [];
   const failures: Failure[] = [];
+  let failedInBoth = 0;
+  let unanswered: { probe: Grown; run: Run } | undefined;
+  let hasAnswered = false;
   for (let done = 0; done < probes.length; done += BATCH) {
     const batch = probes.slice(done, done + BATCH);
     const label = `Probes, batch ${done / BATCH + 1} of ${Math.ceil(probes.length / BATCH)}`;
@@ -48,21 +51,34 @@ export async function firstLook(
       const run = await trials.first("build", probe, SCREENING);
       const show = ({ answer }: Turn): string =>
         showAnswer(contract, probe, { answer, reports: [], effects: [] });
-      if (isFailure(old.answer) && isFailure(run.answer))
-        failures.push({ probe, baseline: show(old), build: show(run) });
-      if (isCrash(run.answer)) casualties.push({ probe, run, isOld: isCrash(old.answer) });
+      if (!isCrash(old.answer)) hasAnswered = true;
+      else if (probe === probes[0]) unanswered = { probe, run: old };
+      if (isFailure(old.answer) && isFailure(run.answer)) {
+        failedInBoth++;
+        // A crash is told elsewhere, with its smallest message and its logs.
+        if (!isCrash(run.answer)) failures.push({ probe, baseline: show(old), build: show(run) });
+      }
+      if (isCrash(run.answer))
+        casualties.push({ probe, run, old: isCrash(old.answer) ? old : undefined });
       if (isCrash(run.answer) || isIdentical(old, run)) trials.forget(probe);
       else suspects.push(probe);
     });
   }
+  if (unanswered && !hasAnswered) {
+    const { probe, run } = unanswered;
+    throw withLogs(
+      `--baseline: the adapter answered no probe, so nothing was compared. Sent ${showProbe(contract, probe)}, it ${showAnswer(contract, probe, run)}.`,
+      run.logs,
+    );
+  }
   await each("Probes of new words", alone, async (probe) => {
     const run = await build.send(probe);
-    if (isCrash(run.answer)) casualties.push({ probe, run, isOld: false });
+    if (isCrash(run.answer)) casualties.push({ probe, run });
   });
   return {
     suspects,
     casualties,
-    failedInBoth: failures.length,
+    failedInBoth,
     failures: byAnswer(contract, failures),
   };
 }

@@ -54,7 +54,41 @@ export function partsOf(
     .filter((part) => !isInReply(part) && !isNumbers(part.value))
     .map((part) => ({ ...part, path: `any ${part.shape} = ${part.value}`, value: "seen" }));
   return new Map(
-    [...values, ...every, ...any].flatMap((part) => (part.path ? [[part.path, part]] : [])),
+    [...values, ...every, ...any, ...effects.flatMap(wordsOf)].flatMap((part) =>
+      part.path ? [[part.path, part]] : [],
+    ),
+  );
+}
+
+/** A UUID, or a word with a digit in it, such as `job7`, `1.5s` or `12:30:05`. */
+const ID_OR_TIME = /[\da-f]{8}(?:-[\da-f]{4,12}){4}|(?<!\p{L})\p{L}*\d(?:[\p{L}\d]|[.,:]\d)*/giu;
+
+/**
+ * So that the time in "wiped at 12:30" does not hide "wiped". Each word is also a summary of its own,
+ * for when the number of effects varies, or an id has no digit.
+ */
+function wordsOf(effect: string, index: number): Part[] {
+  const text = effect.replace(ID_OR_TIME, "#");
+  const part = { shape: "printed effects", steps: [] };
+  return [
+    { ...part, path: `every word of effects[${index}]`, value: JSON.stringify(text) },
+    ...(text.match(/\p{L}+/gu) ?? []).map((word) => ({
+      ...part,
+      path: `any word of an effect = ${word}`,
+      value: "seen",
+    })),
+  ];
+}
+
+/** Whether the "any" summaries still compare these values of a part, although its place varies. */
+export function isSummarised(
+  part: Pick<Part, "path" | "shape">,
+  values: (string | undefined)[],
+): boolean {
+  return (
+    !isInReply(part) &&
+    !part.path.startsWith("any ") &&
+    !values.some((value) => value !== undefined && isNumbers(value))
   );
 }
 

@@ -78,6 +78,8 @@ export interface Divergence {
   /** The entry that lets `use` through to the baseline, if one names it. */
   named?: { word?: string; entry: Entry };
   logs: string[];
+  /** Where the baseline crashed or hung. */
+  baselineLogs: string[];
 }
 
 /** One cause of crashes or hangs, with the smallest message that shows it. */
@@ -87,6 +89,8 @@ export interface Crash {
   isHang: boolean;
   /** Whether the baseline does the same. */
   isOld: boolean;
+  /** Present if the baseline gives no answer either. It has logs only where they say something else. */
+  baseline?: { isHang: boolean; logs: string[] };
   /** The flag or the command that it turns on. */
   use: Use;
   others: string[];

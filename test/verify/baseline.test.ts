@@ -334,3 +334,26 @@ test("a bound, a bit and a count are probed, and their examples count", async ()
     "diverged t.Cmd.mode & 0x4",
   ]);
 });
+
+describe("a baseline that fails", () => {
+  const dies = "echo No config >&2 && exit 1";
+
+  test("by a crash has its output shown", async () => {
+    const { findings } = await briefly(`has force && ${dies}`, "");
+    expect(findings[0].message).toContain("The baseline's last output:\n| No config\n");
+  });
+
+  test("to answer any probe is bad input", async () => {
+    await expect(briefly(dies, "")).rejects.toThrow(
+      /^--baseline: the adapter answered no probe.*code 1.\nIts last output:\n {2}\| No config$/,
+    );
+  });
+
+  test("every probe, as the new build does, is no pass", async () => {
+    const baseline = adapter("fail No guest", "1");
+    await expect(verified({ baseline, run: adapter("has box || fail No guest") })).rejects.toThrow(
+      /^Every probe failed in both builds.*the baseline fails with "No guest"/,
+    );
+    expect((await verified({ baseline, run: adapter("fail No guest") })).rules).toEqual(["unkept"]);
+  });
+});

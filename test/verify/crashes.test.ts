@@ -129,3 +129,45 @@ test("the example of a broken word excuses no crash without that word", async ()
     "note unkept: agent 2.0.0 announces box, and fails its example { id: 7, kind: BOX, start: {} }.",
   ]);
 });
+
+test.each([
+  ["Node", (top, below) => `Error: no\\n    at f (a.js:${top}:3)\\n    at g (a.js:${below}:3)`],
+  [
+    "Go",
+    (top, below) =>
+      `panic: no\\nmain.f()\\n\\t/a.go:${top} +0x1\\nmain.g()\\n\\t/a.go:${below} +0x2`,
+  ],
+  [
+    "Python",
+    (top, below) =>
+      `  File "a.py", line ${below}, in g\\n  File "a.py", line ${top}, in f\\nKeyError`,
+  ],
+])("crashes that share a flag are told apart by the top frame of %s", async (_, stack) => {
+  const crash = (command, ...lines) =>
+    `has force ${command} && ! has box && { printf '${stack(...lines)}\\n' >&2; exit 1; }\n`;
+  const report = await against(
+    "",
+    crash("start", 1, 7) + crash("stop", 1, 8) + crash("wipe", 2, 9),
+  );
+  expect(firstLines(report)).toEqual([
+    "error crashed: agent 2 crashes on { force: true, start: {} }.",
+    "error crashed: agent 2 crashes on { force: true, wipe: {} }.",
+  ]);
+});
+
+test("a crash where the baseline hangs is an error", async () => {
+  const when = "has force wipe id && ! has vm &&";
+  const { findings } = await against(`${when} sleep 20`, `${when} ${panic(7)}`, { timeout: "1s" });
+  expect(findings).toMatchObject([{ rule: "crashed", severity: "error" }]);
+  expect(findings[0].message).toContain("The baseline, 1, hangs on it instead.");
+});
+
+test("a crash in both is told once, with the baseline's output if it says something else", async () => {
+  const next = `has wipe && ${panic(7)}`;
+  const moved = await against(`has wipe && ${panic(9)}`, next);
+  expect(moved.findings[0].message).toMatch(/The baseline, 1, crashes on it too.$/);
+  expect(moved.baseline.probes.failures).toEqual([]);
+  const other = await against("has wipe && echo No disk >&2 && exit 1", next);
+  expect(other.findings).toMatchObject([{ severity: "note" }]);
+  expect(other.findings[0].message).toMatch(/too.\nThe baseline's last output:\n\| No disk$/);
+});

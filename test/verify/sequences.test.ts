@@ -89,6 +89,24 @@ describe("a widening that shows in no reply", () => {
       'has wipe && answer="error No." && effect wiped',
       '"wiped"',
     ],
+    [
+      "beside a time",
+      "echo >> runs; has wipe && effect touched at $(wc -l < runs)",
+      "echo >> runs; has wipe && effect wiped at $(wc -l < runs)",
+      'every word of effects[0]: "touched at #" (the new build: "wiped at #")',
+    ],
+    [
+      "beside an id of letters",
+      "echo >> runs; has wipe && effect touched $(wc -l < runs | tr 0-9 g-p)",
+      "echo >> runs; has wipe && effect wiped $(wc -l < runs | tr 0-9 g-p)",
+      "any word of an effect = wiped: unset (the new build: seen)",
+    ],
+    [
+      "in the order of effects",
+      "has wipe && effect a && effect b",
+      "has wipe && effect b && effect a",
+      'effects[0]: "a" (the new build: "b")',
+    ],
     ["as no reply", "", "has wipe && answer=done", "is done without a reply"],
     [
       "among effects that vary in number",
@@ -112,6 +130,19 @@ describe("a widening that shows in no reply", () => {
     ["the number of reports", `has wipe && { ${beats} report $ok; done; }`],
   ])("is not raised by %s", async (_, body) => {
     expect((await against(body, body)).rules).toEqual([]);
+  });
+
+  test("is not raised by the unit of a time", async () => {
+    const report = await against(
+      `${counter} effect took 9$n"ms"`,
+      `${counter} effect took 1.$n"s"`,
+    );
+    expect(report.rules).toEqual([]);
+  });
+
+  test("is looked for in reports that vary in number, so only their ids are uncompared", async () => {
+    const body = `${counter} { ${beats} report $ok; done; report $ok $(text 2 job$n); }`;
+    expect((await against(body, body)).baseline.notCompared.varying).toEqual(["reported stamp"]);
   });
 
   test("is not raised by a report of a field that the baseline never sends", async () => {

@@ -3,7 +3,7 @@ import type { Rule } from "../../check/rules/rule.js";
 import { entriesByUse } from "../../contract/contract.js";
 import { useKey } from "../../contract/uses.js";
 import type { Verification } from "../results.js";
-import { evidence } from "./evidence.js";
+import { evidence, lastOutput } from "./evidence.js";
 
 export const crashed: Rule<Verification> = {
   id: "crashed",
@@ -13,7 +13,7 @@ export const crashed: Rule<Verification> = {
 
 Fix the handler, so that it answers, if only with an error. If the build rightly has nothing to say, its adapter must print \`capword done\`.
 
-It is a note if the baseline does the same, since the fleet has that fault already. It is found by probes, so it needs \`--baseline\`. An example that crashes is \`unkept\`.`,
+It is a note if the baseline does the same, since the fleet has that fault already. A crash and a hang are not the same. It is found by probes, so it needs \`--baseline\`. An example that crashes is \`unkept\`.`,
 
   example: {
     story:
@@ -27,7 +27,7 @@ It is a note if the baseline does the same, since the fleet has that fault alrea
   },
 
   find: ({ agent, hello, baseline, crashes }, { contract, sources }) =>
-    crashes.map(({ sent, answer, isHang, isOld, use, others, logs }) => {
+    crashes.map(({ sent, answer, isHang, isOld, use, others, logs, baseline: old }) => {
       const [named] = entriesByUse(contract).get(useKey(use)) ?? [];
       const verb = isHang ? "hangs" : "crashes";
       return {
@@ -41,7 +41,12 @@ It is a note if the baseline does the same, since the fleet has that fault alrea
           `it ${answer}.`,
           ...evidence([], logs),
           ...(others.length > 0 ? [`It also ${verb} on ${listed(others, "and", 3)}.`] : []),
-          ...(isOld ? [`The baseline, ${baseline?.version}, gives no answer either.`] : []),
+          ...(old
+            ? [
+                `The baseline, ${baseline?.version}, ${old.isHang ? "hangs" : "crashes"} on it ${isOld ? "too" : "instead"}.`,
+                ...lastOutput("The baseline's", old.logs),
+              ]
+            : []),
         ].join("\n"),
         advice: `Fix the build: the gate would send it this.${isHang ? ' If it has nothing to say, have the adapter print "capword done".' : ""}`,
       };

@@ -4,7 +4,7 @@ import type { Rule } from "../../check/rules/rule.js";
 import { type Entry, listOf } from "../../contract/entries.js";
 import { describe } from "../../contract/spelling.js";
 import type { Verification } from "../results.js";
-import { evidence } from "./evidence.js";
+import { evidence, lastOutput } from "./evidence.js";
 
 export const diverged: Rule<Verification> = {
   id: "diverged",
@@ -54,6 +54,7 @@ It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-dif
         consequence: [
           `the baseline ${answers.baseline}, and the new build ${answers.build}.`,
           ...evidence(rest.differences, rest.logs),
+          ...lastOutput("The baseline's", rest.baselineLogs),
           ...(others.length > 0 ? [`They also differ on ${listed(others, "and", 3)}.`] : []),
           standing,
         ].join("\n"),

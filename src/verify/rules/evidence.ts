@@ -6,6 +6,10 @@ export function evidence(differences: string[], logs: string[]): string[] {
   return [
     ...differences.slice(0, MAX_DIFFERENCES).map((line) => `- ${line}`),
     ...(more > 0 ? [`- and ${more} more`] : []),
-    ...(logs.length > 0 ? ["Its last output:", ...logs.map((line) => `| ${line}`)] : []),
+    ...lastOutput("Its", logs),
   ];
+}
+
+export function lastOutput(whose: string, logs: string[]): string[] {
+  return logs.length > 0 ? [`${whose} last output:`, ...logs.map((line) => `| ${line}`)] : [];
 }
