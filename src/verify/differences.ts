@@ -92,7 +92,9 @@ export function openJudge(
         !isSummary({ path }) &&
         ![...path.matchAll(/[.[]/g)].some(({ index }) => lone.has(path.slice(0, index))),
     );
-    return (single.length > 0 ? single : found).map(({ path, shape, was, is }) => ({
+    const pooled = found.filter(({ path }) => path.startsWith("every "));
+    const plainest = [single, pooled].find((some) => some.length > 0) ?? found;
+    return plainest.map(({ path, shape, was, is }) => ({
       shape,
       text: `${clipped(path)}: ${clipped(was ?? "unset")} (the new build: ${clipped(is ?? "unset")})`,
     }));

@@ -94,7 +94,9 @@ function hintFor({ effects = [] }: ExampleStep, turn: Turn, logs: string[]): str
   const unknown = logs.find((line) => line.startsWith("capword ") && !readProtocolLine(line, true));
   if (unknown)
     return `The adapter printed ${JSON.stringify(unknown)}, which capword does not know, and took for a log.`;
-  if (turn.answer.kind === "hang" && turn.reports.length > 0)
+  const isQuiet =
+    turn.answer.kind === "hang" || (isCrash(turn.answer) && turn.answer.text.endsWith("code 0"));
+  if (isQuiet && turn.reports.length > 0)
     return 'If the build only reports, have the adapter print "capword done" after the last report.';
   return undefined;
 }
