@@ -38,6 +38,8 @@ export interface Output {
   cite: string;
   /** What the file starts with, as a comment. */
   header?: string;
+  /** The package of a built-in `go` or `go-gate` output. */
+  package?: string;
   /** The user's own, in place of a built-in one. */
   template?: Template;
 }

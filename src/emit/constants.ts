@@ -1,7 +1,6 @@
 // What the templates for the twin constants are given.
 
 import { known } from "../base/collections.js";
-import { visible } from "../base/phrases.js";
 import {
   type Agent,
   agentConstant,
@@ -15,7 +14,7 @@ import {
 import { directionsOf, type Project, sidesOf } from "../contract/project.js";
 import { spellShort } from "../contract/spelling.js";
 import { type AliasView, aliasViews } from "./aliases.js";
-import { MARK } from "./mark.js";
+import { header } from "./mark.js";
 import { codeSpan, labelled, ownWhy } from "./prose.js";
 import { isLongRust, rustAllowances, rustComment, rustNote } from "./rust/syntax.js";
 import { isLongTypescript, typescriptComment } from "./typescript/syntax.js";
@@ -38,11 +37,6 @@ export interface ConstantsView {
   lists: List[];
   hasReverse: boolean;
   aliases: AliasView[];
-}
-
-/** One line, for the top of every generated file. */
-export function header(project: Project): string {
-  return `${MARK} from ${visible(unwrapped(project.cite))}. Do not edit.`;
 }
 
 /** The paragraphs of a constant's comment. */

@@ -11,8 +11,8 @@ import {
 } from "../contract/contract.js";
 import type { Output, Project, Template } from "../contract/project.js";
 import { describe, spellShort } from "../contract/spelling.js";
-import { header, wordTexts } from "./constants.js";
-import { hasMark } from "./mark.js";
+import { wordTexts } from "./constants.js";
+import { hasMark, header } from "./mark.js";
 import { markdownText } from "./markdown/syntax.js";
 import { layOut, paragraphs } from "./prose.js";
 import { rustComment } from "./rust/syntax.js";

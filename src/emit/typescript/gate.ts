@@ -1,8 +1,8 @@
 // What the gate's template is given: the project's own code, and the parts of the reader that it calls.
 import type { Project } from "../../contract/project.js";
-import { header } from "../constants.js";
 import { lower } from "../gate/lower.js";
 import { calledParts, type ReaderSyntax, withSections } from "../gate/parts.js";
+import { header } from "../mark.js";
 import { printProtocol } from "./print.js";
 import api from "./reader/api.ts?raw";
 import caveats from "./reader/caveats.ts?raw";

@@ -5,9 +5,10 @@ import { suggestion } from "../../base/phrases.js";
 import { InputError } from "../../base/problems.js";
 import { HEADER_LIMIT, type Output, type Project } from "../../contract/project.js";
 import { compileTemplate } from "../template.js";
+import { type GoOutput, resolvePackages } from "./go-package.js";
 import { type Registry, readRegistry } from "./validate.js";
 
-const BUILT_IN = ["typescript", "rust", "gate", "rust-gate", "markdown"];
+const BUILT_IN = ["typescript", "rust", "go", "gate", "rust-gate", "go-gate", "markdown"];
 
 /**
  * A path from the root of the registry's repository or, outside git, from the registry's folder. It
@@ -35,7 +36,8 @@ export function resolveOutputs(registry: Registry, paths: Project["paths"]): Out
     [paths.registry, "the registry"],
     [paths.lock, "the lock"],
   ]);
-  return Object.entries(registry.data.outputs ?? {}).flatMap(([name, data]) => {
+  const inGo: GoOutput[] = [];
+  const outputs = Object.entries(registry.data.outputs ?? {}).flatMap(([name, data]) => {
     const given = typeof data === "string" ? { path: data } : data;
     if (given?.path === undefined) return [];
     const path = resolve(dirname(paths.registry), withSlashes(given.path));
@@ -64,6 +66,13 @@ export function resolveOutputs(registry: Registry, paths: Project["paths"]): Out
         [...at, "header"],
         "capword does not know how this language writes a comment. Put the header in the template.",
       );
+    if (given.template === undefined && (name === "go" || name === "go-gate"))
+      inGo.push({ output, path: given.path, package: given.package });
+    else if (given.package !== undefined)
+      registry.reject(
+        [...at, "package"],
+        'Only the built-in go and go-gate outputs have a "package". Remove it.',
+      );
     if (name === "lock") registry.reject(at, '"lock" is the name of the lock. Choose another.');
     if (given.template !== undefined) {
       const template = resolve(dirname(paths.registry), withSlashes(given.template));
@@ -84,4 +93,6 @@ export function resolveOutputs(registry: Registry, paths: Project["paths"]): Out
     }
     return [output];
   });
+  resolvePackages(registry, inGo);
+  return outputs;
 }

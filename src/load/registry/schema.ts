@@ -122,6 +122,7 @@ const output = z.union([
     path: about("Where to write it, relative to the registry.", text),
     cite: optional("How the other generated files refer to it.", text),
     header: optional("Text, such as a licence, that the file starts with as a comment.", text),
+    package: optional("The package of a Go output. Default: the name of its folder.", text),
     template: optional("Your own Handlebars file, relative to the registry.", text),
   }),
 ]);
@@ -231,8 +232,10 @@ export const registrySchema = z.strictObject({
       z.object({
         typescript: optional("The TypeScript constants.", output),
         rust: optional("The Rust constants.", output),
+        go: optional("The Go constants.", output),
         gate: optional("The TypeScript gate, which refuses before sending.", output),
         "rust-gate": optional("The Rust gate, which refuses before sending.", output),
+        "go-gate": optional("The Go gate, which refuses before sending.", output),
         markdown: optional("The reference for reviewers.", output),
       }),
       output,
