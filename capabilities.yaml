@@ -10,6 +10,7 @@ outputs:
   typescript: generated/capabilities.ts
   rust: generated/capabilities.rs
   gate: generated/gate.ts
+  go-gate: generated/caps/gate.go
   markdown: generated/CAPABILITIES.md
 
 words:

@@ -4,23 +4,29 @@ import gateTemplate from "../../templates/gate.ts.hbs";
 import referenceTemplate from "../../templates/reference.md.hbs";
 import { known } from "../base/collections.js";
 import { formatLock } from "../contract/lock/writer.js";
-import type { OutputFile, Project } from "../contract/project.js";
+import type { Output, OutputFile, Project } from "../contract/project.js";
 import { constantsView } from "./constants.js";
 import { renderCustom } from "./custom.js";
 import { lower } from "./gate/lower.js";
+import { goGate } from "./go/gate.js";
+import { goHeader } from "./go/syntax.js";
 import { headerComment } from "./header.js";
 import { header } from "./mark.js";
 import { referenceView } from "./markdown/reference.js";
 import { rustGate } from "./rust/gate.js";
 import { gateView } from "./typescript/gate.js";
 
-const RENDERERS = new Map<string, (project: Project) => string>([
+const RENDERERS = new Map<string, (project: Project, output: Output) => string>([
   ["typescript", (project) => typescriptTemplate(constantsView(project, "typescript"))],
   ["rust", (project) => rustTemplate(constantsView(project, "rust"))],
   ["gate", (project) => gateTemplate(gateView(project))],
   [
     "rust-gate",
     (project) => rustGate(header(project), lower(project.contract), !!project.contract.reverse),
+  ],
+  [
+    "go-gate",
+    (project, output) => goGate(goHeader(project), `${output.package}`, lower(project.contract)),
   ],
   ["markdown", (project) => referenceTemplate(referenceView(project))],
 ]);
@@ -34,7 +40,7 @@ export function render(project: Project, only?: string[]): OutputFile[] {
       path: output.path,
       text: output.template
         ? renderCustom(project, output, output.template)
-        : headerComment(output) + known(RENDERERS, output.name)(project),
+        : headerComment(output) + known(RENDERERS, output.name)(project, output),
     }));
   return [
     ...outputs,

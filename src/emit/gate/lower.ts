@@ -1,6 +1,6 @@
 // Lowers a contract to a gate's program. docs/architecture.md says how the parts fit.
 
-import { derived, groupBy, indexBy, known, sortedBy } from "../../base/collections.js";
+import { derived, groupBy, known, sortedBy } from "../../base/collections.js";
 import { allEntries, type Contract, contractsIn, liveWords } from "../../contract/contract.js";
 import { type Root, rootName, rootsOf, rootUses } from "../../contract/reach.js";
 import { shortName, spellShort } from "../../contract/spelling.js";
@@ -11,12 +11,14 @@ import { decide, METHOD } from "./decide.js";
 import { peekMessage, readMessage } from "./message.js";
 import { followPath } from "./paths.js";
 import type { Expression, GateFunction, Program, Statement, SwitchCase } from "./program.js";
+import { pruned } from "./prune.js";
 import { heardReading, type Lookup, type Reading, sentReading } from "./reading.js";
 import { rowOf, rowTypes } from "./rows.js";
 import { gateWords, oldestOf } from "./words.js";
 
 export const lower = derived((contract: Contract): Program => {
   const names = scope();
+  const words = gateWords(contract, names);
   const forward = sentReading(contract, names);
   const sent = contract.reverse
     ? [forward, sentReading(contract.reverse, names, "reverse")]
@@ -41,7 +43,7 @@ export const lower = derived((contract: Contract): Program => {
     }),
   );
   return {
-    words: gateWords(contract),
+    words,
     oldest: oldestOf(contract),
     hasAnnounced: contractsIn(contract).some((each) =>
       liveWords(each).some((word) => word.announced),
@@ -53,7 +55,7 @@ export const lower = derived((contract: Contract): Program => {
         : []),
       ...sent.flatMap(aroundOf),
     ],
-    functions: onlyCalled([
+    functions: pruned([
       { name: "dispatch_sent", body: choose(reader("root"), roots, [reader("unknown_root")]) },
       { name: "dispatch_received", body: hearRoots(heard) },
       ...[...sent, ...heard].flatMap((reading) => functionsOf(reading, names)),
@@ -145,40 +147,4 @@ function functionsOf(reading: Reading, names: Namer): GateFunction[] {
     ...followPath(reading, names),
     ...types.filter((type) => rows.has(type)).map((type) => rowOf(reading, type)),
   ];
-}
-
-/** A message may be read without its function, as a mask is whose paths are judged. */
-function onlyCalled(functions: GateFunction[]): GateFunction[] {
-  const byName = indexBy(functions, ({ name }) => name);
-  const called = new Set(["dispatch_sent", "dispatch_received"]);
-  for (const name of called) {
-    const each = known(byName, name);
-    const callees = "row" in each ? each.row.flatMap(({ read }) => read ?? []) : callsIn(each.body);
-    for (const callee of callees) called.add(callee);
-  }
-  return functions.filter(({ name }) => called.has(name));
-}
-
-function callsIn(statements: Statement[] = []): string[] {
-  return statements.flatMap((statement) => {
-    switch (statement.kind) {
-      case "run":
-        return statement.name;
-      case "call":
-        return statement.args.flatMap((each) =>
-          typeof each === "object" && each.kind === "function" ? each.name : [],
-        );
-      case "while":
-        return callsIn(statement.body);
-      case "if":
-        return [...callsIn(statement.body), ...callsIn(statement.otherwise)];
-      case "switch":
-        return callsIn([
-          ...statement.cases.flatMap(({ body }) => body),
-          ...(statement.otherwise ?? []),
-        ]);
-      default:
-        return [];
-    }
-  });
 }

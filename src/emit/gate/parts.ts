@@ -8,7 +8,9 @@ import type { Program } from "./program.js";
 export interface ReaderSyntax {
   /** A line that declares something at the top level. Its first group that matches is the name. */
   item: RegExp;
-  /** Such a line, where what it declares has members that can be left out one by one. */
+  /** A line that declares a method at the top level, outside its type. */
+  method?: RegExp;
+  /** An item's line, where what it declares has members that can be left out one by one. */
   container: RegExp;
   /** A line that declares a member. */
   member: RegExp;
@@ -28,12 +30,12 @@ interface Part {
 
 function split(
   lines: string[],
-  declaration: RegExp,
+  nameIn: (line: string) => string | undefined,
   { lead }: ReaderSyntax,
 ): [string | undefined, string[]][] {
   const parts: [string | undefined, string[]][] = [[undefined, []]];
   for (const line of lines) {
-    const name = declaration.exec(line)?.slice(1).find(Boolean);
+    const name = nameIn(line);
     const [, current = []] = parts.at(-1) ?? [];
     if (name === undefined) current.push(line);
     else
@@ -45,12 +47,19 @@ function split(
   return parts;
 }
 
+function declared(line: string, declaration: RegExp | undefined, prefix = ""): string | undefined {
+  const name = declaration?.exec(line)?.slice(1).find(Boolean);
+  return name && prefix + name;
+}
+
 function partsOf(source: string, layout: ReaderSyntax): Part[] {
-  return split(source.split("\n"), layout.item, layout).map(([name, lines]) => {
+  const item = (line: string) => declared(line, layout.item) ?? declared(line, layout.method, ".");
+  const member = (line: string) => declared(line, layout.member, ".");
+  return split(source.split("\n"), item, layout).map(([name, lines]) => {
     const opens = lines.findIndex((line) => layout.container.test(line)) + 1;
     if (opens === 0) return { name, head: lines, members: [], tail: [] };
-    const members = split(lines.slice(opens, -1), layout.member, layout).map(([member, head]) => ({
-      name: member && `.${member}`,
+    const members = split(lines.slice(opens, -1), member, layout).map(([name, head]) => ({
+      name,
       head,
       members: [],
       tail: [],
@@ -62,11 +71,14 @@ function partsOf(source: string, layout: ReaderSyntax): Part[] {
 /** Comments and quoted texts name nothing. What a template puts into its text does. */
 const NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'(?=[,):;])/g;
 
+export function onlyCode(source: string): string {
+  return source.replace(NOT_CODE, " ");
+}
+
 /** Each name in the code, and again with its dot where it is a member's. */
 function namesIn(code: string, { foreign = /^$/ }: ReaderSyntax): string[] {
   const names =
-    code
-      .replace(NOT_CODE, " ")
+    onlyCode(code)
       .replace(foreign, "")
       .replaceAll("::", ".")
       .match(/\.?\w+/g) ?? [];
@@ -102,8 +114,14 @@ export function calledParts(code: string, sources: string[], layout: ReaderSynta
 }
 
 /** Only a gate whose registry has that key gets the lines between `// #if oldest` and `// #end`. */
-export function withSections(source: string, { oldest, hasAnnounced }: Program): string {
-  const has = { oldest: oldest !== undefined, announced: hasAnnounced };
-  const section = /^ *\/\/ #if (oldest|announced)\n([\s\S]*?)^ *\/\/ #end\n/gm;
-  return source.replace(section, (_, key: keyof typeof has, lines) => (has[key] ? lines : ""));
+export function withSections(source: string, { oldest, hasAnnounced, words }: Program): string {
+  const has = {
+    oldest: oldest !== undefined,
+    announced: hasAnnounced,
+    caveats: words.some(({ broken, conditional }) => broken.length > 0 || conditional),
+  };
+  const section = /^[ \t]*\/\/ #if (oldest|announced|caveats)\n([\s\S]*?)^[ \t]*\/\/ #end\n/gm;
+  return source
+    .replaceAll("\r\n", "\n")
+    .replace(section, (_, key: keyof typeof has, lines) => (has[key] ? lines : ""));
 }

@@ -25,6 +25,8 @@ export interface Program {
 
 export interface GateWord {
   name: string;
+  /** For a language that keeps a word's constant in the same scope as functions and locals. */
+  id: Name;
   isReverse: boolean;
   since?: string;
   /** The first that has a peer's version gives the cause. */
@@ -66,7 +68,7 @@ export type Wire = "VARINT" | "FIXED64" | "LENGTH" | "FIXED32" | "EITHER";
 
 export type Statement =
   | Call
-  /** A local that is assigned later. One of `keys` starts as no keys. */
+  /** A local that is assigned later, and is read somewhere. One of `keys` starts as no keys. */
   | { kind: "let"; name: Name; type: "text" | "flag" | "count" | "keys"; value?: Expression }
   | { kind: "const"; name: Name; value: Expression }
   | { kind: "set"; target: Variable; value: Expression }

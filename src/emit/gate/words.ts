@@ -10,12 +10,14 @@ import {
 } from "../../contract/contract.js";
 import { rangeFault, spansOf } from "../../contract/ranges.js";
 import { sinceOf } from "../../contract/versions.js";
+import type { Namer } from "./build.js";
 import type { Caveat, GateWord, Program } from "./program.js";
 
-export function gateWords(forward: Contract): GateWord[] {
+export function gateWords(forward: Contract, names: Namer): GateWord[] {
   return contractsIn(forward).flatMap((contract) =>
     liveWords(contract).map((word) => ({
       name: word.name,
+      id: names.name("word", word.name),
       isReverse: contract !== forward,
       since: unwrapped(word.since ?? "") || undefined,
       broken: (word.broken ?? []).map(({ range, why }) => ({

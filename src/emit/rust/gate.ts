@@ -25,7 +25,7 @@ function inModule(code: string): string {
 export function rustGate(header: string, program: Program, hasReverse: boolean): string {
   const protocol = printProtocol(program, hasReverse);
   const [ownApi = "", ...sources] = [api, findings, caveats, value, reader, rows].map((source) =>
-    withSections(source.replaceAll("\r\n", "\n"), program),
+    withSections(source, program),
   );
   const called = calledParts(`${protocol}\n${ownApi}`, sources, LAYOUT);
   return template({

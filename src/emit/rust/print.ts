@@ -1,5 +1,6 @@
 // Prints a gate's program as Rust.
 import { known, sortedBy } from "../../base/collections.js";
+import { logic, NOTES } from "../gate/printing.js";
 import type {
   Call,
   Caveat,
@@ -23,10 +24,7 @@ function braced(head: string, lines: string[], [open, close] = ["{", "}"]): stri
 
 function expression(part: Expression, words: Variants): string {
   if (typeof part !== "object") return typeof part === "string" ? quoted(part) : String(part);
-  const operand = (each: Expression, ...bracketed: string[]): string => {
-    const text = expression(each, words);
-    return typeof each === "object" && bracketed.includes(each.kind) ? `(${text})` : text;
-  };
+  const text = (each: Expression): string => expression(each, words);
   switch (part.kind) {
     case "local":
     case "function":
@@ -36,7 +34,7 @@ function expression(part: Expression, words: Variants): string {
     case "reader":
       return part.name === "type" ? "r.type_name" : "r.field";
     case "call": {
-      const args = part.args.map((each) => operand(each));
+      const args = part.args.map(text);
       if (updatesLocal(part)) args[0] = `&mut ${args[0]}`;
       return `${part.on === "reader" ? "r" : `r.${part.on}`}.${part.method}(${args.join(", ")})`;
     }
@@ -47,17 +45,15 @@ function expression(part: Expression, words: Variants): string {
     case "word":
       return `Known::${known(words, part.name)}`;
     case "not":
-      return `!${operand(part.of, "and", "or", "compare")}`;
     case "and":
-      return part.of.map((each) => operand(each, "or")).join(" && ");
     case "or":
-      return part.of.map((each) => operand(each, "and")).join(" || ");
+      return logic(part, text);
     case "first":
-      return `Reader::first_of(&[${part.of.map((each) => operand(each)).join(", ")}])`;
+      return `Reader::first_of(&[${part.of.map(text).join(", ")}])`;
     case "compare": {
       const { left, operator, right } = part;
       const bound = typeof right === "string" ? quoted(right) : BigInt(right);
-      return `${operand(left)} ${operator === "=" ? "==" : operator} ${bound}`;
+      return `${text(left)} ${operator === "=" ? "==" : operator} ${bound}`;
     }
   }
 }
@@ -179,7 +175,7 @@ function oldestVersions({ oldest, words }: Program): string[][] {
   const names = words.flatMap(({ name, isReverse }) => (isReverse ? quoted(name) : []));
   return [
     [
-      '/// The oldest versions that are served, or "" for any.',
+      `/// ${NOTES.oldest}`,
       `const OLDEST_AGENT: &str = ${quoted(oldest.agent)};`,
       `const OLDEST_PLATFORM: &str = ${quoted(oldest.platform)};`,
       `const PLATFORM_WORDS: &[&str] = &[${names.join(", ")}];`,
@@ -217,8 +213,6 @@ export function printProtocol(program: Program, hasReverse: boolean): string {
       ? `${head(each)} { row(r, ${quoted(each.type)}, &[${each.row.map(rowField).join(", ")}]) }`
       : [],
   );
-  const rowsNote =
-    "// No word is about these. They are read to refuse unknown fields and bad bytes.";
   return [
     ...publicEnums(program, hasReverse),
     [
@@ -233,13 +227,9 @@ export function printProtocol(program: Program, hasReverse: boolean): string {
         [...variants.values()].map((each) => `${each},`),
       ),
     ],
-    [
-      "/// What the messages around a use say, where its list or condition asks.",
-      "#[derive(Default)]",
-      ...braced("struct Around", answers),
-    ],
+    [`/// ${NOTES.around}`, "#[derive(Default)]", ...braced("struct Around", answers)],
     ...bodies,
-    ...(rows.length > 0 ? [[rowsNote, ...rows]] : []),
+    ...(rows.length > 0 ? [[`// ${NOTES.rows}`, ...rows]] : []),
   ]
     .map((lines) => lines.join("\n"))
     .join("\n\n");

@@ -1,4 +1,5 @@
 // Prints a gate's program as TypeScript, in the layout that Prettier would give it.
+import { camel, logic, NOTES } from "../gate/printing.js";
 import type {
   Call,
   Caveat,
@@ -10,10 +11,6 @@ import type {
   Statement,
 } from "../gate/program.js";
 import { typescriptString as quoted } from "./syntax.js";
-
-function camel(name: string): string {
-  return name.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
-}
 
 function indent(lines: string[]): string[] {
   return lines.map((line) => `  ${line}`);
@@ -41,20 +38,14 @@ function expression(part: Expression): string {
     case "function":
       return camel(part.name);
     case "not":
-      return `!${operand(part.of, "and", "or", "compare")}`;
     case "and":
-      return part.of.map((each) => operand(each, "or")).join(" && ");
     case "or":
+      return logic(part, expression);
     case "first":
-      return part.of.map((each) => operand(each, "and")).join(" || ");
+      return part.of.map(expression).join(" || ");
     case "compare":
       return comparison(part);
   }
-}
-
-function operand(part: Expression, ...bracketed: string[]): string {
-  const text = expression(part);
-  return typeof part === "object" && bracketed.includes(part.kind) ? `(${text})` : text;
 }
 
 function call({ on, method, args }: Call): string {
@@ -169,7 +160,7 @@ function word({ name, since, broken, conditional }: GateWord): string {
 function printOldest(oldest: NonNullable<Program["oldest"]>, words: GateWord[]): string {
   const names = words.flatMap(({ name, isReverse }) => (isReverse ? quoted(name) : []));
   return [
-    '/** The oldest versions that are served, or "" for any. */',
+    `/** ${NOTES.oldest} */`,
     `const OLDEST_AGENT = ${quoted(oldest.agent)};`,
     `const OLDEST_PLATFORM = ${quoted(oldest.platform)};`,
     `const PLATFORM_WORDS: string[] = [${names.join(", ")}];`,
@@ -219,7 +210,7 @@ export function printProtocol({ words, oldest, roots, around, functions }: Progr
     ...(oldest ? [printOldest(oldest, words)] : []),
     ...(around.length > 0
       ? [
-          `/** What the messages around a use say, where its list or condition asks. */\n${["const nothingAround = () => ({", ...indent(answers), "});"].join("\n")}\nlet around = nothingAround();`,
+          `/** ${NOTES.around} */\n${["const nothingAround = () => ({", ...indent(answers), "});"].join("\n")}\nlet around = nothingAround();`,
         ]
       : []),
     ...functions.flatMap((each) => {
@@ -228,12 +219,7 @@ export function printProtocol({ words, oldest, roots, around, functions }: Progr
       return "body" in each ? printFunction(each, start) : [];
     }),
     ...(rows.length > 0
-      ? [
-          [
-            "// No word is about these. They are read to refuse unknown fields and bad bytes.",
-            ...rows.map((each) => `const ${each};`),
-          ].join("\n"),
-        ]
+      ? [[`// ${NOTES.rows}`, ...rows.map((each) => `const ${each};`)].join("\n")]
       : []),
   ].join("\n\n");
 }
