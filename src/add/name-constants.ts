@@ -2,20 +2,28 @@
 
 import { groupBy } from "../base/collections.js";
 import {
-  agentConstant,
   type Contract,
-  conditionalConstant,
   contractsIn,
   derivedConstant,
   everyWord,
   LANGUAGES,
   type Language,
+  type Word,
 } from "../contract/contract.js";
+import {
+  agentConstant,
+  chosenConstants,
+  conditionalConstant,
+  constantIn,
+  constantKey,
+  type Twin,
+  wordsConstant,
+} from "../contract/twins.js";
 import { isAliasPath, isConstantName } from "../load/registry/constants.js";
 
 /** The keys of the word's entry. Each is absent where the default is right. */
 export interface Names {
-  constant?: string | Record<Language, string>;
+  constant?: string | Record<string, string>;
   aliases?: Partial<Record<Language, string[]>>;
 }
 
@@ -49,15 +57,42 @@ export function namesFor(contract: Contract, word: string, constant?: string): N
     const { alias } = both[language];
     return alias ? [[language, [alias.join(language === "rust" ? "::" : ".")]]] : [];
   });
-  const shared = rust.constant === derivedConstant(word) ? undefined : rust.constant;
+  const named = { name: word, constant: { typescript: typescript.constant, rust: rust.constant } };
+  const go = goConstantFor(contract, named);
   return {
-    constant:
-      constant ??
-      (typescript.constant === rust.constant
-        ? shared
-        : { typescript: typescript.constant, rust: rust.constant }),
+    constant: constant ?? constantKey({ name: word, constant: { ...named.constant, go } }),
     aliases: aliases.length > 0 ? Object.fromEntries(aliases) : undefined,
   };
+}
+
+function listsIn(contract: Contract, language: Twin): string[] {
+  const agents = contractsIn(contract).flatMap(({ agents }) => [...agents.keys()]);
+  return [
+    wordsConstant(language),
+    ...agents.flatMap((agent) => [
+      agentConstant(language, agent),
+      conditionalConstant(language, agent),
+    ]),
+  ];
+}
+
+/** Absent unless most words have been given a name in Go, and their pattern differs from the default. */
+function goConstantFor(
+  contract: Contract,
+  word: Pick<Word, "name" | "constant">,
+): string | undefined {
+  const words = everyWord(contract);
+  const examples = words.flatMap((each) => {
+    const name = chosenConstants(each)?.go;
+    return name === undefined ? [] : { word: each.name, name };
+  });
+  if (examples.length * 2 <= words.length) return undefined;
+  const taken = [...listsIn(contract, "go"), ...words.map((each) => constantIn(each, "go"))];
+  const offer = namesLike(examples, word.name, "go").find(
+    (name) => isConstantName(name, "go") && !taken.includes(name),
+  );
+  // The default keeps capitals, as in `OpAMP`, that an offer has lost.
+  return offer?.toLowerCase() === constantIn(word, "go").toLowerCase() ? undefined : offer;
 }
 
 function namesIn(
@@ -67,10 +102,7 @@ function namesIn(
 ): { constant: string; alias?: string[] } {
   const words = everyWord(contract);
   const taken = [
-    ["WORDS"],
-    ...contractsIn(contract).flatMap(({ agents }) =>
-      [...agents.keys()].flatMap((agent) => [[agentConstant(agent)], [conditionalConstant(agent)]]),
-    ),
+    ...listsIn(contract, language).map((list) => [list]),
     ...words.flatMap((each) => [[each.constant[language]], ...(each.aliases?.[language] ?? [])]),
   ];
   const isFree = (path: string[]): boolean =>
@@ -124,7 +156,7 @@ function memberOf(word: string, path: string[]): NamedWord & { home: string[]; n
 }
 
 /** The likeliest name first, and then the one that spells the whole word. */
-function namesLike(examples: NamedWord[], word: string, language: Language): string[] {
+function namesLike(examples: NamedWord[], word: string, language: Twin): string[] {
   const names = examples.map(({ name }) => name);
   const shapes = examples.map((example) => shapeOf(example, names));
   const usual = (key: keyof Shape): string[] =>
@@ -163,7 +195,7 @@ function shapeOf({ word, name }: NamedWord, names: string[]): Shape {
   return { prefix: isPrefix ? [first] : [], suffix: [], omitted: [] };
 }
 
-function styleOf(names: string[], language: Language): Style {
+function styleOf(names: string[], language: Twin): Style {
   const spelled = (style: Style): number =>
     names.filter((name) => style(partsOf(name)) === name).length;
   // One lower-case part fits several styles, of which Rust uses only that with underscores.

@@ -6,6 +6,7 @@ import type { Types } from "./types.js";
 import { type FieldUse, isFieldUse, isIndexed, isPossible, type Use, useKey } from "./uses.js";
 import { versionOf } from "./versions.js";
 
+/** The languages whose source capword reads, and that have aliases. `TWINS` has all with constants. */
 export const LANGUAGES = ["typescript", "rust"] as const;
 export type Language = (typeof LANGUAGES)[number];
 
@@ -19,7 +20,8 @@ export interface Word {
   examples?: Example[];
   /** Sorted by `range`. Absent where there are none, and for a retired word. */
   broken?: Broken[];
-  constant: Record<Language, string>;
+  /** `go` is there only if the registry gives it, or has the built-in `go` output. */
+  constant: Record<Language, string> & { go?: string };
   /** Other names for the constants, each a path. They decide nothing, so the lock leaves them out. */
   aliases?: Record<Language, string[][]>;
   /** The use of a received message by which agents announce it, where that is not its name. */
@@ -132,14 +134,6 @@ export function derivedConstant(name: string): string {
 /** The words of both directions, which share one set of names. */
 export function everyWord(contract: Contract): Word[] {
   return contractsIn(contract).flatMap(({ words }) => [...words.values()]);
-}
-
-export function agentConstant(name: string): string {
-  return `${derivedConstant(name)}_WORDS`;
-}
-
-export function conditionalConstant(name: string): string {
-  return `${derivedConstant(name)}_CONDITIONAL_WORDS`;
 }
 
 /** Prose without its layout, so that re-wrapping is no change. */

@@ -3,18 +3,24 @@
 import { known } from "../base/collections.js";
 import {
   type Agent,
-  agentConstant,
   type Contract,
-  conditionalConstant,
-  type Language,
   liveWords,
   unwrapped,
   type Word,
 } from "../contract/contract.js";
 import { directionsOf, type Project, sidesOf } from "../contract/project.js";
 import { spellShort } from "../contract/spelling.js";
-import { type AliasView, aliasViews } from "./aliases.js";
-import { header } from "./mark.js";
+import {
+  agentConstant,
+  conditionalConstant,
+  constantIn,
+  TITLES,
+  TWINS,
+  type Twin,
+  twinOutputs,
+  wordsConstant,
+} from "../contract/twins.js";
+import { goDocComment } from "./go/comment.js";
 import { codeSpan, labelled, ownWhy } from "./prose.js";
 import { isLongRust, rustAllowances, rustComment, rustNote } from "./rust/syntax.js";
 import { isLongTypescript, typescriptComment } from "./typescript/syntax.js";
@@ -24,6 +30,10 @@ interface Item {
   comment: string;
   /** The Rust lints to allow, joined. */
   allow?: string;
+  /** Rust's note of deprecation, as a literal. */
+  note?: string;
+  /** Whether the language's formatter would break the constant's line. */
+  skipsFormat?: boolean;
 }
 
 interface List extends Item {
@@ -31,12 +41,10 @@ interface List extends Item {
 }
 
 export interface ConstantsView {
-  header: string;
-  words: (Item & { name: string; skipsFormat: boolean; note?: string })[];
+  words: (Item & { name: string })[];
   /** `WORDS` and each agent's lists, and then the same for `reverse`. */
   lists: List[];
   hasReverse: boolean;
-  aliases: AliasView[];
 }
 
 /** The paragraphs of a constant's comment. */
@@ -55,54 +63,80 @@ export function wordTexts(word: Word, direction: Project): string[] {
   ];
 }
 
-export function constantsView(project: Project, language: Language): ConstantsView {
-  const other = language === "rust" ? "typescript" : "rust";
-  const twin = project.outputs.find((output) => output.name === other);
-  const cite = (constant: string): string[] =>
-    twin
-      ? [
-          `${other === "rust" ? "Rust" : "TypeScript"} twin: \`${constant}\` in ${codeSpan(unwrapped(twin.cite))}.`,
-        ]
-      : [];
+/** How a language declares a constant that has these paragraphs for its comment. */
+interface Declarer {
+  word(constant: string, texts: string[], word: Word): Item;
+  list(constant: string, texts: string[], members: Word[]): Item;
+}
 
-  const item = (constant: string, texts: string[], lints: string[], word?: Word): Item => {
-    if (language === "typescript")
-      return { constant, comment: typescriptComment(texts, word?.retired) };
-    const comment = rustComment(texts, word ? `The word \`${word.name}\`.` : "A list of words.");
-    return {
+function rustItem(constant: string, comment: string, lints: string[]): Item {
+  return { constant, comment, allow: [...lints, ...rustAllowances(constant, comment)].join(", ") };
+}
+
+const DECLARERS: Record<Twin, Declarer> = {
+  typescript: {
+    word: (constant, texts, { name, retired }) => ({
       constant,
-      comment,
-      allow: [...lints, ...rustAllowances(constant, comment)].join(", "),
-    };
-  };
-  // A list that may go unused keeps its members from being dead code too.
-  const list = (constant: string, texts: string[], words: Word[]): List => {
-    const lints = words.some((word) => word.retired !== undefined)
-      ? ["dead_code", "deprecated"]
-      : ["dead_code"];
-    return {
-      ...item(constant, [...texts, ...cite(constant)], lints),
-      members: words.map(({ name, constant }) => ({ name, constant: constant[language] })),
-    };
-  };
-
-  const wordView = (word: Word, direction: Project): ConstantsView["words"][number] => {
-    const { name, retired } = word;
-    const constant = word.constant[language];
-    return {
-      ...item(
+      comment: typescriptComment(texts, retired),
+      skipsFormat: isLongTypescript(constant, name),
+    }),
+    list: (constant, texts) => ({ constant, comment: typescriptComment(texts) }),
+  },
+  rust: {
+    word: (constant, texts, { name, retired }) => ({
+      ...rustItem(
         constant,
-        [...wordTexts(word, direction), ...cite(word.constant[other])],
+        rustComment(texts, `The word \`${name}\`.`),
         retired === undefined ? [] : ["dead_code"],
-        word,
       ),
-      name,
-      skipsFormat:
-        language === "rust"
-          ? retired !== undefined || isLongRust(constant, name)
-          : isLongTypescript(constant, name),
+      skipsFormat: retired !== undefined || isLongRust(constant, name),
       note: retired && rustNote(retired),
-    };
+    }),
+    // A list that may go unused keeps its members from being dead code too.
+    list: (constant, texts, members) =>
+      rustItem(constant, rustComment(texts, "A list of words."), [
+        "dead_code",
+        ...(members.some(({ retired }) => retired !== undefined) ? ["deprecated"] : []),
+      ]),
+  },
+  // A Go comment starts with the name of what it is about.
+  go: {
+    word: (constant, texts, { name, retired }) => ({
+      constant,
+      comment: goDocComment(`${constant} is the word \`${name}\`.`, texts, retired),
+    }),
+    list: (constant, [summary = "", ...texts]) => ({
+      constant,
+      comment: goDocComment(
+        `${constant} lists ${summary.replace(/^./, (first) => first.toLowerCase())}`,
+        texts,
+      ),
+    }),
+  },
+};
+
+/** What a word or a list is called in each language. */
+type Naming = (language: Twin) => string;
+
+export function constantsView(project: Project, language: Twin): ConstantsView {
+  const declare = DECLARERS[language];
+  const outputs = twinOutputs(project);
+  const citations = (nameIn: Naming): string[] =>
+    TWINS.flatMap((other) => {
+      const twin = other === language ? undefined : outputs.get(other);
+      return twin
+        ? `${TITLES[other]} twin: \`${nameIn(other)}\` in ${codeSpan(unwrapped(twin.cite))}.`
+        : [];
+    });
+
+  const list = (nameIn: Naming, texts: string[], words: Word[]): List => ({
+    ...declare.list(nameIn(language), [...texts, ...citations(nameIn)], words),
+    members: words.map((word) => ({ name: word.name, constant: constantIn(word, language) })),
+  });
+  const wordView = (word: Word, direction: Project): ConstantsView["words"][number] => {
+    const nameIn: Naming = (each) => constantIn(word, each);
+    const texts = [...wordTexts(word, direction), ...citations(nameIn)];
+    return { ...declare.word(nameIn(language), texts, word), name: word.name };
   };
   const agentLists = (contract: Contract, agent: Agent): List[] => {
     const { name, announces, declines, conditional } = agent;
@@ -112,27 +146,31 @@ export function constantsView(project: Project, language: Language): ConstantsVi
       labelled(`It declines \`${word}\`:`, reason),
     );
     const summary = conditional
-      ? `The words that \`${name}\` always announces. It may add some of \`${conditionalConstant(name)}\`.`
+      ? `The words that \`${name}\` always announces. It may add some of \`${conditionalConstant(language, name)}\`.`
       : `The words that \`${name}\` announces.`;
-    const always = list(agentConstant(name), [summary, ...declined], named(announces));
+    const always = list(
+      (each) => agentConstant(each, name),
+      [summary, ...declined],
+      named(announces),
+    );
     if (!conditional) return [always];
     const texts = [
       `The words that \`${name}\` announces only where their condition holds.`,
       ...[...conditional].map(([word, condition]) => labelled(`\`${word}\`:`, condition)),
     ];
-    return [always, list(conditionalConstant(name), texts, named(conditional.keys()))];
+    return [
+      always,
+      list((each) => conditionalConstant(each, name), texts, named(conditional.keys())),
+    ];
   };
   const allOf = ({ contract, isReverse }: Project): List =>
-    isReverse
-      ? list(
-          "REVERSE_WORDS",
-          ["Every word of the platform's that is not retired."],
-          liveWords(contract),
-        )
-      : list("WORDS", ["Every word that is not retired."], liveWords(contract));
+    list(
+      (each) => wordsConstant(each, isReverse),
+      [`Every word ${isReverse ? "of the platform's " : ""}that is not retired.`],
+      liveWords(contract),
+    );
   const directions = directionsOf(project);
   return {
-    header: header(project),
     words: directions.flatMap((direction) =>
       [...direction.contract.words.values()].map((word) => wordView(word, direction)),
     ),
@@ -143,6 +181,5 @@ export function constantsView(project: Project, language: Language): ConstantsVi
       ),
     ]),
     hasReverse: project.reverse !== undefined,
-    aliases: aliasViews(project.contract, language),
   };
 }

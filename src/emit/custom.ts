@@ -2,15 +2,10 @@
 
 import { known } from "../base/collections.js";
 import { InputError } from "../base/problems.js";
-import {
-  agentConstant,
-  conditionalConstant,
-  derivedConstant,
-  liveWords,
-  type Word,
-} from "../contract/contract.js";
+import { derivedConstant, liveWords, type Word } from "../contract/contract.js";
 import type { Output, Project, Template } from "../contract/project.js";
 import { describe, spellShort } from "../contract/spelling.js";
+import { agentConstant, conditionalConstant, constantIn, twinOutputs } from "../contract/twins.js";
 import { wordTexts } from "./constants.js";
 import { hasMark, header } from "./mark.js";
 import { markdownText } from "./markdown/syntax.js";
@@ -54,10 +49,10 @@ function directionView(project: Project, output: Output): object {
   const { contract } = project;
   const wordView = (word: Word): object => {
     const { name, means, why, constant } = word;
-    const twins = project.outputs.flatMap(({ name: language, cite }) =>
-      language !== output.name && (language === "typescript" || language === "rust")
-        ? [{ language, constant: constant[language], file: cite }]
-        : [],
+    const twins = [...twinOutputs(project)].flatMap(([language, { cite }]) =>
+      language === output.name
+        ? []
+        : { language, constant: constantIn(word, language), file: cite },
     );
     return {
       name,
@@ -85,9 +80,9 @@ function directionView(project: Project, output: Output): object {
     agents: [...contract.agents.values()].map(
       ({ name, announces, conditional = [], declines }) => ({
         name,
-        constant: agentConstant(name),
+        constant: agentConstant("typescript", name),
         announces: announces.map((word) => wordView(known(contract.words, word))),
-        conditionalConstant: conditionalConstant(name),
+        conditionalConstant: conditionalConstant("typescript", name),
         conditional: [...conditional].map(([word, condition]) => ({
           ...wordView(known(contract.words, word)),
           condition,

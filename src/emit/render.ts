@@ -1,10 +1,13 @@
+import goTemplate from "../../templates/constants.go.hbs";
 import rustTemplate from "../../templates/constants.rs.hbs";
 import typescriptTemplate from "../../templates/constants.ts.hbs";
 import gateTemplate from "../../templates/gate.ts.hbs";
 import referenceTemplate from "../../templates/reference.md.hbs";
 import { known } from "../base/collections.js";
+import type { Language } from "../contract/contract.js";
 import { formatLock } from "../contract/lock/writer.js";
 import type { Output, OutputFile, Project } from "../contract/project.js";
+import { aliasViews } from "./aliases.js";
 import { constantsView } from "./constants.js";
 import { renderCustom } from "./custom.js";
 import { lower } from "./gate/lower.js";
@@ -16,9 +19,23 @@ import { referenceView } from "./markdown/reference.js";
 import { rustGate } from "./rust/gate.js";
 import { gateView } from "./typescript/gate.js";
 
+function withAliases(project: Project, language: Language): object {
+  const aliases = aliasViews(project.contract, language);
+  return { ...constantsView(project, language), header: header(project), aliases };
+}
+
 const RENDERERS = new Map<string, (project: Project, output: Output) => string>([
-  ["typescript", (project) => typescriptTemplate(constantsView(project, "typescript"))],
-  ["rust", (project) => rustTemplate(constantsView(project, "rust"))],
+  ["typescript", (project) => typescriptTemplate(withAliases(project, "typescript"))],
+  ["rust", (project) => rustTemplate(withAliases(project, "rust"))],
+  [
+    "go",
+    (project, output) =>
+      goTemplate({
+        ...constantsView(project, "go"),
+        header: goHeader(project),
+        package: output.package,
+      }),
+  ],
   ["gate", (project) => gateTemplate(gateView(project))],
   [
     "rust-gate",

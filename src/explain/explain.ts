@@ -4,10 +4,8 @@ import { InputError } from "../base/problems.js";
 import { openProject, type ProjectOptions } from "../check/open.js";
 import { summarise } from "../check/report/word.js";
 import {
-  agentConstant,
   allEntries,
   type Contract,
-  conditionalConstant,
   everyWord,
   type Harmless,
   liveWords,
@@ -18,6 +16,13 @@ import { holdersOf, rootsOf, rootUses, sentTypes, surrounding } from "../contrac
 import { matrixOf } from "../contract/semantics/matrix.js";
 import { entriesOfField, entriesOn } from "../contract/semantics/needs.js";
 import { describe, spell, spellField, spellShort } from "../contract/spelling.js";
+import {
+  agentConstant,
+  conditionalConstant,
+  TWINS,
+  type Twin,
+  wordsConstant,
+} from "../contract/twins.js";
 import { fieldOf } from "../contract/types.js";
 import { NameError } from "../contract/use-kinds/kind.js";
 import {
@@ -70,16 +75,20 @@ export function explain(subject: string, options: ProjectOptions = {}): Explanat
 }
 
 function wordsNamed({ contract, isReverse }: Project, subject: string): Explanation[] {
+  const isCalled = (nameIn: (language: Twin) => string): boolean =>
+    TWINS.some((language) => nameIn(language) === subject);
   const [list] = [...contract.agents.values()].flatMap(({ name, announces, conditional }) => {
-    if (agentConstant(name) === subject) return [announces];
-    return conditional && conditionalConstant(name) === subject ? [[...conditional.keys()]] : [];
+    if (isCalled((language) => agentConstant(language, name))) return [announces];
+    return conditional && isCalled((language) => conditionalConstant(language, name))
+      ? [[...conditional.keys()]]
+      : [];
   });
-  const words = [...contract.words.values()].filter(({ name, constant, retired }) =>
-    subject === (isReverse ? "REVERSE_WORDS" : "WORDS")
-      ? retired === undefined
-      : [name, constant.typescript, constant.rust].includes(subject),
+  const words = [...contract.words.values()].filter(({ name, constant }) =>
+    [name, ...Object.values(constant)].includes(subject),
   );
-  const named = list?.map((word) => known(contract.words, word)) ?? words;
+  const all = isCalled((language) => wordsConstant(language, isReverse)) ? liveWords(contract) : [];
+  const named =
+    words.length > 0 ? words : (list?.map((word) => known(contract.words, word)) ?? all);
   return named.map((word) => ({ kind: "word", word: summarise(contract, word, isReverse) }));
 }
 
@@ -98,8 +107,7 @@ function usesNamed(project: Project, subject: string): [Project, Use][] {
   if (uses.length > 0) return uses;
   const names = everyWord(project.contract).flatMap(({ name, constant }) => [
     name,
-    constant.typescript,
-    constant.rust,
+    ...Object.values(constant),
   ]);
   const near = nearest(subject, [...names, ...RULES.map(({ id }) => id)]);
   throw new InputError(

@@ -8,7 +8,7 @@ import { LOCK_NAME, type Project } from "../contract/project.js";
 import { repositoryOf } from "./locate.js";
 import { type parseProto, sharedParser } from "./proto/parse.js";
 import { DISK, type FileReader } from "./reader.js";
-import { validateConstants } from "./registry/constants.js";
+import { nameInGo, validateConstants } from "./registry/constants.js";
 import { declareContents } from "./registry/contents.js";
 import { resolveDirection } from "./registry/direction.js";
 import { citation, resolveOutputs } from "./registry/outputs.js";
@@ -114,6 +114,7 @@ function resolveDirections(
     contract.reverse = reverse.contract;
     keepDirectionsApart(registry, contract, reverse.contract);
   }
+  nameInGo(registry, contract);
   contract.gone = resolveGone(registry);
   return { forward, reverse: reverse ?? undefined };
 }

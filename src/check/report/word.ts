@@ -1,3 +1,4 @@
+import { groupBy } from "../../base/collections.js";
 import { columns } from "../../base/columns.js";
 import { type Contract, stanceOf, unwrapped, type Word } from "../../contract/contract.js";
 import {
@@ -6,6 +7,7 @@ import {
   spellExample,
 } from "../../contract/example-spelling.js";
 import { describe, spellShort } from "../../contract/spelling.js";
+import { TITLES, twinsOf } from "../../contract/twins.js";
 import { type Display, paint } from "./text.js";
 
 export interface WordSummary
@@ -61,9 +63,20 @@ export function summarise(contract: Contract, word: Word, reverse?: true): WordS
 
 type Format = (text: string) => string;
 
+/** `LXC`, or where the languages differ, `LXC in TypeScript and Rust, Lxc in Go`. */
+function describeConstants(word: WordSummary, code: Format): string {
+  const groups = [...groupBy(twinsOf(word), (language) => word.constant[language] ?? "")];
+  return groups
+    .map(([name, languages]) =>
+      groups.length === 1
+        ? code(name)
+        : `${code(name)} in ${languages.map((language) => TITLES[language]).join(" and ")}`,
+    )
+    .join(", ");
+}
+
 /** Labels and values. `code` and `text` make a name and a sentence safe to show. */
 export function wordFacts(word: WordSummary, code: Format, text: Format): [string, string][] {
-  const { typescript, rust } = word.constant;
   const covers =
     word.covers.length > 0 || word.retired ? word.covers.map(code) : ["nothing on the wire"];
   const facts: [string, string | undefined][] = [
@@ -83,10 +96,7 @@ export function wordFacts(word: WordSummary, code: Format, text: Format): [strin
       "Example",
       describeExample(example, code),
     ]),
-    [
-      "Constant",
-      typescript === rust ? code(rust) : `${code(typescript)} in TypeScript, ${code(rust)} in Rust`,
-    ],
+    ["Constant", describeConstants(word, code)],
     ["Announced as", word.announced && code(word.announced)],
     ["Announced by", word.announcedBy.map(text).join(", ")],
     ...(word.conditionalFor ?? []).map(({ agent, condition }): [string, string] => [

@@ -13,6 +13,7 @@ import {
   spellShort,
   spellToPaste,
 } from "../../contract/spelling.js";
+import { goName } from "../../contract/twins.js";
 import { fieldOf, lastName, settingValues, valueName } from "../../contract/types.js";
 import { isFieldUse, ownerOf, type Use } from "../../contract/uses.js";
 
@@ -102,6 +103,16 @@ const constantsOf = derived(
     ),
 );
 
+const goConstantsOf = derived(
+  (contract: Contract) => new Set([...contract.words.values()].map(({ constant }) => constant.go)),
+);
+
+function isTaken(contract: Contract, name: string): boolean {
+  return (
+    constantsOf(contract).has(derivedConstant(name)) || goConstantsOf(contract).has(goName(name))
+  );
+}
+
 export function freeName(contract: Contract, entry: Entry, family?: string): string {
   const [command] = family !== undefined && entry.with ? commandsIn(entry.with) : [];
   const commandName = command && lastName(spellCommand(contract, command, entry.use));
@@ -112,8 +123,7 @@ export function freeName(contract: Contract, entry: Entry, family?: string): str
     .replace(/^(?![a-z])/i, "word.")
     .slice(0, 120);
   let free = name;
-  for (let count = 2; constantsOf(contract).has(derivedConstant(free)); count++)
-    free = `${name}-${count}`;
+  for (let count = 2; isTaken(contract, free); count++) free = `${name}-${count}`;
   return free;
 }
 

@@ -1,5 +1,6 @@
-import { type Contract, derivedConstant, type Word } from "../../contract/contract.js";
+import type { Contract, Word } from "../../contract/contract.js";
 import { type Edit, PLACEHOLDER, type YamlValue } from "../../contract/fixes.js";
+import { constantKey } from "../../contract/twins.js";
 import { changeRule } from "./change-rule.js";
 
 export const removed = changeRule({
@@ -8,7 +9,7 @@ export const removed = changeRule({
   title: "A released word is gone or renamed",
   explanation: `Agents go on announcing a word after it leaves the registry. If its name were later given to another word, they would claim an ability that they do not have. Renaming a word removes the old name, so it is the same fault.
 
-Keep the entry. If the word no longer counts, retire it with \`capword retire\`. To rename only its TypeScript and Rust constants, set \`constant\`.`,
+Keep the entry. If the word no longer counts, retire it with \`capword retire\`. To rename only its constants, set \`constant\`.`,
 
   example: {
     story: "A word is given a clearer name.",
@@ -62,10 +63,8 @@ Keep the entry. If the word no longer counts, retire it with \`capword retire\`.
 
 /** The keys that keep call sites compiling. Aliases are known only where a registry was read. */
 function namesOf({ name, constant, aliases }: Word): Record<string, YamlValue> {
-  const { typescript, rust } = constant;
-  const names: Record<string, YamlValue> = {};
-  if (typescript !== rust) names.constant = { typescript, rust };
-  else if (rust !== derivedConstant(name)) names.constant = rust;
+  const key = constantKey({ name, constant });
+  const names: Record<string, YamlValue> = key === undefined ? {} : { constant: key };
   if (aliases)
     names.aliases = {
       typescript: aliases.typescript.map((path) => path.join(".")),

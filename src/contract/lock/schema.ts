@@ -91,7 +91,7 @@ const word = z.strictObject({
   means: text,
   why: text,
   since: maybe,
-  constant: z.optional(z.strictObject({ typescript: text, rust: text })),
+  constant: z.optional(z.strictObject({ typescript: text, rust: text, go: z.optional(text) })),
   announced: z.optional(use as z.ZodMiniType<FieldUse>),
   reworded: z.optional(texts),
   tightens: maybe,

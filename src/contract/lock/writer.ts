@@ -1,10 +1,11 @@
 // A contract to the lock's text: `toLock` gives the shape in schema.ts, and `layOut` the lines.
 
 import { derived, known, sortedBy, uniqueBy } from "../../base/collections.js";
-import { type Contract, derivedConstant, unwrapped, type Word } from "../contract.js";
+import { type Contract, unwrapped, type Word } from "../contract.js";
 import { type Entry, entryKey } from "../entries.js";
 import { sortedExamples } from "../example-spelling.js";
 import { type Example, type ExampleStep, inKeyOrder } from "../examples.js";
+import { chosenConstants } from "../twins.js";
 import type { EnumType, Field, MessageType } from "../types.js";
 import { LOCK_FORMAT, type Lock, type Sections } from "./schema.js";
 
@@ -123,14 +124,12 @@ function unlessEmpty<T>(items: T[]): T[] | undefined {
 }
 
 function wordRecord(word: Word): Lock["words"][number] {
-  const { typescript, rust } = word.constant;
-  const isDerived = typescript === rust && rust === derivedConstant(word.name);
   return {
     name: word.name,
     means: unwrapped(word.means),
     why: unwrapped(word.why),
     since: word.since,
-    constant: isDerived ? undefined : { typescript, rust },
+    constant: chosenConstants(word),
     announced: word.announced,
     reworded: unlessEmpty(word.reworded.map(unwrapped)),
     tightens: word.tightens && unwrapped(word.tightens),

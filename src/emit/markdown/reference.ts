@@ -8,6 +8,7 @@ import { directionsOf, type Project, sidesOf } from "../../contract/project.js";
 import { allMatrices, type Matrix } from "../../contract/semantics/matrix.js";
 import { describeNeed } from "../../contract/semantics/needs.js";
 import { spellConditions, spellList, spellShort } from "../../contract/spelling.js";
+import { constantIn, TITLES, twinOutputs, twinsOf } from "../../contract/twins.js";
 import { MARK } from "../mark.js";
 import { ownWhy } from "../prose.js";
 import { markdownCode as code, markdownTable as table, markdownText as text } from "./syntax.js";
@@ -51,7 +52,7 @@ export function referenceView(project: Project): ReferenceView {
 }
 
 function directionView(project: Project): DirectionView {
-  const { contract, outputs } = project;
+  const { contract } = project;
   const { receiver, sender } = sidesOf(project);
   const words = liveWords(contract);
   const agents = [...contract.agents.values()];
@@ -60,10 +61,13 @@ function directionView(project: Project): DirectionView {
     rows.length > 0 ? table(head, rows) : "";
 
   const factsOf = (word: Word): [string, string | undefined][] => {
-    const constant = (language: "typescript" | "rust"): string => {
-      const file = outputs.find((output) => output.name === language)?.cite;
-      return code(word.constant[language]) + (file ? ` in ${code(file)}` : "");
-    };
+    const constants = twinsOf(word).map((language): [string, string] => {
+      const file = twinOutputs(project).get(language)?.cite;
+      return [
+        TITLES[language],
+        code(constantIn(word, language)) + (file ? ` in ${code(file)}` : ""),
+      ];
+    });
     const covers = sortedBy(uniqueBy(word.covers, entryKey), entryKey).map((entry) =>
       entryMarkdown(contract, entry),
     );
@@ -81,8 +85,7 @@ function directionView(project: Project): DirectionView {
         "Example",
         describeExample(spellExample(contract, example), code),
       ]),
-      ["TypeScript", constant("typescript")],
-      ["Rust", constant("rust")],
+      ...constants,
       ["Announced as", word.announced && code(spellShort(contract, word.announced))],
       ["Announced by", announcing.map(({ name }) => text(name)).join(", ")],
       ...agents.map(({ name, conditional }): [string, string] => [

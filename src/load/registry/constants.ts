@@ -2,38 +2,80 @@
 
 import { derived, known } from "../../base/collections.js";
 import {
-  agentConstant,
   type Contract,
-  conditionalConstant,
   derivedConstant,
+  everyWord,
   LANGUAGES,
   type Language,
   type Word,
 } from "../../contract/contract.js";
+import {
+  agentConstant,
+  conditionalConstant,
+  constantIn,
+  TITLES,
+  TWINS,
+  type Twin,
+  wordsConstant,
+} from "../../contract/twins.js";
 import type { WordData } from "./schema.js";
 import type { Registry } from "./validate.js";
 
-const SYNTAX: Record<Language, { title: string; keywords: string }> = {
+interface Syntax {
+  pattern: RegExp;
+  /** What to say of a name that does not fit. */
+  rule: string;
+  keywords: string;
+  /** What the language's gate declares in the same scope as the constants. */
+  ofGate?: string;
+}
+
+const IDENTIFIER = {
+  pattern: /^[A-Za-z_]\w*$/,
+  rule: "Use letters, digits and _, and no keyword.",
+};
+
+const SYNTAX: Record<Twin, Syntax> = {
   typescript: {
-    title: "TypeScript",
+    ...IDENTIFIER,
     keywords: `arguments await break case catch class const continue debugger default delete do else
       enum eval export exports extends false finally for function if implements import in instanceof
       interface let new null package private protected public require return static super switch
       this throw true try typeof undefined var void while with yield Object Word`,
   },
   rust: {
-    title: "Rust",
+    ...IDENTIFIER,
     keywords: `_ abstract as async await become box break const continue crate do dyn else enum
       extern false final fn for gen if impl in let loop macro match mod move mut override priv pub
       ref return self Self static struct super trait true try type typeof unsafe unsized use
       virtual where while yield`,
   },
+  go: {
+    pattern: /^[A-Z]\w*$/,
+    rule: "Start with a capital, so that it is exported, and go on with letters, digits and _.",
+    keywords: "",
+    // Kept free with no gate too, so that to add one renames nothing.
+    ofGate: `Caveat Checked Needs NewPeer Peer Reason ReasonMalformed ReasonMissing ReasonOutdated
+      ReasonUncovered Refusal WordsOf`,
+  },
 };
 
 export function constantsOf(name: string, { constant }: WordData): Word["constant"] {
-  const given = typeof constant === "string" ? { typescript: constant, rust: constant } : constant;
+  if (typeof constant === "string") return { typescript: constant, rust: constant };
   const fallback = derivedConstant(name);
-  return { typescript: given?.typescript ?? fallback, rust: given?.rust ?? fallback };
+  const { typescript = fallback, rust = fallback, go } = constant ?? {};
+  return { typescript, rust, ...(go !== undefined && { go }) };
+}
+
+/** Only then are words named in Go, so that Go's rules turn no other registry away. */
+function hasGoConstants({ data }: Registry): boolean {
+  const output = data.outputs?.go;
+  return typeof output === "string" || (output !== undefined && output.template === undefined);
+}
+
+export function nameInGo(registry: Registry, contract: Contract): void {
+  if (hasGoConstants(registry))
+    for (const word of everyWord(contract)) word.constant.go = constantIn(word, "go");
 }
 
 export function aliasesOf({ aliases }: WordData): Word["aliases"] {
@@ -51,8 +93,8 @@ export function isAliasPath(path: string[], language: Language): boolean {
   );
 }
 
-export function isConstantName(name: string, language: Language): boolean {
-  return /^[A-Za-z_]\w*$/.test(name) && !keywords(SYNTAX[language]).has(name);
+export function isConstantName(name: string, language: Twin): boolean {
+  return SYNTAX[language].pattern.test(name) && !keywords(SYNTAX[language]).has(name);
 }
 
 const keywords = derived(({ keywords }: { keywords: string }) => new Set(keywords.split(/\s+/)));
@@ -84,10 +126,12 @@ export function validateConstants(registry: Registry, forward: Contract, reverse
       hasConditional: reverse?.agents.get(name)?.conditional !== undefined,
     })),
   ];
-  for (const language of LANGUAGES) {
-    const owners = new Map([["WORDS", "the list of all words"]]);
-    if (reverse)
-      owners.set("REVERSE_WORDS", "the list of all reverse words").set("ReverseWord", "their type");
+  for (const language of hasGoConstants(registry) ? TWINS : LANGUAGES) {
+    const { rule, ofGate } = SYNTAX[language];
+    const owners = new Map([[wordsConstant(language), "the list of all words"]]);
+    if (reverse) owners.set(wordsConstant(language, true), "the list of all reverse words");
+    if (reverse && language !== "go") owners.set("ReverseWord", "their type");
+    for (const name of ofGate?.split(/\s+/) ?? []) owners.set(name, `the ${TITLES[language]} gate`);
     const claim = (constant: string, owner: string, path: string[], fix: string): void => {
       const other = owners.get(constant);
       if (other)
@@ -99,7 +143,7 @@ export function validateConstants(registry: Registry, forward: Contract, reverse
     };
     for (const { agent, side, path, hasConditional } of agents) {
       if (/^[A-Za-z][\w .:/-]*$/.test(agent))
-        claim(agentConstant(agent), `the ${side} ${agent}`, path, "Rename one.");
+        claim(agentConstant(language, agent), `the ${side} ${agent}`, path, "Rename one.");
       else
         registry.reject(
           path,
@@ -107,31 +151,32 @@ export function validateConstants(registry: Registry, forward: Contract, reverse
         );
       if (hasConditional)
         claim(
-          conditionalConstant(agent),
+          conditionalConstant(language, agent),
           `the conditional words of the ${side} ${agent}`,
           [...path, "conditional"],
           "Rename one.",
         );
     }
-    for (const { name, constant, at } of words) {
-      const path = [...at, "constant"];
-      if (isConstantName(constant[language], language))
-        claim(constant[language], name, path, 'Give one of them a "constant".');
+    for (const word of words) {
+      const [constant, path] = [constantIn(word, language), [...word.at, "constant"]];
+      const fix =
+        language === "go"
+          ? `Give ${word.name} another name in Go, with "constant: { go: NAME }".`
+          : 'Give one of them a "constant".';
+      if (isConstantName(constant, language)) claim(constant, word.name, path, fix);
       else
         registry.reject(
           path,
-          `"${constant[language]}" cannot name a constant in ${SYNTAX[language].title}. Use letters, digits and _, and no keyword.`,
+          `"${constant}" cannot name a constant in ${TITLES[language]}. ${rule}`,
         );
     }
+    if (language === "go") continue;
     const groups = new Set<string>();
     for (const { name, aliases, at } of words) {
       for (const alias of aliases?.[language] ?? []) {
         const path = [...at, "aliases", language];
         if (!isAliasPath(alias, language))
-          registry.reject(
-            path,
-            `"${alias.join(".")}" cannot be a name in ${SYNTAX[language].title}.`,
-          );
+          registry.reject(path, `"${alias.join(".")}" cannot be a name in ${TITLES[language]}.`);
         for (const length of alias.keys()) {
           const part = alias.slice(0, length + 1).join(".");
           const isGroup = length + 1 < alias.length;

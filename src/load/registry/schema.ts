@@ -96,6 +96,7 @@ const word = z
         z.strictObject({
           typescript: optional("Its name in TypeScript.", text),
           rust: optional("Its name in Rust.", text),
+          go: optional("Its name in Go, which starts with a capital.", text),
         }),
       ]),
     ),

@@ -1,6 +1,7 @@
 import { listed } from "../../base/phrases.js";
 import type { Rule } from "../../check/rules/rule.js";
-import { agentConstant, liveWords, mayAnnounce } from "../../contract/contract.js";
+import { liveWords, mayAnnounce } from "../../contract/contract.js";
+import { agentConstant } from "../../contract/twins.js";
 import type { Verification } from "../results.js";
 
 export const misannounced: Rule<Verification> = {
@@ -36,7 +37,7 @@ Announce the agent's constant, or correct its entry. A word that depends on the 
       hasEntry &&
       extra.some((word) => contract.words.has(word)) &&
       liveWords(contract).every(({ name }) => hello.words.includes(name));
-    const constant = hasEntry ? agentConstant(agent.name) : "WORDS";
+    const constant = hasEntry ? agentConstant("typescript", agent.name) : "WORDS";
     return [
       {
         place: hasEntry ? sources.registry("agents", agent.name) : sources.registry("words"),
