@@ -8,6 +8,7 @@ import type { Language } from "../../contract/contract.js";
 import { hasMark } from "../../emit/mark.js";
 import { isForeign, listFiles } from "../../load/reader.js";
 import { NOT_OURS } from "./discover.js";
+import { goPackage } from "./go-package.js";
 
 const CODE = {
   typescript: { source: /(?<!\.config)\.([cm]?ts|tsx)$/, manifest: "package.json" },
@@ -25,7 +26,7 @@ export function proposeOutputs(
   const root = repository?.root ?? base;
   const names = (
     repository?.git.lines(["ls-files", "-z", "--cached", "--others", "--exclude-standard"]) ??
-    listFiles(base, /\.([cm]?ts|tsx|rs)$/)
+    listFiles(base, /\.([cm]?ts|tsx|rs|go|mod)$/)
   ).filter((name) => !NOT_OURS.test(name) && !name.split("/").some(isForeign));
   const home = (language: Language): string | undefined => {
     const file = imported[language];
@@ -40,6 +41,9 @@ export function proposeOutputs(
   propose("rust", rust, "capabilities.rs");
   if (hasProtocol) propose("gate", typescript, "gate.ts");
   if (hasProtocol && typescript === undefined) propose("rust-gate", rust, "gate.rs");
+  const go = goPackage(root, base, names);
+  if (go) outputs.go = relativePath(base, join(go, "words.go"));
+  if (go && hasProtocol) outputs["go-gate"] = relativePath(base, join(go, "gate.go"));
   propose("markdown", base, "CAPABILITIES.md");
   return outputs;
 }

@@ -21,16 +21,29 @@ function preferring<T>(items: T[], passes: (item: T) => boolean): T[] {
 
 /** Paths from `folder`. In a repository, git knows better than a folder's name what was built. */
 export function sourceProtos(folder: string, isInRepository: boolean): string[] {
+  const mayBeOwn = (name: string): boolean => !isOutsideGoModule(folder, name);
   const known = (...which: string[]): string[] =>
     gitIn(folder)
       .lines(["ls-files", "-z", ...which, "--", "*.proto"])
-      .filter((name) => !name.split("/").some(isForeign) && isFile(join(folder, name)));
+      .filter((name) => !name.split("/").some(isForeign) && isFile(join(folder, name)))
+      .filter(mayBeOwn);
   const tracked = isInRepository ? known("--cached") : [];
   const unignored =
     tracked.length > 0 || !isInRepository ? tracked : known("--others", "--exclude-standard");
   return unignored.length > 0
     ? [...new Set(unignored)]
-    : preferring(listFiles(folder, /\.proto$/), (name) => !BUILT.test(name));
+    : preferring(listFiles(folder, /\.proto$/).filter(mayBeOwn), (name) => !BUILT.test(name));
+}
+
+/** Go gives `vendor` and `testdata` their meaning, so they are no last resort, as `deps` may be. */
+function isOutsideGoModule(folder: string, name: string): boolean {
+  const folders = name.split("/").slice(0, -1);
+  const end = folders.findIndex((each) => each === "vendor" || each === "testdata");
+  return folders
+    .slice(0, end + 1)
+    .some((_, depth) =>
+      ["go.mod", "go.work"].some((file) => isFile(join(folder, ...folders.slice(0, depth), file))),
+    );
 }
 
 export function withoutVendoredOrTests(names: string[]): string[] {

@@ -27,6 +27,10 @@ export interface ScannedSources {
   /** Whether any file matches `sources`, and whether `--only` left some languages out. */
   anyMatched: boolean;
   only?: string[];
+  /** Whether any TypeScript was scanned. If not, a word's mentions cannot be told. */
+  hasTypescript: boolean;
+  /** Whether `sources` matches Go files, which are never scanned. */
+  hasGo: boolean;
 }
 
 export const bareWord: Rule<ScannedSources> = {
@@ -53,8 +57,9 @@ This rule never stops \`generate\`, since that makes the constants which you nee
     finds: "This string spells the word lxc.",
   },
 
-  find({ files, anyMatched, only }, project) {
-    if (!anyMatched) return only ? [] : [draftNoSources(project)];
+  find({ files, anyMatched, hasTypescript, hasGo, only }, project) {
+    const unread = hasGo ? [draftGoUnread(project)] : [];
+    if (!anyMatched) return only || hasGo ? unread : [draftNoSources(project)];
     const { contract } = project;
     const wordOf = (name: string): Word | undefined =>
       contract.words.get(name) ?? contract.reverse?.words.get(name);
@@ -69,10 +74,10 @@ This rule never stops \`generate\`, since that makes the constants which you nee
           : [];
       }),
     );
-    const unmentioned = wordsToMention(contract, only).filter(
-      (word) => !files.some((file) => mentions(file, word)),
+    const unmentioned = wordsToMention(contract).filter(
+      (word) => hasTypescript && !files.some((file) => mentions(file, word)),
     );
-    return [...bare, ...unmentioned.map((word) => draftUnmentioned(project, word))];
+    return [...unread, ...bare, ...unmentioned.map((word) => draftUnmentioned(project, word))];
   },
 };
 
@@ -90,8 +95,7 @@ function isCapability({ value, context }: FoundString): boolean {
 }
 
 /** The gate cannot enforce a word that covers nothing, so the platform's own code has to. */
-export function wordsToMention(contract: Contract, only?: string[]): Word[] {
-  if (only && !only.includes("typescript")) return [];
+export function wordsToMention(contract: Contract): Word[] {
   return liveWords(contract).filter((word) => word.covers.length === 0);
 }
 
@@ -127,6 +131,15 @@ function draftUnmentioned({ sources }: Project, word: Word): Draft {
     what: `${word.name} covers nothing on the wire, and no TypeScript source mentions it.`,
     consequence: "Nothing keeps the platform from relying on it with an agent that lacks it.",
     advice: `Test for ${word.constant.typescript} where the platform relies on it, or list what it covers.`,
+  };
+}
+
+function draftGoUnread({ sources }: Project): Draft {
+  return {
+    severity: "note",
+    place: sources.registry("sources"),
+    what: '"sources" matches Go files, but only TypeScript and Rust are scanned.',
+    advice: "Take them out of the globs, and look for spelled words in Go yourself.",
   };
 }
 

@@ -40,7 +40,8 @@ export async function scanSources(
   const generated = new Set(outputs.map(({ path }) => withSlashes(path)));
   const matched = found.filter((path) => isWanted(languageOf(path)) && !generated.has(path)).sort();
   // Once a word is mentioned, no other file is parsed for its sake.
-  let unmentioned = wordsToMention(contract, only);
+  const hasTypescript = matched.some((path) => languageOf(path) === "typescript");
+  let unmentioned = hasTypescript ? wordsToMention(contract) : [];
   const anyName = (): RegExp | undefined =>
     unmentioned.length > 0
       ? new RegExp(`\\b(?:${unmentioned.flatMap(typescriptNames).join("|")})\\b`)
@@ -60,7 +61,8 @@ export async function scanSources(
     unmentioned = unmentioned.filter((word) => !mentions(source, word));
     wantedName = anyName();
   }
-  return { files, anyMatched: matched.length > 0, only };
+  const hasGo = found.some((path) => path.endsWith(".go") && !generated.has(path));
+  return { files, anyMatched: matched.length > 0, hasTypescript, hasGo, only };
 }
 
 async function scan(language: Language, text: string, file: string): Promise<Scanned> {
