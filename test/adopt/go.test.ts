@@ -72,6 +72,27 @@ test("vendored protos are not the project's, even if it has no other, unless the
   expect((await initialised(files, { proto: "vendor/x" })).registry.protocol.sends).toEqual(["X"]);
 });
 
+test("bits keep their capitals in Go, and take no name of the gate's", async () => {
+  const text = `enum Capabilities {
+      CAP_NONE = 0; CAP_READS_LOGS = 1; CAP_AcceptsOpAMP = 2; CAP_PEER = 4; CAP_2FA = 8;
+    }
+    message Up {
+      // A bitmask of Capabilities.
+      uint64 capabilities = 1;
+    }
+    message Down {}
+    service Hub { rpc Poll(Up) returns (Down); }`;
+  const files = { ...module("", 1), "a.proto": proto(text) };
+  const { project, registry } = await initialised(files, { serves: ["Hub"] });
+  expect(Object.entries(registry.words).map(([name, { constant }]) => [name, constant])).toEqual([
+    ["accepts-op-amp", { go: "AcceptsOpAMP" }],
+    ["bit-2-fa", undefined],
+    ["peer", { go: "Peer2" }],
+    ["reads-logs", undefined],
+  ]);
+  expect(project.read("capabilities.yaml")).toContain("constant: { go: Peer2 }\n");
+});
+
 test("--setup says what CI needs where there is no package.json", async () => {
   const { project } = await initialised(module("", 1));
   expect(project.capword("init", "--setup", "--ci=github").out).toBe(`Prepared the repository:

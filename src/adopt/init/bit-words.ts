@@ -38,6 +38,7 @@ export function bitWords(bits: CapabilityBit[], others: ImportedWord[]): Importe
     return {
       name,
       announced,
+      bit: short,
       means: isProse(prose) ? prose : `The agent has the ability that ${value} stands for.`,
       why: `It was imported from ${value}, which gave no reason.`,
       constant: { typescript: constant, rust: constant },

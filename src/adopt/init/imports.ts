@@ -3,7 +3,13 @@
 import { groupBy, known, uniqueBy } from "../../base/collections.js";
 import { nearest } from "../../base/phrases.js";
 import type { FoundConstant } from "../../check/scan/found.js";
-import { derivedConstant, LANGUAGES, type Language, unwrapped } from "../../contract/contract.js";
+import {
+  derivedConstant,
+  LANGUAGES,
+  type Language,
+  unwrapped,
+  type Word,
+} from "../../contract/contract.js";
 import type { FindingParts } from "../../contract/findings.js";
 import { proseOnly } from "../../contract/fixes.js";
 import { isAliasPath, isConstantName } from "../../load/registry/constants.js";
@@ -23,7 +29,9 @@ export interface ImportedWord {
   announced?: string;
   means: string;
   why: string;
-  constant: Record<Language, string>;
+  /** The enum value that it came from, without the prefix that the enum's values share. */
+  bit?: string;
+  constant: Word["constant"];
   aliases: Record<Language, string[]>;
 }
 

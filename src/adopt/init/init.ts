@@ -17,6 +17,7 @@ import { bitWords } from "./bit-words.js";
 import { chooseSources, type Offer } from "./choose-sources.js";
 import { chooseTags } from "./choose-tags.js";
 import { constantsIn } from "./discover.js";
+import { withGoNames } from "./go-names.js";
 import { importWords, type Source } from "./imports.js";
 import { proposeOutputs } from "./outputs.js";
 import { type ProposeOptions, proposeProtocol } from "./propose.js";
@@ -96,12 +97,13 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
   const released = repository ? await chooseTags(repository, options.ask) : [];
   const branch = repository && released.length === 0 ? mainBranch(repository) : undefined;
 
+  const outputs = proposeOutputs(folder, repository, imported, protocol !== undefined);
   const draft: RegistryDraft = {
     released,
     branch,
     protocol,
-    words,
-    outputs: proposeOutputs(folder, repository, imported, protocol !== undefined),
+    words: outputs.go ? withGoNames(words) : words,
+    outputs,
   };
   const project = loadDraft(path, cwd, registryText(draft));
   const { contract } = project;

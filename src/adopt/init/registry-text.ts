@@ -3,12 +3,13 @@ import template from "../../../templates/registry.yaml.hbs";
 import { known } from "../../base/collections.js";
 import { yamlLines } from "../../check/report/fix.js";
 import { entryValue, qualify } from "../../check/rules/fixes.js";
-import { type Contract, derivedConstant, LANGUAGES } from "../../contract/contract.js";
+import { type Contract, LANGUAGES } from "../../contract/contract.js";
 import type { Entry } from "../../contract/entries.js";
 import { PLACEHOLDER } from "../../contract/fixes.js";
 import { sentTypes } from "../../contract/reach.js";
 import { isFlag, severalCommands } from "../../contract/semantics/travels-with.js";
 import { spellShort } from "../../contract/spelling.js";
+import { constantKey } from "../../contract/twins.js";
 import { type Use, useKey } from "../../contract/uses.js";
 import { yamlScalar } from "../../load/registry/splice.js";
 import type { Arrival } from "../audit/arrivals.js";
@@ -97,6 +98,15 @@ function declarations(
   return own.length > 0 ? { certain: lines(true), guessed: lines(false) } : undefined;
 }
 
+function constantText(word: Pick<ImportedWord, "name" | "constant">): string | undefined {
+  const key = constantKey(word);
+  if (typeof key !== "object") return key && yamlScalar(key, 0);
+  const names = Object.entries(key).map(
+    ([language, name]) => `${language}: ${yamlScalar(name, 0)}`,
+  );
+  return `{ ${names.join(", ")} }`;
+}
+
 export function registryText({
   released = [],
   branch,
@@ -135,23 +145,18 @@ export function registryText({
     words: words
       .toSorted((a, b) => (a.name < b.name ? -1 : 1))
       .map(({ name, since, announced, means, why, constant, aliases }) => {
-        const { typescript, rust } = constant;
         const perLanguage = LANGUAGES.flatMap((language) =>
           aliases[language].length > 0
             ? [`${language}: [${aliases[language].map(scalar).join(", ")}]`]
             : [],
         );
-        const shared = rust === derivedConstant(name) ? undefined : yamlScalar(rust, 0);
         return {
           name: yamlScalar(name, 0),
           since: since && yamlScalar(since, 0),
           announced: announced && yamlScalar(announced, 0),
           means: yamlScalar(means, 4),
           why: yamlScalar(why, 4),
-          constant:
-            typescript === rust
-              ? shared
-              : `{ typescript: ${yamlScalar(typescript, 0)}, rust: ${yamlScalar(rust, 0)} }`,
+          constant: constantText({ name, constant }),
           aliases: perLanguage.length > 0 && `{ ${perLanguage.join(", ")} }`,
         };
       }),

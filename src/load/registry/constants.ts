@@ -27,13 +27,17 @@ interface Syntax {
   rule: string;
   keywords: string;
   /** What the language's gate declares in the same scope as the constants. */
-  ofGate?: string;
+  ofGate?: string[];
 }
 
 const IDENTIFIER = {
   pattern: /^[A-Za-z_]\w*$/,
   rule: "Use letters, digits and _, and no keyword.",
 };
+
+export const GO_GATE_NAMES =
+  `Caveat Checked Needs NewPeer Peer Reason ReasonMalformed ReasonMissing ReasonOutdated
+      ReasonUncovered Refusal WordsOf`.split(/\s+/);
 
 const SYNTAX: Record<Twin, Syntax> = {
   typescript: {
@@ -55,8 +59,7 @@ const SYNTAX: Record<Twin, Syntax> = {
     rule: "Start with a capital, so that it is exported, and go on with letters, digits and _.",
     keywords: "",
     // Kept free with no gate too, so that to add one renames nothing.
-    ofGate: `Caveat Checked Needs NewPeer Peer Reason ReasonMalformed ReasonMissing ReasonOutdated
-      ReasonUncovered Refusal WordsOf`,
+    ofGate: GO_GATE_NAMES,
   },
 };
 
@@ -131,7 +134,7 @@ export function validateConstants(registry: Registry, forward: Contract, reverse
     const owners = new Map([[wordsConstant(language), "the list of all words"]]);
     if (reverse) owners.set(wordsConstant(language, true), "the list of all reverse words");
     if (reverse && language !== "go") owners.set("ReverseWord", "their type");
-    for (const name of ofGate?.split(/\s+/) ?? []) owners.set(name, `the ${TITLES[language]} gate`);
+    for (const name of ofGate ?? []) owners.set(name, `the ${TITLES[language]} gate`);
     const claim = (constant: string, owner: string, path: string[], fix: string): void => {
       const other = owners.get(constant);
       if (other)
