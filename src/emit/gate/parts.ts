@@ -113,7 +113,10 @@ export function calledParts(code: string, sources: string[], layout: ReaderSynta
   return files.map(print).filter(Boolean).join("\n\n");
 }
 
-/** Only a gate whose registry has that key gets the lines between `// #if oldest` and `// #end`. */
+/**
+ * Only a gate whose registry has that key gets the lines between `// #if oldest` and `// #end`.
+ * `caveats` stands for `broken` or `conditional`.
+ */
 export function withSections(source: string, { oldest, hasAnnounced, words }: Program): string {
   const has = {
     oldest: oldest !== undefined,

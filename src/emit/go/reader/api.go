@@ -145,11 +145,12 @@ func WordsOf(root string, bytes []byte, previous ...string) ([]string, error) {
 		message := "The announcement is malformed: in " + r.faultPlace + ", " + r.fault + "."
 		return nil, &Refusal{Reason: ReasonMalformed, Message: message}
 	}
-	words := r.lacked()
 	// #if announced
-	words = sortedSet(append(words, r.kept...))
+	for _, word := range r.kept {
+		r.record(finding{word: word})
+	}
 	// #end
-	return words, nil
+	return r.lacked(), nil
 }
 
 // A Reason says why a message is refused. Where several hold, the last of them is given.
