@@ -1,14 +1,13 @@
 # yaml-language-server: $schema=./capabilities.schema.json
 format: 1
-
 protocol:
   include: [proto]
   sends: [PlatformCommand]
   receives: [AgentReply]
-
 outputs:
   typescript: generated/capabilities.ts
   rust: generated/capabilities.rs
+  go: generated/caps/words.go
   gate: generated/gate.ts
   go-gate: generated/caps/gate.go
   markdown: generated/CAPABILITIES.md

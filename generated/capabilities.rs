@@ -8,6 +8,8 @@
 /// Since agent 1.4.0. Never widen this word: add a new one.
 ///
 /// TypeScript twin: `PROXMOX_LXC` in `generated/capabilities.ts`.
+///
+/// Go twin: `ProxmoxLxc` in `generated/caps/words.go`.
 pub const PROXMOX_LXC: &str = "proxmox.lxc";
 
 /// The agent reads a container's hardware with the container parser.
@@ -18,6 +20,8 @@ pub const PROXMOX_LXC: &str = "proxmox.lxc";
 /// Since agent 1.6.0. Never widen this word: add a new one.
 ///
 /// TypeScript twin: `PROXMOX_LXC_HARDWARE` in `generated/capabilities.ts`.
+///
+/// Go twin: `ProxmoxLxcHardware` in `generated/caps/words.go`.
 pub const PROXMOX_LXC_HARDWARE: &str = "proxmox.lxc.hardware";
 
 /// The agent reinstalls a container by replacing it.
@@ -27,11 +31,15 @@ pub const PROXMOX_LXC_HARDWARE: &str = "proxmox.lxc.hardware";
 /// Since agent 1.5.0. Never widen this word: add a new one.
 ///
 /// TypeScript twin: `PROXMOX_LXC_REINSTALL` in `generated/capabilities.ts`.
+///
+/// Go twin: `ProxmoxLxcReinstall` in `generated/caps/words.go`.
 pub const PROXMOX_LXC_REINSTALL: &str = "proxmox.lxc.reinstall";
 
 /// Every word that is not retired.
 ///
 /// TypeScript twin: `WORDS` in `generated/capabilities.ts`.
+///
+/// Go twin: `Words` in `generated/caps/words.go`.
 #[allow(dead_code)]
 #[rustfmt::skip]
 pub const WORDS: &[&str] = &[
@@ -43,6 +51,8 @@ pub const WORDS: &[&str] = &[
 /// The words that `agent` announces.
 ///
 /// TypeScript twin: `AGENT_WORDS` in `generated/capabilities.ts`.
+///
+/// Go twin: `AgentWords` in `generated/caps/words.go`.
 #[allow(dead_code)]
 #[rustfmt::skip]
 pub const AGENT_WORDS: &[&str] = &[
@@ -56,6 +66,8 @@ pub const AGENT_WORDS: &[&str] = &[
 /// It declines `proxmox.lxc.reinstall`: It has no disk to replace.
 ///
 /// TypeScript twin: `SIMULATOR_WORDS` in `generated/capabilities.ts`.
+///
+/// Go twin: `SimulatorWords` in `generated/caps/words.go`.
 #[allow(dead_code)]
 #[rustfmt::skip]
 pub const SIMULATOR_WORDS: &[&str] = &[

@@ -10,6 +10,8 @@
  * Since agent 1.4.0. Never widen this word: add a new one.
  *
  * Rust twin: `PROXMOX_LXC` in `generated/capabilities.rs`.
+ *
+ * Go twin: `ProxmoxLxc` in `generated/caps/words.go`.
  */
 export const PROXMOX_LXC = "proxmox.lxc";
 
@@ -22,6 +24,8 @@ export const PROXMOX_LXC = "proxmox.lxc";
  * Since agent 1.6.0. Never widen this word: add a new one.
  *
  * Rust twin: `PROXMOX_LXC_HARDWARE` in `generated/capabilities.rs`.
+ *
+ * Go twin: `ProxmoxLxcHardware` in `generated/caps/words.go`.
  */
 export const PROXMOX_LXC_HARDWARE = "proxmox.lxc.hardware";
 
@@ -33,6 +37,8 @@ export const PROXMOX_LXC_HARDWARE = "proxmox.lxc.hardware";
  * Since agent 1.5.0. Never widen this word: add a new one.
  *
  * Rust twin: `PROXMOX_LXC_REINSTALL` in `generated/capabilities.rs`.
+ *
+ * Go twin: `ProxmoxLxcReinstall` in `generated/caps/words.go`.
  */
 export const PROXMOX_LXC_REINSTALL = "proxmox.lxc.reinstall";
 
@@ -40,6 +46,8 @@ export const PROXMOX_LXC_REINSTALL = "proxmox.lxc.reinstall";
  * Every word that is not retired.
  *
  * Rust twin: `WORDS` in `generated/capabilities.rs`.
+ *
+ * Go twin: `Words` in `generated/caps/words.go`.
  */
 // prettier-ignore
 export const WORDS = [
@@ -52,6 +60,8 @@ export const WORDS = [
  * The words that `agent` announces.
  *
  * Rust twin: `AGENT_WORDS` in `generated/capabilities.rs`.
+ *
+ * Go twin: `AgentWords` in `generated/caps/words.go`.
  */
 // prettier-ignore
 export const AGENT_WORDS = [
@@ -66,6 +76,8 @@ export const AGENT_WORDS = [
  * It declines `proxmox.lxc.reinstall`: It has no disk to replace.
  *
  * Rust twin: `SIMULATOR_WORDS` in `generated/capabilities.rs`.
+ *
+ * Go twin: `SimulatorWords` in `generated/caps/words.go`.
  */
 // prettier-ignore
 export const SIMULATOR_WORDS = [

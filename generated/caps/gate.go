@@ -244,8 +244,7 @@ func WordsOf(root string, bytes []byte) ([]string, error) {
 		message := "The announcement is malformed: in " + r.faultPlace + ", " + r.fault + "."
 		return nil, &Refusal{Reason: ReasonMalformed, Message: message}
 	}
-	words := r.lacked()
-	return words, nil
+	return r.lacked(), nil
 }
 
 // A Reason says why a message is refused. Where several hold, the last of them is given.
@@ -577,10 +576,13 @@ func (r *reader) skip(wire wireType) { r.readInto(new(value), wire) }
 
 func (r *reader) readInto(into *value, wire wireType) {
 	r.expect(wire)
-	if wire == wireLength {
+	switch wire {
+	case wireVarint:
+		into.number = r.varint()
+	case wireLength:
 		into.bytes = r.advance(r.varint())
-	} else {
-		into.number = r.scalar(wire)
+	default:
+		into.number = r.fixed(wire)
 	}
 }
 
@@ -619,17 +621,14 @@ func (r *reader) expect(wire wireType) {
 	}
 }
 
-func (r *reader) scalar(wire wireType) uint64 {
-	var fixed [8]byte
-	switch wire {
-	case wireFixed32:
-		copy(fixed[:], r.advance(4))
-	case wireFixed64:
-		copy(fixed[:], r.advance(8))
-	default:
-		return r.varint()
+func (r *reader) fixed(wire wireType) uint64 {
+	var number [8]byte
+	if wire == wireFixed32 {
+		copy(number[:], r.advance(4))
+	} else {
+		copy(number[:], r.advance(8))
 	}
-	return binary.LittleEndian.Uint64(fixed[:])
+	return binary.LittleEndian.Uint64(number[:])
 }
 
 // advance returns the next size bytes.
@@ -643,6 +642,11 @@ func (r *reader) advance(size uint64) (taken []byte) {
 }
 
 func (r *reader) varint() uint64 {
+	// Most varints are one byte.
+	if rest := r.rest; len(rest) > 0 && rest[0] < 0x80 {
+		r.rest = rest[1:]
+		return uint64(rest[0])
+	}
 	number, size := binary.Uvarint(r.rest)
 	switch {
 	case size > 0:

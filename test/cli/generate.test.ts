@@ -14,7 +14,9 @@ test("the committed files are what the example generates", () => {
   const project = generated();
   for (const file of [
     "capabilities.lock",
-    ...readdirSync(`${project.path}/generated`).map((name) => `generated/${name}`),
+    ...readdirSync(`${project.path}/generated`, { recursive: true })
+      .filter((name) => name.includes("."))
+      .map((name) => `generated/${name}`),
   ]) {
     expect(project.read(file)).toBe(at(ROOT).read(file).replaceAll("\r\n", "\n"));
     expect(project.read(file)).toContain("@generated");

@@ -53,7 +53,8 @@ function generatesAndChecks(user) {
   user.write({ "src/a.ts": 'f("proxmox.lxc");', "src/a.rs": 'const A: &str = "proxmox.lxc";' });
   const go =
     "  go: { path: a.go, template: node_modules/capword/templates/examples/capabilities.go.hbs }";
-  user.edit("capabilities.yaml", "outputs:", `sources: [src/*]\noutputs:\n${go}`);
+  user.edit("capabilities.yaml", / {2}go: .*/, go);
+  user.edit("capabilities.yaml", "outputs:", "sources: [src/*]\noutputs:");
   expect(capword("generate").out).toContain("Wrote a.go.");
   expect(capword("check").out.match(/error\[bare-word\]/g)).toHaveLength(2);
   user.edit("capabilities.yaml", "[start, stop]", "any");

@@ -144,8 +144,8 @@ test("names that JavaScript or YAML know for something else work in every output
 });
 
 test.each([
-  ["[PlatformCommand]", "[“PlatformCommand”]", /:6:\d+: This is in curly quotes/],
-  ["generated/gate.ts", "‘generated/gate.ts’", /:12:\d+: This is in curly quotes/],
+  ["[PlatformCommand]", "[“PlatformCommand”]", /:5:\d+: This is in curly quotes/],
+  ["generated/gate.ts", "‘generated/gate.ts’", /:11:\d+: This is in curly quotes/],
   ["  proxmox.lxc:", "  “proxmox.lxc”:", /:16:\d+: This is in curly quotes/],
   ["means: The agent starts", "means: “The agent: starts”", /:18:\d+: .*Curly quotes do not quote/],
   ["    since: 1.4.0", "\tsince: 1.4.0", /:17:\d+: This line is indented with a tab/],

@@ -21,7 +21,7 @@ test.skipIf(!hasProgram("go", "version"))("the Go example compiles, with any pro
     (text, i) => `  w${i}: ${JSON.stringify({ means: text, why: text, retired: text })}\n`,
   ).join("");
   const project = example()
-    .edit("capabilities.yaml", "outputs:\n", blocks("docs/templates.md", "yaml")[0])
+    .edit("capabilities.yaml", /outputs:\n( .*\n)+/, blocks("docs/templates.md", "yaml")[0])
     .write({
       [`node_modules/capword/${GO}`]: page(GO),
       "go.mod": "module example\n\ngo 1.18\n",

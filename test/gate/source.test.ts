@@ -54,6 +54,15 @@ test("any text is safe in a literal, and comes back whole", () => {
 
 const sourceOf = (spec) => gateSource(project(spec).contract);
 
+test("the answer to a condition that decides nothing gets no local", () => {
+  const source = sourceOf({
+    proto: "message Cmd { bool a = 1; bool b = 2; repeated int32 c = 3; }",
+    harmless: [{ use: "Cmd.a", when: ["Cmd.b", "count(Cmd.c) > 1"], with: "any" }],
+  });
+  const [readCmd] = /^function readCmd[\s\S]*?^}/m.exec(source);
+  expect(readCmd.match(/(let|const) \w+/g)).toEqual(["let seenB"]);
+});
+
 test("a new word, field or message only adds lines", () => {
   const proto = "message Cmd { bool f = 5; oneof o { bool b = 6; bool c = 8; } }";
   const more = `${proto.replace("oneof o {", "A a = 1; string s = 9; $& int32 d = 7;")} message A { bool x = 1; }`;

@@ -2,7 +2,7 @@
 // nothing reads. Some languages warn of those, and Go refuses such a local.
 
 import { indexBy, known } from "../../base/collections.js";
-import type { Expression, GateFunction, Name, Statement } from "./program.js";
+import type { Expression, GateFunction, Name, Program, Statement } from "./program.js";
 
 type Part = Statement | Expression;
 
@@ -41,6 +41,11 @@ function namesIn(parts: Part[], kinds: string[], names = new Set<Name>()): Set<N
     namesIn(inside(part), kinds, names);
   }
   return names;
+}
+
+/** Whether any function needs or forgets a word. None does if no word covers anything. */
+export function namesWords({ functions }: Program): boolean {
+  return functions.some((each) => "body" in each && namesIn(each.body, ["word"]).size > 0);
 }
 
 function without(unread: Set<Name>, statements: Statement[]): Statement[] {

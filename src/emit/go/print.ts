@@ -11,6 +11,7 @@ import type {
   Statement,
   Wire,
 } from "../gate/program.js";
+import { namesWords } from "../gate/prune.js";
 import { goString as quoted } from "./syntax.js";
 
 /** Each word's constant, which is its place in `knownWords`. */
@@ -146,6 +147,7 @@ function wordTable(program: Program): string[][] {
   const words = sortedBy(program.words, ({ name }) => name);
   if (words.length === 0) return [["var knownWords []knownWord"]];
   const constants = words.map(({ id }, at) => `${camel(id)}${at === 0 ? " = iota" : ""}`);
+  const places = ["// Their places in knownWords.", "const (", ...indent(constants), ")"];
   return [
     [
       "// The words of both directions, sorted.",
@@ -153,7 +155,8 @@ function wordTable(program: Program): string[][] {
       ...indent(words.map((word) => `${knownWord(word, program)},`)),
       "}",
     ],
-    ["// Their places in knownWords.", "const (", ...indent(constants), ")"],
+    // staticcheck minds a group of constants of which none is used.
+    ...(namesWords(program) ? [places] : []),
   ];
 }
 
