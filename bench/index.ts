@@ -1,7 +1,7 @@
 // `npm run bench`, or `npm run bench -- gate` for one part.
 import { machine } from "./measure.js";
 
-const PARTS = ["check", "history", "scale", "gate", "rust-gate", "drift", "verify"];
+const PARTS = ["check", "history", "scale", "gate", "rust-gate", "go-gate", "drift", "verify"];
 
 const wanted = process.argv.slice(2);
 const unknown = wanted.find((part) => !PARTS.includes(part));
