@@ -1,14 +1,13 @@
-// Broken releases and conditional words, in both gates. conformance/fleet.json has the sentences.
+// Broken releases and conditional words, in every gate. conformance/fleet.json has the sentences.
 import fc from "fast-check";
 import protobuf from "protobufjs";
 import semver from "semver";
 import { beforeAll, describe, expect, test } from "vitest";
 import { rangeFault } from "../../src/contract/ranges.js";
 import { versionOf } from "../../src/contract/versions.js";
-import { hasProgram } from "../support/needs.js";
 import { any, project } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";
-import { rustGates } from "./rust-runner.js";
+import { LANGUAGES } from "./languages.js";
 import { gateOf, typescriptGate } from "./typescript-gate.js";
 
 const seed = Number(process.env.CAPWORD_SEED ?? 16);
@@ -86,19 +85,18 @@ const prose = protocolOf(
 );
 const contracts = [ranges.contract, prose.contract];
 
-const GATES = {
-  TypeScript() {
-    const gates = contracts.map(typescriptGate);
-    return (requests) => requests.map((request) => gates[request.protocol](request));
-  },
-  Rust: () => rustGates(contracts),
-};
+function typescriptGates(contracts) {
+  const gates = contracts.map(typescriptGate);
+  return (requests) => requests.map((request) => gates[request.protocol](request));
+}
 
-for (const [language, build] of Object.entries(GATES)) {
-  describe.skipIf(language === "Rust" && !hasProgram("rustc"))(`the ${language} gate`, () => {
+const TYPESCRIPT = { language: "TypeScript", isThere: true, build: typescriptGates };
+
+for (const { language, isThere, build } of [TYPESCRIPT, ...LANGUAGES]) {
+  describe.runIf(isThere)(`the ${language} gate`, () => {
     let ask: (requests: object[]) => Record<string, unknown>[];
     beforeAll(() => {
-      ask = build();
+      ask = build(contracts);
     });
 
     test("finds a version in a range exactly where the semver library does", () => {

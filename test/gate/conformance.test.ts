@@ -1,4 +1,4 @@
-// The TypeScript gate and the reference on the conformance vectors. rust.test.ts has the Rust gate.
+// The TypeScript gate and the reference on the conformance vectors. languages.test.ts has the rest.
 import { describe, expect, test } from "vitest";
 import { brokenIn, contractsIn } from "../../src/contract/contract.js";
 import { rootName, rootsOf } from "../../src/contract/reach.js";

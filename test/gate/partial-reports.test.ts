@@ -1,9 +1,11 @@
-// Reports that leave out what has not changed, in both gates and both directions.
+// Reports that leave out what has not changed, in every gate and both directions.
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { folder } from "../support/folder.js";
+import { hasGo } from "../support/go.js";
 import { hasProgram } from "../support/needs.js";
 import { project } from "../support/projects.js";
+import { goGates } from "./go-runner.js";
 import { gateOf, gateSource } from "./typescript-gate.js";
 
 const { contract } = project({
@@ -64,8 +66,15 @@ test.runIf(hasProgram("rustc"))("the Rust gate agrees", () => {
   expect(lines.map((line) => JSON.parse(line))).toEqual(CASES.map((each) => each.at(-1)));
 });
 
+test.runIf(hasGo())("the Go gate agrees", () => {
+  const requests = CASES.map(([, root, bytes, previous]) => {
+    return { protocol: 0, root, hex: Buffer.from(bytes).toString("hex"), previous };
+  });
+  expect(goGates([contract])(requests)).toEqual(CASES.map((each) => ({ words: each.at(-1) })));
+});
+
 test("a gate without announced has nothing for earlier reports", () => {
   const plain = project({ proto: "message Cmd {}", words: { named: [] } }).contract;
-  for (const source of [gateSource(plain), gateSource(plain, "rust-gate")])
-    expect(source).not.toMatch(/\.kept|kept:|previous|#if|#end/);
+  for (const name of ["gate", "rust-gate", "go-gate"])
+    expect(gateSource(plain, name)).not.toMatch(/\.kept|kept:|previous|#if|#end/);
 });

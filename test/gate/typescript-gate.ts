@@ -3,7 +3,8 @@ import { transformSync } from "esbuild";
 import { render } from "../../src/api/index.js";
 
 export function gateSource(contract, name = "gate") {
-  const project = { contract, cite: "capabilities.yaml", paths: {}, outputs: [{ name }] };
+  const outputs = [{ name, package: "caps" }];
+  const project = { contract, cite: "capabilities.yaml", paths: {}, outputs };
   return render(project)[0].text;
 }
 

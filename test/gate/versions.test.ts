@@ -48,7 +48,7 @@ test("a peer says up front that it is outdated, and supports nothing", () => {
   expect([peer.supports("backup"), peer.supports("health")]).toEqual([false, true]);
 });
 
-test.each(["gate", "rust-gate"])("without oldest, the %s has nothing of it", (name) => {
+test.each(["gate", "rust-gate", "go-gate"])("without oldest, the %s has nothing of it", (name) => {
   const plain = project({ proto: "message Cmd { bool a = 1; }", words: { a: ["Cmd.a"] } });
   expect(gateSource(plain.contract, name)).not.toMatch(/outdated|oldest|#end/i);
 });

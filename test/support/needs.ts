@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
-function need(isThere, what) {
+export function need(isThere, what) {
   if (isThere) return true;
   if (process.env.CAPWORD_NO_SKIP) throw new Error(`CAPWORD_NO_SKIP is set, and ${what}.`);
   process.stderr.write(`Some tests are skipped: ${what}.\n`);

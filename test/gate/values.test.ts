@@ -1,9 +1,8 @@
-// The Rust gate at the edges of texts, numbers and lists.
+// The Rust and Go gates at the edges of texts, numbers and lists.
 import protobuf from "protobufjs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { hasProgram } from "../support/needs.js";
 import { any, only, project } from "../support/projects.js";
-import { rustGates } from "./rust-runner.js";
+import { LANGUAGES } from "./languages.js";
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 const wrap = (number, bytes) =>
@@ -42,10 +41,10 @@ const EDGES = {
   ]),
 };
 
-describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
-  let rust: ReturnType<typeof rustGates>;
+function testGate(build) {
+  let ask: ReturnType<typeof build>;
   beforeAll(() => {
-    rust = rustGates([project(EDGES).contract]);
+    ask = build([project(EDGES).contract]);
   });
 
   /** What each message needs, or why nobody may have it. A text is in hex. */
@@ -56,11 +55,11 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
       ask: "needs",
       hex: Buffer.from(bytes, "hex").toString("hex"),
     }));
-    return rust(requests).map(({ needs, reason }) => needs?.join(" ") ?? reason);
+    return ask(requests).map(({ needs, reason }) => needs?.join(" ") ?? reason);
   }
 
   test("allows a field with a high number that no word is about", () => {
-    expect(rust([{ protocol: 0, root: "t.Cmd", words: [], hex: "a2060178" }])).toEqual([null]);
+    expect(ask([{ protocol: 0, root: "t.Cmd", words: [], hex: "a2060178" }])).toEqual([null]);
   });
 
   test("compares every byte of a text, wherever it stands", () => {
@@ -137,4 +136,7 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
     }
     expect(needsOf(["3a003a003a", "3a003a003a01"])).toEqual(["malformed", "malformed"]);
   });
-});
+}
+
+for (const { language, isThere, build } of LANGUAGES)
+  describe.runIf(isThere)(`the ${language} gate`, () => testGate(build));

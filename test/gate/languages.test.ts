@@ -1,12 +1,11 @@
-// The Rust gate on the conformance vectors, and against the TypeScript gate, to the letter.
+// The Rust and Go gates on the conformance vectors, and against the TypeScript gate, to the letter.
 import { isDeepStrictEqual } from "node:util";
 import protobuf from "protobufjs";
 import { beforeAll, describe, expect, test } from "vitest";
-import { hasProgram } from "../support/needs.js";
 import { loadFiles, only, project } from "../support/projects.js";
 import { VECTORS } from "./conformance-vectors.js";
+import { LANGUAGES } from "./languages.js";
 import { randomGate } from "./random-gates.js";
-import { rustGates } from "./rust-runner.js";
 import { typescriptGate } from "./typescript-gate.js";
 
 const seed = Number(process.env.CAPWORD_SEED ?? 15);
@@ -42,20 +41,20 @@ const LIMITS = {
 const loadVectors = ({ proto, registry }) =>
   loadFiles({ "t.proto": proto.join("\n"), "capabilities.yaml": JSON.stringify(registry) });
 
-describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
-  let [random, contracts, rust] = [];
+function testGate(build) {
+  let [random, contracts, ask] = [];
   beforeAll(() => {
     random = times(12 * scale, (at) => randomGate(seed + at));
     contracts = [...random, ...VECTORS.map(loadVectors), project(LIMITS)].map(
       ({ contract }) => contract,
     );
-    rust = rustGates(contracts);
+    ask = build(contracts);
   });
 
   /** Gives the answers. `expect` costs more than all the rest, so it only shows a difference. */
   function compare(requests) {
     const gates = new Map();
-    const answers = rust(requests);
+    const answers = ask(requests);
     for (const [at, request] of requests.entries()) {
       const { protocol } = request;
       if (!gates.has(protocol)) gates.set(protocol, typescriptGate(contracts[protocol]));
@@ -78,7 +77,7 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
 
   test.each(VECTORS)("passes $name", (vectors) => {
     const [{ cases }, protocol] = [vectors, random.length + VECTORS.indexOf(vectors)];
-    const answers = rust(cases.map((each) => ({ ...each, protocol })));
+    const answers = ask(cases.map((each) => ({ ...each, protocol })));
     for (const [at, each] of cases.entries()) expect(answers[at], each.name).toEqual(each.expect);
   });
 
@@ -93,7 +92,7 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
       expect(kinds.filter((each) => each === kind).length, kind).toBeGreaterThan(20);
   });
 
-  test("agrees at the limit of depth, and needs only a small stack", () => {
+  test("agrees at the limit of depth, and in Rust needs only a small stack", () => {
     const any = (inner) => Buffer.concat([wrap(1, Buffer.from("t.Cmd")), wrap(2, inner)]);
     const group = (tag) => (inner) => Buffer.concat([Buffer.of(tag), inner, Buffer.of(tag + 1)]);
     const nest = (step, count, inner = Buffer.of()) =>
@@ -140,4 +139,7 @@ describe.skipIf(!hasProgram("rustc"))("the Rust gate", () => {
     const answers = compare(versions.map((version) => ofLimits(Buffer.of(0), { version })));
     expect(answers.length).toBeGreaterThan(20);
   });
-});
+}
+
+for (const { language, isThere, build } of LANGUAGES)
+  describe.runIf(isThere)(`the ${language} gate`, () => testGate(build));
