@@ -39,5 +39,7 @@ test.runIf(hasGo() && hasProgram("cc"))("the Go gate serves a program", () => {
   expect(go(where, ["test", "-race", "-vet=off", "-v", "./caps"], { env })).toContain(
     "--- PASS: TestManyGoroutinesShareAPeer",
   );
-  if (SECONDS) console.log(go(where, ["test", "-fuzz=.", `-fuzztime=${SECONDS}s`, "./caps"]));
+  // Without a limit, the fuzzer spends most of its time in shortening the inputs that it keeps.
+  const fuzz = ["-fuzz=.", `-fuzztime=${SECONDS}s`, "-fuzzminimizetime=100x"];
+  if (SECONDS) console.log(go(where, ["test", ...fuzz, "./caps"]));
 });
