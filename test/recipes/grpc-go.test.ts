@@ -47,6 +47,7 @@ test.runIf(hasProgram("go", "-C", TESTS, "list", "-m"))(
       "BidirectionalStream",
       "ServerStream",
       "ChangeAfterTheCheckIsNotSent",
+      "OtherTypesAreErrors",
       "FailedGreeting",
       ...["Rollback", "NaiveRollback"].flatMap((name) => [
         name,

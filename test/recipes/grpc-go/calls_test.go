@@ -83,6 +83,25 @@ func TestChangeAfterTheCheckIsNotSent(t *testing.T) {
 	agent.expectArrived(t, 1)
 }
 
+func TestOtherTypesAreErrors(t *testing.T) {
+	agent := start(t, current, "127.0.0.1:0")
+	conn := connect(t, agent.address)
+	err := conn.Invoke(limited(t), pb.Agent_Run_FullMethodName, "text", new(pb.AgentReply))
+	expect(t, err.Error(), "the request is a string, not a proto.Message")
+	err = conn.Invoke(limited(t), pb.Agent_Run_FullMethodName, reinstall(1), new(string))
+	expect(t, status.Code(err), codes.Internal)
+
+	replace := func(ctx context.Context, method string, request, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, opts ...grpc.CallOption) error {
+		if _, isChecked := request.(caps.Checked); isChecked {
+			request = hardware(2)
+		}
+		return invoke(ctx, method, request, reply, conn, opts...)
+	}
+	_, err = pb.NewAgentClient(connect(t, agent.address, grpc.WithUnaryInterceptor(replace))).Run(limited(t), reinstall(3))
+	expect(t, status.Code(err), codes.Internal)
+	agent.expectArrived(t, 1)
+}
+
 func TestFailedGreeting(t *testing.T) {
 	agent, _ := gatedClient(t)
 	agent.Stop()
