@@ -73,6 +73,18 @@ test("verify holds a platform to its words", async () => {
   expect(await rulesOf("error unknown event")).toEqual(["unkept"]);
 });
 
+test("verify calls the list of every reverse word by its own name", async () => {
+  const reports = { ...REPORTS, examples: [{ send: { report: {} } }] };
+  const words = { reports, spare: { ...REPORTS, covers: [] } };
+  const platforms = { cloud: { announces: ["reports"], declines: { spare: "No store." } } };
+  const repo = folder(filesOf(both({ receives: ["Note"], words, platforms })));
+  const run = "echo capword hello 2.1.0 reports spare; read line; echo capword reply 0a026f6b";
+  const { findings } = await verified({ repo, run, agent: "cloud" });
+  expect(findings.find(({ rule }) => rule === "misannounced").fix).toBe(
+    "That is every word, as in REVERSE_WORDS. Announce CLOUD_WORDS instead.",
+  );
+});
+
 test("init offers it for a stream", () => {
   const service = "service Fleet { rpc Connect(stream Event) returns (stream Cmd); }";
   const user = folder({ "proto/t.proto": filesOf({ proto: proto() + service })["t.proto"] });

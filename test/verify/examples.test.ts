@@ -75,6 +75,13 @@ test("announcing WORDS is one finding, and the declined word is not run", async 
   expect(repo.has("wiped")).toBe(false);
 });
 
+test("a project that has only Go is told Go's names", async () => {
+  const repo = projectWith({ ...declining, outputs: { go: "caps/words.go" } });
+  expect((await verified({ repo, run: adapter("", "1 box wipe") })).findings).toMatchObject([
+    { fix: "That is every word, as in Words. Announce AgentWords instead." },
+  ]);
+});
+
 test("a declined word is unclaimed only if its examples expect something, and pass", async () => {
   const rules = async (spec, body) =>
     (await verified({ repo: projectWith(spec), run: adapter(body) })).rules;

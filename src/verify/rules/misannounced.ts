@@ -1,7 +1,7 @@
 import { listed } from "../../base/phrases.js";
 import type { Rule } from "../../check/rules/rule.js";
 import { liveWords, mayAnnounce } from "../../contract/contract.js";
-import { agentConstant } from "../../contract/twins.js";
+import { agentConstant, twinOutputs, wordsConstant } from "../../contract/twins.js";
 import type { Verification } from "../results.js";
 
 export const misannounced: Rule<Verification> = {
@@ -24,7 +24,7 @@ Announce the agent's constant, or correct its entry. A word that depends on the 
     finds: "agent 1.4.0 announces gpu, unlike its entry in the registry.",
   },
 
-  find({ agent, hello }, { contract, sources }) {
+  find({ agent, hello }, { contract, sources, outputs, isReverse }) {
     const extra = hello.words.filter((word) => !mayAnnounce(agent, word));
     const missing = agent.announces.filter((word) => !hello.words.includes(word));
     if (extra.length + missing.length === 0) return [];
@@ -37,7 +37,11 @@ Announce the agent's constant, or correct its entry. A word that depends on the 
       hasEntry &&
       extra.some((word) => contract.words.has(word)) &&
       liveWords(contract).every(({ name }) => hello.words.includes(name));
-    const constant = hasEntry ? agentConstant("typescript", agent.name) : "WORDS";
+    const twins = twinOutputs({ outputs });
+    // TypeScript and Rust name their lists alike.
+    const language = twins.size === 1 && twins.has("go") ? "go" : "typescript";
+    const everyWord = wordsConstant(language, isReverse);
+    const constant = hasEntry ? agentConstant(language, agent.name) : everyWord;
     return [
       {
         place: hasEntry ? sources.registry("agents", agent.name) : sources.registry("words"),
@@ -49,7 +53,7 @@ Announce the agent's constant, or correct its entry. A word that depends on the 
             ? "the gate would send it commands that nobody has said it can handle."
             : "the gate would refuse it commands that the registry says it can handle.",
         advice: isEveryWord
-          ? `That is every word, as in WORDS. Announce ${constant} instead.`
+          ? `That is every word, as in ${everyWord}. Announce ${constant} instead.`
           : `Announce ${constant} and build again, or correct the registry.`,
       },
     ];
