@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import github from "../../../templates/github.yml.hbs";
 import gitlab from "../../../templates/gitlab.yml.hbs";
 import { readText } from "../../base/files.js";
@@ -7,7 +7,7 @@ import { relativePath } from "../../base/paths.js";
 import { openRepository } from "../../check/git/repository.js";
 import { mainBranch } from "../../check/git/target.js";
 import type { Plan } from "./change.js";
-import { argument, registryFlag, type Workspace } from "./workspace.js";
+import { argument, foldersUp, registryFlag, type Workspace } from "./workspace.js";
 
 const SERVICES = {
   github: { sign: ".github", file: ".github/workflows/capword.yml", template: github },
@@ -21,6 +21,13 @@ export function servicesInUse({ root }: Workspace): Service[] {
   );
 }
 
+function readsSubmodule({ project: { paths }, root }: Workspace): boolean {
+  const files = [...paths.protos, ...(paths.descriptors ? [paths.descriptors] : [])];
+  return files.some((file) =>
+    foldersUp(dirname(file), root).some((each) => each !== root && existsSync(join(each, ".git"))),
+  );
+}
+
 export function planCi(workspace: Workspace, service: Service): Plan {
   const { project, root, home, installIn, cwd, manager } = workspace;
   const { released, paths } = project;
@@ -31,6 +38,7 @@ export function planCi(workspace: Workspace, service: Service): Plan {
   const { file, template } = SERVICES[service];
   const text = template({
     branch: argument(branch ?? "main"),
+    submodules: readsSubmodule(workspace),
     install: manager.install,
     installIn: folder(installIn),
     home: folder(home),

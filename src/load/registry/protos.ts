@@ -11,7 +11,8 @@ import { link } from "../proto/link.js";
 import type { parseProto } from "../proto/parse.js";
 import { findImport, folderRoot, type Include, importName } from "../proto/roots.js";
 import { findWorkspace } from "../proto/workspace.js";
-import type { FileReader } from "../reader.js";
+import { DISK, type FileReader } from "../reader.js";
+import { absentSubmodules } from "../submodules.js";
 import { descriptorFiles } from "./descriptors.js";
 import type { Protos } from "./protocol.js";
 import { reachedTypes } from "./protocol.js";
@@ -113,6 +114,7 @@ export function readSchema(
     [protos, includes, paths.protos] = [reading, reading.includes, reading.paths];
   }
   paths.include = includes.map(({ folder }) => folder);
+  if (problems.length > 0 && reader === DISK) problems.push(...absentSubmodules(paths));
   registry.problems.push(...problems);
   return problems.length === 0 ? protos : undefined;
 }

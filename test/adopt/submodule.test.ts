@@ -1,0 +1,33 @@
+// A repository whose protos are in a submodule.
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { folder } from "../support/folder.js";
+
+const LOCAL = ["-c", "protocol.file.allow=always"];
+
+test("the CI jobs check it out, and a clone that has not is told to", () => {
+  const spec = folder({ "proto/a.proto": 'syntax = "proto3"; message Cmd {}' }).init();
+  spec.commit();
+  const registry = "format: 1\nprotocol: { include: [spec/proto], sends: [Cmd] }\nwords: {}\n";
+  const repo = folder({ "capabilities.yaml": registry }).init();
+  repo.git(...LOCAL, "submodule", "add", spec.path, "spec");
+  repo.generate("--against", "none");
+  for (const service of ["github", "gitlab"]) repo.capword("init", `--ci=${service}`);
+  repo.commit();
+  const [checkout] = parse(repo.read(".github/workflows/capword.yml")).jobs.capword.steps;
+  expect(checkout.with).toEqual({ "fetch-depth": 0, submodules: "recursive" });
+  expect(parse(repo.read(".gitlab/capword.yml")).capword.variables).toEqual({
+    GIT_DEPTH: "0",
+    GIT_SUBMODULE_STRATEGY: "recursive",
+  });
+
+  const clone = folder();
+  clone.git("clone", repo.path, ".");
+  expect(clone.capword("check").err).toContain(
+    ".gitmodules:2: The submodule spec is not checked out. If it has the protos, run `git submodule update --init --recursive`.",
+  );
+  clone.git(...LOCAL, "submodule", "update", "--init", "--recursive");
+  expect(clone.capword("check")).toMatchObject({ code: 0, err: "" });
+  clone.edit("spec/proto/a.proto", "{}", "{ bool force = 1; }");
+  expect(clone.capword("check").code).toBe(1);
+});
