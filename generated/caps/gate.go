@@ -20,6 +20,11 @@ import (
 
 // ---- 1. The protocol: review this part when it changes ----
 
+// The roots that are sent, and those that announce words.
+const (
+	RootPlatformCommand = "fleet.v1.PlatformCommand"
+)
+
 // The words of both directions, sorted.
 var knownWords = []knownWord{
 	{name: "proxmox.lxc", since: "1.4.0"},

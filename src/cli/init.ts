@@ -117,6 +117,7 @@ function quoted(text: string): string {
 function outcome({
   file,
   protocol,
+  submodules,
   released,
   branch,
   words,
@@ -152,6 +153,8 @@ function outcome({
     protocol?.leftOut.length &&
       "Some .proto files were left out, with those that import them, and are not watched:",
     ...(protocol?.leftOut ?? []).slice(0, 10).map((problem) => `  ${formatProblem(problem)}`),
+    ...submodules.map((problem) => formatProblem(problem)),
+    submodules.length && `Then delete ${file}, and run init again.`,
     branch && `There are no release tags, so every lock on ${branch} counts as released.`,
     released.length && `Releases are the tags ${listed(released)}.`,
     released.length > 1 && "Under released, delete any series that no agent is built from.",

@@ -43,7 +43,7 @@ const RENDERERS = new Map<string, (project: Project, output: Output) => string>(
   ],
   [
     "go-gate",
-    (project, output) => goGate(goHeader(project), `${output.package}`, lower(project.contract)),
+    (project, output) => goGate(goHeader(project), `${output.package}`, project.contract),
   ],
   ["markdown", (project) => referenceTemplate(referenceView(project))],
 ]);

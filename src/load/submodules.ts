@@ -11,7 +11,11 @@ function holds(folder: string, path: string): boolean {
 }
 
 /** One problem for each submodule that is not checked out, and is in or around an `include` folder. */
-export function absentSubmodules({ repository, include, cwd }: Project["paths"]): Problem[] {
+export function absentSubmodules({
+  repository,
+  include,
+  cwd,
+}: Pick<Project["paths"], "repository" | "include" | "cwd">): Problem[] {
   if (repository === undefined) return [];
   const list = join(repository, ".gitmodules");
   const file = relativePath(cwd, list);

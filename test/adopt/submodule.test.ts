@@ -31,3 +31,14 @@ test("the CI jobs check it out, and a clone that has not is told to", () => {
   clone.edit("spec/proto/a.proto", "{}", "{ bool force = 1; }");
   expect(clone.capword("check").code).toBe(1);
 });
+
+test("init names a submodule that is not checked out", () => {
+  const repo = folder({ ".gitmodules": '[submodule "spec"]\n\tpath = spec\n' }).init();
+  const advice =
+    ".gitmodules:2: The submodule spec is not checked out. If it has the protos, run `git submodule update --init --recursive`.";
+  for (const flag of ["--proto=spec/proto", "--sends=Cmd"])
+    expect(repo.capword("init", flag).err).toContain(advice);
+  expect(repo.capword("init").out).toContain(
+    `${advice}\n  Then delete capabilities.yaml, and run init again.`,
+  );
+});

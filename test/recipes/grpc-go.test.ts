@@ -28,7 +28,7 @@ test.runIf(hasProgram("go", "-C", TESTS, "list", "-m"))(
       .edit("capabilities.yaml", /^( +)- send:/gm, "$1- root: fleet.v1.PlatformCommand\n$1  send:")
       .edit("capabilities.yaml", /^outputs:\n( .*\n)+/m, blocks(PAGE, "yaml")[0])
       .edit(EXAMPLE_PROTO, /$/, SERVICE)
-      .write({ "agent.go": blocks(PAGE, "go")[0] });
+      .write({ "agent.go": blocks(PAGE, "go")[1] });
     cpSync(TESTS, project.path, { recursive: true });
     project.generate("--against", "none");
     const plugins = ["protoc-gen-go", "protoc-gen-go-grpc"].map((name) => ({

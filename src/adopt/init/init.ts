@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isFolder, readText } from "../../base/files.js";
 import { relativePath } from "../../base/paths.js";
-import { InputError } from "../../base/problems.js";
+import { formatProblem, InputError, type Problem } from "../../base/problems.js";
 import { writeFiles } from "../../base/write-files.js";
 import { openRepository } from "../../check/git/repository.js";
 import { mainBranch } from "../../check/git/target.js";
@@ -12,6 +12,7 @@ import { type FindingParts, hasErrors } from "../../contract/findings.js";
 import { REGISTRY_NAME } from "../../contract/project.js";
 import { useKey } from "../../contract/uses.js";
 import { repositoryOf } from "../../load/locate.js";
+import { absentSubmodules } from "../../load/submodules.js";
 import { findArrivals } from "../audit/arrivals.js";
 import { bitWords } from "./bit-words.js";
 import { chooseSources, type Offer } from "./choose-sources.js";
@@ -35,6 +36,8 @@ export interface InitResult {
   ok: boolean;
   file: string;
   protocol?: ProtocolDraft;
+  /** The submodules that are not checked out, where protos are missing. */
+  submodules: Problem[];
   /** The patterns of the release tags. */
   released: string[];
   /** Where there are no tags, the branch whose every lock is a release. */
@@ -88,7 +91,12 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     ...(await read("typescript", chosen.typescript)),
     ...(await read("rust", chosen.rust)),
   ]);
-  const protocol = await proposeProtocol(path, cwd, options);
+  const include = [options.proto === undefined ? folder : resolve(cwd, options.proto)];
+  const absent = absentSubmodules({ repository: root, include, cwd });
+  const protocol = await proposeProtocol(path, cwd, options).catch((error: unknown) => {
+    if (!(error instanceof InputError) || absent.length === 0) throw error;
+    throw new InputError([error.message, ...absent.map((each) => formatProblem(each))].join("\n"));
+  });
   const words = [...fromCode, ...bitWords(protocol?.capabilityBits ?? [], fromCode)];
   const imported = {
     typescript: chosen.typescript && resolve(cwd, chosen.typescript),
@@ -116,6 +124,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     ok: !hasErrors(findings),
     file,
     protocol,
+    submodules: !protocol || protocol.leftOut.length + protocol.external.length > 0 ? absent : [],
     released,
     branch,
     words: words.length,

@@ -49,6 +49,7 @@ export const lower = derived((contract: Contract): Program => {
       liveWords(each).some((word) => word.announced),
     ),
     roots: sent.flatMap((reading) => sentRoots(reading.contract).map(rootName)).sort(),
+    announcers: heardRoots(heard).map(({ label }) => label),
     around: [
       ...(namesMethod
         ? [{ name: METHOD.name, type: "text" as const, comment: "the method that is called" }]
@@ -99,16 +100,19 @@ function judgeRoot(reading: Reading, root: Root, names: Namer): Statement[] {
  * A received root goes by its type's full name, or by the path of a method that returns it. It
  * announces the words of each direction that receives it, and of no other.
  */
-function hearRoots(readings: Reading[]): Statement[] {
-  const heard = readings.flatMap(({ contract, functions }) =>
+function heardRoots(readings: Reading[]): { label: string; name: string }[] {
+  return readings.flatMap(({ contract, functions }) =>
     rootsOf(contract)
       .filter(({ sent, type }) => !sent && functions.has(type))
       .flatMap((root) =>
         [root.type, rootName(root)].map((label) => ({ label, name: known(functions, root.type) })),
       ),
   );
+}
+
+function hearRoots(readings: Reading[]): Statement[] {
   const byLabel = sortedBy(
-    groupBy(heard, ({ label }) => label),
+    groupBy(heardRoots(readings), ({ label }) => label),
     ([label]) => label,
   ).map(([label, own]) => ({ label, names: [...new Set(own.map(({ name }) => name))] }));
   const cases = [...groupBy(byLabel, ({ names }) => names.join()).values()].map(

@@ -17,6 +17,8 @@ export interface Program {
   oldest?: { agent: string; platform: string };
   /** The names of the roots that are sent, in both directions, sorted. */
   roots: string[];
+  /** The names of the received roots that announce words, in both directions. */
+  announcers: string[];
   /** What the messages around a use say. Each is "" or false at the start of a pass. */
   around: { name: Name; type: "text" | "flag"; comment: string }[];
   /** `dispatch_sent` and `dispatch_received` come first. Each takes only the reader. */

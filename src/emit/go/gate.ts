@@ -1,7 +1,9 @@
 // The Go gate: the project's own code, the API, and the parts of the reader that they call.
 import template from "../../../templates/gate.go.hbs";
+import { type Contract, contractsIn } from "../../contract/contract.js";
+import { goRootConstants } from "../../contract/go-roots.js";
+import { lower } from "../gate/lower.js";
 import { calledParts, onlyCode, type ReaderSyntax, withSections } from "../gate/parts.js";
-import type { Program } from "../gate/program.js";
 import { printProtocol } from "./print.js";
 import api from "./reader/api.go?raw";
 import caveats from "./reader/caveats.go?raw";
@@ -41,8 +43,9 @@ function realigned(code: string): string {
   );
 }
 
-export function goGate(header: string, name: string, program: Program): string {
-  const protocol = printProtocol(program);
+export function goGate(header: string, name: string, contract: Contract): string {
+  const program = lower(contract);
+  const protocol = printProtocol(program, goRootConstants(contractsIn(contract)));
   const files = [api, findings, caveats, value, reader, rows];
   const [fullApi = "", ...sources] = files.map((source) =>
     withSections(source.replace(PREAMBLE, ""), program).trim(),

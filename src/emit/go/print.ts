@@ -160,6 +160,16 @@ function wordTable(program: Program): string[][] {
   ];
 }
 
+/** A received root that announces nothing gets none, so that it cannot be given to `WordsOf`. */
+function rootConstants({ roots, announcers }: Program, names: Map<string, string>): string[][] {
+  const read = [...names].filter(([root]) => roots.includes(root) || announcers.includes(root));
+  if (read.length === 0) return [];
+  const width = Math.max(...read.map(([, name]) => name.length));
+  const lines = read.map(([root, name]) => `${name.padEnd(width)} = ${quoted(root)}`);
+  const comment = "// The roots that are sent, and those that announce words.";
+  return [[comment, "const (", ...indent(lines), ")"]];
+}
+
 function oldestVersions({ oldest }: Program): string[][] {
   if (!oldest) return [];
   const values = `${quoted(oldest.agent)}, ${quoted(oldest.platform)}`;
@@ -183,11 +193,12 @@ function printFunction(each: GateFunction, words: Constants): string[] {
 }
 
 /** All that is particular to the project. */
-export function printProtocol(program: Program): string {
+export function printProtocol(program: Program, rootNames: Map<string, string>): string {
   const words: Constants = new Map(program.words.map(({ name, id }) => [name, camel(id)]));
   const print = (each: GateFunction): string[] => printFunction(each, words);
   const rows = program.functions.filter((each) => "row" in each).map(print);
   return [
+    ...rootConstants(program, rootNames),
     ...wordTable(program),
     ...oldestVersions(program),
     ...aroundType(program),

@@ -64,10 +64,13 @@ export function isLongRust(constant: string, word: string): boolean {
   return `pub const ${constant}: &str = "${word}";`.length > WIDTH;
 }
 
-/** A string literal. What cannot be seen is escaped, as rustc demands of some of it. */
+/**
+ * A string literal. What cannot be seen is escaped, as rustc demands of some of it.
+ * An unassigned character is not: a later Node may know it, and would then write another file.
+ */
 export function rustString(text: string): string {
   const quoted = text.replace(/["\\]/g, "\\$&").replace(/\p{Cs}/gu, "\ufffd");
-  return `"${quoted.replace(/(?! )[\p{C}\p{Z}]/gu, escapeCodePoint)}"`;
+  return `"${quoted.replace(/(?! )[\p{Cc}\p{Cf}\p{Co}\p{Z}]/gu, escapeCodePoint)}"`;
 }
 
 /** A literal of the text's UTF-8. */

@@ -9,6 +9,7 @@ import {
   type Language,
   type Word,
 } from "../../contract/contract.js";
+import { goRootConstants } from "../../contract/go-roots.js";
 import {
   agentConstant,
   conditionalConstant,
@@ -135,6 +136,9 @@ export function validateConstants(registry: Registry, forward: Contract, reverse
     if (reverse) owners.set(wordsConstant(language, true), "the list of all reverse words");
     if (reverse && language !== "go") owners.set("ReverseWord", "their type");
     for (const name of ofGate ?? []) owners.set(name, `the ${TITLES[language]} gate`);
+    if (language === "go")
+      for (const [root, name] of goRootConstants(reverse ? [forward, reverse] : [forward]))
+        owners.set(name, `the root ${root}`);
     const claim = (constant: string, owner: string, path: string[], fix: string): void => {
       const other = owners.get(constant);
       if (other)
