@@ -13,9 +13,11 @@ test("the rules page is current", () => {
   expect(page("docs/rules.md")).toBe(rulesPage());
 });
 
-test("the README's registry generates, and its widening gets the error that it shows", () => {
+test("the README's registry generates what it shows, and so does its widening", () => {
   const brief = example().write({ "capabilities.yaml": blocks("README.md", "yaml")[0] });
-  expect(brief.generate()).toContain("Wrote generated/capabilities.ts");
+  brief.generate();
+  expect(brief.read("caps.ts")).toContain(blocks("README.md", "ts")[0]);
+  expect(brief.read("caps.rs")).toContain(blocks("README.md", "rust")[0]);
   const { out } = releasedExample()
     .edit("capabilities.yaml", "[start, stop]", "[start, stop, get_hardware]")
     .capword("check");
