@@ -22,20 +22,23 @@ const BACKGROUND = `## Terms
 | Term | Meaning |
 | --- | --- |
 | contract | The registry's words, together with the protobuf types that they are about. \`capword generate\` writes it to the **lock**, \`capabilities.lock\`. |
-| released | In the lock of any release. By default, every lock on the main branch is one ([what counts as released](ci.md#what-counts-as-released)). A word that is not released is **new**, and free to edit. |
-| root | A message that the platform sends or receives, or a service that it calls, as listed under [\`protocol\`](registry.md#protocol). capword watches every type that a root leads to. |
+| released | On the main branch or in a release tag, so that agents may be running it ([what counts as released](ci.md#what-counts-as-released)). A word that is not released is **new**, and free to edit. |
+| release line | One branch's series of releases, such as those of main or of a hotfix branch. A finding may call it a **line**. |
+| root | A message that the platform sends or receives, or a service that it calls or serves, as listed under [\`protocol\`](registry.md#protocol). capword watches every type that a root leads to. |
 | arm | One of the fields of a \`oneof\`. |
 | use | One thing that a message does, such as setting a field, or giving it a certain value ([uses](registry.md#uses)). A word's \`covers\` lists the uses that need that word. |
 | command | What a message asks for: an arm, a method, or a value of an enum field. A [\`with\`](registry.md#with) list limits a use to some commands. |
-| uncovered | Refused by the gate for every agent. A use is uncovered with a command if the registry names that use only for other commands. |
+| flag | A field or value that changes what a command does, such as \`force\` beside \`stop\`. capword takes these uses for flags: a \`bool\` or enum field, an enum or string value, a bit, and a field of any type that can be sent with more than one arm of a \`oneof\`. |
+| uncovered | Refused for every agent, whatever it announces, because neither a word nor \`harmless\` allows it. If \`force\` is listed only with \`stop\`, then \`force\` with \`start\` is uncovered. |
 | [\`harmless\`](registry.md#harmless) | The registry's list of uses that need no word, because every agent gets them right. |
 | \`tightens\`, \`reworded\`, \`retired\`, \`provisional\` | [Keys of a word](registry.md#keys-that-permit-a-change) that permit a change which would otherwise be an error. |
+| gate | The [generated code](gate.md) that reads an encoded message, and refuses it if it is uncovered or needs a word that the agent lacks. |
 | fleet | The agents that are running now. |
 | silent, loud | How a fault would show. In a silent one, an agent gives a wrong answer that looks right. In a loud one, someone sees an error. Silent faults are listed first. |
 
 ## What the check guarantees
 
-\`capword check\` compares the contract in your working tree with each release. Whatever the edit was, these two things hold if it passes:
+\`capword check\` holds the contract in your working tree to the promises of every release. Whatever the edit was, these two things hold if it passes:
 
 - **What worked still works.** If the gate let a message through, and that message is still in the protocol, it needs the same words as before. You can make an exception with \`tightens\`, \`retired\` or \`provisional\`, or with a new word for strings, such as a value, a glob or a map key, that no released word covers.
 - **No word grows.** If a message was uncovered, it is still uncovered, or it needs a new word. You can make an exception with \`provisional\`, or with a new or changed \`harmless\` entry. Even \`harmless\` cannot allow a command that a released word's \`with\` list leaves out.

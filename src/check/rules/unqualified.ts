@@ -9,9 +9,7 @@ export const unqualified = changeRule({
   id: "unqualified",
   severity: "error",
   title: "A new word covers a flag without saying with which commands",
-  explanation: `A flag is a use of a \`bool\` or enum field, a particular value of a string field, or a field of any type that stands beside a \`oneof\`, in its own message or in one around it. An arm is not beside its own \`oneof\`, and neither is a field that only one arm leads to.
-
-A flag often travels with several commands: the arms of a \`oneof\` in its own message or in a message around it, or several methods. An agent may honour the flag for one command and ignore it for the next. A word that does not say which would promise it for all of them, for ever.
+  explanation: `A [flag](#terms) often travels with several commands: the arms of a \`oneof\` in its own message or in a message around it, or several methods. An agent may honour the flag for one command and ignore it for the next. A word that does not say which would promise it for all of them, for ever.
 
 Add \`with\`, and list the commands for which the agent handles the flag. If it really handles every one, write \`with: any\`. This rule applies even before anything is released.`,
 

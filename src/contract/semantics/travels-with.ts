@@ -10,12 +10,15 @@ import { type FieldUse, isFieldUse, methodPath, methodUse, type Use } from "../u
 import { calledMethods, decisionOf } from "./decisions.js";
 import { takesIn } from "./lists.js";
 
-/** A use of a `bool` or enum field, a string value, or a use of any field beside a `oneof`. */
+/**
+ * Whether the use may change what a command does, as `force` does beside `stop`. The Terms in
+ * docs/rules.md say the same to users, so keep the two in step.
+ */
 export function isFlag(contract: Contract, use: Use): boolean {
   return isSwitch(contract, use) || isBesideOneof(contract, use);
 }
 
-/** A flag by its type alone: a use of a `bool` or enum field, or a string value. */
+/** A flag by its type alone: a `bool` or enum field, an enum or string value, or a bit. */
 function isSwitch(contract: Contract, use: Use): boolean {
   if (use.kind === "value" || use.kind === "string" || use.kind === "bit") return true;
   if (use.kind === "bool") return true;
