@@ -58,6 +58,18 @@ test("the library's stages run as their page shows", () => {
   expect(JSON.parse(out)).toEqual([[], "lock", [], [], []]);
 });
 
+test("the examples of verify's page fit the example's words", () => {
+  const [{ words, verify }, { examples }] = blocks("docs/verify.md", "yaml").map((text) =>
+    parse(text),
+  );
+  const repo = example();
+  const registry = parse(repo.read("capabilities.yaml"));
+  Object.assign(registry.words["proxmox.lxc.hardware"], words["proxmox.lxc.hardware"]);
+  registry.words["proxmox.lxc.reinstall"].examples = examples;
+  repo.write({ "capabilities.yaml": JSON.stringify({ ...registry, verify }) });
+  expect(repo.generate()).toContain("No errors.");
+});
+
 test("reviewing works as its page says", () => {
   follow("docs/reviewing.md", releasedExample());
 });

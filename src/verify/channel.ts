@@ -77,7 +77,7 @@ export function openChannel(
   };
   const startTimeout = (): void => {
     if (hasExited) return;
-    failAfter(timeout.milliseconds, { kind: "hang", text: `was silent for ${timeout.text}` });
+    failAfter(timeout.milliseconds, { kind: "hang", text: `timed out after ${timeout.text}` });
   };
   const hear = (text: string, isWhole: boolean): void => {
     const line = readProtocolLine(text, isWhole);

@@ -108,7 +108,7 @@ function nearestAllowed(contract: Contract, probe: Probe, screen: Screen): Probe
 
 /**
  * Two messages have one cause if their logs show one fault. They also do if they turn on the same flag
- * or command, where no logs say why: in a hang, or a silent exit.
+ * or command, where no logs say why: in a hang, or an exit with no output.
  */
 function byCause(contract: Contract, witnesses: Casualty[]): Crash[] {
   const crashes = new Set<Crash>();

@@ -34,7 +34,7 @@ test("a hang is unkept, and leaves no process", () => {
   const { code, out } = run(repo, "--timeout", "2s");
   expect([code, out]).toEqual([
     1,
-    expect.stringContaining("it gives no answer: it was silent for 2s."),
+    expect.stringContaining("it gives no answer: it timed out after 2s."),
   ]);
   expect(survivors(repo)).toEqual([]);
 });
@@ -67,7 +67,7 @@ test.each([
   [
     "echo starting; sleep 60",
     ["--timeout", "500ms"],
-    /was silent for 500ms.*Flush[\s\S]*\| starting/,
+    /timed out after 500ms.*Flush[\s\S]*\| starting/,
   ],
   ["mkdir held && echo capword hello 1 box", ["--jobs", "2"], /first started.*--jobs 1/],
   [

@@ -95,7 +95,7 @@ test.each([
 test("reports do not extend the time-out, and a hang gets a new process", async () => {
   const script = reusable("while [ $hex = 0802 ]; do echo capword report 00; sleep 0.05; done");
   const seen = await withScript(script, (build) => outcomes(build, 1, 2, 1), { milliseconds: 700 });
-  expect(seen).toEqual(["1", "was silent for 700ms", "1"]);
+  expect(seen).toEqual(["1", "timed out after 700ms", "1"]);
 });
 
 test("a process is used again, unless the run is fresh, and none is left", async () => {

@@ -13,7 +13,11 @@ export const crashed: Rule<Verification> = {
 
 Fix the handler, so that it answers, if only with an error. If the build rightly has nothing to say, its adapter must print \`capword done\`.
 
-It is a note if the baseline does the same, since the fleet has that fault already. A crash and a hang are not the same. It is found by probes, so it needs \`--baseline\`. An example that crashes is \`unkept\`.`,
+It is a note if the baseline does the same, since the fleet has that fault already. A crash and a hang are not the same. It is found by probes, so it needs \`--baseline\`. An example that crashes is \`unkept\`.
+
+A probe must crash or hang the build twice running. One that the gate would refuse for the baseline goes to the new build alone, and those take at most a quarter of \`--probes\`. A crash on such a probe is an error, unless both builds also crash without the part that needs the new word.
+
+Crashes are one finding if their stacks have the same top frame or, with no stack, if their logs are the same. Hangs, and crashes with no logs, are one finding if the same flag or command causes them.`,
 
   example: {
     story:

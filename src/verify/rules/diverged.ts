@@ -14,7 +14,17 @@ export const diverged: Rule<Verification> = {
 
 Add a word for the new behaviour. The message is let through today, so the word needs \`tightens\`. If the change is a mistake, undo it. If it mends a word that the baseline got wrong, list the baseline's version under that word's \`broken\`. If the field only describes the build, list it under \`verify.ignore\`.
 
-It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-different) leaves out times, ids, new reply fields and the wording of errors.`,
+It needs \`--baseline\`. [What counts as different](verify.md#what-counts-as-different) leaves out times, ids, new reply fields and the wording of errors. In detail:
+
+- A difference must hold in 12 runs of each build, or in 2 if one hangs.
+- A field that varies still counts if one build always sets it and the other never does, unless it is a number. In a shuffled list, the values are compared, but not their places. In an effect that varies, the words with no digit are compared.
+- The order of effects counts if each build always keeps its own. The order of a map, fields that the protos lack, and a crash that has become an error do not count.
+- If the baseline's lock is not found, a reply field counts only if the baseline ever sends it, or if git shows that it is no newer than one of the baseline's words. The report names the fields that were not compared.
+- A reply whose type is not under \`protocol.receives\` is compared by field number, in any order.
+- A value that ProtoJSON cannot express, such as a NaN in a \`Value\`, is shown under \`(no JSON form)\`. A byte that is not UTF-8, such as 0xFF, is shown as \`\\udcff\`. Builds are compared on these, although no \`expect\` matches them.
+- A probe is not compared if it has a field that the baseline's release lacks, and that no word or \`harmless\` entry names.
+
+The finding shows the smallest message that differs. One flag that differs with several commands is one finding.`,
 
   example: {
     story:
