@@ -161,6 +161,19 @@ mod tests { const SAMPLE: &str = "sample"; }
     );
   });
 
+  test("a Rust comment that differs from its twin's goes into why", () => {
+    const { words } = registryOf(
+      initialised(
+        {
+          "caps.ts": '/** It stops. */\nexport const A = "a";',
+          "caps.rs": '/// It halts.\n///\n/// Others hang.\npub const A: &str = "a";',
+        },
+        ...FROM,
+      ),
+    );
+    expect(words.a).toMatchObject({ means: "It stops.", why: "It halts.\n\nOthers hang." });
+  });
+
   test("what is left out is said", () => {
     const source =
       '/** It does.\n * @since 1.10 */\nexport const C = { a: { id: "a", description: "Things" } };\nexport const ALL = ["a", "b"];\n/** It is.\n * @since 1.10 */\nexport const D = "d";';
