@@ -1,3 +1,5 @@
+// Builds the library as ES modules, and the command line as CommonJS with its dependencies bundled in.
+// The package has no V8 bytecode, because Node 20's patch releases accept each other's and then crash.
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { defineConfig, type RolldownOptions } from "rolldown";

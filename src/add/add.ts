@@ -168,7 +168,7 @@ function directionOf(project: Project, { reverse }: AddOptions): Project {
   );
 }
 
-/** Each agent's stance on the word, from the flags or else by asking. */
+/** Each agent's stance on the word, from the options or else by asking. */
 async function decisions(
   direction: Project,
   word: string,
@@ -177,19 +177,19 @@ async function decisions(
   const { contract } = direction;
   const { receiver } = sidesOf(direction);
   const decided = new Map<string, Decision>();
-  const decide = (flag: string, agent: string, decision: Decision): void => {
+  const decide = (option: string, agent: string, decision: Decision): void => {
     if (!contract.agents.has(agent))
       throw new InputError(
-        `${flag} ${agent}: the registry has no such ${receiver}.${suggestion(agent, contract.agents.keys())}`,
+        `${option} ${agent}: the registry has no such ${receiver}.${suggestion(agent, contract.agents.keys())}`,
       );
     if (decided.has(agent))
-      throw new InputError(`${flag} ${agent}: that ${receiver} is named twice.`);
+      throw new InputError(`${option} ${agent}: that ${receiver} is named twice.`);
     decided.set(agent, decision);
   };
-  const decideWithText = (flag: string, item: string, stance: Stance, form: string): void => {
+  const decideWithText = (option: string, item: string, stance: Stance, form: string): void => {
     const [, agent = "", text] = /^([^=]*)=(.*\S.*)$/s.exec(item) ?? [];
-    if (text === undefined) throw new InputError(`${flag} ${item}: write ${form}.`);
-    decide(flag, agent.trim(), { stance, text: text.trim() });
+    if (text === undefined) throw new InputError(`${option} ${item}: write ${form}.`);
+    decide(option, agent.trim(), { stance, text: text.trim() });
   };
   for (const agent of announce) decide("--announce", agent, { stance: "announces" });
   for (const item of conditional)

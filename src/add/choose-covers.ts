@@ -1,4 +1,4 @@
-// Works out a new word's `covers` from flags, from the protos, or by asking.
+// Works out a new word's `covers` from options, from the protos, or by asking.
 
 import { type Ask, required } from "../base/ask.js";
 import { uniqueBy } from "../base/collections.js";
@@ -42,7 +42,7 @@ export async function coversFor(
   for (const use of uses) {
     const given = flags.length === 0 || flags.includes(use) ? options.with : undefined;
     const conditions = options.when?.map((each) =>
-      fromFlag("--when", () => resolveCondition(scope, use, each)),
+      fromOption("--when", () => resolveCondition(scope, use, each)),
     );
     const namesCommand = conditions?.some((each) => !each.not && isCommand(contract, each.use));
     const needsList = flags.includes(use) && !namesCommand;
@@ -86,17 +86,17 @@ async function usesFor(
   return spellings
     .filter((spelling) => spelling !== "[]")
     .map((spelling) =>
-      fromFlag("--covers", () =>
+      fromOption("--covers", () =>
         resolveStrictly({ types: contract, declared: contract }, spelling),
       ),
     );
 }
 
-function fromFlag<T>(flag: string, resolve: () => T): T {
+function fromOption<T>(option: string, resolve: () => T): T {
   try {
     return resolve();
   } catch (error) {
-    throw error instanceof NameError ? new InputError(`${flag}: ${error.message}`) : error;
+    throw error instanceof NameError ? new InputError(`${option}: ${error.message}`) : error;
   }
 }
 

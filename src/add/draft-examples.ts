@@ -25,13 +25,13 @@ export function draftExamples(contract: Contract, word: Word): SpelledExample[] 
           return example;
       }
       throw new InputError(
-        `--example: no message that the gate would send was found for ${describe(contract, { use, with: list, when })}. Leave the flag out, and write the example by hand.`,
+        `--example: no message that the gate would send was found for ${describe(contract, { use, with: list, when })}. Leave the option out, and write the example by hand.`,
       );
     }),
   );
   if (examples.length === 0)
     throw new InputError(
-      "--example drafts a message from what the word covers, and it covers none. Leave the flag out, and write the example by hand.",
+      "--example drafts a message from what the word covers, and it covers none. Leave the option out, and write the example by hand.",
     );
   return sortedExamples({ ...word, examples }).map((example) => spellExample(contract, example));
 }

@@ -68,7 +68,7 @@ export function addInit(program: Command): void {
     });
 }
 
-/** The registry to prepare the repository for, unless a flag says what to write in a new one. */
+/** The registry to prepare the repository for, unless an option says what to write in a new one. */
 function existingRegistry({ registry, ...drafting }: InitOptions): string | undefined {
   if (Object.keys(drafting).length > 0) return undefined;
   const cwd = resolve(".");
@@ -88,7 +88,7 @@ function prepared({ done, advice }: SetupResult): string {
 function offer({ file, offers }: InitResult, options: InitOptions): string {
   const best = (language: string): string | undefined =>
     offers.find((each) => each.language === language)?.file;
-  const flags = Object.entries({
+  const args = Object.entries({
     registry: options.registry,
     proto: options.proto,
     sends: options.sends,
@@ -96,15 +96,15 @@ function offer({ file, offers }: InitResult, options: InitOptions): string {
     serves: options.serves,
     "from-typescript": options.fromTypescript ?? best("typescript"),
     "from-rust": options.fromRust ?? best("rust"),
-  }).flatMap(([flag, values]) =>
-    [values ?? []].flat().map((value) => `--${flag} ${quoted(value)}`),
+  }).flatMap(([option, values]) =>
+    [values ?? []].flat().map((value) => `--${option} ${quoted(value)}`),
   );
   return [
     "These files seem to hold words that your agents already announce:",
     ...offers.map(({ file, words }) => `  ${file}: ${listed(words, "and", 5)}`),
     "Import them before you commit a lock, since a word can be provisional only until then:",
     "",
-    `  rm ${quoted(file)} && npx capword init ${flags.join(" ")}`,
+    `  rm ${quoted(file)} && npx capword init ${args.join(" ")}`,
   ].join("\n");
 }
 

@@ -47,7 +47,7 @@ export function repeated(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
 
-/** The flags that stand in for a registry's `protocol`. */
+/** The options that stand in for a registry's `protocol`. */
 export function withRootOptions(command: Command): Command {
   return command
     .option("--proto <folder>", "the folder of the protos (default: found by looking)")

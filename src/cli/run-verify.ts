@@ -1,4 +1,4 @@
-// What `verify` does once it is chosen. It is apart from its flags, which every command loads.
+// What `verify` does once it is chosen. It is apart from its options, which every command loads.
 import { formatJson } from "../base/json.js";
 import { joinFindings } from "../check/report/finding.js";
 import { verifyMarkdown, verifySummary, verifyText } from "../verify/report.js";

@@ -52,8 +52,8 @@ function milliseconds(age: string): number {
 /** The words that `--word` or `--retire` names, once they are known to make a question. */
 function askedWords({ words, retire, min, by }: DriftOptions, { contract }: Project): string[] {
   if (words === undefined && (retire === undefined ? (min ?? by) : min) !== undefined) {
-    const flag = min === undefined ? "--by" : "--min";
-    throw new InputError(`${flag} needs --word, to say which words the agents must have.`);
+    const option = min === undefined ? "--by" : "--min";
+    throw new InputError(`${option} needs --word, to say which words the agents must have.`);
   }
   if (words && retire !== undefined)
     throw new InputError("--word and --retire ask different questions. Give one in each run.");

@@ -1,5 +1,7 @@
 // Decodes bytes for `evaluate`, and refuses those that a gate calls malformed. docs/gate.md has the
 // rules. A library's decoder would not do: it merges and drops the copies that a gate judges.
+//
+// `capword needs` uses this and runs no gate. A test holds it to one, on whole and damaged messages.
 import { isUtf8 } from "node:buffer";
 import { ensure, known } from "../base/collections.js";
 import type { Contract } from "../contract/contract.js";

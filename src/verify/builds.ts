@@ -35,8 +35,8 @@ export interface RunnerOptions extends Pick<Launch, "cwd" | "timeout"> {
   signal?: AbortSignal;
 }
 
-/** Starts an adapter once, to hear its hello. `flag` names it in an error. */
-export type Connect = (flag: string, command: string) => Promise<Build>;
+/** Starts an adapter once, to hear its hello. `option` names it in an error. */
+export type Connect = (option: string, command: string) => Promise<Build>;
 
 /** One message may spoil a reset. If this many do before any reset works, the reset is at fault. */
 const MAX_FAILED_RESETS = 3;
@@ -53,8 +53,8 @@ export async function withBuilds<T>(
   signal?.addEventListener("abort", jobs.close);
   process.on("exit", jobs.kill);
   try {
-    return await work((flag, command) =>
-      connect(options, jobs, flag, { command, cwd, env, timeout }),
+    return await work((option, command) =>
+      connect(options, jobs, option, { command, cwd, env, timeout }),
     );
   } finally {
     await jobs.close();
@@ -66,7 +66,7 @@ export async function withBuilds<T>(
 async function connect(
   options: RunnerOptions,
   jobs: Jobs,
-  flag: string,
+  option: string,
   launch: Launch,
 ): Promise<Build> {
   const { greeting, partingAnswers } = await jobs.run(async (job) => {
@@ -74,8 +74,8 @@ async function connect(
     const [turn] = await adapter.send([]);
     const failure = adapter.greeting?.isReusable ? await adapter.reset() : undefined;
     await job.end(adapter);
-    if (!adapter.greeting) throw noHello(flag, turn?.answer, adapter.logs.take(), "");
-    if (failure) throw noReset(flag, failure, adapter.logs.take());
+    if (!adapter.greeting) throw noHello(option, turn?.answer, adapter.logs.take(), "");
+    if (failure) throw noReset(option, failure, adapter.logs.take());
     // An adapter may print `capword error` whenever its build is shut down.
     return { greeting: adapter.greeting, partingAnswers: adapter.extraAnswers };
   });
@@ -108,12 +108,13 @@ async function connect(
     const logs = adapter.logs.take();
     if (!adapter.greeting) {
       const hint = options.jobs > 1 ? " If two of it cannot run at once, pass --jobs 1." : "";
-      throw noHello(flag, last.answer, logs, ` It did when it was first started.${hint}`);
+      throw noHello(option, last.answer, logs, ` It did when it was first started.${hint}`);
     }
     if (failure && ++resets.failed >= MAX_FAILED_RESETS && resets.worked === 0)
-      throw noReset(flag, failure, logs);
+      throw noReset(option, failure, logs);
     // With one step, the first answer is the right one. With more, nobody can say which is whose.
-    if (steps.length > 1 && adapter.extraAnswers > partingAnswers) throw tooManyAnswers(flag, logs);
+    if (steps.length > 1 && adapter.extraAnswers > partingAnswers)
+      throw tooManyAnswers(option, logs);
     if (failure) lose({ probe, cause: failure.text, logs });
     return { ...last, earlier, logs };
   };
@@ -139,15 +140,15 @@ async function connect(
   return { ...greeting, send, losses, endIdle: jobs.endIdle };
 }
 
-function tooManyAnswers(flag: string, logs: string[]): InputError {
+function tooManyAnswers(option: string, logs: string[]): InputError {
   return withLogs(
-    `${flag}: the adapter gave more answers than it was sent messages, so a step may have got another's answer. For each message, print only one of "capword reply", "capword error" and "capword done".`,
+    `${option}: the adapter gave more answers than it was sent messages, so a step may have got another's answer. For each message, print only one of "capword reply", "capword error" and "capword done".`,
     logs,
   );
 }
 
 function noHello(
-  flag: string,
+  option: string,
   answer: Answer | undefined,
   logs: string[],
   remark: string,
@@ -156,14 +157,14 @@ function noHello(
   const hint =
     answer?.kind === "hang" ? " Flush standard output after the line, or raise --timeout." : "";
   return withLogs(
-    `${flag}: the adapter ${how}, and did not print "capword hello VERSION WORD…".${remark}${hint}`,
+    `${option}: the adapter ${how}, and did not print "capword hello VERSION WORD…".${remark}${hint}`,
     logs,
   );
 }
 
-function noReset(flag: string, { text }: NoAnswer, logs: string[]): InputError {
+function noReset(option: string, { text }: NoAnswer, logs: string[]): InputError {
   return withLogs(
-    `${flag}: the adapter printed "capword reusable", but after "capword reset" it ${text}. Answer a reset with a new hello, or do not print "capword reusable".`,
+    `${option}: the adapter printed "capword reusable", but after "capword reset" it ${text}. Answer a reset with a new hello, or do not print "capword reusable".`,
     logs,
   );
 }

@@ -87,7 +87,7 @@ function isLikely(contract: Contract, { type, field }: Slot): boolean {
 }
 
 /** Whether a command stands without it. */
-function isFlag(contract: Contract, slot: Slot): boolean {
+function isDispensable(contract: Contract, slot: Slot): boolean {
   return isClearable(slot) && (isSwitch(slot.field) || namedUses(contract, slot).length > 0);
 }
 
@@ -112,7 +112,7 @@ function basesOf(contract: Contract, examples: Probe[], values: Values, screen: 
         each.type === slot.type &&
         !each.field.oneof &&
         each.field.kind === "scalar" &&
-        !isFlag(contract, each),
+        !isDispensable(contract, each),
     );
     const subject = JSON.stringify(ids.map((each) => [each.field.number, each.value]));
     const subjects = ensure(tried, keyOf(probe, slot, value), () => new Set());
@@ -127,7 +127,7 @@ function basesOf(contract: Contract, examples: Probe[], values: Values, screen: 
     let plain = probe;
     for (;;) {
       const flag = settingsOf(contract, plain).findLast(
-        (slot) => isFlag(contract, slot) && !leadsTo(slot, kept),
+        (slot) => isDispensable(contract, slot) && !leadsTo(slot, kept),
       );
       if (!flag) break;
       plain = { ...plain, send: flag.put() };

@@ -1,3 +1,13 @@
+// `verify`, from end to end:
+//
+// 1. builds.ts sends steps to a build, and decides when a process is used again. Under it, jobs.ts
+//    counts the processes, adapter.ts speaks the adapter's lines, and channel.ts holds the pipes.
+// 2. examples.ts judges the examples. Without a baseline, that is all.
+// 3. probes.ts grows probes, and screens.ts says which build may be sent each.
+// 4. first-look.ts sends each once, and keeps those that differ or crash.
+// 5. smallest.ts shrinks those, and proves the result in fresh processes. It does so for crashes.ts,
+//    and for trials.ts, which repeats a message until a difference cannot be chance.
+// 6. rules/ turns what was seen into findings.
 import { availableParallelism } from "node:os";
 import { listed, suggestion } from "../base/phrases.js";
 import { InputError } from "../base/problems.js";
@@ -213,7 +223,7 @@ function milliseconds(text: string): number {
   throw new InputError(`--timeout ${text}: write a number and ms, s or m, such as 10s, up to 60m.`);
 }
 
-function count(flag: string, text: string, most: number): number {
+function count(option: string, text: string, most: number): number {
   if (/^[1-9]\d*$/.test(text) && Number(text) <= most) return Number(text);
-  throw new InputError(`${flag} ${text}: write a whole number from 1 to ${most}.`);
+  throw new InputError(`${option} ${text}: write a whole number from 1 to ${most}.`);
 }

@@ -1,5 +1,8 @@
 // The comparison, from end to end. docs/architecture.md follows one change through it.
 // In: the released contract and the next one. Out: the changes that the rules judge.
+//
+// Each file in passes/ asks one question, and says which at its head. A pass treats an entry by the
+// status of its word (`WordStatus`, in comparison.ts).
 
 import type { Contract } from "../../contract/contract.js";
 import type { Change } from "./changes.js";

@@ -1,6 +1,9 @@
 // The first step of a comparison: which message of one contract is which of the other.
 // In: two contracts. Out: the pairs of roots, and the pairs of messages that the same field numbers
 // lead to from them.
+//
+// A number is all that an agent sees. Pairing by name would call every rename a change, and would
+// miss a field that moves to another type of the same name.
 
 import { ensure, groupBy, known } from "../../base/collections.js";
 import type { Contract } from "../../contract/contract.js";

@@ -12,6 +12,10 @@
 //
 // A state is a pair of types and the clauses still open. The path that led to it does not matter,
 // so each state is visited once, even where types are shared or recursive.
+//
+// Each field that the search sets may be a site too, whose clauses then join the rest. A field with
+// globs, bounds or conditions is tried with one sample for each way in which those can hold
+// together (contract/semantics/samples.ts).
 
 import { derived, ensure } from "../../base/collections.js";
 import { listKey, type WithList } from "../../contract/entries.js";

@@ -51,10 +51,10 @@ export function findReleased(project: Project, against?: string, isEdited = fals
   }
 }
 
-/** The git ref, the lock or the `none` that was given to the option `flag`. */
-export function findNamed(project: Project, name: string, flag: string): Released {
+/** The git ref, the lock or the `none` that was given to `option`. */
+export function findNamed(project: Project, name: string, option: string): Released {
   const { cwd, repository: root } = project.paths;
-  const given = `${flag} ${name}`;
+  const given = `${option} ${name}`;
   if (name === "none") return { status: "none", label: `nothing (${given})` };
   const contract = isFile(resolve(cwd, name)) && readLock(resolve(cwd, name), project);
   if (contract) return { status: "found", contract, label: name };

@@ -4,6 +4,17 @@
 // exception in between. So each release is compared with the next. One that the next passes against
 // is *settled*, and the next stands for it from then on. Any other stays *owed*: it is compared with
 // each later release, and at last with the working tree, until one passes.
+//
+// That keeps main red after a bad merge. The subjects that the bad release got wrong are *disputed*,
+// and are not held against the releases after it, so a revert passes.
+//
+//   v1.0 ── fork ── v1.1 ── HEAD
+//             └──── v1.0.1
+//
+// A hotfix such as v1.0.1 is not behind HEAD, so the lock at its fork stands in the chain in its
+// place. Whatever the hotfix changed of that lock was a draft, and is disputed. Once main merges the
+// hotfix, v1.1 and v1.0.1 are both owed, until a release passes against each. What main alone changed
+// since the fork is not held against v1.0.1, as the chain has judged it already.
 
 import { known } from "../../base/collections.js";
 import { type Contract, meansIn } from "../../contract/contract.js";

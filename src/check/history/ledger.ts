@@ -2,6 +2,13 @@
 //
 // A release *claims* what it was the first on its line to ship, or shipped in a new form. A claim
 // with no other behind it is an *owner's*. Two lines may each own one subject, as after a backport.
+//
+// Say that a hotfix adds the field `force = 3`, and the word `force` with [stop]. On main, a field
+// `retries = 3` is then a collision (taken-numbers.ts), and so is `force` with [stop, start]
+// (taken-words.ts). If main copies the word and releases it, the word has two owners that agree.
+// A word whose owners disagree must be retired. A number with no running owner is free.
+//
+// The numbers of this line's sound releases are left out, since the chain holds those.
 
 import { derived, ensure } from "../../base/collections.js";
 import type { Contract } from "../../contract/contract.js";

@@ -7,7 +7,7 @@ export const collision = changeRule({
   id: "collision",
   severity: "error",
   title: "Another release gives a word or a number another meaning",
-  explanation: `Other lines of history may hold promises that yours does not have:
+  explanation: `Other [release lines](rules.md#terms) may hold promises that yours does not have:
 
 - a release that your branch does not descend from, such as a hotfix of an old version;
 - the tip of the branch that you will merge into.
@@ -19,7 +19,7 @@ A backport is a copy. It may leave out of a word the commands and fields that it
 These are errors too:
 
 - Your \`announced\` would make your agents announce another line's word, as a higher version does.
-- Another line has a \`broken\` range that yours lacks.
+- Another line has a [\`broken\`](adding-a-word.md#a-release-that-got-a-word-wrong) range that yours lacks.
 - A release has less of a word than you do, because it was narrowed by force.
 
 These are notes:

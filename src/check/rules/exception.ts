@@ -19,7 +19,7 @@ export const exception = changeRule({
 - A field or method is changed in a way that \`wire-changed\` would refuse, and a new word or \`harmless\` entry names it.
 - A new word has \`tightens\`, or a word is \`retired\` or \`reworded\`.
 - \`oldest\` is raised or lowered, or a build stops announcing a retired word.
-- A word's \`broken\` gains versions, or loses some.
+- A word's [\`broken\`](adding-a-word.md#a-release-that-got-a-word-wrong) gains versions, or loses some.
 - A provisional word is edited.
 - A released word gains an example, or loses one in a way that \`redefined\` permits.
 - A new word covers a string, a glob, a map's key or value, or a mask's path.

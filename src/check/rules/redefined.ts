@@ -10,7 +10,7 @@ export const redefined = changeRule({
   title: "A released word's promise was rewritten",
   explanation: `Some of what a word promises never shows in a message, such as waiting for a guest to stop. The word's \`means\` is the only record of that, so it is frozen once the word is released. Breaking its lines in other places is no change.
 
-To say the same thing better, edit \`means\` and append your reason to the word's \`reworded\` list. The earlier entries of that list must stay as they are, and a merge keeps those of both lines. To promise something else, add a word.
+To say the same thing better, edit \`means\` and append your reason to the word's \`reworded\` list. The earlier entries of that list must stay as they are, and a merge keeps those of both branches. To promise something else, add a word.
 
 A word's \`examples\` are part of its promise, so editing or deleting a released one also takes a new \`reworded\` entry. That goes for each step and effect, and for the order of steps. The order of examples or of effects does not count, nor do the names of fields and types. If a field leaves the protocol, take it out of the examples; one that is left with nothing to show may go.
 

@@ -9,7 +9,7 @@ export const removed = changeRule({
   title: "A released word is gone or renamed",
   explanation: `Agents go on announcing a word after it leaves the registry. If its name were later given to another word, they would claim an ability that they do not have. Renaming a word removes the old name, so it is the same fault.
 
-Keep the entry. If the word no longer counts, retire it with \`capword retire\`. To rename only its constants, set \`constant\`.`,
+Keep the entry. If the word no longer counts, [retire it](adding-a-word.md#retiring-a-word) with \`capword retire\`. To rename only its constants, set \`constant\`.`,
 
   example: {
     story: "A word is given a clearer name.",

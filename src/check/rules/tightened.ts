@@ -15,7 +15,7 @@ A new \`required\` field is in every message of its type, so a word that covers 
 
 Cover only what is new. A new word may cover what is sent today in these cases:
 
-- Refusing is the point. Say why in the word's \`tightens\`. If only some releases get a word wrong, list them under its \`broken\` instead.
+- Refusing is the point. Say why in the word's \`tightens\`. If only some releases get a word wrong, use [\`broken\`](adding-a-word.md#a-release-that-got-a-word-wrong) instead.
 - The word is older than the registry, and the fleet already announces it. Say so in \`tightens\`.
 - It covers strings that no released word covers: by a value, a glob, a map's key or value, or a mask's path. capword cannot tell which strings you send, so it asks the reviewer with a note.
 - It takes over from a retired word.`,

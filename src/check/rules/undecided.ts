@@ -6,7 +6,7 @@ export const undecided: Rule<unknown> = {
   id: "undecided",
   severity: "error",
   title: "An agent neither announces nor declines a word",
-  explanation: `The registry's \`agents\` section lists what each of your builds announces, such as the real agent and a simulator. Each build must list every word that is not retired: under \`announces\`, under \`declines\` with a reason, or under \`conditional\` if that depends on the host or the build.
+  explanation: `The registry's \`agents\` section lists what each of your builds announces, such as the real agent and a simulator. Each build must list every word that is not retired: under \`announces\`, under \`declines\` with a reason, or under [\`conditional\`](adding-a-word.md#a-word-that-depends-on-the-host-or-the-build) if that depends on the host or the build.
 
 There is no way to say "all", because a build must not announce a word before it has the code to handle it.`,
 

@@ -5,9 +5,9 @@ export const unguarded = changeRule({
   id: "unguarded",
   severity: "error",
   title: "Agents from before a retired word would be sent what it covered",
-  explanation: `Once a word is retired into \`harmless\`, the gate no longer asks for it. An agent from before the word, back from a shelf, would be sent the command. So [\`oldest\`](registry.md#oldest) must be at or above the word's \`since\`, and must stay there. A word with no \`since\` needs one first. If you edit \`since\` in the same change, the higher one counts.
+  explanation: `Once a word is retired into \`harmless\`, the gate no longer asks for it. An agent from before the word that comes back online would be sent the command. So [\`oldest\`](registry.md#oldest) must be at or above the word's \`since\`, and must stay there. A word with no \`since\` needs one first. If you edit \`since\` in the same change, the higher one counts.
 
-It must also be above each of the word's \`broken\` ranges, released or new. If a range has no upper end, the word must stay.
+It must also be above each of the word's [\`broken\`](adding-a-word.md#a-release-that-got-a-word-wrong) ranges, released or new. If a range has no upper end, the word must stay.
 
 You need not retire the word. Keeping it costs nothing, and an old agent is then refused only what it lacks.
 

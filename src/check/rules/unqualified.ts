@@ -9,7 +9,7 @@ export const unqualified = changeRule({
   id: "unqualified",
   severity: "error",
   title: "A new word covers a flag without saying with which commands",
-  explanation: `A [flag](#terms) often travels with several commands: the arms of a \`oneof\` in its own message or in a message around it, or several methods. An agent may honour the flag for one command and ignore it for the next. A word that does not say which would promise it for all of them, for ever.
+  explanation: `A [flag](rules.md#terms) often travels with several commands: the arms of a \`oneof\` in its own message or in a message around it, or several methods. An agent may honour the flag for one command and ignore it for the next. A word that does not say which would promise it for all of them, for ever.
 
 Add \`with\`, and list the commands for which the agent handles the flag. If it really handles every one, write \`with: any\`. This rule applies even before anything is released.`,
 

@@ -8,7 +8,7 @@ const text = z.string();
 const int = z.int();
 const texts = z.array(text);
 const maybe = z.optional(text);
-const flag = z.optional(z.literal(true));
+const onlyTrue = z.optional(z.literal(true));
 const reserved = z.optional(z.array(z.tuple([int, int])));
 const atField = { type: text, field: int };
 
@@ -26,7 +26,7 @@ const DETAILS: { [Each in FieldUse as Each["kind"]]: Keys<Each> } = {
   bool: { is: z.boolean() },
   string: pattern,
   key: pattern,
-  text: { key: glob, glob, not: flag },
+  text: { key: glob, glob, not: onlyTrue },
   bit: { bit: int.check(z.gte(0), z.lt(64)) },
   count: bound,
   held: { message: text },
@@ -51,7 +51,7 @@ const list = z.discriminatedUnion("kind", [
 const entry = {
   use,
   with: z.optional(list),
-  when: z.optional(z.array(z.strictObject({ use, not: flag }))),
+  when: z.optional(z.array(z.strictObject({ use, not: onlyTrue }))),
 };
 
 const KINDS = ["scalar", "enum", "message"] as const;
@@ -65,7 +65,7 @@ const field = z.strictObject({
   key: maybe,
   oneof: maybe,
   default: maybe,
-  group: flag,
+  group: onlyTrue,
   embedded: maybe,
   holds: z.optional(texts),
   masks: maybe,
@@ -96,7 +96,7 @@ const word = z.strictObject({
   reworded: z.optional(texts),
   tightens: maybe,
   retired: maybe,
-  provisional: flag,
+  provisional: onlyTrue,
   broken: z.optional(z.array(z.strictObject({ range: text, why: text }))),
   covers: z.array(z.strictObject(entry)),
   examples: z.optional(z.array(example)),
@@ -115,7 +115,7 @@ const sections = z.strictObject({
   serves: z.optional(texts),
   receives: texts,
   oldest: z.optional(text.check(z.regex(/\d/))),
-  json: flag,
+  json: onlyTrue,
   words: z.array(word),
   harmless: z.array(z.strictObject({ ...entry, why: text })),
   agents: z.array(
@@ -129,7 +129,7 @@ const sections = z.strictObject({
   gone: z.optional(z.array(z.strictObject({ release: text, why: text }))),
   services: z.array(z.strictObject({ name: text, methods: z.array(method) })),
   messages: z.array(
-    z.strictObject({ name: text, external: flag, fields: z.array(field), reserved }),
+    z.strictObject({ name: text, external: onlyTrue, fields: z.array(field), reserved }),
   ),
   enums: z.array(
     z.strictObject({

@@ -1,5 +1,9 @@
 // The reference for what a contract decides. It is written to be read, not to be fast: the check
 // and the gate are both tested against it.
+//
+// Random messages go through both it and the gates. For random edits, every small message is
+// evaluated under both contracts, and the comparison must agree. Each row of the tables in `explain`,
+// `diff` and the reference is evaluated as a message.
 
 import { known } from "../../base/collections.js";
 import {

@@ -1,5 +1,8 @@
 // What `with` and `when` mean. `evaluate`, the comparison's search and the tables that people read all
 // ask here. The gates cannot, so they are tested against `evaluate`.
+//
+// A *decision* is something of which a message picks at most one alternative, such as a `oneof`. A
+// *command* is one alternative, such as the arm `stop`. A *list* is some commands of one decision.
 
 import { derived, ensure } from "../../base/collections.js";
 import type { OwnedEntry } from "../contract.js";

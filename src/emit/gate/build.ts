@@ -53,7 +53,7 @@ export function not(of: Expression): Expression {
   return typeof of === "object" && of.kind === "not" ? of.of : { kind: "not", of };
 }
 
-/** `decisive` is the flag that settles the whole. Its opposite adds nothing. */
+/** `decisive` is the value that settles the whole. Its opposite adds nothing. */
 function joined(kind: "and" | "or", decisive: boolean, all: Expression[]): Expression {
   if (all.includes(decisive)) return decisive;
   const of = all

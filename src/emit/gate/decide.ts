@@ -69,7 +69,7 @@ export function decide(place: VerdictSite, { use, entries }: NamedUse): Statemen
   if (groups.length === 1 && lists.length === 1) return applying([], uncovered);
   const isCovered: Variable = { kind: "local", name: names.name("is covered") };
   return [
-    { kind: "let", name: isCovered.name, type: "flag", value: false },
+    { kind: "let", name: isCovered.name, type: "bool", value: false },
     ...applying([set(isCovered, true)]),
     ...when(and(not(isCovered), isClosed), uncovered),
   ];

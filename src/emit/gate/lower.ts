@@ -1,4 +1,9 @@
 // Lowers a contract to a gate's program. docs/architecture.md says how the parts fit.
+//
+// A gate makes one pass, and records each use that is uncovered or needs a word which the peer lacks.
+// If it records none, the message is allowed. Its `needs` is the same pass for a peer with no words,
+// and `wordsOf` is lowered from `announced` in the same way. prune.ts then drops the functions that
+// nothing calls and the locals that nothing reads.
 
 import { derived, groupBy, known, sortedBy } from "../../base/collections.js";
 import { allEntries, type Contract, contractsIn, liveWords } from "../../contract/contract.js";
@@ -133,7 +138,7 @@ function aroundOf({ contract, questions, around }: Reading): Program["around"] {
     const about = "use" in question ? question.use : question.decision;
     const member = "oneof" in about ? about.oneof : fieldOf(contract, about).name;
     return [
-      { name, type: "use" in question ? "flag" : "text", comment: `${question.type}.${member}` },
+      { name, type: "use" in question ? "bool" : "text", comment: `${question.type}.${member}` },
     ];
   });
 }

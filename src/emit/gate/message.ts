@@ -1,4 +1,8 @@
 // Lowers one message to a function: a loop with a case for each field.
+//
+// Fields come in any order, so a use whose list or condition reads its own message is judged when
+// that message ends. Where one reads an outer message, a *peek* function first finds the answers in
+// that message.
 
 import { ensure, known } from "../../base/collections.js";
 import { isFollowed } from "../../contract/masks.js";
@@ -106,7 +110,7 @@ function ask(draft: Draft, question: Lookup): Expression {
     }
     const message = known(contract.messages, draft.type);
     const ifAbsent = has(use, { nearest: () => ({ message, settings: [] }) });
-    const answer = declare("flag", ifAbsent);
+    const answer = declare("bool", ifAbsent);
     if (ifAbsent) watch(draft, wholeField(draft, use.field), [set(answer, false)]);
     // Where only the zero has the use, no element on the wire can.
     if (isPossible(contract, use)) watch(draft, use, [set(answer, true)]);
@@ -153,7 +157,7 @@ export function readMessage(reading: Reading, type: string, globals: Namer): Gat
       return [];
     }
     const text = spellField(contract, use);
-    const isUsed = local(draft, `used ${text}`, ["uses", text], "flag", false);
+    const isUsed = local(draft, `used ${text}`, ["uses", text], "bool", false);
     watch(draft, use, [set(isUsed, true)]);
     return when(isUsed, verdict);
   });
@@ -256,7 +260,7 @@ function singleGuard(draft: Draft, field: Field, isPeek: boolean): Statement[] {
   }
   const isMessage = childOf(field) !== undefined && !isExternal(contract, field.type);
   if (isPeek || !isSingular(field) || !(isMessage || isAsked(draft, field))) return [];
-  const seen = local(draft, `seen ${field.number}`, ["seen", field.name], "flag", false);
+  const seen = local(draft, `seen ${field.number}`, ["seen", field.name], "bool", false);
   return [set(seen, reader("once", seen))];
 }
 

@@ -20,7 +20,7 @@ export interface Program {
   /** The names of the received roots that announce words, in both directions. */
   announcers: string[];
   /** What the messages around a use say. Each is "" or false at the start of a pass. */
-  around: { name: Name; type: "text" | "flag"; comment: string }[];
+  around: { name: Name; type: "text" | "bool"; comment: string }[];
   /** `dispatch_sent` and `dispatch_received` come first. Each takes only the reader. */
   functions: GateFunction[];
 }
@@ -71,7 +71,7 @@ export type Wire = "VARINT" | "FIXED64" | "LENGTH" | "FIXED32" | "EITHER";
 export type Statement =
   | Call
   /** A local that is assigned later, and is read somewhere. One of `keys` starts as no keys. */
-  | { kind: "let"; name: Name; type: "text" | "flag" | "count" | "keys"; value?: Expression }
+  | { kind: "let"; name: Name; type: "text" | "bool" | "count" | "keys"; value?: Expression }
   | { kind: "const"; name: Name; value: Expression }
   | { kind: "set"; target: Variable; value: Expression }
   | { kind: "increment"; target: Variable }
@@ -96,7 +96,7 @@ export type Variable =
   | { kind: "reader"; name: "field" | "type" };
 
 export type Expression =
-  /** A text for people, a small number, or a flag. */
+  /** A text for people, a small number, or a bool. */
   | string
   | number
   | boolean

@@ -17,7 +17,7 @@ import { goString as quoted } from "./syntax.js";
 /** Each word's constant, which is its place in `knownWords`. */
 type Constants = Map<string, string>;
 
-const TYPES = { text: "string", flag: "bool", count: "int", keys: "keySet" };
+const TYPES = { text: "string", bool: "bool", count: "int", keys: "keySet" };
 
 function indent(lines: string[]): string[] {
   return lines.map((line) => `\t${line}`);

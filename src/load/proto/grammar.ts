@@ -1,4 +1,7 @@
 // Reads messages, enums, services and extensions, by recursive descent.
+//
+// capword has its own parser because protobufjs's refuses some valid files and gives no lines.
+// test/load/descriptors.test.ts holds it to buf's descriptors and lines.
 import {
   derivedJsonName,
   MAX_FIELD_NUMBER,

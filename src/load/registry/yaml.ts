@@ -1,3 +1,5 @@
+// Reads the registry's YAML. js-yaml is faster than `yaml`, but refuses a list whose closing bracket
+// stands under its key, as users' registries may have it.
 import {
   isAlias,
   isCollection,
