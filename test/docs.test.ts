@@ -29,6 +29,29 @@ test("the registry that its page starts from generates", () => {
   expect(brief.generate()).toContain("Wrote generated/capabilities.ts");
 });
 
+test("the registry page's with lists, harmless and agents load", () => {
+  const { covers, harmless, agents } = parse(blocks("docs/registry.md", "yaml").slice(1).join(""));
+  const loaded = project({
+    proto: `syntax = "proto3";
+      message PlatformCommand { string trace_id = 1; ProxmoxCommand proxmox = 2; Job job = 3; }
+      message ProxmoxCommand { Kind kind = 1; oneof op { Options start = 2; Options stop = 3; } }
+      message Options { bool force = 1; }
+      message Job { Action action = 1; bool dry_run = 2; }
+      message Volume { bool encrypted = 1; }
+      enum Kind { RESOURCE_KIND_VM = 0; RESOURCE_KIND_CONTAINER = 1; }
+      enum Action { ACTION_RUN = 0; ACTION_DELETE = 1; }
+      service Controller { rpc Create(Volume) returns (Volume); }
+      service Node { rpc Stage(Volume) returns (Volume); }`,
+    protocol: { sends: ["PlatformCommand"], calls: ["Controller", "Node"] },
+    words: { "proxmox.lxc": covers, "proxmox.lxc.hardware": [], "proxmox.lxc.reinstall": [] },
+    harmless,
+    agents,
+  });
+  expect(findingsBetween(undefined, loaded).filter(({ severity }) => severity === "error")).toEqual(
+    [],
+  );
+});
+
 test("adding a word works as its page says", () => {
   const repo = releasedExample();
   follow("docs/adding-a-word.md", repo);
@@ -98,7 +121,7 @@ test("each example and each spelling of the uses page loads", () => {
   const [proto] = blocks("docs/uses.md", "proto");
   const examples = blocks("docs/uses.md", "yaml").map((text) => parse(text));
   const spellings = [...page("docs/uses.md").matchAll(/^\| `(.+?)` \|/gm)].map(([, use]) => use);
-  expect([examples.length, spellings.length]).toEqual([5, 10]);
+  expect([examples.length, spellings.length]).toEqual([4, 10]);
   for (const { protocol, words } of [...examples, { words: { all: spellings } }]) {
     const roots = { sends: ["Job"], receives: ["Hello"] };
     const loaded = project({ proto, protocol: { ...roots, ...protocol }, words });

@@ -41,11 +41,11 @@ test("every name that the page gives is in the view", () => {
     [
       ...page("docs/templates.md")
         .split(heading)[1]
-        .split("\n\n")[0]
-        .matchAll(/^\| (`.*?) \|/gm),
+        .split("\n## ")[0]
+        .matchAll(/^- (`.*?`):/gm),
     ].flatMap(([, cell]) => cell.replaceAll("`", "").split(", "));
-  const top = names("| Name |").map((name) => `{{${name}}}`);
-  const inner = [...names("| A word's |").map((name) => `{{${name}}}`), ...names("| Helper |")];
+  const top = ["mark", ...names("## The view")].map((name) => `{{${name}}}`);
+  const inner = [...names("## A word").map((name) => `{{${name}}}`), ...names("## Helpers")];
   const [{ text }] = render(
     loadFiles(withTemplate(`${top.join("\n")}{{#each words}}${inner.join("\n")}{{/each}}`)),
   );

@@ -28,7 +28,7 @@ const use = about(
 );
 
 const limit = optional(
-  "The commands that the use is limited to: arms of one oneof, values of one enum field, or methods, services and sent roots. `any` is no limit.",
+  "The commands that the use is limited to: arms of one oneof, values of one enum field, or methods, services and sent roots. `any` is no limit. The use must be able to travel with them. A whole enum field cannot have a list: put it on each value. A repeated field's values are not commands.",
   z.union([z.literal("any"), texts]),
 );
 
@@ -61,7 +61,7 @@ const example = z
   .check(z.meta({ oneOf: [{ required: ["send"] }, { required: ["steps"] }] }));
 
 const when = optional(
-  "Conditions, each a use or `not` and a use. The entry counts only where all hold, and closes nothing elsewhere.",
+  "Conditions, each a use or `not` and a use. The entry counts only where all hold, and refuses nothing elsewhere. A bare field name belongs to the use's own message. A root, a service or a method is true of the message that is being judged.",
   texts,
 );
 
@@ -90,7 +90,7 @@ const word = z
       z.union([text, z.number()]),
     ),
     constant: optional(
-      "The constants' name, or a name for each language.",
+      "The constants' name, or a name for each language. Default: the word in capitals, with _ for punctuation. Go respells the word or a shared name: proxmox.lxc and PROXMOX_LXC are ProxmoxLxc, and OpAMP keeps its capitals. It must differ from every other generated name, such as WORDS or the Go gate's Peer.",
       z.union([
         text,
         z.strictObject({
@@ -101,15 +101,21 @@ const word = z
       ]),
     ),
     aliases: optional(
-      "Other names for the constants, so that older call sites compile.",
+      "Other names for the constants, so that older call sites compile. A name with several parts makes an object or a module. In Go, declare other names in a package of your own.",
       z.strictObject({
         typescript: optional("Such as OLD_NAME or Group.Member.", texts),
         rust: optional("Such as OLD_NAME or module::NAME.", texts),
       }),
     ),
-    reworded: optional("Reasons for editing `means`. Append one for each edit.", z.array(prose)),
+    reworded: optional(
+      "Reasons for editing `means` or `examples`. Append one for each edit.",
+      z.array(prose),
+    ),
     tightens: optional("Why this new word must refuse messages that are sent today.", prose),
-    retired: optional("Why the word no longer counts. Final.", prose),
+    retired: optional(
+      "Why the word no longer counts. Final. Its covers are then ignored, and you may delete them.",
+      prose,
+    ),
     provisional: optional(
       "For a word older than the registry, while its owners work out what it covers. Set only at first adoption.",
       z.boolean(),
@@ -121,31 +127,43 @@ const output = z.union([
   text,
   z.strictObject({
     path: about("Where to write it, relative to the registry.", text),
-    cite: optional("How the other generated files refer to it.", text),
-    header: optional("Text, such as a licence, that the file starts with as a comment.", text),
-    package: optional("The package of a Go output. Default: the name of its folder.", text),
+    cite: optional(
+      "How the other generated files refer to it. Default: its path from the root of the registry's repository.",
+      text,
+    ),
+    header: optional(
+      "Text, such as a licence, that the file starts with as a comment. At most 2,000 characters. A template writes its own.",
+      text,
+    ),
+    package: optional(
+      "The package of a Go output. Default: that of the other Go output in its folder, or else the folder's name. Required if the path names no folder, as in words.go.",
+      text,
+    ),
     template: optional("Your own Handlebars file, relative to the registry.", text),
   }),
 ]);
 
 const protocol = z.strictObject({
   include: optional(
-    "Import roots, as protoc's -I: a folder, or prefix=folder. Default: the registry's folder, or the modules of buf.yaml.",
+    "Import roots, as protoc's -I: a folder, or prefix=folder. Default: the registry's folder, or the modules of buf.yaml. With github.com/org/repo=., the import github.com/org/repo/a.proto is ./a.proto. Links to folders are followed, except Bazel's bazel-* links and those that lead back up. In a release, only links to what git holds are followed.",
     texts,
   ),
   files: optional(
-    "The files or folders to read. An item that starts with ! is left out of those folders. Default: every .proto under the first root.",
+    "The files or folders to read. An item that starts with ! is left out of those folders. Default: every .proto under the first folder of include, outside hidden folders and node_modules. Imports are read too. An extension counts only if its file is read.",
     texts,
   ),
-  descriptors: optional("A binary FileDescriptorSet to read in place of .proto files.", text),
+  descriptors: optional(
+    "A binary FileDescriptorSet to read in place of .proto files. All of it is read. Findings still point into the protos under include, if they are there.",
+    text,
+  ),
   external: optional(
-    "Packages, or single types by their full names, that are leaves: their files need not be there, and their insides are not watched.",
+    "Packages, or single types by their full names, that are leaves: their files need not be there, and their insides are not watched. A package includes the packages below it. No item may take in a root. Making a watched type external is an error.",
     z.array(z.string().check(z.regex(/^\w+(\.\w+)*$/, "must be a package, such as google.rpc"))),
   ),
   sends: optional("Messages that the platform sends.", texts),
   calls: optional("gRPC services that the platform calls.", texts),
   serves: optional(
-    "gRPC services that agents call. The platform sends their responses, and receives their requests.",
+    "gRPC services that agents call. The platform sends their responses, and receives their requests. A new method needs no word, since an old agent never calls it.",
     texts,
   ),
   receives: optional("Messages that come back. A service means its responses.", texts),
@@ -154,7 +172,7 @@ const protocol = z.strictObject({
     z.record(z.string(), z.union([text, texts])),
   ),
   json: optional(
-    "Messages may travel as JSON, so the names of fields and enum values are part of the wire.",
+    "Messages may travel as JSON, so the names of fields and enum values are part of the wire. So is each json_name, but not the names inside an embedded bytes field. A rename passes again only after a release without this key.",
     z.boolean(),
   ),
   bits: optional(
@@ -197,7 +215,7 @@ const direction = {
     ),
   ),
   agents: section(
-    "What each build announces. Each must list every word: under announces, conditional or declines.",
+    "What each build announces. Each must list every word: under announces, conditional or declines. Its name becomes a constant's, so it is spelled as a word is, though it may have spaces.",
     z.record(z.string(), z.nullable(agent)),
   ),
   verify: section(
