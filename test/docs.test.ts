@@ -58,7 +58,9 @@ test("adding a word works as its page says", () => {
   expect(repo.read("generated/capabilities.rs")).toMatch(/#\[deprecated.*PROXMOX_SNAPSHOT/s);
 });
 
-test.each(["README.md", ...readdirSync(join(ROOT, "docs")).map((name) => `docs/${name}`)])(
+const PAGES = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
+
+test.each(["README.md", ...PAGES.map((name) => `docs/${name}`)])(
   "the links of %s lead somewhere",
   (name) => {
     for (const [, path, anchor] of page(name).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {

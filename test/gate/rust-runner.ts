@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { folder, ROOT } from "../support/folder.js";
 import { gateSource } from "./typescript-gate.js";
 
-/** The stack that docs/rust-gate.md says is enough without optimisation. */
+/** The stack that docs/gate.md says is enough without optimisation. */
 const STACK = 128 * 1024;
 
 /** The build is not optimised, so an overflow panics. A request names its `protocol` by position. */

@@ -1,4 +1,4 @@
-// Compiles the recipe of the Go gate's page, and runs the tests of grpc-go/ against it on loopback.
+// Compiles docs/recipes/grpc.go, and runs the tests of grpc-go/ against it on loopback.
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
@@ -6,8 +6,9 @@ import { blocks } from "../support/docs.js";
 import { EXAMPLE_PROTO, example, ROOT, tool } from "../support/folder.js";
 import { go, MODULE } from "../support/go.js";
 import { hasProgram } from "../support/needs.js";
+import { recipe } from "./project.js";
 
-const PAGE = "docs/go-gate.md";
+const PAGE = "docs/gate.md";
 const TESTS = join(ROOT, "test/recipes/grpc-go");
 const SERVICE = `
 option go_package = "${MODULE}/pb";
@@ -28,7 +29,7 @@ test.runIf(hasProgram("go", "-C", TESTS, "list", "-m"))(
       .edit("capabilities.yaml", /^( +)- send:/gm, "$1- root: fleet.v1.PlatformCommand\n$1  send:")
       .edit("capabilities.yaml", /^outputs:\n( .*\n)+/m, blocks(PAGE, "yaml")[0])
       .edit(EXAMPLE_PROTO, /$/, SERVICE)
-      .write({ "agent.go": blocks(PAGE, "go")[1] });
+      .write({ "agent.go": recipe("grpc.go").replace(/^.*\n\/\/go:build ignore\n\n/, "") });
     cpSync(TESTS, project.path, { recursive: true });
     project.generate("--against", "none");
     const plugins = ["protoc-gen-go", "protoc-gen-go-grpc"].map((name) => ({

@@ -1,19 +1,23 @@
-// The example project, with the code of docs/gate.md in the files that its first lines name.
-import { symlinkSync } from "node:fs";
+// The example project, with the TypeScript of docs/gate.md and docs/recipes.
+import { readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { blocks } from "../support/docs.js";
+import { blocks, page } from "../support/docs.js";
 import { example, ROOT, tool } from "../support/folder.js";
 
 const PAGE = "docs/gate.md";
 const CONDITIONAL = "conditional: { proxmox.lxc.hardware: Only as root. }";
 
-export function recipes(language) {
-  const named = blocks(PAGE, language).map((text) => {
+export const recipe = (name) => page(`docs/recipes/${name}`);
+
+/** A block of the page goes in the file that its first line names. */
+export function typescriptFiles() {
+  const shown = blocks(PAGE, "ts").map((text) => {
     const name = /^\/\/ (\S+)\n/.exec(text)?.[1];
     if (!name) throw new Error(`A block of ${PAGE} does not start with its file's name:\n${text}`);
     return [name, text];
   });
-  return Object.fromEntries(named);
+  const shipped = readdirSync(join(ROOT, "docs/recipes")).filter((name) => name.endsWith(".ts"));
+  return Object.fromEntries([...shown, ...shipped.map((name) => [name, recipe(name)])]);
 }
 
 export function recipeProject() {
@@ -28,7 +32,7 @@ export function recipeProject() {
     )
     .edit("capabilities.yaml", "reinstall, proxmox.lxc.hardware]", `reinstall]\n    ${CONDITIONAL}`)
     .edit("proto/fleet/v1/agent.proto", /$/, blocks(PAGE, "proto")[0])
-    .write({ "package.json": '{ "type": "module" }', ...recipes("ts") });
+    .write({ "package.json": '{ "type": "module" }', ...typescriptFiles() });
   project.generate("--against", "none");
   symlinkSync(join(ROOT, "node_modules"), join(project.path, "node_modules"));
   const plugin = { local: tool("protoc-gen-es"), out: "gen", opt: "target=ts" };

@@ -1,4 +1,4 @@
-// Compiles the code of docs/gate.md, and runs it against the real libraries on loopback.
+// Compiles the code of docs/gate.md and docs/recipes, and runs it against real libraries on loopback.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync } from "node:fs";
@@ -15,7 +15,7 @@ import { cargo, TARGET } from "../support/cargo.js";
 import { page } from "../support/docs.js";
 import { ROOT, tool } from "../support/folder.js";
 import { hasProgram } from "../support/needs.js";
-import { recipeProject, recipes } from "./project.js";
+import { recipe, recipeProject, typescriptFiles } from "./project.js";
 import { connectServer, grpcAgent, grpcClient, grpcDefinition } from "./servers.js";
 
 const HELLO = { version: "1.5.0", capabilities: ["proxmox.lxc", "proxmox.lxc.reinstall"] };
@@ -47,7 +47,7 @@ const encodings = () => strings.mock.calls.filter(([text]) => text === TEMPLATE)
 beforeEach(() => void strings.mockClear());
 
 test("the recipes compile, and what goes round the gate does not", () => {
-  const files = { ...recipes("ts"), "usage.ts": page("test/recipes/usage.ts") };
+  const files = { ...typescriptFiles(), "usage.ts": page("test/recipes/usage.ts") };
   const flags = "--strict --noEmit --skipLibCheck --module nodenext --types node --lib es2023";
   const result = project
     .write(files)
@@ -308,7 +308,10 @@ test.runIf(hasProgram("cargo"))(
   async () => {
     const crate = project.sub("tonic");
     cpSync(join(ROOT, "test/recipes/tonic"), crate.path, { recursive: true });
-    crate.sub("src").write(recipes("rust"));
+    crate.sub("src").write({
+      "client.rs": recipe("tonic-client.rs"),
+      "connection.rs": recipe("tonic-connection.rs"),
+    });
     cargo(crate, ["build", "--locked", "--quiet"]);
     const { address, arrived, replace } = await grpcAgent(grpcDefinition(pb.Agent), HELLO);
     const program = spawn(join(TARGET, "debug/tonic-recipe"), [address], {

@@ -1,4 +1,4 @@
-// Is type-checked beside the recipes of docs/gate.md, and never run.
+// Is type-checked beside the code of docs/gate.md and docs/recipes, and never run.
 import { type ConnectRouter, createClient } from "@connectrpc/connect";
 import { createGrpcTransport } from "@connectrpc/connect-node";
 import { type Client, type MethodDefinition, makeGenericClientConstructor } from "@grpc/grpc-js";

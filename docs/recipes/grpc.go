@@ -1,40 +1,17 @@
-# The Go gate
+// Delete the build line from your copy. It keeps `go build ./...` from finding this in node_modules.
+//go:build ignore
 
-The `go-gate` output is [the gate](gate.md) for a sender written in Go, and `go` gives the constants. They need Go 1.22 and only the standard library. The package is the folder's name, unless the output gives `package`.
-
-```yaml
-outputs:
-  go: caps/words.go
-  go-gate: caps/gate.go
-```
-
-```go
-peer := caps.NewPeer(hello.Version, hello.Capabilities)
-var refusal *caps.Refusal
-if err := peer.Check(caps.RootPlatformCommand, bytes); errors.As(err, &refusal) {
-	return fmt.Errorf("not sent (%s): %w", refusal.Reason, err)
-}
-```
-
-| API | Does |
-| --- | --- |
-| `NewPeer(version, words)` | Makes one connection's `*Peer`, which is safe for concurrent use. |
-| `peer.Supports(word)` | Answers for one word. |
-| `peer.Check(root, bytes)` | Returns nil or a `*Refusal`. `root` is a message's full name or a gRPC path. |
-| `peer.Checked(root, bytes)` | The same, and returns a `Checked`, with `Root()` and `Bytes()`. |
-| `peer.Outdated()`, `peer.OutdatedPlatform()` | With `oldest`: the refusal that every message will get, or nil. |
-| `Needs(root, bytes)` | Returns the words that a message needs. |
-| `WordsOf(root, bytes, previous...)` | Returns the words that a message announces. With `announced`, pass the words so far as `previous`, for [reports that leave out what has not changed](gate.md#reports-that-leave-out-what-has-not-changed). |
-| `RootPlatformCommand`, `RootAgentRun`… | A constant for each message or method that is sent or announces words. Use these: `WordsOf` finds no words in a mistyped root. Roots that would share a name are spelled out, as in `Root_fleet_v1_Hello`. |
-| `Refusal` | An error with `Reason`, `Missing`, `Uses`, `AgentVersion`, `Message`, `Broken` and `Conditional`. |
-
-## grpc-go
-
-grpc-go reconnects and resends by itself, perhaps to an agent that was rolled back. So `Connect` dials once, and your `greet` asks for the agent's words on that connection. Once it ends, calls fail as `Unavailable`, even if queued, retried or wait-for-ready: `Close` it and `Connect` again. Dial the agent itself, since a proxy hides a change of agent.
-
-List the service under `calls`, and pass the `Conn` to its generated client: `pb.NewAgentClient(conn)`.
-
-```go
+// Package agent gates grpc-go. List the service under `calls`, and pass the Conn to its generated
+// client: pb.NewAgentClient(conn).
+//
+// grpc-go reconnects and resends by itself, perhaps to an agent that was rolled back. So Connect
+// dials once, and your greet asks for the agent's words on that connection. Once it has ended,
+// calls fail as Unavailable, even if they are queued, retried or wait-for-ready: Close it and
+// Connect again. Dial the agent itself: a proxy that balances calls hides a change of agent.
+//
+// A refused call or Send sends no message, and returns a *caps.Refusal for errors.As. After a
+// refused Send the stream stays open: go on, or cancel its context. Interceptors see each request
+// as a caps.Checked.
 package agent
 
 import (
@@ -151,6 +128,3 @@ func (verbatim) Unmarshal(bytes []byte, reply any) error {
 	}
 	return fmt.Errorf("the reply is a %T, not a proto.Message", reply)
 }
-```
-
-A refused call or `Send` sends no message, and returns a `*caps.Refusal` for `errors.As`. After a refused `Send` the stream stays open: go on, or cancel its context. Interceptors see each request as a `caps.Checked`.
