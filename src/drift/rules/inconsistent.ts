@@ -15,7 +15,7 @@ export const inconsistent: Rule<FleetViews> = {
   title: "A version does not predict what its agents announce",
   explanation: `Either agents of one version announce different lists of words, or an agent contradicts a word's \`since\`: it is older and has the word, or it is that version or newer and lacks it. An agent is free to lack a \`conditional\` word, or one that is \`broken\` in its version.
 
-The gate goes by words and never by versions, so no command is misjudged. But a refusal quotes \`since\` as a hint, which may then mislead. Correct \`since\`, or find out how those agents were built.`,
+The gate does not judge by \`since\`, so no command is misjudged. But a refusal quotes it as a hint, which may then mislead. Correct \`since\`, or find out how those agents were built.`,
 
   example: {
     story: "The registry says that lxc came in 1.4.0, and an older agent announces it.",
