@@ -23,7 +23,7 @@ test("the schema that the example names is current, and describes every key", ()
 
 test("the manual names every key of the schema, in code font", () => {
   const spans = readdirSync(join(ROOT, "docs"))
-    .filter((name) => name !== "rules.md")
+    .filter((name) => name.endsWith(".md") && name !== "rules.md")
     .flatMap(
       (name) =>
         page(`docs/${name}`)
