@@ -35,7 +35,7 @@ export function addDrift(program: Command): void {
       "exports of announcements: JSON Lines, a JSON array or CSV, gzipped or not, or -",
     )
     .addOption(againstOption())
-    .option("--max-age <age>", "an agent not seen within this is silent", "30d")
+    .option("--max-age <age>", "an agent with no record this recent is unseen", "30d")
     .option(
       "--retire <word>",
       "list the agents that lack this word, and fail if there are any",

@@ -23,7 +23,7 @@ import { otherSide } from "./rules/other-side.js";
 import { viewFleet } from "./view-fleet.js";
 
 export interface DriftOptions extends CompareOptions, ReadOptions {
-  /** Such as `30d`, the default. An agent not seen within it is silent. */
+  /** Such as `30d`, the default. An agent with no record this recent is unseen. */
   maxAge?: string;
   /** A word that every agent must have. */
   retire?: string;
@@ -169,7 +169,7 @@ export async function drift(
     disputed: fleet.disputed,
     reverse: side.isReverse,
     agents: headcount(builds),
-    silent: headcount(builds, "silent"),
+    silent: headcount(builds, "unseen"),
     words: words.map((view) => wordRow(view, builds)),
     ...versionRows(words, fleet, isBrief ? MOST_VERSIONS : undefined),
     findings: isBrief ? foldNotes(findings) : findings,

@@ -35,7 +35,7 @@ test("three views that agree are green, and say what was read", () => {
   );
 });
 
-test("a rollout is a note, which counts silent agents apart", () => {
+test("a rollout is a note, which counts unseen agents apart", () => {
   const { code, report, found } = judged(released, [
     agent("a", "1.10.0", ALL),
     agent("b", "1.5.10", [LXC, REINSTALL], LONG_AGO),
@@ -48,7 +48,7 @@ test("a rollout is a note, which counts silent agents apart", () => {
     1,
   ]);
   expect(report.findings[0].message).toMatch(
-    /2 agents \(1 silent\) on 1.5.9 and 1.5.10.*refused .* with get_hardware/s,
+    /2 agents \(1 unseen\) on 1.5.9 and 1.5.10.*refused .* with get_hardware/s,
   );
 });
 
@@ -105,7 +105,7 @@ test("a version that does not predict its words is a note", () => {
   ]);
 });
 
-test("--retire lists who lacks the word, silent ones included", () => {
+test("--retire lists who lacks the word, unseen ones included", () => {
   const agents = [agent("a", "1.6.0", ALL), agent("asleep", "1.4.0", [LXC], LONG_AGO)];
   expect(drift(released, agents, "--retire", LXC)).toMatchObject({
     code: 0,
@@ -113,12 +113,12 @@ test("--retire lists who lacks the word, silent ones included", () => {
   });
   expect(drift(released, agents, "--retire", HARDWARE)).toMatchObject({
     code: 1,
-    out: expect.stringMatching(/asleep +1.4.0 +2020-01-01 00:00 UTC \(silent\)/),
+    out: expect.stringMatching(/asleep +1.4.0 +2020-01-01 00:00 UTC \(unseen\)/),
   });
 });
 
 test.each([
-  ["only silent agents", released, [agent("a", "1", [], LONG_AGO)], [], "older than --max-age 30d"],
+  ["only unseen agents", released, [agent("a", "1", [], LONG_AGO)], [], "older than --max-age 30d"],
   ["no records", released, [], [], "has no records"],
   ["no release", example().init(), [agent("a", "1", [])], [], "no released lock"],
   [
@@ -215,7 +215,7 @@ test("an agent below oldest fails, as does one whose version has no number", () 
   ]);
   expect([code, report.findings[0].rule]).toEqual([1, "outdated"]);
   expect(report.findings[0].message).toContain(
-    "leaves out 2 agents (1 silent) on 1.5.9 and nightly",
+    "leaves out 2 agents (1 unseen) on 1.5.9 and nightly",
   );
 });
 

@@ -16,7 +16,7 @@ async function read(content, options = {}, size = 65_536) {
   );
   return fleet.builds.map(
     ({ example, version, words, recent }) =>
-      `${example.id} ${version} [${[...words]}] ${recent ? "recent" : "silent"}`,
+      `${example.id} ${version} [${[...words]}] ${recent ? "recent" : "unseen"}`,
   );
 }
 
@@ -45,7 +45,7 @@ test.each([
   ["a JSON array in a cell", CSV.replace('"a,b"', '"[""a"", ""b""]"')],
   ["two files joined", `${CSV}${CSV}`],
 ])("%s", async (_, content) => {
-  for (const size of [65_536, 1]) expect(await read(content, {}, size)).toEqual(["é1 1.10 [a,b] recent", "2 nightly [] silent"]);
+  for (const size of [65_536, 1]) expect(await read(content, {}, size)).toEqual(["é1 1.10 [a,b] recent", "2 nightly [] unseen"]);
 });
 
 test("the latest record counts, then the later line, and one with no time is recent", async () => {
@@ -68,7 +68,7 @@ test("other names and ambiguous dates are read once they are explained", async (
   const columns = { id: "host", seen: "Updated at" };
   expect(
     await read("host,version,words,updated_at\na,1,w,01/02/2025", { columns, dates: "dmy" }),
-  ).toEqual(["a 1 [w] silent"]);
+  ).toEqual(["a 1 [w] unseen"]);
   await expect(read(CSV, { columns: { seen: "updated" } })).rejects.toThrow('has no "updated"');
 });
 

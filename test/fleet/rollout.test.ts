@@ -316,7 +316,7 @@ describe("times", () => {
     expect(await ask(csv(`a,1,base,,${seen}`))).toMatchObject({ future: undefined, silent: 0 });
   });
 
-  test("PostgreSQL's -infinity is silent, and an array's bounds are skipped", async () => {
+  test("PostgreSQL's -infinity is unseen, and an array's bounds are skipped", async () => {
     const never = 'a,1,"[0:1]={base,backup}",,-infinity';
     const result = await ask(csv(never, "b,1,[0:0]={base},,"), { retire: "gpu" });
     expect(result).toMatchObject({
@@ -358,9 +358,34 @@ describe("what an export leaves open", () => {
         { id: "2", values: [null, "acme"] },
       ],
       emptied: [null],
+      leftOut: [null, "acme"].map((value) => ({ value, lacks: [{ word: "backup", agents: 1 }] })),
       inDoubt: [null],
     });
   });
+
+  const SHARED = ["1,1.3.0,,acme,2020-01-01", `1,1.8.0,backup,globex,${inHours(-1)}`];
+  const OTHERS = Array.from({ length: 100 }, (_, id) => `x${id},1.8.0,backup,a${id},`);
+  test.each([
+    ["has no other agent", 95, [], ["0 of 0", "0", "░░░░░░░░░░ 0%", "in doubt"]],
+    ["is asked for no minimum", undefined, [], ["0 of 0", "0", "░░░░░░░░░░ 0%"]],
+    [
+      "is one of too many to list",
+      95,
+      [...OTHERS, "2,1.8.0,backup,acme,"],
+      ["1 of 1", "0", "██████████ 100%", "in doubt"],
+    ],
+  ])(
+    "a tenant whose shared id lacks the word heads the table, where it %s",
+    async (_, min, rows, cells) => {
+      const report = await brief(csv(...SHARED, ...rows), { ...BACKUP, min, by: "tenant" });
+      const [text, markdown, html] = inEachFormat(report);
+      const lines = text.split("\n");
+      const first = lines[lines.findIndex((line) => /^tenant +Ready +Unseen/.test(line)) + 1];
+      expect(first.split(/ {2,}/)).toEqual(["acme", ...cells, "backup (1 left out)"]);
+      for (const page of [markdown, html]) expect(page).toMatch(/acme.*backup \(1 left out\)/);
+      for (const page of [text, markdown, html]) expect(page).not.toMatch(/[Ss]ilent|NaN/);
+    },
+  );
 
   const READY = ["2,1.8.0,backup,acme,", "3,1.8.0,backup,acme,"];
   test.each([
@@ -444,8 +469,8 @@ describe("each cause of a lack", () => {
 
   test("is counted apart from those that have the word, with one line of advice", async () => {
     const text = await printed(FLEET);
-    expect(text).toMatch(/^backup .* 2 \(1 silent\) of 4 .* 1 unannounced, 1 broken$/m);
-    expect(text).toMatch(/^gpu .* 1 \(1 silent\) of 4 .* 2 unannounced, 1 conditional$/m);
+    expect(text).toMatch(/^backup .* 2 \(1 unseen\) of 4 .* 1 unannounced, 1 broken$/m);
+    expect(text).toMatch(/^gpu .* 1 \(1 unseen\) of 4 .* 2 unannounced, 1 conditional$/m);
     expect(text.match(/They can be sent/g)).toHaveLength(1);
   });
 

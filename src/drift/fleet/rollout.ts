@@ -7,8 +7,9 @@ import { atWorst, type SharedIds, sharedIdsOf, sortedValues } from "./shared-ids
 import type { WordViews } from "./views.js";
 
 export interface Share {
-  /** Silent ones included. */
+  /** Unseen ones included. */
   agents: number;
+  /** How many are unseen. */
   silent: number;
   /** How many have all the words. */
   ready: number;
@@ -77,9 +78,9 @@ export function measureRollout(
 ): Rollout {
   const lacksIn = derived((build: Cohort) => words.flatMap(({ lackOf }) => lackOf(build) ?? []));
   const empty = (): Share => ({ agents: 0, silent: 0, ready: 0, share: 0, ok: true, lacks: [] });
-  const count = (total: Share, lacks: Lack[], isSilent: boolean): void => {
+  const count = (total: Share, lacks: Lack[], isUnseen: boolean): void => {
     total.agents++;
-    if (isSilent) total.silent++;
+    if (isUnseen) total.silent++;
     if (lacks.length === 0) total.ready++;
     for (const { word } of lacks) {
       const found = total.lacks.find((each) => each.word === word);
@@ -91,14 +92,14 @@ export function measureRollout(
 
   const whole = empty();
   const byValue = new Map<string | undefined, Share & { value: string | null }>();
-  for (const { build, silent, group } of fleet.agents()) {
+  for (const { build, unseen, group } of fleet.agents()) {
     const lacks = lacksIn(build);
-    count(whole, lacks, silent);
+    count(whole, lacks, unseen);
     if (by === undefined) continue;
     count(
       ensure(byValue, group, () => ({ value: group ?? null, ...empty() })),
       lacks,
-      silent,
+      unseen,
     );
   }
   const groups = [...byValue.values()];
@@ -107,7 +108,8 @@ export function measureRollout(
     total.ok = total.share >= (min?.percent ?? 0);
     total.lacks.sort((a, b) => compareText(a.word, b.word));
   }
-  const isReady = ({ build }: Claim): boolean => words.every(({ lackOf }) => !lackOf(build));
+  const lacksOf = ({ build }: Claim): Lack[] => words.flatMap(({ lackOf }) => lackOf(build) ?? []);
+  const isReady = (claim: Claim): boolean => lacksOf(claim).length === 0;
   const inDoubt: (string | undefined)[] = [];
   for (const [value, claims] of groupBy(fleet.claims, ({ group }) => group)) {
     const group = byValue.get(value) ?? empty();
@@ -116,7 +118,7 @@ export function measureRollout(
     group.ok = shareOf(ready, agents, min.decimals) >= min.percent;
     if (!group.ok) inDoubt.push(value);
   }
-  const sharedIds = sharedIdsOf(fleet);
+  const sharedIds = sharedIdsOf(fleet, lacksOf);
   if (sharedIds && inDoubt.length > 0) sharedIds.inDoubt = sortedValues(inDoubt);
   groups.sort(
     (a, b) =>

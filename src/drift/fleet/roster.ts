@@ -8,7 +8,7 @@ import { createWordLists, type WordList } from "./word-list.js";
 // What stands in for a time. Each sorts where its record belongs among those of one id.
 /** The record has no time. It counts as recent. */
 export const UNDATED = Number.POSITIVE_INFINITY;
-/** The record's time is yet to come. It counts as silent, and gives way to any real time. */
+/** The record's time is yet to come. It counts as unseen, and gives way to any real time. */
 export const FUTURE = -Number.MAX_VALUE;
 /** The agent was never seen. */
 export const NEVER = Number.NEGATIVE_INFINITY;
@@ -19,7 +19,7 @@ export interface Cohort extends Ranked {
   words: WordList;
   recent: number;
   /** Those not seen within the maximum age. They may come back. */
-  silent: number;
+  unseen: number;
   /** One of its agents. */
   example: Place & { id: string };
 }
@@ -39,7 +39,7 @@ export interface FleetAgent {
   id: string;
   build: Cohort;
   seen: number;
-  silent: boolean;
+  unseen: boolean;
   /** Its cell in the column of `--by`, unless that is empty. */
   group?: string;
 }
@@ -57,6 +57,7 @@ export interface Member {
   version: string;
   /** ISO 8601, where the record has a time that can be believed. */
   seen?: string;
+  /** Whether it is unseen. */
   silent: boolean;
 }
 
@@ -193,7 +194,7 @@ export function createRoster(): Roster {
           id,
           build: kindOf[slot] as Kind,
           seen,
-          silent: seen < cutoff,
+          unseen: seen < cutoff,
           group: groupOf[slot],
           standing: slot !== latest ? "left out" : isSure() ? "latest" : "maybe latest",
         };
@@ -232,10 +233,10 @@ export function createRoster(): Roster {
         rank: known(ranks, kind.version).rank,
         semver: known(ranks, kind.version).semver,
         recent: 0,
-        silent: 0,
+        unseen: 0,
         example: { id, ...placeOf(slot) },
       }));
-      build[seen < cutoff ? "silent" : "recent"]++;
+      build[seen < cutoff ? "unseen" : "recent"]++;
       if (seen === UNDATED) undated++;
       else if (seen === FUTURE) ahead++;
       else newest = Math.max(newest, seen);
@@ -256,7 +257,7 @@ export function createRoster(): Roster {
             builds.get(kindOf[slot] as Kind) as Cohort,
             seenAt[slot] as number,
           ];
-          yield { id, build, seen, silent: seen < cutoff, group: groupOf[slot] };
+          yield { id, build, seen, unseen: seen < cutoff, group: groupOf[slot] };
         }
       },
     };
@@ -278,11 +279,11 @@ function isSame(a: WordList, b: WordList): boolean {
   return a.length === b.length && a.every((word, index) => word === b[index]);
 }
 
-export function memberOf({ id, build, seen, silent }: FleetAgent | Claim): Member {
+export function memberOf({ id, build, seen, unseen }: FleetAgent | Claim): Member {
   const time = isReal(seen) ? new Date(seen).toISOString() : undefined;
-  return { id, version: build.version, seen: time, silent };
+  return { id, version: build.version, seen: time, silent: unseen };
 }
 
-export function headcount(builds: Cohort[], key?: "recent" | "silent"): number {
-  return builds.reduce((sum, build) => sum + (key ? build[key] : build.recent + build.silent), 0);
+export function headcount(builds: Cohort[], key?: "recent" | "unseen"): number {
+  return builds.reduce((sum, build) => sum + (key ? build[key] : build.recent + build.unseen), 0);
 }

@@ -7,9 +7,9 @@ export interface WordRow {
   word: string;
   registry: boolean;
   released: boolean;
-  /** How many agents have it: they announce it, and are in no broken range. Silent ones count. */
+  /** How many agents have it: they announce it, and are in no broken range. Unseen ones count. */
   live: number;
-  /** How many of those are silent. */
+  /** How many of those are unseen. */
   silent: number;
   /** How many more announce it, and are in a broken range. */
   broken?: number;
@@ -34,7 +34,7 @@ export interface VersionRow {
 }
 
 export interface Drift {
-  /** Every agent in the exports, silent ones included. */
+  /** Every agent in the exports, unseen ones included. */
   agents: number;
   silent: number;
   words: WordRow[];
@@ -64,7 +64,7 @@ export function wordRow(view: WordViews, builds: Cohort[]): WordRow {
     registry: registry !== undefined,
     released: released !== undefined,
     live: headcount(working),
-    silent: headcount(working, "silent"),
+    silent: headcount(working, "unseen"),
     broken: headcount(holders) - headcount(working) || undefined,
     conditional: headcount(unable) || undefined,
     unjudged: registry?.broken && unjudgedAmong(holders),
@@ -100,14 +100,14 @@ export function versionRows(
         for (const word of build.words) {
           const view = byName.get(word);
           if (view?.registry?.broken && view.lackOf(build)) broken.add(word);
-          else if (view) held.set(word, (held.get(word) ?? 0) + build.recent + build.silent);
+          else if (view) held.set(word, (held.get(word) ?? 0) + build.recent + build.unseen);
         }
       }
       const words = [...held].map(([word, live]) => ({ word, live }));
       return {
         version,
         agents,
-        silent: headcount(group, "silent"),
+        silent: headcount(group, "unseen"),
         words,
         broken: broken.size > 0 ? [...broken] : undefined,
       };

@@ -1,5 +1,6 @@
 // Ids with records under several values of `--by`. An agent may have moved, or two may share an id.
 import { compareText, groupBy } from "../../base/collections.js";
+import type { Lack } from "./lacks.js";
 import type { Claim, Fleet } from "./roster.js";
 
 /** An empty cell is null. */
@@ -11,6 +12,8 @@ export interface SharedIds {
   examples: { id: string; values: Value[] }[];
   /** The values that have records, and are in no agent's latest one. */
   emptied: Value[];
+  /** For each value, how many of its records lack a word and are not their id's latest. */
+  leftOut: { value: Value; lacks: { word: string; agents: number }[] }[];
   /** The values that are not below `--min` as they are counted, and may be. */
   inDoubt?: Value[];
 }
@@ -21,7 +24,10 @@ export function sortedValues(groups: Iterable<string | undefined>): Value[] {
   return [...groups].map((group) => group ?? null).sort((a, b) => compareText(a ?? "", b ?? ""));
 }
 
-export function sharedIdsOf(fleet: Fleet): SharedIds | undefined {
+export function sharedIdsOf(
+  fleet: Fleet,
+  lacksOf: (claim: Claim) => Lack[],
+): SharedIds | undefined {
   if (fleet.claims.length === 0) return undefined;
   const byId = groupBy(fleet.claims, ({ id }) => id);
   const emptied = new Set(fleet.claims.map(({ group }) => group));
@@ -30,7 +36,19 @@ export function sharedIdsOf(fleet: Fleet): SharedIds | undefined {
     id,
     values: claims.slice(0, 2).map(({ group }) => group ?? null),
   }));
-  return { count: byId.size, examples, emptied: sortedValues(emptied) };
+  const lacking = fleet.claims.filter(
+    (each) => each.standing === "left out" && lacksOf(each).length > 0,
+  );
+  const leftOut = [...groupBy(lacking, ({ group }) => group ?? null)]
+    .map(([value, claims]) => ({ value, lacks: countByWord(claims.flatMap(lacksOf)) }))
+    .sort((a, b) => compareText(a.value ?? "", b.value ?? ""));
+  return { count: byId.size, examples, emptied: sortedValues(emptied), leftOut };
+}
+
+function countByWord(lacks: Lack[]): { word: string; agents: number }[] {
+  return [...groupBy(lacks, ({ word }) => word)]
+    .map(([word, all]) => ({ word, agents: all.length }))
+    .sort((a, b) => compareText(a.word, b.word));
 }
 
 /**

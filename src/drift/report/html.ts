@@ -53,7 +53,7 @@ export function driftHtml(report: DriftReport): string {
     versions: versions.map(({ version, agents, silent }) => ({
       name: shown(version),
       agents: counted(agents, noun),
-      silent: silent > 0 && grouped(silent),
+      unseen: silent > 0 && grouped(silent),
     })),
     moreWords: rest(words, MOST_WORDS),
     words: mostTelling(words).map((row) => ({

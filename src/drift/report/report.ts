@@ -65,7 +65,7 @@ export function viewsRead(report: DriftReport): [string, string][] {
         .join("; "),
     ],
     [
-      "Silent",
+      "Unseen",
       silent > 0
         ? `${grouped(silent)} of them, not seen within ${maxAge}; counted, as they may come back`
         : `none, within ${maxAge}`,
@@ -90,7 +90,7 @@ export function wordCells(
   return {
     registry: row.changed ? "changed" : row.retired ? "retired" : row.registry ? "yes" : "no",
     released: row.released ? "yes" : "no",
-    fleet: `${grouped(live)}${silent > 0 ? ` (${grouped(silent)} silent)` : ""} of ${grouped(agents)}`,
+    fleet: `${grouped(live)}${silent > 0 ? ` (${grouped(silent)} unseen)` : ""} of ${grouped(agents)}`,
     lacking: Object.entries(causes)
       .flatMap(([cause, count]) => (count > 0 ? `${grouped(count)} ${cause}` : []))
       .join(", "),
@@ -118,6 +118,6 @@ export function memberCells({ id, version, seen, silent }: Member, name: Format)
   return [
     name(shown(id)),
     name(shown(version)),
-    `${seen ? minute(seen) : "unknown"}${silent ? " (silent)" : ""}`,
+    `${seen ? minute(seen) : "unknown"}${silent ? " (unseen)" : ""}`,
   ];
 }

@@ -6,6 +6,6 @@ export function retireVerdict(report: DriftReport): string | undefined {
   if (!report.retire) return undefined;
   const { word, lacking } = report.retire;
   if (lacking.length === 0)
-    return `Every ${nounOf(report)} announces ${word}, silent ones included, so it can be retired.`;
+    return `Every ${nounOf(report)} announces ${word}, unseen ones included, so it can be retired.`;
   return `${word} cannot be retired, as it is lacked by ${counted(lacking.length, nounOf(report))}:`;
 }

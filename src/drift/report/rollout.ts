@@ -26,12 +26,28 @@ export interface CutTable {
 
 const MOST_GROUPS = 100;
 
-export interface ShareRow extends Record<"label" | "ready" | "silent" | "lacking", string> {
+export interface ShareRow extends Record<"label" | "ready" | "unseen" | "lacking", string> {
   share: number;
   /** The share, drawn in characters. */
   bar: string;
   /** Where there is a minimum. */
   verdict?: "below" | "in doubt" | "met";
+}
+
+type Group = NonNullable<Rollout["groups"]>[number];
+
+/**
+ * The values of `--by`, with those that fail first, so that a cut table keeps them. A value whose
+ * ids all count elsewhere has no group, but needs a row if its own records lack a word.
+ */
+function tableGroups({ groups = [], sharedIds }: Rollout): Group[] {
+  const [emptied, inDoubt] = [new Set(sharedIds?.emptied), new Set(sharedIds?.inDoubt)];
+  const none = { agents: 0, silent: 0, ready: 0, share: 0, lacks: [] };
+  const uncounted = (sharedIds?.leftOut ?? [])
+    .filter(({ value }) => emptied.has(value))
+    .map(({ value }): Group => ({ value, ...none, ok: !inDoubt.has(value) }));
+  const rank = ({ ok, value }: Group): number => (ok ? 2 : inDoubt.has(value) ? 1 : 0);
+  return [...uncounted, ...groups].sort((a, b) => rank(a) - rank(b));
 }
 
 export function shareTable(
@@ -40,32 +56,49 @@ export function shareTable(
   name: Format,
   text: Format,
 ): Omit<CutTable, "rows"> & { rows: ShareRow[] } {
-  const { min, by, groups = [] } = rollout;
+  const { min, by, sharedIds } = rollout;
+  const groups = tableGroups(rollout);
+  const leftOut = new Map(sharedIds?.leftOut.map(({ value, lacks }) => [value, lacks]));
   const row = (
     label: string,
     { agents, silent, ready, share, lacks }: Share,
     isMet = true,
+    uncounted: Share["lacks"] = [],
   ): ShareRow => ({
     label,
     ready: `${grouped(ready)} of ${grouped(agents)}`,
-    silent: grouped(silent),
+    unseen: grouped(silent),
     share,
-    bar: bar(ready, agents),
-    verdict: min === undefined ? undefined : share < min ? "below" : isMet ? "met" : "in doubt",
-    lacking: text(listed(lacks.map((each) => `${each.word} (${grouped(each.agents)})`))),
+    bar: bar(ready, Math.max(agents, 1)),
+    verdict:
+      min === undefined
+        ? undefined
+        : agents > 0 && share < min
+          ? "below"
+          : isMet
+            ? "met"
+            : "in doubt",
+    lacking: text(
+      listed([
+        ...lacks.map((each) => `${each.word} (${grouped(each.agents)})`),
+        ...uncounted.map((each) => `${each.word} (${grouped(each.agents)} left out)`),
+      ]),
+    ),
   });
   const kept = groups.slice(0, MOST_GROUPS);
   return {
     head: [
       by === undefined ? "Fleet" : text(shown(by)),
       "Ready",
-      "Silent",
+      "Unseen",
       "Share",
       ...(min === undefined ? [] : [`Minimum ${min}%`]),
       "Lacking",
     ],
     rows: [
-      ...kept.map((group) => row(name(valueText(group.value)), group, group.ok)),
+      ...kept.map((group) =>
+        row(name(valueText(group.value)), group, group.ok, leftOut.get(group.value)),
+      ),
       row(`All ${nounOf(report)}s`, rollout),
     ],
     rest:
@@ -78,13 +111,13 @@ export function shareTable(
 export function shareCells({
   label,
   ready,
-  silent,
+  unseen,
   share,
   bar,
   verdict,
   lacking,
 }: ShareRow): string[] {
-  return [label, ready, silent, `${bar} ${share}%`, ...(verdict ? [verdict] : []), lacking];
+  return [label, ready, unseen, `${bar} ${share}%`, ...(verdict ? [verdict] : []), lacking];
 }
 
 function lackText({ word, cause }: Lack): string {

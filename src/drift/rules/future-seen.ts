@@ -9,7 +9,7 @@ export const futureSeen: Rule<FleetViews> = {
   title: "A record was seen in the future",
   explanation: `A record's \`seen\` is more than five minutes ahead of this machine's clock, or is \`infinity\`. A time with no zone may be local, so it is allowed 14 hours more.
 
-Such a time would keep an agent recent for ever, and would hide its later records. So the record gives way to any of the same id that has a real time, and an agent that has no other counts as silent. But it may be the latest, so \`--word\` and \`--retire\` count it if it lacks a word that the other has.`,
+Such a time would keep an agent recent for ever, and would hide its later records. So the record gives way to any of the same id that has a real time, and an agent that has no other counts as unseen. But it may be the latest, so \`--word\` and \`--retire\` count it if it lacks a word that the other has.`,
 
   example: {
     story: "A host's clock is wrong.",
@@ -33,7 +33,7 @@ Such a time would keep an agent recent for ever, and would hide its later record
       {
         place: first,
         what: `${counted(count, "record")} ${count === 1 ? "has" : "have"} a time in the future: ${example}.`,
-        consequence: `That is not believed, so ${aReceiver} with no other record counts as silent.`,
+        consequence: `That is not believed, so ${aReceiver} with no other record counts as unseen.`,
         advice: "Correct the clock that wrote it, or the export's time zone or order of dates.",
       },
     ];

@@ -10,7 +10,7 @@ export const notGone: Rule<FleetViews> = {
   title: "Agents run a release that the registry calls gone",
   explanation: `The check does not compare with a release that is listed under [\`gone\`](ci.md#when-main-is-red), so nothing protects an agent that still runs it. Update those agents, or take the entry out and mend what the check then finds.
 
-An agent runs a tag if its version is the one in the tag's name: \`1.3.0\` for \`agent-v1.3.0\`. It runs a commit if it runs a release tag of that commit, or if its version has the commit's id in it. \`..v1.3.0\` also takes in every lower version that has no tag. Silent agents count, as they may come back.`,
+An agent runs a tag if its version is the one in the tag's name: \`1.3.0\` for \`agent-v1.3.0\`. It runs a commit if it runs a release tag of that commit, or if its version has the commit's id in it. \`..v1.3.0\` also takes in every lower version that has no tag. Unseen agents count, as they may come back.`,
 
   example: {
     story: "A release is called gone while two agents still run it.",

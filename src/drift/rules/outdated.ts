@@ -9,7 +9,7 @@ export const outdated: Rule<FleetViews> = {
   id: "outdated",
   severity: "error",
   title: "Agents are older than the oldest that is served",
-  explanation: `The gate refuses every message for an agent below the registry's [\`oldest\`](registry.md#oldest). A version with no number in it, such as \`nightly\` or none, counts as below. So do silent agents' last versions, as they may come back.
+  explanation: `The gate refuses every message for an agent below the registry's [\`oldest\`](registry.md#oldest). A version with no number in it, such as \`nightly\` or none, counts as below. So do unseen agents' last versions, as they may come back.
 
 Update those agents before you release a higher \`oldest\`.`,
 
