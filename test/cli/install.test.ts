@@ -14,6 +14,7 @@ import {
   releasedExample,
   tool,
 } from "../support/folder.js";
+import { pack } from "../support/pack.js";
 
 const NODE = process.env.CAPWORD_NODE ?? process.execPath;
 
@@ -24,10 +25,7 @@ const TARBALL = INSTALL.at(-1);
 const packed = folder();
 
 beforeAll(() => {
-  const { files } = JSON.parse(page("package.json"));
-  for (const name of ["package.json", "README.md", "LICENSE", ...files])
-    cpSync(join(ROOT, name), join(packed.path, name), { recursive: true });
-  packed.edit("package.json", /"prepare"/, '"built"').must("npm", ["pack"]);
+  pack(packed);
 });
 
 /** The example, in a project that has run this install command. */

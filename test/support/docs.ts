@@ -2,7 +2,7 @@ import { at, BIN, EXAMPLE_PROTO, ROOT } from "./folder.js";
 
 export const page = (name) => at(ROOT).read(name).replaceAll("\r\n", "\n");
 
-const fenced = (name) =>
+export const fenced = (name) =>
   [...page(name).matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, text]) => ({
     language,
     text,
@@ -23,10 +23,14 @@ export function follow(name, project, files = ["capabilities.yaml", EXAMPLE_PROT
       ]);
     if (language === "text" && !printed.includes(text))
       throw new Error(`${name} shows:\n${text}\nbut it printed:\n${printed}`);
-    if (language !== "diff") continue;
-    const side = (skipped) =>
-      text.replace(new RegExp(`^[${skipped}].*\n`, "gm"), "").replace(/^./gm, "");
-    const file = files.find((each) => project.read(each).includes(side("+")));
-    project.edit(file, side("+"), side("-"));
+    if (language === "diff") applyDiff(project, text, files);
   }
+}
+
+/** Makes the edit that a `diff` block shows, in the first of `files` that has its old lines. */
+export function applyDiff(project, text, files) {
+  const side = (skipped) =>
+    text.replace(new RegExp(`^[${skipped}].*\n`, "gm"), "").replace(/^./gm, "");
+  const file = files.find((each) => project.read(each).includes(side("+")));
+  project.edit(file, side("+"), side("-"));
 }
