@@ -1,7 +1,6 @@
 // Runs what the docs show.
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { rulesPage } from "../scripts/docs.js";
@@ -57,22 +56,6 @@ test("adding a word works as its page says", () => {
   follow("docs/adding-a-word.md", repo);
   expect(repo.read("generated/capabilities.rs")).toMatch(/#\[deprecated.*PROXMOX_SNAPSHOT/s);
 });
-
-const PAGES = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
-
-test.each(["README.md", ...PAGES.map((name) => `docs/${name}`)])(
-  "the links of %s lead somewhere",
-  (name) => {
-    for (const [, path, anchor] of page(name).matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)) {
-      const target = path ? join(dirname(name), path) : name;
-      expect(existsSync(join(ROOT, target)), target).toBe(true);
-      if (anchor)
-        expect(page(target).toLowerCase()).toMatch(
-          new RegExp(`^#+ ${anchor.replaceAll("-", "[ -]")}$`, "m"),
-        );
-    }
-  },
-);
 
 test("the library's stages run as their page shows", () => {
   const shown = blocks("docs/commands.md", "ts").find((block) => block.includes("findReleased"));

@@ -14,6 +14,7 @@ import {
   releasedExample,
   tool,
 } from "../support/folder.js";
+import { deadLinks } from "../support/links.js";
 import { pack } from "../support/pack.js";
 
 const NODE = process.env.CAPWORD_NODE ?? process.execPath;
@@ -77,6 +78,13 @@ test.runIf(process.env.CAPWORD_SLOW)("npm installs from a git URL", () => {
 
 test("pnpm installs the tarball", () => {
   generatesAndChecks(installed(tool("pnpm"), ["add", "-D", TARBALL, "--ignore-scripts"]));
+});
+
+test("every link in the tarball's Markdown leads somewhere in the tarball", () => {
+  packed.must("tar", ["-xzf", TARBALL]);
+  const listing = packed.must("tar", ["-tzf", TARBALL]).trim().split(/\r?\n/);
+  expect(listing).toContain("package/docs/rules.md");
+  expect(deadLinks(packed.path, listing)).toEqual([]);
 });
 
 test("the tarball has no V8 bytecode, and sets no V8 flags", () => {
