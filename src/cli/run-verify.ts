@@ -1,8 +1,9 @@
 // What `verify` does once it is chosen. It is apart from its options, which every command loads.
 import { formatJson } from "../base/json.js";
 import { joinFindings } from "../check/report/finding.js";
+import type { VerifyOptions } from "../verify/options.js";
 import { verifyMarkdown, verifySummary, verifyText } from "../verify/report.js";
-import { type VerifyOptions, verify } from "../verify/verify.js";
+import { verify } from "../verify/verify.js";
 import { finishOnGithub } from "./github.js";
 import { finish } from "./output.js";
 import { withProgress } from "./progress.js";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import type { VerifyOptions } from "../verify/verify.js";
+import type { VerifyOptions } from "../verify/options.js";
 import { formatOption, registryCommand } from "./options.js";
 
 export function addVerify(program: Command): void {
