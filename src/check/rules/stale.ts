@@ -21,7 +21,7 @@ export const stale: Rule<GeneratedFile[]> = {
 
 Run \`capword generate\` and commit what it writes. While another error keeps \`generate\` from writing, this rule is not reported.
 
-It also finds a committed file that stays behind after its output was taken out of the registry, or given another path. \`generate\` deletes nothing, so delete that file yourself. To keep it as your own, take out its \`@generated\` line.`,
+It also finds a committed file that stays behind after its output was taken out of the registry, or given another path. That search needs git, and looks only in the registry's own repository. \`generate\` deletes nothing, so delete that file yourself. To keep it as your own, take out its \`@generated\` line.`,
 
   example: {
     story: "A reason is improved, and `capword generate` is not run.",
