@@ -1,12 +1,12 @@
 // Makes Connect send the very bytes that the gate read. Connect takes messages and not bytes, but
 // it copies a message's unknown fields to the wire as they are.
 //
-// Have `verbatim` return `fromBinary(schema, bytes)` instead if you set `writeUnknownFields:
-// false`, which would send an empty message, or if the root has a `required` field. That costs a
-// second encoding.
+// This does not work if the root has a `required` field, or with `writeUnknownFields: false`,
+// which would send an empty message. In those cases, have `verbatim` return
+// `fromBinary(schema, bytes)`, at the cost of a second encoding.
 //
-// The recipes refuse JSON, where renaming a field breaks old agents. If your registry has
-// `protocol.json: true`, make the same change, and delete the calls of `refuseJson`.
+// The Connect recipes refuse JSON, where renaming a field breaks old agents. To allow it, set
+// `protocol.json: true`, return `fromBinary` as above, and delete the calls of `refuseJson`.
 import { create, type DescMessage, fromBinary } from "@bufbuild/protobuf";
 import { EmptySchema } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError } from "@connectrpc/connect";
