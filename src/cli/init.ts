@@ -120,6 +120,7 @@ function outcome({
   submodules,
   released,
   branch,
+  hasSource,
   words,
   flags,
   lateFlags,
@@ -155,6 +156,8 @@ function outcome({
     ...(protocol?.leftOut ?? []).slice(0, 10).map((problem) => `  ${formatProblem(problem)}`),
     ...submodules.map((problem) => formatProblem(problem)),
     submodules.length && `Then delete ${file}, and run init again.`,
+    !hasSource &&
+      "No TypeScript, Rust or Go source was found, so the only output is Markdown. For constants, add typescript, rust or go under outputs, as in `typescript: src/capabilities.ts`.",
     branch && `There are no release tags, so every lock on ${branch} counts as released.`,
     released.length && `Releases are the tags ${listed(released)}.`,
     released.length > 1 && "Under released, delete any series that no agent is built from.",

@@ -23,6 +23,17 @@ function initialised(files, ...args) {
   return project;
 }
 
+test("with no source, it says that the only output is Markdown, and what to add", () => {
+  const line =
+    "\n  No TypeScript, Rust or Go source was found, so the only output is Markdown. For constants, add typescript, rust or go under outputs, as in `typescript: src/capabilities.ts`.\n";
+  const project = folder({ "a.proto": COMMAND });
+  expect(project.capword("init").out).toContain(line);
+  expect(Object.keys(registryOf(project).outputs)).toEqual(["markdown"]);
+  project.edit("capabilities.yaml", /^outputs:$/m, "outputs:\n  typescript: src/capabilities.ts");
+  expect(project.generate()).toContain("Wrote src/capabilities.ts");
+  expect(folder({ "src/main.rs": "" }).capword("init").out).not.toContain("only output");
+});
+
 describe("the protocol", () => {
   // biome-ignore format: one case a row
   test.each([

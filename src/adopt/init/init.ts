@@ -42,6 +42,8 @@ export interface InitResult {
   released: string[];
   /** Where there are no tags, the branch whose every lock is a release. */
   branch?: string;
+  /** Whether there is source in any language that capword writes constants for. */
+  hasSource: boolean;
   words: number;
   /** How many flags are proposed as harmless. */
   flags: number;
@@ -127,6 +129,7 @@ export async function init(options: InitOptions = {}): Promise<InitResult> {
     submodules: !protocol || protocol.leftOut.length + protocol.external.length > 0 ? absent : [],
     released,
     branch,
+    hasSource: Object.keys(outputs).some((output) => output !== "markdown"),
     words: words.length,
     flags: uses.filter((use) => !arrivals?.has(useKey(use))).length,
     lateFlags: lateFlags(contract, arrivals).map(({ history }) => history),
