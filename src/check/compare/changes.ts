@@ -191,6 +191,16 @@ export type WireChange =
       /** Either contract has `protocol.json`. */
       isWire: boolean;
     } & InType)
+  /** In JSON it can go by the name `taken`, which the release `where` has for the number `from`. */
+  | ({
+      kind: "name-reused";
+      name: string;
+      number: number;
+      taken: string;
+      from: number;
+      where: string;
+      use?: Use;
+    } & InType)
   | { kind: "json-dropped" }
   /** `allowed` is what only the new rules accept, where a use can say it and no entry does. */
   | { kind: "rules-changed"; use: Use; lost: string[]; gained: string[]; allowed: Use[] }

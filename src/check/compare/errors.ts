@@ -35,6 +35,7 @@ export function isError(change: Change, next: Contract): boolean {
     case "closed":
     case "left-behind":
     case "name-moved":
+    case "name-reused":
     case "number-dropped":
     case "number-reused":
     case "opened":

@@ -9,6 +9,7 @@ import { diffWords } from "../compare/passes/words.js";
 import { asTree, changesAgainst, type Owed, owedAtHead } from "./chain.js";
 import type { Ledger } from "./ledger.js";
 import { subjectsOf, wordOf } from "./subjects.js";
+import { takenNames } from "./taken-names.js";
 import { takenNumbers } from "./taken-numbers.js";
 import { takenWords } from "./taken-words.js";
 import { onThisLine, type Running } from "./timeline.js";
@@ -53,13 +54,17 @@ export function owedChanges(ledger: Ledger): OwedChanges[] {
   const taken = [...takenWords(ledger), ...takenNumbers(ledger)].map((change) =>
     atHead.length > 0 && "meaning" in change ? { ...change, isReleased: true } : change,
   );
+  const names = takenNames(
+    ledger,
+    chained.flatMap(({ changes }) => changes),
+  );
   const past = {
     nearest: nearest.map(({ contract }) => contract),
     all: [...onThisLine(ledger).map(({ contract }) => contract), ...atHead],
   };
   return withOneCollisionEach([
     ...(chained.length > 0 ? chained : [{ changes: diff(undefined, tree) }]),
-    { changes: [...rangesOfGone(ledger), ...diffOldest(past, tree), ...taken] },
+    { changes: [...rangesOfGone(ledger), ...diffOldest(past, tree), ...taken, ...names] },
   ]);
 }
 

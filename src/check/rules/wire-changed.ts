@@ -39,6 +39,7 @@ These never pass, in a message or in an enum:
 
 - moving a name to another number;
 - renaming a field or a value, or changing a \`json_name\`, if the registry or the release has \`protocol.json\`;
+- under \`protocol.json\`, using a name or a JSON name that any release has for another number, even if it was deleted since;
 - deleting a field or a value without making its number \`reserved\`;
 - using a reserved number again, or no longer reserving it.`,
 
@@ -121,6 +122,15 @@ These never pass, in a message or in an enum:
       fails: "silent",
       consequence: `in JSON, old ${receiver}s would know only the old name.`,
       advice: "Put the name back. A new name needs a new number.",
+    }),
+
+    "name-reused": (change, { contract, sources, receiver }) => ({
+      place: sources.declaration(`${change.type}.${change.name}`),
+      use: change.use,
+      what: `${shortName(contract, change.type)}.${change.name} takes the name ${JSON.stringify(change.taken)}, which number ${change.from} has in ${change.where}.`,
+      fails: "silent",
+      consequence: `in JSON, ${receiver}s of that release would read it as their number ${change.from}.`,
+      advice: `Choose another name. This one is free once every release that has it is listed under "gone".`,
     }),
 
     "number-dropped": (change, { contract, sources, receiver }) => ({

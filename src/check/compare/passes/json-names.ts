@@ -6,7 +6,7 @@ import { known, uniqueBy } from "../../../base/collections.js";
 import { derivedJsonName, type EnumType, type Field } from "../../../contract/types.js";
 import type { Change } from "../changes.js";
 import type { Comparison } from "../comparison.js";
-import type { TypePair } from "../pairs.js";
+import type { Pairing, TypePair } from "../pairs.js";
 
 type NameChange = Extract<Change, { kind: "json-renamed" }>;
 
@@ -26,7 +26,7 @@ export function withJsonNames(comparison: Comparison, wire: Change[]): Change[] 
 }
 
 /** A message that is only `embedded` stays binary, since JSON holds its bytes as base64. */
-function pairsInJson({ pairs, roots }: Comparison): Set<TypePair> {
+export function pairsInJson({ pairs, roots }: Pairing): Set<TypePair> {
   const found = new Set(roots.map(({ pair }) => pair));
   for (let size = 0; size < found.size; ) {
     size = found.size;
@@ -66,7 +66,7 @@ function namesOf(sides: Comparison, { before, after }: TypePair, isWire: boolean
   return changes;
 }
 
-function jsonName({ name, json }: Field): string {
+export function jsonName({ name, json }: Field): string {
   return json ?? derivedJsonName(name);
 }
 
