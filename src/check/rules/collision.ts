@@ -14,13 +14,13 @@ export const collision = changeRule({
 
 The first release to ship a word, a field number, an enum number or an \`announced\` owns it, and it must not have another meaning in your branch. Choose another name or number. A word's name is taken for \`reverse\` too. If two lines have each released a meaning, retire the word, or list one release under \`gone\`.
 
-A backport is a copy. It may leave out of a word the commands and fields that its line lacks, if another word that the line lacks keeps them from its agents.
+A word that is backported to another line must mean the same there. It may leave out commands and fields that the line lacks, but only if they also need a second word, which that line's agents do not announce.
 
 These are errors too:
 
 - Your \`announced\` would make your agents announce another line's word, as a higher version does.
 - Another line has a [\`broken\`](adding-a-word.md#a-release-that-got-a-word-wrong) range that yours lacks.
-- A release has less of a word than you do, because it was narrowed by force.
+- A word covers less in a release than in your branch, because it was narrowed there despite the check.
 
 These are notes:
 

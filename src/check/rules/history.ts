@@ -22,7 +22,7 @@ export const history: Rule<HistoryFacts> = {
   id: "history",
   severity: "note",
   title: "A draft would become a release, or a release cannot be read",
-  explanation: `Where every lock on a branch is [released](ci.md#what-counts-as-released), each commit of a pull request becomes a release if it is rebased or fast-forwarded. This note says so where that would turn the branch red. Squash the pull request, or use a merge commit.
+  explanation: `Where every lock on a branch is [released](ci.md#what-counts-as-released), each commit of a pull request becomes a release if it is rebased or fast-forwarded. This note says so where those releases would then fail the check. Squash the pull request, or use a merge commit.
 
 It is an error if neither a release's lock nor its registry and protos can be read, as when they have conflict markers. Nothing then shows what its agents promise. List it under \`gone\`, if no agent runs it.
 

@@ -16,7 +16,7 @@ export interface Locks {
 export const unannounced: Rule<Locks> = {
   id: "unannounced",
   severity: "note",
-  title: "A new word has no announced, and every other word has",
+  title: "A new word lacks the announced key that every other word has",
   explanation: `Where agents announce their words by bits or values, the gate learns them from \`wordsOf\`, which gives only words that have [\`announced\`](uses.md#announced). A word without it is never announced, so every agent is refused what it covers.
 
 The finding offers the next bit that neither the registry nor any release has taken. It is a note, because your agents may send names as well.`,

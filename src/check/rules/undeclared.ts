@@ -16,7 +16,7 @@ An addition is a new root (an entry of \`sends\` or \`calls\`), or a new field, 
 - For a new enum field, name either the field or each value that sets it. For a new value of an old enum, name it once for each field that has that enum as its type.
 - For a new bit, write \`Type.field & NAME\`. For a new type in an \`Any\`, write \`Type.field is pkg.Message\`.
 - For a new service, name either the service or each of its methods. Under \`serves\` they need no entry, since an old agent never calls them, unless a message leaves \`sends\` in the same change.
-- In a message that the platform only receives, a new field is an addition only if "absent" and "zero" look the same in it: a plain proto3 scalar or enum, a list or a map. An old agent never sends the field, so its zero would look like an answer. Making the field \`optional\` also mends that. If the "reply" is the response of a service that agents call, it mends nothing: list the service under \`protocol.serves\`.
+- In a message that the platform only receives, a new field is an addition only if "absent" and "zero" look the same in it: a plain proto3 scalar or enum, a list or a map. An old agent never sends the field, so its zero would look like an answer. Making the field \`optional\` also mends that. But if the message is the response of a service that agents call, \`optional\` does not help: list the service under \`protocol.serves\`.
 
 When you retire a word, what it covered must be named again, by a new word or by \`harmless\`, for each command in its \`with\` list. If some of those commands should be refused from now on, give the new word \`tightens\`, or add a \`harmless\` entry that has \`with: []\`.`,
 

@@ -8,7 +8,7 @@ export const unenforced = changeRule({
   id: "unenforced",
   severity: "note",
   title: "A new word covers something that only its own side sends",
-  explanation: `The gate judges what the platform sends, so it never sees an arm or a value that only agents send. A word that covers one is a record, and keeps nothing from anybody.
+  explanation: `The gate judges what the platform sends, so it never sees an arm or a value that only agents send. A word that covers one is only documentation: the gate refuses nothing because of it.
 
 If an older platform must not be sent it, put the word under [\`reverse\`](reverse.md). A plain field of a reply raises no note: a word on one tells the platform whether its zero is an answer.`,
 

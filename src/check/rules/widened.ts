@@ -18,10 +18,10 @@ export const widened = changeRule({
   title: "A released word promises more than it did",
   explanation: `Agents that announce a word were built for what it meant at the time, and you cannot change them now. If the word comes to promise more, they are sent commands that they do not understand. A released word is widened in any of these ways:
 
-- Its \`covers\` gains a use, or one of its \`with\` lists gains a command. Saying the same of a field in other terms, as by splitting a range, is no gain. Merging two message types can do this with no edit to the registry, since the entry then reaches the messages of both.
+- Its \`covers\` gains a use, or one of its \`with\` lists gains a command. Merging two message types can do this with no edit to the registry, since the entry then reaches the messages of both. Saying the same thing in other terms, as by splitting a range, is no gain.
 - A field, arm, enum value or method is added in a place that a message can reach only through what released words cover, and no new word or \`harmless\` entry names it. Those words would then promise it too.
 - A command that the gate refused for every agent now goes through with no new word. That happens when a \`with\` list is deleted, or when a \`harmless\` entry allows a command that a released word's list leaves out.
-- A new word's \`announced\` is true of all that announces a released word, as when both have the same version. Or it is a field, an enum value, a named bit or a listed type that a release already declares, and that old agents may therefore send.
+- Old agents would seem to announce a new word. That happens if its [\`announced\`](uses.md#announced) holds whenever a released word's does, as when both name the same version. It also happens if its \`announced\` is a field, an enum value, a named bit or a listed type that a release already declares, and that old agents may therefore send.
 
 Put the released word back as it was, and give the new ability a new word.`,
 

@@ -29,11 +29,11 @@ In a message that is sent, there are three limits to that:
 
 - No change of type may take a use or a command from a released word, whatever names the field. That happens if the word covers or lists a value of the field, or covers anything inside the field's old type or its embedded message, and the change would hide that from the gate. Use a new number, or retire the word.
 - If a released word's \`with\` list names arms of a \`oneof\`, only a new word lets an arm leave that \`oneof\`.
-- Old agents reject a message that lacks a \`required\` field. To drop one, give every way to its message a new word that has \`tightens\`. The same goes for making it optional, unless a new \`harmless\` entry names it.
+- Old agents reject a message that lacks a \`required\` field. To drop one, cover every path that leads to its message with a new word that has \`tightens\`. The same goes for making it optional, unless a new \`harmless\` entry names it.
 
 A new \`required\` field in a reply makes the platform reject what old agents send. Make it optional or, if every agent in the field already sends it, name it in a new \`harmless\` entry. No word excuses it.
 
-A renamed root message is recognised by its last name, by its fields, or as the only one left. If none of those settles which dropped root a new one is, nothing can be compared. Then release the renames one at a time, or cover the new root with a new word.
+A renamed root message is recognised by its name without the package, by its fields, or as the only one left. If none of those settles which dropped root a new one is, nothing can be compared. Then release the renames one at a time, or cover the new root with a new word.
 
 These never pass, in a message or in an enum:
 

@@ -16,7 +16,7 @@ export const fleetBehind: Rule<FleetViews> = {
 
 An agent in one of the word's \`broken\` ranges, or whose version has no number, lacks it too, and the note gives the cause. One that lacks a \`conditional\` word is behind only if it is older than the word's \`since\`.
 
-\`capword drift --retire WORD\` asks whether every agent has a word, so there this is an error for that word. With [\`--word\`](drift.md#rollouts), it is an error for each word that keeps a share below \`--min\`. So it is where the answer depends on whether agents [share an id](drift.md#rollouts).`,
+\`capword drift --retire WORD\` asks whether every agent has a word, so it reports this as an error for that word. With [\`--word\`](drift.md#rollouts), it is an error for each word that keeps a share below \`--min\`. It is also an error where the answer depends on whether agents [share an id](drift.md#rollouts).`,
 
   example: {
     story: "An agent from before the word is still running.",
