@@ -252,7 +252,7 @@ func WordsOf(root string, bytes []byte) ([]string, error) {
 	return r.lacked(), nil
 }
 
-// A Reason says why a message is refused. Where several hold, the last of them is given.
+// A Reason says why a message is refused. Where several hold, each outranks those above it.
 type Reason string
 
 const (

@@ -266,7 +266,7 @@ mod capword_gate {
 
     error_text! { MalformedAnnouncement, |error| "The announcement is malformed: {}.", error.0 }
 
-    /// Why a message is refused. Where several hold, the last of them is given.
+    /// Why a message is refused. Where several hold, each outranks those above it.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub enum Reason {
         /// The peer did not announce a word that the message needs, or its version breaks the word.

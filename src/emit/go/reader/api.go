@@ -153,7 +153,7 @@ func WordsOf(root string, bytes []byte, previous ...string) ([]string, error) {
 	return r.lacked(), nil
 }
 
-// A Reason says why a message is refused. Where several hold, the last of them is given.
+// A Reason says why a message is refused. Where several hold, each outranks those above it.
 type Reason string
 
 const (
