@@ -2,7 +2,7 @@
 import Range from "semver/classes/range.js";
 import SemVer from "semver/classes/semver.js";
 import validRange from "semver/ranges/valid.js";
-import { versionOf } from "./versions.js";
+import { releaseAfter, versionOf } from "./versions.js";
 
 /** The versions from one up to, and without, another. With no `below`, all the later ones. */
 export interface Span {
@@ -35,10 +35,15 @@ export function rangeFault(range: string): string | undefined {
   }
 }
 
-/** A version that cannot be read is in no range. */
+/** A version that cannot be read is in no range. `1.4.0rc1` is in each that has a pre-release of 1.4.0. */
 export function isInRange(version: string, range: string): boolean {
   const parsed = versionOf(version);
-  return parsed !== undefined && rangeOf(range).test(parsed.version);
+  if (!parsed) return false;
+  const release = releaseAfter(version);
+  if (!release) return rangeOf(range).test(parsed.version);
+  return intervalsOf(range).some(
+    ({ from, below }) => from.compare(release) < 0 && endsBefore(new SemVer(parsed.version), below),
+  );
 }
 
 /** The versions in any of the ranges, lowest first. Ranges with the same versions give equal spans. */

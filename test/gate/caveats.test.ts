@@ -3,8 +3,8 @@ import fc from "fast-check";
 import protobuf from "protobufjs";
 import semver from "semver";
 import { beforeAll, describe, expect, test } from "vitest";
-import { rangeFault } from "../../src/contract/ranges.js";
-import { versionOf } from "../../src/contract/versions.js";
+import { isInRange, rangeFault } from "../../src/contract/ranges.js";
+import { releaseAfter, versionOf } from "../../src/contract/versions.js";
 import { any, project } from "../support/projects.js";
 import { PROSE } from "../support/prose.js";
 import { LANGUAGES } from "./languages.js";
@@ -37,12 +37,33 @@ const version = fc.oneof(
   ),
 );
 
+const marked = joined(
+  one("", "V", "agent-", "1..", "go1.2 "),
+  dotted(number, 1, 4),
+  one("", "", "-", "-", ".", "_", "~", " ", "+", "..", " ("),
+  one(
+    ..."alpha beta rc pre preview prerelease dev snapshot nightly canary RC Dev device ſnapshot".split(
+      " ",
+    ),
+  ),
+  one("", "1", "10", ".2", "-linux", "built", "é"),
+);
+const lone = joined(
+  one("", "", "", "v"),
+  one("2026", "2026", "1926", "12"),
+  one("00", "01", "12", "13"),
+  one("", "0", "00", "01", "31", "32"),
+  one("", "", "123000", "1230000"),
+);
+
 const RANGES = ["*", ...fc.sample(fc.noBias(range), { seed, numRuns: 100 })]
   .filter((each) => !rangeFault(each))
   // The registry takes a bare 1.0.0-2.1 for a slip.
   .map((each) => each.replace(/(?<=^|\|\| )(?=v?[\d.]+-\d+\.\d\S*(?:$| \|))/g, "="));
 const VERSIONS = [
   ...fc.sample(fc.noBias(version), { seed, numRuns: 400 }),
+  ...fc.sample(fc.noBias(marked), { seed, numRuns: 200 }),
+  ...fc.sample(fc.noBias(lone), { seed, numRuns: 100 }),
   // Each bound, and its nearest neighbours.
   ...RANGES.flatMap((each) => each.match(/\d+\.\d+\.\d+\S*/g) ?? []).flatMap((each) => [
     each,
@@ -107,7 +128,10 @@ for (const { language, isThere, build } of [TYPESCRIPT, ...LANGUAGES]) {
       );
       for (const [at, version] of VERSIONS.entries()) {
         const valid = versionOf(version)?.version;
-        const wanted = words.filter((_, index) => !valid || parsed[index].test(valid));
+        // The library cannot test `1.4.0rc1`, which stands for every pre-release of 1.4.0.
+        const isIn = (index) =>
+          releaseAfter(version) ? isInRange(version, RANGES[index]) : parsed[index].test(valid);
+        const wanted = words.filter((_, index) => !valid || isIn(index));
         expect(String(answers[at]?.missing ?? []), JSON.stringify(version)).toBe(String(wanted));
       }
       expect(answers.filter((answer) => answer).length).toBeGreaterThan(200);

@@ -1,5 +1,6 @@
 // `needs`, `drift` and `verify` read versions as the gates do, on the gates' vectors.
 import { expect, test } from "vitest";
+import { neededOldest } from "../../src/contract/needed-oldest.js";
 import { lacksOf } from "../../src/drift/fleet/lacks.js";
 import { needs } from "../../src/explain/needs.js";
 import { formatNeeds } from "../../src/explain/needs-report.js";
@@ -40,6 +41,18 @@ test("needs --version gives the gates' verdict", async () => {
     expect(formatNeeds(result, options), name).toContain(`\n${verdict ?? "Allowed."}`);
     expect(Boolean(result.refusal), name).toBe(wanted !== null);
   }
+});
+
+test.each([
+  ["1.4.0rc2", "is a pre-release, so it must be semver"],
+  ["1234567", "Put a v before a build number"],
+  ["nightly", "must be a version, such as 1.4.0"],
+])("%s cannot be the oldest", (oldest, cause) => {
+  expect(() => project({ proto: "message Cmd {}", words: {}, oldest })).toThrow(cause);
+});
+
+test("a since that may be any pre-release needs the release as oldest", () => {
+  expect(neededOldest([{ since: "1.4.0rc2" }])).toEqual({ floor: "1.4.0" });
 });
 
 test("a peer says up front that it is outdated, and supports nothing", () => {

@@ -10,7 +10,7 @@ export interface GoneBuilds {
 
 /** `agent-v1.2.0` is version 1.2.0. */
 function versionInTag(tag: string): Version | undefined {
-  return versionOf(/\d+(\.\d+)+.*$|\d+$/.exec(tag)?.[0] ?? "");
+  return versionOf(/\d+(\.\d+)+.*$|v?\d+$/.exec(tag)?.[0] ?? "");
 }
 
 export function goneBuilds({ gone, runningTags }: History, builds: Cohort[]): GoneBuilds[] {

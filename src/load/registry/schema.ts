@@ -1,5 +1,6 @@
 // The registry's shape. The descriptions go into the JSON Schema that editors read.
 import * as z from "zod/mini";
+import { releaseAfter, versionOf } from "../../contract/versions.js";
 import { PROSE_RULES, REGISTRY_FORMAT, WORD_NAME } from "./values.js";
 
 function about<T extends z.ZodMiniType>(description: string, schema: T): T {
@@ -197,7 +198,17 @@ const agent = z.strictObject({
 const direction = {
   oldest: optional(
     "The oldest version that is still served, such as 1.4.0. The gates refuse every message for a peer below it.",
-    z.string().check(z.regex(/\d\.\d|^[vV]?\d+$/, "must be a version, such as 1.4.0")),
+    z.string().check(
+      z.regex(/\d\.\d|^[vV]?\d+$/, { error: "must be a version, such as 1.4.0", abort: true }),
+      z.refine(
+        (text) => versionOf(text) !== undefined,
+        "is too long a number. Put a v before a build number, to tell it from a commit's id",
+      ),
+      z.refine(
+        (text) => !releaseAfter(text),
+        "is a pre-release, so it must be semver, such as 1.4.0-rc.1",
+      ),
+    ),
   ),
   words: section(
     "Each word is a promise that is never widened.",

@@ -36,7 +36,7 @@ func causeOf(word knownWord, version string, isAnnounced bool) (cause, bool) {
 			lead := " In this version, "
 			if rank := rankOf(version); rank == "" {
 				lead = " Its version has no number, so it may be one where "
-			} else if !isIn(rank, broken.spans) {
+			} else if !isIn(rank, rankAs(version, lastPreRelease), broken.spans) {
 				continue
 			}
 			sentence := lead + word.name + " is broken: " + broken.why
@@ -48,10 +48,10 @@ func causeOf(word knownWord, version string, isAnnounced bool) (cause, bool) {
 	}
 	rank, why, spans := rankOf(version), word.conditional.why, word.conditional.spans
 	sentence := " " + word.name + " depends on the host or the build: " + why
-	if rank != "" && len(spans) > 0 && !isIn(rank, spans) {
+	if rank != "" && len(spans) > 0 && !isIn(rank, rank, spans) {
 		return cause{sentence: " Even after an update," + sentence}, true
 	}
-	return cause{sentence: sentence, conditional: why, isNewEnough: isIn(rank, spans)}, true
+	return cause{sentence: sentence, conditional: why, isNewEnough: isIn(rank, rank, spans)}, true
 }
 
 func addCauses(refusal *Refusal, causes map[string]cause) {
@@ -79,21 +79,41 @@ func belowOldest(side, version, oldest string) string {
 	return fmt.Sprintf("%s %s %s. The oldest that is served is %s.", side, shown(version), why, oldest)
 }
 
-func isIn(rank string, spans []span) bool {
-	return rank != "" && slices.ContainsFunc(spans, func(s span) bool {
-		return rank >= rankOf(s.from) && rank < cmp.Or(rankOf(s.below), "~")
+// isIn reports whether a span has any of the ranks from first to last.
+func isIn(first, last string, spans []span) bool {
+	return first != "" && slices.ContainsFunc(spans, func(s span) bool {
+		return last >= rankOf(s.from) && first < cmp.Or(rankOf(s.below), "~")
 	})
 }
 
-var dottedNumbers = regexp.MustCompile(`\d+(?:\.\d+)+|^[vV]?\d+$`)
+var dottedNumbers = regexp.MustCompile(`(\d+(?:\.\d+)+)[-._~ ]?([A-Za-z]*)`)
+
+var preReleaseMarker = regexp.MustCompile(`(?i)^(?:alpha|beta|rc|pre|preview|prerelease|dev|snapshot|nightly|canary)$`)
+
+// Seven digits may be a commit's id, unless they follow a v or are a date.
+var loneNumber = regexp.MustCompile(`^(?:[vV]\d+|\d{1,6}|20\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])\d{0,6})$`)
+
+const firstPreRelease = "#0010"
+
+// Above any identifier, and below the "@~" of a release.
+const lastPreRelease = "@}"
 
 // rankOf returns a text that sorts as the version does, and below "~", or "" if it has no number.
-// What is not semver goes by its first dotted numbers, or a number on its own.
 func rankOf(version string) string {
+	return rankAs(version, firstPreRelease)
+}
+
+// rankAs reads what is not semver by its first dotted numbers, or a number on its own.
+// 1.4.0rc1 may be any pre-release of 1.4.0, and ranks as preRelease.
+func rankAs(version, preRelease string) string {
 	if rank := semverRank(version); rank != "" {
 		return rank
 	}
-	numbers := strings.Split(strings.TrimLeft(dottedNumbers.FindString(version), "vV")+".0.0", ".")[:3]
+	dotted, word := strings.TrimLeft(loneNumber.FindString(version), "vV"), ""
+	if match := dottedNumbers.FindStringSubmatch(version); match != nil {
+		dotted, word = match[1], match[2]
+	}
+	numbers := strings.Split(dotted+".0.0", ".")[:3]
 	for i, digits := range numbers {
 		number, err := strconv.ParseUint(digits, 10, 64)
 		if err != nil {
@@ -101,7 +121,11 @@ func rankOf(version string) string {
 		}
 		numbers[i] = strconv.FormatUint(number, 10)
 	}
-	return semverRank(strings.Join(numbers, "."))
+	release := semverRank(strings.Join(numbers, "."))
+	if preReleaseMarker.MatchString(word) {
+		return strings.Replace(release, "@~", preRelease, 1)
+	}
+	return release
 }
 
 var semver = regexp.MustCompile(`^v?(\d+\.\d+\.\d+)(?:-([\dA-Za-z.-]+))?(?:\+[\dA-Za-z-]+(?:\.[\dA-Za-z-]+)*)?$`)

@@ -16,8 +16,10 @@ fn cause_of(
 ) -> Option<Cause> {
     let rank = rank_of(version);
     if has {
-        let why =
-            broken.iter().find(|each| rank.as_ref().is_none_or(|rank| is_in(rank, each)))?.why;
+        let last = rank_as(version, VersionPart::Text("~"));
+        let ranks = rank.as_ref().zip(last.as_ref());
+        let is_broken = |each: &&Versions| ranks.is_none_or(|(rank, last)| is_in(rank, last, each));
+        let why = broken.iter().find(is_broken)?.why;
         let doubt = "Its version has no number, so it may be one where";
         let lead = if rank.is_some() { "In this version," } else { doubt };
         return Some(Cause {
@@ -28,7 +30,7 @@ fn cause_of(
         });
     }
     let conditional = conditional?;
-    let is_new_enough = rank.as_ref().is_some_and(|rank| is_in(rank, conditional));
+    let is_new_enough = rank.as_ref().is_some_and(|rank| is_in(rank, rank, conditional));
     let is_too_old = !is_new_enough && rank.is_some() && !conditional.spans.is_empty();
     let even = if is_too_old { " Even after an update," } else { "" };
     let why = conditional.why;
@@ -59,10 +61,11 @@ fn below_oldest(side: &str, version: &str, oldest: &str) -> Option<Refusal> {
     })
 }
 
-fn is_in(rank: &[VersionPart<'_>], versions: &Versions) -> bool {
-    let is_below = |bound| rank_of(bound).is_none_or(|bound| *rank < *bound);
+/// Whether a span has any of the ranks from `first` to `last`.
+fn is_in(first: &[VersionPart<'_>], last: &[VersionPart<'_>], versions: &Versions) -> bool {
+    let is_below = |rank: &[_], bound| rank_of(bound).is_none_or(|bound| *rank < *bound);
     let mut spans = versions.spans.iter();
-    spans.any(|(from, below)| !is_below(from) && is_below(below))
+    spans.any(|(from, below)| !is_below(last, from) && is_below(first, below))
 }
 
 /// A version's parts sort as the version does.
@@ -91,22 +94,47 @@ fn version_part(text: &str) -> Option<VersionPart<'_>> {
     }
 }
 
-/// What is not semver goes by its first dotted numbers, or a number on its own.
 fn rank_of(version: &str) -> Option<Vec<VersionPart<'_>>> {
+    rank_as(version, VersionPart::Number(1, "0"))
+}
+
+/// What is not semver goes by its first dotted numbers, or a number on its own.
+/// `1.4.0rc1` may be any pre-release of 1.4.0, and ranks as `pre_release`.
+fn rank_as<'a>(version: &'a str, pre_release: VersionPart<'a>) -> Option<Vec<VersionPart<'a>>> {
     semver_rank(version).or_else(|| {
         let runs = version.split(|each: char| !each.is_ascii_digit() && each != '.');
         let mut runs = runs.flat_map(|run| run.split("..")).map(|run| run.trim_matches('.'));
-        let bare = version.strip_prefix(['v', 'V']).unwrap_or(version);
-        let is_alone = !bare.is_empty() && bare.bytes().all(|each| each.is_ascii_digit());
         let dotted = runs.find(|run| run.contains('.'));
-        let numbers = dotted.or_else(|| is_alone.then_some(bare))?.split('.');
+        let numbers = dotted.or_else(|| lone_number(version))?.split('.');
+        let rest = dotted.and_then(|dotted| version.split_once(dotted)).unwrap_or_default().1;
+        let end = if starts_with_marker(rest) { pre_release } else { VersionPart::Release };
         let part = |run| {
             let digits = str::trim_start_matches(run, '0');
             let digits = if digits.is_empty() { "0" } else { digits };
             is_safe(digits).then_some(VersionPart::Number(digits.len(), digits))
         };
-        numbers.chain(["0", "0"]).take(3).map(part).chain([Some(VersionPart::Release)]).collect()
+        numbers.chain(["0", "0"]).take(3).map(part).chain([Some(end)]).collect()
     })
+}
+
+/// Seven digits may be a commit's id, unless they follow a `v` or are a date.
+fn lone_number(version: &str) -> Option<&str> {
+    let digits = version.strip_prefix(['v', 'V']).unwrap_or(version);
+    if digits.is_empty() || !digits.bytes().all(|each| each.is_ascii_digit()) {
+        return None;
+    }
+    let is_date = (8..=14).contains(&digits.len())
+        && digits.starts_with("20")
+        && ("01"..="12").contains(&&digits[4..6])
+        && ("01"..="31").contains(&&digits[6..8]);
+    (digits != version || digits.len() < 7 || is_date).then_some(digits)
+}
+
+fn starts_with_marker(text: &str) -> bool {
+    let markers = "alpha beta rc pre preview prerelease dev snapshot nightly canary";
+    let text = text.strip_prefix(['-', '.', '_', '~', ' ']).unwrap_or(text);
+    let word = text.split(|each: char| !each.is_ascii_alphabetic()).next().unwrap_or_default();
+    markers.split(' ').any(|marker| marker.eq_ignore_ascii_case(word))
 }
 
 fn is_safe(digits: &str) -> bool {

@@ -17,14 +17,15 @@ export function caveats(
 ): NonNullable<WordFacts["causeFor"]> {
   return (word, version, has) => {
     const rank = rankOf(version);
-    const why = (has ? broken.find((of) => !rank || isIn(rank, of)) : conditional)?.why;
+    const last = rankOf(version, LAST_PRE_RELEASE);
+    const why = (has ? broken.find((of) => !rank || isIn(rank, last, of)) : conditional)?.why;
     if (why === undefined) return undefined;
     if (has || !conditional) {
       const lead = rank ? "In this version," : "Its version has no number, so it may be one where";
       const sentence = ` ${lead} ${word} is broken: ${why}`;
       return { why, sentence, list: "broken", isNewEnough: true };
     }
-    const isNewEnough = isIn(rank, conditional);
+    const isNewEnough = isIn(rank, rank, conditional);
     const sentence = ` ${word} depends on the host or the build: ${why}`;
     return isNewEnough || !rank || conditional.spans.length === 0
       ? { why, sentence, list: "conditional", isNewEnough }
@@ -41,24 +42,34 @@ export function belowOldest(side: string, version: string, oldest: string): Refu
   return { reason: "outdated", missing: [], uses: [], agentVersion: version, message };
 }
 
-export function isIn(rank: string | undefined, { spans }: Versions): boolean {
+/** Whether a span has any of the ranks from `first` to `last`. */
+export function isIn(first = "", last = "", { spans }: Versions): boolean {
   return spans.some(
-    ([from, below = ""]) =>
-      rank !== undefined && rank >= (rankOf(from) ?? "") && rank < (rankOf(below) ?? "~"),
+    ([from, below = ""]) => last >= (rankOf(from) ?? "~") && first < (rankOf(below) ?? "~"),
   );
 }
 
 export const SEMVER = /^v?(\d+\.\d+\.\d+)(?:-([\dA-Za-z.-]+))?(?:\+([\dA-Za-z.-]+))?$/;
 
+export const DOTTED = /(?<!\d)(\d+(?:\.\d+)+)[-._~ ]?([a-z]*)/i;
+export const MARKER = /^(?:alpha|beta|rc|pre|preview|prerelease|dev|snapshot|nightly|canary)$/i;
+/** Seven digits may be a commit's id, unless they follow a `v` or are a date. */
+export const ALONE = /^(?:v\d+|\d{1,6}|20\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01])\d{0,6})$/i;
+export const FIRST_PRE_RELEASE = "#10010";
+export const LAST_PRE_RELEASE = "@~";
+
 /**
  * A text that sorts as the version does, or nothing if it has no number.
  * What is not semver goes by its first dotted numbers, or a number on its own.
+ * `1.4.0rc1` may be any pre-release of 1.4.0, and ranks as `preRelease`.
  */
-export function rankOf(version: unknown): string | undefined {
+export function rankOf(version: unknown, preRelease = FIRST_PRE_RELEASE): string | undefined {
   const text = String(version);
-  const numbers = /(?<!\d)\d+(?:\.\d+)+|(?<=^v?)\d+$/i.exec(text)?.[0]?.split(".").map(Number);
+  const [, dotted, word = ""] = DOTTED.exec(text) ?? [];
+  const numbers = (dotted ?? ALONE.exec(text)?.[0]?.replace(/v/i, ""))?.split(".").map(Number);
   if (!numbers) return undefined;
-  return semverRank(text) ?? semverRank([...numbers, 0, 0].slice(0, 3).join("."));
+  const release = semverRank([...numbers, 0, 0].slice(0, 3).join("."));
+  return semverRank(text) ?? (MARKER.test(word) ? release?.replace("~", preRelease) : release);
 }
 
 /** As npm's `semver` reads it: blanks, a `v` and build metadata are dropped. */
