@@ -6,7 +6,8 @@ import { findingsBetween, project } from "../support/projects.js";
 const spec = ({ cpu = "cpu", id = "id", more = "", embedded, words, harmless } = {}) =>
   project({
     proto: `import "google/protobuf/field_mask.proto"; import "google/protobuf/timestamp.proto";
-      message Limits { int32 ${cpu} = 1; } message Vm { Limits limits = 1; Vm parent = 2; } message Other {}
+      message Limits { int32 ${cpu} = 1; } message Vm { Limits limits = 1; Vm parent = 2;
+        map<string, string> labels = 3; } message Other {}
       message Cmd { Vm vm = 1; google.protobuf.FieldMask mask = 2; string ${id} = 3;
         google.protobuf.Timestamp at = 4; ${more} }`,
     protocol: { sends: ["Cmd"], embedded },
@@ -45,6 +46,22 @@ test("an old lock raises no false alarm, and still holds the names", () => {
   expect(kinds(spec().contract)).toEqual([]);
   expect(kinds(withoutMasks(spec({ cpu: "cores" })))).toEqual([]);
   expect(kinds(spec({ cpu: "cores" }).contract)).toEqual(["shape-changed"]);
+});
+
+test("a word cannot be respelled so that a path gains or loses it", () => {
+  const rules = (was, is, rest) =>
+    findingsBetween(spec({ ...rest, words: { w: was } }), spec({ ...rest, words: { w: is } })).map(
+      ({ rule }) => rule,
+    );
+  const key = ['Vm.labels["a"]'];
+  const values = ['Vm.labels["a"] = "x"', 'Vm.labels["a"] != "x"'];
+  expect(rules(key, key)).toEqual([]);
+  expect(rules(values, key)).toEqual(["widened"]);
+  expect(rules(key, values)).toEqual(["narrowed"]);
+  expect(rules(["Limits.cpu != 0"], ["Limits.cpu"])).toEqual(["widened"]);
+  expect(rules(['Vm.labels["a*"]'], ['Vm.labels["a*"]', ...key])).toEqual([]);
+  // Here the mask is about no message.
+  expect(rules(values, key, TWO)).toEqual([]);
 });
 
 test("embedded must name one message of the protocol", () => {

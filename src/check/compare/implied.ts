@@ -4,6 +4,7 @@
 // every message that this entry applies to.
 import type { Command } from "../../contract/entries.js";
 import { commandsIn, listOf } from "../../contract/entries.js";
+import { isMasked, isStep } from "../../contract/masks.js";
 import { isFieldUse, matches } from "../../contract/uses.js";
 import { type Comparison, comparableKey, goalAt, isSameField, isStable } from "./comparison.js";
 import { isActive, noneActive } from "./conditions.js";
@@ -31,9 +32,13 @@ export function isImplied(
     command
       ? commandsIn(other.entry.with).some((each) => keyOf(other, each) === keyOf(owned, command))
       : !other.entry.with;
+  // A mask's path has no value. It needs the word of `labels["a"]`, and would not need it if that
+  // were split into `labels["a"] = "x"` and `labels["a"] != "x"`.
+  const isInPaths = isStep(use) && isMasked(comparison.after, pair.after.name);
   const others = (isFieldUse(use) ? comparison.sites.ofField(pair, use.field) : [site])
     .flatMap((each) => each[owned.side === "before" ? "after" : "before"])
     .filter((other) => other.word === owned.word && listsIt(other))
+    .filter((other) => !isInPaths || isStep(other.entry.use))
     .filter((other) => isReadAlike(comparison, other));
   if (others.length === 0 || !isReadAlike(comparison, owned)) return false;
 

@@ -1,15 +1,21 @@
 // Lowers the judging of a `FieldMask`'s path. contract/masks.ts is the reference for this.
 
 import { known } from "../../base/collections.js";
-import { followedTypes, stepEntries } from "../../contract/masks.js";
+import { ESCAPED_KEYS, followedTypes, keySteps, stepEntries } from "../../contract/masks.js";
 import { childOf, type Field } from "../../contract/types.js";
+import type { Glob } from "../../contract/use-kinds/kind.js";
 import type { FieldUse } from "../../contract/uses.js";
-import { bytes, choose, compare, type Namer, scope, set, value } from "./build.js";
+import { bytes, choose, compare, type Namer, or, scope, set, value, when } from "./build.js";
 import { decide } from "./decide.js";
+import { globTest } from "./patterns.js";
 import type { Expression, GateFunction, Statement, Variable } from "./program.js";
 import type { Lookup, Reading } from "./reading.js";
 
 const TYPE: Variable = { kind: "reader", name: "type" };
+
+function restIsOneOf(globs: Glob[]): Expression {
+  return or(...globs.map((glob) => globTest("value", glob)));
+}
 
 /**
  * The function that judges the value as a path from the reader's type, and uses both up. It is a
@@ -23,20 +29,29 @@ export function followPath(reading: Reading, globals: Namer): GateFunction[] {
   const next: Variable = { kind: "local", name: names.name("next type") };
   const answer = ({ key }: Lookup): Expression => known(around, key);
 
-  const step = (type: string, field: Field): Statement[] => {
-    const use: FieldUse = { kind: "field", type, field: field.number };
-    const verdict = decide(
-      { contract, names, answer },
-      { use, entries: stepEntries(contract, use) },
+  const judge = (use: FieldUse): Statement[] =>
+    decide({ contract, names, answer }, { use, entries: stepEntries(contract, use) });
+
+  const judgeKeys = (type: string, field: Field): Statement[] => {
+    const steps = keySteps(contract, type, field);
+    if (steps.length === 0) return [];
+    const isEscaped: Variable = { kind: "local", name: names.name("is escaped") };
+    const tests = steps.flatMap(({ use, spellings }) =>
+      when(or(isEscaped, restIsOneOf(spellings)), judge(use)),
     );
+    if (tests.length === 0) return [];
+    return [{ kind: "const", name: isEscaped.name, value: restIsOneOf(ESCAPED_KEYS) }, ...tests];
+  };
+
+  const step = (type: string, field: Field): Statement[] => {
+    const verdict = judge({ kind: "field", type, field: field.number });
     const child = childOf(field);
-    if (child === undefined || !followed.has(child)) return verdict;
-    return [
-      ...verdict,
-      ...(field.label === "map" ? [value("skip_step")] : []),
-      ...(field.label === "repeated" ? [value("take_step", bytes("*"))] : []),
-      set(next, child),
-    ];
+    const inside = judgeKeys(type, field);
+    if (child !== undefined && followed.has(child))
+      inside.push(...(field.label === "map" ? [value("skip_step")] : []), set(next, child));
+    if (inside.length > 0 && field.label === "repeated")
+      inside.unshift(value("take_step", bytes("*")));
+    return [...verdict, ...inside];
   };
   const cases = [...followed].sort().map((type) => ({
     labels: [type],

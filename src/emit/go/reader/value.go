@@ -61,7 +61,14 @@ func (v *value) takeStep(name string) bool {
 	return true
 }
 
-func (v *value) skipStep() { _, v.bytes, _ = bytes.Cut(v.bytes, []byte(".")) }
+// skipStep drops a path's first step. One that opens with a backtick may hold dots.
+func (v *value) skipStep() {
+	step, end := v.bytes, "."
+	if len(step) > 0 && step[0] == '`' {
+		step, end = step[1:], "`."
+	}
+	_, v.bytes, _ = bytes.Cut(step, []byte(end))
+}
 
 // begins matches the start of a glob. Each further part goes on from the last.
 func (v *value) begins(text string) bool {

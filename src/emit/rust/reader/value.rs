@@ -71,8 +71,14 @@ impl Value<'_> {
         is_next
     }
 
+    /// A step that opens with a backtick may hold dots.
     fn skip_step(&mut self) {
-        self.bytes = self.bytes.splitn(2, |&byte| byte == b'.').nth(1).unwrap_or_default();
+        let (step, end): (_, &[u8]) = match self.bytes {
+            [b'`', quoted @ ..] => (quoted, b"`."),
+            bare => (bare, b"."),
+        };
+        let found = step.windows(end.len()).position(|part| part == end);
+        self.bytes = found.and_then(|at| step.get(at + end.len()..)).unwrap_or_default();
     }
 
     /// The start of a glob. Each further part goes on from the last.

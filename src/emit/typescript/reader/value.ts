@@ -123,8 +123,12 @@ export class Value {
     return true;
   }
 
+  /** A step that opens with a backtick, which is 96, may hold dots. */
   skipStep(): void {
-    while (this.start < this.stop && this.source.bytes[this.start++] !== 46);
+    const end = this.byte(0) === 96 ? "`." : ".";
+    this.start += end.length - 1;
+    while (this.start < this.stop && !this.hasAt(end, this.start)) this.start++;
+    this.start = Math.min(this.start + end.length, this.stop);
   }
 
   /** Some of its bytes, as such a text. */
