@@ -5,7 +5,7 @@
 //
 // In: the sites that differ, less those that already have an error. Out: where each is broken.
 
-import { ensure, groupBy } from "../../../base/collections.js";
+import { derived, ensure, groupBy } from "../../../base/collections.js";
 import { commandsIn, type Entry, listOf } from "../../../contract/entries.js";
 import { isFieldUse, isPatternUse } from "../../../contract/uses.js";
 import type { Change } from "../changes.js";
@@ -88,9 +88,15 @@ function isOpenEnded({ pair, use }: Site): boolean {
   return isPatternUse(use) || (use.kind === "held" && !pair.before.fields.get(use.field)?.holds);
 }
 
-function hasReleasedPattern(comparison: Comparison, site: Site): boolean {
-  return isOpenEnded(site) && withStatus(comparison, site.before, "frozen", "edited").length > 0;
-}
+/** Once for each field, since every new pattern of the field asks. */
+const releasedAmong = derived((comparison: Comparison) =>
+  derived((sites: Site[]) =>
+    sites.filter(
+      (site) =>
+        isOpenEnded(site) && withStatus(comparison, site.before, "frozen", "edited").length > 0,
+    ),
+  ),
+);
 
 /**
  * For an open-ended use, the sites of the same field that released words cover. A new word on
@@ -99,9 +105,7 @@ function hasReleasedPattern(comparison: Comparison, site: Site): boolean {
 function releasedPatterns(comparison: Comparison, site: Site): Site[] | undefined {
   const { pair, use } = site;
   if (!isOpenEnded(site) || !isFieldUse(use)) return undefined;
-  return comparison.sites
-    .ofField(pair, use.field)
-    .filter((other) => hasReleasedPattern(comparison, other));
+  return releasedAmong(comparison)(comparison.sites.ofField(pair, use.field));
 }
 
 /** Nothing goes dark: a message that was let through needs no new word. */
