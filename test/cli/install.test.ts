@@ -54,7 +54,7 @@ function generatesAndChecks(user) {
     "  go: { path: a.go, template: node_modules/capword/templates/examples/capabilities.go.hbs }";
   user.edit("capabilities.yaml", / {2}go: .*/, go);
   user.edit("capabilities.yaml", "outputs:", "sources: [src/*]\noutputs:");
-  expect(capword("generate").out).toContain("Wrote a.go.");
+  expect(capword("generate").out).toMatch(/^Wrote .*\ba\.go\b/);
   expect(capword("check").out.match(/error\[bare-word\]/g)).toHaveLength(2);
   user.edit("capabilities.yaml", "[start, stop]", "any");
   expect(capword("check")).toMatchObject({

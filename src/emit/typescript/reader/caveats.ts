@@ -65,9 +65,11 @@ export const LAST_PRE_RELEASE = "@~";
  */
 export function rankOf(version: unknown, preRelease = FIRST_PRE_RELEASE): string | undefined {
   const text = String(version);
-  const [, dotted, word = ""] = DOTTED.exec(text) ?? [];
-  const numbers = (dotted ?? ALONE.exec(text)?.[0]?.replace(/v/i, ""))?.split(".").map(Number);
-  if (!numbers) return undefined;
+  const [, dotted = "", word = ""] = DOTTED.exec(text) ?? [];
+  const [alone = ""] = ALONE.exec(text) ?? [];
+  const digits = dotted || alone.replace(/v/i, "");
+  if (digits === "") return undefined;
+  const numbers = digits.split(".").map(Number);
   const release = semverRank([...numbers, 0, 0].slice(0, 3).join("."));
   return semverRank(text) ?? (MARKER.test(word) ? release?.replace("~", preRelease) : release);
 }
