@@ -28,7 +28,7 @@ test.each([
   ["a type_url that is a number", "0a020801", "in google.protobuf.Any, a field has the wrong"],
   ["a cut payload", `0a0a${TYPE_URL}120120`, "in t.Cmd, it ends"],
   ["a payload before its type", `0a0b12022003${TYPE_URL}`, "needed for n > 2."],
-  ["an empty Any", "0a00", "the unknown t.Cmd.any is ."],
+  ["an empty Any", "0a00", "the unknown t.Cmd.any is (no type)."],
   ["a type that is not text", "0a040a02ff0a", "is \ufffd\ufffd."],
   ["a path that is a number", "12020801", "in google.protobuf.FieldMask, a field has the wrong"],
   ["an entry with two values", "1a090a016b120176120177", "in t.Cmd.m, it sets"],

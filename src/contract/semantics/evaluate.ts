@@ -236,7 +236,7 @@ function unknownIn(
   if (value !== undefined && !known(contract.enums, field.type).values.has(value))
     return [{ kind: "value", ...at, value }];
   if (held !== undefined && field.holds?.includes(held) === false)
-    return [{ kind: "held", ...at, message: held }];
+    return [{ kind: "held", ...at, message: held || "(no type)" }];
   if (number === undefined) return [];
   const unknown = BigInt.asUintN(bitWidth(field), number) & ~knownBits(contract, field);
   return bitsIn(unknown).map((bit) => ({ kind: "bit", ...at, bit }));

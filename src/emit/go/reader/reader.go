@@ -151,6 +151,9 @@ func (r *reader) unknownType(field string) {
 			name[i] = unicode.ReplacementChar
 		}
 	}
+	if len(name) == 0 {
+		name = []rune("(no type)")
+	}
 	r.unknown(field + " is " + string(name))
 }
 

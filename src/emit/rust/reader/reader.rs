@@ -149,6 +149,7 @@ impl<'a> Reader<'a> {
             _ => char::REPLACEMENT_CHARACTER,
         };
         let name: String = self.held.iter().take(200).map(visible).collect();
+        let name = if name.is_empty() { "(no type)" } else { &name };
         self.unknown(format_args!("{field} is {name}"));
     }
 

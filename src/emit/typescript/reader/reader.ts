@@ -133,7 +133,7 @@ export class Reader {
     let from = url.stop;
     while (from > url.start && bytes[from - 1] !== SLASH) from--;
     const name = url.text(from, Math.min(url.stop, from + 200));
-    this.unknown(`${field} is ${name.replace(/[^!-~]/g, "\ufffd")}`);
+    this.unknown(`${field} is ${name.replace(/[^!-~]/g, "\ufffd") || "(no type)"}`);
   }
 
   /** Finds each bit of the value that is not in `mask`. */
