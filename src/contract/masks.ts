@@ -56,18 +56,19 @@ export function stepEntries(contract: Contract, use: FieldUse): OwnedEntry[] {
 /** A use that asks only for a key. A path has it if what follows the field matches a spelling. */
 export interface KeyStep {
   use: FieldUse;
-  spellings: Glob[];
+  bare: Glob[];
+  quoted: Glob;
 }
 
 /**
  * AIP-161 writes a key bare or in backticks, and the path may go on after it. Some servers take
  * dots in a bare key too, so `labels.a.b` has both the key "a" and the key "a.b".
  */
-function spellingsOf(key: Glob): Glob[] {
+function spellingsOf(key: Glob): Omit<KeyStep, "use"> {
   const between = (open: string, close: string): Glob =>
     key.map((part, at) => (at === 0 ? open : "") + part + (at === key.length - 1 ? close : ""));
-  if (key.length > 1 && key.at(-1) === "") return [key, between("`", "")];
-  return [key, [...between("", "."), ""], [...between("`", "`"), ""]];
+  if (key.length > 1 && key.at(-1) === "") return { bare: [key], quoted: between("`", "") };
+  return { bare: [key, [...between("", "."), ""]], quoted: [...between("`", "`"), ""] };
 }
 
 /** AIP-161 has no escapes, and servers have made up both of these. Such a key may be any key. */
@@ -94,7 +95,7 @@ export function isMasked(contract: Contract, type: string): boolean {
 const keyStepsByField = derived((contract: Contract) => {
   const steps = allEntries(contract).flatMap(({ entry: { use } }): KeyStep | [] => {
     const key = keyOf(use);
-    return key && isFieldUse(use) ? { use, spellings: spellingsOf(key) } : [];
+    return key && isFieldUse(use) ? { use, ...spellingsOf(key) } : [];
   });
   const id = ({ use }: KeyStep): string => useKey(use);
   return groupBy(sortedBy(uniqueBy(steps, id), id), ({ use }) => `${use.type} ${use.field}`);
@@ -149,8 +150,8 @@ export function stepsOf(contract: Contract, from: string, path: string): FieldUs
     steps.push({ kind: "field", type, field: field.number });
     rest = afterStep(rest);
     if (field.label === "repeated" && isNext("*")) rest = afterStep(rest);
-    for (const { use, spellings } of keySteps(contract, type, field))
-      if ([...ESCAPED_KEYS, ...spellings].some(isRest)) steps.push(use);
+    for (const { use, bare, quoted } of keySteps(contract, type, field))
+      if ([...bare, quoted, ...ESCAPED_KEYS].some(isRest)) steps.push(use);
     if (field.label === "map") rest = afterStep(rest);
     type = childOf(field);
   }

@@ -20,21 +20,27 @@ const wrap = (number, bytes) =>
       .finish(),
   );
 
-/** Every way to nest, a long list under a command that comes last, and a message of many fields. */
+/** Every way to nest, a long list under a command that comes last, and many fields and keys. */
 const LIMITS = {
   proto: `edition = "2023"; package t; import "google/protobuf/any.proto";
+    import "google/protobuf/field_mask.proto";
+    message Tags { map<string, bool> on = 1; }
     message Cmd {
       Cmd next = 1; Cmd group = 2 [features.message_encoding = DELIMITED]; google.protobuf.Any any = 3;
       map<string, google.protobuf.Any> anys = 4; repeated Cmd list = 5; bool flag = 6;
       oneof o { bool start = 7; bool stop = 8; ${times(100, (at) => `Cmd arm${at} = ${at + 100};`).join(" ")} }
-      Cmd far = 5000; Row0 row = 9;
+      Cmd far = 5000; Row0 row = 9; Tags tags = 10; google.protobuf.FieldMask mask = 11;
       ${times(70, (at) => `Cmd m${at} = ${at + 20};`).join(" ")}
     }
     ${times(24, (at) => `message Row${at} { Row${(at + 1) % 24} row = 9; }`).join(" ")}`,
-  protocol: { sends: ["Cmd"], embedded: { "Cmd.any": ["Cmd"], "Cmd.anys": ["Cmd"] } },
+  protocol: {
+    sends: ["Cmd"],
+    embedded: { "Cmd.any": ["Cmd"], "Cmd.anys": ["Cmd"], "Cmd.mask": "Tags" },
+  },
   words: {
     many: [{ ...only("count(Cmd.list) > 1", "Cmd.start"), when: ["not Cmd.flag"] }],
     group: [{ use: "Cmd.group", with: "any", when: ["Cmd.flag"] }],
+    keys: times(70, (at) => only(`Tags.on["k${at}"]`, "Cmd.start")),
   },
 };
 
@@ -129,6 +135,16 @@ function testGate(build) {
       ofLimits(Buffer.concat([fields, wrap(89, Buffer.of())])),
     ]);
     expect(answers.map((answer) => answer?.reason)).toEqual([undefined, undefined, "malformed"]);
+  });
+
+  test("finds a path's key among many", () => {
+    const start = Buffer.from("3801", "hex");
+    const paths = ["on.k6", "on.k69.x", "on.`k69`", "on.k70", "on.k", "on"];
+    const answers = compare(
+      paths.map((path) => ofLimits(Buffer.concat([wrap(11, wrap(1, Buffer.from(path))), start]))),
+    );
+    expect(paths.filter((_, at) => answers[at]?.reason === "missing")).toEqual(paths.slice(0, 3));
+    expect(answers.slice(3).filter(Boolean)).toEqual([]);
   });
 
   test("shows a version in the same way, whatever it holds", () => {

@@ -7,7 +7,7 @@ import type { Glob } from "../../contract/use-kinds/kind.js";
 import type { FieldUse } from "../../contract/uses.js";
 import { bytes, choose, compare, type Namer, or, scope, set, value, when } from "./build.js";
 import { decide } from "./decide.js";
-import { globTest } from "./patterns.js";
+import { globTest, matchPatterns } from "./patterns.js";
 import type { Expression, GateFunction, Statement, Variable } from "./program.js";
 import type { Lookup, Reading } from "./reading.js";
 
@@ -32,15 +32,33 @@ export function followPath(reading: Reading, globals: Namer): GateFunction[] {
   const judge = (use: FieldUse): Statement[] =>
     decide({ contract, names, answer }, { use, entries: stepEntries(contract, use) });
 
+  const extracted: GateFunction[] = [];
+  const extract = (body: Statement[]): Statement => {
+    const name = globals.name("follow keys");
+    extracted.push({ name, body });
+    return { kind: "run", name };
+  };
+
+  /** A bare key meets only the tests that it may match. One in backticks is rare, and meets all. */
   const judgeKeys = (type: string, field: Field): Statement[] => {
-    const steps = keySteps(contract, type, field);
+    const steps = keySteps(contract, type, field)
+      .map((each) => ({ ...each, body: judge(each.use) }))
+      .filter(({ body }) => body.length > 0);
     if (steps.length === 0) return [];
+    const patterns = steps.map(({ bare, body }) => ({
+      start: bare[0]?.[0] ?? "",
+      test: restIsOneOf(bare),
+      body,
+      isLocal: false,
+    }));
     const isEscaped: Variable = { kind: "local", name: names.name("is escaped") };
-    const tests = steps.flatMap(({ use, spellings }) =>
-      when(or(isEscaped, restIsOneOf(spellings)), judge(use)),
-    );
-    if (tests.length === 0) return [];
-    return [{ kind: "const", name: isEscaped.name, value: restIsOneOf(ESCAPED_KEYS) }, ...tests];
+    return [
+      ...matchPatterns("value", patterns, extract),
+      ...when(value("begins", bytes("`")), [
+        { kind: "const", name: isEscaped.name, value: restIsOneOf(ESCAPED_KEYS) },
+        ...steps.flatMap(({ quoted, body }) => when(or(isEscaped, restIsOneOf([quoted])), body)),
+      ]),
+    ];
   };
 
   const step = (type: string, field: Field): Statement[] => {
@@ -70,5 +88,5 @@ export function followPath(reading: Reading, globals: Namer): GateFunction[] {
       body: [set(TYPE, next), set(next, ""), ...choose(TYPE, cases)],
     },
   ];
-  return [{ name: follow, body }];
+  return [{ name: follow, body }, ...extracted];
 }
