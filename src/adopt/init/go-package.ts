@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve, sep } from "node:path";
 import { groupBy } from "../../base/collections.js";
 import { isFile, isFolder, readText } from "../../base/files.js";
 import { hasMark } from "../../emit/mark.js";
+import { packageAround } from "./own-files.js";
 
 /** Modules that only serve the build, and folders that Go itself passes over. */
 const NOT_SHIPPED = /(^|\/)(_[^/]*|tools?|hack|scripts)\/(.*\/)?go\.mod$/;
@@ -24,15 +25,10 @@ export function goPackage(root: string, base: string, names: string[]): string |
 }
 
 function likeliestModule(root: string, base: string, names: string[]): string | undefined {
-  const moduleOf = (path: string): string => {
-    let folder = dirname(path);
-    while (folder.length > root.length && !isFile(join(folder, "go.mod"))) folder = dirname(folder);
-    return folder;
-  };
   const code = names.filter((name) => name.endsWith(".go") && !FOR_TOOLS.test(name));
   const files = groupBy(
     code.map((name) => join(root, name)),
-    moduleOf,
+    (path) => packageAround(path, "go.mod", root),
   );
   const workspace = usedByWorkspace(root);
   const modules = names

@@ -9,6 +9,7 @@ import { hasMark } from "../../emit/mark.js";
 import { isForeign, listFiles } from "../../load/reader.js";
 import { NOT_OURS } from "./discover.js";
 import { goPackage } from "./go-package.js";
+import { packageAround } from "./own-files.js";
 
 const CODE = {
   typescript: { source: /(?<!\.config)\.([cm]?ts|tsx)$/, manifest: "package.json" },
@@ -51,13 +52,9 @@ export function proposeOutputs(
 /** The source folder of a package that uses protobuf, or else of the one with the most files. */
 function likeliestHome(language: Language, root: string, names: string[]): string | undefined {
   const { source, manifest } = CODE[language];
-  const packageOf = (path: string): string => {
-    let folder = dirname(path);
-    while (folder.length > root.length && !isFile(join(folder, manifest))) folder = dirname(folder);
-    return folder;
-  };
   const paths = names.filter((name) => source.test(name)).map((name) => join(root, name));
-  const packages = [...groupBy(paths, packageOf)].map(([folder, files]) => {
+  const byPackage = groupBy(paths, (path) => packageAround(path, manifest, root));
+  const packages = [...byPackage].map(([folder, files]) => {
     const [src, path] = [join(folder, "src"), join(folder, manifest)];
     return {
       home: files.some((file) => file.startsWith(src + sep)) ? src : folder,

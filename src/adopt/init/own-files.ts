@@ -1,5 +1,5 @@
 // Tells a project's own protos from those that it vendors, builds or tests with.
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { isFile } from "../../base/files.js";
 import { gitIn } from "../../check/git/run.js";
 import type { ProtoFile } from "../../load/proto/declarations.js";
@@ -68,4 +68,11 @@ export function withoutCopies<T extends { proto: ProtoFile }>(files: T[]): T[] {
     files,
     (file) => !OTHERS_PACKAGES.test(file.proto.package) || own.has(family(file)),
   );
+}
+
+/** The nearest folder around the file that has this manifest, or else `root`. */
+export function packageAround(path: string, manifest: string, root: string): string {
+  let folder = dirname(path);
+  while (folder.length > root.length && !isFile(join(folder, manifest))) folder = dirname(folder);
+  return folder;
 }
