@@ -2,7 +2,7 @@
 import { compareText, derived, ensure, groupBy } from "../../base/collections.js";
 import { InputError } from "../../base/problems.js";
 import type { Lack } from "./lacks.js";
-import { type Claim, type Cohort, type Fleet, type Member, memberOf } from "./roster.js";
+import { type Claim, type Fleet, type Kind, type Member, memberOf } from "./roster.js";
 import { atWorst, type SharedIds, sharedIdsOf, sortedValues } from "./shared-ids.js";
 import type { WordViews } from "./views.js";
 
@@ -76,7 +76,7 @@ export function measureRollout(
   fleet: Fleet,
   { min, by, mostListed }: RolloutQuestion,
 ): Rollout {
-  const lacksIn = derived((build: Cohort) => words.flatMap(({ lackOf }) => lackOf(build) ?? []));
+  const lacksIn = derived((build: Kind) => words.flatMap(({ lackOf }) => lackOf(build) ?? []));
   const empty = (): Share => ({ agents: 0, silent: 0, ready: 0, share: 0, ok: true, lacks: [] });
   const count = (total: Share, lacks: Lack[], isUnseen: boolean): void => {
     total.agents++;
@@ -108,7 +108,7 @@ export function measureRollout(
     total.ok = total.share >= (min?.percent ?? 0);
     total.lacks.sort((a, b) => compareText(a.word, b.word));
   }
-  const lacksOf = ({ build }: Claim): Lack[] => words.flatMap(({ lackOf }) => lackOf(build) ?? []);
+  const lacksOf = ({ build }: Claim): Lack[] => lacksIn(build);
   const isReady = (claim: Claim): boolean => lacksOf(claim).length === 0;
   const inDoubt: (string | undefined)[] = [];
   for (const [value, claims] of groupBy(fleet.claims, ({ group }) => group)) {
