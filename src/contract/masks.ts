@@ -138,7 +138,7 @@ function afterStep(path: string): string {
  * The fields and keys that a path names, up to the first name that is no field. A key follows the
  * name of a map or a `Struct`, and a `*` may follow a list's: `disks.sda.size`, `mounts.*.dest`.
  */
-export function stepsOf(contract: Contract, from: string, path: string): FieldUse[] {
+export function stepsInPath(contract: Contract, from: string, path: string): FieldUse[] {
   const steps: FieldUse[] = [];
   let rest = path;
   const isNext = (name: string): boolean => rest === name || rest.startsWith(`${name}.`);

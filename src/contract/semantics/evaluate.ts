@@ -14,7 +14,7 @@ import {
   unindexedUses,
 } from "../contract.js";
 import { type Command, commandsIn, type WithList } from "../entries.js";
-import { stepEntries, stepsOf } from "../masks.js";
+import { stepEntries, stepsInPath } from "../masks.js";
 import { rootName, rootsOf, rootUses } from "../reach.js";
 import { spell, spellField, spellShort } from "../spelling.js";
 import {
@@ -149,7 +149,7 @@ export function groundsIn(contract: Contract, root: string, message: Message): G
         judge(use, scope);
       const field = known(declared.fields, setting.field);
       if (field.masks !== undefined && setting.text !== undefined)
-        for (const step of stepsOf(contract, field.masks, setting.text))
+        for (const step of stepsInPath(contract, field.masks, setting.text))
           judge(step, scope, stepEntries(contract, step));
       const child = childIn(field, setting);
       if (child) walk(...child, scope);
