@@ -4,7 +4,7 @@ import { sentRootsNamed } from "../contract/reach.js";
 import type { RegistryPath } from "../contract/registry-path.js";
 import type { Verdict } from "../contract/semantics/evaluate.js";
 import { evaluateExample } from "../contract/semantics/examples.js";
-import { ANY, childOf, derivedJsonName } from "../contract/types.js";
+import { ANY, childOf, jsonName } from "../contract/types.js";
 import type { EntryData } from "../load/registry/entries.js";
 import { resolveStep, writtenSteps } from "../load/registry/examples.js";
 import type { ExampleData, StepData } from "../load/registry/schema.js";
@@ -115,9 +115,7 @@ function deletedIn(
   const owner = type === ANY ? typeInUrl(String(valueAt(json, ["@type"]))) : type;
   const fields = [...(pairing.before.messages.get(owner)?.fields.values() ?? [])];
   return Object.entries(json).flatMap(([key, value]) => {
-    const field = fields.find(({ name, json }) =>
-      [name, json ?? derivedJsonName(name)].includes(key),
-    );
+    const field = fields.find((each) => [each.name, jsonName(each)].includes(key));
     if (!field) return [];
     const use = { type: owner, field: field.number };
     if (isDeleted(pairing, { kind: "field", ...use }))

@@ -7,7 +7,7 @@
 //   to ProtoJSON      exampleToJson     here
 //   for `evaluate`    exampleToMessage  semantics/examples.ts
 import { known, sortedBy } from "../base/collections.js";
-import { ANY, childOf, derivedJsonName, type Field, type Types } from "./types.js";
+import { ANY, childOf, type Field, jsonName, type Types } from "./types.js";
 import { isLeaf, isWellKnown } from "./well-known.js";
 
 /**
@@ -96,7 +96,7 @@ export function exampleToJson(types: Types, type: string, message: ExampleValue)
     Object.entries(message as ExampleMessage).map(([number, value]) => {
       const field = fields.get(Number(number));
       if (!field) return [`#${number}`, value];
-      return [field.json ?? derivedJsonName(field.name), fieldToJson(types, field, value)];
+      return [jsonName(field), fieldToJson(types, field, value)];
     }),
   );
 }

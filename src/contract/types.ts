@@ -244,3 +244,7 @@ export function wireOf({ kind, type, group }: Pick<Field, "kind" | "type" | "gro
   if (kind === "message") return group ? 3 : 2;
   return kind === "enum" ? 0 : (WIRE_TYPES.get(type) ?? 0);
 }
+
+export function jsonName({ name, json }: Field): string {
+  return json ?? derivedJsonName(name);
+}

@@ -2,11 +2,9 @@
 import { type Document, isAlias, isMap, isScalar, isSeq, type Scalar } from "yaml";
 import { isWrappedInAny, typeInUrl } from "../contract/examples.js";
 import { halvesAt, sentRootsNamed } from "../contract/reach.js";
-import { ANY, childOf, derivedJsonName, type Field } from "../contract/types.js";
+import { ANY, childOf, jsonName } from "../contract/types.js";
 import { fieldNow, only, type Renames, valueNow } from "./renames.js";
 import { ownerNamed, respellType, respellUse, typeNamed } from "./respell.js";
-
-const jsonName = ({ name, json }: Field): string => json ?? derivedJsonName(name);
 
 /** The new text of each scalar that changes, in one direction and in `protocol`'s shared keys. */
 export function respellDirection(

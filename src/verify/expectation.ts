@@ -8,11 +8,18 @@ import {
   inKeyOrder,
   typeInUrl,
 } from "../contract/examples.js";
-import { childOf, type Field, fieldOf, isSingular, type Types } from "../contract/types.js";
+import {
+  childOf,
+  type Field,
+  fieldOf,
+  isSingular,
+  jsonName,
+  type Types,
+} from "../contract/types.js";
 import { isLeaf } from "../contract/well-known.js";
 import { NO_JSON_FORM } from "../load/proto-json/index.js";
 import { clipped } from "./lines.js";
-import { itemText, jsonName } from "./replies.js";
+import { itemText } from "./replies.js";
 import { flow } from "./show.js";
 
 function differs(path: string, found: string | undefined, wanted: string): string[] {

@@ -1,7 +1,7 @@
 // Takes a reply apart into single values, so that two can be compared one value at a time.
 import { known } from "../base/collections.js";
 import { ANY, type ExampleMessage, type ExampleValue, typeInUrl } from "../contract/examples.js";
-import { childOf, derivedJsonName, type Field, type Types, valueName } from "../contract/types.js";
+import { childOf, type Field, jsonName, type Types, valueName } from "../contract/types.js";
 import { isLeaf } from "../contract/well-known.js";
 import { bytesToExample, JsonFault } from "../load/proto-json/index.js";
 import { cursorOn, hasMore, LENGTH, Malformed, readBytes, readTag, skip } from "../load/wire.js";
@@ -35,10 +35,6 @@ export function decodeReply(
     if (error instanceof JsonFault) return undefined;
     throw error;
   }
-}
-
-export function jsonName(field: Field): string {
-  return field.json ?? derivedJsonName(field.name);
 }
 
 export function itemText(types: Types, field: Field, item: ExampleValue): string {

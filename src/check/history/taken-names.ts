@@ -4,12 +4,12 @@
 //   v1 ── v2 ── HEAD      v1 has `force = 3`, v2 deletes it, and HEAD adds `force = 4`
 
 import { uniqueBy } from "../../base/collections.js";
-import { inRanges, type MessageType } from "../../contract/types.js";
+import { inRanges, jsonName, type MessageType } from "../../contract/types.js";
 import type { Change } from "../compare/changes.js";
 import { enumPairs } from "../compare/counterparts.js";
 import type { Numbering } from "../compare/numbers.js";
 import { pairTypes } from "../compare/pairs.js";
-import { jsonName, pairsInJson } from "../compare/passes/json-names.js";
+import { pairsInJson } from "../compare/passes/json-names.js";
 import type { Running, Timeline } from "./timeline.js";
 
 type NameReused = Extract<Change, { kind: "name-reused" }>;

@@ -10,13 +10,7 @@ import {
   isWrappedInAny,
   typeInUrl,
 } from "../../contract/examples.js";
-import {
-  derivedJsonName,
-  type Field,
-  isSingular,
-  lastName,
-  type Types,
-} from "../../contract/types.js";
+import { type Field, isSingular, jsonName, lastName, type Types } from "../../contract/types.js";
 import { isLeaf } from "../../contract/well-known.js";
 import { wellKnownType } from "../protobufjs.js";
 import { bytesToExample } from "./decode.js";
@@ -66,8 +60,7 @@ export function readMessage(
     const at = [...path, key];
     // One field's JSON name may be another's name. As in buf, the JSON name wins.
     const field =
-      fields.find(({ name, json }) => (json ?? derivedJsonName(name)) === key) ??
-      fields.find(({ name }) => name === key);
+      fields.find((each) => jsonName(each) === key) ?? fields.find(({ name }) => name === key);
     if (!field) {
       const hint = suggestion(
         key,

@@ -3,7 +3,7 @@
 // made an error, and the changes of JSON names.
 
 import { known, uniqueBy } from "../../../base/collections.js";
-import { derivedJsonName, type EnumType, type Field } from "../../../contract/types.js";
+import { type EnumType, jsonName } from "../../../contract/types.js";
 import type { Change } from "../changes.js";
 import type { Comparison } from "../comparison.js";
 import type { Pairing, TypePair } from "../pairs.js";
@@ -64,10 +64,6 @@ function namesOf(sides: Comparison, { before, after }: TypePair, isWire: boolean
       );
   }
   return changes;
-}
-
-export function jsonName({ name, json }: Field): string {
-  return json ?? derivedJsonName(name);
 }
 
 /** JSON writes a value's first name, so an alias keeps the wire only if it comes after that. */
